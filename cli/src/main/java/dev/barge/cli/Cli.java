@@ -1,0 +1,152 @@
+package dev.barge.cli;
+
+import dev.barge.store.Location;
+import dev.barge.store.Secrets;
+import dev.barge.store.StoreException;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import picocli.CommandLine;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ParseResult;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/**
+ * Parses a command line and runs it. Commands are described in code, which starts faster than
+ * annotations.
+ */
+public final class Cli {
+  private static final Pattern SECRET_SETTING =
+      Pattern.compile(
+          "(?i)(?:secret|password|passphrase|token|(?:encryption|account)[.-]key|\\.sas\\b)[^=]*=(.+)",
+          Pattern.DOTALL);
+  private static final Pattern SIGNATURE_IN_URL =
+      Pattern.compile("(?i)[?&](?:sig|[\\w-]*signature|[\\w-]*token)=([^&]+)");
+
+  private final Console console;
+  private final Map<String, String> environment;
+  private final Secrets secrets;
+
+  public Cli(Console console, Map<String, String> environment, Secrets secrets) {
+    this.console = console;
+    this.environment = environment;
+    this.secrets = secrets;
+  }
+
+  /** Returns the exit code. */
+  public int run(String... arguments) {
+    rememberSecrets(arguments);
+    CommandLine parser = parser();
+    boolean verbose = false;
+    try {
+      ParseResult top = parser.parseArgs(arguments);
+      ParseResult command = top.subcommand();
+      if (top.hasMatchedOption("--version")) {
+        console.print(
+            "barge "
+                + Objects.requireNonNullElse(
+                    Cli.class.getPackage().getImplementationVersion(), "(unpackaged)"));
+        return ExitCode.DONE;
+      }
+      if (command == null || command.isUsageHelpRequested()) {
+        return usage(command == null ? top : command);
+      }
+      CommonOptions options = new CommonOptions(command, environment, secrets);
+      verbose = options.verbose();
+      Logging.configure(verbose);
+      return command.commandSpec().name().equals("cp")
+          ? new CopyCommand(command, options, console).run()
+          : new ListCommand(command, options, console).run();
+    } catch (ParameterException e) {
+      console.error(explain(e), null);
+      return ExitCode.REFUSED;
+    } catch (StoreException e) {
+      if (e.kind() == StoreException.Kind.CANCELLED) {
+        return ExitCode.INTERRUPTED;
+      }
+      console.error(e.subject() + ": " + e.reason(), verbose ? e : null);
+      return ExitCode.REFUSED;
+    } catch (OutOfMemoryError e) {
+      console.error("out of memory. Give Java more, as in BARGE_OPTS=-Xmx1g.", verbose ? e : null);
+      return ExitCode.FAILED;
+    } catch (RuntimeException | Error e) {
+      console.error("internal error: " + e + ". Run with -v and report it.", verbose ? e : null);
+      return ExitCode.FAILED;
+    } finally {
+      console.flush();
+    }
+  }
+
+  /** An error can quote any argument, so secrets are picked out before anything is parsed. */
+  private void rememberSecrets(String[] arguments) {
+    for (String argument : arguments) {
+      Location.parse(argument.replaceFirst("^[^:]*=", ""), secrets);
+      for (Pattern pattern : List.of(SECRET_SETTING, SIGNATURE_IN_URL)) {
+        Matcher secret = pattern.matcher(argument);
+        // A partition such as token=abcdef is a path, and no secret.
+        if (secret.find()
+            && (pattern == SIGNATURE_IN_URL || argument.lastIndexOf('/', secret.start()) < 0)) {
+          secrets.add(secret.group(1));
+        }
+      }
+    }
+  }
+
+  private static CommandLine parser() {
+    CommandSpec top =
+        command("barge", "Copies data between HDFS, S3 and local disk, and verifies every file.");
+    top.addOption(OptionSpec.builder("-V", "--version").description("Show the version.").build());
+    top.usageMessage()
+        .footer(
+            "",
+            "Exit codes: 0 done and verified, 1 some files failed, 2 refused with nothing",
+            "written, 130 or 143 interrupted.");
+    top.addSubcommand("cp", CopyCommand.spec());
+    top.addSubcommand("ls", ListCommand.spec());
+    return new CommandLine(top)
+        .setExpandAtFiles(false)
+        .setInterpolateVariables(false)
+        .setOverwrittenOptionsAllowed(true)
+        .setPosixClusteredShortOptionsAllowed(true);
+  }
+
+  static CommandSpec command(String name, String... description) {
+    CommandSpec spec = CommandSpec.create().name(name);
+    spec.usageMessage()
+        .description(description)
+        .sortOptions(false)
+        .abbreviateSynopsis(true)
+        .longOptionsMaxWidth(24);
+    return spec.addOption(
+        OptionSpec.builder("-h", "--help").usageHelp(true).description("Show this help.").build());
+  }
+
+  private int usage(ParseResult command) {
+    String text = command.commandSpec().commandLine().getUsageMessage(CommandLine.Help.Ansi.OFF);
+    boolean asked = command.isUsageHelpRequested();
+    text.lines().forEach(asked ? console::print : console::message);
+    return asked ? ExitCode.DONE : ExitCode.REFUSED;
+  }
+
+  private static String explain(ParameterException error) {
+    CommandSpec spec = error.getCommandLine().getCommandSpec();
+    String cause = StoreException.summary(error);
+    if (error instanceof UnmatchedArgumentException unmatched) {
+      // Only the first word is shown: what follows an unknown option may be a secret.
+      String word = unmatched.getUnmatched().get(0).split("=", 2)[0];
+      if (word.equals("sync") && spec.parent() == null) {
+        return "there is no sync command. Run barge cp again to copy what is new or different; it never deletes.";
+      }
+      cause =
+          (word.startsWith("-")
+                  ? "unknown option "
+                  : spec.parent() == null ? "unknown command " : "unexpected argument ")
+              + word;
+    }
+    return cause + ". See " + spec.qualifiedName() + " --help.";
+  }
+}

@@ -1,0 +1,90 @@
+package dev.barge.cli;
+
+import dev.barge.core.run.Tuning;
+import dev.barge.store.Location;
+import dev.barge.store.Secrets;
+import dev.barge.store.Settings;
+import dev.barge.store.StoreException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.ParseResult;
+
+/** The options of every command that reaches a store. */
+final class CommonOptions {
+  private final ParseResult parsed;
+  private final Map<String, String> environment;
+  private final Secrets secrets;
+
+  CommonOptions(ParseResult parsed, Map<String, String> environment, Secrets secrets) {
+    this.parsed = parsed;
+    this.environment = environment;
+    this.secrets = secrets;
+  }
+
+  static CommandSpec addTo(CommandSpec spec, String json) {
+    return spec.addOption(
+            repeated("-D", "KEY=VALUE", "A Hadoop or S3A setting, such as fs.s3a.endpoint."))
+        .addOption(flag(json, "--json"))
+        .addOption(
+            flag("Show each file, stack traces and libraries' warnings.", "-v", "--verbose"));
+  }
+
+  static OptionSpec flag(String description, String... names) {
+    return OptionSpec.builder(names).description(description).build();
+  }
+
+  static OptionSpec repeated(String name, String label, String description) {
+    return OptionSpec.builder(name)
+        .type(List.class)
+        .auxiliaryTypes(String.class)
+        .arity("1")
+        .paramLabel(label)
+        .description(description)
+        .build();
+  }
+
+  /** Whether a flag is on. It may have been given as {@code --flag=false}. */
+  boolean isOn(String flag) {
+    return parsed.matchedOptionValue(flag, false);
+  }
+
+  boolean verbose() {
+    return isOn("--verbose");
+  }
+
+  boolean json() {
+    return isOn("--json");
+  }
+
+  List<String> values(String option) {
+    return parsed.matchedOptionValue(option, List.of());
+  }
+
+  Map<String, String> pairs(String option) throws StoreException {
+    Map<String, String> pairs = new HashMap<>();
+    for (String pair : values(option)) {
+      int equals = pair.indexOf('=');
+      if (equals <= 0) {
+        throw StoreException.invalid(
+            option, "takes KEY=VALUE, with no space around the equals sign.");
+      }
+      pairs.put(pair.substring(0, equals).strip(), pair.substring(equals + 1));
+    }
+    return pairs;
+  }
+
+  Settings settings(Map<String, String> side) throws StoreException {
+    return new Settings(side, pairs("-D"), environment, secrets);
+  }
+
+  Tuning tuning() throws StoreException {
+    return Tuning.from(pairs("-D"));
+  }
+
+  Location location(String text) {
+    return Location.parse(text, secrets);
+  }
+}

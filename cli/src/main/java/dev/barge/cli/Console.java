@@ -1,0 +1,180 @@
+package dev.barge.cli;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import dev.barge.store.Secrets;
+import java.io.BufferedOutputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.util.HexFormat;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All output, from any thread. Secrets are hidden, and no name can add a line or move the cursor.
+ */
+public final class Console {
+  private static final String ERASE_LINE = "\r\u001b[K";
+
+  /** A status that wrapped onto a second line could not be erased. */
+  private static final String NO_WRAP = "\u001b[?7l";
+
+  private static final String WRAP = "\u001b[?7h";
+
+  private final OutputStream out;
+  private final PrintStream err;
+  private final boolean terminal;
+  private final Secrets secrets;
+  private boolean statusShown;
+  private boolean outputFailed;
+
+  /** Writes the fields of a JSON object. */
+  interface Fields {
+    void writeTo(JsonGenerator json) throws IOException;
+  }
+
+  private static final class Json {
+    static final JsonFactory FACTORY = new JsonFactory();
+  }
+
+  /** {@code terminal} says whether {@code err} is one. */
+  public Console(OutputStream out, OutputStream err, boolean terminal, Secrets secrets) {
+    this.out = new BufferedOutputStream(out);
+    this.err = new PrintStream(new BufferedOutputStream(err), false, StandardCharsets.UTF_8);
+    this.terminal = terminal;
+    this.secrets = secrets;
+  }
+
+  boolean isTerminal() {
+    return terminal;
+  }
+
+  /** A line of the command's result. */
+  void print(String line) {
+    write(safe(line));
+  }
+
+  /** Holds only names and counts, which programs need exactly as they are. */
+  void printJson(Fields fields) {
+    StringWriter text = new StringWriter();
+    try (JsonGenerator json = Json.FACTORY.createGenerator(text)) {
+      json.writeStartObject();
+      fields.writeTo(json);
+      json.writeEndObject();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    write(text.toString());
+  }
+
+  private synchronized void write(String line) {
+    try {
+      out.write((line + "\n").getBytes(StandardCharsets.UTF_8));
+    } catch (IOException e) {
+      outputFailed = true;
+    }
+    if (terminal) {
+      flush();
+    }
+  }
+
+  synchronized boolean outputFailed() {
+    return outputFailed;
+  }
+
+  void message(String line) {
+    toErr(safe(line) + "\n");
+  }
+
+  synchronized void error(String line, @Nullable Throwable trace) {
+    message("barge: " + line);
+    if (trace != null) {
+      StringWriter text = new StringWriter();
+      trace.printStackTrace(new PrintWriter(text));
+      text.toString().lines().forEach(this::libraryLine);
+    }
+  }
+
+  private void libraryLine(String line) {
+    message(line.replace("\t", "    "));
+  }
+
+  synchronized void status(String line) {
+    toErr(terminal ? NO_WRAP + line + WRAP : line + "\n");
+    statusShown = terminal;
+  }
+
+  synchronized void clearStatus() {
+    if (statusShown) {
+      statusShown = false;
+      err.print(ERASE_LINE);
+      err.flush();
+    }
+  }
+
+  private synchronized void toErr(String text) {
+    flushOutput();
+    err.print(statusShown ? ERASE_LINE + text : text);
+    statusShown = false;
+    err.flush();
+  }
+
+  synchronized void flush() {
+    clearStatus();
+    flushOutput();
+  }
+
+  private void flushOutput() {
+    try {
+      out.flush();
+    } catch (IOException e) {
+      outputFailed = true;
+    }
+  }
+
+  /** A stream for libraries that print by themselves. */
+  PrintStream asStream() {
+    ByteArrayOutputStream line = new ByteArrayOutputStream();
+    OutputStream lines =
+        new OutputStream() {
+          @Override
+          public void write(int value) {
+            if (value == '\n') {
+              libraryLine(line.toString(StandardCharsets.UTF_8));
+              line.reset();
+            } else {
+              line.write(value);
+            }
+          }
+
+          @Override
+          public void write(byte[] bytes, int offset, int length) {
+            for (int i = 0; i < length; i++) {
+              write(bytes[offset + i]);
+            }
+          }
+        };
+    return new PrintStream(lines, false, StandardCharsets.UTF_8);
+  }
+
+  private String safe(String text) {
+    String hidden = secrets.hideIn(text);
+    StringBuilder escaped = new StringBuilder(hidden.length());
+    for (int i = 0; i < hidden.length(); i++) {
+      char c = hidden.charAt(i);
+      if (c == '\n' || c == '\r' || c == '\t') {
+        escaped.append(c == '\n' ? "\\n" : c == '\r' ? "\\r" : "\\t");
+      } else if (Character.isISOControl(c)) {
+        escaped.append("\\x").append(HexFormat.of().toHexDigits((byte) c));
+      } else {
+        escaped.append(c);
+      }
+    }
+    return escaped.toString();
+  }
+}

@@ -1,0 +1,14 @@
+package dev.barge.cli;
+
+/** Keeps Hadoop and the AWS SDK quiet. */
+final class Logging {
+  private Logging() {}
+
+  /**
+   * Must run before any library logs. Even when verbose only warnings show, since more holds keys.
+   */
+  static void configure(boolean verbose) {
+    System.setProperty("org.slf4j.simpleLogger.defaultLogLevel", verbose ? "warn" : "off");
+    System.setProperty("org.slf4j.simpleLogger.log.org.apache.hadoop.util.NativeCodeLoader", "off");
+  }
+}

@@ -1,0 +1,5 @@
+/** The {@code barge} command. */
+@NullMarked
+package dev.barge.cli;
+
+import org.jspecify.annotations.NullMarked;

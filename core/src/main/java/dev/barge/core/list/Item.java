@@ -1,0 +1,24 @@
+package dev.barge.core.list;
+
+import dev.barge.store.Entry;
+import dev.barge.store.Store;
+
+/**
+ * An entry under the name that it has, or will have, below the target.
+ *
+ * @param name ends in a slash for a directory
+ * @param selected false for a directory that is only on the way to what is wanted
+ */
+public record Item(String name, Entry entry, Store store, boolean selected) {
+  public String uri() {
+    return store.uri(entry.path());
+  }
+
+  /** Whether this is an empty object that stands for a directory of a shorter name. */
+  public boolean isFolderMarker() {
+    return entry.isFile()
+        && entry.size() == 0
+        && !store.traits().realDirectories()
+        && name.endsWith(Entry.FOLDER_MARKER_SUFFIX);
+  }
+}

@@ -1,0 +1,117 @@
+package dev.barge.core.list;
+
+import dev.barge.core.run.Workplace;
+import dev.barge.store.Entry;
+import dev.barge.store.Listing;
+import dev.barge.store.Names;
+import dev.barge.store.Store;
+import dev.barge.store.StoreException;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Streams an object store's keys, and sorts them first if the store does not. */
+final class KeyScan implements Cursor {
+  private final Tree tree;
+  private final Listing listing;
+  private final Pager pager;
+
+  /** The stores known to list out of order; null if order does not matter. */
+  private final @Nullable Set<Store> unordered;
+
+  private Iterator<Entry> page = Collections.emptyIterator();
+  private @Nullable SortedEntries sorted;
+  private @Nullable String lastKey;
+  private String lastSkipped = "";
+
+  KeyScan(Workplace workplace, Tree tree, @Nullable Set<Store> unordered) {
+    this.tree = tree;
+    this.unordered = unordered;
+    String prefix = tree.root().path() + (tree.name().isEmpty() ? tree.selection().prefix() : "");
+    this.listing = tree.store().keys(prefix);
+    this.pager = new Pager(workplace, tree.uri(), listing, 1);
+  }
+
+  @Override
+  public void start() {
+    pager.start();
+  }
+
+  @Override
+  public @Nullable Item next() throws StoreException {
+    for (Entry entry = nextEntry(); entry != null; entry = nextEntry()) {
+      Item item = tree.item(entry);
+      if (item != null) {
+        return item;
+      }
+    }
+    return null;
+  }
+
+  private @Nullable Entry nextEntry() throws StoreException {
+    while (sorted == null && !page.hasNext()) {
+      List<Entry> fetched = pager.next();
+      if (fetched == null) {
+        return null;
+      }
+      if (mustSort(fetched)) {
+        sorted = pager.sortAll(fetched);
+      } else if (!fetched.isEmpty()) {
+        lastKey = fetched.get(fetched.size() - 1).path();
+        skipUnwantedDirectory(lastKey);
+        pager.start();
+        page = fetched.iterator();
+      }
+    }
+    return sorted != null ? sorted.next() : page.next();
+  }
+
+  private boolean mustSort(List<Entry> fetched) {
+    if (unordered == null) {
+      return false;
+    }
+    if (isInOrder(fetched)) {
+      return lastKey == null && unordered.contains(tree.store());
+    }
+    unordered.add(tree.store());
+    if (lastKey != null) {
+      throw new Lister.OutOfOrder();
+    }
+    return true;
+  }
+
+  private boolean isInOrder(List<Entry> fetched) {
+    String previous = lastKey;
+    for (Entry entry : fetched) {
+      if (previous != null && Names.compare(previous, entry.path()) > 0) {
+        return false;
+      }
+      previous = entry.path();
+    }
+    return true;
+  }
+
+  private void skipUnwantedDirectory(String key) {
+    int slash = key.indexOf('/', tree.root().path().length());
+    for (; slash >= 0; slash = key.indexOf('/', slash + 1)) {
+      String directory = key.substring(0, slash + 1);
+      if (!tree.selection().mayContain(tree.nameOf(directory))) {
+        if (!directory.equals(lastSkipped)) {
+          lastSkipped = directory;
+          listing.skip(directory);
+        }
+        return;
+      }
+    }
+  }
+
+  @Override
+  public void close() {
+    pager.close();
+    if (sorted != null) {
+      sorted.close();
+    }
+  }
+}

@@ -1,0 +1,93 @@
+package dev.barge.core.list;
+
+import dev.barge.core.run.Threads;
+import dev.barge.core.run.Workplace;
+import dev.barge.store.Entry;
+import dev.barge.store.Listing;
+import dev.barge.store.StoreException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Future;
+import org.jspecify.annotations.Nullable;
+
+/** Fetches a listing in the background, one batch ahead of its reader. */
+final class Pager implements AutoCloseable {
+  private final Workplace workplace;
+  private final String uri;
+  private final Listing listing;
+  private final int batchEntries;
+  private @Nullable Future<Batch> pending;
+  private boolean ended;
+
+  private record Batch(List<Entry> entries, boolean last) {}
+
+  /** Each batch has at least {@code batchEntries} entries, unless it is the last. */
+  Pager(Workplace workplace, String uri, Listing listing, int batchEntries) {
+    this.workplace = workplace;
+    this.uri = uri;
+    this.listing = listing;
+    this.batchEntries = batchEntries;
+  }
+
+  void start() {
+    if (pending == null && !ended) {
+      pending = workplace.lookUp(this::fetch);
+    }
+  }
+
+  /** The next batch, or null. Call {@link #start} to have the one after it fetched meanwhile. */
+  @Nullable List<Entry> next() throws StoreException {
+    if (ended) {
+      return null;
+    }
+    Batch batch = pending == null ? fetch() : Threads.await(pending);
+    pending = null;
+    ended = batch.last();
+    return batch.entries();
+  }
+
+  /** Everything that is left. Closes the pager. */
+  SortedEntries sortAll() throws StoreException {
+    return sortAll(List.of());
+  }
+
+  SortedEntries sortAll(List<Entry> taken) throws StoreException {
+    SortedEntries sorted = new SortedEntries();
+    try {
+      for (List<Entry> batch = taken; batch != null; batch = next()) {
+        start();
+        sorted.addAll(batch);
+      }
+      return sorted;
+    } catch (StoreException e) {
+      sorted.close();
+      throw e;
+    } finally {
+      close();
+    }
+  }
+
+  private Batch fetch() throws StoreException {
+    List<Entry> entries = new ArrayList<>();
+    while (entries.size() < batchEntries) {
+      Optional<List<Entry>> page =
+          workplace.retrier().call(uri, attempt -> Optional.ofNullable(listing.nextPage()));
+      if (page.isEmpty()) {
+        listing.close();
+        return new Batch(entries, true);
+      }
+      entries.addAll(page.get());
+    }
+    return new Batch(entries, false);
+  }
+
+  @Override
+  public void close() {
+    ended = true;
+    if (pending != null) {
+      pending.cancel(false);
+    }
+    listing.close();
+  }
+}

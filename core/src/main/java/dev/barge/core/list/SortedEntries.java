@@ -1,0 +1,73 @@
+package dev.barge.core.list;
+
+import dev.barge.store.Entry;
+import dev.barge.store.Names;
+import dev.barge.store.StoreException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.PriorityQueue;
+import org.jspecify.annotations.Nullable;
+
+/** Sorts any number of entries by path, in runs on disk once they outgrow memory. */
+public final class SortedEntries implements AutoCloseable {
+  private static final int RUN_ENTRIES = 100_000;
+  private static final Comparator<Entry> BY_PATH = (a, b) -> Names.compare(a.path(), b.path());
+
+  private final int runEntries;
+  private final List<Entry> held = new ArrayList<>();
+  private final PriorityQueue<SpilledRun> runs =
+      new PriorityQueue<>((a, b) -> BY_PATH.compare(a.head(), b.head()));
+  private boolean reading;
+  private int position;
+
+  SortedEntries() {
+    this(RUN_ENTRIES);
+  }
+
+  SortedEntries(int runEntries) {
+    this.runEntries = runEntries;
+  }
+
+  void addAll(List<Entry> entries) throws StoreException {
+    held.addAll(entries);
+    if (held.size() >= runEntries) {
+      spill();
+    }
+  }
+
+  private void spill() throws StoreException {
+    held.sort(BY_PATH);
+    runs.add(SpilledRun.of(held));
+    held.clear();
+  }
+
+  /** The next entry, or null. Nothing may be added after the first call. */
+  public @Nullable Entry next() throws StoreException {
+    if (!reading) {
+      reading = true;
+      if (!runs.isEmpty() && !held.isEmpty()) {
+        spill();
+      }
+      held.sort(BY_PATH);
+    }
+    if (position < held.size()) {
+      return held.get(position++);
+    }
+    SpilledRun run = runs.poll();
+    if (run == null) {
+      return null;
+    }
+    Entry entry = run.head();
+    if (run.advance()) {
+      runs.add(run);
+    }
+    return entry;
+  }
+
+  @Override
+  public void close() {
+    runs.forEach(SpilledRun::close);
+    runs.clear();
+  }
+}

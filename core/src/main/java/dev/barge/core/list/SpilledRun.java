@@ -1,0 +1,127 @@
+package dev.barge.core.list;
+
+import dev.barge.store.Access;
+import dev.barge.store.Entry;
+import dev.barge.store.StoreException;
+import java.io.BufferedInputStream;
+import java.io.BufferedOutputStream;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.StandardOpenOption;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Sorted entries in a private temporary file, which vanishes with the process. */
+final class SpilledRun implements AutoCloseable {
+  private static final Entry.Kind[] KINDS = Entry.Kind.values();
+
+  private final DataInputStream in;
+  private int unread;
+  private Entry head;
+
+  private SpilledRun(DataInputStream in, int count) throws IOException {
+    this.in = in;
+    this.head = read(in);
+    this.unread = count - 1;
+  }
+
+  static SpilledRun of(List<Entry> entries) throws StoreException {
+    try {
+      FileChannel file =
+          FileChannel.open(
+              Files.createTempFile("barge-", ".sort"),
+              StandardOpenOption.READ,
+              StandardOpenOption.WRITE,
+              StandardOpenOption.DELETE_ON_CLOSE);
+      try {
+        DataOutputStream out =
+            new DataOutputStream(new BufferedOutputStream(Channels.newOutputStream(file)));
+        for (Entry entry : entries) {
+          write(entry, out);
+        }
+        out.flush();
+        InputStream in = new BufferedInputStream(Channels.newInputStream(file.position(0)));
+        return new SpilledRun(new DataInputStream(in), entries.size());
+      } catch (IOException e) {
+        file.close();
+        throw e;
+      }
+    } catch (IOException e) {
+      throw failure(e);
+    }
+  }
+
+  Entry head() {
+    return head;
+  }
+
+  /** Moves to the next entry, or closes the run and returns false. */
+  boolean advance() throws StoreException {
+    if (unread-- == 0) {
+      close();
+      return false;
+    }
+    try {
+      head = read(in);
+      return true;
+    } catch (IOException e) {
+      close();
+      throw failure(e);
+    }
+  }
+
+  private static void write(Entry entry, DataOutputStream out) throws IOException {
+    Access access = entry.access();
+    out.writeUTF(entry.path());
+    out.writeByte(Arrays.binarySearch(KINDS, entry.kind()));
+    out.writeLong(entry.size());
+    out.writeLong(entry.modifiedMillis());
+    out.writeUTF(entry.version());
+    out.writeShort(access == null ? -1 : access.mode());
+    out.writeUTF(access == null || access.group() == null ? "" : access.group());
+    out.writeUTF(Objects.requireNonNullElse(entry.problem(), ""));
+  }
+
+  private static Entry read(DataInputStream in) throws IOException {
+    String path = in.readUTF();
+    Entry.Kind kind = KINDS[in.readByte()];
+    long size = in.readLong();
+    long modified = in.readLong();
+    String version = in.readUTF();
+    int mode = in.readShort();
+    String group = readOptional(in);
+    Access access = mode < 0 ? null : new Access(mode, group);
+    return new Entry(path, kind, size, modified, version, access, readOptional(in));
+  }
+
+  private static @Nullable String readOptional(DataInputStream in) throws IOException {
+    String text = in.readUTF();
+    return text.isEmpty() ? null : text;
+  }
+
+  private static StoreException failure(IOException error) {
+    return new StoreException(
+        StoreException.Kind.NO_SPACE,
+        System.getProperty("java.io.tmpdir"),
+        "cannot sort a large listing here: "
+            + StoreException.summary(error)
+            + ". Name another place with BARGE_OPTS=-Djava.io.tmpdir=DIR.",
+        error);
+  }
+
+  @Override
+  public void close() {
+    try {
+      in.close();
+    } catch (IOException ignored) {
+      // The file was only scratch.
+    }
+  }
+}

@@ -1,0 +1,143 @@
+package dev.barge.core.list;
+
+import dev.barge.core.run.Workplace;
+import dev.barge.store.Entry;
+import dev.barge.store.Location;
+import dev.barge.store.Settings;
+import dev.barge.store.Store;
+import dev.barge.store.StoreException;
+import dev.barge.store.StoreProvider;
+import java.util.Map;
+import java.util.Optional;
+import java.util.ServiceLoader;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** Opens the stores of one side of a job, each once, and finds what the user named in them. */
+public final class Stores implements AutoCloseable {
+  private final Settings settings;
+  private final Workplace workplace;
+  private final Map<String, Store> open = new ConcurrentHashMap<>();
+
+  /**
+   * A location that was looked up.
+   *
+   * @param entry null if nothing is there
+   */
+  public record Place(Location location, Store store, String path, @Nullable Entry entry) {}
+
+  /**
+   * What a source names.
+   *
+   * @param root a file or directory; for a glob, its last fixed directory
+   */
+  public record Source(Location location, Store store, Entry root, @Nullable Glob glob) {
+    public StoreException matchesNothing() {
+      return new StoreException(
+          StoreException.Kind.NOT_FOUND,
+          location.toString(),
+          "nothing has this name or matches it as a glob. Check the path.");
+    }
+  }
+
+  public Stores(Settings settings, Workplace workplace) {
+    this.settings = settings;
+    this.workplace = workplace;
+  }
+
+  public Place lookUp(Location location) throws StoreException {
+    return lookUp(location, location.path());
+  }
+
+  private Place lookUp(Location location, String typedPath) throws StoreException {
+    if (location.toString().isEmpty()) {
+      throw StoreException.invalid(
+          "\"\"", "a path cannot be empty. Write . for the current directory.");
+    }
+    Store store = open(location);
+    String path = store.resolve(typedPath);
+    return new Place(
+        location,
+        store,
+        path,
+        stat(store, typedPath.endsWith("/") && !path.isEmpty() ? path + "/" : path));
+  }
+
+  public @Nullable Entry stat(Store store, String path) throws StoreException {
+    return workplace
+        .retrier()
+        .callBriefly(store.uri(path), attempt -> Optional.ofNullable(store.stat(path)))
+        .orElse(null);
+  }
+
+  /**
+   * Finds a source. A path that exists as typed is not a glob, and nor is such a directory in it.
+   */
+  public Source find(Location location) throws StoreException {
+    Place place = lookUp(location);
+    if (place.entry() != null) {
+      if (place.entry().problem() != null) {
+        throw StoreException.invalid(location.toString(), place.entry().problem());
+      }
+      return new Source(location, place.store(), place.entry(), null);
+    }
+    String typed = location.path();
+    Source source = null;
+    int special = Glob.firstSpecial(typed, 0);
+    while (special >= 0) {
+      int start = typed.lastIndexOf('/', special) + 1;
+      Entry base = lookUp(location, typed.substring(0, start)).entry();
+      if (base == null || !base.isDirectory()) {
+        break;
+      }
+      int slash = typed.indexOf('/', special);
+      boolean literal =
+          slash >= 0 && lookUp(location, typed.substring(0, slash + 1)).entry() != null;
+      if (!literal) {
+        source = new Source(location, place.store(), base, Glob.of(typed.substring(start)));
+        break;
+      }
+      special = Glob.firstSpecial(typed, slash);
+    }
+    if (source == null) {
+      throw new StoreException(
+          StoreException.Kind.NOT_FOUND,
+          location.toString(),
+          "no such file or directory. Check the path.");
+    }
+    return source;
+  }
+
+  private synchronized Store open(Location location) throws StoreException {
+    String key = location.scheme() + "://" + location.login() + "@" + location.authority();
+    Store store = open.get(key);
+    if (store == null) {
+      store = provider(location).open(location, settings);
+      open.put(key, store);
+    }
+    return store;
+  }
+
+  /** Fails if no store has the location's scheme. */
+  public static StoreProvider provider(Location location) throws StoreException {
+    Set<String> known = new TreeSet<>();
+    for (StoreProvider provider : ServiceLoader.load(StoreProvider.class)) {
+      if (provider.schemes().contains(location.scheme())) {
+        return provider;
+      }
+      known.addAll(provider.schemes());
+    }
+    known.remove(Location.NO_SCHEME);
+    throw StoreException.invalid(
+        location.scheme() + "://",
+        "unknown scheme. Use a local path or one of: " + String.join(", ", known) + ".");
+  }
+
+  @Override
+  public void close() {
+    // Not synchronized: after a refusal, another thread may still be stuck opening a store.
+    open.values().forEach(Store::close);
+  }
+}

@@ -1,0 +1,39 @@
+package dev.barge.core.list;
+
+import dev.barge.store.Entry;
+import dev.barge.store.Names;
+import dev.barge.store.Store;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A file, or a directory with what is selected below it.
+ *
+ * @param name the root's name below the target; empty if the root stands for the target itself
+ * @param selection applies to whole names, which start with {@code name}
+ */
+public record Tree(Store store, Entry root, String name, Selection selection) {
+  public String uri() {
+    return store.uri(root.path());
+  }
+
+  /** The item for an entry of this tree, or null if it is of no interest. */
+  @Nullable Item item(Entry entry) {
+    String itemName = nameOf(entry.path());
+    if (Names.isWorkFile(Names.last(itemName))) {
+      return null;
+    }
+    boolean selected = selection.selects(itemName);
+    boolean onTheWay =
+        switch (entry.kind()) {
+          case FILE -> false;
+          case DIRECTORY -> store.traits().realDirectories() && selection.mayContain(itemName);
+          // A link may lead to matches, and these must not be left out in silence.
+          case UNUSABLE -> selection.mayContain(Names.asDirectory(itemName));
+        };
+    return selected || onTheWay ? new Item(itemName, entry, store, selected) : null;
+  }
+
+  String nameOf(String path) {
+    return name + path.substring(root.path().length());
+  }
+}

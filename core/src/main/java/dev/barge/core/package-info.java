@@ -1,0 +1,5 @@
+/** The jobs that Barge runs, for any pair of stores. */
+@NullMarked
+package dev.barge.core;
+
+import org.jspecify.annotations.NullMarked;

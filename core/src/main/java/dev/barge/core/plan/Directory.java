@@ -1,0 +1,154 @@
+package dev.barge.core.plan;
+
+import dev.barge.store.Access;
+import dev.barge.store.Entry;
+import dev.barge.store.StoreException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A target directory while work in it is pending. It is created when first needed, and holds back
+ * its commit markers until all the data below it has arrived.
+ */
+public final class Directory {
+  private final @Nullable Directory parent;
+  private final String name;
+  private final String path;
+  private final @Nullable Access access;
+  private final @Nullable Access gate;
+  private final Consumer<List<Step>> release;
+  private final Object creation = new Object();
+  private volatile boolean exists;
+
+  /** Starts at one, for the planner, which may add more work until it leaves the directory. */
+  private int pending = 1;
+
+  private boolean failed;
+  private final List<Step.CopyFile> commitLogs = new ArrayList<>(0);
+  private final List<Step.CopyFile> successMarkers = new ArrayList<>(0);
+
+  /** Creates one directory in the target. */
+  public interface Creator {
+    void create(Directory directory) throws StoreException;
+  }
+
+  /**
+   * Describes a directory.
+   *
+   * @param source who may enter the source directory
+   * @param existing the target directory, if it is known to exist
+   * @param keepsAccess whether the target has directories with permissions
+   * @param release runs steps that were held back
+   */
+  Directory(
+      @Nullable Directory parent,
+      String name,
+      String path,
+      @Nullable Access source,
+      @Nullable Entry existing,
+      boolean keepsAccess,
+      Consumer<List<Step>> release) {
+    this.parent = parent;
+    this.name = name;
+    this.path = path;
+    this.release = release;
+    this.exists = existing != null;
+    Access outerGate = parent == null ? null : parent.gate;
+    this.access = source == null ? null : outerGate == null ? source : source.behind(outerGate);
+    Access found = existing == null ? null : existing.access();
+    if (access == null) {
+      this.gate = outerGate;
+    } else if (keepsAccess && (existing == null || (found != null && found.asClosedAs(access)))) {
+      this.gate = null;
+    } else {
+      this.gate = access;
+    }
+    if (parent != null) {
+      parent.expect();
+    }
+  }
+
+  String name() {
+    return name;
+  }
+
+  public String path() {
+    return path;
+  }
+
+  public @Nullable Access access() {
+    return access;
+  }
+
+  boolean exists() {
+    return exists;
+  }
+
+  /** A file that its source directory shielded must shield itself where the target's does not. */
+  public @Nullable Access accessOfFile(@Nullable Access source) {
+    return source == null || gate == null ? source : source.behind(gate);
+  }
+
+  /** Creates this directory and those above it, unless that is done. */
+  public void ensure(Creator creator) throws StoreException {
+    if (exists) {
+      return;
+    }
+    if (parent != null) {
+      parent.ensure(creator);
+    }
+    synchronized (creation) {
+      if (!exists) {
+        creator.create(this);
+        exists = true;
+      }
+    }
+  }
+
+  synchronized void expect() {
+    pending++;
+  }
+
+  synchronized void holdCommitLog(Step.CopyFile step) {
+    commitLogs.add(step);
+  }
+
+  synchronized void holdSuccessMarker(Step.CopyFile step) {
+    successMarkers.add(step);
+  }
+
+  /** Reports the end of a step, of a subdirectory or of the planner's visit. */
+  public void finished(boolean succeeded) {
+    List<Step> next = new ArrayList<>(0);
+    boolean whole;
+    synchronized (this) {
+      failed |= !succeeded;
+      if (--pending > 0) {
+        return;
+      }
+      whole = !failed;
+      List<Step.CopyFile> held = commitLogs.isEmpty() ? successMarkers : commitLogs;
+      for (Step.CopyFile step : held) {
+        next.add(whole ? step : withheld(step));
+      }
+      held.clear();
+      pending = next.size();
+    }
+    if (!next.isEmpty()) {
+      release.accept(next);
+    } else if (parent != null) {
+      parent.finished(whole);
+    }
+  }
+
+  private Step withheld(Step.CopyFile step) {
+    StoreException reason =
+        new StoreException(
+            StoreException.Kind.FAILED,
+            step.source().uri(),
+            "withheld, since not all the data that it stands for was copied. Run again once that is mended.");
+    return new Step.Fail(step.source(), reason, this);
+  }
+}

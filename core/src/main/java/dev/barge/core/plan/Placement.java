@@ -1,0 +1,40 @@
+package dev.barge.core.plan;
+
+import dev.barge.core.list.Tree;
+import dev.barge.store.Access;
+import dev.barge.store.Entry;
+import dev.barge.store.Store;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where a job's sources go. It depends only on what was typed and on what the sources are, so a
+ * rerun places them the same way.
+ *
+ * @param directory the path in the target store that all names are relative to
+ * @param existing that directory, if it is known to exist
+ * @param sources what to copy
+ * @param counterparts what the target has under the same names
+ * @param mirrorsDirectory whether the directory stands for one source directory, even an empty one
+ * @param description one sentence for the user
+ */
+public record Placement(
+    Store target,
+    String directory,
+    @Nullable Entry existing,
+    List<Tree> sources,
+    List<Tree> counterparts,
+    boolean mirrorsDirectory,
+    String description) {
+
+  /** Who may enter the source directories whose contents go straight into the target. */
+  @Nullable Access access() {
+    Access access = null;
+    for (Tree source : sources) {
+      if (source.name().isEmpty()) {
+        access = Access.both(access, source.root().access());
+      }
+    }
+    return access;
+  }
+}

@@ -1,0 +1,281 @@
+package dev.barge.core.plan;
+
+import dev.barge.core.list.Cursor;
+import dev.barge.core.list.Item;
+import dev.barge.core.list.Lister;
+import dev.barge.core.list.Lookahead;
+import dev.barge.core.list.Selection;
+import dev.barge.core.list.Stores;
+import dev.barge.core.list.Stores.Place;
+import dev.barge.core.list.Stores.Source;
+import dev.barge.core.list.Tree;
+import dev.barge.core.run.Threads;
+import dev.barge.core.run.Workplace;
+import dev.barge.store.Entry;
+import dev.barge.store.Location;
+import dev.barge.store.Names;
+import dev.barge.store.Store;
+import dev.barge.store.StoreException;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.Future;
+
+/** Works out a job's {@link Placement}, and refuses a job that has none. Writes nothing. */
+public final class Placer {
+  /** With more sources than this, one listing of the target is cheaper than a look-up for each. */
+  private static final int MAX_TARGET_LOOKUPS = 32;
+
+  private final Workplace workplace;
+  private final Lister lister;
+  private final Stores sourceStores;
+  private final Stores targetStores;
+  private final Selection filter;
+
+  public Placer(
+      Workplace workplace,
+      Lister lister,
+      Stores sourceStores,
+      Stores targetStores,
+      Selection filter) {
+    this.workplace = workplace;
+    this.lister = lister;
+    this.sourceStores = sourceStores;
+    this.targetStores = targetStores;
+    this.filter = filter;
+  }
+
+  public Placement place(List<Location> sourceLocations, Location targetLocation, boolean into)
+      throws StoreException {
+    Stores.provider(targetLocation);
+    Future<Place> lookingUp = workplace.lookUp(() -> targetStores.lookUp(targetLocation));
+    List<Source> sources = findAll(sourceLocations);
+    Place target = Threads.await(lookingUp);
+    Source first = sources.get(0);
+    boolean alone = sources.size() == 1 && !into && first.glob() == null;
+    Entry existing = target.entry();
+    boolean isDirectory = existing != null && existing.isDirectory();
+    Placement placement;
+    if (alone && first.root().isFile() && !isDirectory && !targetLocation.endsInSlash()) {
+      placement = asFile(first, target);
+    } else if (existing != null && !isDirectory) {
+      throw StoreException.notADirectory(targetLocation.toString());
+    } else {
+      placement = inDirectory(sources, target, alone && first.root().isDirectory());
+    }
+    for (Tree source : placement.sources()) {
+      refuseOverlap(source, placement);
+    }
+    refuseEmptyGlobsAndCollisions(sources, placement);
+    return placement;
+  }
+
+  private List<Source> findAll(List<Location> locations) throws StoreException {
+    List<Future<Source>> finding = new ArrayList<>();
+    for (Location location : locations) {
+      finding.add(workplace.lookUp(() -> sourceStores.find(location)));
+    }
+    List<Source> sources = new ArrayList<>();
+    for (Future<Source> source : finding) {
+      sources.add(Threads.await(source));
+    }
+    return sources;
+  }
+
+  private Placement asFile(Source source, Place target) throws StoreException {
+    Store store = target.store();
+    String name = Names.last(target.path());
+    requireLegalName(target);
+    Entry existing = target.entry();
+    return new Placement(
+        store,
+        Names.parent(target.path()),
+        null,
+        List.of(new Tree(source.store(), source.root(), name, filter)),
+        existing == null ? List.of() : List.of(new Tree(store, existing, name, filter)),
+        false,
+        source.store().uri(source.root().path()) + " to " + store.uri(target.path()));
+  }
+
+  private Placement inDirectory(List<Source> sources, Place target, boolean contents)
+      throws StoreException {
+    requireLegalName(target);
+    Store store = target.store();
+    String directory = Names.asDirectory(target.path());
+    List<Tree> trees = new ArrayList<>();
+    Set<String> names = new TreeSet<>();
+    List<Selection> globs = new ArrayList<>();
+    for (Source source : sources) {
+      if (contents || source.glob() != null) {
+        Selection selection = Objects.requireNonNullElse(source.glob(), Selection.ALL);
+        globs.add(selection);
+        trees.add(new Tree(source.store(), source.root(), "", selection.and(filter)));
+      } else {
+        String name = ownName(source);
+        names.add(name);
+        trees.add(
+            new Tree(
+                source.store(),
+                source.root(),
+                source.root().isDirectory() ? name + "/" : name,
+                filter));
+      }
+    }
+    Entry existing = target.entry();
+    List<Tree> counterparts;
+    if (existing == null) {
+      counterparts = List.of();
+    } else if (globs.isEmpty() && names.size() <= MAX_TARGET_LOOKUPS) {
+      counterparts = lookUpCounterparts(store, directory, names);
+    } else {
+      Selection wanted = contents ? Selection.ALL : Selection.union(names, globs);
+      counterparts = List.of(new Tree(store, existing, "", wanted.and(filter)));
+    }
+    return new Placement(
+        store,
+        directory,
+        existing,
+        trees,
+        counterparts,
+        contents,
+        describe(sources, trees.get(0), store.uri(directory)));
+  }
+
+  private static void requireLegalName(Place target) throws StoreException {
+    String problem = target.path().isEmpty() ? null : target.store().nameProblem("", target.path());
+    // The JVM puts U+FFFD for bytes in an argument that it cannot decode.
+    if (problem == null
+        && target.entry() == null
+        && target.location().path().indexOf('\uFFFD') >= 0) {
+      problem = "it is not valid UTF-8";
+    }
+    if (problem != null) {
+      throw StoreException.invalid(
+          target.location().toString(), "cannot be the target: " + problem + ".");
+    }
+  }
+
+  /** The name as typed, which for a link is not the name of what it points to. */
+  private static String ownName(Source source) throws StoreException {
+    String typed = Names.withoutSlash(Names.last(source.location().path()));
+    String name =
+        typed.isEmpty() || typed.equals(".") || typed.equals("..")
+            ? Names.withoutSlash(Names.last(source.root().path()))
+            : typed;
+    if (name.isEmpty()) {
+      throw StoreException.invalid(
+          source.location().toString(), "has no name to keep. Copy it alone, and without --into.");
+    }
+    return name;
+  }
+
+  private List<Tree> lookUpCounterparts(Store store, String directory, Set<String> names)
+      throws StoreException {
+    Map<String, Future<Optional<Entry>>> lookingUp = new LinkedHashMap<>();
+    for (String name : names) {
+      if (store.nameProblem(directory, name) == null) {
+        lookingUp.put(
+            name,
+            workplace.lookUp(
+                () -> Optional.ofNullable(targetStores.stat(store, directory + name))));
+      }
+    }
+    List<Tree> counterparts = new ArrayList<>();
+    for (Map.Entry<String, Future<Optional<Entry>>> named : lookingUp.entrySet()) {
+      Entry entry = Threads.await(named.getValue()).orElse(null);
+      if (entry != null) {
+        counterparts.add(
+            new Tree(store, entry, named.getKey() + (entry.isDirectory() ? "/" : ""), filter));
+      }
+    }
+    return counterparts;
+  }
+
+  private static String describe(List<Source> sources, Tree first, String target) {
+    if (sources.size() > 1) {
+      boolean anyGlob = sources.stream().anyMatch(source -> source.glob() != null);
+      return "%d sources into %s, each under its own name%s"
+          .formatted(
+              sources.size(),
+              target,
+              anyGlob ? " (for a glob, from its last fixed directory)" : "");
+    }
+    if (sources.get(0).glob() != null) {
+      return "what matches "
+          + sources.get(0).location()
+          + " into "
+          + target
+          + ", with names relative to "
+          + first.uri();
+    }
+    return first.name().isEmpty()
+        ? "the contents of " + first.uri() + " into " + target
+        : first.uri() + " to " + target + first.name();
+  }
+
+  private void refuseOverlap(Tree source, Placement placement) throws StoreException {
+    if (!source.store().identity().equals(placement.target().identity())) {
+      return;
+    }
+    String from = source.root().path();
+    String to = placement.directory() + source.name();
+    String problem = null;
+    if (from.equals(to)) {
+      problem = "is the source itself";
+    } else if (source.root().isDirectory() && to.startsWith(from)) {
+      boolean listed = source.selection().mayContain(source.name() + to.substring(from.length()));
+      problem = listed ? "is inside the source " + source.uri() : null;
+    } else if (source.root().isDirectory() && from.startsWith(to)) {
+      boolean nested =
+          sourceStores.stat(source.store(), from + from.substring(to.length())) != null;
+      problem =
+          nested ? "holds the source " + source.uri() + ", and the copy would write into it" : null;
+    }
+    if (problem != null) {
+      throw StoreException.invalid(
+          placement.target().uri(to), problem + ". Choose another target.");
+    }
+  }
+
+  private void refuseEmptyGlobsAndCollisions(List<Source> sources, Placement placement)
+      throws StoreException {
+    Set<String> names = new HashSet<>();
+    boolean mayCollide = false;
+    for (Tree tree : placement.sources()) {
+      mayCollide |= tree.name().isEmpty() || !names.add(Names.withoutSlash(tree.name()));
+    }
+    for (Source source : sources) {
+      if (source.glob() != null
+          && !matchesAny(new Tree(source.store(), source.root(), "", source.glob()))) {
+        throw source.matchesNothing();
+      }
+    }
+    if (mayCollide && sources.size() > 1) {
+      while (true) {
+        try (Lookahead all = new Lookahead(lister.open(placement.sources()))) {
+          all.requireNoCollision();
+          return;
+        } catch (Lister.OutOfOrder e) {
+          // The lister now knows to sort that store.
+        }
+      }
+    }
+  }
+
+  private boolean matchesAny(Tree tree) throws StoreException {
+    try (Cursor cursor = lister.openUnchecked(tree)) {
+      for (Item item = cursor.next(); item != null; item = cursor.next()) {
+        if (item.selected() || item.entry().problem() != null) {
+          return true;
+        }
+      }
+      return false;
+    }
+  }
+}

@@ -1,0 +1,284 @@
+package dev.barge.core.plan;
+
+import dev.barge.core.list.Item;
+import dev.barge.core.list.Lister;
+import dev.barge.core.list.Lookahead;
+import dev.barge.core.report.Progress;
+import dev.barge.store.Access;
+import dev.barge.store.Entry;
+import dev.barge.store.Names;
+import dev.barge.store.Store;
+import dev.barge.store.StoreException;
+import dev.barge.store.StoreException.Kind;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Walks the source and the target side by side, and turns each source item into a step. */
+public final class Planner implements AutoCloseable {
+  private static final String SUCCESS_MARKER = "_SUCCESS";
+  private static final Set<String> COMMIT_LOGS = Set.of("_delta_log/", "_spark_metadata/");
+
+  private final Placement placement;
+  private final Store store;
+  private final Lookahead sources;
+  private final Lookahead counterparts;
+  private final TargetView target;
+  private final Progress progress;
+  private final Sink sink;
+  private final Directory root;
+  private final Deque<Visit> visits = new ArrayDeque<>();
+
+  /** Where steps go. */
+  public interface Sink {
+    /** Takes a step from the planner, which it may hold up. */
+    void accept(Step step) throws StoreException;
+
+    /** Takes steps that were held back, from any thread and without waiting. */
+    void release(List<Step> steps);
+  }
+
+  /** A directory that the planner is inside. */
+  private static final class Visit {
+    final Directory directory;
+
+    /** The table whose commit log this directory is or is in. */
+    final @Nullable Directory table;
+
+    /** Why nothing can be put in it. */
+    final @Nullable StoreException blocked;
+
+    /** The source's item for it, if it is to be created even when nothing goes in it. */
+    @Nullable Item wanted;
+
+    Visit(Directory directory, @Nullable Directory table, @Nullable StoreException blocked) {
+      this.directory = directory;
+      this.table = table;
+      this.blocked = blocked;
+    }
+  }
+
+  public Planner(Placement placement, Lister lister, Progress progress, Sink sink) {
+    this.placement = placement;
+    this.store = placement.target();
+    this.progress = progress;
+    this.sink = sink;
+    this.sources = new Lookahead(lister.open(placement.sources()));
+    this.counterparts = new Lookahead(lister.open(placement.counterparts()));
+    this.target = new TargetView(counterparts, progress);
+    this.root = newDirectory(null, "", placement.access(), placement.existing());
+  }
+
+  /** Waits for the first entries of both sides, to fail before anything is written. */
+  public Directory prepare() throws StoreException {
+    sources.peek();
+    counterparts.peek();
+    return root;
+  }
+
+  /** Emits every step. If this throws, the markers of unfinished directories never run. */
+  public void run() throws StoreException {
+    visits.push(new Visit(root, null, null));
+    if (sources.peek() == null && placement.mirrorsDirectory()) {
+      makeDirectory(root, root);
+    }
+    for (Item item = sources.next(); item != null; item = sources.next()) {
+      while (!item.name().startsWith(visits.getFirst().directory.name())) {
+        leave();
+      }
+      if (item.name().isEmpty() && item.entry().isDirectory()) {
+        makeDirectory(root, root);
+      } else {
+        plan(item, enterParentsOf(item.name()));
+      }
+    }
+    while (visits.size() > 1) {
+      leave();
+    }
+    root.finished(true);
+    progress.sourceListed();
+    target.drain();
+  }
+
+  private Visit enterParentsOf(String name) throws StoreException {
+    int length = Names.parent(name).length();
+    while (visits.getFirst().directory.name().length() < length) {
+      int slash = name.indexOf('/', visits.getFirst().directory.name().length());
+      enter(name.substring(0, slash + 1), null);
+    }
+    return visits.getFirst();
+  }
+
+  private Visit enter(String name, @Nullable Access access) throws StoreException {
+    Visit outer = visits.getFirst();
+    Entry existing = target.directory(name);
+    StoreException blocked = outer.blocked;
+    Item obstacle = target.obstacleTo(name);
+    if (blocked == null && obstacle != null) {
+      blocked = StoreException.notADirectory(obstacle.uri());
+    } else if (blocked == null && existing != null && existing.problem() != null) {
+      blocked = new StoreException(Kind.FAILED, store.uri(existing.path()), existing.problem());
+    }
+    Directory table = outer.table;
+    if (table == null && COMMIT_LOGS.contains(Names.last(name))) {
+      table = outer.directory;
+    }
+    Visit visit = new Visit(newDirectory(outer.directory, name, access, existing), table, blocked);
+    visits.push(visit);
+    return visit;
+  }
+
+  private Directory newDirectory(
+      @Nullable Directory parent, String name, @Nullable Access access, @Nullable Entry existing) {
+    return new Directory(
+        parent,
+        name,
+        placement.directory() + name,
+        access,
+        existing,
+        store.traits().realDirectories(),
+        sink::release);
+  }
+
+  private void leave() throws StoreException {
+    Visit visit = visits.pop();
+    if (visit.wanted != null && visit.blocked != null) {
+      fail(visit.wanted, visit.blocked, visit);
+    } else if (visit.wanted != null) {
+      makeDirectory(visit.directory, visit.directory);
+    }
+    visit.directory.finished(true);
+  }
+
+  private void plan(Item item, Visit visit) throws StoreException {
+    Entry entry = item.entry();
+    if (entry.problem() != null) {
+      // So that a file of this name is not counted as the target's alone.
+      target.at(item.name());
+      fail(item, new StoreException(Kind.FAILED, item.uri(), entry.problem()), visit);
+    } else if (entry.isDirectory()) {
+      planDirectory(item, visit);
+    } else if (item.isFolderMarker() && store.traits().realDirectories()) {
+      planFolderMarker(item, visit);
+    } else {
+      planFile(item, visit);
+    }
+  }
+
+  private void planDirectory(Item item, Visit outer) throws StoreException {
+    StoreException illegal = illegalName(item, Names.withoutSlash(item.name()));
+    Visit visit = enter(item.name(), item.entry().access());
+    if (!item.selected()) {
+      return;
+    }
+    outer.wanted = item.store().traits().realDirectories() ? null : outer.wanted;
+    if (illegal != null) {
+      fail(item, illegal, visit);
+    } else {
+      visit.wanted = item;
+    }
+  }
+
+  private void planFolderMarker(Item item, Visit visit) throws StoreException {
+    String name =
+        item.name().substring(0, item.name().length() - Entry.FOLDER_MARKER_SUFFIX.length());
+    StoreException problem = visit.blocked != null ? visit.blocked : illegalName(item, name);
+    if (problem != null) {
+      fail(item, problem, visit);
+      return;
+    }
+    // The marker sorts after the directory's contents, so the target has been read past it.
+    Directory marked = newDirectory(visit.directory, name + "/", null, null);
+    makeDirectory(marked, marked);
+    marked.finished(true);
+  }
+
+  private void planFile(Item item, Visit visit) throws StoreException {
+    String name = item.name();
+    String path = placement.directory() + name;
+    Entry existing = target.at(name);
+    Item below = store.traits().realDirectories() ? sources.directoryNamed(name) : null;
+    // Some tools mark a directory with an empty object of the same name.
+    if (below != null && item.entry().size() == 0 && existing == null) {
+      return;
+    }
+    StoreException problem = visit.blocked != null ? visit.blocked : illegalName(item, name);
+    if (problem == null) {
+      problem = conflict(item, below, existing, path);
+    }
+    if (problem != null) {
+      fail(item, problem, visit);
+      return;
+    }
+    // A bucket's own marker is copied; otherwise a directory that has files needs none.
+    if (item.store().traits().realDirectories()) {
+      visit.wanted = null;
+    }
+    progress.foundFile(item.entry().size());
+    Directory directory = visit.directory;
+    if (visit.table != null) {
+      visit.table.holdCommitLog(new Step.CopyFile(item, path, existing, directory, visit.table));
+    } else if (name.length() == directory.name().length() + SUCCESS_MARKER.length()
+        && name.endsWith(SUCCESS_MARKER)) {
+      directory.holdSuccessMarker(new Step.CopyFile(item, path, existing, directory, directory));
+    } else {
+      emit(new Step.CopyFile(item, path, existing, directory, directory));
+    }
+  }
+
+  private @Nullable StoreException conflict(
+      Item item, @Nullable Item below, @Nullable Entry existing, String path)
+      throws StoreException {
+    if (below != null) {
+      return new StoreException(
+          Kind.CONFLICT,
+          item.uri(),
+          below.uri()
+              + " needs this name for a directory, and a file system cannot have both. Rename one.");
+    }
+    if (existing != null && existing.problem() != null) {
+      return new StoreException(
+          Kind.CONFLICT,
+          store.uri(path),
+          "is a link or special file, and is not replaced. Move it away.");
+    }
+    // Between buckets, a key and keys below it may both be meant.
+    boolean exclusive = store.traits().realDirectories() || item.store().traits().realDirectories();
+    return existing == null && exclusive && target.hasDirectoryNamed(item.name())
+        ? StoreException.isADirectory(store.uri(path))
+        : null;
+  }
+
+  private @Nullable StoreException illegalName(Item item, String name) {
+    String problem = store.nameProblem(placement.directory(), name);
+    return problem == null
+        ? null
+        : StoreException.invalid(
+            item.uri(),
+            "the target cannot keep this name: " + problem + ". Rename it, or --exclude it.");
+  }
+
+  private void makeDirectory(Directory directory, Directory owner) throws StoreException {
+    if (!directory.exists()) {
+      emit(new Step.MakeDirectory(directory, owner));
+    }
+  }
+
+  private void fail(Item item, StoreException reason, Visit visit) throws StoreException {
+    progress.foundFile(item.entry().size());
+    emit(new Step.Fail(item, reason, visit.directory));
+  }
+
+  private void emit(Step step) throws StoreException {
+    step.owner().expect();
+    sink.accept(step);
+  }
+
+  @Override
+  public void close() {
+    sources.close();
+    counterparts.close();
+  }
+}

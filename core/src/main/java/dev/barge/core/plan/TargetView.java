@@ -1,0 +1,100 @@
+package dev.barge.core.plan;
+
+import dev.barge.core.list.Item;
+import dev.barge.core.list.Lookahead;
+import dev.barge.core.report.Progress;
+import dev.barge.store.Entry;
+import dev.barge.store.Names;
+import dev.barge.store.StoreException;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import org.jspecify.annotations.Nullable;
+
+/** What the target already holds, read in step with the source. Names asked for never go back. */
+final class TargetView {
+  private final Lookahead items;
+  private final Progress progress;
+
+  /**
+   * Files and links already passed that only the target has, and that may be in a directory's way.
+   */
+  private final Deque<Item> obstacles = new ArrayDeque<>();
+
+  private @Nullable String lastMatched;
+
+  TargetView(Lookahead items, Progress progress) {
+    this.items = items;
+    this.progress = progress;
+  }
+
+  /** The target's entry of this name. */
+  @Nullable Entry at(String name) throws StoreException {
+    Item item = advanceTo(name);
+    if (item == null || !item.name().equals(name)) {
+      return null;
+    }
+    lastMatched = name;
+    return item.entry();
+  }
+
+  /** The directory of this name, which in a bucket may be no more than a prefix of keys. */
+  @Nullable Entry directory(String name) throws StoreException {
+    Item item = advanceTo(name);
+    if (item == null || !item.name().startsWith(name)) {
+      return null;
+    }
+    return item.name().equals(name) ? item.entry() : Entry.directory(name, 0, null);
+  }
+
+  /** A file or link that has the name of this directory. Call after {@link #directory}. */
+  @Nullable Item obstacleTo(String directory) {
+    dropObstaclesBefore(directory);
+    Item last = obstacles.peekLast();
+    return last != null && last.name().length() == directory.length() - 1 ? last : null;
+  }
+
+  /** Whether a directory has the name of this file. Call after {@link #at}. */
+  boolean hasDirectoryNamed(String file) throws StoreException {
+    return items.directoryNamed(file) != null;
+  }
+
+  void drain() throws StoreException {
+    for (Item item = items.next(); item != null; item = items.next()) {
+      pass(item);
+    }
+  }
+
+  private @Nullable Item advanceTo(String name) throws StoreException {
+    Item item = items.peek();
+    while (item != null && Names.compare(item.name(), name) < 0) {
+      pass(item);
+      items.next();
+      item = items.peek();
+    }
+    return item;
+  }
+
+  private void pass(Item item) {
+    if (item.name().equals(lastMatched) || item.entry().isDirectory() || item.isFolderMarker()) {
+      return;
+    }
+    if (item.name().endsWith("/") && !item.entry().isFile()) {
+      progress.targetDirectoryUnlisted();
+      return;
+    }
+    if (item.selected()) {
+      progress.foundOnlyInTarget();
+    }
+    // In a bucket, an empty object is one way to mark a directory.
+    if (item.store().traits().realDirectories() || item.entry().size() > 0) {
+      dropObstaclesBefore(item.name());
+      obstacles.addLast(item);
+    }
+  }
+
+  private void dropObstaclesBefore(String name) {
+    while (!obstacles.isEmpty() && !name.startsWith(obstacles.getLast().name())) {
+      obstacles.removeLast();
+    }
+  }
+}

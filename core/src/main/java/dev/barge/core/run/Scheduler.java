@@ -1,0 +1,265 @@
+package dev.barge.core.run;
+
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.concurrent.locks.Condition;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.IntConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** Runs tasks on as many threads as the controller allows. Parts go before new files. */
+public final class Scheduler implements AutoCloseable {
+  private static final int MAX_BACKLOG = 4096;
+  private static final long TICK_MILLIS = 250;
+  private static final long MAX_WINDOW_NANOS = TimeUnit.SECONDS.toNanos(1);
+
+  /** A worker that steps aside may hold something that the others wait for. */
+  private static final long MAX_WAIT_FOR_TURN_NANOS = TimeUnit.SECONDS.toNanos(10);
+
+  /** What finishing a task counts for beside its bytes, so that tiny files have a rate too. */
+  private static final long BYTES_PER_TASK = 256 * 1024;
+
+  private final ConcurrencyController controller;
+  private final ExecutorService threads = Executors.newCachedThreadPool(Threads.named("worker"));
+  private final Set<Thread> workers = ConcurrentHashMap.newKeySet();
+  private final LongAdder bytes = new LongAdder();
+  private final LongAdder congestion = new LongAdder();
+  private final Thread ticker;
+
+  private final ReentrantLock lock = new ReentrantLock();
+  private final Condition roomOrIdle = lock.newCondition();
+  private final Condition turn = lock.newCondition();
+  private final Deque<Batch> parts = new ArrayDeque<>();
+  private final Deque<Runnable> backlog = new ArrayDeque<>();
+
+  /** Tasks started and not finished, those that have stepped aside included. */
+  private int started;
+
+  private int aside;
+  private long completed;
+  private boolean starved;
+  private long windowStartNanos = System.nanoTime();
+  private @Nullable Throwable crash;
+
+  /** A wait during which a worker leaves its place to others. */
+  interface Pause {
+    /** Returns whether the job was cancelled meanwhile. */
+    boolean await() throws InterruptedException;
+  }
+
+  /** Tasks that are made only as they start, since a file can have very many parts. */
+  private static final class Batch {
+    final int count;
+    final IntConsumer task;
+    int next;
+
+    Batch(int count, IntConsumer task) {
+      this.count = count;
+      this.task = task;
+    }
+  }
+
+  Scheduler(ConcurrencyController controller) {
+    this.controller = controller;
+    this.ticker = Threads.every(TICK_MILLIS, "tuner", this::tick);
+  }
+
+  /** Queues a task for a new file, and waits while the backlog is full. */
+  public void submit(Runnable task) {
+    lock.lock();
+    try {
+      while (backlog.size() >= MAX_BACKLOG && crash == null) {
+        roomOrIdle.awaitUninterruptibly();
+      }
+      rethrowCrash();
+      backlog.addLast(task);
+      dispatch();
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  /** Queues tasks 0 to {@code count - 1} for work already begun. Never waits. */
+  public void submitParts(int count, IntConsumer task) {
+    lock.lock();
+    try {
+      parts.addLast(new Batch(count, task));
+      dispatch();
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  /** Waits for all tasks, and for those that they queue. */
+  public void awaitIdle() {
+    lock.lock();
+    try {
+      while (started > 0 && crash == null) {
+        roomOrIdle.awaitUninterruptibly();
+      }
+      rethrowCrash();
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  /** How many more streams each running task could use without going past the limit. */
+  public int spareStreamsPerTask() {
+    lock.lock();
+    try {
+      return Math.max(0, controller.limit() / Math.max(1, started) - 1);
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  void reportBytes(long count) {
+    bytes.add(count);
+  }
+
+  void reportCongestion() {
+    congestion.increment();
+  }
+
+  /** Pauses, then waits for a place under the limit, which may have dropped meanwhile. */
+  void stepAside(Pause pause) throws InterruptedException {
+    if (!workers.contains(Thread.currentThread())) {
+      pause.await();
+      return;
+    }
+    lock.lock();
+    try {
+      aside++;
+      turn.signal();
+    } finally {
+      lock.unlock();
+    }
+    boolean cancelled = true;
+    try {
+      cancelled = pause.await();
+    } finally {
+      takeTurn(cancelled ? 0 : MAX_WAIT_FOR_TURN_NANOS);
+    }
+  }
+
+  private void takeTurn(long maxWaitNanos) throws InterruptedException {
+    lock.lock();
+    try {
+      long left = maxWaitNanos;
+      while (started - aside >= controller.limit() && left > 0) {
+        left = turn.awaitNanos(left);
+      }
+    } finally {
+      aside--;
+      lock.unlock();
+    }
+  }
+
+  private void dispatch() {
+    while (started < controller.limit() && hasWork()) {
+      Runnable first = take();
+      started++;
+      threads.execute(() -> work(first));
+    }
+  }
+
+  private boolean hasWork() {
+    return crash == null && !(parts.isEmpty() && backlog.isEmpty());
+  }
+
+  private Runnable take() {
+    Batch batch = parts.peekFirst();
+    if (batch == null) {
+      // Waking the planner only now and then saves a thread switch for each file.
+      if (backlog.size() == MAX_BACKLOG / 2) {
+        roomOrIdle.signalAll();
+      }
+      return backlog.removeFirst();
+    }
+    int index = batch.next++;
+    if (batch.next == batch.count) {
+      parts.removeFirst();
+    }
+    return () -> batch.task.accept(index);
+  }
+
+  private void work(Runnable first) {
+    workers.add(Thread.currentThread());
+    for (Runnable task = first; task != null; ) {
+      Throwable thrown = null;
+      try {
+        task.run();
+      } catch (RuntimeException | Error e) {
+        thrown = e;
+      }
+      task = finishAndTakeNext(thrown);
+    }
+    workers.remove(Thread.currentThread());
+  }
+
+  private @Nullable Runnable finishAndTakeNext(@Nullable Throwable thrown) {
+    lock.lock();
+    try {
+      completed++;
+      if (thrown != null && crash == null) {
+        crash = thrown;
+      }
+      if (started <= controller.limit() && hasWork()) {
+        return take();
+      }
+      starved |= !hasWork();
+      started--;
+      turn.signal();
+      if (started == 0 || crash != null) {
+        roomOrIdle.signalAll();
+      }
+      return null;
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  private void rethrowCrash() {
+    if (crash instanceof Error error) {
+      throw error;
+    }
+    if (crash != null) {
+      throw new IllegalStateException(crash);
+    }
+  }
+
+  private void tick() {
+    lock.lock();
+    try {
+      long now = System.nanoTime();
+      long nanos = now - windowStartNanos;
+      // A window says little until each worker has finished something in it.
+      if (completed < controller.limit() && nanos < MAX_WINDOW_NANOS && congestion.sum() == 0) {
+        return;
+      }
+      double rate = (bytes.sumThenReset() + completed * BYTES_PER_TASK) * 1e9 / nanos;
+      controller.observe(
+          new ConcurrencyController.Window(
+              rate, completed, congestion.sumThenReset(), !starved && hasWork()));
+      windowStartNanos = now;
+      completed = 0;
+      starved = !hasWork();
+      turn.signalAll();
+      dispatch();
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  @Override
+  public void close() {
+    ticker.interrupt();
+    threads.shutdown();
+  }
+}

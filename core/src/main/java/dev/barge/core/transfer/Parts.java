@@ -1,0 +1,87 @@
+package dev.barge.core.transfer;
+
+import dev.barge.core.run.Scheduler;
+import dev.barge.store.StoreException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.atomic.AtomicReferenceArray;
+import java.util.function.Consumer;
+import java.util.function.IntConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** Runs the parts of one file on the workers, and goes on in whichever finishes last. */
+final class Parts<T> {
+  private final AtomicReferenceArray<T> results;
+  private final AtomicInteger unfinished;
+  private final AtomicReference<@Nullable Exception> failure = new AtomicReference<>();
+
+  /** The work on one part. */
+  interface Work<T> {
+    T run(int index) throws StoreException;
+  }
+
+  /** What follows work that may end on another thread. */
+  interface Then<T> {
+    void accept(T result) throws StoreException;
+  }
+
+  private Parts(int count) {
+    results = new AtomicReferenceArray<>(count);
+    unfinished = new AtomicInteger(count);
+  }
+
+  /**
+   * Runs the parts. After a failure those not yet started are dropped.
+   *
+   * @param onFailure gets the first failure of a part or of {@code then}, once no part is running
+   */
+  static <T> void run(
+      Scheduler scheduler,
+      int count,
+      Work<T> work,
+      Then<List<T>> then,
+      Consumer<Exception> onFailure) {
+    Parts<T> parts = new Parts<>(count);
+    IntConsumer task =
+        index -> {
+          parts.runOne(work, index);
+          if (parts.unfinished.decrementAndGet() == 0) {
+            parts.finish(then, onFailure);
+          }
+        };
+    if (count == 1) {
+      task.accept(0);
+    } else {
+      scheduler.submitParts(count, task);
+    }
+  }
+
+  private void runOne(Work<T> work, int index) {
+    try {
+      if (failure.get() == null) {
+        results.set(index, work.run(index));
+      }
+    } catch (StoreException | RuntimeException e) {
+      failure.compareAndSet(null, e);
+    }
+  }
+
+  private void finish(Then<List<T>> then, Consumer<Exception> onFailure) {
+    Exception failed = failure.get();
+    if (failed != null) {
+      onFailure.accept(failed);
+      return;
+    }
+    List<T> all = new ArrayList<>();
+    for (int i = 0; i < results.length(); i++) {
+      all.add(results.get(i));
+    }
+    try {
+      then.accept(all);
+    } catch (StoreException | RuntimeException e) {
+      onFailure.accept(e);
+    }
+  }
+}

@@ -1,0 +1,166 @@
+package dev.barge.core.transfer;
+
+import dev.barge.core.run.Attempt;
+import dev.barge.core.run.BufferPool;
+import dev.barge.store.Algorithm;
+import dev.barge.store.ByteRange;
+import dev.barge.store.Checksum;
+import dev.barge.store.Details;
+import dev.barge.store.Download;
+import dev.barge.store.Hasher;
+import dev.barge.store.Payload;
+import dev.barge.store.StoreException;
+import dev.barge.store.Traits;
+import java.io.IOException;
+import java.io.OutputStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One range of a source on its way to a target, for one attempt. It is held in memory when the
+ * target needs the checksum first, and streamed otherwise. One too large to hold is read twice.
+ */
+final class SourcePayload implements Payload, AutoCloseable {
+  static final int STREAM_BUFFER_BYTES = 256 * 1024;
+
+  /** Small enough that a slow link still shows progress. */
+  private static final int SLICE_BYTES = 64 * 1024;
+
+  private final FileTask task;
+  private final ByteRange range;
+  private final Attempt attempt;
+  private final boolean buffered;
+  private final BufferPool.Lease memory;
+  private @Nullable Download unread;
+  private Algorithm wanted = Algorithm.CRC32C;
+  private Check check = sums -> {};
+  private @Nullable Sums sums;
+
+  /** Judges the bytes that were read, before the target may publish them. */
+  interface Check {
+    void accept(Sums sums) throws StoreException;
+  }
+
+  SourcePayload(FileTask task, ByteRange range, Attempt attempt) throws StoreException {
+    this.task = task;
+    this.range = range;
+    this.attempt = attempt;
+    Traits target = task.target().traits();
+    BufferPool buffers = task.workplace().buffers();
+    this.buffered = target.checksumFirst() && buffers.fits(range.length());
+    long bytes = buffered ? range.length() : Math.min(range.length(), STREAM_BUFFER_BYTES);
+    long queued = Math.min(range.length(), target.writeQueueBytes());
+    this.memory = attempt.excusing(() -> buffers.lease(bytes, queued));
+  }
+
+  /** Opens the source, to learn what it says of itself. */
+  Details open() throws StoreException {
+    unread = task.source().read(task.file(), range);
+    return unread.details();
+  }
+
+  /** Has this algorithm computed too, and the result judged. Call before the bytes are used. */
+  void expect(Algorithm algorithm, Check judge) {
+    wanted = algorithm;
+    check = judge;
+  }
+
+  /** Reads the source unless that has been done. */
+  Sums sums() throws StoreException {
+    if (sums == null) {
+      try (RangeReader reader = reader(wanted)) {
+        return accept(buffered ? reader.readInto(memory.arrays()) : reader.skim(memory.arrays()));
+      }
+    }
+    return sums;
+  }
+
+  private Sums accept(Sums read) throws StoreException {
+    check.accept(read);
+    if (sums != null && !sums.crc32c().equals(read.crc32c())) {
+      throw StoreException.damaged(task.sourceUri(), sums.crc32c(), read.crc32c());
+    }
+    sums = read;
+    return read;
+  }
+
+  private RangeReader reader(Algorithm algorithm) throws StoreException {
+    Download download = unread;
+    unread = null;
+    if (download == null) {
+      download =
+          buffered
+              ? task.source().read(task.file(), range)
+              : ReadAhead.open(task.workplace(), task.source(), task.file(), range, attempt);
+    }
+    return new RangeReader(task.source(), task.file(), range, download, algorithm, attempt);
+  }
+
+  @Override
+  public long length() {
+    return range.length();
+  }
+
+  @Override
+  public Checksum checksum(Algorithm algorithm) throws StoreException {
+    Sums known = sums();
+    if (algorithm == Algorithm.CRC32C || algorithm == wanted) {
+      return algorithm == wanted ? known.wanted() : known.crc32c();
+    }
+    if (!buffered) {
+      try (RangeReader reader = reader(algorithm)) {
+        return reader.skim(memory.arrays()).wanted();
+      }
+    }
+    Hasher hasher = algorithm.newHasher();
+    long left = range.length();
+    for (byte[] array : memory.arrays()) {
+      hasher.update(array, 0, (int) Math.min(left, array.length));
+      left -= array.length;
+    }
+    return hasher.finish();
+  }
+
+  @Override
+  public void writeTo(OutputStream target) throws IOException {
+    OutputStream out = metered(target);
+    if (buffered) {
+      long left = sums().length();
+      for (byte[] array : memory.arrays()) {
+        out.write(array, 0, (int) Math.min(left, array.length));
+        left -= array.length;
+      }
+    } else {
+      try (RangeReader reader = reader(wanted)) {
+        accept(reader.copyTo(out, memory.arrays()));
+      }
+    }
+    attempt.expectServerWork(range.length());
+  }
+
+  private OutputStream metered(OutputStream target) {
+    return new OutputStream() {
+      @Override
+      public void write(int value) throws IOException {
+        write(new byte[] {(byte) value}, 0, 1);
+      }
+
+      @Override
+      public void write(byte[] array, int offset, int length) throws IOException {
+        for (int done = 0; done < length; done += SLICE_BYTES) {
+          int count = Math.min(SLICE_BYTES, length - done);
+          target.write(array, offset + done, count);
+          attempt.moved(count);
+          task.sent(count);
+        }
+      }
+    };
+  }
+
+  @Override
+  public void close() {
+    if (unread != null) {
+      unread.close();
+    }
+    memory.close();
+  }
+}

@@ -1,0 +1,24 @@
+package dev.barge.core.transfer;
+
+import dev.barge.store.Checksum;
+import java.util.List;
+
+/**
+ * The checksums of bytes that were read.
+ *
+ * @param wanted by the algorithm that the reader was asked for, which may be CRC32C again
+ */
+record Sums(long length, Checksum crc32c, Checksum wanted) {
+  /** The sums of consecutive ranges taken together. */
+  static Sums join(List<Sums> ranges) {
+    Sums all = ranges.get(0);
+    for (Sums next : ranges.subList(1, ranges.size())) {
+      all =
+          new Sums(
+              all.length + next.length,
+              all.crc32c.followedBy(next.crc32c, next.length),
+              all.wanted.followedBy(next.wanted, next.length));
+    }
+    return all;
+  }
+}

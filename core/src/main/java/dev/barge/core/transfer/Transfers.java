@@ -1,0 +1,110 @@
+package dev.barge.core.transfer;
+
+import dev.barge.core.plan.Directory;
+import dev.barge.core.plan.Planner;
+import dev.barge.core.plan.Step;
+import dev.barge.core.report.Outcome;
+import dev.barge.core.report.Progress;
+import dev.barge.core.run.Threads;
+import dev.barge.core.run.Workplace;
+import dev.barge.store.Entry;
+import dev.barge.store.Store;
+import dev.barge.store.StoreException;
+import dev.barge.store.StoreException.Kind;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/** The embedded engine: runs a plan's steps on this machine's workers. */
+public record Transfers(
+    Workplace workplace,
+    Store target,
+    Existing existing,
+    boolean dryRun,
+    Progress progress,
+    Consumer<Outcome> outcomes)
+    implements Planner.Sink {
+
+  @Override
+  public void accept(Step step) throws StoreException {
+    if (workplace.retrier().isCancelled()) {
+      throw Threads.cancelled();
+    }
+    workplace.scheduler().submit(() -> run(step));
+  }
+
+  @Override
+  public void release(List<Step> steps) {
+    workplace.scheduler().submitParts(steps.size(), index -> run(steps.get(index)));
+  }
+
+  private void run(Step step) {
+    if (workplace.retrier().isCancelled()) {
+      step.owner().finished(false);
+    } else if (step instanceof Step.CopyFile copy) {
+      new FileTask(this, copy).start();
+    } else if (step instanceof Step.MakeDirectory make) {
+      makeDirectory(make);
+    } else if (step instanceof Step.Fail fail) {
+      progress.done(fail.source().entry().size());
+      finish(step, new Outcome.Failed(fail.source().uri(), fail.reason()));
+    }
+  }
+
+  private void makeDirectory(Step.MakeDirectory step) {
+    Directory directory = step.directory();
+    String uri = target.uri(directory.path());
+    try {
+      if (!target.traits().realDirectories()) {
+        create(directory);
+      } else if (!isDirectory(directory.path())) {
+        ensure(directory);
+      }
+    } catch (StoreException | RuntimeException e) {
+      progress.foundFile(0);
+      finish(step, new Outcome.Failed(uri, explain(uri, e)));
+      return;
+    }
+    step.owner().finished(true);
+  }
+
+  private boolean isDirectory(String path) throws StoreException {
+    return workplace
+        .retrier()
+        .call(target.uri(path), attempt -> Optional.ofNullable(target.stat(path)))
+        .filter(Entry::isDirectory)
+        .isPresent();
+  }
+
+  /** Creates a directory and those above it, where the target has such things. */
+  public void ensure(Directory directory) throws StoreException {
+    if (target.traits().realDirectories()) {
+      directory.ensure(this::create);
+    }
+  }
+
+  private void create(Directory directory) throws StoreException {
+    String uri = target.uri(directory.path());
+    if (!dryRun) {
+      workplace
+          .retrier()
+          .run(uri, attempt -> target.createDirectory(directory.path(), directory.access()));
+    }
+    outcomes.accept(new Outcome.Created(uri));
+  }
+
+  void finish(Step step, Outcome outcome) {
+    outcomes.accept(outcome);
+    step.owner().finished(!(outcome instanceof Outcome.Failed));
+  }
+
+  static StoreException explain(String uri, Exception failure) {
+    return failure instanceof StoreException known
+        ? known
+        : new StoreException(
+            Kind.FAILED,
+            uri,
+            "internal error: " + failure + ". Run with -v and report it.",
+            failure);
+  }
+}

@@ -1,0 +1,105 @@
+package dev.barge.store.hadoop;
+
+import dev.barge.store.Settings;
+import dev.barge.store.SiteFiles;
+import dev.barge.store.StoreException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import org.apache.hadoop.conf.Configuration;
+import org.jspecify.annotations.Nullable;
+
+/** The user's Hadoop configuration files and credential providers. */
+public final class HadoopSite implements SiteFiles.Loader {
+  private static final String PROVIDER_PATH = "hadoop.security.credential.provider.path";
+  private static final String S3A_PROVIDER_PATH = "fs.s3a.security.credential.provider.path";
+
+  @Override
+  public SiteFiles load(Settings settings) throws StoreException {
+    Configuration configuration = read(settings);
+    String s3aProviders = configuration.getTrimmed(S3A_PROVIDER_PATH, "");
+    if (!s3aProviders.isEmpty()) {
+      String common = configuration.getTrimmed(PROVIDER_PATH, "");
+      configuration.set(PROVIDER_PATH, s3aProviders + (common.isEmpty() ? "" : "," + common));
+    }
+    return new SiteFiles() {
+      @Override
+      public @Nullable String get(String key) {
+        return configuration.get(key);
+      }
+
+      @Override
+      public @Nullable String secret(String key) throws StoreException {
+        return password(configuration, key);
+      }
+    };
+  }
+
+  /**
+   * The site files with the command line's settings on top. Hadoop's default files are left out:
+   * they take long to parse, and the client has the same defaults in its code.
+   */
+  static Configuration read(Settings settings) throws StoreException {
+    Configuration configuration = new Configuration(false);
+    String directory = settings.siteDirectory();
+    if (directory != null) {
+      if (!Files.isDirectory(Path.of(directory))) {
+        throw StoreException.invalid(
+            directory, "HADOOP_CONF_DIR is not a directory. Correct it or unset it.");
+      }
+      add(configuration, Path.of(directory, "core-site.xml"));
+      add(configuration, Path.of(directory, "hdfs-site.xml"));
+    }
+    settings.overrides().forEach(configuration::set);
+    // Site files often build on this one of the defaults.
+    configuration.setIfUnset("hadoop.tmp.dir", "/tmp/hadoop-${user.name}");
+    return configuration;
+  }
+
+  private static void add(Configuration configuration, Path file) throws StoreException {
+    if (Files.notExists(file, LinkOption.NOFOLLOW_LINKS)) {
+      return;
+    }
+    if (!Files.isRegularFile(file) || !Files.isReadable(file)) {
+      throw StoreException.invalid(file.toString(), "cannot be read. Check its permissions.");
+    }
+    try {
+      configuration.addResource(file.toUri().toURL());
+      // Hadoop parses lazily, and an error must name its file.
+      configuration.size();
+    } catch (IOException | RuntimeException e) {
+      throw new StoreException(
+          StoreException.Kind.INVALID,
+          file.toString(),
+          "is not valid Hadoop configuration XML" + position(e) + ". Correct the file.");
+    }
+  }
+
+  /** The parser's own message is left out, since it can quote part of a secret. */
+  private static String position(Exception error) {
+    for (Throwable cause = error; cause != null; cause = cause.getCause()) {
+      if (cause instanceof javax.xml.stream.XMLStreamException xml && xml.getLocation() != null) {
+        return " at line %d, column %d"
+            .formatted(xml.getLocation().getLineNumber(), xml.getLocation().getColumnNumber());
+      }
+    }
+    return " (" + StoreException.summary(error).replaceFirst("^[\\w.]+Exception: ", "") + ")";
+  }
+
+  private static @Nullable String password(Configuration configuration, String key)
+      throws StoreException {
+    try {
+      char[] password = configuration.getPassword(key);
+      return password == null ? null : new String(password);
+    } catch (IOException | IllegalArgumentException e) {
+      throw new StoreException(
+          StoreException.Kind.INVALID,
+          configuration.get(PROVIDER_PATH, PROVIDER_PATH),
+          "the credential provider cannot be read: "
+              + StoreException.summary(e.getCause() == null ? e : e.getCause())
+              + ". Check its path and HADOOP_CREDSTORE_PASSWORD.",
+          e);
+    }
+  }
+}

@@ -1,0 +1,143 @@
+package dev.barge.store.hadoop;
+
+import dev.barge.store.Location;
+import dev.barge.store.Names;
+import dev.barge.store.Settings;
+import dev.barge.store.StoreException;
+import java.io.IOException;
+import java.net.URI;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.Semaphore;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.hdfs.DFSClient;
+import org.apache.hadoop.hdfs.protocol.HdfsFileStatus;
+import org.apache.hadoop.hdfs.protocol.LocatedBlocks;
+import org.apache.hadoop.security.UserGroupInformation;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The connection to one namespace. Unlike {@code FileSystem}, {@link DFSClient} takes paths as
+ * plain text and loads no other file system's classes.
+ */
+final class HdfsClient extends DFSClient {
+  /** A NameNode never says "slow down", and its call queue is shared with everyone's jobs. */
+  private static final int MAX_CALLS_IN_FLIGHT = 32;
+
+  private static final int DEFAULT_PORT = 8020;
+
+  private static final Map<String, String> DEFAULTS =
+      Map.of(
+          // The default first wait of 400 ms would be most of a small file's time.
+          "dfs.client.block.write.locateFollowingBlock.initial.delay.ms", "10",
+          "dfs.client.block.write.locateFollowingBlock.retries", "12",
+          "dfs.client.socketcache.capacity", "512",
+          "ipc.client.connect.max.retries", "0",
+          "ipc.client.connect.max.retries.on.timeouts", "0",
+          "dfs.client.write.max-packets-in-flight", "32");
+
+  private final String authority;
+  private final Configuration settings;
+  private final Semaphore calls = new Semaphore(MAX_CALLS_IN_FLIGHT);
+
+  /** A call to the NameNode. */
+  interface Call<T> {
+    T run() throws IOException;
+  }
+
+  private HdfsClient(URI uri, Configuration configuration) throws IOException {
+    super(uri, configuration);
+    this.authority = uri.getAuthority();
+    this.settings = configuration;
+  }
+
+  Configuration settings() {
+    return settings;
+  }
+
+  static HdfsClient connect(Location location, Settings settings) throws StoreException {
+    Configuration configuration = HadoopSite.read(settings);
+    DEFAULTS.forEach(configuration::setIfUnset);
+    configuration.set("dfs.checksum.combine.mode", "COMPOSITE_CRC");
+    // Copies are verified by the CRCs of their packets, so these cannot be turned off.
+    if (configuration.getTrimmed("dfs.checksum.type", "").equalsIgnoreCase("NULL")) {
+      configuration.set("dfs.checksum.type", "CRC32C");
+    }
+    configuration.setBoolean("dfs.client.read.shortcircuit.skip.checksum", false);
+    try {
+      URI uri = nameNode(location, configuration);
+      // Hadoop shares socket caches and their settings between clients with one context name.
+      configuration.setIfUnset("dfs.client.context", "barge-" + uri.getAuthority());
+      UserGroupInformation.setConfiguration(configuration);
+      return new HdfsClient(uri, configuration);
+    } catch (IOException | RuntimeException e) {
+      throw HdfsErrors.translate(location.toString(), e);
+    }
+  }
+
+  private static URI nameNode(Location location, Configuration configuration)
+      throws StoreException {
+    String text =
+        location.authority().isEmpty()
+            ? configuration.getTrimmed("fs.defaultFS", "")
+            : "hdfs://" + location.authority();
+    URI uri = text.startsWith("hdfs://") ? URI.create(text) : null;
+    if (uri == null) {
+      throw StoreException.invalid(
+          location.toString(),
+          "names no NameNode, and fs.defaultFS is not an HDFS."
+              + " Write hdfs://HOST:PORT/PATH, or set HADOOP_CONF_DIR.");
+    }
+    return URI.create("hdfs://" + uri.getAuthority());
+  }
+
+  String identity() {
+    return "hdfs://"
+        + authority.toLowerCase(Locale.ROOT)
+        + (authority.contains(":") ? "" : ":" + DEFAULT_PORT);
+  }
+
+  String uri(String path) {
+    return "hdfs://" + authority + "/" + path;
+  }
+
+  static String absolute(String path) {
+    return "/" + Names.withoutSlash(path);
+  }
+
+  /** Makes a call in its turn, and reports any failure as the path's. */
+  <T> T call(String path, Call<T> call) throws StoreException {
+    try {
+      calls.acquire();
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw HdfsErrors.translate(uri(path), e);
+    }
+    try {
+      return call.run();
+    } catch (IOException | RuntimeException e) {
+      throw HdfsErrors.translate(uri(path), e);
+    } finally {
+      calls.release();
+    }
+  }
+
+  @Nullable HdfsFileStatus status(String path) throws StoreException {
+    return call(path, () -> Optional.ofNullable(getFileInfo(absolute(path)))).orElse(null);
+  }
+
+  /** Every open passes here, so this refuses an unfinished file at no extra call. */
+  @Override
+  public LocatedBlocks getLocatedBlocks(String source, long start, long length) throws IOException {
+    LocatedBlocks blocks = super.getLocatedBlocks(source, start, length);
+    if (blocks != null && blocks.isUnderConstruction()) {
+      throw new StoreException(
+          StoreException.Kind.CHANGED,
+          uri(source.substring(1)),
+          "is still open for writing. Run again once its writer has closed it"
+              + " (if the writer is dead: hdfs debug recoverLease -path PATH).");
+    }
+    return blocks;
+  }
+}

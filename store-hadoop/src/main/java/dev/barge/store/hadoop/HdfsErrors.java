@@ -1,0 +1,93 @@
+package dev.barge.store.hadoop;
+
+import dev.barge.store.StoreException;
+import dev.barge.store.StoreException.Kind;
+import java.io.FileNotFoundException;
+import java.net.ConnectException;
+import java.net.UnknownHostException;
+import java.util.Set;
+import org.apache.hadoop.fs.ChecksumException;
+import org.apache.hadoop.fs.FileAlreadyExistsException;
+import org.apache.hadoop.fs.ParentNotDirectoryException;
+import org.apache.hadoop.hdfs.BlockMissingException;
+import org.apache.hadoop.hdfs.protocol.QuotaExceededException;
+import org.apache.hadoop.ipc.RemoteException;
+import org.apache.hadoop.ipc.RpcException;
+import org.apache.hadoop.security.AccessControlException;
+import org.jspecify.annotations.Nullable;
+
+/** Turns Hadoop's exceptions into a kind and a sentence. */
+final class HdfsErrors {
+  private static final Set<String> BUSY =
+      Set.of("RetriableException", "CallQueueOverflowException", "SafeModeException");
+
+  private HdfsErrors() {}
+
+  static StoreException translate(String uri, Exception error) {
+    for (Throwable cause = error; cause != null; cause = cause.getCause()) {
+      StoreException known = recognise(uri, cause, error);
+      if (known != null) {
+        return known;
+      }
+    }
+    String summary = StoreException.summary(error);
+    if (error instanceof IllegalArgumentException) {
+      return new StoreException(
+          Kind.INVALID, uri, summary + ". Check the address and the HDFS settings.", error);
+    }
+    Kind kind = error instanceof RuntimeException ? Kind.FAILED : Kind.UNAVAILABLE;
+    return new StoreException(kind, uri, summary + ".", error);
+  }
+
+  private static @Nullable StoreException recognise(String uri, Throwable cause, Exception error) {
+    if (cause instanceof StoreException known) {
+      return known;
+    }
+    Throwable local =
+        cause instanceof RemoteException remote ? remote.unwrapRemoteException() : cause;
+    String summary = StoreException.summary(local);
+    Kind kind;
+    String reason;
+    if (local instanceof FileNotFoundException) {
+      kind = Kind.NOT_FOUND;
+      reason = "no such file or directory.";
+    } else if (local instanceof ParentNotDirectoryException
+        || local instanceof FileAlreadyExistsException
+        || summary.contains("is not a directory")) {
+      kind = Kind.CONFLICT;
+      reason = summary + ". Move away what has the name.";
+    } else if (local instanceof AccessControlException) {
+      kind = Kind.DENIED;
+      reason = summary + ". Check the permissions, and which user runs the copy.";
+    } else if (local instanceof QuotaExceededException) {
+      kind = Kind.NO_SPACE;
+      reason = summary + ". Raise the quota or free some space, then run again.";
+    } else if (local instanceof BlockMissingException || local instanceof ChecksumException) {
+      kind = Kind.FAILED;
+      reason = "no DataNode has a sound copy of one of its blocks. Check it with hdfs fsck.";
+    } else if (local instanceof UnknownHostException) {
+      kind = Kind.INVALID;
+      reason = "unknown host. Check the name; for a nameservice, set HADOOP_CONF_DIR.";
+    } else if (local instanceof ConnectException) {
+      kind = Kind.UNAVAILABLE;
+      reason = "connection refused. Check the host and port, and that HDFS is running.";
+    } else if (local instanceof RpcException) {
+      kind = Kind.INVALID;
+      reason = summary + ". Check that this is the NameNode's RPC port.";
+    } else if (cause instanceof RemoteException remote) {
+      String type = remote.getClassName().replaceFirst(".*[.$]", "");
+      kind = BUSY.contains(type) ? Kind.THROTTLED : remoteKind(type);
+      reason = summary + ".";
+    } else {
+      return null;
+    }
+    return new StoreException(kind, uri, reason, error);
+  }
+
+  /** A plain IOException is how a NameNode says that no DataNode is free, among other things. */
+  private static Kind remoteKind(String type) {
+    return type.equals("IOException") || type.equals("StandbyException")
+        ? Kind.UNAVAILABLE
+        : Kind.FAILED;
+  }
+}

@@ -1,0 +1,225 @@
+package dev.barge.store.hadoop;
+
+import dev.barge.store.Access;
+import dev.barge.store.Algorithm;
+import dev.barge.store.ByteRange;
+import dev.barge.store.Checksum;
+import dev.barge.store.Download;
+import dev.barge.store.Entry;
+import dev.barge.store.Listing;
+import dev.barge.store.Names;
+import dev.barge.store.NewFile;
+import dev.barge.store.Payload;
+import dev.barge.store.Store;
+import dev.barge.store.StoreException;
+import dev.barge.store.Traits;
+import dev.barge.store.Upload;
+import dev.barge.store.Verification;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import org.apache.hadoop.fs.FileChecksum;
+import org.apache.hadoop.fs.permission.FsPermission;
+import org.apache.hadoop.hdfs.protocol.DirectoryListing;
+import org.apache.hadoop.hdfs.protocol.HdfsFileStatus;
+import org.jspecify.annotations.Nullable;
+
+/** One HDFS namespace. */
+final class HdfsStore implements Store {
+  /** An open file's packets in flight. */
+  private static final long WRITE_QUEUE_BYTES = 2200 * 1024;
+
+  private static final Traits TRAITS =
+      Traits.fileSystem(HdfsUpload.MIN_CHUNK_BYTES, WRITE_QUEUE_BYTES);
+
+  private final HdfsClient client;
+  private final HdfsWriter writer;
+
+  HdfsStore(HdfsClient client) {
+    this.client = client;
+    this.writer = new HdfsWriter(client);
+  }
+
+  @Override
+  public Traits traits() {
+    return TRAITS;
+  }
+
+  @Override
+  public String identity() {
+    return client.identity();
+  }
+
+  @Override
+  public String uri(String path) {
+    return client.uri(path);
+  }
+
+  @Override
+  public String resolve(String typedPath) {
+    Deque<String> components = new ArrayDeque<>();
+    for (String component : typedPath.split("/", -1)) {
+      if (component.equals("..")) {
+        components.pollLast();
+      } else if (!component.isEmpty() && !component.equals(".")) {
+        components.add(component);
+      }
+    }
+    return String.join("/", components);
+  }
+
+  @Override
+  public @Nullable Entry stat(String path) throws StoreException {
+    // No such name can exist, and the NameNode would answer with an error.
+    if (path.indexOf(':') >= 0) {
+      return null;
+    }
+    HdfsFileStatus status = client.status(path);
+    return status == null ? null : entry(Names.withoutSlash(path), status);
+  }
+
+  private static Entry entry(String path, HdfsFileStatus status) {
+    if (status.isSymlink()) {
+      return Entry.link(path);
+    }
+    Access access =
+        new Access(
+            status.getPermission().toShort() & 0777,
+            HdfsWriter.hasAcl(status) ? null : status.getGroup());
+    long modified = status.getModificationTime();
+    if (status.isDirectory()) {
+      return Entry.directory(path, modified, access);
+    }
+    String version = status.getFileId() + ":" + status.getLen() + ":" + modified;
+    return Entry.file(path, status.getLen(), modified, version, access);
+  }
+
+  @Override
+  public Listing children(String directory) {
+    return new Listing() {
+      private byte @Nullable [] after = HdfsFileStatus.EMPTY_NAME;
+
+      @Override
+      public @Nullable List<Entry> nextPage() throws StoreException {
+        if (after == null) {
+          return null;
+        }
+        DirectoryListing listing = listAfter(directory, after);
+        List<Entry> page = new ArrayList<>();
+        for (HdfsFileStatus status : listing.getPartialListing()) {
+          if (status.isEmptyLocalName()) {
+            throw StoreException.notADirectory(uri(directory));
+          }
+          page.add(entry(directory + status.getLocalName(), status));
+        }
+        after = listing.hasMore() ? listing.getLastName() : null;
+        return page;
+      }
+    };
+  }
+
+  private DirectoryListing listAfter(String directory, byte[] after) throws StoreException {
+    return client.call(
+        directory,
+        () -> {
+          DirectoryListing listing = client.listPaths(HdfsClient.absolute(directory), after);
+          if (listing == null) {
+            throw new FileNotFoundException(directory);
+          }
+          return listing;
+        });
+  }
+
+  @Override
+  public @Nullable String nameProblem(String directory, String name) {
+    if (name.indexOf(':') >= 0) {
+      return "HDFS allows no colon in a name";
+    }
+    return Names.fileSystemProblem(name);
+  }
+
+  @Override
+  public List<Checksum> storedChecksums(Entry file) throws StoreException {
+    HdfsFileStatus status = client.status(file.path());
+    if (status == null) {
+      throw StoreException.vanished(uri(file.path()));
+    }
+    if (status.getLen() != file.size()) {
+      throw StoreException.changed(uri(file.path()));
+    }
+    Checksum checksum = compositeCrc(client, file.path(), status);
+    return checksum == null ? List.of() : List.of(checksum);
+  }
+
+  /** The CRC of a file's content, folded from the CRCs of its blocks. Null if HDFS has none. */
+  static @Nullable Checksum compositeCrc(HdfsClient client, String path, HdfsFileStatus status) {
+    // In an encryption zone the stored CRCs cover ciphertext.
+    if (status.getLen() == 0 || status.getFileEncryptionInfo() != null) {
+      return null;
+    }
+    try {
+      FileChecksum checksum =
+          client.getFileChecksumWithCombineMode(HdfsClient.absolute(path), Long.MAX_VALUE);
+      return switch (checksum.getAlgorithmName()) {
+        case "COMPOSITE-CRC32C" -> Checksum.ofBytes(Algorithm.CRC32C, checksum.getBytes());
+        case "COMPOSITE-CRC32" -> Checksum.ofBytes(Algorithm.CRC32, checksum.getBytes());
+        default -> null;
+      };
+    } catch (IOException | RuntimeException e) {
+      // Old clusters, mixed CRC types and open files. A read will meet any real fault.
+      return null;
+    }
+  }
+
+  @Override
+  public Download read(Entry file, ByteRange range) throws StoreException {
+    return HdfsDownload.open(client, file, range);
+  }
+
+  @Override
+  public Verification write(NewFile file, Payload content) throws StoreException {
+    String work = Names.workFileBeside(file.path());
+    try {
+      HdfsFileStatus written = writer.write(file, work, content);
+      writer.publish(file, work, written);
+      return Verification.DATANODE_CRC;
+    } catch (StoreException e) {
+      writer.discard(work, e);
+      throw e;
+    }
+  }
+
+  @Override
+  public Upload begin(NewFile file) throws StoreException {
+    return HdfsUpload.begin(client, writer, file);
+  }
+
+  @Override
+  public void createDirectory(String path, @Nullable Access access) throws StoreException {
+    // Only a new directory's group may be given rights, so that case needs a look first.
+    boolean groupHasRights = access != null && access.groupOnlyBits() != 0 && stat(path) == null;
+    FsPermission permission = new FsPermission((short) Access.directoryMode(access));
+    client.call(path, () -> client.mkdirs(HdfsClient.absolute(path), permission, true));
+    HdfsFileStatus created = groupHasRights ? client.status(path) : null;
+    if (created != null) {
+      writer.restoreGroupAccess(path, created, access);
+    }
+  }
+
+  @Override
+  public void delete(String path) throws StoreException {
+    writer.delete(path);
+  }
+
+  @Override
+  public void close() {
+    try {
+      client.close();
+    } catch (IOException ignored) {
+      // Every published file was closed and checked before.
+    }
+  }
+}

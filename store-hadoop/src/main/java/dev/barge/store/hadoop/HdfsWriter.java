@@ -1,0 +1,176 @@
+package dev.barge.store.hadoop;
+
+import dev.barge.store.Access;
+import dev.barge.store.NewFile;
+import dev.barge.store.Payload;
+import dev.barge.store.StoreException;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.EnumSet;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.CreateFlag;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.FsServerDefaults;
+import org.apache.hadoop.fs.Options;
+import org.apache.hadoop.fs.permission.FsPermission;
+import org.apache.hadoop.hdfs.DFSOutputStream;
+import org.apache.hadoop.hdfs.protocol.HdfsFileStatus;
+import org.jspecify.annotations.Nullable;
+
+/** Writes hidden work files, and renames them into place. */
+final class HdfsWriter {
+  /** The NameNode's default limit. */
+  private static final long MAX_BLOCKS_IN_FILE = 10_000;
+
+  private final HdfsClient client;
+  private final AtomicLong writesStarted = new AtomicLong();
+  private final AtomicInteger writesOpen = new AtomicInteger();
+  private volatile @Nullable Layout layout;
+
+  private record Layout(long blockBytes, short replication) {}
+
+  HdfsWriter(HdfsClient client) {
+    this.client = client;
+  }
+
+  /** The usual block size, or the multiple of it that a huge file needs. */
+  long blockBytes(NewFile file) throws StoreException {
+    long usual = layout(file).blockBytes();
+    long blocks = (file.size() + usual - 1) / usual;
+    return usual * Math.max(1, (blocks + MAX_BLOCKS_IN_FILE - 1) / MAX_BLOCKS_IN_FILE);
+  }
+
+  /** What the user's settings say, and otherwise what the cluster's do. */
+  private Layout layout(NewFile file) throws StoreException {
+    Layout known = layout;
+    if (known == null) {
+      known =
+          client.call(
+              file.path(),
+              () -> {
+                FsServerDefaults server = client.getServerDefaults();
+                Configuration settings = client.settings();
+                return new Layout(
+                    settings.getLongBytes("dfs.blocksize", server.getBlockSize()),
+                    (short) settings.getInt("dfs.replication", server.getReplication()));
+              });
+      layout = known;
+    }
+    return known;
+  }
+
+  /** Writes and closes a work file. DataNodes refuse any packet that fails its CRC. */
+  HdfsFileStatus write(NewFile file, String work, Payload content) throws StoreException {
+    long blockBytes = blockBytes(file);
+    short replication = layout(file).replication();
+    FsPermission permission = new FsPermission((short) Access.fileMode(file.attributes().access()));
+    DFSOutputStream created =
+        client.call(
+            file.path(),
+            () ->
+                client.create(
+                    HdfsClient.absolute(work),
+                    permission,
+                    EnumSet.of(CreateFlag.CREATE),
+                    /* createParent= */ false,
+                    replication,
+                    blockBytes,
+                    /* progress= */ null,
+                    client.getConf().getIoBufferSize(),
+                    /* checksumOpt= */ null));
+    long ticket = writesStarted.incrementAndGet();
+    boolean startedAlone = writesOpen.incrementAndGet() == 1;
+    try (created;
+        OutputStream out = client.createWrappedOutputStream(created, null)) {
+      content.writeTo(out);
+    } catch (IOException | RuntimeException e) {
+      StoreException failure = HdfsErrors.translate(client.uri(file.path()), e);
+      // Every open file is charged a whole block, so our other writes may be what fills the quota.
+      if (failure.kind() == StoreException.Kind.NO_SPACE
+          && !(startedAlone && writesStarted.get() == ticket)) {
+        throw new StoreException(
+            StoreException.Kind.THROTTLED, failure.subject(), failure.reason(), e);
+      }
+      throw failure;
+    } finally {
+      writesOpen.decrementAndGet();
+    }
+    // The client's close() hides some failures of the pipeline.
+    return requireLength(file, work, content.length());
+  }
+
+  HdfsFileStatus requireLength(NewFile file, String work, long length) throws StoreException {
+    HdfsFileStatus status = client.status(work);
+    if (status == null || status.getLen() != length) {
+      throw StoreException.damaged(
+          client.uri(file.path()), length + " bytes", status == null ? "no file" : status.getLen());
+    }
+    return status;
+  }
+
+  void publish(NewFile file, String work, HdfsFileStatus written) throws StoreException {
+    restoreGroupAccess(work, written, file.attributes().access());
+    try {
+      client.call(
+          file.path(),
+          () -> {
+            client.rename(
+                HdfsClient.absolute(work),
+                HdfsClient.absolute(file.path()),
+                Options.Rename.OVERWRITE);
+            return true;
+          });
+    } catch (StoreException e) {
+      HdfsFileStatus now = client.status(file.path());
+      if (now != null && now.isDirectory()) {
+        throw StoreException.isADirectory(client.uri(file.path()));
+      }
+      // The rename may have happened, and only its reply been lost.
+      if (now == null || now.getFileId() != written.getFileId()) {
+        throw e;
+      }
+    }
+  }
+
+  void restoreGroupAccess(String path, HdfsFileStatus created, @Nullable Access access)
+      throws StoreException {
+    if (access == null
+        || access.groupOnlyBits() == 0
+        || hasAcl(created)
+        || !created.getGroup().equals(access.group())) {
+      return;
+    }
+    int bits = access.groupOnlyBits() & ~client.getConf().getUMask().toShort();
+    FsPermission wider = new FsPermission((short) (created.getPermission().toShort() | bits));
+    client.call(
+        path,
+        () -> {
+          client.setPermission(HdfsClient.absolute(path), wider);
+          return true;
+        });
+  }
+
+  static boolean hasAcl(HdfsFileStatus status) {
+    return ((FileStatus) status).hasAcl();
+  }
+
+  void delete(String path) throws StoreException {
+    client.call(path, () -> client.delete(HdfsClient.absolute(path), false));
+  }
+
+  /** Removes a work file after a failure, which may have been an interruption. */
+  void discard(String work, StoreException failure) {
+    boolean interrupted = Thread.interrupted();
+    try {
+      delete(work);
+    } catch (StoreException cleanup) {
+      failure.addSuppressed(cleanup);
+    } finally {
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
+    }
+  }
+}

@@ -1,0 +1,152 @@
+package dev.barge.store.local;
+
+import dev.barge.store.Access;
+import dev.barge.store.Entry;
+import dev.barge.store.StoreException;
+import dev.barge.store.StoreException.Kind;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.LinkOption;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileAttribute;
+import java.nio.file.attribute.FileTime;
+import java.nio.file.attribute.PosixFileAttributes;
+import java.nio.file.attribute.PosixFilePermission;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.EnumSet;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** Translates paths, attributes and errors between the JDK's terms and the store's. */
+final class LocalFiles {
+  static final String NOT_ENCODABLE =
+      "the name does not fit this process's character set (set LC_ALL to a UTF-8 locale)";
+
+  private static final int TYPE = 0170000;
+  private static final int REGULAR = 0100000;
+  private static final int DIRECTORY = 0040000;
+  private static final int LINK = 0120000;
+
+  /** From the highest bit of a mode to the lowest. */
+  private static final PosixFilePermission[] BITS = PosixFilePermission.values();
+
+  private LocalFiles() {}
+
+  static String uri(String path) {
+    return "/" + path;
+  }
+
+  static Path file(String path) {
+    return Path.of(uri(path));
+  }
+
+  static boolean encodes(String name) {
+    try {
+      return !file(name).toString().isEmpty();
+    } catch (InvalidPathException e) {
+      return false;
+    }
+  }
+
+  static @Nullable Entry entry(String path, Path file) throws IOException {
+    Map<String, Object> stat;
+    try {
+      stat =
+          Files.readAttributes(
+              file, "unix:mode,size,lastModifiedTime,ctime,ino", LinkOption.NOFOLLOW_LINKS);
+    } catch (NoSuchFileException e) {
+      return null;
+    }
+    int mode = (Integer) field(stat, "mode");
+    FileTime modified = (FileTime) field(stat, "lastModifiedTime");
+    return switch (mode & TYPE) {
+      case DIRECTORY -> Entry.directory(path, modified.toMillis(), access(file, mode));
+      case REGULAR -> {
+        long size = (Long) field(stat, "size");
+        long changedNanos = ((FileTime) field(stat, "ctime")).to(TimeUnit.NANOSECONDS);
+        String version =
+            field(stat, "ino") + ":" + size + ":" + modified.toMillis() + ":" + changedNanos;
+        yield Entry.file(path, size, modified.toMillis(), version, access(file, mode));
+      }
+      case LINK -> Entry.link(path);
+      default -> Entry.unusable(path, "is a pipe, socket or device, not a file. --exclude it.");
+    };
+  }
+
+  private static Object field(Map<String, Object> stat, String name) {
+    return Objects.requireNonNull(stat.get(name));
+  }
+
+  /** A group's name is slow to look up, and matters only where it has rights of its own. */
+  private static Access access(Path file, int mode) throws IOException {
+    Access access = new Access(mode & 0777, "");
+    return new Access(access.mode(), access.groupOnlyBits() == 0 ? null : group(file));
+  }
+
+  private static String group(Path file) throws IOException {
+    return Files.readAttributes(file, PosixFileAttributes.class, LinkOption.NOFOLLOW_LINKS)
+        .group()
+        .getName();
+  }
+
+  static FileAttribute<Set<PosixFilePermission>> permissions(int mode) {
+    return PosixFilePermissions.asFileAttribute(bits(mode));
+  }
+
+  static void restoreGroupAccess(Path file, @Nullable Access access) throws IOException {
+    if (access != null && access.groupOnlyBits() != 0 && group(file).equals(access.group())) {
+      // By number, to keep a set-group-id bit that was inherited.
+      int mode = (Integer) Files.getAttribute(file, "unix:mode");
+      Files.setAttribute(file, "unix:mode", (mode & 07777) | access.groupOnlyBits());
+    }
+  }
+
+  private static Set<PosixFilePermission> bits(int mode) {
+    Set<PosixFilePermission> bits = EnumSet.noneOf(PosixFilePermission.class);
+    for (int i = 0; i < BITS.length; i++) {
+      if ((mode & (0400 >> i)) != 0) {
+        bits.add(BITS[i]);
+      }
+    }
+    return bits;
+  }
+
+  static StoreException translate(String uri, IOException error) {
+    if (error instanceof StoreException known) {
+      return known;
+    }
+    if (error instanceof AccessDeniedException) {
+      return new StoreException(
+          Kind.DENIED, uri, "permission denied. Check its mode and its directory's.", error);
+    }
+    if (error instanceof NoSuchFileException) {
+      return new StoreException(Kind.NOT_FOUND, uri, "no such file or directory.", error);
+    }
+    String reason =
+        error instanceof FileSystemException detailed && detailed.getReason() != null
+            ? detailed.getReason()
+            : StoreException.summary(error);
+    if (reason.contains("No space left") || reason.contains("quota exceeded")) {
+      return new StoreException(
+          Kind.NO_SPACE, uri, reason + ". Free some space, then run again.", error);
+    }
+    return new StoreException(Kind.FAILED, uri, reason + ".", error);
+  }
+
+  /** For handles that were only read, where a failed close loses nothing. */
+  static void release(Closeable handle) {
+    try {
+      handle.close();
+    } catch (IOException ignored) {
+      // See above.
+    }
+  }
+}

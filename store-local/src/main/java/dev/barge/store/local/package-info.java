@@ -1,0 +1,5 @@
+/** Local disk, on systems with POSIX permissions. */
+@NullMarked
+package dev.barge.store.local;
+
+import org.jspecify.annotations.NullMarked;

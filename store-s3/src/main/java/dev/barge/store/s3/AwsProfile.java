@@ -1,0 +1,97 @@
+package dev.barge.store.s3;
+
+import dev.barge.store.Settings;
+import dev.barge.store.StoreException;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.profiles.Profile;
+import software.amazon.awssdk.profiles.ProfileFile;
+
+/** The user's profile in {@code ~/.aws}, read only if something is looked up in it. */
+final class AwsProfile {
+  private final Settings settings;
+  private @Nullable ProfileFile files;
+
+  AwsProfile(Settings settings) {
+    this.settings = settings;
+  }
+
+  /** The profile that the user asked for by name, if any. */
+  @Nullable String chosenName() {
+    return settings.environment("AWS_PROFILE");
+  }
+
+  String name() {
+    return Objects.requireNonNullElse(chosenName(), "default");
+  }
+
+  /** An environment variable's value, or else the profile's. */
+  @Nullable String setting(String property, String... variables) throws StoreException {
+    String fromEnvironment = settings.environment(variables);
+    if (fromEnvironment != null || !Files.exists(configFile())) {
+      return fromEnvironment;
+    }
+    if (files == null) {
+      files = read();
+    }
+    return files.profile(name()).flatMap(profile -> lookUp(profile, property)).orElse(null);
+  }
+
+  private Optional<String> lookUp(Profile profile, String property) {
+    return profile
+        .property("services")
+        .flatMap(section -> Objects.requireNonNull(files).getSection("services", section))
+        .flatMap(services -> services.property("s3." + property))
+        .or(() -> profile.property("s3." + property))
+        .or(() -> profile.property(property));
+  }
+
+  /** Reads the files as they are now. */
+  ProfileFile read() throws StoreException {
+    ProfileFile.Aggregator all = ProfileFile.aggregator();
+    add(all, file("AWS_SHARED_CREDENTIALS_FILE", "credentials"), ProfileFile.Type.CREDENTIALS);
+    add(all, configFile(), ProfileFile.Type.CONFIGURATION);
+    return all.build();
+  }
+
+  private static void add(ProfileFile.Aggregator all, Path file, ProfileFile.Type type)
+      throws StoreException {
+    if (!Files.exists(file)) {
+      return;
+    }
+    try {
+      // Windows editors start a file with a byte-order mark, which the SDK's parser rejects.
+      String text = Files.readString(file).replaceFirst("^\uFEFF", "");
+      all.addFile(
+          ProfileFile.builder()
+              .content(new ByteArrayInputStream(text.getBytes(StandardCharsets.UTF_8)))
+              .type(type)
+              .build());
+    } catch (java.nio.charset.CharacterCodingException e) {
+      throw StoreException.invalid(file.toString(), "is not UTF-8 text. Save it as UTF-8.");
+    } catch (IOException | RuntimeException e) {
+      throw StoreException.invalid(
+          file.toString(), "cannot be read: " + StoreException.summary(e) + ". Correct the file.");
+    }
+  }
+
+  private Path configFile() {
+    return file("AWS_CONFIG_FILE", "config");
+  }
+
+  private Path file(String variable, String name) {
+    String named = settings.environment(variable);
+    String home =
+        Objects.requireNonNullElse(settings.environment("HOME"), System.getProperty("user.home"));
+    return named != null
+        ? Path.of(named.replaceFirst("^~", Matcher.quoteReplacement(home)))
+        : Path.of(home, ".aws", name);
+  }
+}

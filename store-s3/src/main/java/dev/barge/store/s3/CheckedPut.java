@@ -1,0 +1,81 @@
+package dev.barge.store.s3;
+
+import dev.barge.store.Algorithm;
+import dev.barge.store.Checksum;
+import dev.barge.store.Payload;
+import dev.barge.store.StoreException;
+import dev.barge.store.Verification;
+import java.util.Map;
+
+/**
+ * Sends bytes with a checksum for the server to check. A server that does not know CRC32C ignores
+ * it silently, so MD5 goes along too until the server has shown that it does.
+ */
+final class CheckedPut {
+  private final Bucket bucket;
+  private volatile Support support = Support.UNKNOWN;
+
+  private enum Support {
+    UNKNOWN,
+    CRC32C,
+    MD5_ONLY
+  }
+
+  /** What the server said of the bytes. */
+  record Result(String etag, Verification verification) {}
+
+  CheckedPut(Bucket bucket) {
+    this.bucket = bucket;
+  }
+
+  boolean mayKnowCrc32c() {
+    return support != Support.MD5_ONLY;
+  }
+
+  /** Sends a whole object. */
+  Result send(Request request, Payload content) throws StoreException {
+    Support known = support;
+    try {
+      Result result = send(request, content, known != Support.MD5_ONLY, known != Support.CRC32C);
+      if (known != Support.MD5_ONLY) {
+        support =
+            result.verification() == Verification.SERVER_CRC32C ? Support.CRC32C : Support.MD5_ONLY;
+      }
+      return result;
+    } catch (StoreException e) {
+      if (known != Support.UNKNOWN || !refusesChecksums(e)) {
+        throw e;
+      }
+      request.headers.remove(ObjectHeaders.CRC32C);
+      Result result = send(request, content, false, true);
+      support = Support.MD5_ONLY;
+      return result;
+    }
+  }
+
+  static boolean refusesChecksums(StoreException failure) {
+    ServerError error = ServerError.behind(failure);
+    return error != null && error.isUnsupported();
+  }
+
+  Result send(Request request, Payload content, boolean withCrc32c, boolean withMd5)
+      throws StoreException {
+    Checksum md5 = withMd5 ? content.checksum(Algorithm.MD5) : null;
+    if (md5 != null) {
+      request.header("content-md5", md5.base64());
+    }
+    String crc32c = withCrc32c ? content.checksum(Algorithm.CRC32C).base64() : null;
+    if (crc32c != null) {
+      request.header(ObjectHeaders.CRC32C, crc32c);
+    }
+    request.headers(bucket.options().customerKey()).body(content.length(), content::writeTo);
+    Map<String, String> reply = bucket.call(request);
+    String etag = reply.getOrDefault("etag", "");
+    String echoed = reply.get(ObjectHeaders.CRC32C);
+    if (crc32c != null && crc32c.equals(echoed)) {
+      return new Result(etag, Verification.SERVER_CRC32C);
+    }
+    boolean md5Agrees = md5 != null && md5.equals(ObjectHeaders.md5InEtag(reply));
+    return new Result(etag, md5Agrees ? Verification.SERVER_MD5 : Verification.NONE);
+  }
+}

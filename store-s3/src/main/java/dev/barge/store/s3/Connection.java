@@ -1,0 +1,168 @@
+package dev.barge.store.s3;
+
+import dev.barge.store.StoreException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.Socket;
+import java.net.StandardSocketOptions;
+import java.nio.channels.SocketChannel;
+import java.nio.charset.CodingErrorAction;
+import java.nio.charset.StandardCharsets;
+import java.util.concurrent.ThreadLocalRandom;
+import org.apache.hc.core5.http.ClassicHttpRequest;
+import org.apache.hc.core5.http.ClassicHttpResponse;
+import org.apache.hc.core5.http.HttpException;
+import org.apache.hc.core5.http.config.Http1Config;
+import org.apache.hc.core5.http.impl.io.DefaultBHttpClientConnection;
+import org.apache.hc.core5.http.impl.io.SocketHolder;
+import org.apache.hc.core5.http.message.BasicClassicHttpRequest;
+import org.jspecify.annotations.Nullable;
+
+/** One HTTP/1.1 connection, direct or through a proxy. It blocks until interrupted. */
+final class Connection extends DefaultBHttpClientConnection {
+  private static final Http1Config LIMITS =
+      Http1Config.custom().setMaxLineLength(64 * 1024).setMaxHeaderCount(1000).build();
+
+  private final SocketChannel channel;
+  private long idleSinceNanos;
+
+  private Connection(SocketChannel channel, InputStream in, OutputStream out) throws IOException {
+    super(
+        LIMITS,
+        StandardCharsets.UTF_8.newDecoder().onMalformedInput(CodingErrorAction.REPLACE),
+        StandardCharsets.UTF_8.newEncoder());
+    this.channel = channel;
+    bind(
+        new SocketHolder(channel.socket()) {
+          @Override
+          protected InputStream getInputStream(Socket socket) {
+            return in;
+          }
+
+          @Override
+          protected OutputStream getOutputStream(Socket socket) {
+            return out;
+          }
+        });
+  }
+
+  static Connection open(Endpoint endpoint, @Nullable Proxy proxy, @Nullable Tls tls)
+      throws IOException, HttpException {
+    SocketChannel channel =
+        proxy == null
+            ? connect(endpoint.host(), endpoint.port())
+            : connect(proxy.host(), proxy.port());
+    try {
+      if (tls == null) {
+        return plain(channel);
+      }
+      if (proxy != null) {
+        plain(channel).tunnel(endpoint.host() + ":" + endpoint.port(), proxy);
+      }
+      TlsStreams streams =
+          TlsStreams.handshake(channel, tls.newEngine(endpoint.host(), endpoint.port()));
+      return new Connection(channel, streams.input(), streams.output());
+    } catch (IOException | HttpException | RuntimeException e) {
+      channel.close();
+      throw e;
+    }
+  }
+
+  private static Connection plain(SocketChannel channel) throws IOException {
+    return new Connection(
+        channel, channel.socket().getInputStream(), channel.socket().getOutputStream());
+  }
+
+  /** Starts at a random address, which spreads connections over a service's front ends. */
+  private static SocketChannel connect(String host, int port) throws IOException {
+    InetAddress[] addresses = InetAddress.getAllByName(host);
+    int first = ThreadLocalRandom.current().nextInt(addresses.length);
+    for (int tried = 1; ; tried++) {
+      try {
+        InetAddress address = addresses[(first + tried) % addresses.length];
+        return SocketChannel.open(new InetSocketAddress(address, port))
+            .setOption(StandardSocketOptions.TCP_NODELAY, true);
+      } catch (IOException | java.nio.channels.UnsupportedAddressTypeException e) {
+        if (tried == addresses.length) {
+          throw e;
+        }
+      }
+    }
+  }
+
+  private void tunnel(String authority, Proxy proxy) throws IOException, HttpException {
+    ClassicHttpRequest request =
+        new BasicClassicHttpRequest("CONNECT", (org.apache.hc.core5.http.HttpHost) null, authority);
+    request.addHeader("host", authority);
+    authorize(request, proxy);
+    int status = exchange(request).getCode();
+    if (status != 200) {
+      throw new StoreException(
+          status >= 500 ? StoreException.Kind.UNAVAILABLE : StoreException.Kind.DENIED,
+          authority,
+          "the proxy "
+              + proxy
+              + " answered "
+              + status
+              + ". Check the proxy settings and password.");
+    }
+  }
+
+  static void authorize(ClassicHttpRequest request, Proxy proxy) {
+    String authorization = proxy.authorization();
+    if (authorization != null) {
+      request.addHeader("proxy-authorization", authorization);
+    }
+  }
+
+  /** Sends a request and reads the head of the reply. */
+  ClassicHttpResponse exchange(ClassicHttpRequest request) throws IOException, HttpException {
+    try {
+      sendRequestHeader(request);
+      sendRequestEntity(request);
+      flush();
+    } catch (StoreException sourceFailed) {
+      throw sourceFailed;
+    } catch (IOException e) {
+      return refusal(e);
+    }
+    ClassicHttpResponse response = receiveResponseHeader();
+    while (response.getCode() < 200) {
+      response = receiveResponseHeader();
+    }
+    return response;
+  }
+
+  /** A server that refuses an upload may say why and hang up while the body is still going out. */
+  private ClassicHttpResponse refusal(IOException writeFailure) throws IOException {
+    try {
+      ClassicHttpResponse response = receiveResponseHeader();
+      if (response.getCode() >= 300) {
+        response.setHeader("connection", "close");
+        return response;
+      }
+    } catch (IOException | HttpException e) {
+      writeFailure.addSuppressed(e);
+    }
+    throw writeFailure;
+  }
+
+  void markIdle() {
+    idleSinceNanos = System.nanoTime();
+  }
+
+  long idleNanos() {
+    return System.nanoTime() - idleSinceNanos;
+  }
+
+  void discard() {
+    try {
+      channel.close();
+    } catch (IOException ignored) {
+      // Nothing more is wanted from it.
+    }
+  }
+}

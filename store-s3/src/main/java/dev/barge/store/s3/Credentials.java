@@ -1,0 +1,199 @@
+package dev.barge.store.s3;
+
+import dev.barge.store.Location;
+import dev.barge.store.Settings;
+import dev.barge.store.Settings.Value;
+import dev.barge.store.StoreException;
+import java.util.List;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
+import software.amazon.awssdk.auth.credentials.AwsCredentials;
+import software.amazon.awssdk.auth.credentials.AwsCredentialsProvider;
+import software.amazon.awssdk.auth.credentials.AwsSessionCredentials;
+import software.amazon.awssdk.auth.credentials.DefaultCredentialsProvider;
+import software.amazon.awssdk.auth.credentials.ProfileCredentialsProvider;
+import software.amazon.awssdk.utils.IoUtils;
+
+/** Finds the keys for a bucket, and finds them anew when they expire. */
+final class Credentials implements AutoCloseable {
+  private static final Pattern PRINTABLE = Pattern.compile("[ -~]+");
+  private static final Pattern KNOWN_PROVIDER =
+      Pattern.compile(
+          "(^|[., ])(org\\.apache\\.hadoop\\.fs\\.s3a|com\\.amazonaws|software\\.amazon)\\.");
+
+  private final BucketSettings settings;
+  private final AwsProfile profile;
+  private final Location location;
+  private final String region;
+  private final @Nullable String role;
+  private volatile @Nullable AwsCredentialsProvider provider;
+  private volatile @Nullable AwsCredentials latest;
+
+  Credentials(BucketSettings settings, AwsProfile profile, Location location, String region)
+      throws StoreException {
+    this.settings = settings;
+    this.profile = profile;
+    this.location = location;
+    this.region = region;
+    this.role = settings.text("assumed.role.arn");
+    this.provider = find();
+  }
+
+  /** The keys to sign with, or null for anonymous access. */
+  @Nullable AwsCredentials current() throws StoreException {
+    AwsCredentialsProvider source = provider;
+    if (source == null) {
+      return null;
+    }
+    AwsCredentials keys;
+    try {
+      keys = source.resolveCredentials();
+    } catch (RuntimeException e) {
+      throw unavailable(e);
+    }
+    if (!keys.equals(latest)) {
+      hide(keys);
+      latest = keys;
+    }
+    return keys;
+  }
+
+  private StoreException unavailable(RuntimeException error) {
+    String cause = StoreException.summary(error);
+    String reason =
+        cause.contains("any of the providers")
+            ? "no AWS credentials found. Set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY,"
+                + " AWS_PROFILE, or fs.s3a.access.key and fs.s3a.secret.key."
+            : (role == null ? "cannot get AWS credentials: " : "cannot assume " + role + ": ")
+                + cause
+                + ".";
+    // A source that has worked before is probably down only for a moment.
+    StoreException.Kind kind =
+        latest == null ? StoreException.Kind.DENIED : StoreException.Kind.UNAVAILABLE;
+    return new StoreException(kind, location.toString(), reason, error);
+  }
+
+  /** Asks the source of the keys again, and says whether it has others than the expired ones. */
+  synchronized boolean renew(AwsCredentials expired) throws StoreException {
+    if (expired.equals(current())) {
+      // The old provider stays open, since other threads may be inside it.
+      provider = find();
+    }
+    return !expired.equals(current());
+  }
+
+  /** Whether requests signed by either are made as the same user. */
+  boolean sameUserAs(Credentials other) {
+    AwsCredentials mine = latest;
+    AwsCredentials theirs = other.latest;
+    if (role != null || other.role != null) {
+      return Objects.equals(role, other.role);
+    }
+    return mine != null && theirs != null && mine.accessKeyId().equals(theirs.accessKeyId());
+  }
+
+  private @Nullable AwsCredentialsProvider find() throws StoreException {
+    Value classes = settings.find("aws.credentials.provider");
+    if (classes != null && !KNOWN_PROVIDER.matcher(classes.text()).find()) {
+      throw StoreException.invalid(
+          classes.key(),
+          "Barge cannot load custom providers. Use keys, a profile (with credential_process),"
+              + " an instance role or an assumed role.");
+    }
+    String first = classes == null ? "" : classes.text().split(",", -1)[0];
+    if (first.contains("Anonymous") && location.login() == null) {
+      return null;
+    }
+    AwsCredentials keys = fixedKeys();
+    if (keys != null) {
+      hide(keys);
+    }
+    AwsCredentialsProvider base = keys != null ? () -> keys : sdkChain();
+    return role == null ? base : AssumedRole.provider(settings, role, region, base);
+  }
+
+  private AwsCredentialsProvider sdkChain() throws StoreException {
+    String chosen = profile.chosenName();
+    // A mistyped profile must not fall through to the machine's own role.
+    return chosen != null
+        ? ProfileCredentialsProvider.builder()
+            .profileFile(profile.read())
+            .profileName(chosen)
+            .build()
+        : DefaultCredentialsProvider.builder().profileFile(profile.read()).build();
+  }
+
+  private @Nullable AwsCredentials fixedKeys() throws StoreException {
+    Location.Login login = location.login();
+    if (login != null) {
+      return keys(location.toString(), login.id(), login.secret(), null);
+    }
+    Value id = setting("access.key", "awsAccessKeyId", "accessKeyId");
+    Value secret = setting("secret.key", "awsSecretAccessKey", "accessKeySecret");
+    if (id != null) {
+      // A token from a weaker source belongs to that source's keys.
+      Value token = settings.settings().findCredential(settings.keys("session.token"));
+      boolean belongs = token != null && token.origin().compareTo(id.origin()) <= 0;
+      return keys(id.key(), id.text(), text(secret), belongs ? text(token) : null);
+    }
+    if (secret != null) {
+      return keys(secret.key(), null, secret.text(), null);
+    }
+    Settings all = settings.settings();
+    String variable = all.environment("AWS_ACCESS_KEY_ID");
+    return variable == null
+        ? null
+        : keys(
+            "AWS_ACCESS_KEY_ID",
+            variable,
+            all.environment("AWS_SECRET_ACCESS_KEY"),
+            all.environment("AWS_SESSION_TOKEN"));
+  }
+
+  private @Nullable Value setting(String s3aName, String oldName, String jindoName)
+      throws StoreException {
+    List<String> keys = settings.keys(s3aName);
+    List<String> old = List.of("fs.s3." + oldName, "fs.s3n." + oldName, "fs.s3." + jindoName);
+    keys.addAll(old);
+    if (!location.scheme().equals("s3a")) {
+      // After the bucket's own key, and before S3A's general one.
+      keys.add(1, "fs." + location.scheme() + "." + oldName);
+    }
+    return settings.settings().findCredential(keys);
+  }
+
+  private static @Nullable String text(@Nullable Value value) {
+    return value == null ? null : value.text();
+  }
+
+  private static AwsCredentials keys(
+      String source, @Nullable String id, @Nullable String secret, @Nullable String token)
+      throws StoreException {
+    if (id == null || secret == null || secret.isBlank()) {
+      throw StoreException.invalid(source, "an access key and its secret key must both be set.");
+    }
+    if (!PRINTABLE.matcher(id + Objects.requireNonNullElse(token, "")).matches()) {
+      throw StoreException.invalid(
+          source, "the access key or session token holds a line break or a non-ASCII character.");
+    }
+    return token == null
+        ? AwsBasicCredentials.create(id, secret)
+        : AwsSessionCredentials.create(id, secret, token);
+  }
+
+  private void hide(AwsCredentials keys) {
+    settings.settings().secrets().add(keys.secretAccessKey());
+    if (keys instanceof AwsSessionCredentials session) {
+      settings.settings().secrets().add(session.sessionToken());
+    }
+  }
+
+  @Override
+  public void close() {
+    if (provider instanceof AutoCloseable closeable) {
+      IoUtils.closeQuietlyV2(closeable, null);
+    }
+  }
+}

@@ -1,0 +1,132 @@
+package dev.barge.store.s3;
+
+import dev.barge.store.Settings.Value;
+import dev.barge.store.StoreException;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * Where a bucket's requests go.
+ *
+ * @param service the host without the bucket's name
+ * @param followsRegion the host is Amazon's for the region, and moves with it
+ */
+record Endpoint(
+    boolean secure,
+    String service,
+    int port,
+    String bucket,
+    boolean pathStyle,
+    String region,
+    boolean followsRegion) {
+
+  private static final String DEFAULT_REGION = "us-east-1";
+  private static final Pattern REGION = Pattern.compile("[A-Za-z0-9_-]{1,64}");
+  private static final Pattern REGION_IN_HOST =
+      Pattern.compile("s3[.-](?:[a-z]+\\.)?([a-z]{2}(?:-[a-z]+)+-\\d+)\\.(?:vpce\\.)?amazonaws\\.");
+  private static final Pattern ADDRESS = Pattern.compile("localhost|[0-9.]+|\\[.*]");
+  private static final Pattern HOST_LABEL = Pattern.compile("[a-z0-9][a-z0-9-]*");
+
+  static Endpoint resolve(BucketSettings settings, AwsProfile profile) throws StoreException {
+    boolean secure = settings.flag("connection.ssl.enabled", true);
+    String bucket = settings.bucket();
+    // A name with dots does not match a wildcard certificate.
+    boolean pathStyle =
+        settings.flag("path.style.access", false)
+            || !HOST_LABEL.matcher(bucket).matches()
+            || "path".equals(profile.setting("addressing_style"));
+    String region = settings.text("endpoint.region");
+    if (region == null) {
+      region = profile.setting("region", "AWS_REGION", "AWS_DEFAULT_REGION");
+    }
+    if (region != null && !isRegion(region)) {
+      throw StoreException.invalid(region, "is not a region's name, such as us-east-1.");
+    }
+    List<String> keys = settings.keys("endpoint");
+    keys.addAll(List.of("fs.s3n.endpoint", "fs.s3.endpoint"));
+    Value set = settings.settings().find(keys);
+    String url =
+        set != null
+            ? set.text()
+            : profile.setting("endpoint_url", "AWS_ENDPOINT_URL_S3", "AWS_ENDPOINT_URL");
+    if (url == null || url.matches("(https://)?s3\\.amazonaws\\.com/?")) {
+      String home = Objects.requireNonNullElse(region, DEFAULT_REGION);
+      return new Endpoint(
+          secure, amazonHost(home), secure ? 443 : 80, bucket, pathStyle, home, true);
+    }
+    URI uri = parse(url, secure ? "https" : "http", "the S3 endpoint");
+    if (uri.getRawUserInfo() != null
+        || uri.getRawQuery() != null
+        || uri.getRawPath().length() > 1) {
+      throw StoreException.invalid(
+          uri.getHost(), "an S3 endpoint has only a scheme, a host and a port.");
+    }
+    String host = uri.getHost().toLowerCase(Locale.ROOT);
+    Matcher named = REGION_IN_HOST.matcher(host);
+    return new Endpoint(
+        uri.getScheme().equals("https"),
+        host,
+        port(uri),
+        bucket,
+        pathStyle || ADDRESS.matcher(host).matches(),
+        named.find() ? named.group(1) : Objects.requireNonNullElse(region, DEFAULT_REGION),
+        false);
+  }
+
+  /**
+   * Parses an HTTP URL whose scheme may be left out. The error omits it: it may hold a password.
+   */
+  static URI parse(String url, String defaultScheme, String what) throws StoreException {
+    try {
+      URI uri = new URI(url.contains("://") ? url : defaultScheme + "://" + url);
+      if (uri.getHost() != null && uri.getPort() <= 0xffff && uri.getScheme().matches("https?")) {
+        return uri;
+      }
+    } catch (URISyntaxException ignored) {
+      // Reported below.
+    }
+    throw StoreException.invalid(what, "is not a valid URL, such as https://HOST:PORT.");
+  }
+
+  static int port(URI uri) {
+    return uri.getPort() >= 0 ? uri.getPort() : uri.getScheme().equals("https") ? 443 : 80;
+  }
+
+  static boolean isRegion(String text) {
+    return REGION.matcher(text).matches();
+  }
+
+  private static String amazonHost(String region) {
+    return "s3." + region + (region.startsWith("cn-") ? ".amazonaws.com.cn" : ".amazonaws.com");
+  }
+
+  Endpoint inRegion(String other) {
+    String host = followsRegion ? amazonHost(other) : service;
+    return new Endpoint(secure, host, port, bucket, pathStyle, other, followsRegion);
+  }
+
+  String scheme() {
+    return secure ? "https" : "http";
+  }
+
+  String host() {
+    return pathStyle ? service : bucket + "." + service;
+  }
+
+  String authority() {
+    return port == (secure ? 443 : 80) ? host() : host() + ":" + port;
+  }
+
+  /** Equal for endpoints behind which a bucket's name means one bucket. */
+  String namespace() {
+    if (followsRegion) {
+      return region.startsWith("cn-") ? "aws-cn" : region.startsWith("us-gov-") ? "aws-gov" : "aws";
+    }
+    return service + ":" + port;
+  }
+}

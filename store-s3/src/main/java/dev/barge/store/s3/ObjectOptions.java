@@ -1,0 +1,124 @@
+package dev.barge.store.s3;
+
+import dev.barge.store.Algorithm;
+import dev.barge.store.Hasher;
+import dev.barge.store.Settings.Value;
+import dev.barge.store.StoreException;
+import java.util.Base64;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The headers for storage class, encryption, ACL and requester pays.
+ *
+ * @param always for every request
+ * @param creating for requests that start an object
+ * @param customerKey for requests that touch an object's bytes or checksum
+ */
+record ObjectOptions(
+    Map<String, String> always, Map<String, String> creating, Map<String, String> customerKey) {
+
+  private static final String ENCRYPTION = "x-amz-server-side-encryption";
+  private static final int CUSTOMER_KEY_BYTES = 32;
+
+  private static final List<String> CLASSES =
+      List.of(
+          "STANDARD",
+          "STANDARD_IA",
+          "ONEZONE_IA",
+          "INTELLIGENT_TIERING",
+          "GLACIER_IR",
+          "GLACIER",
+          "DEEP_ARCHIVE",
+          "REDUCED_REDUNDANCY",
+          "EXPRESS_ONEZONE",
+          "OUTPOSTS");
+  private static final List<String> ACLS =
+      List.of(
+          "private",
+          "public-read",
+          "public-read-write",
+          "authenticated-read",
+          "aws-exec-read",
+          "log-delivery-write",
+          "bucket-owner-read",
+          "bucket-owner-full-control");
+
+  static ObjectOptions resolve(BucketSettings settings) throws StoreException {
+    ObjectOptions options = new ObjectOptions(new HashMap<>(), new HashMap<>(), new HashMap<>());
+    if (settings.flag("requester.pays.enabled", false)) {
+      options.always.put("x-amz-request-payer", "requester");
+    }
+    Value storageClass = settings.find("create.storage.class");
+    if (storageClass != null) {
+      options.creating.put("x-amz-storage-class", oneOf(storageClass, CLASSES));
+    }
+    Value acl = settings.find("acl.default");
+    if (acl != null) {
+      options.creating.put("x-amz-acl", oneOf(acl, ACLS));
+    }
+    options.addEncryption(settings);
+    return options;
+  }
+
+  /** S3A spells these in other cases and without the separators. */
+  private static String oneOf(Value value, List<String> choices) throws StoreException {
+    for (String choice : choices) {
+      if (choice.replaceAll("[-_]", "").equalsIgnoreCase(value.text().replaceAll("[-_]", ""))) {
+        return choice;
+      }
+    }
+    throw BucketSettings.invalid(value, "one of " + String.join(", ", choices));
+  }
+
+  private void addEncryption(BucketSettings settings) throws StoreException {
+    Value algorithm = settings.find("encryption.algorithm", "server-side-encryption-algorithm");
+    if (algorithm == null) {
+      return;
+    }
+    String key = settings.secret("encryption.key", "server-side-encryption.key");
+    switch (algorithm.text().toUpperCase(Locale.ROOT)) {
+      case "AES256", "SSE-S3" -> creating.put(ENCRYPTION, "AES256");
+      case "SSE-KMS", "AWS:KMS" -> addKms("aws:kms", key);
+      case "DSSE-KMS", "AWS:KMS:DSSE" -> addKms("aws:kms:dsse", key);
+      case "SSE-C" -> addCustomerKey(key);
+      default -> throw BucketSettings.invalid(algorithm, "AES256, SSE-KMS, DSSE-KMS or SSE-C");
+    }
+  }
+
+  private void addKms(String algorithm, @Nullable String keyId) {
+    creating.put(ENCRYPTION, algorithm);
+    if (keyId != null) {
+      creating.put(ENCRYPTION + "-aws-kms-key-id", keyId);
+    }
+  }
+
+  private void addCustomerKey(@Nullable String base64) throws StoreException {
+    if (base64 == null || !base64.matches("[A-Za-z0-9+/]{43}=")) {
+      throw StoreException.invalid(
+          "fs.s3a.encryption.key",
+          "SSE-C needs a key of " + CUSTOMER_KEY_BYTES + " bytes, in base64.");
+    }
+    customerKey.put(ENCRYPTION + "-customer-algorithm", "AES256");
+    customerKey.put(ENCRYPTION + "-customer-key", base64);
+    Hasher md5 = Algorithm.MD5.newHasher();
+    md5.update(Base64.getDecoder().decode(base64), 0, CUSTOMER_KEY_BYTES);
+    customerKey.put(ENCRYPTION + "-customer-key-md5", md5.finish().base64());
+  }
+
+  /** The customer key, as the request for a copy names it for its source. */
+  Map<String, String> customerKeyAsCopySource() {
+    Map<String, String> headers = new HashMap<>();
+    customerKey.forEach(
+        (name, value) -> headers.put(name.replace("x-amz-", "x-amz-copy-source-"), value));
+    return headers;
+  }
+
+  @Override
+  public String toString() {
+    return "ObjectOptions";
+  }
+}

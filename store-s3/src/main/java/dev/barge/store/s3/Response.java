@@ -1,0 +1,89 @@
+package dev.barge.store.s3;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.HashMap;
+import java.util.Locale;
+import java.util.Map;
+import org.apache.hc.core5.http.ClassicHttpResponse;
+import org.apache.hc.core5.http.Header;
+import org.apache.hc.core5.http.HttpEntity;
+import org.apache.hc.core5.http.HttpVersion;
+import org.jspecify.annotations.Nullable;
+
+/** A reply. Closing it frees its connection, for reuse if the body was read to its end. */
+final class Response implements AutoCloseable {
+  /** A page of a thousand fully escaped keys is about 4 MiB. */
+  private static final int MAX_DOCUMENT_BYTES = 16 << 20;
+
+  /** The JDK keeps a native buffer of each thread's largest read. */
+  private static final int MAX_READ_BYTES = 128 * 1024;
+
+  private final ClassicHttpResponse message;
+  private final Connection connection;
+  private final ConnectionPool pool;
+  private final InputStream body;
+  private long unread;
+  private boolean closed;
+
+  Response(ClassicHttpResponse message, Connection connection, ConnectionPool pool)
+      throws IOException {
+    this.message = message;
+    this.connection = connection;
+    this.pool = pool;
+    HttpEntity entity = message.getEntity();
+    this.body = entity == null ? InputStream.nullInputStream() : entity.getContent();
+    this.unread = entity == null ? 0 : entity.getContentLength();
+  }
+
+  int status() {
+    return message.getCode();
+  }
+
+  @Nullable String header(String name) {
+    Header header = message.getFirstHeader(name);
+    return header == null ? null : header.getValue();
+  }
+
+  /** Every header, by lower-case name. */
+  Map<String, String> headers() {
+    Map<String, String> all = new HashMap<>();
+    for (Header header : message.getHeaders()) {
+      all.merge(
+          header.getName().toLowerCase(Locale.ROOT), header.getValue(), (a, b) -> a + "," + b);
+    }
+    return all;
+  }
+
+  int read(byte[] buffer, int offset, int length) throws IOException {
+    int count = body.read(buffer, offset, Math.min(length, MAX_READ_BYTES));
+    if (count > 0 && unread > 0) {
+      unread -= count;
+    }
+    return count;
+  }
+
+  byte[] document() throws IOException {
+    byte[] bytes = body.readNBytes(MAX_DOCUMENT_BYTES);
+    if (bytes.length == MAX_DOCUMENT_BYTES) {
+      throw new IOException("The reply is longer than " + MAX_DOCUMENT_BYTES + " bytes");
+    }
+    unread = 0;
+    return bytes;
+  }
+
+  @Override
+  public void close() {
+    if (closed) {
+      return;
+    }
+    closed = true;
+    if (unread == 0
+        && HttpVersion.HTTP_1_1.equals(message.getVersion())
+        && !"close".equalsIgnoreCase(header("connection"))) {
+      pool.giveBack(connection);
+    } else {
+      connection.discard();
+    }
+  }
+}

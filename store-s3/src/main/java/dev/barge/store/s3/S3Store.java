@@ -1,0 +1,162 @@
+package dev.barge.store.s3;
+
+import dev.barge.store.Access;
+import dev.barge.store.Algorithm;
+import dev.barge.store.ByteRange;
+import dev.barge.store.Details;
+import dev.barge.store.Download;
+import dev.barge.store.Entry;
+import dev.barge.store.Listing;
+import dev.barge.store.Location;
+import dev.barge.store.Names;
+import dev.barge.store.NewFile;
+import dev.barge.store.Payload;
+import dev.barge.store.Settings;
+import dev.barge.store.Store;
+import dev.barge.store.StoreException;
+import dev.barge.store.Traits;
+import dev.barge.store.Upload;
+import dev.barge.store.Verification;
+import org.jspecify.annotations.Nullable;
+
+/** One S3 bucket. */
+final class S3Store implements Store {
+  private static final int MAX_KEY_BYTES = 1024;
+  private static final int PAGE_KEYS = 1000;
+  private static final Traits TRAITS =
+      new Traits(
+          /* realDirectories= */ false,
+          /* pinnedReads= */ true,
+          /* slowStreams= */ true,
+          /* checksumFirst= */ true,
+          /* splitAboveBytes= */ 2 * S3Upload.MIN_PART_BYTES,
+          /* serverCopySplitAboveBytes= */ 1L << 30,
+          /* writeQueueBytes= */ 0);
+
+  private final Bucket bucket;
+  private final S3Reader reader;
+  private final CheckedPut put;
+  private final ServerCopy serverCopy;
+
+  private S3Store(Bucket bucket) {
+    this.bucket = bucket;
+    this.reader = new S3Reader(bucket);
+    this.put = new CheckedPut(bucket);
+    this.serverCopy = new ServerCopy(bucket, reader);
+  }
+
+  static Store open(Location location, Settings settings) throws StoreException {
+    return new S3Store(Bucket.open(location, settings));
+  }
+
+  Bucket bucket() {
+    return bucket;
+  }
+
+  @Override
+  public Traits traits() {
+    return TRAITS;
+  }
+
+  @Override
+  public String identity() {
+    return "s3://" + bucket.endpoint().namespace() + "/" + bucket.endpoint().bucket();
+  }
+
+  @Override
+  public String uri(String path) {
+    return bucket.uri(path);
+  }
+
+  @Override
+  public String resolve(String typedPath) {
+    return Names.withoutSlash(typedPath);
+  }
+
+  @Override
+  public @Nullable Entry stat(String path) throws StoreException {
+    return reader.stat(path);
+  }
+
+  @Override
+  public Listing children(String directory) {
+    return new S3Listing(bucket, directory, true, PAGE_KEYS);
+  }
+
+  @Override
+  public Listing keys(String prefix) {
+    return new S3Listing(bucket, prefix, false, PAGE_KEYS);
+  }
+
+  @Override
+  public @Nullable String nameProblem(String directory, String name) {
+    if (directory.isEmpty() && name.isEmpty()) {
+      return "an S3 key cannot be empty";
+    }
+    return Names.utf8Length(directory + name) > MAX_KEY_BYTES
+        ? "an S3 key is at most " + MAX_KEY_BYTES + " bytes long"
+        : null;
+  }
+
+  @Override
+  public Details details(Entry file) throws StoreException {
+    return ObjectHeaders.details(reader.head(file.path(), file));
+  }
+
+  @Override
+  public Download read(Entry file, ByteRange range) throws StoreException {
+    return reader.read(file, range);
+  }
+
+  @Override
+  public void confirmUnchanged(Entry file) throws StoreException {
+    reader.head(file.path(), file);
+  }
+
+  @Override
+  public Verification write(NewFile file, Payload content) throws StoreException {
+    return put.send(creating(file.path()).headers(ObjectHeaders.of(file.attributes())), content)
+        .verification();
+  }
+
+  @Override
+  public Upload begin(NewFile file) throws StoreException {
+    return new S3Upload(bucket, reader, put, serverCopy, file);
+  }
+
+  @Override
+  public boolean canCopyFrom(Store source) {
+    return source instanceof S3Store other && bucket.sharesServerAndUserWith(other.bucket);
+  }
+
+  @Override
+  public @Nullable Verification copy(Store source, Entry file, String path) throws StoreException {
+    return serverCopy.object((S3Store) source, file, path);
+  }
+
+  @Override
+  public void createDirectory(String path, @Nullable Access access) throws StoreException {
+    // Buckets with object lock refuse a write that has no checksum.
+    Request request =
+        creating(path)
+            .headers(bucket.options().customerKey())
+            .header("content-md5", Algorithm.MD5.newHasher().finish().base64());
+    // Archive classes bill a minimum size and time for each object.
+    request.headers.remove("x-amz-storage-class");
+    bucket.call(request);
+  }
+
+  private Request creating(String key) {
+    return Request.object("PUT", key).headers(bucket.options().creating());
+  }
+
+  @Override
+  public void delete(String path) throws StoreException {
+    bucket.call(Request.object("DELETE", path));
+  }
+
+  @Override
+  public void close() {
+    bucket.close();
+  }
+}

@@ -1,0 +1,201 @@
+package dev.barge.store.s3;
+
+import dev.barge.store.Algorithm;
+import dev.barge.store.ByteRange;
+import dev.barge.store.Checksum;
+import dev.barge.store.Entry;
+import dev.barge.store.NewFile;
+import dev.barge.store.Part;
+import dev.barge.store.Payload;
+import dev.barge.store.Store;
+import dev.barge.store.StoreException;
+import dev.barge.store.StoreException.Kind;
+import dev.barge.store.Upload;
+import dev.barge.store.Verification;
+import java.nio.charset.StandardCharsets;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** A multipart upload, with a CRC32C of the whole object where the server takes one. */
+final class S3Upload implements Upload {
+  static final long MIN_PART_BYTES = 8 << 20;
+
+  private static final long MAX_PART_BYTES = 5L << 30;
+  private static final long MAX_PARTS = 10_000;
+
+  /** Past this many parts there is parallelism enough, and larger ones save requests. */
+  private static final long PARTS_BEFORE_GROWING = 256;
+
+  private final Bucket bucket;
+  private final S3Reader reader;
+  private final CheckedPut put;
+  private final ServerCopy serverCopy;
+  private final NewFile file;
+  private final String id;
+  private final boolean withCrc32c;
+  private volatile boolean crc32cConfirmed;
+
+  S3Upload(Bucket bucket, S3Reader reader, CheckedPut put, ServerCopy serverCopy, NewFile file)
+      throws StoreException {
+    this.bucket = bucket;
+    this.reader = reader;
+    this.put = put;
+    this.serverCopy = serverCopy;
+    this.file = file;
+    if (file.size() > MAX_PARTS * MAX_PART_BYTES) {
+      throw StoreException.invalid(
+          uri(), "is larger than the 48.8 TiB that an S3 object can hold.");
+    }
+    boolean crc32c = put.mayKnowCrc32c();
+    String created;
+    try {
+      created = create(crc32c);
+    } catch (StoreException e) {
+      if (!crc32c || !CheckedPut.refusesChecksums(e)) {
+        throw e;
+      }
+      crc32c = false;
+      created = create(false);
+    }
+    this.id = created;
+    this.withCrc32c = crc32c;
+  }
+
+  private String create(boolean crc32c) throws StoreException {
+    Request request =
+        Request.object("POST", file.path())
+            .query("uploads", "")
+            .headers(ObjectHeaders.of(file.attributes()))
+            .headers(bucket.options().creating())
+            .headers(bucket.options().customerKey());
+    if (crc32c) {
+      request
+          .header("x-amz-checksum-algorithm", "CRC32C")
+          .header("x-amz-checksum-type", "FULL_OBJECT");
+    }
+    return bucket.call(
+        request,
+        "InitiateMultipartUploadResult",
+        (result, reply) -> {
+          crc32cConfirmed = "CRC32C".equals(reply.header("x-amz-checksum-algorithm"));
+          return result.required("UploadId");
+        });
+  }
+
+  @Override
+  public long partBytes() {
+    return partBytes(file.size());
+  }
+
+  static long partBytes(long size) {
+    long usual = size > PARTS_BEFORE_GROWING * MIN_PART_BYTES ? 2 * MIN_PART_BYTES : MIN_PART_BYTES;
+    long neededMebibytes = ((size + MAX_PARTS - 1) / MAX_PARTS + (1 << 20) - 1) >> 20;
+    return Math.max(usual, neededMebibytes << 20);
+  }
+
+  @Override
+  public Part write(int index, Payload content) throws StoreException {
+    CheckedPut.Result result = put.send(partRequest(index), content, withCrc32c, !crc32cConfirmed);
+    if (result.verification() == Verification.SERVER_CRC32C) {
+      crc32cConfirmed = true;
+    }
+    return new Part(
+        content.length(), content.checksum(Algorithm.CRC32C), result.etag(), result.verification());
+  }
+
+  @Override
+  public @Nullable Part copy(int index, Store source, Entry from, ByteRange range)
+      throws StoreException {
+    return withCrc32c ? serverCopy.part(partRequest(index), (S3Store) source, from, range) : null;
+  }
+
+  private Request partRequest(int index) {
+    return request("PUT").query("partNumber", Integer.toString(index + 1));
+  }
+
+  private Request request(String method) {
+    return Request.object(method, file.path()).query("uploadId", id);
+  }
+
+  @Override
+  public Verification publish(List<Part> parts, Checksum crc32c) throws StoreException {
+    byte[] manifest = manifest(parts);
+    Request request =
+        request("POST")
+            .headers(bucket.options().customerKey())
+            .header("content-type", "application/xml")
+            .body(manifest.length, out -> out.write(manifest));
+    if (withCrc32c) {
+      request
+          .header(ObjectHeaders.CRC32C, crc32c.base64())
+          .header("x-amz-checksum-type", "FULL_OBJECT")
+          .header("x-amz-mp-object-size", Long.toString(file.size()));
+    }
+    try {
+      String stored =
+          bucket.call(
+              request,
+              "CompleteMultipartUploadResult",
+              (result, reply) -> Objects.requireNonNullElse(result.text("ChecksumCRC32C"), ""));
+      // A checksum made from the parts' checksums ends in "-N", and compares with nothing.
+      if (!stored.isEmpty() && !stored.contains("-") && !stored.equals(crc32c.base64())) {
+        return Verification.NONE;
+      }
+    } catch (StoreException e) {
+      ServerError error = ServerError.behind(e);
+      if (error == null || !error.code.equals("NoSuchUpload")) {
+        throw e;
+      }
+      return confirmPublished(crc32c, e);
+    }
+    return parts.stream().map(Part::verification).max(Comparator.naturalOrder()).orElseThrow();
+  }
+
+  /** An earlier try may have completed the upload, and only its reply been lost. */
+  private Verification confirmPublished(Checksum crc32c, StoreException gone)
+      throws StoreException {
+    Map<String, String> headers = reader.head(file.path(), null);
+    if (S3Reader.size(headers) == file.size()) {
+      if (ObjectHeaders.checksums(headers).contains(crc32c)) {
+        return Verification.STORED_CHECKSUMS;
+      }
+      if (!crc32cConfirmed) {
+        return Verification.NONE;
+      }
+    }
+    throw new StoreException(
+        Kind.FAILED, uri(), "something else aborted the upload. Run again.", gone);
+  }
+
+  private byte[] manifest(List<Part> parts) {
+    StringBuilder xml = new StringBuilder("<CompleteMultipartUpload>");
+    int number = 1;
+    for (Part part : parts) {
+      xml.append("<Part><PartNumber>").append(number++).append("</PartNumber>");
+      xml.append("<ETag>").append(Xml.escape(part.token())).append("</ETag>");
+      if (withCrc32c && crc32cConfirmed) {
+        xml.append("<ChecksumCRC32C>").append(part.crc32c().base64()).append("</ChecksumCRC32C>");
+      }
+      xml.append("</Part>");
+    }
+    return xml.append("</CompleteMultipartUpload>").toString().getBytes(StandardCharsets.UTF_8);
+  }
+
+  @Override
+  public void abort() throws StoreException {
+    try {
+      bucket.call(request("DELETE"));
+    } catch (StoreException e) {
+      if (e.kind() != Kind.NOT_FOUND) {
+        throw e;
+      }
+    }
+  }
+
+  private String uri() {
+    return bucket.uri(file.path());
+  }
+}

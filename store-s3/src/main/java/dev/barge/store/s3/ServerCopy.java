@@ -1,0 +1,127 @@
+package dev.barge.store.s3;
+
+import dev.barge.store.Algorithm;
+import dev.barge.store.ByteRange;
+import dev.barge.store.Checksum;
+import dev.barge.store.Entry;
+import dev.barge.store.Part;
+import dev.barge.store.StoreException;
+import dev.barge.store.StoreException.Kind;
+import dev.barge.store.Verification;
+import java.io.IOException;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Has the server copy objects and parts into one bucket. */
+final class ServerCopy {
+  private final Bucket bucket;
+  private final S3Reader reader;
+  private volatile boolean objectsUnsupported;
+  private volatile boolean partsUnsupported;
+
+  ServerCopy(Bucket bucket, S3Reader reader) {
+    this.bucket = bucket;
+    this.reader = reader;
+  }
+
+  @Nullable Verification object(S3Store source, Entry from, String key) throws StoreException {
+    if (objectsUnsupported) {
+      return null;
+    }
+    Request request =
+        naming(source, from, Request.object("PUT", key)).headers(bucket.options().creating());
+    String etag;
+    try {
+      etag = bucket.call(request, "CopyObjectResult", (result, reply) -> result.required("ETag"));
+    } catch (StoreException e) {
+      objectsUnsupported = rethrowUnlessRefusal(e, source, from);
+      return null;
+    }
+    if (ObjectHeaders.isMd5(from.version()) && from.version().equals(ObjectHeaders.unquote(etag))) {
+      return Verification.SERVER_MD5;
+    }
+    return compareStored(source, from, key);
+  }
+
+  private Verification compareStored(S3Store source, Entry from, String key) throws StoreException {
+    Map<String, String> copy = reader.head(key, null);
+    if (S3Reader.size(copy) != from.size()) {
+      return Verification.NONE;
+    }
+    boolean doubted = false;
+    for (Checksum original : source.storedChecksums(from)) {
+      for (Checksum copied : ObjectHeaders.checksums(copy)) {
+        if (copied.equals(original)) {
+          return Verification.STORED_CHECKSUMS;
+        }
+        doubted |= copied.algorithm() == original.algorithm();
+      }
+    }
+    return doubted ? Verification.NONE : Verification.SERVER_COPY;
+  }
+
+  @Nullable Part part(Request request, S3Store source, Entry from, ByteRange range)
+      throws StoreException {
+    if (partsUnsupported) {
+      return null;
+    }
+    naming(source, from, request)
+        .header("x-amz-copy-source-range", "bytes=" + range.offset() + "-" + (range.end() - 1));
+    try {
+      Optional<Part> part =
+          bucket.call(request, "CopyPartResult", (result, reply) -> receipt(result, range));
+      partsUnsupported = part.isEmpty();
+      return part.orElse(null);
+    } catch (StoreException e) {
+      partsUnsupported = rethrowUnlessRefusal(e, source, from);
+      return null;
+    }
+  }
+
+  /** Without the part's CRC there could be none for the whole object. */
+  private static Optional<Part> receipt(Xml result, ByteRange range) throws IOException {
+    String crc32c = result.text("ChecksumCRC32C");
+    return crc32c == null || crc32c.isEmpty()
+        ? Optional.empty()
+        : Optional.of(
+            new Part(
+                range.length(),
+                ObjectHeaders.parse(Algorithm.CRC32C, crc32c),
+                result.required("ETag"),
+                Verification.SERVER_COPY));
+  }
+
+  private Request naming(S3Store source, Entry from, Request request) {
+    Bucket origin = source.bucket();
+    if (!from.version().isEmpty()) {
+      request.header("x-amz-copy-source-if-match", ObjectHeaders.quote(from.version()));
+    }
+    return request
+        .header(
+            "x-amz-copy-source", origin.endpoint().bucket() + "/" + Signing.encodeKey(from.path()))
+        .headers(origin.options().always())
+        .headers(origin.options().customerKeyAsCopySource())
+        .headers(bucket.options().customerKey());
+  }
+
+  /**
+   * After a refusal the client sends the bytes, which either works or shows which side is at fault.
+   * Returns whether the server will refuse every such copy.
+   */
+  private static boolean rethrowUnlessRefusal(StoreException failure, S3Store source, Entry from)
+      throws StoreException {
+    if (failure.kind() == Kind.CHANGED) {
+      throw StoreException.changed(source.uri(from.path()));
+    }
+    ServerError error = ServerError.behind(failure);
+    boolean refusal =
+        failure.kind() == Kind.DENIED
+            || failure.kind() == Kind.NOT_FOUND
+            || failure.kind() == Kind.FAILED;
+    if (error == null || !refusal) {
+      throw failure;
+    }
+    return error.status == 501 || (error.isUnsupported() && error.mentions("checksum"));
+  }
+}

@@ -1,0 +1,85 @@
+package dev.barge.store.s3;
+
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import javax.xml.stream.XMLInputFactory;
+import javax.xml.stream.XMLStreamConstants;
+import javax.xml.stream.XMLStreamException;
+import javax.xml.stream.XMLStreamReader;
+import org.jspecify.annotations.Nullable;
+
+/** An element of a reply. */
+final class Xml {
+  final String name;
+  private final List<Xml> children = new ArrayList<>(0);
+  private String text = "";
+
+  private Xml(String name) {
+    this.name = name;
+  }
+
+  static Xml parse(byte[] document) throws IOException {
+    // Servers send blanks to keep a slow reply alive, even ahead of the XML declaration.
+    int start = 0;
+    while (start < document.length && Character.isWhitespace(document[start])) {
+      start++;
+    }
+    XMLInputFactory factory = XMLInputFactory.newDefaultFactory();
+    factory.setProperty(XMLInputFactory.SUPPORT_DTD, false);
+    factory.setProperty(XMLInputFactory.IS_COALESCING, true);
+    // Given bytes, the JDK's parser would print its own errors.
+    String text = new String(document, start, document.length - start, StandardCharsets.UTF_8);
+    try {
+      return read(factory.createXMLStreamReader(new java.io.StringReader(text)));
+    } catch (XMLStreamException e) {
+      throw new IOException("The reply is not S3's XML; check the endpoint", e);
+    }
+  }
+
+  private static Xml read(XMLStreamReader reader) throws XMLStreamException {
+    Deque<Xml> open = new ArrayDeque<>();
+    while (true) {
+      int event = reader.next();
+      if (event == XMLStreamConstants.START_ELEMENT) {
+        open.addLast(new Xml(reader.getLocalName()));
+      } else if (event == XMLStreamConstants.CHARACTERS && !open.isEmpty()) {
+        open.getLast().text = reader.getText();
+      } else if (event == XMLStreamConstants.END_ELEMENT) {
+        Xml done = open.removeLast();
+        if (open.isEmpty()) {
+          return done;
+        }
+        open.getLast().children.add(done);
+      }
+    }
+  }
+
+  List<Xml> children() {
+    return children;
+  }
+
+  @Nullable String text(String child) {
+    for (Xml element : children) {
+      if (element.name.equals(child)) {
+        return element.text;
+      }
+    }
+    return null;
+  }
+
+  String required(String child) throws IOException {
+    String found = text(child);
+    if (found == null) {
+      throw new IOException("The reply's " + name + " has no " + child);
+    }
+    return found;
+  }
+
+  static String escape(String text) {
+    return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;");
+  }
+}

@@ -1,0 +1,8 @@
+/**
+ * Amazon S3 and compatible stores. The AWS SDK finds credentials and signs; requests go straight
+ * over Apache HttpCore, since the SDK's client costs several times the CPU while the JVM is cold.
+ */
+@NullMarked
+package dev.barge.store.s3;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,46 @@
+package dev.barge.store;
+
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** The checksums that stores hold, from the cheapest to compute. */
+public enum Algorithm {
+  CRC32C(new Crc(32, 0x82F63B78L)),
+  CRC32(new Crc(32, 0xEDB88320L)),
+  CRC64NVME(new Crc(64, 0x9A6C9329AC4BC9B5L)),
+  SHA256(null),
+  SHA1(null),
+  MD5(null);
+
+  @SuppressWarnings("ImmutableEnumChecker") // Crc is immutable.
+  private final @Nullable Crc crc;
+
+  Algorithm(@Nullable Crc crc) {
+    this.crc = crc;
+  }
+
+  /** Whether a file's checksum follows from those of its parts. */
+  public boolean combines() {
+    return crc != null;
+  }
+
+  /** Whether a stored value that differs proves anything. An ETag may only look like an MD5. */
+  public boolean provesDifference() {
+    return this != MD5;
+  }
+
+  public Hasher newHasher() {
+    return switch (this) {
+      case CRC32C -> Hasher.of(this, new java.util.zip.CRC32C());
+      case CRC32 -> Hasher.of(this, new java.util.zip.CRC32());
+      case CRC64NVME -> Hasher.of(this, new Crc64Nvme());
+      case SHA256 -> Hasher.of(this, "SHA-256");
+      case SHA1 -> Hasher.of(this, "SHA-1");
+      case MD5 -> Hasher.of(this, "MD5");
+    };
+  }
+
+  Crc crc() {
+    return Objects.requireNonNull(crc, "Not a CRC");
+  }
+}

@@ -1,0 +1,57 @@
+package dev.barge.store;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Something that a store holds.
+ *
+ * @param version differs between any two contents of the file that the store can tell apart
+ * @param access null where the store has no permissions
+ * @param problem why an {@link Kind#UNUSABLE} entry cannot be copied
+ */
+public record Entry(
+    String path,
+    Kind kind,
+    long size,
+    long modifiedMillis,
+    String version,
+    @Nullable Access access,
+    @Nullable String problem) {
+
+  /** Ends the name of the empty object by which older Hadoop clients mark a directory. */
+  public static final String FOLDER_MARKER_SUFFIX = "_$folder$";
+
+  /** What an entry is. */
+  public enum Kind {
+    FILE,
+    DIRECTORY,
+    /** A link, a device, an unreadable directory or a name that is not text. */
+    UNUSABLE
+  }
+
+  public static Entry file(
+      String path, long size, long modifiedMillis, String version, @Nullable Access access) {
+    return new Entry(path, Kind.FILE, size, modifiedMillis, version, access, null);
+  }
+
+  public static Entry directory(String path, long modifiedMillis, @Nullable Access access) {
+    return new Entry(Names.asDirectory(path), Kind.DIRECTORY, 0, modifiedMillis, "", access, null);
+  }
+
+  public static Entry unusable(String path, String problem) {
+    return new Entry(path, Kind.UNUSABLE, 0, 0, "", null, problem);
+  }
+
+  public static Entry link(String path) {
+    return unusable(
+        path, "is a symbolic link, which is not followed. Name it as a source, or --exclude it.");
+  }
+
+  public boolean isFile() {
+    return kind == Kind.FILE;
+  }
+
+  public boolean isDirectory() {
+    return kind == Kind.DIRECTORY;
+  }
+}

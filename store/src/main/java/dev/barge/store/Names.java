@@ -1,0 +1,92 @@
+package dev.barge.store;
+
+import java.nio.charset.StandardCharsets;
+import java.security.SecureRandom;
+import java.util.HexFormat;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Paths as plain text: their order, their pieces, and the names of work files. */
+public final class Names {
+  private static final String WORK_PREFIX = ".barge-";
+  private static final Pattern WORK_NAME = Pattern.compile("\\.barge-[0-9a-f]{32}\\.tmp");
+  private static final int MAX_COMPONENT_BYTES = 255;
+
+  private Names() {}
+
+  /** Unsigned UTF-8 order, which {@link String#compareTo} breaks for emoji and their like. */
+  public static int compare(String left, String right) {
+    int shared = Math.min(left.length(), right.length());
+    for (int i = 0; i < shared; i++) {
+      char a = left.charAt(i);
+      char b = right.charAt(i);
+      if (a != b) {
+        return rank(a) - rank(b);
+      }
+    }
+    return left.length() - right.length();
+  }
+
+  private static int rank(char unit) {
+    return Character.isSurrogate(unit) ? unit + 0x10000 : unit;
+  }
+
+  public static String asDirectory(String path) {
+    return path.isEmpty() || path.endsWith("/") ? path : path + "/";
+  }
+
+  public static String withoutSlash(String path) {
+    return path.endsWith("/") ? path.substring(0, path.length() - 1) : path;
+  }
+
+  /** The directory that holds a file or directory. */
+  public static String parent(String path) {
+    return path.substring(0, path.lastIndexOf('/', path.length() - 2) + 1);
+  }
+
+  /** The last component, with its slash if it is a directory's. */
+  public static String last(String path) {
+    return path.substring(parent(path).length());
+  }
+
+  /** A hidden name beside a file, which no other run, part or attempt will use. */
+  public static String workFileBeside(String path) {
+    ThreadLocalRandom random = ThreadLocalRandom.current();
+    HexFormat hex = HexFormat.of();
+    return parent(path)
+        + WORK_PREFIX
+        + hex.toHexDigits(RunId.VALUE)
+        + hex.toHexDigits(random.nextLong())
+        + ".tmp";
+  }
+
+  public static boolean isWorkFile(String component) {
+    return component.startsWith(WORK_PREFIX) && WORK_NAME.matcher(component).matches();
+  }
+
+  /** Why no file system can hold this relative path, or null. */
+  public static @Nullable String fileSystemProblem(String name) {
+    for (String component : name.split("/", -1)) {
+      if (component.isEmpty() || component.equals(".") || component.equals("..")) {
+        return "a file system has no empty, \".\" or \"..\" path component";
+      }
+      if (component.indexOf('\0') >= 0) {
+        return "a file name cannot hold a NUL character";
+      }
+      if (utf8Length(component) > MAX_COMPONENT_BYTES) {
+        return "a file name is at most " + MAX_COMPONENT_BYTES + " bytes long";
+      }
+    }
+    return null;
+  }
+
+  public static int utf8Length(String text) {
+    return text.getBytes(StandardCharsets.UTF_8).length;
+  }
+
+  /** Seeded on first use, from a source that differs between machines started together. */
+  private static final class RunId {
+    static final long VALUE = new SecureRandom().nextLong();
+  }
+}

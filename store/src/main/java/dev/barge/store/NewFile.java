@@ -1,0 +1,4 @@
+package dev.barge.store;
+
+/** A file to be written. */
+public record NewFile(String path, long size, Attributes attributes) {}

@@ -1,0 +1,18 @@
+package dev.barge.store;
+
+import java.io.IOException;
+import java.io.OutputStream;
+
+/** The bytes of one file or part. */
+public interface Payload {
+  long length();
+
+  /**
+   * Writes all the bytes. A {@link StoreException} from here is the source's, and means that what
+   * was written must not be published.
+   */
+  void writeTo(OutputStream out) throws IOException;
+
+  /** The CRC32C is free after {@link #writeTo}; anything else may cost a pass over the source. */
+  Checksum checksum(Algorithm algorithm) throws StoreException;
+}

@@ -1,0 +1,127 @@
+package dev.barge.store;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.ServiceLoader;
+import org.jspecify.annotations.Nullable;
+
+/** The settings of one side of a job. */
+public final class Settings {
+  private final Map<String, String> side;
+  private final Map<String, String> shared;
+  private final Map<String, String> environment;
+  private final Secrets secrets;
+  private @Nullable SiteFiles site;
+
+  /** Where a value came from, strongest first. */
+  public enum Origin {
+    SIDE,
+    SHARED,
+    SITE
+  }
+
+  /** A setting that was found. */
+  public record Value(String key, String text, Origin origin) {
+    @Override
+    public String toString() {
+      return key;
+    }
+  }
+
+  /**
+   * Creates settings.
+   *
+   * @param side given for this side alone
+   * @param shared given for the whole job
+   */
+  public Settings(
+      Map<String, String> side,
+      Map<String, String> shared,
+      Map<String, String> environment,
+      Secrets secrets) {
+    this.side = Map.copyOf(side);
+    this.shared = Map.copyOf(shared);
+    this.environment = Map.copyOf(environment);
+    this.secrets = secrets;
+  }
+
+  /** The first of the keys that is set. Any key given for this side beats all the others. */
+  public @Nullable Value find(List<String> keys) throws StoreException {
+    return lookUp(keys, false);
+  }
+
+  /** Like {@link #find}, but also asks the credential providers. */
+  public @Nullable Value findCredential(List<String> keys) throws StoreException {
+    return lookUp(keys, true);
+  }
+
+  private @Nullable Value lookUp(List<String> keys, boolean credential) throws StoreException {
+    for (String key : keys) {
+      String text = side.get(key);
+      if (text != null) {
+        return value(key, text, Origin.SIDE);
+      }
+    }
+    SiteFiles files = site();
+    for (String key : keys) {
+      String text = shared.get(key);
+      if (text != null) {
+        return value(key, text, Origin.SHARED);
+      }
+      text = files == null ? null : credential ? files.secret(key) : files.get(key);
+      if (text != null && !text.isBlank()) {
+        return value(key, text, Origin.SITE);
+      }
+    }
+    return null;
+  }
+
+  /** An empty value on the command line takes back what the files set. */
+  private static @Nullable Value value(String key, String text, Origin origin) {
+    return text.isBlank() ? null : new Value(key, text.strip(), origin);
+  }
+
+  /** The first of the environment variables that is set and not empty. */
+  public @Nullable String environment(String... names) {
+    for (String name : names) {
+      String text = environment.get(name);
+      if (text != null && !text.isBlank()) {
+        return text.strip();
+      }
+    }
+    return null;
+  }
+
+  /** Everything given on the command line. */
+  public Map<String, String> overrides() {
+    Map<String, String> all = new HashMap<>(shared);
+    all.putAll(side);
+    return all;
+  }
+
+  /** The directory of core-site.xml and hdfs-site.xml, if the user has one. */
+  public @Nullable String siteDirectory() {
+    return environment("HADOOP_CONF_DIR");
+  }
+
+  public Secrets secrets() {
+    return secrets;
+  }
+
+  private synchronized @Nullable SiteFiles site() throws StoreException {
+    if (site == null && (siteDirectory() != null || namesCredentialProvider())) {
+      site = ServiceLoader.load(SiteFiles.Loader.class).iterator().next().load(this);
+    }
+    return site;
+  }
+
+  private boolean namesCredentialProvider() {
+    for (String key : overrides().keySet()) {
+      if (key.endsWith("security.credential.provider.path")) {
+        return true;
+      }
+    }
+    return false;
+  }
+}

@@ -1,0 +1,90 @@
+package dev.barge.store;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One bucket, HDFS namespace or local file system.
+ *
+ * <p>Paths are exact text with no leading slash. A directory's path ends in a slash, and the root
+ * is the empty string. All methods may be called from many threads. None retries or times out: the
+ * caller does both, and ends a stalled call by interrupting its thread.
+ */
+public interface Store extends AutoCloseable {
+  Traits traits();
+
+  /** Equal for two stores in which equal paths are known to name the same files. */
+  String identity();
+
+  /** The path as users write it, with no credentials. */
+  String uri(String path);
+
+  /** Turns a location's path as typed into this store's form, with no trailing slash. */
+  String resolve(String typedPath) throws StoreException;
+
+  /**
+   * What is at the path, or null. Links are not followed. Where a file and a directory share the
+   * name, a trailing slash selects the directory.
+   */
+  @Nullable Entry stat(String path) throws StoreException;
+
+  /** The entries directly in a directory, in any order. */
+  Listing children(String directory);
+
+  /** Every key that starts with the prefix. Only for stores without real directories. */
+  default Listing keys(String prefix) {
+    throw new UnsupportedOperationException("This store lists one directory at a time");
+  }
+
+  /** Why a relative path cannot be stored under a directory exactly as it is; null if it can. */
+  @Nullable String nameProblem(String directory, String name);
+
+  /** What is known of a file cheaply, ahead of reading it in ranges. */
+  default Details details(Entry file) throws StoreException {
+    return Details.of(file);
+  }
+
+  /** The checksums that the store holds for the whole file, best first. Moves no data. */
+  default List<Checksum> storedChecksums(Entry file) throws StoreException {
+    return details(file).checksums();
+  }
+
+  /** Reads a range. Unless reads are pinned, follow it with {@link #confirmUnchanged}. */
+  Download read(Entry file, ByteRange range) throws StoreException;
+
+  /** Fails unless the file is still the version that was listed. */
+  default void confirmUnchanged(Entry file) throws StoreException {
+    Entry now = stat(file.path());
+    if (now == null) {
+      throw StoreException.vanished(uri(file.path()));
+    }
+    if (!now.version().equals(file.version())) {
+      throw StoreException.changed(uri(file.path()));
+    }
+  }
+
+  /** Creates or replaces a file in one step. Its directory must exist. Safe to repeat. */
+  Verification write(NewFile file, Payload content) throws StoreException;
+
+  /** Starts a file that is written in parts. Its directory must exist. */
+  Upload begin(NewFile file) throws StoreException;
+
+  /** Whether {@link #copy} and {@link Upload#copy} may be tried with this source. */
+  default boolean canCopyFrom(Store source) {
+    return false;
+  }
+
+  /** Has the server copy a whole file. Null if it cannot, and the caller must send the bytes. */
+  default @Nullable Verification copy(Store source, Entry file, String path) throws StoreException {
+    return null;
+  }
+
+  /** Creates a directory and any missing parents. One that exists is left as it is. */
+  void createDirectory(String path, @Nullable Access access) throws StoreException;
+
+  /** Deletes a file. A missing file is no error. */
+  void delete(String path) throws StoreException;
+
+  @Override
+  void close();
+}

@@ -1,0 +1,97 @@
+package dev.barge.store;
+
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
+/** A failure, in words for the user: the place, the cause and, where there is one, the cure. */
+public final class StoreException extends IOException {
+  private static final long serialVersionUID = 1;
+
+  /** What went wrong, as far as it decides what happens next. */
+  public enum Kind {
+    NOT_FOUND,
+    DENIED,
+    /** A source is no longer the version that was listed, or is still being written. */
+    CHANGED,
+    /** Something of another kind has the name. */
+    CONFLICT,
+    /** A bad name, option or setting. */
+    INVALID,
+    NO_SPACE,
+    /** Anything else that a retry would not mend. */
+    FAILED,
+    CANCELLED,
+    THROTTLED,
+    UNAVAILABLE,
+    STALLED,
+    /** Bytes were damaged on the way. */
+    CORRUPT
+  }
+
+  private final Kind kind;
+  private final String subject;
+  private final String reason;
+
+  public StoreException(Kind kind, String subject, String reason) {
+    this(kind, subject, reason, null);
+  }
+
+  public StoreException(Kind kind, String subject, String reason, @Nullable Throwable cause) {
+    super(subject + ": " + reason, cause);
+    this.kind = kind;
+    this.subject = subject;
+    this.reason = reason;
+  }
+
+  public static StoreException invalid(String subject, String reason) {
+    return new StoreException(Kind.INVALID, subject, reason);
+  }
+
+  public static StoreException vanished(String uri) {
+    return new StoreException(Kind.CHANGED, uri, "vanished after it was listed.");
+  }
+
+  public static StoreException changed(String uri) {
+    return new StoreException(
+        Kind.CHANGED, uri, "changed after it was listed. Run again to copy the new version.");
+  }
+
+  public static StoreException damaged(String uri, Object expected, Object found) {
+    return new StoreException(
+        Kind.CORRUPT,
+        uri,
+        "checksum mismatch: expected %s, found %s. Check the disks and the network."
+            .formatted(expected, found));
+  }
+
+  public static StoreException notADirectory(String uri) {
+    return new StoreException(
+        Kind.CONFLICT, uri, "is a file or link where a directory is needed. Move it away.");
+  }
+
+  public static StoreException isADirectory(String uri) {
+    return new StoreException(
+        Kind.CONFLICT, uri, "is a directory where a file is to go. Move it away.");
+  }
+
+  /** The first line of a library's message, which often has a stack trace appended. */
+  public static String summary(Throwable error) {
+    String message = error.getMessage();
+    return message == null || message.isBlank()
+        ? error.getClass().getSimpleName()
+        : message.strip().lines().findFirst().orElseThrow().replaceFirst("\\.$", "");
+  }
+
+  public Kind kind() {
+    return kind;
+  }
+
+  /** The URI, file or setting that the failure is about. */
+  public String subject() {
+    return subject;
+  }
+
+  public String reason() {
+    return reason;
+  }
+}

@@ -1,0 +1,25 @@
+package dev.barge.store;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A file being written in parts, from many threads. Nothing shows until it is published. */
+public interface Upload {
+  /** The length of every part but the last. */
+  long partBytes();
+
+  /** Writes a part, counted from 0. Parts come in any order, and one may be written again. */
+  Part write(int index, Payload content) throws StoreException;
+
+  /** Has the server copy a part. Null if it cannot, and the caller must send the bytes. */
+  default @Nullable Part copy(int index, Store source, Entry file, ByteRange range)
+      throws StoreException {
+    return null;
+  }
+
+  /** Puts the whole file under its name. Safe to repeat when the outcome was not learned. */
+  Verification publish(List<Part> parts, Checksum crc32c) throws StoreException;
+
+  /** Removes what was written and not published. */
+  void abort() throws StoreException;
+}
