@@ -1,0 +1,15 @@
+package dev.barge.testkit.s3;
+
+/** A permission, as IAM divides them: {@link #PUT_OBJECT} covers copies and multipart uploads. */
+public enum Action {
+  CREATE_BUCKET,
+  /** Without it, as on AWS, a missing key gives 403 and not 404. */
+  LIST_BUCKET,
+  GET_OBJECT,
+  PUT_OBJECT,
+  DELETE_OBJECT,
+  ABORT_MULTIPART_UPLOAD,
+  LIST_PARTS,
+  LIST_MULTIPART_UPLOADS,
+  ASSUME_ROLE
+}

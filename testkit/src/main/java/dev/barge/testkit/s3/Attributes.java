@@ -1,0 +1,100 @@
+package dev.barge.testkit.s3;
+
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+
+/**
+ * What the writer of an object said about it.
+ *
+ * @param metadata content headers and user metadata: all that a copy inherits
+ */
+record Attributes(
+    Map<String, String> metadata, String storageClass, String acl, Encryption encryption) {
+  private static final String USER_PREFIX = "x-amz-meta-";
+  private static final int MAX_USER_BYTES = 2048;
+  private static final Set<String> CONTENT_HEADERS =
+      Set.of(
+          "content-type",
+          "content-encoding",
+          "content-language",
+          "content-disposition",
+          "cache-control",
+          "expires");
+  private static final Set<String> STORAGE_CLASSES =
+      Set.of(
+          "STANDARD",
+          "STANDARD_IA",
+          "ONEZONE_IA",
+          "INTELLIGENT_TIERING",
+          "GLACIER_IR",
+          "GLACIER",
+          "DEEP_ARCHIVE",
+          "REDUCED_REDUNDANCY");
+  private static final Set<String> ACLS =
+      Set.of(
+          "private",
+          "public-read",
+          "public-read-write",
+          "authenticated-read",
+          "aws-exec-read",
+          "bucket-owner-read",
+          "bucket-owner-full-control");
+
+  static Attributes from(Map<String, String> headers) {
+    String storageClass = headers.getOrDefault("x-amz-storage-class", "STANDARD");
+    if (!STORAGE_CLASSES.contains(storageClass)) {
+      throw new Refusal(400, "InvalidStorageClass", "The storage class you specified is not valid");
+    }
+    String acl = headers.getOrDefault("x-amz-acl", "");
+    if (!acl.isEmpty() && !ACLS.contains(acl)) {
+      throw Refusal.invalidArgument("The canned ACL you specified is not valid");
+    }
+    return new Attributes(metadataFrom(headers), storageClass, acl, Encryption.from(headers));
+  }
+
+  private static Map<String, String> metadataFrom(Map<String, String> headers) {
+    Map<String, String> metadata = new HashMap<>(Map.of("content-type", "binary/octet-stream"));
+    int userBytes = 0;
+    for (var header : headers.entrySet()) {
+      String name = header.getKey();
+      if (name.startsWith(USER_PREFIX)) {
+        userBytes += name.length() - USER_PREFIX.length() + header.getValue().length();
+      }
+      if (name.startsWith(USER_PREFIX) || CONTENT_HEADERS.contains(name)) {
+        metadata.put(name, header.getValue());
+      }
+    }
+    if (userBytes > MAX_USER_BYTES) {
+      throw new Refusal(
+          400,
+          "MetadataTooLarge",
+          "Your metadata headers exceed the maximum allowed metadata size");
+    }
+    // The framing describes the request, not the object.
+    metadata.computeIfPresent(
+        "content-encoding",
+        (name, value) -> {
+          String rest = value.replaceAll("^aws-chunked(, *)?|, *aws-chunked", "");
+          return rest.isEmpty() ? null : rest;
+        });
+    return Map.copyOf(metadata);
+  }
+
+  Attributes withMetadataOf(Attributes source) {
+    return new Attributes(source.metadata, storageClass, acl, encryption);
+  }
+
+  Map<String, String> headers() {
+    Map<String, String> headers = new TreeMap<>(metadata);
+    headers.putAll(encryption.headers());
+    if (!storageClass.equals("STANDARD")) {
+      headers.put("x-amz-storage-class", storageClass);
+    }
+    if (!acl.isEmpty()) {
+      headers.put("x-amz-acl", acl);
+    }
+    return headers;
+  }
+}

@@ -1,0 +1,31 @@
+package dev.barge.testkit.s3;
+
+/** A way in which the server departs from AWS, mostly as some compatible store does. */
+public enum Quirk {
+  /** Every page of objects comes after an empty one that is marked truncated. */
+  EMPTY_PAGES,
+  /** Objects are listed in an order that is the same each time, but not sorted. */
+  SHUFFLED_LISTINGS,
+  /** Listings are sorted, except that the first entry comes at the end of the last page. */
+  LATE_DISORDER,
+  /** {@code x-amz-checksum-*} is neither checked, stored nor returned. */
+  IGNORES_CHECKSUMS,
+  /** A request that carries a checksum or names an algorithm gets 400 InvalidArgument. */
+  REJECTS_CHECKSUMS_WITH_400,
+  /** A request that carries a checksum or names an algorithm gets 501 NotImplemented. */
+  REJECTS_CHECKSUMS_WITH_501,
+  IGNORES_CONTENT_MD5,
+  /** A body in {@code aws-chunked} framing, and so any trailer, gets 501 NotImplemented. */
+  REJECTS_AWS_CHUNKED,
+  /** No other checksum will do on DeleteObjects. */
+  BATCH_DELETE_NEEDS_CONTENT_MD5,
+  /** New ETags look like an MD5, but are not. */
+  OPAQUE_ETAGS,
+  /** A ranged read gets 200 and the whole object. */
+  IGNORES_RANGE,
+  /**
+   * Uploads are checked as usual, but only their length and checksums are kept; reading one gets
+   * 501. No MD5 is taken unless the request has Content-MD5.
+   */
+  DISCARDS_UPLOADS
+}
