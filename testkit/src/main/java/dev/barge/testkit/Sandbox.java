@@ -53,7 +53,7 @@ public final class Sandbox {
         export AWS_SECRET_ACCESS_KEY=%s
         export AWS_REGION=%s
         export AWS_EC2_METADATA_DISABLED=true
-        unset AWS_SESSION_TOKEN AWS_PROFILE AWS_ENDPOINT_URL_S3
+        unset AWS_SESSION_TOKEN AWS_PROFILE AWS_ENDPOINT_URL_S3 HADOOP_CONF_DIR
         # ./barge cp %s s3://%s%s
         """
             .formatted(
