@@ -1,0 +1,201 @@
+package dev.barge.bench;
+
+import dev.barge.bench.tool.Barge;
+import dev.barge.bench.tool.Command;
+import dev.barge.bench.tool.DistCp;
+import dev.barge.bench.tool.Rclone;
+import dev.barge.bench.tool.Tool;
+import dev.barge.testkit.Programs;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.function.Function;
+import picocli.CommandLine;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+
+/** The command behind {@code bench/run}, which names the checkout and owns the work directory. */
+@CommandLine.Command(
+    name = "bench/run",
+    sortOptions = false,
+    description = "Runs Barge beside tuned DistCp and rclone, and checks every result.",
+    footer = "%nExits with 1 if a tool fails or its result is wrong, but not for a missed goal.")
+public final class Benchmark implements Callable<Integer> {
+  @Option(
+      names = "--rows",
+      split = ",",
+      paramLabel = "ROW",
+      completionCandidates = RowIds.class,
+      description = "Any of ${COMPLETION-CANDIDATES} (default: all). Up is HDFS to S3.")
+  private List<String> rowIds = new ArrayList<>();
+
+  @Option(
+      names = "--tools",
+      split = ",",
+      paramLabel = "TOOL",
+      description = "Any of barge, distcp, rclone (default: all).")
+  private List<String> toolNames = new ArrayList<>();
+
+  @Option(
+      names = "--runs",
+      paramLabel = "N",
+      description = "Report the median of N runs, with the tools taking turns (default: 1).")
+  private int runs = 1;
+
+  @Option(names = "--seed", paramLabel = "N", description = "Makes the data (default: 1).")
+  private long seed = 1;
+
+  @Option(
+      names = "--time-limit",
+      paramLabel = "SECONDS",
+      description = "For each run of a tool (default: ${DEFAULT-VALUE}).")
+  private int limitSeconds = 600;
+
+  @Option(
+      names = "--serve",
+      description = "Load the data, print each command, and keep the servers up for profiling.")
+  private boolean serve;
+
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      description = "Show this help.")
+  boolean help;
+
+  private final Path checkout;
+  private final Path work;
+  private final Path results;
+
+  private Benchmark(Path checkout, Path work) {
+    this.checkout = checkout;
+    this.work = work;
+    this.results = checkout.resolve("bench/target");
+  }
+
+  public static void main(String[] args) {
+    // A benchmark that is interrupted must not leave its tool running.
+    Runtime.getRuntime()
+        .addShutdownHook(
+            new Thread(
+                () ->
+                    ProcessHandle.current().descendants().forEach(ProcessHandle::destroyForcibly)));
+    Benchmark benchmark =
+        new Benchmark(
+            Path.of(System.getProperty("bench.checkout")),
+            Path.of(System.getProperty("bench.work")));
+    System.exit(
+        new CommandLine(benchmark)
+            .setExecutionExceptionHandler(
+                (e, commandLine, parsed) -> {
+                  if (!(e instanceof IOException)) {
+                    throw e;
+                  }
+                  System.err.println("bench: " + e.getMessage());
+                  return 1;
+                })
+            .execute(args));
+  }
+
+  @Override
+  public Integer call() throws IOException, InterruptedException {
+    if (runs < 1 || limitSeconds < 1) {
+      throw refusal("--runs and --time-limit must be at least 1");
+    }
+    List<Tool> everyTool = List.of(new Barge(checkout), new DistCp(checkout), new Rclone());
+    List<Tool> tools = choose(everyTool, Tool::name, toolNames);
+    List<Row> rows =
+        choose(Row.ALL, Row::id, rowIds).stream()
+            .filter(row -> !row.among(tools).isEmpty())
+            .toList();
+    if (rows.isEmpty()) {
+      throw refusal("None of these tools does any of these rows");
+    }
+    String gnuTime = Runner.findGnuTime();
+    List<String> versions = prepare(tools);
+
+    System.err.println("Starting and warming up the servers");
+    Servers servers = Servers.start(work);
+    servers.warmUp(seed);
+    if (serve) {
+      new Serving(servers, tools, seed, work).run(rows, results.resolve("serve.sh"));
+      return 0;
+    }
+
+    Path logs = Files.createDirectories(results.resolve("logs"));
+    Runner runner =
+        new Runner(
+            gnuTime,
+            new RequestCounter(servers.minio()),
+            work,
+            logs,
+            Duration.ofSeconds(limitSeconds));
+    Report report = new Comparison(servers, runner, tools, seed, runs).run(rows);
+    String text = conditions(versions) + "\n\n" + report.markdown();
+    System.out.print(text);
+    Files.writeString(results.resolve("results.md"), text);
+    System.err.println("The tools' output is in " + logs);
+    return report.hasFailures() ? 1 : 0;
+  }
+
+  private static List<String> prepare(List<Tool> tools) throws IOException, InterruptedException {
+    Path minio =
+        Programs.find("minio")
+            .orElseThrow(
+                () ->
+                    new IOException(
+                        "minio is not on the PATH or in .tools/bin. Get minio-server from conda-forge."));
+    List<String> versions = new ArrayList<>();
+    for (Tool tool : tools) {
+      System.err.println("Preparing " + tool.name());
+      versions.add(tool.prepare());
+    }
+    versions.add(
+        Command.of(minio.toString(), "--version").output().get(0).replaceFirst(" \\(.*", ""));
+    return versions;
+  }
+
+  private String conditions(List<String> versions) {
+    return "%s; Java %s; %d cores.\nTLS, %d ms a reply, %d MB/s a connection; seed %d; %s."
+        .formatted(
+            String.join("; ", versions),
+            System.getProperty("java.version"),
+            Runtime.getRuntime().availableProcessors(),
+            Servers.LINK.replyDelay().toMillis(),
+            Servers.LINK.bytesPerSecond() / 1_000_000,
+            seed,
+            runs == 1
+                ? "single runs"
+                : "medians of " + runs + " runs, with the range of wall times");
+  }
+
+  private <T> List<T> choose(List<T> all, Function<T, String> nameOf, List<String> names) {
+    List<T> chosen = new ArrayList<>();
+    for (String name : names) {
+      chosen.add(
+          all.stream()
+              .filter(one -> nameOf.apply(one).equalsIgnoreCase(name))
+              .findFirst()
+              .orElseThrow(
+                  () ->
+                      refusal(
+                          "'" + name + "' is not one of " + all.stream().map(nameOf).toList())));
+    }
+    return chosen.isEmpty() ? all : chosen.stream().distinct().toList();
+  }
+
+  private ParameterException refusal(String message) {
+    return new ParameterException(new CommandLine(this), message);
+  }
+
+  private static final class RowIds implements Iterable<String> {
+    @Override
+    public Iterator<String> iterator() {
+      return Row.ALL.stream().map(Row::id).iterator();
+    }
+  }
+}

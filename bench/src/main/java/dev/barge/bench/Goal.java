@@ -1,0 +1,84 @@
+package dev.barge.bench;
+
+import java.util.List;
+
+/** Something that Barge must reach in a row, as a ratio. */
+interface Goal {
+  String description();
+
+  /** The tools that Barge is compared with. */
+  List<String> peers();
+
+  /** Takes the costs of the {@link #peers}, in their order. */
+  double ratio(Cost barge, List<Cost> peers, int files);
+
+  boolean isMetBy(double ratio);
+
+  /** Wall time, against the fastest of the peers. */
+  record Faster(int times, List<String> peers) implements Goal {
+    Faster(int times, String... peers) {
+      this(times, List.of(peers));
+    }
+
+    @Override
+    public String description() {
+      String peer = (peers.size() > 1 ? "the faster of " : "") + String.join(" and ", peers);
+      return "speed at least " + times + "x " + peer;
+    }
+
+    @Override
+    public double ratio(Cost barge, List<Cost> peers, int files) {
+      return peers.stream().mapToDouble(Cost::wallSeconds).min().orElseThrow()
+          / barge.wallSeconds();
+    }
+
+    @Override
+    public boolean isMetBy(double ratio) {
+      return ratio >= times;
+    }
+  }
+
+  record LessCpu(String peer) implements Goal {
+    @Override
+    public String description() {
+      return "CPU under 1x " + peer;
+    }
+
+    @Override
+    public List<String> peers() {
+      return List.of(peer);
+    }
+
+    @Override
+    public double ratio(Cost barge, List<Cost> peers, int files) {
+      return barge.cpuSeconds() / peers.get(0).cpuSeconds();
+    }
+
+    @Override
+    public boolean isMetBy(double ratio) {
+      return ratio < 1;
+    }
+  }
+
+  record RequestsAFile(double most) implements Goal {
+    @Override
+    public String description() {
+      return "at most " + most + " requests a file";
+    }
+
+    @Override
+    public List<String> peers() {
+      return List.of();
+    }
+
+    @Override
+    public double ratio(Cost barge, List<Cost> peers, int files) {
+      return barge.requests() / files;
+    }
+
+    @Override
+    public boolean isMetBy(double ratio) {
+      return ratio <= most;
+    }
+  }
+}

@@ -1,0 +1,24 @@
+package dev.barge.bench.data;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.URI;
+import java.util.Map;
+
+/**
+ * A server's files as the benchmark itself sees them, through a client that is not under test.
+ * Paths have no leading or trailing slash.
+ */
+public interface Site {
+  URI uri(String path);
+
+  void write(String directory, DataFile file) throws IOException;
+
+  /** The size of every file below {@code directory}, hidden ones too, by relative name. */
+  Map<String, Long> list(String directory) throws IOException;
+
+  InputStream open(String path) throws IOException;
+
+  /** Removes a tree, if it is there, and returns only when the server has no work left from it. */
+  void remove(String directory) throws IOException, InterruptedException;
+}

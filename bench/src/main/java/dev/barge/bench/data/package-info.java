@@ -1,0 +1,5 @@
+/** Seeded data sets, and loading and checking them in HDFS and S3. */
+@NullMarked
+package dev.barge.bench.data;
+
+import org.jspecify.annotations.NullMarked;

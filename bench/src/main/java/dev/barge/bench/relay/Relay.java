@@ -1,0 +1,121 @@
+package dev.barge.bench.relay;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.ByteBuffer;
+import java.nio.channels.SelectionKey;
+import java.nio.channels.Selector;
+import java.nio.channels.ServerSocketChannel;
+import java.nio.channels.SocketChannel;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+
+/**
+ * A TCP relay to a loopback port, which delays replies and limits each connection's rate. It shares
+ * the cores with what is measured, so one thread serves every connection, from direct buffers.
+ */
+public final class Relay implements AutoCloseable {
+  /** The rate holds for each connection, in each direction. */
+  public record Shape(Duration replyDelay, long bytesPerSecond) {}
+
+  private static final InetAddress LOOPBACK = InetAddress.getLoopbackAddress();
+
+  private final InetSocketAddress server;
+  private final Shape shape;
+  private final Selector selector = Selector.open();
+  private final ServerSocketChannel listener = ServerSocketChannel.open();
+  private final Thread thread = new Thread(this::serve, "relay");
+  private volatile boolean closed;
+
+  // Only the relay's thread touches these.
+  private final List<Connection> connections = new ArrayList<>();
+  private final Deque<ByteBuffer> spareBuffers = new ArrayDeque<>();
+
+  private Relay(int serverPort, Shape shape) throws IOException {
+    this.server = new InetSocketAddress(LOOPBACK, serverPort);
+    this.shape = shape;
+    listener.bind(new InetSocketAddress(LOOPBACK, 0), 4096).configureBlocking(false);
+    listener.register(selector, SelectionKey.OP_ACCEPT);
+  }
+
+  public static Relay start(int serverPort, Shape shape) throws IOException {
+    Relay relay = new Relay(serverPort, shape);
+    relay.thread.setDaemon(true);
+    relay.thread.start();
+    return relay;
+  }
+
+  public int port() {
+    return listener.socket().getLocalPort();
+  }
+
+  @Override
+  public void close() {
+    closed = true;
+    selector.wakeup();
+    try {
+      thread.join();
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private void serve() {
+    try (selector;
+        listener) {
+      while (!closed) {
+        long wait = Flow.NEVER;
+        for (Connection connection : connections) {
+          wait = Math.min(wait, connection.advance(System.nanoTime()));
+        }
+        connections.removeIf(Connection::isClosed);
+        selector.select(
+            this::onReady, wait == Flow.NEVER ? 0 : Math.max(1, Math.round(wait / 1e6)));
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    } finally {
+      connections.forEach(Connection::close);
+    }
+  }
+
+  private void onReady(SelectionKey key) {
+    if (!key.isAcceptable()) {
+      Connection.onReady(key);
+      return;
+    }
+    try {
+      for (SocketChannel client = listener.accept(); client != null; client = listener.accept()) {
+        connect(client);
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private void connect(SocketChannel client) throws IOException {
+    SocketChannel upstream = SocketChannel.open();
+    try {
+      // On loopback this does not wait.
+      upstream.connect(server);
+      connections.add(new Connection(selector, client, upstream, shape, spareBuffers));
+    } catch (IOException refused) {
+      closeQuietly(upstream);
+      closeQuietly(client);
+    }
+  }
+
+  static void closeQuietly(Closeable socket) {
+    try {
+      socket.close();
+    } catch (IOException ignored) {
+      // Nothing more was going to be sent on it.
+    }
+  }
+}

@@ -1,0 +1,43 @@
+package dev.barge.bench.tool;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+
+/** This checkout's Barge, with default settings and a 512 MiB heap. */
+public final class Barge implements Tool {
+  public static final String NAME = "Barge";
+
+  private final String launcher;
+
+  public Barge(Path checkout) {
+    this.launcher = checkout.resolve("barge").toString();
+  }
+
+  @Override
+  public String name() {
+    return NAME;
+  }
+
+  @Override
+  public String prepare() throws IOException, InterruptedException {
+    // The launcher builds if it must, and even a quiet Maven may print a colour reset.
+    List<String> lines = Command.of(launcher, "--version").output();
+    return lines.isEmpty() ? NAME : lines.get(lines.size() - 1).replace("\033[0m", "");
+  }
+
+  @Override
+  public Command command(Copy copy, S3Access s3) {
+    return new Command(
+        Map.of(
+            "AWS_ENDPOINT_URL", s3.endpoint().toString(),
+            "AWS_ACCESS_KEY_ID", s3.accessKey(),
+            "AWS_SECRET_ACCESS_KEY", s3.secretKey(),
+            "AWS_REGION", s3.region(),
+            "AWS_CA_BUNDLE", s3.certificate().pemFile().toString(),
+            "BARGE_STATE_DIR", copy.scratch().toString(),
+            "BARGE_OPTS", ("-Xmx512m " + System.getenv().getOrDefault("BARGE_OPTS", "")).strip()),
+        List.of(launcher, "cp", copy.source().toString(), copy.target().toString()));
+  }
+}

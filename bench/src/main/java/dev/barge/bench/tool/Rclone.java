@@ -1,0 +1,77 @@
+package dev.barge.bench.tool;
+
+import dev.barge.testkit.Programs;
+import java.io.IOException;
+import java.net.URI;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** rclone, tuned for a distant server. */
+public final class Rclone implements Tool {
+  public static final String NAME = "rclone";
+
+  private static final List<String> TUNING =
+      List.of(
+          "--transfers=128",
+          "--checkers=32",
+          "--fast-list",
+          "--s3-no-head",
+          "--s3-no-check-bucket",
+          // Otherwise each download starts with a HEAD for the modification time.
+          "--use-server-modtime",
+          "--s3-chunk-size=16M",
+          "--s3-upload-cutoff=32M",
+          "--s3-upload-concurrency=16",
+          "--multi-thread-cutoff=32M",
+          "--multi-thread-streams=16");
+
+  private String program = NAME;
+
+  @Override
+  public String name() {
+    return NAME;
+  }
+
+  @Override
+  public String prepare() throws IOException, InterruptedException {
+    program =
+        Programs.find(NAME)
+            .orElseThrow(
+                () ->
+                    new IOException(
+                        "rclone is not on the PATH or in .tools/bin. Get it from conda-forge, or leave it out with --tools."))
+            .toString();
+    return Command.of(program, "version", "--config=/dev/null").output().get(0);
+  }
+
+  @Override
+  public Command command(Copy copy, S3Access s3) {
+    List<String> arguments =
+        new ArrayList<>(
+            List.of(
+                program,
+                copy.oneFile() ? "copyto" : "copy",
+                remote(copy.source()),
+                remote(copy.target()),
+                "--config=/dev/null",
+                "--cache-dir=" + copy.scratch(),
+                "--ca-cert=" + s3.certificate().pemFile(),
+                "--s3-provider=Minio",
+                "--s3-endpoint=" + s3.endpoint(),
+                "--s3-region=" + s3.region(),
+                "--hdfs-username=" + System.getProperty("user.name")));
+    arguments.addAll(TUNING);
+    return new Command(
+        Map.of(
+            "RCLONE_S3_ACCESS_KEY_ID", s3.accessKey(),
+            "RCLONE_S3_SECRET_ACCESS_KEY", s3.secretKey()),
+        arguments);
+  }
+
+  private static String remote(URI uri) {
+    return uri.getScheme().equals("s3")
+        ? ":s3:" + uri.getAuthority() + uri.getPath()
+        : ":hdfs,namenode=\"" + uri.getAuthority() + "\":" + uri.getPath();
+  }
+}

@@ -1,0 +1,53 @@
+package dev.barge.bench;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+class ReportTest {
+  private final Report report = new Report();
+
+  @Test
+  void judgesTheMedianAgainstTheFasterPeer() {
+    report.add(
+        row("small-down"),
+        10,
+        Map.of(
+            "Barge", List.of(took(90), took(4), took(5)),
+            "DistCp", List.of(took(50)),
+            "rclone", List.of(took(9))));
+
+    assertThat(report.markdown()).contains("| 5.00 (4.00-90.00) |", "| 1.80 | **no** |");
+    assertThat(report.hasFailures()).isFalse();
+  }
+
+  @Test
+  void judgesOnlyGoalsWhoseToolsRan() {
+    report.add(row("small-up"), 10, Map.of("Barge", List.of(took(1))));
+
+    assertThat(report.markdown()).contains("DistCp | | not measured |", "a file | 1.10 | yes |");
+  }
+
+  @Test
+  void oneWrongRunVoidsTheToolsFigures() {
+    report.add(
+        row("tiny-up"),
+        1,
+        Map.of(
+            "Barge", List.of(took(1), new Outcome.Failure("WRONG"), took(1)),
+            "DistCp", List.of(took(50))));
+
+    assertThat(report.markdown()).contains("**WRONG**", "not measured").doesNotContain("yes");
+    assertThat(report.hasFailures()).isTrue();
+  }
+
+  private static Row row(String id) {
+    return Row.ALL.stream().filter(row -> row.id().equals(id)).findFirst().orElseThrow();
+  }
+
+  private static Outcome took(double seconds) {
+    return new Cost(seconds, 1, 100, 11);
+  }
+}
