@@ -1,0 +1,91 @@
+package dev.barge.acceptance;
+
+import dev.barge.cli.Cli;
+import dev.barge.cli.Console;
+import dev.barge.store.Secrets;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+
+/** Runs the barge command in an environment that holds only what a test puts there. */
+final class Barge {
+  private static final Path LAUNCHER = Path.of("../cli/target/barge/bin/barge").toAbsolutePath();
+  private static final long TIME_LIMIT_SECONDS = 240;
+
+  private final Path scratch;
+  private final Map<String, String> environment = new HashMap<>();
+
+  Barge(Path scratch) {
+    this.scratch = scratch;
+    environment.put("HOME", scratch.toString());
+    environment.put("AWS_EC2_METADATA_DISABLED", "true");
+    // A test that forgets its endpoint must still stay on loopback.
+    environment.put("AWS_ENDPOINT_URL", "http://127.0.0.1:1");
+  }
+
+  Barge with(String variable, String value) {
+    environment.put(variable, value);
+    return this;
+  }
+
+  Barge with(Map<String, String> variables) {
+    environment.putAll(variables);
+    return this;
+  }
+
+  /** Runs the command in this JVM, which is quick. */
+  Run run(String... arguments) {
+    ByteArrayOutputStream out = new ByteArrayOutputStream();
+    ByteArrayOutputStream err = new ByteArrayOutputStream();
+    Secrets secrets = new Secrets();
+    int exit = new Cli(new Console(out, err, false, secrets), environment, secrets).run(arguments);
+    return new Run(
+        exit, out.toString(StandardCharsets.UTF_8), err.toString(StandardCharsets.UTF_8));
+  }
+
+  /** Runs the packaged launcher in its own process. */
+  Run launch(String... arguments) {
+    return start(arguments).await();
+  }
+
+  Started start(String... arguments) {
+    List<String> command = new ArrayList<>(List.of(LAUNCHER.toString()));
+    command.addAll(List.of(arguments));
+    try {
+      Path out = Files.createTempFile(scratch, "out", ".txt");
+      Path err = Files.createTempFile(scratch, "err", ".txt");
+      ProcessBuilder builder = new ProcessBuilder(command).directory(scratch.toFile());
+      builder.environment().clear();
+      builder.environment().put("PATH", System.getenv("PATH"));
+      builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
+      builder.environment().putAll(environment);
+      return new Started(
+          builder.redirectOutput(out.toFile()).redirectError(err.toFile()).start(), out, err);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** A launched command that may still be running. */
+  record Started(Process process, Path out, Path err) {
+    Run await() {
+      try {
+        if (!process.waitFor(TIME_LIMIT_SECONDS, TimeUnit.SECONDS)) {
+          process.destroyForcibly();
+          throw new AssertionError("barge did not end: " + Files.readString(err));
+        }
+        return new Run(process.exitValue(), Files.readString(out), Files.readString(err));
+      } catch (IOException | InterruptedException e) {
+        throw new AssertionError(e);
+      }
+    }
+  }
+}

@@ -1,0 +1,53 @@
+package dev.barge.acceptance;
+
+import dev.barge.testkit.HdfsCluster;
+import dev.barge.testkit.MinioServer;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+
+/**
+ * The real servers, started on first use and shared by all tests, which keep to their own paths.
+ */
+final class Servers {
+  /** Small, so that files of a few tens of MiB have many blocks and several chunks. */
+  static final long HDFS_BLOCK_BYTES = 4 << 20;
+
+  private static HdfsCluster hdfs;
+  private static MinioServer minio;
+
+  private Servers() {}
+
+  static synchronized HdfsCluster hdfs() {
+    try {
+      if (hdfs == null) {
+        hdfs =
+            HdfsCluster.start(
+                directory("hdfs"), Map.of("dfs.blocksize", Long.toString(HDFS_BLOCK_BYTES)));
+      }
+      return hdfs;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Skips the calling test where MinIO is not installed. */
+  static synchronized MinioServer minio() {
+    try {
+      if (minio == null) {
+        minio = MinioServer.start(directory("minio"));
+        Runtime.getRuntime().addShutdownHook(new Thread(minio::close));
+      }
+      return minio;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Under the compiled tests, which every build clears. */
+  private static Path directory(String name) throws IOException {
+    return Files.createTempDirectory(Path.of("target/test-classes").toAbsolutePath(), name);
+  }
+}
