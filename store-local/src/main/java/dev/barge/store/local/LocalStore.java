@@ -76,6 +76,10 @@ final class LocalStore implements Store {
     try {
       return LocalFiles.entry(name, LocalFiles.file(name));
     } catch (IOException e) {
+      // Nothing can have a name that is too long, though a glob may be.
+      if (!name.isEmpty() && Names.fileSystemProblem(name) != null) {
+        return null;
+      }
       throw LocalFiles.translate(uri(path), e);
     }
   }

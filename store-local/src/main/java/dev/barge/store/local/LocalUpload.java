@@ -31,6 +31,7 @@ final class LocalUpload implements Upload {
 
   private final NewFile file;
   private final Path work;
+  private volatile boolean published;
 
   private LocalUpload(NewFile file) {
     this.file = file;
@@ -84,6 +85,9 @@ final class LocalUpload implements Upload {
 
   @Override
   public Verification publish(List<Part> parts, Checksum crc32c) throws StoreException {
+    if (published) {
+      return Verification.READ_BACK;
+    }
     try {
       long length = Files.size(work);
       if (length != file.size()) {
@@ -143,6 +147,7 @@ final class LocalUpload implements Upload {
     } catch (IOException e) {
       throw Files.isDirectory(target) ? StoreException.isADirectory(uri()) : e;
     }
+    published = true;
     return Verification.READ_BACK;
   }
 
