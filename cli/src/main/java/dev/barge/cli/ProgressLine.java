@@ -10,6 +10,9 @@ final class ProgressLine implements AutoCloseable {
   private static final long PLAIN_MILLIS = 10_000;
   private static final double SMOOTHING_SECONDS = 5;
 
+  /** In a stall the smoothed rate only nears zero, and the estimate grows without bound. */
+  private static final double MAX_SECONDS_LEFT = 365 * 24 * 3600;
+
   private final Console console;
   private final Supplier<Summary> counts;
   private final Thread ticker;
@@ -64,7 +67,7 @@ final class ProgressLine implements AutoCloseable {
         bytesLeft > 0
             ? bytesLeft / bytesPerSecond
             : (now.found() - now.finished()) / filesPerSecond;
-    if (Double.isFinite(secondsLeft)) {
+    if (secondsLeft < MAX_SECONDS_LEFT) {
       line.append(", ").append(Units.duration(Math.ceil(secondsLeft))).append(more).append(" left");
     }
     if (now.failed() > 0) {

@@ -21,7 +21,8 @@ final class Units {
   static String bytes(long bytes) {
     int unit = 0;
     double value = (double) bytes;
-    for (; value >= 1024; value /= 1024) {
+    // What would round to 1024.0 takes the next unit.
+    for (; value >= 1023.95; value /= 1024) {
       unit++;
     }
     return (unit == 0 ? Long.toString(bytes) : tenths(value)) + " " + BYTES[unit];

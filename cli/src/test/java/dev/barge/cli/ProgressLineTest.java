@@ -1,0 +1,53 @@
+package dev.barge.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.barge.core.report.Summary;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ProgressLineTest {
+  private static Summary tenOfAThousand(boolean listed, long bytesFound, long failed) {
+    return new Summary(
+        listed,
+        1000,
+        bytesFound,
+        bytesFound / 4,
+        6 - failed,
+        4,
+        failed,
+        0,
+        0,
+        0,
+        0,
+        true,
+        Map.of());
+  }
+
+  @Test
+  void showsFilesBytesRateAndTimeLeft() {
+    assertThat(ProgressLine.describe(tenOfAThousand(true, 4096, 0), 1024, 1))
+        .isEqualTo("10/1,000 files, 1.0 KiB/4.0 KiB, 1.0 KiB/s, 3 s left");
+  }
+
+  @Test
+  void marksTotalsThatMayStillGrow() {
+    assertThat(ProgressLine.describe(tenOfAThousand(false, 4096, 2), 1024, 1))
+        .isEqualTo("10/1,000+ files, 1.0 KiB/4.0 KiB+, 1.0 KiB/s, 3 s+ left, 2 failed, listing");
+  }
+
+  @Test
+  void timesEmptyFilesByTheirCount() {
+    assertThat(ProgressLine.describe(tenOfAThousand(true, 0, 0), 0, 99)).endsWith(", 10 s left");
+  }
+
+  /** During a stall the smoothed rate nears zero without reaching it. */
+  @ParameterizedTest
+  @ValueSource(doubles = {0, 1e-9})
+  void givesNoEstimateWhileNothingMoves(double rate) {
+    assertThat(ProgressLine.describe(tenOfAThousand(true, 4096, 0), rate, rate))
+        .endsWith(", 0 B/s");
+  }
+}
