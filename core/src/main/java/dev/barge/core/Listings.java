@@ -61,7 +61,8 @@ public final class Listings {
 
   private static void listTree(Lister lister, Source source, boolean recursive, Visitor visitor)
       throws StoreException {
-    Selection selection = Objects.requireNonNullElse(source.glob(), Selection.ALL);
+    Selection matches = Objects.requireNonNullElse(source.glob(), Selection.ALL);
+    Selection selection = recursive ? matches : matches.outermost();
     String shown = null;
     try (Cursor cursor =
         lister.openUnchecked(new Tree(source.store(), source.root(), "", selection))) {

@@ -42,7 +42,8 @@ final class DirectoryWalk implements Cursor {
         }
         Item item = tree.item(entry);
         if (item != null) {
-          upcoming.addLast(new Upcoming(item, entry.isDirectory() ? prefetch(entry) : null));
+          boolean enter = entry.isDirectory() && tree.selection().mayContain(item.name());
+          upcoming.addLast(new Upcoming(item, enter ? prefetch(entry) : null));
         }
       }
       Upcoming first = upcoming.pollFirst();

@@ -34,9 +34,11 @@ public final class Glob implements Selection {
   public static Glob of(String glob) throws StoreException {
     String body = Names.withoutSlash(glob);
     String contents = glob.endsWith("/") ? "/.*" : "(?:/.*)?";
+    // The last component is never empty, or "d/*" would match the directory "d/". Only "d/**" may.
+    String end = body.endsWith("**") ? "" : "(?<=[^/])";
     try {
       return new Glob(
-          Pattern.compile(toRegex(body) + contents, Pattern.DOTALL),
+          Pattern.compile(toRegex(body) + end + contents, Pattern.DOTALL),
           body.split("[*?\\[{\\\\]", 2)[0]);
     } catch (PatternSyntaxException e) {
       throw StoreException.invalid(
@@ -74,9 +76,7 @@ public final class Glob implements Selection {
       } else {
         char c = glob.charAt(i++);
         if (c == '*') {
-          // A whole component is never empty, or "d/*" would match the directory "d/".
-          boolean whole = (i == 1 || glob.charAt(i - 2) == '/') && i == glob.length();
-          regex.append(whole ? "[^/]+" : "[^/]*");
+          regex.append("[^/]*");
         } else if (c == '?') {
           regex.append("[^/]");
         } else if (c == '[') {

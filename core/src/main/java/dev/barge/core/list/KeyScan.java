@@ -4,12 +4,11 @@ import dev.barge.core.run.Workplace;
 import dev.barge.store.Entry;
 import dev.barge.store.Listing;
 import dev.barge.store.Names;
-import dev.barge.store.Store;
 import dev.barge.store.StoreException;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /** Streams an object store's keys, and sorts them first if the store does not. */
@@ -18,17 +17,18 @@ final class KeyScan implements Cursor {
   private final Listing listing;
   private final Pager pager;
 
-  /** The stores known to list out of order; null if order does not matter. */
-  private final @Nullable Set<Store> unordered;
+  /** Whether any listing of the job has come out of order; null if order does not matter. */
+  private final @Nullable AtomicBoolean disorderSeen;
 
   private Iterator<Entry> page = Collections.emptyIterator();
   private @Nullable SortedEntries sorted;
   private @Nullable String lastKey;
+  private boolean inOrder = true;
   private String lastSkipped = "";
 
-  KeyScan(Workplace workplace, Tree tree, @Nullable Set<Store> unordered) {
+  KeyScan(Workplace workplace, Tree tree, @Nullable AtomicBoolean disorderSeen) {
     this.tree = tree;
-    this.unordered = unordered;
+    this.disorderSeen = disorderSeen;
     String prefix = tree.root().path() + (tree.name().isEmpty() ? tree.selection().prefix() : "");
     this.listing = tree.store().keys(prefix);
     this.pager = new Pager(workplace, tree.uri(), listing, 1);
@@ -56,11 +56,15 @@ final class KeyScan implements Cursor {
       if (fetched == null) {
         return null;
       }
-      if (mustSort(fetched)) {
+      inOrder = inOrder && isInOrder(fetched);
+      if (mustSort()) {
         sorted = pager.sortAll(fetched);
       } else if (!fetched.isEmpty()) {
         lastKey = fetched.get(fetched.size() - 1).path();
-        skipUnwantedDirectory(lastKey);
+        // Skipping ahead in any other order would pass over keys that are wanted.
+        if (inOrder) {
+          skipUnwantedDirectory(lastKey);
+        }
         pager.start();
         page = fetched.iterator();
       }
@@ -68,14 +72,14 @@ final class KeyScan implements Cursor {
     return sorted != null ? sorted.next() : page.next();
   }
 
-  private boolean mustSort(List<Entry> fetched) {
-    if (unordered == null) {
+  private boolean mustSort() {
+    if (disorderSeen == null) {
       return false;
     }
-    if (isInOrder(fetched)) {
-      return lastKey == null && unordered.contains(tree.store());
+    if (inOrder) {
+      return lastKey == null && disorderSeen.get();
     }
-    unordered.add(tree.store());
+    disorderSeen.set(true);
     if (lastKey != null) {
       throw new Lister.OutOfOrder();
     }

@@ -7,13 +7,14 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /** Opens ordered cursors on any store. */
 public final class Lister {
   private final Workplace workplace;
-  private final Set<Store> unordered = ConcurrentHashMap.newKeySet();
+
+  /** One for both sides, which may be the same server, so that a job starts over at most once. */
+  private final AtomicBoolean disorderSeen = new AtomicBoolean();
 
   /** A store's listing fell out of order after part of it was used. Listing again sorts it. */
   public static final class OutOfOrder extends RuntimeException {
@@ -49,6 +50,6 @@ public final class Lister {
     }
     return tree.store().traits().realDirectories()
         ? new DirectoryWalk(workplace, tree)
-        : new KeyScan(workplace, tree, checkOrder ? unordered : null);
+        : new KeyScan(workplace, tree, checkOrder ? disorderSeen : null);
   }
 }

@@ -40,6 +40,27 @@ public interface Selection {
     };
   }
 
+  /** The same, for a reader that wants a selected directory but nothing that is in it. */
+  default Selection outermost() {
+    Selection all = this;
+    return new Selection() {
+      @Override
+      public boolean selects(String name) {
+        return all.selects(name);
+      }
+
+      @Override
+      public boolean mayContain(String directory) {
+        return !all.selects(directory) && all.mayContain(directory);
+      }
+
+      @Override
+      public String prefix() {
+        return all.prefix();
+      }
+    };
+  }
+
   /** What is in one of these top-level files or directories, or matches one of the globs. */
   static Selection union(Set<String> names, List<? extends Selection> globs) {
     return new Selection() {
