@@ -26,6 +26,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.Future;
+import org.jspecify.annotations.Nullable;
 
 /** Works out a job's {@link Placement}, and refuses a job that has none. Writes nothing. */
 public final class Placer {
@@ -69,9 +70,7 @@ public final class Placer {
     } else {
       placement = inDirectory(sources, target, alone && first.root().isDirectory());
     }
-    for (Tree source : placement.sources()) {
-      refuseOverlap(source, placement);
-    }
+    new OverlapCheck(placement, sourceStores).run();
     refuseEmptyGlobsAndCollisions(sources, placement);
     return placement;
   }
@@ -93,14 +92,20 @@ public final class Placer {
     String name = Names.last(target.path());
     requireLegalName(target);
     Entry existing = target.entry();
+    String directory = Names.parent(target.path());
     return new Placement(
         store,
-        Names.parent(target.path()),
-        null,
+        directory,
+        store.traits().realDirectories() ? directoryOrNull(store, directory) : null,
         List.of(new Tree(source.store(), source.root(), name, filter)),
         existing == null ? List.of() : List.of(new Tree(store, existing, name, filter)),
         false,
         source.store().uri(source.root().path()) + " to " + store.uri(target.path()));
+  }
+
+  private @Nullable Entry directoryOrNull(Store store, String path) throws StoreException {
+    Entry entry = targetStores.stat(store, path);
+    return entry != null && entry.isDirectory() ? entry : null;
   }
 
   private Placement inDirectory(List<Source> sources, Place target, boolean contents)
@@ -219,30 +224,6 @@ public final class Placer {
         : first.uri() + " to " + target + first.name();
   }
 
-  private void refuseOverlap(Tree source, Placement placement) throws StoreException {
-    if (!source.store().identity().equals(placement.target().identity())) {
-      return;
-    }
-    String from = source.root().path();
-    String to = placement.directory() + source.name();
-    String problem = null;
-    if (from.equals(to)) {
-      problem = "is the source itself";
-    } else if (source.root().isDirectory() && to.startsWith(from)) {
-      boolean listed = source.selection().mayContain(source.name() + to.substring(from.length()));
-      problem = listed ? "is inside the source " + source.uri() : null;
-    } else if (source.root().isDirectory() && from.startsWith(to)) {
-      boolean nested =
-          sourceStores.stat(source.store(), from + from.substring(to.length())) != null;
-      problem =
-          nested ? "holds the source " + source.uri() + ", and the copy would write into it" : null;
-    }
-    if (problem != null) {
-      throw StoreException.invalid(
-          placement.target().uri(to), problem + ". Choose another target.");
-    }
-  }
-
   private void refuseEmptyGlobsAndCollisions(List<Source> sources, Placement placement)
       throws StoreException {
     Set<String> names = new HashSet<>();
@@ -262,7 +243,7 @@ public final class Placer {
           all.requireNoCollision();
           return;
         } catch (Lister.OutOfOrder e) {
-          // The lister now knows to sort that store.
+          // The lister now knows to sort.
         }
       }
     }

@@ -155,8 +155,7 @@ public final class Planner implements AutoCloseable {
   private void plan(Item item, Visit visit) throws StoreException {
     Entry entry = item.entry();
     if (entry.problem() != null) {
-      // So that a file of this name is not counted as the target's alone.
-      target.at(item.name());
+      target.passUnknown(item.name());
       fail(item, new StoreException(Kind.FAILED, item.uri(), entry.problem()), visit);
     } else if (entry.isDirectory()) {
       planDirectory(item, visit);
@@ -244,9 +243,10 @@ public final class Planner implements AutoCloseable {
           store.uri(path),
           "is a link or special file, and is not replaced. Move it away.");
     }
-    // Between buckets, a key and keys below it may both be meant.
-    boolean exclusive = store.traits().realDirectories() || item.store().traits().realDirectories();
-    return existing == null && exclusive && target.hasDirectoryNamed(item.name())
+    // Between buckets, a key and keys below it are both meant if the source has both.
+    return existing == null
+            && target.hasDirectoryNamed(item.name())
+            && sources.directoryNamed(item.name()) == null
         ? StoreException.isADirectory(store.uri(path))
         : null;
   }

@@ -37,6 +37,20 @@ final class TargetView {
     return item.entry();
   }
 
+  /**
+   * Passes a name that the source cannot read, so that nothing there counts as the target's alone.
+   */
+  void passUnknown(String name) throws StoreException {
+    at(name);
+    if (name.endsWith("/")) {
+      for (Item item = items.peek();
+          item != null && item.name().startsWith(name);
+          item = items.peek()) {
+        items.next();
+      }
+    }
+  }
+
   /** The directory of this name, which in a bucket may be no more than a prefix of keys. */
   @Nullable Entry directory(String name) throws StoreException {
     Item item = advanceTo(name);
