@@ -1,0 +1,80 @@
+package dev.barge.acceptance;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.barge.testkit.s3.Fault;
+import dev.barge.testkit.s3.Operation;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class CommitMarkersTest extends SiteFixture {
+  @ParameterizedTest
+  @ValueSource(strings = {"_SUCCESS", "_delta_log/0.json", "_spark_metadata/0"})
+  void aMarkerIsSentOnlyOnceItsDataIsThere(String marker) throws IOException {
+    Site source = local().with("t/", List.of(marker, "A", "part-0", "y=1/part-1", "y=1/_SUCCESS"));
+    source.put("t/y=2/split", Site.noise(20 << 20));
+    Site target = bucket();
+    List<String> present = Collections.synchronizedList(new ArrayList<>());
+    fake()
+        .faults()
+        .on(Operation.PUT_OBJECT)
+        .key("t/" + marker)
+        .inject(Fault.before(request -> present.addAll(target.names())));
+    assertCounts(cp(source.uri(""), target.uri("")), 6, 0, 0);
+    assertThat(present)
+        .containsExactly("t/A", "t/part-0", "t/y=1/_SUCCESS", "t/y=1/part-1", "t/y=2/split");
+  }
+
+  @ParameterizedTest
+  @MethodSource("stores")
+  void markersAreWithheldUntilTheirDataIsCopied(Site.Type type) throws IOException {
+    Site source =
+        bucket()
+            .with(
+                "_SUCCESS",
+                "bad/_SUCCESS",
+                "bad/_delta_log/0.json",
+                "bad/_spark_metadata/0",
+                "bad/y=1/part",
+                "good/_SUCCESS",
+                "good/_delta_log/0.json",
+                "good/part");
+    Site target = site(type);
+    fake()
+        .faults()
+        .on(Operation.GET_OBJECT, Operation.COPY_OBJECT)
+        .key("bad/y=1/part")
+        .inject(Fault.accessDenied());
+    Run run = cp(source.uri(""), target.uri(""));
+    assertCounts(run, 3, 0, 5);
+    assertThat(run.err()).contains(source.uri("bad/_SUCCESS: withheld"));
+    assertThat(target.names())
+        .filteredOn(name -> !name.endsWith("/"))
+        .containsOnly("good/_SUCCESS", "good/_delta_log/0.json", "good/part");
+
+    fake().faults().clear();
+    assertCounts(cp(source.uri(""), target.uri("")), 5, 3, 0);
+    assertThat(target.tree("")).isEqualTo(source.tree(""));
+  }
+
+  @Test
+  void aMarkerIsWithheldWhenTheListingBreaksOff() throws IOException {
+    Site source = bucket().with("_SUCCESS", "a", "b", "c", "d", "e");
+    Site target = local();
+    fake().pageSize(3);
+    fake()
+        .faults()
+        .on(Operation.LIST_OBJECTS)
+        .where(request -> !request.parameter("continuation-token").isEmpty())
+        .inject(Fault.accessDenied());
+    assertThat(cp(source.uri(""), target.uri("")).exits(1).err())
+        .contains("Not every file was tried");
+    assertThat(target.names()).contains("a").doesNotContain("_SUCCESS");
+  }
+}

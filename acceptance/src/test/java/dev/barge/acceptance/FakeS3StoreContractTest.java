@@ -1,0 +1,7 @@
+package dev.barge.acceptance;
+
+class FakeS3StoreContractTest extends StoreContract {
+  FakeS3StoreContractTest() {
+    super(Site.Type.FAKE);
+  }
+}

@@ -1,0 +1,30 @@
+package dev.barge.acceptance;
+
+import dev.barge.testkit.s3.FakeS3;
+import java.util.List;
+
+/** A bucket in the in-process S3 server. */
+final class FakeSite extends BucketSite {
+  private final FakeS3 server;
+
+  FakeSite(FakeS3 server, String bucket) {
+    super(bucket, server.endpoint(), FakeS3.KEY.id(), FakeS3.KEY.secret());
+    this.server = server;
+    server.createBucket(bucket);
+  }
+
+  @Override
+  void put(String name, byte[] bytes) {
+    server.put(bucket, name, bytes);
+  }
+
+  @Override
+  byte[] bytes(String name) {
+    return server.bytes(bucket, name);
+  }
+
+  @Override
+  List<String> names() {
+    return server.keys(bucket);
+  }
+}

@@ -1,0 +1,84 @@
+package dev.barge.acceptance;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.permission.FsPermission;
+
+/** A directory in the shared HDFS, reached as its superuser. */
+final class HdfsSite extends FileSite {
+  private final FileSystem files = Servers.hdfs().fileSystem();
+  private final String root;
+
+  HdfsSite(String name) throws IOException {
+    root = "/" + name + "/";
+    makeDirectory("");
+  }
+
+  String absolute(String name) {
+    return root + name;
+  }
+
+  private org.apache.hadoop.fs.Path path(String name) {
+    return new org.apache.hadoop.fs.Path(null, null, absolute(name));
+  }
+
+  @Override
+  String uri(String name) {
+    return Servers.hdfs().uri() + absolute(name);
+  }
+
+  @Override
+  void put(String name, byte[] bytes) throws IOException {
+    try (OutputStream out = files.create(path(name))) {
+      out.write(bytes);
+    }
+  }
+
+  @Override
+  void makeDirectory(String name) throws IOException {
+    files.mkdirs(path(name));
+  }
+
+  @Override
+  byte[] bytes(String name) throws IOException {
+    try (InputStream in = files.open(path(name))) {
+      return in.readAllBytes();
+    }
+  }
+
+  @Override
+  List<String> names() throws IOException {
+    List<String> names = new ArrayList<>();
+    collect("", names);
+    return names;
+  }
+
+  private void collect(String directory, List<String> names) throws IOException {
+    for (FileStatus status : files.listStatus(path(directory))) {
+      String name = directory + status.getPath().getName() + (status.isDirectory() ? "/" : "");
+      names.add(name);
+      if (status.isDirectory()) {
+        collect(name, names);
+      }
+    }
+  }
+
+  @Override
+  String mode(String name) throws IOException {
+    return Integer.toOctalString(files.getFileStatus(path(name)).getPermission().toShort());
+  }
+
+  @Override
+  void setMode(String name, String mode) throws IOException {
+    files.setPermission(path(name), new FsPermission(Short.parseShort(mode, 8)));
+  }
+
+  void setGroup(String name, String group) throws IOException {
+    files.setOwner(path(name), null, group);
+  }
+}

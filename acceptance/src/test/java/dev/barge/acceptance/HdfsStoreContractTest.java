@@ -1,0 +1,7 @@
+package dev.barge.acceptance;
+
+class HdfsStoreContractTest extends StoreContract {
+  HdfsStoreContractTest() {
+    super(Site.Type.HDFS);
+  }
+}

@@ -1,0 +1,7 @@
+package dev.barge.acceptance;
+
+class LocalStoreContractTest extends StoreContract {
+  LocalStoreContractTest() {
+    super(Site.Type.LOCAL);
+  }
+}

@@ -1,0 +1,7 @@
+package dev.barge.acceptance;
+
+class MinioStoreContractTest extends StoreContract {
+  MinioStoreContractTest() {
+    super(Site.Type.MINIO);
+  }
+}

@@ -1,0 +1,68 @@
+package dev.barge.acceptance;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import com.tngtech.archunit.lang.ArchRule;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ModuleBoundariesTest {
+  private static final JavaClasses PRODUCT =
+      new ClassFileImporter()
+          .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
+          .importPackages("dev.barge.store", "dev.barge.core", "dev.barge.cli");
+
+  @ParameterizedTest
+  @CsvSource({
+    "dev.barge.store, ''",
+    "dev.barge.store.local.., ''",
+    "dev.barge.store.hadoop.., org.apache.hadoop..",
+    "dev.barge.store.s3.., software.amazon.awssdk.. org.apache.hc.. org.conscrypt..",
+    "dev.barge.core.., ''",
+    "dev.barge.cli.., dev.barge.core.. picocli.. com.fasterxml.jackson.core.."
+  })
+  void aModuleUsesOnlyTheJdkTheStoreInterfaceAndItsOwnLibraries(String module, String libraries) {
+    rule(module, libraries).check(PRODUCT);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "dev.barge.store.hadoop.., org.apache.hadoop",
+    "dev.barge.store.s3.., software.amazon.awssdk",
+    "dev.barge.cli.., dev.barge.core"
+  })
+  void theRuleSeesADependencyThatIsNotAllowed(String module, String used) {
+    assertThatThrownBy(() -> rule(module, "").check(PRODUCT)).hasMessageContaining(used);
+  }
+
+  @Test
+  void everyModuleIsSeenAndHasARule() {
+    assertThat(
+            PRODUCT.stream()
+                .map(type -> type.getPackageName().replaceFirst("(core|cli)\\..*", "$1"))
+                .distinct())
+        .containsOnly(
+            "dev.barge.store",
+            "dev.barge.store.local",
+            "dev.barge.store.hadoop",
+            "dev.barge.store.s3",
+            "dev.barge.core",
+            "dev.barge.cli");
+  }
+
+  private static ArchRule rule(String module, String libraries) {
+    String allowed = "java.. javax.. org.jspecify.. dev.barge.store " + module + " " + libraries;
+    return classes()
+        .that()
+        .resideInAPackage(module)
+        .should()
+        .onlyDependOnClassesThat()
+        .resideInAnyPackage(allowed.strip().split(" ", -1));
+  }
+}

@@ -1,0 +1,118 @@
+package dev.barge.acceptance;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.barge.testkit.s3.FakeS3;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.provider.Arguments;
+
+/** Gives a test fresh sites, and commands that can reach all of them. */
+abstract class SiteFixture {
+  @TempDir Path scratch;
+
+  private final Map<String, String> settings = new HashMap<>();
+  private FakeS3 fake;
+
+  /** The nine directions, with the fake for S3. */
+  static Stream<Arguments> directions() {
+    return pairs(Site.Type.LOCAL, Site.Type.HDFS, Site.Type.FAKE);
+  }
+
+  static Stream<Arguments> directionsWithMinio() {
+    return pairs(Site.Type.values());
+  }
+
+  static Stream<Arguments> fileSystemDirections() {
+    return pairs(Site.Type.LOCAL, Site.Type.HDFS);
+  }
+
+  static Stream<Site.Type> fileSystems() {
+    return Stream.of(Site.Type.LOCAL, Site.Type.HDFS);
+  }
+
+  static Stream<Site.Type> stores() {
+    return Stream.of(Site.Type.LOCAL, Site.Type.HDFS, Site.Type.FAKE);
+  }
+
+  private static Stream<Arguments> pairs(Site.Type... types) {
+    return Stream.of(types).flatMap(from -> Stream.of(types).map(to -> Arguments.of(from, to)));
+  }
+
+  Site site(Site.Type type) throws IOException {
+    String name = "site-" + UUID.randomUUID();
+    Site site =
+        switch (type) {
+          case LOCAL -> new LocalSite(scratch.resolve(name));
+          case HDFS -> new HdfsSite(name);
+          case MINIO -> new MinioSite(Servers.minio(), name);
+          case FAKE -> new FakeSite(fake(), name);
+        };
+    settings.putAll(site.settings());
+    return site;
+  }
+
+  LocalSite local() throws IOException {
+    return (LocalSite) site(Site.Type.LOCAL);
+  }
+
+  HdfsSite hdfs() throws IOException {
+    return (HdfsSite) site(Site.Type.HDFS);
+  }
+
+  FakeSite bucket() throws IOException {
+    return (FakeSite) site(Site.Type.FAKE);
+  }
+
+  FakeS3 fake() {
+    if (fake == null) {
+      fake = FakeS3.start();
+    }
+    return fake;
+  }
+
+  Barge barge() {
+    return new Barge(scratch);
+  }
+
+  Run cp(String... arguments) {
+    return barge().run(command("cp", arguments));
+  }
+
+  Run ls(String... arguments) {
+    return barge().run(command("ls", arguments));
+  }
+
+  /** A command line with the settings of every site so far. A copy prints its summary as JSON. */
+  String[] command(String name, String... arguments) {
+    List<String> words = new ArrayList<>(List.of(name));
+    if (name.equals("cp")) {
+      words.add("--json");
+    }
+    settings.forEach((key, value) -> words.add("-D" + key + "=" + value));
+    words.addAll(List.of(arguments));
+    return words.toArray(String[]::new);
+  }
+
+  static void assertCounts(Run run, long copied, long skipped, long failed) {
+    run.exits(failed == 0 ? 0 : 1);
+    assertThat(List.of(run.count("copied"), run.count("skipped"), run.count("failed")))
+        .as("copied, skipped and failed, after:%n%s", run.err())
+        .containsExactly(copied, skipped, failed);
+  }
+
+  @AfterEach
+  void stopFake() {
+    if (fake != null) {
+      fake.close();
+    }
+  }
+}

@@ -1,0 +1,353 @@
+package dev.barge.acceptance;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.entry;
+
+import dev.barge.core.list.Stores;
+import dev.barge.store.Algorithm;
+import dev.barge.store.Attributes;
+import dev.barge.store.ByteRange;
+import dev.barge.store.Checksum;
+import dev.barge.store.Download;
+import dev.barge.store.Entry;
+import dev.barge.store.Hasher;
+import dev.barge.store.Listing;
+import dev.barge.store.Location;
+import dev.barge.store.Names;
+import dev.barge.store.NewFile;
+import dev.barge.store.Part;
+import dev.barge.store.Payload;
+import dev.barge.store.Secrets;
+import dev.barge.store.Settings;
+import dev.barge.store.Store;
+import dev.barge.store.StoreException;
+import dev.barge.store.Upload;
+import dev.barge.store.Verification;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** What every store must do. */
+abstract class StoreContract extends SiteFixture {
+  private static final Attributes NO_ATTRIBUTES = Attributes.of(null);
+
+  /** More than two parts in every store. */
+  private static final byte[] LARGE = Site.noise((33 << 20) + 5);
+
+  private final Site.Type type;
+  private Site site;
+  private Store store;
+  private String root;
+
+  StoreContract(Site.Type type) {
+    this.type = type;
+  }
+
+  @BeforeEach
+  void open() throws IOException {
+    site = site(type);
+    Secrets secrets = new Secrets();
+    Location location = Location.parse(site.uri(""), secrets);
+    Map<String, String> environment =
+        Map.of("HOME", scratch.toString(), "AWS_EC2_METADATA_DISABLED", "true");
+    store =
+        Stores.provider(location)
+            .open(location, new Settings(Map.of(), site.settings(), environment, secrets));
+    root = Names.asDirectory(store.resolve(location.path()));
+  }
+
+  @AfterEach
+  void close() {
+    if (store != null) {
+      store.close();
+    }
+  }
+
+  @Test
+  void listsOneLevel() throws IOException {
+    site.with("d/a", "d/sub/b", "d/empty/", "d2/c");
+    assertThat(drain(store.children(root + "d/")))
+        .extracting(e -> e.path().substring(root.length()) + " " + e.kind() + " " + e.size())
+        .containsExactlyInAnyOrder("d/a FILE 3", "d/sub/ DIRECTORY 0", "d/empty/ DIRECTORY 0");
+  }
+
+  @Test
+  void listsMoreThanOnePage() throws IOException {
+    // Directories, since an empty file costs far more in HDFS.
+    List<String> names = IntStream.range(0, 1003).mapToObj(i -> "d" + i + "/").toList();
+    site.with("", names);
+    assertThat(drain(store.children(root)))
+        .extracting(e -> e.path().substring(root.length()))
+        .containsExactlyInAnyOrderElementsOf(names);
+  }
+
+  @Test
+  void statTellsFilesDirectoriesAndNothingApart() throws IOException {
+    site.with("dir/file", "dir.txt");
+    assertThat(stat("dir/file").isFile()).isTrue();
+    assertThat(stat("dir/file").size()).isEqualTo(8);
+    assertThat(stat("dir").path()).isEqualTo(root + "dir/");
+    assertThat(stat("dir/").isDirectory()).isTrue();
+    assertThat(stat("").isDirectory()).isTrue();
+    assertThat(stat("di")).isNull();
+    assertThat(stat("missing/file")).isNull();
+  }
+
+  @Test
+  void statAndListingAgreeOnTheVersion() throws IOException {
+    site.with("f");
+    assertThat(drain(store.children(root))).containsExactly(stat("f"));
+  }
+
+  @Test
+  void keepsOddNames() throws IOException {
+    List<String> names =
+        List.of(
+            "a b",
+            "a+b",
+            "a%20b",
+            "100%",
+            "a#b",
+            "a?b",
+            "a&b=c",
+            "end ",
+            "a*",
+            "[x]",
+            "{a,b}",
+            "a\\b",
+            "caf\u00e9",
+            "cafe\u0301",
+            "\ud83d\ude00",
+            "<'\">");
+    for (String name : names) {
+      assertThat(store.nameProblem(root, name)).isNull();
+      write(name, name.getBytes(UTF_8));
+    }
+    assertThat(site.names()).containsExactlyInAnyOrderElementsOf(names);
+    for (Entry file : drain(store.children(root))) {
+      assertThat(root + new String(read(file, ByteRange.whole(file)), UTF_8))
+          .isEqualTo(file.path());
+    }
+  }
+
+  @Test
+  void rejectsANameThatIsTooLong() {
+    assertThat(store.nameProblem(root, "n".repeat(1025))).contains("at most");
+  }
+
+  @Test
+  void keepsAnEmptyFile() throws IOException {
+    write("empty", new byte[0]);
+    assertThat(site.tree("")).containsExactly(entry("empty", ""));
+    assertThat(stat("empty").isFile()).isTrue();
+    assertThat(read(stat("empty"), new ByteRange(0, 0))).isEmpty();
+  }
+
+  @Test
+  void readsRanges() throws IOException {
+    byte[] bytes = Site.noise(5 << 20);
+    site.put("f", bytes);
+    int[][] ranges = {{0, 1}, {513, 70_000}, {(4 << 20) - 3, 7}, {bytes.length - 1, 1}};
+    for (int[] range : ranges) {
+      assertThat(read(stat("f"), new ByteRange(range[0], range[1])))
+          .isEqualTo(Arrays.copyOfRange(bytes, range[0], range[0] + range[1]));
+    }
+  }
+
+  @Test
+  void noticesANewVersionOfTheSameSize() throws IOException {
+    write("f", "AAAA".getBytes(UTF_8));
+    Entry old = stat("f");
+    store.confirmUnchanged(old);
+    write("f", "BBBB".getBytes(UTF_8));
+    assertThat(stat("f").version()).isNotEqualTo(old.version());
+    assertFails(StoreException.Kind.CHANGED, "f", () -> store.confirmUnchanged(old));
+    if (store.traits().pinnedReads()) {
+      assertFails(StoreException.Kind.CHANGED, "f", () -> read(old, new ByteRange(1, 2)));
+    }
+  }
+
+  @Test
+  void namesAFileThatVanished() throws IOException {
+    site.with("f");
+    Entry file = stat("f");
+    store.delete(root + "f");
+    assertFails(StoreException.Kind.CHANGED, "f", () -> read(file, ByteRange.whole(file)));
+    assertFails(StoreException.Kind.CHANGED, "f", () -> store.confirmUnchanged(file));
+  }
+
+  @Test
+  void storedChecksumsAreThoseOfTheContent() throws IOException {
+    byte[] bytes = Site.noise(70_000);
+    write("f", bytes);
+    List<Checksum> stored = store.storedChecksums(stat("f"));
+    assertThat(stored.isEmpty()).isEqualTo(type == Site.Type.LOCAL);
+    assertThat(stored).allMatch(sum -> sum.equals(new Bytes(bytes).checksum(sum.algorithm())));
+  }
+
+  @Test
+  void writesDeletesAndNewDirectoriesCanBeRepeated() throws IOException {
+    site.with("gone");
+    for (int i = 0; i < 2; i++) {
+      write("f", "text".getBytes(UTF_8));
+      store.createDirectory(root + "a/b/", null);
+      store.delete(root + "gone");
+    }
+    assertThat(site.tree("")).containsOnly(entry("f", "text"), entry("a/b/", ""));
+  }
+
+  @Test
+  void partsComeInAnyOrderAndShowOnlyWhenPublished() throws IOException {
+    site.put("f", "old");
+    Upload upload = begin("f");
+    Part[] parts = new Part[new ByteRange(0, LARGE.length).pieceCount(upload.partBytes())];
+    assertThat(parts.length).isGreaterThan(2);
+    for (int i = parts.length - 1; i >= 0; i--) {
+      parts[i] = upload.write(i, part(upload, i));
+    }
+    assertThat(site.bytes("f")).asString(UTF_8).isEqualTo("old");
+    assertThat(site.names()).filteredOn(name -> !Names.isWorkFile(name)).containsExactly("f");
+
+    // The second call is that of a caller who never learned the first one's outcome.
+    for (int i = 0; i < 2; i++) {
+      assertThat(upload.publish(List.of(parts), new Bytes(LARGE).checksum(Algorithm.CRC32C)))
+          .isNotEqualTo(Verification.NONE);
+    }
+    assertThat(site.tree("")).containsExactly(entry("f", Site.describe(LARGE)));
+  }
+
+  @Test
+  void aPartWrittenAgainLeavesNoTraceOfTheFirstTry() throws IOException {
+    Upload upload = store.begin(new NewFile(root + "f", 4, NO_ATTRIBUTES));
+    upload.write(0, new Bytes("AAAA".getBytes(UTF_8)));
+    Part again = upload.write(0, new Bytes("BBBB".getBytes(UTF_8)));
+    upload.publish(List.of(again), again.crc32c());
+    assertThat(site.tree("")).containsExactly(entry("f", "BBBB"));
+  }
+
+  @Test
+  void abortLeavesNothingAndCanBeRepeated() throws IOException {
+    Upload upload = begin("f");
+    upload.write(0, part(upload, 0));
+    upload.abort();
+    upload.abort();
+    assertThat(site.names()).isEmpty();
+    if (site instanceof FakeSite bucket) {
+      assertThat(fake().openUploads(bucket.bucket)).isEmpty();
+    } else if (site instanceof MinioSite bucket) {
+      assertThat(
+              Servers.minio().client().listMultipartUploads(r -> r.bucket(bucket.bucket)).uploads())
+          .isEmpty();
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {0, 50_000, 99_999})
+  void aFailingPayloadPublishesNothing(int bytesBeforeFailure) throws IOException {
+    site.put("old", "old");
+    StoreException failure = StoreException.changed("the source");
+    Payload failing =
+        new Bytes(Site.noise(100_000)) {
+          @Override
+          public void writeTo(OutputStream out) throws IOException {
+            out.write(bytes, 0, bytesBeforeFailure);
+            throw failure;
+          }
+        };
+    for (String name : List.of("old", "new")) {
+      assertThatThrownBy(
+              () -> store.write(new NewFile(root + name, failing.length(), NO_ATTRIBUTES), failing))
+          .isSameAs(failure);
+    }
+    assertThat(site.tree("")).containsExactly(entry("old", "old"));
+  }
+
+  private void assertFails(
+      StoreException.Kind kind,
+      String name,
+      org.assertj.core.api.ThrowableAssert.ThrowingCallable call) {
+    assertThatThrownBy(call)
+        .isInstanceOfSatisfying(
+            StoreException.class,
+            failure -> {
+              assertThat(failure.kind()).isEqualTo(kind);
+              assertThat(failure.subject()).isEqualTo(site.uri(name));
+            });
+  }
+
+  private Entry stat(String name) throws StoreException {
+    return store.stat(root + name);
+  }
+
+  private void write(String name, byte[] bytes) throws StoreException {
+    store.write(new NewFile(root + name, bytes.length, NO_ATTRIBUTES), new Bytes(bytes));
+  }
+
+  private Upload begin(String name) throws StoreException {
+    return store.begin(new NewFile(root + name, LARGE.length, NO_ATTRIBUTES));
+  }
+
+  private static Payload part(Upload upload, int index) {
+    ByteRange range = new ByteRange(0, LARGE.length).piece(index, upload.partBytes());
+    return new Bytes(Arrays.copyOfRange(LARGE, (int) range.offset(), (int) range.end()));
+  }
+
+  private byte[] read(Entry file, ByteRange range) throws StoreException {
+    byte[] bytes = new byte[(int) range.length()];
+    try (Download download = store.read(file, range)) {
+      int done = 0;
+      while (done < bytes.length) {
+        int count = download.read(bytes, done, bytes.length - done);
+        assertThat(count).isPositive();
+        done += count;
+      }
+    }
+    return bytes;
+  }
+
+  private static List<Entry> drain(Listing listing) throws StoreException {
+    List<Entry> entries = new ArrayList<>();
+    try (listing) {
+      for (List<Entry> page = listing.nextPage(); page != null; page = listing.nextPage()) {
+        entries.addAll(page);
+      }
+    }
+    return entries;
+  }
+
+  private static class Bytes implements Payload {
+    final byte[] bytes;
+
+    Bytes(byte[] bytes) {
+      this.bytes = bytes;
+    }
+
+    @Override
+    public long length() {
+      return bytes.length;
+    }
+
+    @Override
+    public void writeTo(OutputStream out) throws IOException {
+      out.write(bytes);
+    }
+
+    @Override
+    public Checksum checksum(Algorithm algorithm) {
+      Hasher hasher = algorithm.newHasher();
+      hasher.update(bytes, 0, bytes.length);
+      return hasher.finish();
+    }
+  }
+}
