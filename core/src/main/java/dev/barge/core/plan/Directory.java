@@ -1,5 +1,6 @@
 package dev.barge.core.plan;
 
+import dev.barge.core.list.Item;
 import dev.barge.store.Access;
 import dev.barge.store.Entry;
 import dev.barge.store.StoreException;
@@ -21,6 +22,7 @@ public final class Directory {
   private final Consumer<List<Step>> release;
   private final Object creation = new Object();
   private volatile boolean exists;
+  private volatile @Nullable Item marker;
 
   /** Starts at one, for the planner, which may add more work until it leaves the directory. */
   private int pending = 1;
@@ -80,6 +82,24 @@ public final class Directory {
 
   public @Nullable Access access() {
     return access;
+  }
+
+  /** The object that stands for this directory in a source bucket, and may record its mode. */
+  public @Nullable Item marker() {
+    return marker;
+  }
+
+  void markedBy(Item source) {
+    if (!source.store().traits().realDirectories()) {
+      marker = source;
+    }
+  }
+
+  /** Whether this is the outermost directory on its path that not everyone may read. */
+  boolean turnsPrivate() {
+    return access != null
+        && !access.readableByAll()
+        && (parent == null || parent.access == null || parent.access.readableByAll());
   }
 
   boolean exists() {

@@ -73,7 +73,10 @@ public final class Planner implements AutoCloseable {
 
   /** Waits for the first entries of both sides, to fail before anything is written. */
   public Directory prepare() throws StoreException {
-    sources.peek();
+    Item first = sources.peek();
+    if (first != null && first.name().isEmpty() && first.entry().isDirectory()) {
+      root.markedBy(first);
+    }
     counterparts.peek();
     return root;
   }
@@ -81,7 +84,7 @@ public final class Planner implements AutoCloseable {
   /** Emits every step. If this throws, the markers of unfinished directories never run. */
   public void run() throws StoreException {
     visits.push(new Visit(root, null, null));
-    if (sources.peek() == null && placement.mirrorsDirectory()) {
+    if (placement.mirrorsDirectory() && (sources.peek() == null || needsPrivateMarker(root))) {
       makeDirectory(root, root);
     }
     for (Item item = sources.next(); item != null; item = sources.next()) {
@@ -169,15 +172,23 @@ public final class Planner implements AutoCloseable {
   private void planDirectory(Item item, Visit outer) throws StoreException {
     StoreException illegal = illegalName(item, Names.withoutSlash(item.name()));
     Visit visit = enter(item.name(), item.entry().access());
+    visit.directory.markedBy(item);
     if (!item.selected()) {
       return;
     }
     outer.wanted = item.store().traits().realDirectories() ? null : outer.wanted;
     if (illegal != null) {
       fail(item, illegal, visit);
+    } else if (visit.blocked == null && needsPrivateMarker(visit.directory)) {
+      makeDirectory(visit.directory, visit.directory);
     } else {
       visit.wanted = item;
     }
+  }
+
+  /** Only a marker can bring a private directory back from a bucket as private. */
+  private boolean needsPrivateMarker(Directory directory) {
+    return !store.traits().realDirectories() && directory.turnsPrivate();
   }
 
   private void planFolderMarker(Item item, Visit visit) throws StoreException {

@@ -1,5 +1,6 @@
 package dev.barge.core.transfer;
 
+import dev.barge.core.list.Item;
 import dev.barge.core.plan.Directory;
 import dev.barge.core.plan.Planner;
 import dev.barge.core.plan.Step;
@@ -7,6 +8,8 @@ import dev.barge.core.report.Outcome;
 import dev.barge.core.report.Progress;
 import dev.barge.core.run.Threads;
 import dev.barge.core.run.Workplace;
+import dev.barge.store.Access;
+import dev.barge.store.Details;
 import dev.barge.store.Entry;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
@@ -14,6 +17,7 @@ import dev.barge.store.StoreException.Kind;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** The embedded engine: runs a plan's steps on this machine's workers. */
 public record Transfers(
@@ -86,11 +90,25 @@ public record Transfers(
   private void create(Directory directory) throws StoreException {
     String uri = target.uri(directory.path());
     if (!dryRun) {
-      workplace
-          .retrier()
-          .run(uri, attempt -> target.createDirectory(directory.path(), directory.access()));
+      Access access = accessOf(directory);
+      workplace.retrier().run(uri, attempt -> target.createDirectory(directory.path(), access));
     }
     outcomes.accept(new Outcome.Created(uri));
+  }
+
+  private @Nullable Access accessOf(Directory directory) {
+    Item marker = directory.marker();
+    if (marker == null) {
+      return directory.access();
+    }
+    try {
+      Details details =
+          workplace.retrier().call(marker.uri(), attempt -> marker.store().details(marker.entry()));
+      return Access.both(details.attributes().access(), directory.access());
+    } catch (StoreException e) {
+      // An unknown mode may be a private one, and is no reason to fail the files below.
+      return new Access(0700, null);
+    }
   }
 
   void finish(Step step, Outcome outcome) {

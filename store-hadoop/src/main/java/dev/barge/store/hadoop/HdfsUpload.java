@@ -9,6 +9,7 @@ import dev.barge.store.Payload;
 import dev.barge.store.StoreException;
 import dev.barge.store.Upload;
 import dev.barge.store.Verification;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -72,6 +73,11 @@ final class HdfsUpload implements Upload {
     if (joined == null) {
       joined =
           parts.size() == 1 ? writer.requireLength(file, first, file.size()) : join(parts, crc32c);
+    }
+    Set<String> superseded = new HashSet<>(workFiles);
+    parts.forEach(part -> superseded.remove(part.token()));
+    for (String work : superseded) {
+      writer.delete(work);
     }
     writer.publish(file, first, joined);
     workFiles.clear();

@@ -2,6 +2,7 @@ package dev.barge.store.s3;
 
 import dev.barge.store.Access;
 import dev.barge.store.Algorithm;
+import dev.barge.store.Attributes;
 import dev.barge.store.ByteRange;
 import dev.barge.store.Details;
 import dev.barge.store.Download;
@@ -139,6 +140,7 @@ final class S3Store implements Store {
     // Buckets with object lock refuse a write that has no checksum.
     Request request =
         creating(path)
+            .headers(ObjectHeaders.of(Attributes.of(access)))
             .headers(bucket.options().customerKey())
             .header("content-md5", Algorithm.MD5.newHasher().finish().base64());
     // Archive classes bill a minimum size and time for each object.
