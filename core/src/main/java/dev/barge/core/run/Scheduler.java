@@ -87,6 +87,9 @@ public final class Scheduler implements AutoCloseable {
 
   /** Queues tasks 0 to {@code count - 1} for work already begun. Never waits. */
   public void submitParts(int count, IntConsumer task) {
+    if (count == 0) {
+      return;
+    }
     lock.lock();
     try {
       parts.addLast(new Batch(count, task));

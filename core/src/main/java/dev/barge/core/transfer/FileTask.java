@@ -7,6 +7,7 @@ import dev.barge.core.run.Retrier;
 import dev.barge.core.run.Workplace;
 import dev.barge.store.Access;
 import dev.barge.store.Attributes;
+import dev.barge.store.Details;
 import dev.barge.store.Entry;
 import dev.barge.store.NewFile;
 import dev.barge.store.Store;
@@ -94,8 +95,12 @@ final class FileTask {
     if (size > traits.splitAboveBytes()) {
       SplitCopy.start(this, byServer);
     } else {
-      published(retrier().call(targetUri(), new WholeCopy(this)::run));
+      sendWhole(null);
     }
+  }
+
+  void sendWhole(@Nullable Details known) throws StoreException {
+    published(retrier().call(targetUri(), new WholeCopy(this, known)::run));
   }
 
   private Optional<Verification> copyByServer(Attempt attempt) throws StoreException {
@@ -158,19 +163,19 @@ final class FileTask {
       try {
         retrier().cleanUp(targetUri(), attempt -> target().delete(step.path()));
       } catch (StoreException cleanup) {
-        reason =
-            new StoreException(
-                reason.kind(),
-                reason.subject(),
-                reason.reason()
-                    + " The unverified copy "
-                    + targetUri()
-                    + " could not be removed: "
-                    + cleanup.reason(),
-                reason);
+        reason = leaving(reason, "The unverified copy " + targetUri(), cleanup);
       }
     }
     finish(new Outcome.Failed(sourceUri(), reason));
+  }
+
+  /** Adds to a failure what it left behind. */
+  static StoreException leaving(StoreException failure, String leftOver, StoreException cleanup) {
+    return new StoreException(
+        failure.kind(),
+        failure.subject(),
+        failure.reason() + " " + leftOver + " could not be removed: " + cleanup.reason(),
+        failure);
   }
 
   private void finish(Outcome outcome) {

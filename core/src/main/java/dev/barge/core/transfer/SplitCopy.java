@@ -45,6 +45,13 @@ final class SplitCopy {
         stored = checksum;
       }
     }
+    // An MD5 or SHA can be checked only in order, which a target that takes a stream allows.
+    if (stored == null
+        && !details.checksums().isEmpty()
+        && !task.target().traits().checksumFirst()) {
+      task.sendWhole(details);
+      return;
+    }
     NewFile file = task.newFile(details.attributes());
     Upload upload = task.retrier().call(task.targetUri(), attempt -> task.target().begin(file));
     new SplitCopy(task, upload, byServer, stored).writeParts();
@@ -123,11 +130,14 @@ final class SplitCopy {
   }
 
   private void abort(Exception failure) {
+    StoreException reason = Transfers.explain(task.sourceUri(), failure);
     try {
       task.retrier().cleanUp(task.targetUri(), attempt -> upload.abort());
     } catch (StoreException | RuntimeException cleanup) {
-      failure.addSuppressed(cleanup);
+      reason =
+          FileTask.leaving(
+              reason, "The parts already written", Transfers.explain(task.targetUri(), cleanup));
     }
-    task.resendIfDamaged(failure);
+    task.resendIfDamaged(reason);
   }
 }

@@ -11,15 +11,18 @@ import org.jspecify.annotations.Nullable;
 /** Copies a file in one write. */
 final class WholeCopy {
   private final FileTask task;
+  private final @Nullable Details known;
   private @Nullable Checksum doubted;
 
-  WholeCopy(FileTask task) {
+  /** With the details already {@code known}, the source may be read in parallel ranges. */
+  WholeCopy(FileTask task, @Nullable Details known) {
     this.task = task;
+    this.known = known;
   }
 
   Verification run(Attempt attempt) throws StoreException {
     try (SourcePayload payload = new SourcePayload(task, ByteRange.whole(task.file()), attempt)) {
-      Details details = payload.open();
+      Details details = known != null ? known : payload.open();
       if (!details.checksums().isEmpty()) {
         Checksum stored = details.checksums().get(0);
         payload.expect(stored.algorithm(), sums -> check(stored, sums));
