@@ -111,13 +111,24 @@ final class Bucket implements AutoCloseable {
       if (!redirected && movedRegion(route, error)) {
         continue;
       }
-      // A reply to HEAD has no body to say that the keys have expired.
-      boolean mayBeExpiry = error.isExpiry() || (error.status == 400 && error.code.isEmpty());
-      if (mayBeExpiry && keys != null && credentials.renew(keys)) {
+      if (error.status == 400 && request.method.equals("HEAD")) {
+        error = spellOut(error, route, request, keys);
+      }
+      if (error.isExpiry() && keys != null && credentials.renew(keys)) {
         throw new StoreException(
             Kind.UNAVAILABLE, uri(request.subject), "the credentials keep expiring.", error);
       }
       throw error.explain(uri(request.subject));
+    }
+  }
+
+  /** A reply to HEAD has no body to tell expired keys from a bad request, but one to GET has. */
+  private ServerError spellOut(
+      ServerError bare, ConnectionPool route, Request head, @Nullable AwsCredentials keys)
+      throws StoreException {
+    Request get = Request.object("GET", head.subject).headers(head.headers);
+    try (Response response = exchange(route, get.header("range", "bytes=0-0"), keys)) {
+      return response.status() == bare.status ? readError(response) : bare;
     }
   }
 
@@ -145,14 +156,19 @@ final class Bucket implements AutoCloseable {
       if (MessageSupport.canResponseHaveBody(request.method, reply)) {
         connection.receiveResponseEntity(reply);
       }
-      return new Response(reply, connection, route);
+      Response response = new Response(reply, connection, route);
+      connection = null;
+      return response;
     } catch (IOException | HttpException e) {
-      if (connection != null) {
-        connection.discard();
+      if (connection != null && !(e instanceof StoreException)) {
         // If the server has restarted, the idle connections are dead too.
         route.close();
       }
       throw translate(request.subject, e);
+    } finally {
+      if (connection != null) {
+        connection.discard();
+      }
     }
   }
 

@@ -14,6 +14,7 @@ import software.amazon.awssdk.auth.credentials.AwsCredentialsProvider;
 import software.amazon.awssdk.auth.credentials.AwsSessionCredentials;
 import software.amazon.awssdk.auth.credentials.DefaultCredentialsProvider;
 import software.amazon.awssdk.auth.credentials.ProfileCredentialsProvider;
+import software.amazon.awssdk.core.exception.SdkServiceException;
 import software.amazon.awssdk.utils.IoUtils;
 
 /** Finds the keys for a bucket, and finds them anew when they expire. */
@@ -69,9 +70,13 @@ final class Credentials implements AutoCloseable {
             : (role == null ? "cannot get AWS credentials: " : "cannot assume " + role + ": ")
                 + cause
                 + ".";
-    // A source that has worked before is probably down only for a moment.
+    // A source that has worked before, or says that it is busy, is probably down only for a moment.
+    boolean passing =
+        latest != null
+            || (error instanceof SdkServiceException reply
+                && (reply.statusCode() >= 500 || reply.isThrottlingException()));
     StoreException.Kind kind =
-        latest == null ? StoreException.Kind.DENIED : StoreException.Kind.UNAVAILABLE;
+        passing ? StoreException.Kind.UNAVAILABLE : StoreException.Kind.DENIED;
     return new StoreException(kind, location.toString(), reason, error);
   }
 

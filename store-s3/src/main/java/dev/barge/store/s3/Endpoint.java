@@ -56,8 +56,8 @@ record Endpoint(
             : profile.setting("endpoint_url", "AWS_ENDPOINT_URL_S3", "AWS_ENDPOINT_URL");
     if (url == null || url.matches("(https://)?s3\\.amazonaws\\.com/?")) {
       String home = Objects.requireNonNullElse(region, DEFAULT_REGION);
-      return new Endpoint(
-          secure, amazonHost(home), secure ? 443 : 80, bucket, pathStyle, home, true);
+      boolean tls = secure || (url != null && url.startsWith("https://"));
+      return new Endpoint(tls, amazonHost(home), tls ? 443 : 80, bucket, pathStyle, home, true);
     }
     URI uri = parse(url, secure ? "https" : "http", "the S3 endpoint");
     if (uri.getRawUserInfo() != null
@@ -124,7 +124,7 @@ record Endpoint(
 
   /** Equal for endpoints behind which a bucket's name means one bucket. */
   String namespace() {
-    if (followsRegion) {
+    if (service.equals(amazonHost(region))) {
       return region.startsWith("cn-") ? "aws-cn" : region.startsWith("us-gov-") ? "aws-gov" : "aws";
     }
     return service + ":" + port;

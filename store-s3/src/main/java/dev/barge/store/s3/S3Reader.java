@@ -39,7 +39,7 @@ final class S3Reader {
     Entry file = find(page, path);
     Entry directory = find(page, path + "/");
     if (!listing.ended()) {
-      file = file != null ? file : headOrNull(path);
+      file = file != null ? file : statObject(path);
       directory = directory != null ? directory : directory(path + "/");
     }
     // Some tools mark a directory with an empty object of the same name.
@@ -77,9 +77,14 @@ final class S3Reader {
     return page != null || path.isEmpty() ? Entry.directory(path, 0, null) : null;
   }
 
-  private @Nullable Entry headOrNull(String key) throws StoreException {
+  private @Nullable Entry statObject(String key) throws StoreException {
+    Map<String, String> headers = headOrNull(key);
+    return headers == null ? null : entry(key, headers);
+  }
+
+  @Nullable Map<String, String> headOrNull(String key) throws StoreException {
     try {
-      return entry(key, head(key, null));
+      return head(key, null);
     } catch (StoreException e) {
       if (e.kind() == Kind.NOT_FOUND) {
         return null;

@@ -157,12 +157,13 @@ final class S3Upload implements Upload {
   /** An earlier try may have completed the upload, and only its reply been lost. */
   private Verification confirmPublished(Checksum crc32c, StoreException gone)
       throws StoreException {
-    Map<String, String> headers = reader.head(file.path(), null);
-    if (S3Reader.size(headers) == file.size()) {
+    Map<String, String> headers = reader.headOrNull(file.path());
+    if (headers != null && S3Reader.size(headers) == file.size()) {
       if (ObjectHeaders.checksums(headers).contains(crc32c)) {
         return Verification.STORED_CHECKSUMS;
       }
-      if (!crc32cConfirmed) {
+      // Some servers check each part, and keep only a checksum of the parts' checksums.
+      if (!crc32cConfirmed || headers.getOrDefault(ObjectHeaders.CRC32C, "").contains("-")) {
         return Verification.NONE;
       }
     }

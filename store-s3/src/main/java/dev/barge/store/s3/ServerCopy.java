@@ -35,7 +35,9 @@ final class ServerCopy {
     try {
       etag = bucket.call(request, "CopyObjectResult", (result, reply) -> result.required("ETag"));
     } catch (StoreException e) {
-      objectsUnsupported = rethrowUnlessRefusal(e, source, from);
+      if (rethrowUnlessRefusal(e, source, from)) {
+        objectsUnsupported = true;
+      }
       return null;
     }
     if (ObjectHeaders.isMd5(from.version()) && from.version().equals(ObjectHeaders.unquote(etag))) {
@@ -71,10 +73,14 @@ final class ServerCopy {
     try {
       Optional<Part> part =
           bucket.call(request, "CopyPartResult", (result, reply) -> receipt(result, range));
-      partsUnsupported = part.isEmpty();
+      if (part.isEmpty()) {
+        partsUnsupported = true;
+      }
       return part.orElse(null);
     } catch (StoreException e) {
-      partsUnsupported = rethrowUnlessRefusal(e, source, from);
+      if (rethrowUnlessRefusal(e, source, from)) {
+        partsUnsupported = true;
+      }
       return null;
     }
   }
