@@ -1,0 +1,113 @@
+package dev.barge.store.s3;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.barge.store.Secrets;
+import dev.barge.store.Settings;
+import dev.barge.store.StoreException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Resolution only: nothing here opens a connection. */
+class EndpointTest {
+  @TempDir Path home;
+  private final Map<String, String> options = new HashMap<>();
+  private final Map<String, String> environment = new HashMap<>();
+
+  private Endpoint resolve(String bucket) throws StoreException {
+    environment.put("HOME", home.toString());
+    Settings settings = new Settings(Map.of(), options, environment, new Secrets());
+    return Endpoint.resolve(new BucketSettings(settings, bucket), new AwsProfile(settings));
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "b, '', https://b.s3.us-east-1.amazonaws.com, us-east-1",
+    "a.b, '', https://s3.us-east-1.amazonaws.com, us-east-1",
+    "b, s3.amazonaws.com, https://b.s3.us-east-1.amazonaws.com, us-east-1",
+    "b, s3.eu-west-1.amazonaws.com, https://b.s3.eu-west-1.amazonaws.com, eu-west-1",
+    "b, s3.dualstack.us-gov-west-1.amazonaws.com, https://b.s3.dualstack.us-gov-west-1.amazonaws.com, us-gov-west-1",
+    "b, http://127.0.0.1:9000/, http://127.0.0.1:9000, us-east-1",
+    "b, http://[::1]:9000, http://[::1]:9000, us-east-1",
+    "b, localhost:9000, https://localhost:9000, us-east-1",
+    "b, https://Store.Example:443, https://b.store.example, us-east-1"
+  })
+  void addressAndRegion(String bucket, String setting, String url, String region)
+      throws StoreException {
+    options.put("fs.s3a.endpoint", setting);
+    Endpoint endpoint = resolve(bucket);
+    assertThat(endpoint.scheme() + "://" + endpoint.authority()).isEqualTo(url);
+    assertThat(endpoint.region()).isEqualTo(region);
+  }
+
+  @Test
+  void eachSourceBeatsTheOnesBefore() throws IOException {
+    Files.writeString(
+        Files.createDirectory(home.resolve(".aws")).resolve("config"),
+        "[default]\nendpoint_url=http://profile.example\n");
+    assertThat(resolve("b").service()).isEqualTo("profile.example");
+    environment.put("AWS_ENDPOINT_URL", "http://all.example");
+    assertThat(resolve("b").service()).isEqualTo("all.example");
+    environment.put("AWS_ENDPOINT_URL_S3", "http://s3.example");
+    assertThat(resolve("b").service()).isEqualTo("s3.example");
+    options.put("fs.s3a.endpoint", "option.example");
+    assertThat(resolve("b").service()).isEqualTo("option.example");
+    options.put("fs.s3a.bucket.b.endpoint", "bucket.example");
+    assertThat(resolve("b").service()).isEqualTo("bucket.example");
+    assertThat(resolve("c").service()).isEqualTo("option.example");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"https://s3.amazonaws.com", "https://store.example"})
+  void statedSchemeIsNeverDowngraded(String url) throws StoreException {
+    options.put("fs.s3a.connection.ssl.enabled", "false");
+    options.put("fs.s3a.endpoint", url);
+    assertThat(resolve("b").secure()).isTrue();
+  }
+
+  @Test
+  void onlyAmazonsOwnHostMovesWithTheRegion() throws StoreException {
+    assertThat(resolve("b").inRegion("cn-north-1").host())
+        .isEqualTo("b.s3.cn-north-1.amazonaws.com.cn");
+    options.put("fs.s3a.endpoint", "store.example");
+    assertThat(resolve("b").inRegion("eu-west-1").host()).isEqualTo("b.store.example");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "s3.eu-west-1.amazonaws.com,true",
+    "s3.cn-north-1.amazonaws.com.cn,false",
+    "s3.eu-west-1.amazonaws.example,false",
+    "store.example,false"
+  })
+  void amazonsRegionsShareTheirBuckets(String host, boolean shared) throws StoreException {
+    String amazon = resolve("b").namespace();
+    options.put("fs.s3a.endpoint", host);
+    assertThat(resolve("b").namespace().equals(amazon)).isEqualTo(shared);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "ftp://host",
+        "http://host/path",
+        "http://host:99999",
+        "http://me:hidden@host",
+        "a b"
+      })
+  void badAddressIsRefused(String url) {
+    options.put("fs.s3a.endpoint", url);
+    assertThatThrownBy(() -> resolve("b"))
+        .isInstanceOf(StoreException.class)
+        .hasMessageNotContaining("hidden");
+  }
+}
