@@ -12,9 +12,22 @@ import org.junit.jupiter.api.Test;
 
 /** Up to a bucket, across it by the server, and down again. */
 class BucketRoundTripTest extends FakeS3Fixture {
-  /** Nothing, one byte, and either side of a part, of the size that is split, and of three parts. */
+  /**
+   * Nothing, one byte, and either side of a part, of the size that is split, and of three parts.
+   */
   private static final List<Integer> SIZES =
-      List.of(0, 1, 8 * MIB - 1, 8 * MIB, 8 * MIB + 1, 16 * MIB - 1, 16 * MIB, 16 * MIB + 1, 24 * MIB - 1, 24 * MIB, 24 * MIB + 1);
+      List.of(
+          0,
+          1,
+          8 * MIB - 1,
+          8 * MIB,
+          8 * MIB + 1,
+          16 * MIB - 1,
+          16 * MIB,
+          16 * MIB + 1,
+          24 * MIB - 1,
+          24 * MIB,
+          24 * MIB + 1);
 
   @BeforeEach
   void writeSources() throws IOException {

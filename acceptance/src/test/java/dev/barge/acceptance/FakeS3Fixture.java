@@ -20,7 +20,7 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Gives each test a scratch directory, its own fake with one bucket, and a command aimed at it. */
-@Timeout(value = 5, unit = TimeUnit.MINUTES, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+@Timeout(value = 10, unit = TimeUnit.MINUTES, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 abstract class FakeS3Fixture {
   static final String BUCKET = "data";
 
@@ -51,12 +51,19 @@ abstract class FakeS3Fixture {
   }
 
   static Map<String, String> variables(AccessKey key) {
-    return Map.of("AWS_ACCESS_KEY_ID", key.id(), "AWS_SECRET_ACCESS_KEY", key.secret(), "AWS_SESSION_TOKEN", key.sessionToken());
+    return Map.of(
+        "AWS_ACCESS_KEY_ID",
+        key.id(),
+        "AWS_SECRET_ACCESS_KEY",
+        key.secret(),
+        "AWS_SESSION_TOKEN",
+        key.sessionToken());
   }
 
   /** Runs {@code cp --json} in this JVM. */
   final Run cp(String... arguments) {
-    return barge.run(Stream.concat(Stream.of("cp", "--json"), Stream.of(arguments)).toArray(String[]::new));
+    return barge.run(
+        Stream.concat(Stream.of("cp", "--json"), Stream.of(arguments)).toArray(String[]::new));
   }
 
   final String local(String name) {
@@ -87,6 +94,8 @@ abstract class FakeS3Fixture {
 
   /** Unlike AssertJ's own comparison, this is quick on large arrays and does not print them. */
   static void assertSameBytes(byte[] actual, byte[] expected) {
-    assertThat(Arrays.mismatch(actual, expected)).as("offset of the first difference").isEqualTo(-1);
+    assertThat(Arrays.mismatch(actual, expected))
+        .as("offset of the first difference")
+        .isEqualTo(-1);
   }
 }

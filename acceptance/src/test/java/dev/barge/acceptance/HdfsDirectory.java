@@ -1,7 +1,5 @@
 package dev.barge.acceptance;
 
-
-
 import dev.barge.testkit.HdfsCluster;
 import java.io.IOException;
 import java.io.InputStream;
@@ -52,10 +50,14 @@ record HdfsDirectory(HdfsCluster cluster, String root) {
 
   /** What the directory holds, hidden files included. */
   List<String> names() throws IOException {
-    return Stream.of(client().listStatus(path(""))).map(status -> status.getPath().getName()).toList();
+    return Stream.of(client().listStatus(path("")))
+        .map(status -> status.getPath().getName())
+        .toList();
   }
 
   List<Long> blockLengths(String name) throws IOException {
-    return Stream.of(client().getFileBlockLocations(path(name), 0, Long.MAX_VALUE)).map(BlockLocation::getLength).toList();
+    return Stream.of(client().getFileBlockLocations(path(name), 0, Long.MAX_VALUE))
+        .map(BlockLocation::getLength)
+        .toList();
   }
 }

@@ -1,7 +1,5 @@
 package dev.barge.acceptance;
 
-
-
 import dev.barge.testkit.MinioServer;
 import java.util.List;
 import java.util.Map;
@@ -17,7 +15,13 @@ record MinioBucket(MinioServer server, String name) {
   }
 
   Map<String, String> variables() {
-    return Map.of("AWS_ENDPOINT_URL", server.endpoint().toString(), "AWS_ACCESS_KEY_ID", server.accessKey(), "AWS_SECRET_ACCESS_KEY", server.secretKey());
+    return Map.of(
+        "AWS_ENDPOINT_URL",
+        server.endpoint().toString(),
+        "AWS_ACCESS_KEY_ID",
+        server.accessKey(),
+        "AWS_SECRET_ACCESS_KEY",
+        server.secretKey());
   }
 
   String uri(String key) {
@@ -25,10 +29,15 @@ record MinioBucket(MinioServer server, String name) {
   }
 
   byte[] read(String key) {
-    return server.client().getObjectAsBytes(request -> request.bucket(name).key(key)).asByteArrayUnsafe();
+    return server
+        .client()
+        .getObjectAsBytes(request -> request.bucket(name).key(key))
+        .asByteArrayUnsafe();
   }
 
   List<String> keys() {
-    return server.client().listObjectsV2(request -> request.bucket(name)).contents().stream().map(S3Object::key).toList();
+    return server.client().listObjectsV2(request -> request.bucket(name)).contents().stream()
+        .map(S3Object::key)
+        .toList();
   }
 }

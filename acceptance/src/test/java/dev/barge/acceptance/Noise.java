@@ -1,7 +1,5 @@
 package dev.barge.acceptance;
 
-
-
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Random;

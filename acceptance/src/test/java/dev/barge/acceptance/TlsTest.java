@@ -79,10 +79,12 @@ class TlsTest extends FakeS3Fixture {
     // With a hosts file of its own, the JVM asks no name server.
     String hosts = write("hosts", "127.0.0.1 other.test\n");
     trustServer();
-    barge.with("BARGE_OPTS", engine + " -Djdk.net.hosts.file=" + hosts)
+    barge
+        .with("BARGE_OPTS", engine + " -Djdk.net.hosts.file=" + hosts)
         .with("AWS_ENDPOINT_URL", "https://other.test:" + minio.endpoint().getPort());
 
-    Run run = barge.launch("cp", "-Dfs.s3a.path.style.access=true", write("f", "x"), bucket.uri(""));
+    Run run =
+        barge.launch("cp", "-Dfs.s3a.path.style.access=true", write("f", "x"), bucket.uri(""));
 
     assertThat(run.exits(2).err()).contains("is not trusted", "matching other.test");
     assertThat(bucket.keys()).isEmpty();
@@ -94,7 +96,9 @@ class TlsTest extends FakeS3Fixture {
     String file = write("f", noise(SMALL, 1));
     try (HttpProxy proxy = HttpProxy.start("me", "p@ss/word")) {
       barge.with("HTTPS_PROXY", "http://me:not-the-password@127.0.0.1:" + proxy.port());
-      assertThat(cp("-v", file, bucket.uri("")).exits(2).err()).contains("407").doesNotContain("not-the-password");
+      assertThat(cp("-v", file, bucket.uri("")).exits(2).err())
+          .contains("407")
+          .doesNotContain("not-the-password");
 
       barge.with("HTTPS_PROXY", "http://me:p%40ss%2Fword@127.0.0.1:" + proxy.port());
       cp(file, bucket.uri("")).exits(0);

@@ -1,0 +1,74 @@
+package dev.barge.acceptance;
+
+import static dev.barge.acceptance.Noise.MIB;
+import static dev.barge.acceptance.Noise.noise;
+import static dev.barge.testkit.s3.Operation.GET_OBJECT;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.barge.testkit.HdfsCluster;
+import dev.barge.testkit.s3.Fault;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.crypto.key.KeyProvider;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** How large files are laid down in HDFS. */
+class HdfsLayoutTest extends FakeS3Fixture {
+  @ParameterizedTest
+  @ValueSource(longs = {4 * MIB, 5 * MIB + 512, 20 * MIB})
+  void chunksLeaveNoShortBlockInsideAFile(long blockBytes) throws IOException {
+    byte[] bytes = noise(45 * MIB + 1, 1);
+    s3.put(BUCKET, "f", bytes);
+    HdfsDirectory hdfs = HdfsDirectory.create();
+
+    cp("-Ddfs.blocksize=" + blockBytes, "s3://data/f", hdfs.uri("f")).exits(0);
+
+    List<Long> blocks = hdfs.blockLengths("f");
+    assertThat(blocks.subList(0, blocks.size() - 1)).containsOnly(blockBytes);
+    assertSameBytes(hdfs.read("f"), bytes);
+    assertThat(hdfs.names()).containsExactly("f");
+  }
+
+  @Test
+  void encryptionZoneIsWrittenInSequenceFromParallelReads() throws Exception {
+    byte[] bytes = noise(45 * MIB + 1, 1);
+    s3.put(BUCKET, "f", bytes);
+    // No range is served until three have been asked for.
+    CountDownLatch together = new CountDownLatch(3);
+    s3.faults()
+        .on(GET_OBJECT)
+        .inject(
+            Fault.before(
+                request -> {
+                  together.countDown();
+                  assertThat(together.await(1, TimeUnit.MINUTES)).as("parallel reads").isTrue();
+                }));
+    String keys = "jceks://file" + local("zone.jks");
+
+    try (HdfsCluster cluster =
+        HdfsCluster.start(
+            scratch.resolve("hdfs"),
+            Map.of("hadoop.security.key.provider.path", keys, "dfs.blocksize", "4m"))) {
+      KeyProvider provider = cluster.cluster().getNamesystem().getProvider();
+      provider.createKey("key", new KeyProvider.Options(new Configuration()));
+      provider.flush();
+      HdfsDirectory zone = HdfsDirectory.create(cluster);
+      zone.client().createEncryptionZone(zone.path(""), "key");
+
+      cp("s3://data/f", zone.uri("f")).exits(0);
+      cp(zone.uri("f"), "s3://data/back").exits(0);
+
+      assertThat(zone.client().getFileStatus(zone.path("f")).isEncrypted()).isTrue();
+      assertSameBytes(zone.read("f"), bytes);
+      assertSameBytes(s3.bytes(BUCKET, "back"), bytes);
+      assertThat(zone.names()).containsExactly("f");
+      assertThat(cp("s3://data/f", zone.uri("f")).exits(0).count("skipped")).isOne();
+    }
+  }
+}

@@ -1,0 +1,24 @@
+package dev.barge.acceptance;
+
+import static dev.barge.acceptance.Noise.noise;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import org.junit.jupiter.api.Test;
+
+class QuietLibrariesTest extends FakeS3Fixture {
+  @Test
+  void hdfsToS3PrintsOnlyBargesOwnLines() throws IOException {
+    HdfsDirectory hdfs = HdfsDirectory.create();
+    hdfs.write("small", noise(SMALL, 1));
+    hdfs.write("large", noise(LARGE, 2));
+
+    Run run = barge.launch("cp", hdfs.uri(""), "s3://data/").exits(0);
+
+    assertThat(run.out()).isEmpty();
+    assertThat(run.err().lines())
+        .isNotEmpty()
+        .allMatch(line -> line.matches("(Copying|Copied|Verified:) .*|\\d.* files?\\b.*"));
+    assertSameBytes(s3.bytes(BUCKET, "large"), noise(LARGE, 2));
+  }
+}
