@@ -54,7 +54,7 @@ public final class Benchmark implements Callable<Integer> {
       names = "--time-limit",
       paramLabel = "SECONDS",
       description = "For each run of a tool (default: ${DEFAULT-VALUE}).")
-  private int limitSeconds = 600;
+  private int limitSeconds = 1800;
 
   @Option(
       names = "--serve",

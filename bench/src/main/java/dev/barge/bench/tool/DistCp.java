@@ -22,7 +22,9 @@ public final class DistCp implements Tool {
       List.of(
           "mapreduce.framework.name=local",
           "distcp.uniformsize.strategy.impl=dev.barge.bench.distcp.ParallelInputFormat",
-          "mapreduce.local.map.tasks.maximum=" + MAPS,
+          "bench.maps=" + MAPS,
+          // Splitting by size gives a few more maps than asked for, and those must not queue.
+          "mapreduce.local.map.tasks.maximum=" + 2 * MAPS,
           // By default the client can sleep for seconds after the job has ended.
           "mapreduce.client.completion.pollinterval=50",
           "mapreduce.client.progressmonitor.pollinterval=50",

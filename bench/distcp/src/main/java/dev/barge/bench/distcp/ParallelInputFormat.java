@@ -3,7 +3,6 @@ package dev.barge.bench.distcp;
 import java.io.IOException;
 import java.util.List;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.mapred.LocalJobRunner;
 import org.apache.hadoop.mapreduce.InputSplit;
 import org.apache.hadoop.mapreduce.JobContext;
 import org.apache.hadoop.tools.mapred.UniformSizeInputFormat;
@@ -13,7 +12,7 @@ public final class ParallelInputFormat extends UniformSizeInputFormat {
   @Override
   public List<InputSplit> getSplits(JobContext context) throws IOException, InterruptedException {
     Configuration conf = context.getConfiguration();
-    conf.setInt(JobContext.NUM_MAPS, conf.getInt(LocalJobRunner.LOCAL_MAX_MAPS, 1));
+    conf.setInt(JobContext.NUM_MAPS, conf.getInt("bench.maps", 1));
     List<InputSplit> splits = super.getSplits(context);
     System.err.println("maps: " + splits.size());
     return splits;
