@@ -8,8 +8,10 @@ package dev.barge.core.run;
 final class ConcurrencyController {
   private static final int START = 64;
   private static final int PROBING_FLOOR = 16;
-  private static final int WINDOWS_BETWEEN_PROBES = 6;
-  private static final double GAIN_TO_GROW = 1.10;
+  private static final int MIN_WINDOWS_BETWEEN_PROBES = 6;
+  private static final int MAX_WINDOWS_BETWEEN_PROBES = 24;
+  private static final double GAIN_TO_GROW = 1.15;
+  private static final double GAIN_TO_GROW_AGAIN = 1.6;
   private static final double KEEP_TO_SHRINK = 0.98;
 
   /** Large stores throttle a few requests however gently they are used. */
@@ -19,9 +21,11 @@ final class ConcurrencyController {
   private int limit;
   private int limitBeforeProbe;
   private double rateBeforeProbe;
+  private double lastRate;
   private boolean probing;
   private boolean growing = true;
   private int windowsToWait;
+  private int windowsBetweenProbes = MIN_WINDOWS_BETWEEN_PROBES;
 
   /**
    * What happened in a stretch of time.
@@ -44,21 +48,33 @@ final class ConcurrencyController {
   void observe(Window window) {
     if (window.congested() > TOLERATED_CONGESTION * window.completed()) {
       limit = Math.max(1, limit / 2);
+      windowsBetweenProbes = MIN_WINDOWS_BETWEEN_PROBES;
       rest(true, 1);
     } else if (!window.saturated()) {
       probing = false;
     } else if (windowsToWait > 0) {
       windowsToWait--;
-    } else if (!probing || paidOff(window.rate())) {
+    } else if (probing) {
+      judge(window.rate());
+    } else if (window.rate() < lastRate * GAIN_TO_GROW) {
+      // While throughput rises by itself, as it does in a cold JVM, a probe would get the credit.
       probe(window.rate());
-    } else {
-      limit = limitBeforeProbe;
-      rest(!growing, WINDOWS_BETWEEN_PROBES);
     }
+    lastRate = window.rate();
   }
 
-  private boolean paidOff(double rate) {
-    return rate > rateBeforeProbe * (growing ? GAIN_TO_GROW : KEEP_TO_SHRINK);
+  private void judge(double rate) {
+    double gain = rate / rateBeforeProbe;
+    if (gain > (growing ? GAIN_TO_GROW_AGAIN : KEEP_TO_SHRINK)) {
+      probe(rate);
+      return;
+    }
+    if (!growing || gain <= GAIN_TO_GROW) {
+      limit = limitBeforeProbe;
+    }
+    rest(!growing, windowsBetweenProbes);
+    // Each probe costs throughput and connections, so a level that has held is tested ever less.
+    windowsBetweenProbes = Math.min(MAX_WINDOWS_BETWEEN_PROBES, windowsBetweenProbes * 2);
   }
 
   private void probe(double rate) {
@@ -67,7 +83,7 @@ final class ConcurrencyController {
             ? Math.min(max, limit * 2)
             : Math.max(Math.min(limit, PROBING_FLOOR), limit * 3 / 4);
     if (next == limit) {
-      rest(!growing, WINDOWS_BETWEEN_PROBES);
+      rest(!growing, windowsBetweenProbes);
       return;
     }
     limitBeforeProbe = limit;

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs tasks on as many threads as the controller allows. Parts go before new files. */
 public final class Scheduler implements AutoCloseable {
-  private static final int MAX_BACKLOG = 4096;
+
   private static final long TICK_MILLIS = 250;
   private static final long MAX_WINDOW_NANOS = TimeUnit.SECONDS.toNanos(1);
 
@@ -26,6 +26,7 @@ public final class Scheduler implements AutoCloseable {
   private static final long BYTES_PER_TASK = 256 * 1024;
 
   private final ConcurrencyController controller;
+  private final int maxBacklog;
   private final ExecutorService threads = Executors.newCachedThreadPool(Threads.named("worker"));
   private final Set<Thread> workers = ConcurrentHashMap.newKeySet();
   private final LongAdder bytes = new LongAdder();
@@ -65,7 +66,8 @@ public final class Scheduler implements AutoCloseable {
     }
   }
 
-  Scheduler(ConcurrencyController controller) {
+  Scheduler(ConcurrencyController controller, int maxBacklog) {
+    this.maxBacklog = maxBacklog;
     this.controller = controller;
     this.ticker = Threads.every(TICK_MILLIS, "tuner", this::tick);
   }
@@ -74,7 +76,7 @@ public final class Scheduler implements AutoCloseable {
   public void submit(Runnable task) {
     lock.lock();
     try {
-      while (backlog.size() >= MAX_BACKLOG && crash == null) {
+      while (backlog.size() >= maxBacklog && crash == null) {
         roomOrIdle.awaitUninterruptibly();
       }
       rethrowCrash();
@@ -180,7 +182,7 @@ public final class Scheduler implements AutoCloseable {
     Batch batch = parts.peekFirst();
     if (batch == null) {
       // Waking the planner only now and then saves a thread switch for each file.
-      if (backlog.size() == MAX_BACKLOG / 2) {
+      if (backlog.size() == maxBacklog / 2) {
         roomOrIdle.signalAll();
       }
       return backlog.removeFirst();

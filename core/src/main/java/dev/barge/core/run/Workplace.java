@@ -10,6 +10,11 @@ import java.util.concurrent.TimeUnit;
 public final class Workplace implements AutoCloseable {
   private static final int MAX_LOOKUPS_IN_FLIGHT = 32;
 
+  /**
+   * The further listing may run ahead of copying, the sooner the totals and time left are known.
+   */
+  private static final long BUDGET_BYTES_PER_WAITING_FILE = 4096;
+
   private final Scheduler scheduler;
   private final Retrier retrier;
   private final BufferPool buffers;
@@ -17,7 +22,10 @@ public final class Workplace implements AutoCloseable {
   private final ExecutorService readAhead = Executors.newCachedThreadPool(Threads.named("read"));
 
   public Workplace(Tuning tuning) {
-    scheduler = new Scheduler(new ConcurrencyController(tuning.maxConcurrency()));
+    scheduler =
+        new Scheduler(
+            new ConcurrencyController(tuning.maxConcurrency()),
+            (int) Math.max(2, tuning.memoryBytes() / BUDGET_BYTES_PER_WAITING_FILE));
     retrier = new Retrier(tuning, scheduler);
     buffers = new BufferPool(tuning.memoryBytes());
     lookups =

@@ -12,7 +12,7 @@ import org.junit.jupiter.api.Timeout;
 @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class SchedulerTest {
   private static Scheduler limitedTo(int tasks) {
-    return new Scheduler(new ConcurrencyController(tasks));
+    return new Scheduler(new ConcurrencyController(tasks), 4096);
   }
 
   @Test

@@ -37,6 +37,21 @@ final class HdfsClient extends DFSClient {
           "ipc.client.connect.max.retries.on.timeouts", "0",
           "dfs.client.write.max-packets-in-flight", "32");
 
+  /** Large packets save a large file calls and acknowledgements, but slow a small one. */
+  private static final Map<String, String> BULK_WRITES =
+      Map.of(
+          "dfs.client-write-packet-size",
+          "262144",
+          "dfs.client.write.max-packets-in-flight",
+          "8",
+          "dfs.client.write.byte-array-manager.enabled",
+          "true",
+          // The memory budget is the limit, and this one would block writers.
+          "dfs.client.write.byte-array-manager.count-limit",
+          "1000000");
+
+  private final URI nameNode;
+  private @Nullable DFSClient bulkWriter;
   private final String authority;
   private final Configuration settings;
   private final Semaphore calls = new Semaphore(MAX_CALLS_IN_FLIGHT);
@@ -49,6 +64,7 @@ final class HdfsClient extends DFSClient {
   private HdfsClient(URI uri, Configuration configuration) throws IOException {
     super(uri, configuration);
     this.authority = uri.getAuthority();
+    this.nameNode = uri;
     this.settings = configuration;
   }
 
@@ -90,6 +106,24 @@ final class HdfsClient extends DFSClient {
               + " Write hdfs://HOST:PORT/PATH, or set HADOOP_CONF_DIR.");
     }
     return URI.create("hdfs://" + uri.getAuthority());
+  }
+
+  /** A second client, set up for large writes. */
+  synchronized DFSClient bulkWriter() throws IOException {
+    if (bulkWriter == null) {
+      Configuration bulk = new Configuration(settings);
+      BULK_WRITES.forEach(bulk::set);
+      bulk.set("dfs.client.context", settings.get("dfs.client.context") + "-bulk");
+      bulkWriter = new DFSClient(nameNode, bulk);
+    }
+    return bulkWriter;
+  }
+
+  @Override
+  public synchronized void close() throws IOException {
+    try (DFSClient unused = bulkWriter) {
+      super.close();
+    }
   }
 
   String identity() {

@@ -24,6 +24,8 @@ final class HdfsWriter {
   /** The NameNode's default limit. */
   private static final long MAX_BLOCKS_IN_FILE = 10_000;
 
+  private static final long MIN_BULK_BYTES = 2 << 20;
+
   private final HdfsClient client;
   private final AtomicLong writesStarted = new AtomicLong();
   private final AtomicInteger writesOpen = new AtomicInteger();
@@ -70,16 +72,17 @@ final class HdfsWriter {
         client.call(
             file.path(),
             () ->
-                client.create(
-                    HdfsClient.absolute(work),
-                    permission,
-                    EnumSet.of(CreateFlag.CREATE),
-                    /* createParent= */ false,
-                    replication,
-                    blockBytes,
-                    /* progress= */ null,
-                    client.getConf().getIoBufferSize(),
-                    /* checksumOpt= */ null));
+                (content.length() < MIN_BULK_BYTES ? client : client.bulkWriter())
+                    .create(
+                        HdfsClient.absolute(work),
+                        permission,
+                        EnumSet.of(CreateFlag.CREATE),
+                        /* createParent= */ false,
+                        replication,
+                        blockBytes,
+                        /* progress= */ null,
+                        client.getConf().getIoBufferSize(),
+                        /* checksumOpt= */ null));
     long ticket = writesStarted.incrementAndGet();
     boolean startedAlone = writesOpen.incrementAndGet() == 1;
     try (created;
