@@ -14,6 +14,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.crypto.key.KeyProvider;
+import org.apache.hadoop.hdfs.MiniDFSCluster;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -69,6 +70,35 @@ class HdfsLayoutTest extends FakeS3Fixture {
       assertSameBytes(s3.bytes(BUCKET, "back"), bytes);
       assertThat(zone.names()).containsExactly("f");
       assertThat(cp("s3://data/f", zone.uri("f")).exits(0).count("skipped")).isOne();
+    }
+  }
+
+  @Test
+  void erasureCodedFilesFitASmallHeap() throws IOException {
+    byte[] large = noise(45 * MIB + 1, 1);
+    s3.put(BUCKET, "in/large", large);
+    for (int i = 0; i < 100; i++) {
+      s3.put(BUCKET, "in/small" + i, "text " + i);
+    }
+
+    try (HdfsCluster cluster =
+        HdfsCluster.start(
+            scratch.resolve("hdfs"),
+            Map.of("dfs.blocksize", "4m", "dfs.namenode.redundancy.considerLoad", "false"))) {
+      MiniDFSCluster nodes = cluster.cluster();
+      nodes.startDataNodes(nodes.getConfiguration(0), 2, true, null, null);
+      nodes.waitActive();
+      HdfsDirectory coded = HdfsDirectory.create(cluster);
+      coded.client().enableErasureCodingPolicy("XOR-2-1-1024k");
+      coded.client().setErasureCodingPolicy(coded.path(""), "XOR-2-1-1024k");
+
+      barge.with("BARGE_OPTS", "-Xmx160m").launch("cp", "s3://data/in", coded.uri("")).exits(0);
+      cp(coded.uri(""), local("back")).exits(0);
+
+      assertThat(coded.client().getFileStatus(coded.path("large")).isErasureCoded()).isTrue();
+      assertSameBytes(coded.read("large"), large);
+      assertSameBytes(read("back/large"), large);
+      assertThat(cp("s3://data/in", coded.uri("")).exits(0).count("skipped")).isEqualTo(101);
     }
   }
 }

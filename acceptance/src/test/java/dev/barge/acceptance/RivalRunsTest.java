@@ -6,6 +6,8 @@ import static dev.barge.testkit.s3.Operation.GET_OBJECT;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.barge.testkit.s3.Fault;
+import dev.barge.testkit.s3.Operation;
+import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -13,6 +15,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -64,5 +67,19 @@ class RivalRunsTest extends FakeS3Fixture {
     }
     assertThat(Stream.of("a", "b").filter(key -> Arrays.equals(written, s3.bytes(BUCKET, key))))
         .hasSize(1);
+  }
+
+  @Test
+  void noClobberKeepsAFileThatAppearsDuringALongCopy() throws IOException {
+    s3.faults()
+        .on(Operation.UPLOAD_PART)
+        .times(1)
+        .inject(Fault.before(request -> s3.put(BUCKET, "f", "theirs")));
+
+    Run run = cp("--no-clobber", write("f", new byte[LARGE]), "s3://data/f").exits(0);
+
+    assertThat(run.count("skipped")).isOne();
+    assertThat(s3.text(BUCKET, "f")).isEqualTo("theirs");
+    assertThat(s3.openUploads(BUCKET)).isEmpty();
   }
 }

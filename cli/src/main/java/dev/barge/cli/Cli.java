@@ -6,6 +6,7 @@ import dev.barge.store.StoreException;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import picocli.CommandLine;
@@ -20,10 +21,12 @@ import picocli.CommandLine.UnmatchedArgumentException;
  * annotations.
  */
 public final class Cli {
+  private static final String SECRET_WORD =
+      "(?i)(?:secret|password|passphrase|token|(?:encryption|account)[.-]key|\\.sas\\b)";
   private static final Pattern SECRET_SETTING =
-      Pattern.compile(
-          "(?i)(?:secret|password|passphrase|token|(?:encryption|account)[.-]key|\\.sas\\b)[^=]*=(.+)",
-          Pattern.DOTALL);
+      Pattern.compile(SECRET_WORD + "[^=]*=(.+)", Pattern.DOTALL);
+  private static final Pattern SECRET_KEY_ALONE =
+      Pattern.compile("(?:-D|--\\w+-conf=)?fs\\.[^=/]*" + SECRET_WORD + "[^=/]*=?");
   private static final Pattern SIGNATURE_IN_URL =
       Pattern.compile("(?i)[?&](?:sig|[\\w-]*signature|[\\w-]*token)=([^&]+)");
 
@@ -83,8 +86,16 @@ public final class Cli {
 
   /** An error can quote any argument, so secrets are picked out before anything is parsed. */
   private void rememberSecrets(String[] arguments) {
+    String previous = "";
     for (String argument : arguments) {
-      Location.parse(argument.replaceFirst("^[^:]*=", ""), secrets);
+      // A space was typed beside the equals sign, or in its place.
+      if (SECRET_KEY_ALONE.matcher(previous).matches()) {
+        secrets.add(argument.replaceFirst("^=", ""));
+      }
+      previous = argument.equals("=") ? previous : argument;
+      Location.parse(
+          argument.replaceFirst("^[^:]*=", "").strip().replaceFirst("^(\\w+);?//", "$1://"),
+          secrets);
       for (Pattern pattern : List.of(SECRET_SETTING, SIGNATURE_IN_URL)) {
         Matcher secret = pattern.matcher(argument);
         // A partition such as token=abcdef is a path, and no secret.
@@ -140,6 +151,9 @@ public final class Cli {
       String word = unmatched.getUnmatched().get(0).split("=", 2)[0];
       if (word.equals("sync") && spec.parent() == null) {
         return "there is no sync command. Run barge cp again to copy what is new or different; it never deletes.";
+      }
+      if (spec.name().equals("cp") && Set.of("-r", "-R", "--recursive").contains(word)) {
+        return "cp has no " + word + ": it always copies directories with all that is in them.";
       }
       cause =
           (word.startsWith("-")

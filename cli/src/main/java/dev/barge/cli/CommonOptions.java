@@ -8,12 +8,16 @@ import dev.barge.store.StoreException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.ParseResult;
 
 /** The options of every command that reaches a store. */
 final class CommonOptions {
+  /** As local paths, these would quietly send the data to the wrong place. */
+  private static final Pattern MISTYPED = Pattern.compile("\\s+\\w+://|(?:s3[an]?|hdfs);?//|~/");
+
   private final ParseResult parsed;
   private final Map<String, String> environment;
   private final Secrets secrets;
@@ -84,7 +88,12 @@ final class CommonOptions {
     return Tuning.from(pairs("-D"));
   }
 
-  Location location(String text) {
+  Location location(String text) throws StoreException {
+    if (MISTYPED.matcher(text).lookingAt()) {
+      throw StoreException.invalid(
+          '"' + text + '"',
+          "looks like a mistyped URI or home directory. If it is a local name, start it with ./");
+    }
     return Location.parse(text, secrets);
   }
 }

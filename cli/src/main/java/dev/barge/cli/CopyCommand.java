@@ -73,6 +73,12 @@ final class CopyCommand {
       try {
         Copy.Result result = copy.run();
         report.summarise(result);
+        if (result.succeeded()
+            && result.summary().found() == 0
+            && !(options.values("--include").isEmpty() && options.values("--exclude").isEmpty())) {
+          console.message(
+              "No file passed the filters. They apply to names as they will be under DST.");
+        }
         StoreException stoppedBy = result.stoppedBy();
         if (stoppedBy != null && stoppedBy.kind() == StoreException.Kind.CANCELLED) {
           return ExitCode.INTERRUPTED;

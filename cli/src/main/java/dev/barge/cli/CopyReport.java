@@ -82,7 +82,8 @@ final class CopyReport implements Copy.Listener, AutoCloseable {
     Summary summary = result.summary();
     StoreException stoppedBy = result.stoppedBy();
     if (stoppedBy != null && stoppedBy.kind() == StoreException.Kind.CANCELLED) {
-      console.message("Interrupted. Run the same command again to copy the rest.");
+      console.message(
+          "Interrupted. Run the same command again to copy the rest. The counts leave out files in flight.");
     } else if (stoppedBy != null) {
       console.error(
           stoppedBy.subject() + ": " + stoppedBy.reason() + " Not every file was tried.",

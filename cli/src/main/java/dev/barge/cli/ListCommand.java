@@ -60,6 +60,9 @@ final class ListCommand {
       incomplete = true;
     }
     console.flush();
+    if (console.outputFailed()) {
+      console.error("the listing was cut short: standard output is closed or full.", null);
+    }
     return incomplete || console.outputFailed() ? ExitCode.FAILED : ExitCode.DONE;
   }
 

@@ -14,15 +14,10 @@ import dev.barge.core.transfer.Existing;
 import dev.barge.core.transfer.Transfers;
 import dev.barge.store.StoreException;
 import dev.barge.store.StoreException.Kind;
-import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /** One run of a {@link Job}. */
 public final class Copy implements AutoCloseable {
-  /**
-   * So many failures in a row of a kind that is no file's own mean that a store is out of reach.
-   */
-  private static final int HOPELESS_FAILURES = 1000;
 
   private final Job job;
   private final Listener listener;
@@ -31,7 +26,7 @@ public final class Copy implements AutoCloseable {
   private final Stores sourceStores;
   private final Stores targetStores;
   private final Progress progress = new Progress();
-  private final AtomicInteger failuresInARow = new AtomicInteger();
+  private final Outage outage = new Outage();
   private volatile @Nullable StoreException hopeless;
 
   /** Hears of a run as it goes. Outcomes come from many threads. */
@@ -123,15 +118,13 @@ public final class Copy implements AutoCloseable {
     progress.record(outcome);
     listener.finished(outcome);
     if (reason == null) {
-      failuresInARow.set(0);
-    } else if (isOutage(reason.kind()) && failuresInARow.incrementAndGet() == HOPELESS_FAILURES) {
+      outage.end();
+    } else if (isOutage(reason.kind()) && outage.isHopelessAfterFailure(System.nanoTime())) {
       hopeless =
           new StoreException(
               reason.kind(),
               "the job",
-              "was given up after "
-                  + HOPELESS_FAILURES
-                  + " failures in a row. Run again once the stores answer.");
+              "was given up, since every file fails. Run again once the stores answer.");
       cancel();
     }
   }

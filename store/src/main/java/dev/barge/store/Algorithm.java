@@ -29,6 +29,11 @@ public enum Algorithm {
     return this != MD5;
   }
 
+  /** Whether this has only 32 bits, which is enough for damage but not for every edit. */
+  public boolean isShort() {
+    return crc != null && crc.width() == 32;
+  }
+
   public Hasher newHasher() {
     return switch (this) {
       case CRC32C -> Hasher.of(this, new java.util.zip.CRC32C());

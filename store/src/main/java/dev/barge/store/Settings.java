@@ -1,5 +1,6 @@
 package dev.barge.store;
 
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -63,15 +64,25 @@ public final class Settings {
         return value(key, text, Origin.SIDE);
       }
     }
-    SiteFiles files = site();
+    // As in Hadoop, a bucket's own key beats a general one, from the files and -D alike.
+    List<String> own = new ArrayList<>();
+    List<String> general = new ArrayList<>();
     for (String key : keys) {
-      String text = shared.get(key);
-      if (text != null) {
-        return value(key, text, Origin.SHARED);
+      (key.contains(".bucket.") ? own : general).add(key);
+    }
+    SiteFiles files = site();
+    for (List<String> aliases : List.of(own, general)) {
+      for (String key : aliases) {
+        String text = shared.get(key);
+        if (text != null) {
+          return value(key, text, Origin.SHARED);
+        }
       }
-      text = files == null ? null : credential ? files.secret(key) : files.get(key);
-      if (text != null && !text.isBlank()) {
-        return value(key, text, Origin.SITE);
+      for (String key : aliases) {
+        String text = files == null ? null : credential ? files.secret(key) : files.get(key);
+        if (text != null && !text.isBlank()) {
+          return value(key, text, Origin.SITE);
+        }
       }
     }
     return null;

@@ -63,6 +63,11 @@ public interface Store extends AutoCloseable {
     }
   }
 
+  /** The most memory that the store's client allocates while it writes this many bytes. */
+  default long memoryToWrite(String path, long length) throws StoreException {
+    return 0;
+  }
+
   /** Creates or replaces a file in one step. Its directory must exist. Safe to repeat. */
   Verification write(NewFile file, Payload content) throws StoreException;
 

@@ -9,7 +9,6 @@ package dev.barge.store;
  * @param checksumFirst a write needs its checksum before its bytes
  * @param splitAboveBytes larger files are written in parts
  * @param serverCopySplitAboveBytes larger files are copied by the server in parts
- * @param writeQueueBytes the most that the client itself buffers for one write
  */
 public record Traits(
     boolean realDirectories,
@@ -17,10 +16,9 @@ public record Traits(
     boolean slowStreams,
     boolean checksumFirst,
     long splitAboveBytes,
-    long serverCopySplitAboveBytes,
-    long writeQueueBytes) {
+    long serverCopySplitAboveBytes) {
 
-  public static Traits fileSystem(long splitAboveBytes, long writeQueueBytes) {
-    return new Traits(true, false, false, false, splitAboveBytes, 0, writeQueueBytes);
+  public static Traits fileSystem(long splitAboveBytes) {
+    return new Traits(true, false, false, false, splitAboveBytes, 0);
   }
 }

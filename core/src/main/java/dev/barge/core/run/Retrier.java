@@ -13,7 +13,8 @@ import org.jspecify.annotations.Nullable;
 public final class Retrier implements AutoCloseable {
   private static final long FIRST_BACKOFF_MILLIS = 100;
   private static final long MAX_BACKOFF_MILLIS = 10_000;
-  private static final long THROTTLING_PATIENCE_NANOS = TimeUnit.MINUTES.toNanos(10);
+  private static final long THROTTLING_NANOS = TimeUnit.MINUTES.toNanos(10);
+  private static final long BRIEF_THROTTLING_NANOS = TimeUnit.SECONDS.toNanos(90);
   private static final long BRIEF_TIMEOUT_NANOS = TimeUnit.SECONDS.toNanos(15);
   private static final int BRIEF_ATTEMPTS = 4;
   private static final int STALLS = 3;
@@ -37,16 +38,17 @@ public final class Retrier implements AutoCloseable {
     void run(Attempt attempt) throws StoreException;
   }
 
-  private record Policy(int attempts, int stalls, long timeoutNanos, boolean cancellable) {}
+  private record Policy(
+      int attempts, int stalls, long timeoutNanos, long throttlingNanos, boolean cancellable) {}
 
   Retrier(Tuning tuning, Scheduler scheduler) {
     this.scheduler = scheduler;
     long timeout = tuning.stallTimeout().toNanos();
     long briefTimeout = Math.min(timeout, BRIEF_TIMEOUT_NANOS);
     int briefAttempts = Math.min(tuning.attempts(), BRIEF_ATTEMPTS);
-    patient = new Policy(tuning.attempts(), STALLS, timeout, true);
-    brief = new Policy(briefAttempts, 1, briefTimeout, true);
-    cleanup = new Policy(briefAttempts, 1, briefTimeout, false);
+    patient = new Policy(tuning.attempts(), STALLS, timeout, THROTTLING_NANOS, true);
+    brief = new Policy(briefAttempts, 1, briefTimeout, BRIEF_THROTTLING_NANOS, true);
+    cleanup = new Policy(briefAttempts, 1, briefTimeout, briefTimeout, false);
     watchdog = Threads.every(WATCH_MILLIS, "watchdog", this::interruptStalled);
   }
 
@@ -88,7 +90,7 @@ public final class Retrier implements AutoCloseable {
             switch (e.kind()) {
               case UNAVAILABLE, CORRUPT -> ++failures < policy.attempts();
               case STALLED -> ++stalls < policy.stalls();
-              case THROTTLED -> System.nanoTime() - startNanos < THROTTLING_PATIENCE_NANOS;
+              case THROTTLED -> System.nanoTime() - startNanos < policy.throttlingNanos();
               default -> false;
             };
         if (!again) {

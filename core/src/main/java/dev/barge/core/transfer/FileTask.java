@@ -29,8 +29,11 @@ final class FileTask {
   private final AtomicLong bytesReported = new AtomicLong();
   private int sends;
 
-  /** Whether the target's file is one that this task published and could not verify. */
+  /** Whether the target's file is one that this task published and has not verified. */
   private boolean unverified;
+
+  /** Whether it has been shown to differ from the source. Only then may it be deleted. */
+  private boolean damaged;
 
   FileTask(Transfers transfers, Step.CopyFile step) {
     this.transfers = transfers;
@@ -40,12 +43,13 @@ final class FileTask {
   void start() {
     try {
       Entry existing = step.existing();
-      if (transfers.existing() == Existing.KEEP && (existing != null || appearedMeanwhile())) {
-        finish(new Outcome.Skipped(sourceUri(), targetUri(), file().size(), false));
+      if (mustKeepTarget()) {
+        keep();
       } else if (transfers.existing() == Existing.UPDATE
           && existing != null
           && existing.size() == file().size()) {
-        Comparison.run(this, existing, this::skipOrCopy);
+        // Unverified is never equal, so a file that cannot be examined is replaced.
+        Comparison.run(this, existing, this::skipOrCopy, unreadable -> copy());
       } else {
         copy();
       }
@@ -54,9 +58,15 @@ final class FileTask {
     }
   }
 
-  /** The listing may be hours old by now. */
-  private boolean appearedMeanwhile() throws StoreException {
-    return statTarget() != null;
+  /** Looks again, since the listing may be hours old by now. */
+  boolean mustKeepTarget() throws StoreException {
+    return transfers.existing() == Existing.KEEP
+        && !unverified
+        && (step.existing() != null || statTarget() != null);
+  }
+
+  void keep() {
+    finish(new Outcome.Skipped(sourceUri(), targetUri(), file().size(), false));
   }
 
   private void skipOrCopy(boolean equal) {
@@ -117,12 +127,13 @@ final class FileTask {
       return;
     }
     unverified = true;
+    damaged = false;
     try {
       Entry copy = statTarget();
       if (copy == null || copy.size() != file().size()) {
         readBack(false);
       } else {
-        Comparison.run(this, copy, this::readBack);
+        Comparison.run(this, copy, this::readBack, this::fail);
       }
     } catch (StoreException | RuntimeException e) {
       fail(e);
@@ -133,11 +144,12 @@ final class FileTask {
     if (equal) {
       copied(Verification.READ_BACK);
     } else {
+      damaged = true;
       resendIfDamaged(
           new StoreException(
               Kind.CORRUPT,
               targetUri(),
-              "the copy did not read back the same. Check the network, and the right to read it."));
+              "the copy did not read back the same. Check the network."));
     }
   }
 
@@ -159,12 +171,19 @@ final class FileTask {
 
   void fail(Exception failure) {
     StoreException reason = Transfers.explain(sourceUri(), failure);
-    if (unverified) {
+    if (damaged) {
       try {
         retrier().cleanUp(targetUri(), attempt -> target().delete(step.path()));
       } catch (StoreException cleanup) {
-        reason = leaving(reason, "The unverified copy " + targetUri(), cleanup);
+        reason = leaving(reason, "The damaged copy " + targetUri(), cleanup);
       }
+    } else if (unverified) {
+      reason =
+          new StoreException(
+              reason.kind(),
+              reason.subject(),
+              reason.reason() + " The copy was written, but is not verified.",
+              reason);
     }
     finish(new Outcome.Failed(sourceUri(), reason));
   }
@@ -225,6 +244,10 @@ final class FileTask {
 
   String sourceUri() {
     return step.source().uri();
+  }
+
+  String targetPath() {
+    return step.path();
   }
 
   String targetUri() {

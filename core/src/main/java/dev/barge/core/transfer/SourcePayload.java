@@ -48,7 +48,7 @@ final class SourcePayload implements Payload, AutoCloseable {
     BufferPool buffers = task.workplace().buffers();
     this.buffered = target.checksumFirst() && buffers.fits(range.length());
     long bytes = buffered ? range.length() : Math.min(range.length(), STREAM_BUFFER_BYTES);
-    long queued = Math.min(range.length(), target.writeQueueBytes());
+    long queued = task.target().memoryToWrite(task.targetPath(), range.length());
     this.memory = attempt.excusing(() -> buffers.lease(bytes, queued));
   }
 

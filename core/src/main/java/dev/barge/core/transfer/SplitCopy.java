@@ -1,7 +1,6 @@
 package dev.barge.core.transfer;
 
 import dev.barge.core.run.Attempt;
-import dev.barge.store.Algorithm;
 import dev.barge.store.ByteRange;
 import dev.barge.store.Checksum;
 import dev.barge.store.Details;
@@ -37,11 +36,7 @@ final class SplitCopy {
         task.retrier().call(task.sourceUri(), attempt -> task.source().details(task.file()));
     Checksum stored = null;
     for (Checksum checksum : details.checksums()) {
-      // A server that copies a part reports only its CRC32C.
-      if (stored == null
-          && (byServer
-              ? checksum.algorithm() == Algorithm.CRC32C
-              : checksum.algorithm().combines())) {
+      if (stored == null && checksum.algorithm().combines()) {
         stored = checksum;
       }
     }
@@ -98,10 +93,19 @@ final class SplitCopy {
       sums.add(one.sums());
     }
     Sums whole = Sums.join(sums);
-    if (stored != null && !stored.equals(whole.wanted())) {
+    // A server that copies a part reports only its CRC32C.
+    boolean comparable =
+        stored != null
+            && sums.stream().allMatch(part -> part.wanted().algorithm() == stored.algorithm());
+    if (stored != null && comparable && !stored.equals(whole.wanted())) {
       throw StoreException.damaged(task.sourceUri(), stored, whole.wanted());
     }
     task.retrier().run(task.sourceUri(), attempt -> task.source().confirmUnchanged(task.file()));
+    if (task.mustKeepTarget()) {
+      task.retrier().cleanUp(task.targetUri(), attempt -> upload.abort());
+      task.keep();
+      return;
+    }
     task.published(
         task.retrier()
             .call(

@@ -30,12 +30,21 @@ final class HdfsClient extends DFSClient {
   private static final Map<String, String> DEFAULTS =
       Map.of(
           // The default first wait of 400 ms would be most of a small file's time.
-          "dfs.client.block.write.locateFollowingBlock.initial.delay.ms", "10",
-          "dfs.client.block.write.locateFollowingBlock.retries", "12",
-          "dfs.client.socketcache.capacity", "512",
-          "ipc.client.connect.max.retries", "0",
-          "ipc.client.connect.max.retries.on.timeouts", "0",
-          "dfs.client.write.max-packets-in-flight", "32");
+          "dfs.client.block.write.locateFollowingBlock.initial.delay.ms",
+          "10",
+          "dfs.client.block.write.locateFollowingBlock.retries",
+          "12",
+          "dfs.client.socketcache.capacity",
+          "512",
+          // Short enough to fail over from a dead NameNode before first contact times out.
+          "ipc.client.connect.timeout",
+          "5000",
+          "ipc.client.connect.max.retries",
+          "0",
+          "ipc.client.connect.max.retries.on.timeouts",
+          "0",
+          "dfs.client.write.max-packets-in-flight",
+          "32");
 
   /** Large packets save a large file calls and acknowledgements, but slow a small one. */
   private static final Map<String, String> BULK_WRITES =
@@ -81,14 +90,46 @@ final class HdfsClient extends DFSClient {
       configuration.set("dfs.checksum.type", "CRC32C");
     }
     configuration.setBoolean("dfs.client.read.shortcircuit.skip.checksum", false);
+    requireValid(configuration, "dfs.replication", "[1-9]\\d{0,2}", "a number from 1 up");
+    requireValid(configuration, "dfs.blocksize", "[1-9]\\d{0,12}[kmgKMG]?", "a size such as 128m");
     try {
       URI uri = nameNode(location, configuration);
       // Hadoop shares socket caches and their settings between clients with one context name.
       configuration.setIfUnset("dfs.client.context", "barge-" + uri.getAuthority());
-      UserGroupInformation.setConfiguration(configuration);
+      logIn(configuration, settings);
       return new HdfsClient(uri, configuration);
     } catch (IOException | RuntimeException e) {
       throw HdfsErrors.translate(location.toString(), e);
+    }
+  }
+
+  private static void requireValid(
+      Configuration configuration, String key, String pattern, String expected)
+      throws StoreException {
+    String value = configuration.getTrimmed(key);
+    if (value != null && !value.matches(pattern)) {
+      throw StoreException.invalid(key, "must be " + expected + ", not \"" + value + "\".");
+    }
+  }
+
+  private static void logIn(Configuration configuration, Settings settings) throws IOException {
+    UserGroupInformation.setConfiguration(configuration);
+    try {
+      UserGroupInformation.getLoginUser();
+    } catch (IOException e) {
+      if (UserGroupInformation.isSecurityEnabled()) {
+        throw e;
+      }
+      // Hadoop wants the system to know the user even when it is named, and a container's may not.
+      String user = settings.environment("HADOOP_USER_NAME");
+      if (user == null) {
+        throw new StoreException(
+            StoreException.Kind.DENIED,
+            "HADOOP_USER_NAME",
+            "must be set, since this process's user has no name.",
+            e);
+      }
+      UserGroupInformation.setLoginUser(UserGroupInformation.createRemoteUser(user));
     }
   }
 

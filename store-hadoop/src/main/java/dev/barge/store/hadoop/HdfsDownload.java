@@ -6,6 +6,7 @@ import dev.barge.store.Download;
 import dev.barge.store.Entry;
 import dev.barge.store.StoreException;
 import java.io.IOException;
+import org.apache.hadoop.hdfs.DFSStripedInputStream;
 import org.apache.hadoop.hdfs.client.HdfsDataInputStream;
 
 /** Reads a range of an HDFS file. The client checks every chunk against its stored CRC. */
@@ -52,7 +53,10 @@ final class HdfsDownload implements Download {
   @Override
   public int read(byte[] buffer, int offset, int length) throws StoreException {
     try {
-      if (!streaming && length < Math.min(end - position, MIN_POSITIONED_READ_BYTES)) {
+      // Streaming an erasure-coded file takes a whole stripe of memory outside the budget.
+      if (!streaming
+          && !(stream.getWrappedStream() instanceof DFSStripedInputStream)
+          && length < Math.min(end - position, MIN_POSITIONED_READ_BYTES)) {
         streaming = true;
         stream.seek(position);
       }

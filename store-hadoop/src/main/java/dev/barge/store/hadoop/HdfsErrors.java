@@ -74,6 +74,9 @@ final class HdfsErrors {
     } else if (local instanceof RpcException) {
       kind = Kind.INVALID;
       reason = summary + ". Check that this is the NameNode's RPC port.";
+    } else if (summary.contains("replication factor") || summary.contains("block size")) {
+      kind = Kind.INVALID;
+      reason = summary + ". Check dfs.replication and dfs.blocksize.";
     } else if (cause instanceof RemoteException remote) {
       String type = remote.getClassName().replaceFirst(".*[.$]", "");
       kind = BUSY.contains(type) ? Kind.THROTTLED : remoteKind(type);

@@ -29,11 +29,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One HDFS namespace. */
 final class HdfsStore implements Store {
-  /** An open file's packets in flight. */
-  private static final long WRITE_QUEUE_BYTES = 2200 * 1024;
 
-  private static final Traits TRAITS =
-      Traits.fileSystem(HdfsUpload.MIN_CHUNK_BYTES, WRITE_QUEUE_BYTES);
+  private static final Traits TRAITS = Traits.fileSystem(HdfsUpload.MIN_CHUNK_BYTES);
 
   private final HdfsClient client;
   private final HdfsWriter writer;
@@ -177,6 +174,11 @@ final class HdfsStore implements Store {
   @Override
   public Download read(Entry file, ByteRange range) throws StoreException {
     return HdfsDownload.open(client, file, range);
+  }
+
+  @Override
+  public long memoryToWrite(String path, long length) throws StoreException {
+    return writer.memoryToWrite(path, length);
   }
 
   @Override

@@ -1,12 +1,15 @@
 package dev.barge.store.hadoop;
 
 import dev.barge.store.Access;
+import dev.barge.store.Names;
 import dev.barge.store.NewFile;
 import dev.barge.store.Payload;
 import dev.barge.store.StoreException;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.EnumSet;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import org.apache.hadoop.conf.Configuration;
@@ -16,6 +19,7 @@ import org.apache.hadoop.fs.FsServerDefaults;
 import org.apache.hadoop.fs.Options;
 import org.apache.hadoop.fs.permission.FsPermission;
 import org.apache.hadoop.hdfs.DFSOutputStream;
+import org.apache.hadoop.hdfs.protocol.ErasureCodingPolicy;
 import org.apache.hadoop.hdfs.protocol.HdfsFileStatus;
 import org.jspecify.annotations.Nullable;
 
@@ -26,15 +30,45 @@ final class HdfsWriter {
 
   private static final long MIN_BULK_BYTES = 2 << 20;
 
+  /** One pipeline's packets in flight. */
+  private static final long QUEUE_BYTES = 2200 * 1024;
+
+  private static final int MAX_CACHED_DIRECTORIES = 10_000;
+
+  private final Map<String, Coding> coding = new ConcurrentHashMap<>();
   private final HdfsClient client;
   private final AtomicLong writesStarted = new AtomicLong();
   private final AtomicInteger writesOpen = new AtomicInteger();
   private volatile @Nullable Layout layout;
 
+  private record Coding(@Nullable ErasureCodingPolicy policy) {}
+
   private record Layout(long blockBytes, short replication) {}
 
   HdfsWriter(HdfsClient client) {
     this.client = client;
+  }
+
+  /** An erasure-coded file has a cell buffer and a pipeline for each unit, however small it is. */
+  long memoryToWrite(String path, long length) throws StoreException {
+    long queued = Math.min(length, QUEUE_BYTES);
+    ErasureCodingPolicy policy = erasureCoding(Names.parent(path));
+    return policy == null
+        ? queued
+        : (policy.getNumDataUnits() + policy.getNumParityUnits()) * (policy.getCellSize() + queued);
+  }
+
+  private @Nullable ErasureCodingPolicy erasureCoding(String directory) throws StoreException {
+    Coding known = coding.get(directory);
+    if (known == null) {
+      HdfsFileStatus status = client.status(directory);
+      known = new Coding(status == null ? null : status.getErasureCodingPolicy());
+      if (coding.size() >= MAX_CACHED_DIRECTORIES) {
+        coding.clear();
+      }
+      coding.put(directory, known);
+    }
+    return known.policy();
   }
 
   /** The usual block size, or the multiple of it that a huge file needs. */

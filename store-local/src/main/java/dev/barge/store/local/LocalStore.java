@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The local file system. */
 final class LocalStore implements Store {
-  private static final Traits TRAITS = Traits.fileSystem(LocalUpload.PART_BYTES, 0);
+  private static final Traits TRAITS = Traits.fileSystem(LocalUpload.PART_BYTES);
 
   private final Path workingDirectory;
 

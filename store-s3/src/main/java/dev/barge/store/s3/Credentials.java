@@ -63,10 +63,16 @@ final class Credentials implements AutoCloseable {
 
   private StoreException unavailable(RuntimeException error) {
     String cause = StoreException.summary(error);
+    if (cause.contains("no credentials for profile")) {
+      cause =
+          "the profile "
+              + profile.name()
+              + " is missing or has no keys. Check AWS_PROFILE and the files in ~/.aws; in config, a section is [profile NAME]";
+    }
     String reason =
         cause.contains("any of the providers")
             ? "no AWS credentials found. Set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY,"
-                + " AWS_PROFILE, or fs.s3a.access.key and fs.s3a.secret.key."
+                + " AWS_PROFILE, or fs.s3a.access.key and fs.s3a.secret.key; or give ~/.aws/credentials both keys under [default]."
             : (role == null ? "cannot get AWS credentials: " : "cannot assume " + role + ": ")
                 + cause
                 + ".";

@@ -64,7 +64,8 @@ record Endpoint(
         || uri.getRawQuery() != null
         || uri.getRawPath().length() > 1) {
       throw StoreException.invalid(
-          uri.getHost(), "an S3 endpoint has only a scheme, a host and a port.");
+          set != null ? set.key() : "AWS_ENDPOINT_URL or the profile's endpoint_url",
+          "an S3 endpoint has only a scheme, a host and a port.");
     }
     String host = uri.getHost().toLowerCase(Locale.ROOT);
     Matcher named = REGION_IN_HOST.matcher(host);

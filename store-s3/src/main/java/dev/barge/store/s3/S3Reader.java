@@ -46,14 +46,15 @@ final class S3Reader {
     return file != null && (file.size() > 0 || directory == null) ? file : directory;
   }
 
-  private Entry statWithoutListing(String path, StoreException listingFailure)
+  private @Nullable Entry statWithoutListing(String path, StoreException listingFailure)
       throws StoreException {
     ServerError error = ServerError.behind(listingFailure);
     if (error != null && error.code.equals("AccessDenied")) {
       try {
         return entry(path, head(path, null));
       } catch (StoreException e) {
-        listingFailure.addSuppressed(e);
+        // A policy may allow listing below "team/" and not the prefix "team".
+        return directory(path + "/");
       }
     }
     throw listingFailure;

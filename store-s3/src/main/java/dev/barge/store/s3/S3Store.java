@@ -31,8 +31,7 @@ final class S3Store implements Store {
           /* slowStreams= */ true,
           /* checksumFirst= */ true,
           /* splitAboveBytes= */ 2 * S3Upload.MIN_PART_BYTES,
-          /* serverCopySplitAboveBytes= */ 1L << 30,
-          /* writeQueueBytes= */ 0);
+          /* serverCopySplitAboveBytes= */ 1L << 30);
 
   private final Bucket bucket;
   private final S3Reader reader;

@@ -47,7 +47,15 @@ final class ServerCopy {
   }
 
   private Verification compareStored(S3Store source, Entry from, String key) throws StoreException {
-    Map<String, String> copy = reader.head(key, null);
+    Map<String, String> copy;
+    try {
+      copy = reader.head(key, null);
+    } catch (StoreException e) {
+      if (e.kind() == Kind.DENIED) {
+        return Verification.SERVER_COPY;
+      }
+      throw e;
+    }
     if (S3Reader.size(copy) != from.size()) {
       return Verification.NONE;
     }

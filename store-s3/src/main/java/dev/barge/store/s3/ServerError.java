@@ -85,7 +85,12 @@ final class ServerError extends Exception {
           because(Kind.CORRUPT, uri, "the server received damaged bytes", "Check the network.");
       case "XMinioStorageFull", "XMinioAdminBucketQuotaExceeded", "QuotaExceeded" ->
           because(Kind.NO_SPACE, uri, "the bucket or its server is full", "Free some space.");
-      case "SlowDown", "RequestLimitExceeded", "Throttling" -> throttled(uri);
+      case "SlowDown",
+          "RequestLimitExceeded",
+          "Throttling",
+          "ThrottlingException",
+          "KMS.ThrottlingException" ->
+          throttled(uri);
       case "RequestTimeout", "IncompleteBody", "OperationAborted", "InternalError" -> failing(uri);
       default -> explainStatus(uri);
     };

@@ -1,0 +1,40 @@
+package dev.barge.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.barge.store.Secrets;
+import java.io.ByteArrayOutputStream;
+import java.nio.charset.StandardCharsets;
+import java.util.Map;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class TyposTest {
+  private static String refusal(String... arguments) {
+    ByteArrayOutputStream output = new ByteArrayOutputStream();
+    Secrets secrets = new Secrets();
+    int exit =
+        new Cli(new Console(output, output, false, secrets), Map.of(), secrets).run(arguments);
+    assertThat(exit).isEqualTo(ExitCode.REFUSED);
+    return output.toString(StandardCharsets.UTF_8);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "ls . -D fs.s3a.secret.key TOP/SECRET",
+        "ls . -Dfs.s3a.secret.key =TOP/SECRET",
+        "cp -D fs.s3a.secret.key= TOP/SECRET . target/never",
+        "cp --dst-conf=fs.s3a.session.token = TOP/SECRET . target/never",
+        "cp . s3//id:TOP/SECRET@bucket"
+      })
+  void aSecretIsNotEchoed(String command) {
+    assertThat(refusal(command.split(" "))).startsWith("barge: ").doesNotContain("TOP/SECRET");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {" s3://bucket/out", "s3//bucket/out", "hdfs;//host/out", "~/out"})
+  void aMistypedTargetIsNotTakenForALocalDirectory(String target) {
+    assertThat(refusal("cp", "--dry-run", "src", target)).contains("mistyped");
+  }
+}
