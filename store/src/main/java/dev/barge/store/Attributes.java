@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param preserved what a store tells, or what a copy must have exactly or else fail
  * @param modifiedMillis the time to give a copy if the store lets it be set
  * @param accessDamaged the record of who may read it is unreadable, so {@code access} is a guess
+ * @param tags for a new object. Those of one that is read are not here: see {@link Store#tags}
  */
 public record Attributes(
     @Nullable Access access,
@@ -18,8 +19,18 @@ public record Attributes(
     Map<String, String> userMetadata,
     Preserved preserved,
     @Nullable Long modifiedMillis,
-    boolean accessDamaged)
+    boolean accessDamaged,
+    Map<String, String> tags)
     implements Serializable {
+  public Attributes(
+      @Nullable Access access,
+      Map<String, String> contentHeaders,
+      Map<String, String> userMetadata,
+      Preserved preserved,
+      @Nullable Long modifiedMillis,
+      boolean accessDamaged) {
+    this(access, contentHeaders, userMetadata, preserved, modifiedMillis, accessDamaged, Map.of());
+  }
 
   public Attributes(
       @Nullable Access access,
@@ -34,15 +45,21 @@ public record Attributes(
 
   public Attributes withAccess(@Nullable Access newAccess) {
     return new Attributes(
-        newAccess, contentHeaders, userMetadata, preserved, modifiedMillis, accessDamaged);
+        newAccess, contentHeaders, userMetadata, preserved, modifiedMillis, accessDamaged, tags);
   }
 
   public Attributes preserving(Preserved values) {
     return new Attributes(
-        access, contentHeaders, userMetadata, values, modifiedMillis, accessDamaged);
+        access, contentHeaders, userMetadata, values, modifiedMillis, accessDamaged, tags);
   }
 
   public Attributes modifiedAt(@Nullable Long millis) {
-    return new Attributes(access, contentHeaders, userMetadata, preserved, millis, accessDamaged);
+    return new Attributes(
+        access, contentHeaders, userMetadata, preserved, millis, accessDamaged, tags);
+  }
+
+  public Attributes tagged(Map<String, String> newTags) {
+    return new Attributes(
+        access, contentHeaders, userMetadata, preserved, modifiedMillis, accessDamaged, newTags);
   }
 }

@@ -82,6 +82,14 @@ public record Entry(
     return version.endsWith(OPEN);
   }
 
+  /** Whether a later look at the name shows this same version. */
+  public boolean isSameAs(Entry now) {
+    return now.kind == kind
+        && now.size == size
+        && now.version.equals(version)
+        && (!version.isEmpty() || now.modifiedMillis == modifiedMillis);
+  }
+
   public boolean isFile() {
     return kind == Kind.FILE;
   }

@@ -95,6 +95,16 @@ public interface Store extends AutoCloseable {
     return details(file).checksums();
   }
 
+  /** The tags of an object whose {@link Details#tagged} is set. Takes a request. */
+  default Map<String, String> tags(Entry file) throws StoreException {
+    return Map.of();
+  }
+
+  /** Whether a new file gets its {@link Attributes#tags}. Other stores leave them out. */
+  default boolean keepsTags() {
+    return false;
+  }
+
   /** Reads a range. Unless reads are pinned, follow it with {@link #confirmUnchanged}. */
   Download read(Entry file, ByteRange range) throws StoreException;
 
@@ -135,6 +145,21 @@ public interface Store extends AutoCloseable {
     return 0;
   }
 
+  /**
+   * Whether the system shows that a process has the file open or mapped for writing, which its
+   * version does not. The answer may come from any look that began after the given moment.
+   *
+   * @param sinceNanos as by {@link System#nanoTime}
+   */
+  default boolean isBeingWritten(Entry file, long sinceNanos) {
+    return false;
+  }
+
+  /** False if the versions show that the earlier file was deleted, and another took its name. */
+  default boolean isSameFile(String earlierVersion, Entry file) {
+    return true;
+  }
+
   /** About how long the parts of a file of this size will be. */
   default long partBytes(long size) {
     return traits().splitAboveBytes();
@@ -171,7 +196,8 @@ public interface Store extends AutoCloseable {
   }
 
   /** Has the server copy a whole file. Null if it cannot, and the caller must send the bytes. */
-  default @Nullable Receipt copy(Store source, Entry file, String path) throws StoreException {
+  default @Nullable Receipt copy(Store source, Entry file, String path, Precondition precondition)
+      throws StoreException {
     return null;
   }
 
@@ -262,7 +288,10 @@ public interface Store extends AutoCloseable {
   /** Removes a directory, and returns true, only if nothing is in it. */
   boolean removeIfEmpty(String directory) throws StoreException;
 
-  /** Gives a file a name that is free, in a directory that exists. False if the store cannot. */
+  /**
+   * Gives a file another name, in a directory that exists. False if the store cannot. If a file has
+   * that name, it stays, and this fails with {@code PRECONDITION_FAILED}.
+   */
   default boolean rename(String from, String to) throws StoreException {
     return false;
   }

@@ -19,6 +19,8 @@ public final class StoreException extends IOException {
     CHANGED,
     /** Something of another kind has the name. */
     CONFLICT,
+    /** A name no longer has what a {@link Precondition} asks for, so nothing was put there. */
+    PRECONDITION_FAILED,
     /** A bad name, option or setting. */
     INVALID,
     NO_SPACE,
@@ -61,6 +63,13 @@ public final class StoreException extends IOException {
   public static StoreException changed(String uri) {
     return new StoreException(
         Kind.CHANGED, uri, "changed after it was listed. Run again to copy the new version.");
+  }
+
+  public static StoreException preconditionFailed(String uri) {
+    return new StoreException(
+        Kind.PRECONDITION_FAILED,
+        uri,
+        "was written or deleted by something else after it was listed, and is not replaced. Run again.");
   }
 
   public static StoreException damaged(String uri, Object expected, Object found) {

@@ -110,7 +110,7 @@ final class Dispatcher {
   /** One node may lack a route, a role or a mount that the others have. */
   private static boolean mayBeTheNodes(StoreException failure) {
     return switch (failure.kind()) {
-      case CHANGED, CONFLICT, LOST -> false;
+      case CHANGED, CONFLICT, PRECONDITION_FAILED, LOST -> false;
       default -> true;
     };
   }

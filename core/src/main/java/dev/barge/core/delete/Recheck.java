@@ -97,10 +97,6 @@ final class Recheck {
   }
 
   static boolean isSame(Entry earlier, Entry now) {
-    return !now.isOpen()
-        && now.kind() == earlier.kind()
-        && now.size() == earlier.size()
-        && now.version().equals(earlier.version())
-        && (!now.version().isEmpty() || now.modifiedMillis() == earlier.modifiedMillis());
+    return !now.isOpen() && earlier.isSameAs(now);
   }
 }

@@ -14,6 +14,7 @@ import dev.barge.store.Names;
 import dev.barge.store.NewFile;
 import dev.barge.store.Part;
 import dev.barge.store.Payload;
+import dev.barge.store.Precondition;
 import dev.barge.store.Receipt;
 import dev.barge.store.Settings;
 import dev.barge.store.Store;
@@ -127,7 +128,8 @@ final class GcsStore extends ObjectStore {
   }
 
   @Override
-  public @Nullable Receipt copy(Store source, Entry file, String path) throws StoreException {
+  public @Nullable Receipt copy(Store source, Entry file, String path, Precondition precondition)
+      throws StoreException {
     return rewrites.copy(((GcsStore) source).bucket, file, path, null);
   }
 

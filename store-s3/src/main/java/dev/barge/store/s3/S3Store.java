@@ -16,6 +16,7 @@ import dev.barge.store.Names;
 import dev.barge.store.NewFile;
 import dev.barge.store.Part;
 import dev.barge.store.Payload;
+import dev.barge.store.Precondition;
 import dev.barge.store.Probe;
 import dev.barge.store.Probes;
 import dev.barge.store.Receipt;
@@ -173,7 +174,8 @@ final class S3Store extends ObjectStore {
   }
 
   @Override
-  public @Nullable Receipt copy(Store source, Entry file, String path) throws StoreException {
+  public @Nullable Receipt copy(Store source, Entry file, String path, Precondition precondition)
+      throws StoreException {
     return serverCopy.object((S3Store) source, file, path, Map.of());
   }
 
