@@ -19,6 +19,7 @@ import dev.barge.store.Names;
 import dev.barge.store.NewFile;
 import dev.barge.store.Part;
 import dev.barge.store.Payload;
+import dev.barge.store.Precondition;
 import dev.barge.store.Providers;
 import dev.barge.store.Receipt;
 import dev.barge.store.Secrets;
@@ -126,6 +127,26 @@ abstract class StoreContract extends SiteFixture {
   void statAndListingAgreeOnTheVersion() throws IOException {
     site.with("f");
     assertThat(drain(store.children(root))).containsExactly(stat("f"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void publishesOnlyOverWhatWasListed(boolean inParts) throws IOException {
+    assertNotPublished(inParts, Precondition.ABSENT, () -> site.put("f", "theirs"));
+    assertThat(site.tree("")).isEqualTo(Map.of("f", "theirs"));
+
+    assertNotPublished(
+        inParts, Precondition.asListed(stat("f")), () -> site.put("f", "edited again"));
+    assertThat(site.tree("")).isEqualTo(Map.of("f", "edited again"));
+
+    publish(inParts, Precondition.asListed(stat("f")), () -> {});
+    assertThat(site.bytes("f")).hasSize(inParts ? LARGE.length : 4);
+
+    assertNotPublished(inParts, Precondition.asListed(stat("f")), () -> store.delete(root + "f"));
+    assertThat(site.tree("")).isEmpty();
+
+    publish(inParts, Precondition.ABSENT, () -> {});
+    assertThat(site.leaves("")).containsExactly("f");
   }
 
   @Test
@@ -446,6 +467,44 @@ abstract class StoreContract extends SiteFixture {
               assertThat(failure.kind()).isEqualTo(kind);
               assertThat(failure.subject()).isEqualTo(site.uri(name));
             });
+  }
+
+  /** Writes "f" under a precondition. The other writer acts once the bytes are on their way. */
+  private void publish(boolean inParts, Precondition precondition, Step meanwhile)
+      throws IOException {
+    byte[] bytes = inParts ? LARGE : "ours".getBytes(UTF_8);
+    NewFile file =
+        new NewFile(
+            root + "f", bytes.length, NO_ATTRIBUTES, "0123456789abcdef", false, precondition);
+    if (!inParts) {
+      meanwhile.take();
+      store.write(file, new Bytes(bytes));
+      return;
+    }
+    Upload upload = store.begin(file);
+    List<Part> parts = new ArrayList<>();
+    for (int i = 0; i < new ByteRange(0, LARGE.length).pieceCount(upload.partBytes()); i++) {
+      parts.add(upload.write(i, part(upload, i)));
+    }
+    meanwhile.take();
+    try {
+      upload.publish(parts, Algorithm.CRC32C.of(LARGE));
+    } catch (StoreException e) {
+      upload.abort();
+      throw e;
+    }
+  }
+
+  private interface Step {
+    void take() throws IOException;
+  }
+
+  private void assertNotPublished(boolean inParts, Precondition precondition, Step meanwhile) {
+    assertThatThrownBy(() -> publish(inParts, precondition, meanwhile))
+        .isInstanceOfSatisfying(
+            StoreException.class,
+            failure ->
+                assertThat(failure.kind()).isEqualTo(StoreException.Kind.PRECONDITION_FAILED));
   }
 
   private NewFile newFile(String name, long size) {
