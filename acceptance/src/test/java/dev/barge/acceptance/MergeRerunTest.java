@@ -421,7 +421,7 @@ class MergeRerunTest extends MergeFixture {
     fake()
         .faults()
         .on(Operation.PUT_OBJECT)
-        .where(request -> request.key().matches(".*/(\\.barge-merging/.*|x-00000)"))
+        .where(request -> request.key().matches(".*/(\\.barge-locks/.*|x-00000)"))
         .after(1)
         .inject(Fault.slowDown());
 

@@ -52,10 +52,14 @@ final class JobOptions {
                   PLACEMENT);
           case "mv" ->
               copying(
-                  command,
-                  "SRC... DST",
-                  "Copy, and delete each source once its copy is verified.",
-                  PLACEMENT);
+                      command,
+                      "SRC... DST",
+                      "Copy, and delete each source once its copy is verified.",
+                      PLACEMENT)
+                  .addOption(
+                      flag(
+                          "Go by the stored checksum of a copy that DST already has, and do not read it.",
+                          "--trust-checksums"));
           case "mirror" ->
               copying(command, "SRC DST", "Copy one directory, then delete what only DST has.", "")
                   .addOption(
@@ -109,6 +113,10 @@ final class JobOptions {
     return withOperands(command, operands, description)
         .addOption(flag("List and total what would be done, and change nothing.", "--dry-run"))
         .addOption(flag("Replace existing files without comparing them.", "--overwrite"))
+        .addOption(
+            flag(
+                "Compare, and replace a file that differs even if it may be the only copy.",
+                "--replace-conflicts"))
         .addOption(flag("Never replace an existing file.", "--no-clobber"))
         .addOption(flag("Fail on an existing file that differs, and leave it.", "--immutable"))
         .addOption(flag("Leave an existing file of the same size.", "--size-only"))
@@ -195,6 +203,8 @@ final class JobOptions {
             .unpackHar(options.isOn("--unpack-har"))
             .filter(filter())
             .existing(existing())
+            .replaceConflicts(options.isOn("--replace-conflicts"))
+            .trustChecksums(options.isOn("--trust-checksums"))
             .dryRun(options.isOn("--dry-run"))
             .onlyFailed(options.isOn("--only-failed"))
             .allowEmptySource(options.isOn("--allow-empty-source"))

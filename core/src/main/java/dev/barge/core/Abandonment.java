@@ -2,6 +2,7 @@ package dev.barge.core;
 
 import dev.barge.core.list.Lister;
 import dev.barge.core.list.Stores;
+import dev.barge.core.lock.Locks;
 import dev.barge.core.publish.Staging;
 import dev.barge.core.report.Progress;
 import dev.barge.core.run.Tuning;
@@ -56,11 +57,14 @@ public final class Abandonment {
       Lister lister = new Lister(workplace);
       Leftovers leftovers = new Leftovers(destination, lister);
       leftovers.removeUploads(path -> true);
+      long locks =
+          new Locks(workplace, lister, store, ledger, settings, notice -> {}, reason -> {})
+              .removeLeftovers();
       long staged = Staging.discard(destination, lister, ledger);
       leftovers.removeWorkFiles(ledger.areas());
       ledger.forgetAreas();
       MovedSources.forget(ledger);
-      return leftovers.removed() + staged;
+      return leftovers.removed() + locks + staged;
     }
   }
 }

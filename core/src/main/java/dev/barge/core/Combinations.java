@@ -4,7 +4,7 @@ import dev.barge.core.snapshot.SnapshotOptions;
 import dev.barge.core.transfer.Existing;
 import dev.barge.store.StoreException;
 
-/** Refuses the options that cannot go with snapshots, one rename or appending. */
+/** Refuses the options that cannot go together. */
 final class Combinations {
   private Combinations() {}
 
@@ -13,6 +13,11 @@ final class Combinations {
     if (snapshot != null) {
       checkSnapshot(job, snapshot);
     }
+    refuseIf(
+        job.writing().replaceConflicts()
+            && (job.existing() == Existing.KEEP || job.existing() == Existing.IMMUTABLE),
+        "--replace-conflicts",
+        "contradicts " + job.existing().option() + ". Give one of them.");
     if (job.writing().atomic()) {
       checkAtomic(job);
     } else {

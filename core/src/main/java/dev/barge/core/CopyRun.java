@@ -54,6 +54,9 @@ final class CopyRun implements AutoCloseable {
 
   private Result run() throws StoreException {
     books.begin(tidying.areas());
+    if (job.kind() == Job.Kind.MOVE) {
+      setup.omissions().tellWhatMoveLoses(course.whole());
+    }
     if (course.isAllMoved()) {
       setup.announce(setup.placement());
     }
@@ -66,6 +69,7 @@ final class CopyRun implements AutoCloseable {
       return books.isTreeWhole() && course.isHidden() ? context.end(e) : context.endEarly(e);
     } finally {
       context.workplace.scheduler().awaitIdle();
+      setup.locks().close();
       Staging hidden = course.unpublished();
       if (books.isAccepted() && hidden != null) {
         context.notice(hidden.whereItWaits());
@@ -140,17 +144,16 @@ final class CopyRun implements AutoCloseable {
     }
   }
 
-  /** A move removes the source's directories, and a mirror changes the times of the target's. */
+  /** Deleting and unlocking change the times of the target's directories, so they come first. */
   private void deleteAndFinishDirectories(Deletions deletions) throws StoreException {
-    if (course.movesSources()) {
-      preserver.finishDirectories();
-    }
     try {
       deletions.finish(books.troubles(), passes.sink(deletions));
     } finally {
       context.awaitIdle();
+      setup.locks().close();
       preserver.finishDirectories();
     }
+    deletions.removeSourceDirectories(books.troubles());
   }
 
   @Override

@@ -1,9 +1,11 @@
 package dev.barge.core;
 
+import dev.barge.core.lock.Locks;
 import dev.barge.core.plan.Placement;
 import dev.barge.core.plan.Scope;
 import dev.barge.core.snapshot.SnapshotRun;
 import dev.barge.core.state.Ledger;
+import dev.barge.core.state.MovedFiles;
 import dev.barge.core.state.TargetNotes;
 import dev.barge.core.transfer.Backups;
 import dev.barge.core.transfer.Destination;
@@ -26,6 +28,7 @@ record CopySetup(
     Destination destination,
     Scope scope,
     Omissions omissions,
+    Locks locks,
     @Nullable Backups backups) {
 
   /** May still refuse the job. */
@@ -58,7 +61,15 @@ record CopySetup(
         notes,
         destination,
         scope,
-        new Omissions(context, ledger, placement.directory()),
+        new Omissions(context, ledger, scope, placement.directory()),
+        new Locks(
+            context.workplace,
+            context.lister,
+            placement.target(),
+            ledger,
+            context.job.targetSettings(),
+            context.listener::notice,
+            context::giveUp),
         backupDirectory == null
             ? null
             : new Backups(
@@ -66,6 +77,10 @@ record CopySetup(
                 backupDirectory,
                 backupDirectory.startsWith(placement.directory()),
                 ledger));
+  }
+
+  MovedFiles moved() {
+    return new MovedFiles(ledger, notes);
   }
 
   /** Tells the listener that the job starts, unless it has been told. */

@@ -57,10 +57,12 @@ public record Job(
   }
 
   /** The options of jobs that delete. */
-  public record Deleting(long max, boolean allowEmptySource, boolean useTrash) {}
+  public record Deleting(
+      long max, boolean allowEmptySource, boolean useTrash, boolean trustChecksums) {}
 
-  /** How files get into the target, where that is not each by itself and whole. */
-  public record Writing(boolean atomic, @Nullable Location workDirectory, boolean append) {}
+  /** How files get into the target, where that is not each by itself, whole and unopposed. */
+  public record Writing(
+      boolean atomic, @Nullable Location workDirectory, boolean append, boolean replaceConflicts) {}
 
   /** Caps on the load. A rate of 0 is no cap. */
   public record Limits(

@@ -61,6 +61,8 @@ public final class JobBuilder {
   private boolean atomic;
   private @Nullable String atomicDirectory;
   private boolean append;
+  private boolean replaceConflicts;
+  private boolean trustChecksums;
 
   JobBuilder(Job.Kind kind, List<String> sources, String target) {
     this.kind = kind;
@@ -144,6 +146,24 @@ public final class JobBuilder {
   /** Sends only the tail of a file whose copy is proven equal to its start. */
   public JobBuilder append(boolean on) {
     append = on;
+    return this;
+  }
+
+  /**
+   * Replaces a file that differs even if it may be the only copy: one that was moved there, one
+   * that something else has changed, and in a move any other.
+   */
+  public JobBuilder replaceConflicts(boolean on) {
+    replaceConflicts = on;
+    return this;
+  }
+
+  /**
+   * Lets a move delete a source whose earlier copy has the right stored checksum, without reading
+   * that copy.
+   */
+  public JobBuilder trustChecksums(boolean on) {
+    trustChecksums = on;
     return this;
   }
 
@@ -293,7 +313,7 @@ public final class JobBuilder {
             preserve,
             dryRun,
             onlyFailed,
-            new Job.Deleting(maxDelete, allowEmptySource, !skipTrash),
+            new Job.Deleting(maxDelete, allowEmptySource, !skipTrash, trustChecksums),
             new Verifier.Options(
                 sample != null ? sample : readAll ? 1 : 0, sample != null, allowExtra),
             optional(backupDirectory),
@@ -306,7 +326,7 @@ public final class JobBuilder {
             Tuning.from(shared),
             cluster,
             snapshot,
-            new Job.Writing(atomic, optional(atomicDirectory), append)));
+            new Job.Writing(atomic, optional(atomicDirectory), append, replaceConflicts)));
   }
 
   private void requireConsistent() throws StoreException {

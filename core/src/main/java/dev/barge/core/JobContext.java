@@ -209,7 +209,8 @@ final class JobContext implements AutoCloseable {
       inTarget.add(disk, directory, StateDirectory::isOwn);
     }
     notes.ownBelow(placement.directory()).forEach(path -> inTarget.add(placement.target(), path));
-    return new Scope(filter, inSource, inTarget, job.kind() == Job.Kind.MOVE);
+    return new Scope(
+        filter, inSource, inTarget, job.kind() == Job.Kind.MOVE ? Filter.temporary() : null);
   }
 
   /** Tells the listener that the job was accepted, and then what came up before that. */

@@ -1,9 +1,14 @@
 package dev.barge.core;
 
 import dev.barge.core.list.Item;
+import dev.barge.core.list.Tree;
+import dev.barge.core.plan.Placement;
 import dev.barge.core.plan.Scope;
 import dev.barge.core.state.Ledger;
+import dev.barge.store.Attribute;
+import java.util.EnumSet;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.Set;
 
 /** Hears of the source items that a job passes over, and tells the user of unexpected ones. */
@@ -13,9 +18,12 @@ final class Omissions {
   private final String directory;
   private final boolean anyUnfinished;
   private final Set<String> uploads = new HashSet<>();
+  private final Scope scope;
   private boolean told;
+  private boolean toldOfTemporary;
 
-  Omissions(JobContext context, Ledger ledger, String directory) {
+  Omissions(JobContext context, Ledger ledger, Scope scope, String directory) {
+    this.scope = scope;
     this.context = context;
     this.ledger = ledger;
     this.directory = directory;
@@ -35,6 +43,38 @@ final class Omissions {
       context.notice(
           item.uri()
               + " is not moved, nor is any other trash or store's own directory. To move what is in one, name it as the only source.");
+    } else if (!toldOfTemporary && scope.isTemporary(item) && !Scope.isStoresOwn(item)) {
+      toldOfTemporary = true;
+      context.notice(
+          item.uri()
+              + " is not moved, nor is anything else that --skip-temporary names, since a job may still be writing it.");
+    }
+  }
+
+  /** Says which attributes go for good with the sources of a move. */
+  void tellWhatMoveLoses(Placement placement) {
+    Job job = context.job;
+    boolean toBucket = !placement.target().traits().realDirectories();
+    Set<Attribute> unkept = EnumSet.noneOf(Attribute.class);
+    Set<String> lost = new LinkedHashSet<>();
+    for (Tree source : placement.sources()) {
+      if (source.store().traits().realDirectories()) {
+        unkept.addAll(source.store().preservable());
+      } else {
+        lost.add(
+            toBucket && job.shape().merging() == null
+                ? "objects' ACLs, storage classes and retention"
+                : "objects' headers, metadata, tags and ACLs");
+      }
+    }
+    unkept.removeIf(
+        one -> job.preserve().contains(one) || one == Attribute.TIMES || one == Attribute.MODE);
+    if (!unkept.isEmpty()) {
+      lost.add(
+          Attribute.labels(unkept) + (job.shape().merging() == null ? " (see --preserve)" : ""));
+    }
+    if (!lost.isEmpty()) {
+      context.notice("Not moved with the files: " + String.join("; ", lost) + ".");
     }
   }
 

@@ -5,6 +5,8 @@ import dev.barge.core.delete.Deletions;
 import dev.barge.core.delete.MirrorDeletions;
 import dev.barge.core.delete.MoveDeletions;
 import dev.barge.core.list.Lister;
+import dev.barge.core.list.Tree;
+import dev.barge.core.lock.Role;
 import dev.barge.core.merge.Pass;
 import dev.barge.core.merge.PlainJobs;
 import dev.barge.core.merge.Reshaping;
@@ -21,7 +23,12 @@ import dev.barge.core.transfer.Renames;
 import dev.barge.core.transfer.Shaping;
 import dev.barge.core.transfer.Shortcuts;
 import dev.barge.core.transfer.Transfers;
+import dev.barge.store.Store;
 import dev.barge.store.StoreException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Goes over the listings of a copying job, and again if a pass turns out not to count. */
@@ -136,6 +143,7 @@ final class Passes implements AutoCloseable {
       Directory root = planner.prepare();
       open(placement);
       transfers.ensure(root);
+      lock(placement);
       books.accept(placement, reshapes);
       planner.run();
     }
@@ -146,11 +154,12 @@ final class Passes implements AutoCloseable {
       throws StoreException {
     Pass pass =
         context.pass(placement, setup.scope(), setup.notes(), ledger.files(), books::record);
-    Reshaping work = new Reshaping(pass, transfers, deletions, context::giveUp);
+    Reshaping work = new Reshaping(pass, transfers, deletions, setup.locks());
     reshaping = work;
     work.prepare();
     open(placement);
     work.takeTarget(() -> preserver.beforeChangeIn(placement.directory()));
+    lock(placement);
     books.accept(placement, reshapes);
     work.merge(ledger::failed);
     work.planTheRest(known, setup.omissions()::passedOver);
@@ -170,6 +179,28 @@ final class Passes implements AutoCloseable {
     setup.announce(placement);
   }
 
+  /**
+   * Keeps a job that deletes apart from those that rely on the same files. Nobody sees a hidden
+   * tree.
+   */
+  private void lock(Placement placement) throws StoreException {
+    if (job.kind() == Job.Kind.COPY || job.dryRun() || course.isHidden()) {
+      return;
+    }
+    Map<Store, List<String>> deletedFrom = new HashMap<>();
+    if (course.movesSources()) {
+      for (Tree source : placement.sources()) {
+        deletedFrom
+            .computeIfAbsent(source.store(), store -> new ArrayList<>())
+            .add(source.root().path());
+      }
+    }
+    preserver.beforeChangeIn(placement.directory());
+    setup
+        .locks()
+        .take(course.movesSources() ? Role.MOVE : Role.MIRROR, placement.directory(), deletedFrom);
+  }
+
   /** Runs the steps of the last pass that wait for its deletions. */
   Planner.Sink sink(Deletions deletions) {
     return reshaping != null ? reshaping.transfers() : transfers(deletions);
@@ -179,14 +210,22 @@ final class Passes implements AutoCloseable {
     return new Transfers(
         setup.destination(),
         new Transfers.Policy(
-            job.existing(), job.dryRun(), course.movesSources(), course.isPublished()),
-        ledger.files(),
+            job.existing(),
+            job.dryRun(),
+            course.movesSources(),
+            course.isPublished(),
+            job.kind() == Job.Kind.MIRROR,
+            // All in a hidden tree is this job's own.
+            job.writing().replaceConflicts() || course.isHidden(),
+            job.deleting().trustChecksums()),
+        ledger,
         setup.notes(),
         setup.backups(),
         preserver.forTransfers(),
         new Shortcuts(reshapes ? null : renames, appends),
         books::record,
         deletions::verified,
+        context::notice,
         plain);
   }
 
@@ -199,6 +238,7 @@ final class Passes implements AutoCloseable {
         new Deleter(
             context.workplace,
             context.progress,
+            setup.locks(),
             outcome -> books.recordDeletion(outcome, renames),
             new Deleter.Options(
                 moving,
@@ -207,7 +247,7 @@ final class Passes implements AutoCloseable {
                 moving ? null : setup.backups(),
                 moving ? directory -> {} : preserver::beforeChangeIn));
     return moving
-        ? new MoveDeletions(placement.target(), deleter)
+        ? new MoveDeletions(placement.target(), deleter, setup.moved())
         : new MirrorDeletions(
             placement,
             deleter,

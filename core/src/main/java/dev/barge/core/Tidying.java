@@ -80,6 +80,7 @@ final class Tidying {
       return;
     }
     unswept.addAll(context.takeUntidyAreas(target));
+    setup.locks().removeLeftovers();
     if (!unswept.isEmpty() || !ledger.uploads().all().isEmpty()) {
       preserver.beforeChangeAnywhere();
     }

@@ -1,5 +1,6 @@
 package dev.barge.store;
 
+import java.io.Serializable;
 import java.util.List;
 
 /**
@@ -8,7 +9,8 @@ import java.util.List;
  * @param checksums of the whole file, best first
  * @param tagged the object has tags, which only {@link Store#tags} tells
  */
-public record Details(List<Checksum> checksums, Attributes attributes, boolean tagged) {
+public record Details(List<Checksum> checksums, Attributes attributes, boolean tagged)
+    implements Serializable {
   public Details(List<Checksum> checksums, Attributes attributes) {
     this(checksums, attributes, false);
   }

@@ -11,6 +11,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Paths as plain text: their order, their pieces, and the names of work files. */
 public final class Names {
+  /** The directory of the locks on the one that it is in. */
+  public static final String LOCKS = ".barge-locks/";
+
   private static final String WORK_PREFIX = ".barge-";
   private static final Pattern WORK_NAME = Pattern.compile("\\.barge-[0-9a-f]{32}\\.tmp");
   private static final int MAX_COMPONENT_BYTES = 255;
@@ -74,6 +77,11 @@ public final class Names {
 
   public static String workFile(String directory, String owner, long number) {
     return directory + WORK_PREFIX + owner + HexFormat.of().toHexDigits(number) + ".tmp";
+  }
+
+  /** Whether this is a lock, or the directory of locks. */
+  public static boolean isOfLocks(String name) {
+    return name.startsWith(LOCKS) || name.contains("/" + LOCKS);
   }
 
   public static boolean isWorkFileOf(String owner, String path) {

@@ -95,6 +95,11 @@ public interface Store extends AutoCloseable {
     return details(file).checksums();
   }
 
+  default Details provenDetails(Entry file) throws StoreException {
+    Details d = traits().realDirectories() ? Details.of(file) : details(file);
+    return new Details(List.copyOf(storedChecksums(file)), d.attributes(), d.tagged());
+  }
+
   /** The tags of an object whose {@link Details#tagged} is set. Takes a request. */
   default Map<String, String> tags(Entry file) throws StoreException {
     return Map.of();

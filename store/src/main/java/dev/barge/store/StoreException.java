@@ -65,6 +65,13 @@ public final class StoreException extends IOException {
         Kind.CHANGED, uri, "changed after it was listed. Run again to copy the new version.");
   }
 
+  public static StoreException beingWritten(String uri) {
+    return new StoreException(
+        Kind.CHANGED,
+        uri,
+        "is open for writing, so it is not deleted. Run again once it is closed.");
+  }
+
   public static StoreException preconditionFailed(String uri) {
     return new StoreException(
         Kind.PRECONDITION_FAILED,

@@ -20,6 +20,8 @@ public enum Verification {
   READ_BACK,
   /** Both files are still the versions that an earlier job verified. */
   LEDGER,
+  /** Only for a copy that differs: it lacks a header, user metadata or a tag of its source. */
+  METADATA,
   /** The store checked nothing, so the caller must read the copy back. */
   NONE;
 

@@ -57,7 +57,7 @@ record DistCpPlacement(List<HadoopPaths.Found> sources, Stores.Place target, Wor
     if (existing != null && words.has("atomic")) {
       throw StoreException.invalid(
           target.location().toString(),
-          "exists, and -atomic makes a new target. Remove it, or choose another.");
+          "exists, and -atomic makes a new target. Choose another, or leave out -atomic.");
     }
     if (sources.stream().noneMatch(HadoopPaths.Found::isDirectory)) {
       command.flagIf(deletes, "--contents");

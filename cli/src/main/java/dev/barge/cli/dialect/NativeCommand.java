@@ -3,6 +3,7 @@ package dev.barge.cli.dialect;
 import dev.barge.cli.Printable;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
@@ -13,6 +14,10 @@ import org.jspecify.annotations.Nullable;
 /** A command line of Barge's own, as it is put together. */
 final class NativeCommand {
   private static final long MIN_BYTES_PER_SECOND = 1024;
+
+  /** The options with which no conflict can arise. */
+  private static final List<String> OTHER_RULES =
+      List.of("--overwrite", "--no-clobber", "--immutable", "--atomic");
 
   private final String name;
   private final List<String> operands;
@@ -52,7 +57,19 @@ final class NativeCommand {
   }
 
   List<String> words() {
-    return Stream.of(List.of(name), options, trailing, operands).flatMap(List::stream).toList();
+    // The originals replace a file that differs, whoever wrote it.
+    boolean replaces =
+        !name.equals("verify")
+            && Collections.disjoint(options, OTHER_RULES)
+            && Collections.disjoint(trailing, OTHER_RULES);
+    return Stream.of(
+            List.of(name),
+            options,
+            replaces ? List.of("--replace-conflicts") : List.<String>of(),
+            trailing,
+            operands)
+        .flatMap(List::stream)
+        .toList();
   }
 
   /** One line that a shell turns back into the words, but for the secrets. */

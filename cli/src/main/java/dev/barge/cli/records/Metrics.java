@@ -21,7 +21,7 @@ final class Metrics {
     }
     CounterSnapshot.Builder verified = counter("verified_files", "Verified files, by method.");
     for (Verification way : Verification.values()) {
-      if (way != Verification.NONE) {
+      if (way != Verification.NONE && way != Verification.METADATA) {
         verified.dataPoint(
             point(Labels.of("method", way.label()), now.verifiedBy().getOrDefault(way, 0L)));
       }

@@ -1,6 +1,7 @@
 package dev.barge.core.delete;
 
 import dev.barge.core.list.Item;
+import dev.barge.core.lock.Locks;
 import dev.barge.core.report.Action;
 import dev.barge.core.report.Outcome;
 import dev.barge.core.report.Progress;
@@ -14,8 +15,10 @@ import dev.barge.store.StoreException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
@@ -31,9 +34,13 @@ public final class Deleter {
 
   private final Workplace workplace;
   private final Progress progress;
+  private final Locks locks;
   private final Consumer<Outcome> outcomes;
   private final Options options;
   private final Forecast forecast;
+
+  /** Sources that are known to be still there, until they are asked for. */
+  private final Set<Item> staying = ConcurrentHashMap.newKeySet();
 
   /**
    * How to delete.
@@ -49,7 +56,12 @@ public final class Deleter {
       Consumer<String> beforeChangeIn) {}
 
   public Deleter(
-      Workplace workplace, Progress progress, Consumer<Outcome> outcomes, Options options) {
+      Workplace workplace,
+      Progress progress,
+      Locks locks,
+      Consumer<Outcome> outcomes,
+      Options options) {
+    this.locks = locks;
     this.workplace = workplace;
     this.progress = progress;
     this.outcomes = outcomes;
@@ -65,6 +77,10 @@ public final class Deleter {
     return progress;
   }
 
+  Locks locks() {
+    return locks;
+  }
+
   Forecast forecast() {
     return forecast;
   }
@@ -78,6 +94,11 @@ public final class Deleter {
    * cancelled.
    */
   void delete(List<Item> files) throws StoreException {
+    delete(files, locks.clear(paths(files), Map.of()));
+  }
+
+  /** The same, for a caller that has already looked for other jobs. */
+  void delete(List<Item> files, Locks.Clearance clearance) throws StoreException {
     if (files.isEmpty()) {
       return;
     }
@@ -91,13 +112,14 @@ public final class Deleter {
     // Backups can take long, so what they leave in place is looked at once more.
     List<Item> left = backUp(store, files);
     if (store.traits().realDirectories()) {
-      forEachUnchanged(store, left, file -> deleteOne(file, /* justSeen= */ true));
+      forEachUnchanged(store, left, file -> deleteOne(file, clearance, /* justSeen= */ true));
       return;
     }
     for (int round = 1; !left.isEmpty(); round++) {
       List<Item> batch = Collections.synchronizedList(new ArrayList<>());
       forEachUnchanged(store, left, batch::add);
-      Set<String> deleted = deleteTogether(store, batch.stream().map(Item::entry).toList());
+      Set<String> deleted =
+          deleteTogether(store, batch.stream().map(Item::entry).toList(), clearance);
       if (deleted != null || round == BATCH_TRIES) {
         forEach(
             batch,
@@ -105,7 +127,7 @@ public final class Deleter {
               if (deleted != null && deleted.contains(file.entry().path())) {
                 report(Action.DELETED, file);
               } else {
-                deleteOne(file, /* justSeen= */ deleted != null && batch.size() == 1);
+                deleteOne(file, clearance, /* justSeen= */ deleted != null && batch.size() == 1);
               }
             });
         return;
@@ -136,6 +158,7 @@ public final class Deleter {
 
   private void forEachUnchanged(Store store, List<Item> files, Task task) throws StoreException {
     Recheck recheck = new Recheck(workplace, store, paths(files));
+    long sinceNanos = System.nanoTime();
     // Removing one hard link changes the version of the others, so all are looked at first.
     workplace.forEach(
         files.stream().collect(Collectors.groupingBy(Deleter::identity)).values(),
@@ -145,6 +168,8 @@ public final class Deleter {
               link -> {
                 if (isGone(link, recheck.now(link.entry()))) {
                   report(Action.DELETED, link);
+                } else if (options.inSource() && store.isBeingWritten(link.entry(), sinceNanos)) {
+                  throw StoreException.beingWritten(link.uri());
                 } else {
                   unchanged.add(link);
                 }
@@ -162,7 +187,7 @@ public final class Deleter {
         : file.uri();
   }
 
-  private static List<String> paths(List<Item> files) {
+  static List<String> paths(List<Item> files) {
     return files.stream().map(file -> file.entry().path()).toList();
   }
 
@@ -182,8 +207,8 @@ public final class Deleter {
   }
 
   /** Null if it is worth another try, for which the last look at the files is too old. */
-  private @Nullable Set<String> deleteTogether(Store store, List<Entry> files)
-      throws StoreException {
+  private @Nullable Set<String> deleteTogether(
+      Store store, List<Entry> files, Locks.Clearance clearance) throws StoreException {
     AtomicBoolean tried = new AtomicBoolean();
     try {
       return files.isEmpty()
@@ -192,10 +217,12 @@ public final class Deleter {
               .retrier()
               .<Optional<Set<String>>>call(
                   store.uri(files.get(0).path()),
-                  attempt ->
-                      tried.getAndSet(true)
-                          ? Optional.empty()
-                          : Optional.of(store.deleteTogether(files)))
+                  attempt -> {
+                    clearance.require(store.uri(""));
+                    return tried.getAndSet(true)
+                        ? Optional.empty()
+                        : Optional.of(store.deleteTogether(files));
+                  })
               .orElse(null);
     } catch (StoreException e) {
       if (e.kind() == StoreException.Kind.CANCELLED) {
@@ -206,7 +233,8 @@ public final class Deleter {
   }
 
   /** A file may be rewritten while a delete waits to be retried, so each try takes a new look. */
-  private void deleteOne(Item file, boolean justSeen) throws StoreException {
+  private void deleteOne(Item file, Locks.Clearance clearance, boolean justSeen)
+      throws StoreException {
     AtomicBoolean fresh = new AtomicBoolean(justSeen);
     workplace
         .retrier()
@@ -217,6 +245,7 @@ public final class Deleter {
                   && isGone(file, Recheck.look(file.store(), file.entry()))) {
                 return;
               }
+              clearance.require(file.uri());
               file.store().deleteVersion(file.entry(), options.useTrash());
             });
     report(Action.DELETED, file);
@@ -260,7 +289,15 @@ public final class Deleter {
             item.entry().size()));
   }
 
+  /** Those of the sources whose deletion was refused. Each is told once. */
+  Set<Item> takeStaying(List<Item> sources) {
+    return sources.stream().filter(staying::remove).collect(Collectors.toSet());
+  }
+
   void fail(Item item, StoreException reason) {
+    if (options.inSource() && item.entry().isFile() && reason.isAnswer()) {
+      staying.add(item);
+    }
     StoreException told =
         reason.reason().contains("deleted") ? reason : reason.adding("It was not deleted.");
     outcomes.accept(

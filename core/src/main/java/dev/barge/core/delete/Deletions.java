@@ -16,6 +16,9 @@ public interface Deletions extends Watcher, AutoCloseable {
   /** Every step of the pass has ended. Deletes what is left to delete, or says why not. */
   default void finish(Troubles troubles, Planner.Sink sink) throws StoreException {}
 
+  /** Removes what a move has emptied, once nothing more is to be read from it. */
+  default void removeSourceDirectories(Troubles troubles) throws StoreException {}
+
   @Override
   default void close() {}
 }

@@ -1,9 +1,11 @@
 package dev.barge.core.delete;
 
 import dev.barge.core.list.Item;
+import dev.barge.core.lock.Locks;
 import dev.barge.core.plan.Planner;
 import dev.barge.core.run.Threads;
 import dev.barge.core.run.Workplace;
+import dev.barge.core.state.MovedFiles;
 import dev.barge.store.Entry;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
@@ -15,8 +17,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,6 +33,7 @@ public final class MoveDeletions implements Deletions {
 
   private final Store target;
   private final Deleter deleter;
+  private final MovedFiles record;
   private final EmptyDirectories directories;
 
   /** Each source that has other hard links, and then its copy, in the order of their versions. */
@@ -41,7 +46,8 @@ public final class MoveDeletions implements Deletions {
 
   private record Moved(Item source, Entry copy) {}
 
-  public MoveDeletions(Store target, Deleter deleter) {
+  public MoveDeletions(Store target, Deleter deleter, MovedFiles record) {
+    this.record = record;
     this.target = target;
     this.deleter = deleter;
     this.directories = new EmptyDirectories(deleter);
@@ -114,27 +120,55 @@ public final class MoveDeletions implements Deletions {
   public void finish(Troubles troubles, Planner.Sink sink) throws StoreException {
     delete(takeWaiting());
     deleteLinked();
+  }
+
+  @Override
+  public void removeSourceDirectories(Troubles troubles) throws StoreException {
     directories.remove(directory -> !troubles.protect(directory.name()));
   }
 
   /** Throws only if the job is cancelled. */
   private void delete(List<Moved> batch) throws StoreException {
+    List<Item> sources = batch.stream().map(Moved::source).toList();
     if (deleter.dryRun()) {
       deleter.progress().requested(0, Recheck.requestsFor(target, batch.size()));
+      delete(sources, Locks.Clearance.UNLOCKED);
+      return;
     }
-    Map<Store, List<Item>> byStore = new HashMap<>();
-    for (Item source :
-        deleter.dryRun() ? batch.stream().map(Moved::source).toList() : withSoundCopies(batch)) {
-      byStore.computeIfAbsent(source.store(), store -> new ArrayList<>()).add(source);
-    }
-    for (List<Item> sources : byStore.values()) {
-      deleter.delete(sources);
+    Map<String, Entry> copies = new HashMap<>();
+    batch.forEach(moved -> copies.put(moved.source().name(), moved.copy()));
+    Map<Store, List<String>> sourcePaths = new HashMap<>();
+    byStore(sources).forEach((store, files) -> sourcePaths.put(store, Deleter.paths(files)));
+    // First, since a job that has ended by now may have deleted the copies.
+    Locks.Clearance clearance =
+        deleter.locks().clear(copies.values().stream().map(Entry::path).toList(), sourcePaths);
+    List<Item> sound = withSoundCopies(sources, copies);
+    record.add(pathsOfCopies(sound, copies));
+    delete(sound, clearance);
+    Set<Item> staying = deleter.takeStaying(sources);
+    record.takeBack(pathsOfCopies(sound.stream().filter(staying::contains).toList(), copies));
+  }
+
+  private void delete(List<Item> sources, Locks.Clearance clearance) throws StoreException {
+    for (List<Item> files : byStore(sources).values()) {
+      deleter.delete(files, clearance);
     }
   }
 
-  private List<Item> withSoundCopies(List<Moved> batch) throws StoreException {
-    Map<String, Entry> copies = new HashMap<>();
-    batch.forEach(moved -> copies.put(moved.source().name(), moved.copy()));
+  private static Map<Store, List<Item>> byStore(List<Item> sources) {
+    return sources.stream().collect(Collectors.groupingBy(Item::store));
+  }
+
+  private static Map<String, String> pathsOfCopies(List<Item> sources, Map<String, Entry> copies) {
+    Map<String, String> paths = new HashMap<>();
+    sources.forEach(
+        source ->
+            paths.put(source.name(), Objects.requireNonNull(copies.get(source.name())).path()));
+    return paths;
+  }
+
+  private List<Item> withSoundCopies(List<Item> sources, Map<String, Entry> copies)
+      throws StoreException {
     Workplace workplace = deleter.workplace();
     Recheck recheck =
         new Recheck(workplace, target, copies.values().stream().map(Entry::path).toList());
@@ -147,7 +181,7 @@ public final class MoveDeletions implements Deletions {
     }
     List<Item> sound = Collections.synchronizedList(new ArrayList<>());
     deleter.forEach(
-        batch.stream().map(Moved::source).toList(),
+        sources,
         source -> {
           Entry copy = Objects.requireNonNull(copies.get(source.name()));
           FutureTask<Optional<Entry>> look = Objects.requireNonNull(looks.get(copy.path()));

@@ -97,6 +97,11 @@ final class Recheck {
   }
 
   static boolean isSame(Entry earlier, Entry now) {
-    return !now.isOpen() && earlier.isSameAs(now);
+    // An object that gets new metadata keeps its version. Some calls give whole seconds.
+    return !now.isOpen()
+        && earlier.isSameAs(now)
+        && (earlier.modifiedMillis() == 0
+            || !earlier.isFile()
+            || Math.abs(now.modifiedMillis() - earlier.modifiedMillis()) < 1000);
   }
 }

@@ -29,6 +29,11 @@ public interface Selection {
     return false;
   }
 
+  /** Whether a listing shows jobs' locks, which are no part of any tree. */
+  default boolean includesLocks() {
+    return false;
+  }
+
   /** A list that selects all that this does, if there is one. */
   default @Nullable NameList bound() {
     return null;

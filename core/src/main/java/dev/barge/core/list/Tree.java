@@ -28,7 +28,8 @@ public record Tree(Store store, Entry root, String name, Selection selection) {
   /** The item for an entry of this tree, or null if it is of no interest. */
   @Nullable Item item(Entry entry) {
     String itemName = nameOf(entry.path());
-    if (Names.isWorkFile(Names.withoutSlash(Names.last(itemName)))) {
+    if (Names.isWorkFile(Names.withoutSlash(Names.last(itemName)))
+        || (Names.isOfLocks(itemName) && !selection.includesLocks())) {
       return null;
     }
     boolean selected = selection.selects(itemName);

@@ -1,6 +1,7 @@
 package dev.barge.core.merge;
 
 import dev.barge.core.list.Item;
+import dev.barge.core.lock.Locks;
 import dev.barge.core.plan.Directories;
 import dev.barge.core.report.Action;
 import dev.barge.core.run.Threads;
@@ -34,7 +35,7 @@ final class Outputs {
   private final MergedFiles records;
   private final Transfers transfers;
   private final Directories directories;
-  private final Lock lock;
+  private final Locks locks;
 
   private final Semaphore room =
       new Semaphore(
@@ -52,13 +53,13 @@ final class Outputs {
       MergedFiles records,
       Transfers transfers,
       Directories directories,
-      Lock lock) {
+      Locks locks) {
     this.pass = pass;
     this.catalog = catalog;
     this.records = records;
     this.transfers = transfers;
     this.directories = directories;
-    this.lock = lock;
+    this.locks = locks;
   }
 
   /**
@@ -118,7 +119,7 @@ final class Outputs {
               };
           try {
             Threads.sleepUntil(settledNanos);
-            lock.requireHeld();
+            requireLocked();
           } catch (StoreException e) {
             stopped.accept(e);
             return;
@@ -192,7 +193,7 @@ final class Outputs {
       Verification how,
       @Nullable Checksum content) {
     try {
-      lock.requireHeld();
+      requireLocked();
     } catch (StoreException e) {
       pass.fail(catalog, member, e);
       return;
@@ -213,5 +214,10 @@ final class Outputs {
                   + made.get()
                   + ".");
     }
+  }
+
+  private void requireLocked() throws StoreException {
+    locks.stopIfLapsed();
+    pass.requireGoingOn();
   }
 }

@@ -12,8 +12,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The names of what merging keeps in a target, and of what it never touches in a source. */
 final class OwnNames {
-  static final String LOCKS = ".barge-merging/";
-
   /** Ends the name of a record whose file is about to replace another. */
   static final String NEXT = ".next";
 
@@ -39,11 +37,6 @@ final class OwnNames {
 
   static boolean isRecord(String name) {
     return name.contains(RECORD) && RECORD_NAME.matcher(Names.last(name)).matches();
-  }
-
-  /** Whether this is a lock, or the directory of locks. */
-  static boolean isOfLocks(String name) {
-    return name.startsWith(LOCKS) || name.contains("/" + LOCKS);
   }
 
   /** As Hive and Spark see it: it or a directory above starts with a dot or an underscore. */

@@ -83,9 +83,7 @@ public final class PlainJobs {
           if (item == null) {
             continue;
           }
-          if ((OwnNames.isRecord(item.name())
-                  || OwnNames.isOfLocks(item.name())
-                  || (deletes && isMerged(item.store(), item.entry())))
+          if ((OwnNames.isRecord(item.name()) || (deletes && isMerged(item.store(), item.entry())))
               && !scope.sparesInTarget(item)) {
             throw new MergedTarget();
           }

@@ -2,6 +2,8 @@ package dev.barge.core.merge;
 
 import dev.barge.core.Job;
 import dev.barge.core.list.Item;
+import dev.barge.core.lock.Locks;
+import dev.barge.core.lock.Role;
 import dev.barge.core.plan.Directories;
 import dev.barge.core.plan.Directory;
 import dev.barge.core.plan.Placement;
@@ -15,6 +17,7 @@ import dev.barge.core.transfer.Transfers;
 import dev.barge.store.Entry;
 import dev.barge.store.StoreException;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -26,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 public final class Reshaping implements AutoCloseable {
   private final Pass pass;
   private final Catalog catalog;
-  private final Lock lock;
+  private final Locks locks;
   private final Survey survey;
   private final MergedFiles records;
   private final Remainder remainder;
@@ -39,18 +42,11 @@ public final class Reshaping implements AutoCloseable {
   /** Whether every file has its name in the target. */
   private boolean named;
 
-  /**
-   * Starts nothing yet.
-   *
-   * @param giveUp stops the job
-   */
-  public Reshaping(Pass pass, Transfers plain, Watcher watcher, Consumer<StoreException> giveUp)
-      throws StoreException {
-    String owner = plain.destination().owner();
+  /** Starts nothing yet. */
+  public Reshaping(Pass pass, Transfers plain, Watcher watcher, Locks locks) throws StoreException {
     this.pass = pass;
     this.watcher = watcher;
-
-    this.lock = new Lock(pass, owner, giveUp);
+    this.locks = locks;
     this.catalog = new Catalog();
     this.survey = new Survey(pass, catalog);
     this.records = new MergedFiles(pass, catalog);
@@ -116,9 +112,9 @@ public final class Reshaping implements AutoCloseable {
       survey.listTarget(exists);
     } else {
       beforeChange.run();
-      lock.take();
+      locks.take(Role.MERGE, pass.placement().directory(), Map.of());
       // A run below the target may have written more before it ended.
-      if (lock.outlast(survey.listTarget(true))) {
+      if (locks.outlast(survey.listTarget(true))) {
         survey.listTarget(true);
       }
       records.allowChanges(transfers.destination().owner());
@@ -136,7 +132,7 @@ public final class Reshaping implements AutoCloseable {
       return;
     }
     Outputs outputs =
-        new Outputs(pass, catalog, records, transfers, Objects.requireNonNull(directories), lock);
+        new Outputs(pass, catalog, records, transfers, Objects.requireNonNull(directories), locks);
     Audit audit = new Audit(pass, catalog, records);
     audit.run();
     new Upkeep(pass, catalog, records, audit, outputs).run();
@@ -151,7 +147,7 @@ public final class Reshaping implements AutoCloseable {
 
   /** Call it once every step has ended. */
   public void unlock() {
-    lock.close();
+    locks.release(Role.MERGE);
   }
 
   private void tellOfOnlyCopies() throws StoreException {
@@ -256,7 +252,7 @@ public final class Reshaping implements AutoCloseable {
   /** No step may be running. */
   @Override
   public void close() {
-    lock.close();
+    locks.release(Role.MERGE);
     catalog.close();
   }
 }

@@ -8,6 +8,8 @@ import dev.barge.core.list.Item;
 import dev.barge.core.list.Lookahead;
 import dev.barge.core.list.Selection;
 import dev.barge.core.list.Tree;
+import dev.barge.core.lock.Locks;
+import dev.barge.core.lock.Role;
 import dev.barge.core.plan.TargetView;
 import dev.barge.core.run.Threads;
 import dev.barge.store.Entry;
@@ -69,7 +71,7 @@ final class Survey {
 
   private void add(Item item, boolean marker) throws StoreException {
     String name = item.name();
-    if (OwnNames.isOfLocks(name) || (OwnNames.isRecord(name) && !pass.job().shape().isPlain())) {
+    if (OwnNames.isRecord(name) && !pass.job().shape().isPlain()) {
       return;
     }
     if (marker || !item.entry().isFile() || !pass.scope().takesFromSource(item)) {
@@ -124,7 +126,7 @@ final class Survey {
    * Lists every file in the directories that the job may write in, whatever the filters say of it,
    * and the records above the target.
    *
-   * @return the locks in the target and below it
+   * @return the merging jobs' locks in the target and below it
    */
   List<Entry> listTarget(boolean exists) throws StoreException {
     catalog.tables.update("DELETE FROM target");
@@ -173,9 +175,9 @@ final class Survey {
             pass.target(), Entry.directory(pass.placement().directory(), 0, null), "", new Reach());
     try (Cursor items = pass.lister().openUnchecked(whole)) {
       for (Item item = items.next(); item != null; item = items.next()) {
-        if (!OwnNames.isOfLocks(item.name())) {
+        if (!Names.isOfLocks(item.name())) {
           addToTarget(item);
-        } else if (item.entry().isFile()) {
+        } else if (Locks.isOf(Role.MERGE, item.entry())) {
           locks.add(item.entry());
         }
       }
@@ -252,6 +254,11 @@ final class Survey {
   /** What of the target is listed. */
   private final class Reach implements Selection {
     @Override
+    public boolean includesLocks() {
+      return true;
+    }
+
+    @Override
     public boolean selects(String name) {
       return name.startsWith(prefix());
     }
@@ -262,7 +269,7 @@ final class Survey {
       try {
         return (merging != null && merging.home() == Merging.Home.FIRST_FILES_DIRECTORY)
             || isWanted(directory)
-            || OwnNames.isOfLocks(directory)
+            || Names.isOfLocks(directory)
             || Tables.isSign(directory);
       } catch (UncheckedIOException tooCostly) {
         // The source's listing has not failed on it, so no source has this directory.

@@ -172,15 +172,14 @@ public final class Planner implements AutoCloseable {
       return;
     }
     boolean isDirectory = item.entry().isDirectory() || item.isFolderMarker();
-    if (!isDirectory) {
-      // Its row stays, since a manifest of the target may want the checksum.
-      known.at(item.name());
-    }
     if (scope.coversInTarget(item)) {
       if (!isDirectory) {
         progress.foundOnlyInTarget();
       }
-      watcher.onlyInTarget(item);
+      watcher.onlyInTarget(item, isDirectory ? null : known.orphanAt(item.name()));
+    } else if (!isDirectory) {
+      // Its row stays, since a manifest of the target may want the checksum.
+      known.at(item.name());
     }
   }
 

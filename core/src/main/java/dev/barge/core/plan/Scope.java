@@ -5,20 +5,22 @@ import dev.barge.core.list.Selection;
 import dev.barge.core.select.Filter;
 import dev.barge.store.StoreException;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Which of the listed files a job is about, beyond what the listings themselves leave out.
  *
  * @param ownInSource what this job writes beside the data, which must not be copied
  * @param ownInTarget the same, with what earlier jobs wrote; none of it is the target's surplus
- * @param movesSources the source's trash is where moved files go, so it is no part of the job
+ * @param temporary for a move, the names that other jobs are still working on; else null. A move
+ *     also leaves the source's trash, which is where moved files go
  * @param ownsTarget the target is a hidden tree, in which all that the job does not take is surplus
  */
 public record Scope(
     Filter filter,
     OwnFiles ownInSource,
     OwnFiles ownInTarget,
-    boolean movesSources,
+    @Nullable Selection temporary,
     boolean ownsTarget,
     Unseen unseen) {
   /** What a listing of the source's changes leaves out. */
@@ -29,16 +31,17 @@ public record Scope(
     boolean isIn(String directory) throws StoreException;
   }
 
-  public Scope(Filter filter, OwnFiles ownInSource, OwnFiles ownInTarget, boolean movesSources) {
-    this(filter, ownInSource, ownInTarget, movesSources, false, Unseen.NOTHING);
+  public Scope(
+      Filter filter, OwnFiles ownInSource, OwnFiles ownInTarget, @Nullable Selection temporary) {
+    this(filter, ownInSource, ownInTarget, temporary, false, Unseen.NOTHING);
   }
 
   public Scope owningTarget() {
-    return new Scope(filter, ownInSource, ownInTarget, movesSources, true, unseen);
+    return new Scope(filter, ownInSource, ownInTarget, temporary, true, unseen);
   }
 
   public Scope withUnseen(Unseen rest) {
-    return new Scope(filter, ownInSource, ownInTarget, movesSources, ownsTarget, rest);
+    return new Scope(filter, ownInSource, ownInTarget, temporary, ownsTarget, rest);
   }
 
   private static final Pattern STORES_OWN =
@@ -59,9 +62,14 @@ public record Scope(
     return filter.inTarget(placement.sources(), placement.target(), placement.directory());
   }
 
+  /** Whether a move leaves the item, since another job may still be writing there. */
+  public boolean isTemporary(Item item) {
+    return temporary != null && temporary.selects(item.name());
+  }
+
   public boolean takesFromSource(Item item) {
     return !ownInSource.holds(item)
-        && !(movesSources && isStoresOwn(item))
+        && !(temporary != null && (isStoresOwn(item) || isTemporary(item)))
         && (!item.entry().isFile() || (filter.admits(item.entry()) && !filter.skips(item)));
   }
 

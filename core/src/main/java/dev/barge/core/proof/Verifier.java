@@ -12,6 +12,7 @@ import dev.barge.core.run.Threads;
 import dev.barge.core.run.Workplace;
 import dev.barge.core.state.TargetNotes;
 import dev.barge.core.transfer.Comparison;
+import dev.barge.core.transfer.ObjectProperties;
 import dev.barge.store.Entry;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
@@ -109,7 +110,11 @@ public final class Verifier {
       noteAmiss(name);
       finish(outcome(Action.MISSING, expected));
     } else if (!copy.isFile() || copy.size() != expected.size()) {
-      noteAmiss(name);
+      if (copy.isFile()) {
+        notes.foundDifferent(copy);
+      } else {
+        noteAmiss(name);
+      }
       finish(outcome(Action.DIFFERENT, expected));
     } else {
       Comparison.Rigor rigor =
@@ -124,7 +129,7 @@ public final class Verifier {
     Consumer<Exception> onFailure =
         failure -> fail(expected, StoreException.explaining(store.uri(copy.path()), failure));
     Comparison comparison =
-        new Comparison(workplace, rigor, verdict -> judge(expected, copy, verdict));
+        new Comparison(workplace, rigor, verdict -> judgeWithProperties(expected, copy, verdict));
     Comparison.Side target =
         new Comparison.Side(
             store,
@@ -141,6 +146,20 @@ public final class Verifier {
       comparison.ofFiles(new Comparison.Side(source.store(), source.entry(), onFailure), target);
     } else {
       comparison.withChecksum(Objects.requireNonNull(expected.checksum()), target);
+    }
+  }
+
+  private void judgeWithProperties(Expected expected, Entry copy, Comparison.Verdict verdict) {
+    Item source = expected.source();
+    try {
+      boolean differs =
+          source != null
+              && (verdict.isEqual() || verdict.how() == Verification.NONE)
+              && ObjectProperties.differ(workplace, source, Item.unnamed(store, copy), verdict);
+      judge(
+          expected, copy, differs ? new Comparison.Verdict(Verification.METADATA, null) : verdict);
+    } catch (StoreException | RuntimeException e) {
+      fail(expected, StoreException.explaining(expected.uri(), e));
     }
   }
 

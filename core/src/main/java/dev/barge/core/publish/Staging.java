@@ -81,7 +81,7 @@ public final class Staging {
       if (renamed == null || workplace.stat(store, renamed) != null) {
         throw StoreException.invalid(
             store.uri(target),
-            "exists, and --atomic publishes with one rename, which cannot replace a directory. Remove it, or choose another target.");
+            "exists, and --atomic publishes with one rename, which cannot replace a directory. It may hold the only copy of what an earlier run moved. Choose another target, or leave out --atomic to add to it.");
       }
       staging.published = true;
       staging.sealed = true;

@@ -65,6 +65,11 @@ public final class Filter {
     return new Filter(NameRules.selection(onNames), null, Bounds.NONE, null, Map.of(), onNames);
   }
 
+  /** The names that {@link FilterBuilder#skipTemporary} leaves out. */
+  public static Selection temporary() throws StoreException {
+    return NameRules.temporary();
+  }
+
   /** What to list in the sources. */
   public Selection inSource() {
     return inSource;

@@ -41,11 +41,15 @@ final class NameRules {
 
   private NameRules() {}
 
+  static Selection temporary() throws StoreException {
+    return Glob.filter(TEMPORARY);
+  }
+
   static Selection selection(Map<String, List<String>> rules) throws StoreException {
     List<Selection> includes = patterns(rules, INCLUDE, INCLUDE_REGEX);
     List<Selection> excludes = patterns(rules, EXCLUDE, EXCLUDE_REGEX);
     if (rules.containsKey(SKIP_TEMPORARY)) {
-      excludes.add(Glob.filter(TEMPORARY));
+      excludes.add(temporary());
     }
     // A file of includes that turns out empty must not let everything through.
     if (includes.isEmpty() && rules.containsKey(INCLUDE_FROM)) {

@@ -33,18 +33,35 @@ public final class FileTable {
         known.sourceVersion(),
         known.targetVersion(),
         (known.checksum() == null ? "" : known.checksum().text())
-            + (known.attributes().isEmpty() ? "" : " " + known.attributes()));
+            + " "
+            + known.attributes()
+            + " "
+            + known.standing().letter
+            + known.carried());
   }
 
-  /** The note on attributes follows the checksum, in the same column. */
+  /** Changes a row's standing, if there is one. */
+  public void set(String name, Known.Standing standing) {
+    Known known = at(name);
+    if (known != null) {
+      put(name, known.with(standing));
+    }
+  }
+
+  /** The notes follow the checksum, in the same column. */
   static Known known(ResultSet row) throws SQLException {
-    String text = Database.text(row, 4);
-    int space = text.indexOf(' ');
+    String[] fields = Database.text(row, 4).split(" ", 3);
+    String source = text(row, 2);
+    String last = fields.length < 3 ? "" : fields[2];
     return new Known(
-        text(row, 2),
+        source,
         text(row, 3),
-        Checksum.parse(space < 0 ? text : text.substring(0, space)),
-        space < 0 ? "" : text.substring(space + 1));
+        Checksum.parse(fields[0]),
+        fields.length < 2 ? "" : fields[1],
+        !last.isEmpty()
+            ? Known.Standing.of(last.charAt(0))
+            : source.startsWith("moved ") ? Known.Standing.MOVED : Known.Standing.UNTRACKED,
+        last.isEmpty() ? "" : last.substring(1));
   }
 
   /** One row, for a caller that does not go by the order of names. */
@@ -109,6 +126,15 @@ public final class FileTable {
         }
       }
       return null;
+    }
+
+    /** The row of a copy that no source has any more, which is marked so. */
+    public @Nullable Known orphanAt(String name) {
+      Known known = at(name);
+      if (known != null && known.hasSource()) {
+        put(name, known.with(Known.Standing.GONE));
+      }
+      return known;
     }
 
     /** From here on, a file that is not asked for may still exist. */

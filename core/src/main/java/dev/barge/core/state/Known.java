@@ -5,18 +5,76 @@ import dev.barge.store.Entry;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Two versions that were verified to have the same content.
+ * A copy that Barge wrote or verified, and the version of the source that it is of.
  *
- * @param checksum of that content, if it became known
+ * @param checksum of the copy's content, if it became known
  * @param attributes a note on the attributes that were preserved, with no space in it; or empty
+ * @param carried a note on those that every copy takes from its source, with no space in it
  */
 public record Known(
-    String sourceVersion, String targetVersion, @Nullable Checksum checksum, String attributes) {
+    String sourceVersion,
+    String targetVersion,
+    @Nullable Checksum checksum,
+    String attributes,
+    Standing standing,
+    String carried) {
+
+  /** How a row stands with its source. Ledgers hold the letters. */
+  public enum Standing {
+    /** An earlier release wrote the row, and may have moved the source since. */
+    UNTRACKED('?'),
+    CURRENT('c'),
+    /** The source was open for writing, or the copy was not verified, so the two may differ. */
+    DOUBTFUL('d'),
+    /** A job has seen that the source is gone. */
+    GONE('g'),
+    /** A move has deleted the source, or was about to. */
+    MOVED('m');
+
+    final char letter;
+
+    Standing(char letter) {
+      this.letter = letter;
+    }
+
+    static Standing of(char letter) {
+      for (Standing standing : values()) {
+        if (standing.letter == letter) {
+          return standing;
+        }
+      }
+      return UNTRACKED;
+    }
+  }
+
+  /** A row that has no one source. */
+  public Known(
+      String sourceVersion, String targetVersion, @Nullable Checksum checksum, String attributes) {
+    this(sourceVersion, targetVersion, checksum, attributes, Standing.UNTRACKED, "");
+  }
+
+  public Known with(Standing other) {
+    // A doubtful row must not come to be trusted by way of another standing.
+    return new Known(
+        standing == Standing.DOUBTFUL && other != standing ? "?" : sourceVersion,
+        targetVersion,
+        checksum,
+        attributes,
+        other,
+        carried);
+  }
+
+  /** Whether the copy was verified to have this version's content. */
   public boolean isOfSource(Entry file) {
-    return file.version().equals(sourceVersion);
+    return standing != Standing.DOUBTFUL && file.version().equals(sourceVersion);
   }
 
   public boolean isOfTarget(Entry file) {
     return file.version().equals(targetVersion);
+  }
+
+  /** Whether the source is known not to have been deleted since. */
+  public boolean hasSource() {
+    return standing == Standing.CURRENT || standing == Standing.DOUBTFUL;
   }
 }

@@ -59,7 +59,9 @@ public final class Ledger implements AutoCloseable {
     /** The hidden directory that an unfinished job has renamed to the target, or was about to. */
     PUBLISHING,
     /** For a copy that may be appended to: two checksums, and the version that they are of. */
-    SUMS
+    SUMS,
+    /** A lock in the target that a job has not removed. */
+    LOCK
   }
 
   /** A target directory that may hold work files. */
@@ -179,6 +181,11 @@ public final class Ledger implements AutoCloseable {
 
   private static String key(Fact fact, String subject) {
     return fact.name() + " " + subject;
+  }
+
+  /** Makes what is recorded so far outlast a kill. */
+  public void commit() {
+    database.commit();
   }
 
   public boolean hasFailures() {

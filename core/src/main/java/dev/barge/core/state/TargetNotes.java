@@ -5,25 +5,27 @@ import dev.barge.store.Store;
 import dev.barge.store.StoreException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Collection;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What jobs tell each other about one store, whatever their sources: copies that were found to
- * differ, where manifests and backups are, and whose files were merged or recompressed. Most stores
- * never get any notes.
+ * differ, copies whose sources were moved, where manifests and backups are, and whose files were
+ * merged or recompressed. Most stores never get any notes.
  */
 public final class TargetNotes implements AutoCloseable {
   /** Users' state directories hold these tables. A change needs a new version and a migration. */
   private static final Database.Schema SCHEMA =
       new Database.Schema(
           "file of notes on the target",
-          2,
+          3,
           /* exclusive= */ false,
           List.of(
               "differing (path TEXT PRIMARY KEY, version TEXT NOT NULL)",
               "own (path TEXT PRIMARY KEY)",
+              "moved (path TEXT PRIMARY KEY)",
               "reshaped (directory TEXT, how TEXT, PRIMARY KEY (directory, how))"));
 
   private static final String LAST = Character.toString(Character.MAX_CODE_POINT);
@@ -38,6 +40,8 @@ public final class TargetNotes implements AutoCloseable {
 
   /** The database, if it named any copy that differs when it was opened. */
   private @Nullable Database differing;
+
+  private boolean anyMoved;
 
   private TargetNotes(@Nullable Path file, boolean readOnly, Consumer<String> notices) {
     this.file = file;
@@ -63,6 +67,9 @@ public final class TargetNotes implements AutoCloseable {
             .isEmpty()) {
       notes.differing = notes.database();
     }
+    notes.anyMoved =
+        notes.database != null
+            && !notes.database.query("SELECT 1 FROM moved LIMIT 1", row -> true).isEmpty();
     return notes;
   }
 
@@ -78,9 +85,7 @@ public final class TargetNotes implements AutoCloseable {
     database().update("REPLACE INTO differing VALUES (?, ?)", copy.path(), copy.version());
   }
 
-  /**
-   * Has a job that lists only changes look at a path that is missing, surplus or of a wrong size.
-   */
+  /** Has a job that lists only changes look at a path that is missing, surplus or no file. */
   public void foundAmiss(String path) throws StoreException {
     database().update("INSERT OR IGNORE INTO differing VALUES (?, ?)", path, AMISS);
   }
@@ -122,6 +127,34 @@ public final class TargetNotes implements AutoCloseable {
   public void replaced(String path) {
     if (differing != null) {
       differing.update("DELETE FROM differing WHERE path = ?", path);
+    }
+  }
+
+  void addMoved(Collection<String> paths) throws StoreException {
+    for (String path : paths) {
+      database().update("REPLACE INTO moved VALUES (?)", path);
+    }
+    database().commit();
+  }
+
+  /** By any job so far, even one that began after this one. */
+  boolean wasMoved(String path) throws StoreException {
+    return file != null
+        && (database != null || Files.exists(file))
+        && !database().query("SELECT 1 FROM moved WHERE path = ?", row -> true, path).isEmpty();
+  }
+
+  void forgetMoved(String path) throws StoreException {
+    // Other jobs share the file, so it is locked only if there is something to do.
+    if (wasMoved(path)) {
+      database().update("DELETE FROM moved WHERE path = ?", path);
+    }
+  }
+
+  /** The file at this path is now the copy of a source that stays. */
+  public void hasSource(String path) throws StoreException {
+    if (anyMoved) {
+      forgetMoved(path);
     }
   }
 

@@ -2,10 +2,10 @@ package dev.barge.core.transfer;
 
 import dev.barge.core.list.Item;
 import dev.barge.core.run.Threads;
-import dev.barge.store.Attribute;
 import dev.barge.store.Attributes;
 import dev.barge.store.Checksum;
 import dev.barge.store.Entry;
+import dev.barge.store.Preserved;
 import dev.barge.store.Receipt;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param content the checksum of both files, if it is known
  * @param updated is given the copy's new version
- * @param sendAgain is for a copy that cannot be put right in this way
+ * @param sendAgain is for a copy that cannot be put right in this way, as it is by then
  */
 record AttributeUpdate(
     Destination destination,
@@ -27,19 +27,24 @@ record AttributeUpdate(
     Entry copy,
     @Nullable Checksum content,
     Consumer<String> updated,
-    Runnable sendAgain,
+    Consumer<Entry> sendAgain,
     Consumer<Exception> failed) {
 
+  /** Whether an object has the attributes that it was to get. */
+  interface Check {
+    boolean passes(Entry copy) throws StoreException;
+  }
+
   /** In a file system. */
-  void setInPlace(FileAttributes attributes) throws StoreException {
+  void setInPlace(Preserved values, boolean changesTime) throws StoreException {
     Store target = destination.store();
-    Attributes wanted = Attributes.of(null).preserving(attributes.wanted());
+    Attributes wanted = Attributes.of(null).preserving(values);
     Entry now =
         destination
             .workplace()
             .retrier()
             .call(target.uri(copy.path()), attempt -> target.setAttributes(copy, wanted));
-    if (attributes.changes(copy).contains(Attribute.TIMES)) {
+    if (changesTime) {
       compareAgain(now);
     } else {
       updated.accept(now.version());
@@ -58,7 +63,7 @@ record AttributeUpdate(
               if (verdict.isEqual()) {
                 updated.accept(now.version());
               } else {
-                sendAgain.run();
+                sendAgain.accept(now);
               }
             });
     Comparison.Side side = new Comparison.Side(target, now, failed);
@@ -70,7 +75,7 @@ record AttributeUpdate(
   }
 
   /** In a bucket, which changes metadata only by copying. */
-  void copyOntoItself(FileAttributes attributes, Attributes metadata) {
+  void copyOntoItself(Attributes metadata, Check check) {
     FileCopy.Client client =
         new FileCopy.Client() {
           @Override
@@ -79,20 +84,25 @@ record AttributeUpdate(
           }
 
           @Override
-          public void done(@Nullable Receipt receipt) {
-            String version = receipt == null ? "" : receipt.version();
+          public Entry replaced() {
+            return copy;
+          }
+
+          @Override
+          public void done(Receipt receipt) {
+            Entry now = Entry.file(copy.path(), copy.size(), 0, receipt.version(), null);
             // A server that ignores the new metadata answers just as one that takes it.
             boolean kept;
             try {
-              kept = attributes.areKeptBy(Entry.file(copy.path(), copy.size(), 0, version, null));
+              kept = check.passes(now);
             } catch (StoreException | RuntimeException e) {
               failed(StoreException.explaining(source.uri(), e));
               return;
             }
             if (kept) {
-              updated.accept(version);
+              updated.accept(now.version());
             } else {
-              sendAgain.run();
+              sendAgain.accept(now);
             }
           }
 
@@ -100,7 +110,7 @@ record AttributeUpdate(
           public void failed(StoreException reason) {
             // An object in an archive class, or one that may not be read, can still be replaced.
             if (reason.isAnswer()) {
-              sendAgain.run();
+              sendAgain.accept(copy);
             } else {
               failed.accept(reason);
             }

@@ -4,7 +4,10 @@ import dev.barge.core.list.Item;
 import dev.barge.core.run.Meter;
 import dev.barge.core.run.Workplace;
 import dev.barge.store.Algorithm;
+import dev.barge.store.Attribute;
+import dev.barge.store.AttributeText;
 import dev.barge.store.Checksum;
+import dev.barge.store.Details;
 import dev.barge.store.Entry;
 import dev.barge.store.Store;
 import dev.barge.store.Verification;
@@ -24,6 +27,8 @@ public final class Comparison {
   private final Workplace workplace;
   private final Rigor rigor;
   private final Consumer<Verdict> then;
+  private @Nullable Details sourceDetails;
+  private @Nullable Details copyDetails;
 
   /** How much it takes to call two files equal. */
   public enum Rigor {
@@ -32,6 +37,8 @@ public final class Comparison {
     USUAL,
     /** One 32-bit CRC is never enough. */
     SUSPICIOUS,
+    /** The same, and the copy is read whatever checksum it has. */
+    READING_COPY,
     /** Stored checksums count for nothing. */
     READING
   }
@@ -44,8 +51,17 @@ public final class Comparison {
    *
    * @param how {@link Verification#NONE} if nothing could be compared
    * @param checksum set exactly if the contents are equal
+   * @param ofSource what its store told on the way, if it was asked
    */
-  public record Verdict(Verification how, @Nullable Checksum checksum) {
+  public record Verdict(
+      Verification how,
+      @Nullable Checksum checksum,
+      @Nullable Details ofSource,
+      @Nullable Details ofCopy) {
+    public Verdict(Verification how, @Nullable Checksum checksum) {
+      this(how, checksum, null, null);
+    }
+
     public boolean isEqual() {
       return checksum != null;
     }
@@ -60,11 +76,24 @@ public final class Comparison {
 
   public void ofFiles(Side source, Side target) {
     stored(
-        source, ofSource -> stored(target, ofTarget -> judge(source, ofSource, target, ofTarget)));
+        source,
+        ofSource -> {
+          sourceDetails = ofSource;
+          storedOfCopy(
+              target,
+              ofTarget -> {
+                copyDetails = ofTarget;
+                judge(source, checksums(ofSource), target, checksums(ofTarget));
+              });
+        });
   }
 
   private void judge(Side source, List<Checksum> ofSource, Side target, List<Checksum> ofTarget) {
-    boolean suspect = rigor == Rigor.SUSPICIOUS || mayBeNewer(source.file(), target);
+    boolean suspect =
+        rigor == Rigor.SUSPICIOUS
+            || rigor == Rigor.READING_COPY
+            || mayBeNewer(source.file(), target)
+            || isOfAnotherTime(source);
     boolean disagree = false;
     Checksum shortMatch = null;
     for (Checksum original : ofSource) {
@@ -86,7 +115,7 @@ public final class Comparison {
     if (shortMatch != null && !suspect) {
       answer(Verification.STORED_CHECKSUMS, true, shortMatch);
     } else if (rigor == Rigor.NO_READING && !disagree) {
-      then.accept(new Verdict(Verification.NONE, null));
+      answer(Verification.NONE, false, null);
     } else {
       read(source, usable(ofSource, suspect), target, usable(ofTarget, suspect));
     }
@@ -94,7 +123,7 @@ public final class Comparison {
 
   /** Compares a file with the checksum that it should have. */
   public void withChecksum(Checksum expected, Side side) {
-    stored(side, stored -> judge(expected, side, stored));
+    storedOfCopy(side, stored -> judge(expected, side, checksums(stored)));
   }
 
   private void judge(Checksum expected, Side side, List<Checksum> stored) {
@@ -118,7 +147,7 @@ public final class Comparison {
 
   /** Finds a checksum of one file, as the verdict's. */
   public void ofOneFile(Side side) {
-    stored(side, stored -> sumUp(side, stored));
+    stored(side, stored -> sumUp(side, checksums(stored)));
   }
 
   private void sumUp(Side side, List<Checksum> stored) {
@@ -129,14 +158,26 @@ public final class Comparison {
     }
   }
 
-  private void stored(Side side, Consumer<List<Checksum>> next) {
+  private static List<Checksum> checksums(@Nullable Details details) {
+    return details == null ? List.of() : details.checksums();
+  }
+
+  private void storedOfCopy(Side side, Consumer<@Nullable Details> next) {
+    if (rigor == Rigor.READING_COPY) {
+      next.accept(null);
+    } else {
+      stored(side, next);
+    }
+  }
+
+  private void stored(Side side, Consumer<@Nullable Details> next) {
     if (rigor == Rigor.READING) {
-      next.accept(List.of());
+      next.accept(null);
     } else {
       workplace.run(
           new StoredChecksums(Item.unnamed(side.store(), side.file())),
           Meter.NONE,
-          next,
+          next::accept,
           side.onFailure());
     }
   }
@@ -153,6 +194,23 @@ public final class Comparison {
     }
     // Some stores keep whole seconds.
     return source.modifiedMillis() > (copied % 1000 == 0 ? copied + 999 : copied);
+  }
+
+  /** Whether the copy has kept a source's time, and that is not this source's. */
+  private boolean isOfAnotherTime(Side source) {
+    Long kept = keptTime(copyDetails);
+    Long own =
+        source.store().traits().realDirectories()
+            ? (Long) source.file().modifiedMillis()
+            : keptTime(sourceDetails);
+    return kept != null && own != null && !kept.equals(own);
+  }
+
+  private static @Nullable Long keptTime(@Nullable Details details) {
+    String time = details == null ? null : details.attributes().preserved().get(Attribute.TIMES);
+    return time == null || !AttributeText.isSound(Attribute.TIMES, time)
+        ? null
+        : Long.valueOf(time);
   }
 
   private static @Nullable Checksum usable(List<Checksum> checksums, boolean suspect) {
@@ -208,7 +266,7 @@ public final class Comparison {
     Skim.run(workplace, side.store(), side.file(), algorithm, next, side.onFailure());
   }
 
-  private void answer(Verification how, boolean equal, Checksum content) {
-    then.accept(new Verdict(how, equal ? content : null));
+  private void answer(Verification how, boolean equal, @Nullable Checksum content) {
+    then.accept(new Verdict(how, equal ? content : null, sourceDetails, copyDetails));
   }
 }

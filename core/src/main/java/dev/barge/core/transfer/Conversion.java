@@ -16,7 +16,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Takes a file that gets another codec from its step to its outcome. */
 final class Conversion {
-  private static final String MOVED = "moved ";
 
   private final Transfers transfers;
   private final Transfers.Policy policy;
@@ -26,6 +25,8 @@ final class Conversion {
   private final Store target;
   private final Workplace workplace;
   private final @Nullable FileAttributes attributes;
+  private final CarriedAttributes carried;
+  private Known.Standing standing = Known.Standing.CURRENT;
 
   Conversion(Transfers transfers, Step.CopyFile step, Codec codec) {
     this.transfers = transfers;
@@ -36,6 +37,7 @@ final class Conversion {
     this.target = transfers.destination().store();
     this.workplace = transfers.destination().workplace();
     this.attributes = transfers.attributesOf(source);
+    this.carried = new CarriedAttributes(transfers, step, MakeOrder::ofRecompressed);
   }
 
   /** How the ledger starts a source's version, so that the pair never passes for a plain copy. */
@@ -62,22 +64,30 @@ final class Conversion {
           && ours
           && isOf(known, source.entry())
           && policy.existing() != Existing.OVERWRITE
-          && !policy.movesSources()
+          && known.standing() == Known.Standing.CURRENT
+          && carried.areAsNoted(known)
           && (attributes == null || attributes.areAsNoted(known.attributes(), existing))) {
         finish(outcome(Action.SKIPPED).verified(Verification.LEDGER, known.checksum()));
         return;
       }
       transfers.awaitSettling(step, 0);
+      standing = transfers.standingOf(step);
       if (policy.existing() == Existing.KEEP && existing != null) {
         finish(outcome(Action.KEPT));
       } else if (existing == null || policy.existing() == Existing.OVERWRITE) {
         convert();
+      } else if (known != null
+          && ours
+          && isOf(known, source.entry())
+          && known.standing() != Known.Standing.DOUBTFUL
+          && !policy.movesSources()) {
+        compared(existing, true, Verification.LEDGER, known);
       } else {
         Recompression.compare(
             workplace,
             source,
             new Item(source.name(), existing, target, true),
-            equal -> compared(existing, equal, ours ? known : null),
+            equal -> compared(existing, equal, Verification.READ_BACK, ours ? known : null),
             this::fail);
       }
     } catch (StoreException | RuntimeException e) {
@@ -86,24 +96,17 @@ final class Conversion {
   }
 
   /** {@code known} is set if it is of the existing file. */
-  private void compared(Entry existing, boolean equal, @Nullable Known known) {
+  private void compared(Entry existing, boolean equal, Verification how, @Nullable Known known) {
     try {
-      if (equal && (attributes == null || attributes.changes(existing).isEmpty())) {
+      if (!equal) {
+        new Conflicts(transfers, step, existing, earlierVersion())
+            .resolve(this::convert, this::fail);
+      } else if ((attributes == null || attributes.changes(existing).isEmpty())
+          && carried.correction(existing) == null) {
         settle(
             Action.SKIPPED,
             existing,
-            new Receipt(
-                Verification.READ_BACK,
-                existing.version(),
-                known == null ? null : known.checksum()));
-      } else if (!equal
-          && known != null
-          && known.sourceVersion().startsWith(MOVED)
-          && !known.sourceVersion().startsWith(MOVED + origin(source.entry()))) {
-        throw new StoreException(
-            StoreException.Kind.CONFLICT,
-            target.uri(step.path()),
-            "is the only copy of a file with another suffix, which was moved there. Rename one, or add --overwrite.");
+            new Receipt(how, existing.version(), known == null ? null : known.checksum()));
       } else {
         convert();
       }
@@ -112,39 +115,66 @@ final class Conversion {
     }
   }
 
-  private void convert() throws StoreException {
-    transfers.shaping().permit(source, step.existing());
-    if (attributes != null) {
-      // The ledger's note needs them, wherever the file is made.
-      attributes.wanted();
+  /** The version in the ledger's row, unless that is of a source with another suffix. */
+  private @Nullable String earlierVersion() {
+    String origin = origin(source.entry());
+    Known known = step.known();
+    return known != null && known.sourceVersion().startsWith(origin)
+        ? known.sourceVersion().substring(origin.length())
+        : null;
+  }
+
+  private void convert() {
+    try {
+      transfers.shaping().permit(source, step.existing());
+      if (attributes != null) {
+        // The ledger's note needs them, wherever the file is made.
+        attributes.wanted();
+      }
+      new Making(
+              transfers,
+              new Recompression(source, codec),
+              new Making.Spot(step.parent(), source.name(), step.existing()),
+              attributes,
+              carried.tags(),
+              made ->
+                  settle(
+                      step.existing() != null ? Action.REPLACED : Action.COPIED,
+                      made.file(),
+                      made.receipt()),
+              this::notMade)
+          .start();
+    } catch (StoreException | RuntimeException e) {
+      fail(e);
     }
-    new Making(
-            transfers,
-            new Recompression(source, codec),
-            new Making.Spot(step.parent(), source.name(), step.existing()),
-            attributes,
-            made ->
-                settle(
-                    step.existing() != null ? Action.REPLACED : Action.COPIED,
-                    made.file(),
-                    made.receipt()),
-            this::fail)
-        .start();
+  }
+
+  private void notMade(StoreException reason) {
+    if (reason.kind() == StoreException.Kind.PRECONDITION_FAILED
+        && policy.existing() == Existing.KEEP) {
+      finish(outcome(Action.KEPT));
+    } else {
+      fail(reason);
+    }
   }
 
   private void settle(Action action, Entry copy, Receipt receipt) {
     Entry file = source.entry();
-    transfers
-        .files()
-        .put(
-            source.name(),
-            new Known(
-                file.version().isEmpty()
-                    ? ""
-                    : (policy.movesSources() ? MOVED : "") + origin(file) + file.version(),
-                receipt.version(),
-                receipt.checksum(),
-                attributes == null ? "" : attributes.note()));
+    try {
+      transfers.remember(
+          step,
+          new Known(
+              file.version().isEmpty() ? "" : origin(file) + file.version(),
+              receipt.version(),
+              receipt.checksum(),
+              attributes == null ? "" : attributes.note(),
+              standing,
+              carried.note()));
+      carried.requireCarriedForMove(copy, action != Action.SKIPPED);
+    } catch (StoreException | RuntimeException e) {
+      fail(e);
+      return;
+    }
     finish(outcome(action).verified(receipt.verification(), receipt.checksum()));
     transfers.verified().accept(source, copy);
   }

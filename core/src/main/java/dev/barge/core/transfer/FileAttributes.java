@@ -116,8 +116,8 @@ final class FileAttributes implements Serializable {
   }
 
   /** The attributes for an object that is copied onto itself. */
-  Attributes forOldCopy(Entry copy) throws StoreException {
-    return preservation.replacing(ofCopy(copy), wanted());
+  Attributes forOldCopy(Attributes old) throws StoreException {
+    return preservation.replacing(old, wanted());
   }
 
   Set<Attribute> changes(Entry copy) throws StoreException {

@@ -4,10 +4,10 @@ import dev.barge.core.list.Item;
 import dev.barge.core.report.PartTimes;
 import dev.barge.core.run.Meter;
 import dev.barge.core.run.Retrier;
-import dev.barge.core.run.Task;
 import dev.barge.core.run.Workplace;
 import dev.barge.store.Checksum;
 import dev.barge.store.Entry;
+import dev.barge.store.Precondition;
 import dev.barge.store.Preserved;
 import dev.barge.store.Receipt;
 import dev.barge.store.Store;
@@ -16,7 +16,6 @@ import dev.barge.store.Verification;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Sends one file until it is verified under its name, across as many workers as it has parts. */
@@ -29,9 +28,13 @@ public final class FileCopy implements Meter {
   private final String path;
   private final Client client;
   private final Growth growth;
-  private final CopyOrder order;
+  private volatile CopyOrder order;
+  private volatile boolean reused;
   private int sends;
-  private Published published = Published.NOTHING;
+
+  /** Whether the name has a copy that is yet to be read back. */
+  private boolean published;
+
   private final Agreement agreement;
   private boolean onlyWhole;
 
@@ -40,13 +43,6 @@ public final class FileCopy implements Meter {
 
   /** What was last found under the name, and differs from the source. */
   private @Nullable Entry differing;
-
-  /** What this copy has, or may have, put under the name. */
-  private enum Published {
-    NOTHING,
-    UNVERIFIED,
-    DAMAGED
-  }
 
   /** Whom the copy is for. It hears of the end exactly once, and must not throw then. */
   interface Client {
@@ -57,23 +53,22 @@ public final class FileCopy implements Meter {
     /** The preserved attributes of a file that was sent whole. */
     default void writtenWith(Preserved values) {}
 
-    /** Whether it just saw no file under the name, and must hear of one that has come since. */
-    default boolean expectsNoTarget() {
-      return false;
+    /** The file that the copy is to replace. Nothing else is. */
+    default @Nullable Entry replaced() {
+      return null;
     }
 
-    /** Nothing was written, since a file has come. This ends the copy. */
-    default void targetAppeared() {}
+    /** The name now has this file of the copy's own, which is not verified. */
+    default void wroteUnverified(Entry file) {}
 
-    /** Asked before a file in parts is published. */
-    default boolean mustKeepTarget() throws StoreException {
+    /** Whether bytes that an earlier run wrote must be read before they count. */
+    default boolean readsEarlierBytes() {
       return false;
     }
 
     default void advanced(long bytes) {}
 
-    /** The receipt is null if the target was kept. */
-    void done(@Nullable Receipt receipt);
+    void done(Receipt receipt);
 
     void failed(StoreException reason);
   }
@@ -90,7 +85,8 @@ public final class FileCopy implements Meter {
             path,
             client.dressing(),
             destination.owner(),
-            destination.durable());
+            destination.durable(),
+            Precondition.asListed(client.replaced()));
     this.agreement = new Agreement(source);
     this.destination = destination;
     this.source = source;
@@ -109,7 +105,7 @@ public final class FileCopy implements Meter {
             path,
             new Client() {
               @Override
-              public void done(@Nullable Receipt receipt) {
+              public void done(Receipt receipt) {
                 result.complete(true);
               }
 
@@ -125,41 +121,47 @@ public final class FileCopy implements Meter {
   void send() {
     boolean byServer = ++sends == 1 && target().canCopyFrom(source());
     if (byServer && file().size() <= target().traits().serverCopySplitAboveBytes()) {
-      publishBy(new ServerCopy(order), this::copiedByServer);
+      workplace().run(new ServerCopy(order), this, this::copiedByServer, this::notPublished);
     } else {
       sendBytes(byServer);
     }
   }
 
-  /** A task may wait long for a worker, so that takes the last look at the name. */
-  private <R> void publishBy(Task<R> task, Consumer<R> then) {
-    if (workplace().hasCrew() && published == Published.NOTHING && client.expectsNoTarget()) {
-      workplace()
-          .run(
-              new IfAbsent<>(task, target(), path),
-              this,
-              done -> {
-                R result = done.result();
-                if (result == null) {
-                  targetAppeared();
-                } else {
-                  then.accept(result);
-                }
-              },
-              this::fail);
-    } else {
-      workplace().run(task, this, then, this::fail);
+  /** What is in the way may be this very copy, if a reply was lost or a task ran twice. */
+  private void notPublished(Exception failure) {
+    StoreException reason = StoreException.explaining(sourceUri(), failure);
+    if (reason.kind() != StoreException.Kind.PRECONDITION_FAILED) {
+      fail(reason);
+      return;
+    }
+    try {
+      SharedDisk.requireFound(destination, path);
+      Entry found = workplace().statFile(target(), path);
+      if (found == null || found.size() != file().size()) {
+        fail(reason);
+        return;
+      }
+      readBack(found, Comparison.Rigor.READING_COPY, () -> fail(reason));
+    } catch (StoreException | RuntimeException e) {
+      fail(e);
     }
   }
 
-  private void targetAppeared() {
-    try {
-      SharedDisk.requireFound(destination, path);
-    } catch (StoreException e) {
-      fail(e);
-      return;
-    }
-    client.targetAppeared();
+  private void readBack(Entry copy, Comparison.Rigor rigor, Runnable ifDifferent) {
+    new Comparison(
+            workplace(),
+            rigor,
+            verdict -> {
+              if (verdict.isEqual()) {
+                client.done(
+                    new Receipt(Verification.READ_BACK, copy.version(), verdict.checksum()));
+              } else {
+                ifDifferent.run();
+              }
+            })
+        .ofFiles(
+            new Comparison.Side(source(), file(), this::fail),
+            new Comparison.Side(target(), copy, this::fail));
   }
 
   private void copiedByServer(ServerCopy.Result result) {
@@ -177,10 +179,8 @@ public final class FileCopy implements Meter {
     try {
       if (file().size() > target().traits().splitAboveBytes() && !onlyWhole) {
         SplitCopy.start(this, byServer);
-      } else if (onlyWhole && mustKeepTarget()) {
-        keep();
       } else {
-        publishBy(new WholeSend(order), this::sentWhole);
+        workplace().run(new WholeSend(order), this, this::sentWhole, this::notPublished);
       }
     } catch (StoreException | RuntimeException e) {
       fail(e);
@@ -205,11 +205,13 @@ public final class FileCopy implements Meter {
 
   /** The file is under its name. If the store checked nothing, it is compared now. */
   void published(Receipt receipt, @Nullable Checksum content) {
-    if (receipt.verification() != Verification.NONE) {
+    boolean mustRead = reused && client.readsEarlierBytes();
+    reused = false;
+    if (receipt.verification() != Verification.NONE && !mustRead) {
       client.done(new Receipt(receipt.verification(), receipt.version(), content));
       return;
     }
-    published = Published.UNVERIFIED;
+    published = true;
     if (!receipt.version().isEmpty()) {
       written.add(receipt.version());
     }
@@ -219,30 +221,30 @@ public final class FileCopy implements Meter {
         resendDamaged(receipt, copy);
         return;
       }
-      new Comparison(
-              workplace(),
-              Comparison.Rigor.USUAL,
-              verdict -> {
-                if (verdict.isEqual()) {
-                  client.done(
-                      new Receipt(Verification.READ_BACK, copy.version(), verdict.checksum()));
-                } else {
-                  resendDamaged(receipt, copy);
-                }
-              })
-          .ofFiles(
-              new Comparison.Side(source(), file(), this::fail),
-              new Comparison.Side(target(), copy, this::fail));
+      if (isOurs(receipt, copy)) {
+        client.wroteUnverified(copy);
+      }
+      readBack(
+          copy,
+          mustRead ? Comparison.Rigor.READING_COPY : Comparison.Rigor.USUAL,
+          () -> resendDamaged(receipt, copy));
     } catch (StoreException | RuntimeException e) {
       fail(e);
     }
   }
 
+  private boolean isOurs(Receipt receipt, Entry found) {
+    return receipt.version().isEmpty() || written.contains(found.version());
+  }
+
   private void resendDamaged(Receipt receipt, @Nullable Entry found) {
-    boolean mayBeOurs =
-        found != null && (receipt.version().isEmpty() || written.contains(found.version()));
-    published = mayBeOurs ? Published.DAMAGED : Published.NOTHING;
+    published = false;
     differing = found;
+    if (found == null || isOurs(receipt, found)) {
+      order = order.over(found);
+    } else {
+      sends = MAX_SENDS;
+    }
     resendIfDamaged(
         new StoreException(
             StoreException.Kind.CORRUPT,
@@ -257,14 +259,14 @@ public final class FileCopy implements Meter {
       onlyWhole = true;
       send();
     } else {
-      fail(failure);
+      notPublished(failure);
     }
   }
 
   private void fail(Exception failure) {
     StoreException reason = StoreException.explaining(sourceUri(), failure);
     Entry found = differing;
-    if (published == Published.UNVERIFIED) {
+    if (published) {
       reason = reason.adding("The copy was written, but is not verified.");
     } else if (found != null && !written.contains(found.version())) {
       reason = reason.adding("What has the name differs, but stays, since it may be another's.");
@@ -287,12 +289,9 @@ public final class FileCopy implements Meter {
     }
   }
 
-  boolean mustKeepTarget() throws StoreException {
-    return published == Published.NOTHING && client.mustKeepTarget();
-  }
-
-  void keep() {
-    client.done(null);
+  /** Some of the copy is made of bytes that the target already had. */
+  void reusedBytes() {
+    reused = true;
   }
 
   @Override

@@ -7,6 +7,8 @@ import dev.barge.core.report.Outcome;
 import dev.barge.core.run.Workplace;
 import dev.barge.core.state.Known;
 import dev.barge.core.transfer.FileAttributes.Remedy;
+import dev.barge.store.Access;
+import dev.barge.store.Attribute;
 import dev.barge.store.Attributes;
 import dev.barge.store.Entry;
 import dev.barge.store.Preserved;
@@ -16,18 +18,23 @@ import dev.barge.store.StoreException;
 import dev.barge.store.Verification;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Takes one file from its step to its outcome: decides whether to send it, and records the result.
  */
 final class FileTask implements FileCopy.Client {
+  /** How many files that others keep putting under the name are backed up. */
+  private static final int MAX_BACKUPS = 3;
+
   private final Transfers transfers;
   private final Transfers.Policy policy;
   private final Step.CopyFile step;
   private final Item source;
   private final Store target;
   private final @Nullable FileAttributes attributes;
+  private final CarriedAttributes carried;
   private final AtomicLong bytesReported = new AtomicLong();
 
   /**
@@ -35,7 +42,15 @@ final class FileTask implements FileCopy.Client {
    */
   private volatile boolean unexamined;
 
-  private boolean expectsNoTarget;
+  /** What the name has, as far as this job may replace it. */
+  private volatile @Nullable Entry replaced;
+
+  private Known.Standing standing = Known.Standing.CURRENT;
+
+  /** The ledger's note on preserved attributes, while they are known to need nothing. */
+  private @Nullable String keptNote;
+
+  private int backupsLeft = MAX_BACKUPS;
 
   FileTask(Transfers transfers, Step.CopyFile step) {
     this.transfers = transfers;
@@ -44,6 +59,8 @@ final class FileTask implements FileCopy.Client {
     this.source = step.source();
     this.target = transfers.destination().store();
     this.attributes = transfers.attributesOf(source);
+    this.carried = new CarriedAttributes(transfers, step, UnaryOperator.identity());
+    this.replaced = step.existing();
   }
 
   /**
@@ -54,17 +71,14 @@ final class FileTask implements FileCopy.Client {
     Known known = step.known();
     if (known == null
         || policy.existing() == Existing.OVERWRITE
-        || policy.movesSources()
         || !isUnchanged()
+        || known.standing() != Known.Standing.CURRENT
+        || !carried.areAsNoted(known)
         || !listingsShowAttributesKept(known)) {
       return false;
     }
-    skip(known);
-    return true;
-  }
-
-  private void skip(Known known) {
     finish(outcome(Action.SKIPPED).verified(Verification.LEDGER, known.checksum()));
+    return true;
   }
 
   private boolean listingsShowAttributesKept(Known known) {
@@ -93,37 +107,40 @@ final class FileTask implements FileCopy.Client {
   void start() {
     try {
       boolean unchanged = policy.existing() != Existing.OVERWRITE && isUnchanged();
-      if (!unchanged && mustKeepTarget()) {
-        done(null);
-        return;
-      }
       Entry existing = step.existing();
       Known known = step.known();
-      if (unchanged && !policy.movesSources() && existing != null && known != null) {
-        if (attributes == null || attributes.areAsNoted(known.attributes(), existing)) {
-          skip(known);
-        } else {
-          awaitSettling();
-          equal(existing, new Receipt(Verification.LEDGER, existing.version(), known.checksum()));
-        }
-        return;
-      }
-      if (!unchanged && existing != null && passes(existing)) {
+      if (existing != null && !unchanged && policy.existing() == Existing.KEEP) {
+        finish(outcome(Action.KEPT));
+      } else if (existing != null && known != null && unchanged && !policy.movesSources()) {
+        updateUnchanged(existing, known);
+      } else if (existing != null && !unchanged && passes(existing)) {
         unexamined = true;
         equal(existing, new Receipt(Verification.NONE, existing.version()));
-        return;
-      }
-      awaitSettling();
-      if (existing != null && (unchanged || mayBeEqual(existing))) {
-        compare(existing, unchanged);
-      } else if (existing != null) {
-        replace();
       } else {
-        copy();
+        awaitSettling();
+        standing = transfers.standingOf(step);
+        if (existing == null) {
+          copy();
+        } else if (unchanged || mayBeEqual(existing)) {
+          compare(existing, unchanged);
+        } else {
+          replace(existing);
+        }
       }
     } catch (StoreException | RuntimeException e) {
       fail(e);
     }
+  }
+
+  /** The ledger vouches for the content, but perhaps not for the attributes. */
+  private void updateUnchanged(Entry existing, Known known) throws StoreException {
+    Receipt proof = new Receipt(Verification.LEDGER, existing.version(), known.checksum());
+    if (attributes == null || attributes.areAsNoted(known.attributes(), existing)) {
+      keptNote = known.attributes();
+    } else {
+      awaitSettling();
+    }
+    equal(existing, proof);
   }
 
   private boolean passes(Entry existing) {
@@ -131,18 +148,21 @@ final class FileTask implements FileCopy.Client {
         && !transfers.notes().differs(existing);
   }
 
-  private boolean mayBeEqual(Entry existing) {
+  private boolean mayBeEqual(Entry existing) throws StoreException {
     if (policy.existing() == Existing.IMMUTABLE) {
       return existing.size() == source.entry().size() && !transfers.notes().differs(existing);
     }
-    Known known = step.known();
-    boolean onlySourceChanged =
-        known != null && known.isOfTarget(existing) && !known.isOfSource(source.entry());
-    return policy.existing() == Existing.UPDATE
+    return policy.existing() != Existing.OVERWRITE
         && existing.size() == source.entry().size()
-        // A change of attributes alone can make a new version.
-        && (!onlySourceChanged || attributes != null)
-        && !transfers.notes().differs(existing);
+        && !transfers.notes().differs(existing)
+        && (!conflicts(existing).isPlainlyOurs()
+            // A change of attributes alone can make a new version.
+            || (policy.existing() == Existing.UPDATE && attributes != null));
+  }
+
+  private Conflicts conflicts(Entry existing) {
+    Known known = step.known();
+    return new Conflicts(transfers, step, existing, known == null ? null : known.sourceVersion());
   }
 
   private void awaitSettling() throws StoreException {
@@ -151,86 +171,140 @@ final class FileTask implements FileCopy.Client {
 
   private void compare(Entry existing, boolean unchanged) {
     boolean suspect = !unchanged && (step.known() != null || policy.movesSources());
+    Comparison.Rigor rigor =
+        policy.readsEarlierCopies()
+            ? Comparison.Rigor.READING_COPY
+            : suspect ? Comparison.Rigor.SUSPICIOUS : Comparison.Rigor.USUAL;
     new Comparison(
             workplace(),
-            suspect ? Comparison.Rigor.SUSPICIOUS : Comparison.Rigor.USUAL,
+            rigor,
             verdict -> {
               if (verdict.isEqual()) {
+                carried.learn(verdict);
                 equal(existing, new Receipt(verdict.how(), existing.version(), verdict.checksum()));
               } else {
-                replace();
+                replace(existing);
               }
             })
         .ofFiles(
             new Comparison.Side(source.store(), source.entry(), this::fail),
-            // Unverified is never equal, so a file that cannot be examined is replaced.
-            new Comparison.Side(target, existing, unreadable -> replace()));
+            // Unverified is never equal, so a file that cannot be examined counts as different.
+            new Comparison.Side(target, existing, unreadable -> replace(existing)));
   }
 
   /** The contents are equal, so at most the attributes are left to do. */
   private void equal(Entry existing, Receipt proof) {
     try {
-      Remedy remedy = attributes == null ? Remedy.NOTHING : attributes.remedy(existing);
-      if (attributes == null || remedy == Remedy.NOTHING) {
+      Remedy remedy =
+          attributes == null || keptNote != null ? Remedy.NOTHING : attributes.remedy(existing);
+      Attributes corrected = unexamined ? null : carried.correction(existing);
+      boolean inPlace = target.traits().realDirectories();
+      if (remedy == Remedy.NOTHING && corrected == null) {
         settle(Action.SKIPPED, proof);
       } else if (policy.existing() == Existing.KEEP) {
-        replace();
-      } else if (remedy == Remedy.SEND_AGAIN) {
+        finish(outcome(Action.KEPT));
+      } else if (remedy == Remedy.SEND_AGAIN || !(inPlace || target.canCopyFrom(target))) {
         copy();
+      } else if (inPlace) {
+        updateInPlace(existing, proof, remedy == Remedy.NOTHING ? null : attributes, corrected);
       } else {
-        update(attributes, remedy, existing, proof);
+        updateObject(existing, proof, corrected != null ? corrected : carried.ofCopy(existing));
       }
     } catch (StoreException | RuntimeException e) {
       fail(e);
     }
   }
 
-  private void update(FileAttributes wanted, Remedy remedy, Entry existing, Receipt proof)
+  private void updateInPlace(
+      Entry existing,
+      Receipt proof,
+      @Nullable FileAttributes preserved,
+      @Nullable Attributes corrected)
       throws StoreException {
-    AttributeUpdate update =
-        new AttributeUpdate(
-            transfers.destination(),
-            source,
-            existing,
-            proof.checksum(),
-            version ->
-                settle(
-                    Action.UPDATED, new Receipt(proof.verification(), version, proof.checksum())),
-            this::copy,
-            this::fail);
-    Attributes metadata = null;
-    if (remedy == Remedy.COPY_ONTO_ITSELF) {
-      metadata =
-          wanted.forOldCopy(existing).withAccess(dressing().access(wanted.ofSource().access()));
-      target.requireRoom(step.path(), metadata);
+    Preserved values = preserved == null ? Preserved.NONE : preserved.wanted();
+    Access closed = corrected == null ? null : corrected.access();
+    if (closed != null) {
+      values = values.withMode(closed.mode());
     }
     if (policy.dryRun()) {
-      transfers.destination().progress().requested(0, target.traits().isRemote() ? 2 : 0);
-      update.updated().accept(existing.version());
-    } else if (metadata != null) {
-      update.copyOntoItself(wanted, metadata);
-    } else {
-      transfers.prepare(step.parent());
-      update.setInPlace(wanted);
+      estimateUpdate(proof);
+      return;
+    }
+    transfers.prepare(step.parent());
+    try {
+      update(existing, proof)
+          .setInPlace(
+              values, preserved != null && preserved.changes(existing).contains(Attribute.TIMES));
+    } catch (StoreException e) {
+      if (preserved != null || !e.isAnswer() || e.kind() == StoreException.Kind.CHANGED) {
+        throw e;
+      }
+      // A file that is another user's cannot be closed, but a new copy is.
+      copy();
     }
   }
 
-  private void replace() {
-    if (policy.existing() == Existing.KEEP) {
-      done(null);
-    } else if (policy.existing() == Existing.IMMUTABLE) {
-      failed(
-          new StoreException(
-              StoreException.Kind.CONFLICT,
-              target.uri(step.path()),
-              "differs from its source, or cannot be read, and this job replaces no file. Remove it, or let the job update files."));
-    } else {
-      copy();
+  private void updateObject(Entry existing, Receipt proof, Attributes corrected)
+      throws StoreException {
+    Attributes metadata =
+        attributes == null
+            ? corrected
+            : attributes
+                .forOldCopy(corrected)
+                .withAccess(dressing().access(attributes.ofSource().access()));
+    target.requireRoom(step.path(), metadata);
+    if (policy.dryRun()) {
+      estimateUpdate(proof);
+      return;
+    }
+    update(existing, proof)
+        .copyOntoItself(
+            metadata,
+            now ->
+                carried.areKeptBy(now, metadata)
+                    && (attributes == null || attributes.areKeptBy(now)));
+  }
+
+  private void estimateUpdate(Receipt proof) {
+    transfers.destination().progress().requested(0, target.traits().isRemote() ? 2 : 0);
+    settle(Action.UPDATED, proof);
+  }
+
+  private AttributeUpdate update(Entry existing, Receipt proof) {
+    return new AttributeUpdate(
+        transfers.destination(),
+        source,
+        existing,
+        proof.checksum(),
+        version ->
+            settle(Action.UPDATED, new Receipt(proof.verification(), version, proof.checksum())),
+        now -> {
+          replaced = now;
+          copy();
+        },
+        this::fail);
+  }
+
+  /** The file differs from its source, or cannot be shown not to. */
+  private void replace(Entry existing) {
+    try {
+      switch (policy.existing()) {
+        case KEEP -> finish(outcome(Action.KEPT));
+        case IMMUTABLE ->
+            throw new StoreException(
+                StoreException.Kind.CONFLICT,
+                target.uri(step.path()),
+                "differs from its source, or cannot be read, and this job replaces no file. Move it away, or let the job update files.");
+        default -> conflicts(existing).resolve(this::copy, this::failed);
+      }
+    } catch (StoreException | RuntimeException e) {
+      fail(e);
     }
   }
 
   private void copy() {
     unexamined = false;
+    keptNote = null;
     try {
       if (policy.sealed()) {
         throw new StoreException(
@@ -247,14 +321,14 @@ final class FileTask implements FileCopy.Client {
       transfers.prepare(step.parent());
       transfers.ensure(step.parent());
       Backups backups = transfers.backups();
-      Entry existing = backups == null || policy.dryRun() ? null : lookForExisting();
+      Entry existing = replaced;
       if (policy.dryRun()) {
         transfers.estimateCopy(source);
         done(new Receipt(Verification.NONE, ""));
       } else if (existing != null && backups != null) {
         backups.copy(new Item(source.name(), existing, target, true), this::send, this::failed);
       } else {
-        expectsNoTarget = backups != null || policy.existing() == Existing.KEEP;
+
         send();
       }
     } catch (StoreException | RuntimeException e) {
@@ -262,35 +336,34 @@ final class FileTask implements FileCopy.Client {
     }
   }
 
-  /** The listing may be hours old by now, or may give the file later, out of order. */
-  private @Nullable Entry lookForExisting() throws StoreException {
-    Entry listed = step.existing();
-    return listed != null ? listed : workplace().statFile(target, step.path());
-  }
-
   private void send() {
     transfers.shortcuts().send(new Shipment(transfers, step, this, attributes));
   }
 
   @Override
-  public boolean expectsNoTarget() {
-    return expectsNoTarget;
+  public @Nullable Entry replaced() {
+    return replaced;
   }
 
   @Override
-  public void targetAppeared() {
-    expectsNoTarget = false;
-    replace();
+  public void wroteUnverified(Entry file) {
+    replaced = file;
+    transfers
+        .files()
+        .put(
+            source.name(),
+            new Known(
+                source.entry().version(), file.version(), null, "", Known.Standing.DOUBTFUL, ""));
   }
 
   @Override
-  public boolean mustKeepTarget() throws StoreException {
-    return policy.existing() == Existing.KEEP && lookForExisting() != null;
+  public boolean readsEarlierBytes() {
+    return policy.readsEarlierCopies();
   }
 
   @Override
   public Dressing dressing() {
-    Entry existing = step.existing();
+    Entry existing = replaced;
     return new Dressing(
         step.parent().gate(), existing == null ? null : existing.access(), attributes, null);
   }
@@ -313,12 +386,8 @@ final class FileTask implements FileCopy.Client {
   }
 
   @Override
-  public void done(@Nullable Receipt receipt) {
-    if (receipt == null) {
-      finish(outcome(Action.KEPT));
-    } else {
-      settle(step.existing() != null ? Action.REPLACED : Action.COPIED, receipt);
-    }
+  public void done(Receipt receipt) {
+    settle(step.existing() != null ? Action.REPLACED : Action.COPIED, receipt);
   }
 
   private void settle(Action action, Receipt receipt) {
@@ -326,24 +395,35 @@ final class FileTask implements FileCopy.Client {
       finish(outcome(action == Action.SKIPPED ? Action.KEPT : action));
       return;
     }
-    transfers
-        .files()
-        .put(
-            source.name(),
-            new Known(
-                source.entry().version(),
-                receipt.version(),
-                receipt.checksum(),
-                attributes == null ? "" : attributes.note()));
-    transfers.notes().replaced(step.path());
-    Backups backups = transfers.backups();
-    if (backups != null) {
-      backups.replaced(step.path());
+    Entry copy = Entry.file(step.path(), source.entry().size(), 0, receipt.version(), null);
+    try {
+      transfers.remember(
+          step,
+          new Known(
+              source.entry().version(),
+              receipt.version(),
+              receipt.checksum(),
+              keptNote != null ? keptNote : attributes == null ? "" : attributes.note(),
+              standing,
+              carried.note()));
+      transfers.notes().replaced(step.path());
+      Backups backups = transfers.backups();
+      if (backups != null) {
+        backups.replaced(step.path());
+      }
+      boolean isNew = action == Action.COPIED || action == Action.REPLACED;
+      // A server that makes the copy itself carries them all.
+      if (!(isNew
+          && target.canCopyFrom(source.store())
+          && receipt.verification() != Verification.READ_BACK)) {
+        carried.requireCarriedForMove(copy, isNew);
+      }
+    } catch (StoreException | RuntimeException e) {
+      finish(transfers.failure(step, StoreException.explaining(source.uri(), e)));
+      return;
     }
     finish(outcome(action).verified(receipt.verification(), receipt.checksum()));
-    transfers
-        .verified()
-        .accept(source, Entry.file(step.path(), source.entry().size(), 0, receipt.version(), null));
+    transfers.verified().accept(source, copy);
   }
 
   private void fail(Exception failure) {
@@ -352,7 +432,28 @@ final class FileTask implements FileCopy.Client {
 
   @Override
   public void failed(StoreException reason) {
-    finish(transfers.failure(step, reason));
+    boolean overtaken = reason.kind() == StoreException.Kind.PRECONDITION_FAILED;
+    if (overtaken && policy.existing() == Existing.KEEP) {
+      finish(outcome(Action.KEPT));
+    } else if (overtaken && transfers.backups() != null && backupsLeft-- > 0) {
+      replaceWhatCame();
+    } else {
+      finish(transfers.failure(step, reason));
+    }
+  }
+
+  private void replaceWhatCame() {
+    try {
+      Entry now = workplace().statFile(target, step.path());
+      replaced = now;
+      if (now == null) {
+        copy();
+      } else {
+        replace(now);
+      }
+    } catch (StoreException | RuntimeException e) {
+      fail(e);
+    }
   }
 
   private Outcome outcome(Action action) {

@@ -1,7 +1,8 @@
 package dev.barge.core.transfer;
 
+import dev.barge.store.Entry;
 import dev.barge.store.Preserved;
-import dev.barge.store.StoreException;
+import org.jspecify.annotations.Nullable;
 
 /** Stands between a copy and its client, to deal with how the copy ends. */
 abstract class ForwardingClient implements FileCopy.Client {
@@ -22,18 +23,18 @@ abstract class ForwardingClient implements FileCopy.Client {
   }
 
   @Override
-  public boolean expectsNoTarget() {
-    return client.expectsNoTarget();
+  public @Nullable Entry replaced() {
+    return client.replaced();
   }
 
   @Override
-  public void targetAppeared() {
-    client.targetAppeared();
+  public void wroteUnverified(Entry file) {
+    client.wroteUnverified(file);
   }
 
   @Override
-  public boolean mustKeepTarget() throws StoreException {
-    return client.mustKeepTarget();
+  public boolean readsEarlierBytes() {
+    return client.readsEarlierBytes();
   }
 
   @Override

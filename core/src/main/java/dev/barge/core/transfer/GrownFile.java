@@ -165,6 +165,10 @@ final class GrownFile extends ForwardingClient {
     long pieceBytes = pieceBytes();
     AtomicReference<Entry> latest = new AtomicReference<>(copy);
     advanced(copy.size());
+    sending.reusedBytes();
+    // After a kill, the ledger's row would make the longer copy pass for someone else's work.
+    shipment.transfers().files().forget(shipment.source().name());
+    shipment.transfers().ledger().commit();
     Parts.<TailAppend.Result>run(
         workplace.scheduler(),
         tail.pieceCount(pieceBytes),
@@ -193,7 +197,20 @@ final class GrownFile extends ForwardingClient {
           // With no verification on its receipt, the whole is compared, and sent if it differs.
           sending.published(new Receipt(Verification.NONE, dressed.version()), null);
         },
-        onFailure);
+        failure -> tailFailed(copy, failure));
+  }
+
+  /** The copy may have some of the tail by now, and is still the file to replace. */
+  private void tailFailed(Entry copy, Exception failure) {
+    try {
+      Entry now = workplace.statFile(target, copy.path());
+      if (now != null && target.isSameFile(copy.version(), now)) {
+        wroteUnverified(now);
+      }
+    } catch (StoreException e) {
+      failure.addSuppressed(e);
+    }
+    onFailure.accept(failure);
   }
 
   /** Gives the longer copy what a new one would have. */
@@ -214,9 +231,9 @@ final class GrownFile extends ForwardingClient {
   }
 
   @Override
-  public void done(@Nullable Receipt receipt) {
+  public void done(Receipt receipt) {
     Sums sums = whole;
-    if (receipt != null && sums != null) {
+    if (sums != null) {
       appends.remember(shipment.source().name(), receipt.version(), sums);
     }
     Prefix kept = prefix;

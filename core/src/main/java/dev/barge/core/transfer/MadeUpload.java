@@ -39,7 +39,7 @@ final class MadeUpload {
   private final Destination destination;
   private final Workplace workplace;
   private final Store target;
-  private final MakeOrder order;
+  private MakeOrder order;
   private Make.@Nullable Begun begun;
   private @Nullable Upload upload;
   private volatile boolean hasParts;
@@ -64,14 +64,15 @@ final class MadeUpload {
     return begun;
   }
 
-  /** {@code replaces} says that the target has a file of the name. */
-  void begin(boolean replaces) throws StoreException {
+  /** The order may replace another file than the last one did. */
+  void begin(MakeOrder current) throws StoreException {
+    order = current;
     List<Item> inputs = order.recipe().inputs();
     Item first = inputs.get(0);
     Attributes read = attributesOf(first);
     // A new file's inputs are examined if this turns out too open. Those of a replaced one cannot
     // be packed again.
-    if (replaces) {
+    if (order.replaced() != null) {
       read =
           read.withAccess(
               Access.both(read.access(), accessOfObjects(inputs.subList(1, inputs.size()))));

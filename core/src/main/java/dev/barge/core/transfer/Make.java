@@ -185,7 +185,12 @@ record Make(MakeOrder order, Make.@Nullable Begun begun) implements Task<Make.Re
       Checksum crc32c = out.crc32cOfUnsent();
       NewFile file = order.newFile(bytes.length(), order.attributes(inputs.attributes()));
       prepareToShow(inputs, file, crc32c);
-      Receipt receipt = write(0, bytes, crc32c, payload -> order.target().write(file, payload));
+      Receipt receipt =
+          order.publish(
+              workplace,
+              file.size(),
+              crc32c,
+              () -> write(0, bytes, crc32c, payload -> order.target().write(file, payload)));
       return new Result(bytes.length(), crc32c, inputs.fingerprints(), List.of(), receipt, 0);
     }
 
@@ -211,10 +216,11 @@ record Make(MakeOrder order, Make.@Nullable Begun begun) implements Task<Make.Re
     }
 
     private void prepareToShow(Inputs inputs, NewFile file, Checksum crc32c) throws IOException {
-      order.requireFreeName(workplace, file.size(), crc32c);
+
       Recipe.Companion companion =
           order.recipe().companion(inputs.fingerprints(), file.size(), crc32c);
       if (companion != null) {
+        order.requireNameAsListed(workplace, file.size(), crc32c);
         SmallFiles.write(
             workplace, order.target(), companion, file.attributes().access(), order.owner());
       }

@@ -1,6 +1,7 @@
 package dev.barge.core.transfer;
 
 import dev.barge.core.list.Item;
+import dev.barge.core.run.Attempt;
 import dev.barge.core.run.Meter;
 import dev.barge.core.run.Workplace;
 import dev.barge.store.Algorithm;
@@ -8,19 +9,23 @@ import dev.barge.store.Attributes;
 import dev.barge.store.Checksum;
 import dev.barge.store.Entry;
 import dev.barge.store.NewFile;
+import dev.barge.store.Precondition;
+import dev.barge.store.Receipt;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
+import dev.barge.store.Verification;
 import java.io.Serializable;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * All that it takes, on any machine, to make one file out of others.
  *
- * @param mustBeNew a file that has come under the name since it was listed must not be replaced
+ * @param replaced what was listed under the name. Nothing else is replaced
  */
 record MakeOrder(
     Recipe recipe,
@@ -29,7 +34,8 @@ record MakeOrder(
     Dressing dressing,
     String owner,
     boolean durable,
-    boolean mustBeNew)
+    @Nullable Entry replaced,
+    Map<String, String> tags)
     implements Serializable {
   /** These say how the input's bytes are to be taken, and would be wrong. */
   private static final List<String> OF_THE_BYTES = List.of("content-encoding", "content-type");
@@ -42,46 +48,69 @@ record MakeOrder(
   Attributes attributes(Attributes read) throws StoreException {
     List<Item> inputs = recipe.inputs();
     if (recipe instanceof Recompression) {
-      Map<String, String> headers = new HashMap<>(read.contentHeaders());
-      headers.keySet().removeAll(OF_THE_BYTES);
-      return dressing.of(
-          inputs.get(0),
-          new Attributes(
-              read.access(),
-              headers,
-              read.userMetadata(),
-              read.preserved(),
-              read.modifiedMillis(),
-              read.accessDamaged()),
-          target);
+      return dressing.of(inputs.get(0), ofRecompressed(read), target);
     }
     Item newest =
         Collections.max(inputs, Comparator.comparingLong(input -> input.entry().modifiedMillis()));
     return dressing.of(newest, Attributes.of(read.access()), target);
   }
 
-  /** The same, for a file that this job has itself put under the name. */
-  MakeOrder replacing() {
-    return new MakeOrder(recipe, target, path, dressing, owner, durable, false);
+  static Attributes ofRecompressed(Attributes read) {
+    Map<String, String> headers = new HashMap<>(read.contentHeaders());
+    headers.keySet().removeAll(OF_THE_BYTES);
+    return new Attributes(
+        read.access(),
+        headers,
+        read.userMetadata(),
+        read.preserved(),
+        read.modifiedMillis(),
+        read.accessDamaged(),
+        read.tags());
   }
 
-  /** Call it just before the file shows. */
-  void requireFreeName(Workplace workplace, long size, Checksum crc32c) throws StoreException {
-    Entry there = mustBeNew ? workplace.statFile(target, path) : null;
-    // An earlier run of this very task may have put it there.
-    if (there != null
-        && !(there.size() == size
-            && new Skim.InOrder(target, List.of(there), Algorithm.CRC32C)
-                .run(workplace, Meter.NONE)
-                .equals(crc32c))) {
-      throw new StoreException(
-          StoreException.Kind.CONFLICT,
-          uri(),
-          "was written by something else meanwhile, and is not replaced. Run again.");
+  /** The same, for a file that this job has itself put under the name. */
+  MakeOrder replacing(Entry own) {
+    return new MakeOrder(recipe, target, path, dressing, owner, durable, own, tags);
+  }
+
+  /**
+   * Publishes, which fails unless the name is as it was listed or already has this very content, as
+   * it does if a reply was lost or the task ran twice.
+   */
+  Receipt publish(Workplace workplace, long size, Checksum crc32c, Attempt.Wait<Receipt> publishing)
+      throws StoreException {
+    try {
+      return publishing.get();
+    } catch (StoreException e) {
+      Entry there =
+          e.kind() == StoreException.Kind.PRECONDITION_FAILED
+              ? workplace.statFile(target, path)
+              : null;
+      if (there == null || !holds(workplace, there, size, crc32c)) {
+        throw e;
+      }
+      return new Receipt(Verification.READ_BACK, there.version());
     }
   }
 
+  /** Call it before a record is written, which must not come to stand beside another's file. */
+  void requireNameAsListed(Workplace workplace, long size, Checksum crc32c) throws StoreException {
+    Entry there = workplace.statFile(target, path);
+    if (there == null || !holds(workplace, there, size, crc32c)) {
+      Precondition.asListed(replaced).require(uri(), there);
+    }
+  }
+
+  private boolean holds(Workplace workplace, Entry there, long size, Checksum crc32c)
+      throws StoreException {
+    return there.size() == size
+        && new Skim.InOrder(target, List.of(there), Algorithm.CRC32C)
+            .run(workplace, Meter.NONE)
+            .equals(crc32c);
+  }
+
   NewFile newFile(long size, Attributes attributes) {
-    return new NewFile(path, size, attributes, owner, durable);
+    return new NewFile(
+        path, size, attributes.tagged(tags), owner, durable, Precondition.asListed(replaced));
   }
 }

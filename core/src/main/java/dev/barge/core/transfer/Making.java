@@ -13,6 +13,7 @@ import dev.barge.store.Store;
 import dev.barge.store.StoreException;
 import dev.barge.store.Verification;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -27,14 +28,14 @@ public final class Making {
   private final Store target;
   private final Directory parent;
   private final @Nullable Item replaced;
-  private final MakeOrder order;
+  private MakeOrder order;
   private final Consumer<Made> done;
   private final Consumer<StoreException> failed;
   private final long inputBytes;
   private final AtomicLong bytesReported = new AtomicLong();
   private final MadeUpload upload;
   private boolean large;
-  private boolean published;
+
   private int tries;
 
   /**
@@ -63,7 +64,7 @@ public final class Making {
       Spot spot,
       Consumer<Made> done,
       Consumer<StoreException> failed) {
-    new Making(transfers, recipe, spot, null, done, failed).start();
+    new Making(transfers, recipe, spot, null, Map.of(), done, failed).start();
   }
 
   Making(
@@ -71,6 +72,7 @@ public final class Making {
       Recipe recipe,
       Spot spot,
       @Nullable FileAttributes attributes,
+      Map<String, String> tags,
       Consumer<Made> done,
       Consumer<StoreException> failed) {
     this.transfers = transfers;
@@ -90,10 +92,8 @@ public final class Making {
             dressing,
             destination.owner(),
             destination.durable(),
-            existing == null
-                && (!(recipe instanceof Recompression)
-                    || transfers.backups() != null
-                    || transfers.policy().existing() == Existing.KEEP));
+            existing,
+            tags);
     this.upload = new MadeUpload(destination, order);
     this.inputBytes = Inputs.bytesOf(recipe.inputs());
     this.large = inputBytes > target.traits().splitAboveBytes();
@@ -138,17 +138,13 @@ public final class Making {
     try {
       tries++;
       if (large) {
-        upload.begin(replaced != null);
+        upload.begin(order);
       }
     } catch (StoreException | RuntimeException e) {
       stop(e);
       return;
     }
-    workplace.run(
-        new Make(published ? order.replacing() : order, upload.begun()),
-        new Gauge(),
-        this::made,
-        this::stop);
+    workplace.run(new Make(order, upload.begun()), new Gauge(), this::made, this::stop);
   }
 
   private void made(Make.Result result) {
@@ -173,18 +169,19 @@ public final class Making {
 
   /** The file is under its name. If the store checked nothing, it is compared now. */
   private void check(Make.Result result, Receipt receipt) throws StoreException {
-    if (receipt.verification() != Verification.NONE) {
+    boolean mustRead = result.bytesResumed() > 0 && transfers.policy().readsEarlierCopies();
+    if (receipt.verification() != Verification.NONE && !mustRead) {
       finish(result, receipt.verification(), receipt.version());
       return;
     }
-    published = true;
+
     Entry found = workplace.statFile(target, order.path());
     if (found == null) {
       throw StoreException.vanished(order.uri());
     }
     new Comparison(
             workplace,
-            Comparison.Rigor.USUAL,
+            mustRead ? Comparison.Rigor.READING_COPY : Comparison.Rigor.USUAL,
             verdict -> {
               if (verdict.isEqual() && found.size() == result.size()) {
                 finish(result, Verification.READ_BACK, found.version());
@@ -209,6 +206,9 @@ public final class Making {
             StoreException.Kind.CORRUPT,
             order.uri(),
             "did not read back the same. Check the network.");
+    if (receipt.version().isEmpty() || found.version().equals(receipt.version())) {
+      order = order.replacing(found);
+    }
     try {
       if (tries >= MAX_TRIES && found.version().equals(receipt.version())) {
         workplace

@@ -97,13 +97,20 @@ public record Renames(EarlierNames earlier, String directory, @Nullable Mirror m
           }
 
           @Override
-          public void done(@Nullable Receipt receipt) {
-            Checksum found = receipt == null ? null : receipt.checksum();
-            if (receipt == null || expected == null) {
+          public void done(Receipt receipt) {
+            Checksum found = receipt.checksum();
+            if (expected == null) {
               shipment.client().done(receipt);
             } else if (found != null
                 && found.algorithm() == expected.algorithm()
                 && !found.equals(expected)) {
+              wroteUnverified(
+                  Entry.file(
+                      shipment.step().path(),
+                      old.item().entry().size(),
+                      0,
+                      receipt.version(),
+                      null));
               otherwise.run();
             } else {
               shipment
@@ -147,6 +154,9 @@ public record Renames(EarlierNames earlier, String directory, @Nullable Mirror m
         .accept(Outcome.of(Action.DELETED, old.item().name(), "", old.item().uri(), before.size()));
     // A rename gives a new version in some file systems. An edit just before it shows in the time.
     Entry after = shipment.workplace().statFile(target, path);
+    if (after != null && target.isSameFile(before.version(), after)) {
+      shipment.client().wroteUnverified(after);
+    }
     return after != null
             && !after.isOpen()
             && after.size() == before.size()

@@ -6,7 +6,6 @@ import dev.barge.core.run.Task;
 import dev.barge.core.run.Workplace;
 import dev.barge.store.Attributes;
 import dev.barge.store.Entry;
-import dev.barge.store.Precondition;
 import dev.barge.store.Receipt;
 import dev.barge.store.StoreException;
 import java.io.Serializable;
@@ -28,7 +27,7 @@ record ServerCopy(CopyOrder order) implements Task<ServerCopy.Result> {
     attempt.expectServerWork(file.size());
     Receipt receipt =
         replacement == null
-            ? order.target().copy(order.source(), file, order.path(), Precondition.NONE)
+            ? order.target().copy(order.source(), file, order.path(), order.precondition())
             : order.target().copyAs(order.source(), file, order.newFile(replacement));
     attempt.moved(receipt != null ? file.size() : 0);
     return new Result(receipt);

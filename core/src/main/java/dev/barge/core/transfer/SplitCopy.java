@@ -81,7 +81,11 @@ final class SplitCopy {
     Details details =
         copy.retrier().call(copy.sourceUri(), attempt -> copy.source().details(copy.file()));
     Checksum stored = details.checksums().isEmpty() ? null : details.checksums().get(0);
-    NewFile file = copy.order().newFile(details.attributes());
+    NewFile file =
+        copy.order()
+            .newFile(
+                copy.retrier()
+                    .call(copy.sourceUri(), attempt -> copy.order().attributesIn(details)));
     Uploads.Open open =
         Uploads.open(
             copy.destination(),
@@ -125,6 +129,7 @@ final class SplitCopy {
     if (kept != null) {
       copy.destination().progress().resumed(range.length());
       copy.advanced(range.length());
+      copy.reusedBytes();
       done.accept(kept);
     } else {
       copy.workplace()
@@ -151,6 +156,7 @@ final class SplitCopy {
     } else {
       copy.advanced(written.part().length());
       if (prefix != null) {
+        copy.reusedBytes();
         prefix.copied().addAndGet(written.part().length());
       }
     }
@@ -270,11 +276,7 @@ final class SplitCopy {
 
   private void publish(List<Part> parts, Sums whole) throws StoreException {
     copy.retrier().run(copy.sourceUri(), attempt -> copy.source().confirmUnchanged(copy.file()));
-    if (copy.mustKeepTarget()) {
-      abort();
-      copy.keep();
-      return;
-    }
+
     Receipt receipt =
         Uploads.publish(
             copy.destination(), copy.targetPath(), upload, parts, whole.length(), whole.crc32c());

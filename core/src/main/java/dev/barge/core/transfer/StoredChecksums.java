@@ -3,21 +3,20 @@ package dev.barge.core.transfer;
 import dev.barge.core.list.Item;
 import dev.barge.core.run.Meter;
 import dev.barge.core.run.Workplace;
-import dev.barge.store.Checksum;
+import dev.barge.store.Details;
 import dev.barge.store.StoreException;
-import java.util.List;
 
 /** Asks a store for the checksums that it holds of a file. */
-record StoredChecksums(Item file) implements ReadTask<List<Checksum>> {
+record StoredChecksums(Item file) implements ReadTask<Details> {
   @Override
-  public List<Checksum> run(Workplace workplace, Meter meter) throws StoreException {
+  public Details run(Workplace workplace, Meter meter) throws StoreException {
     return workplace
         .retrier()
         .call(
             uri(),
             attempt -> {
               attempt.expectServerWork(file.entry().size());
-              return List.copyOf(file.store().storedChecksums(file.entry()));
+              return file.store().provenDetails(file.entry());
             });
   }
 

@@ -11,8 +11,11 @@ import dev.barge.core.run.Threads;
 import dev.barge.core.run.Workplace;
 import dev.barge.core.state.FileTable;
 import dev.barge.core.state.Known;
+import dev.barge.core.state.Ledger;
+import dev.barge.core.state.MovedFiles;
 import dev.barge.core.state.TargetNotes;
 import dev.barge.store.Access;
+import dev.barge.store.Attribute;
 import dev.barge.store.ByteRange;
 import dev.barge.store.Details;
 import dev.barge.store.Entry;
@@ -33,13 +36,14 @@ import org.jspecify.annotations.Nullable;
 public record Transfers(
     Destination destination,
     Policy policy,
-    FileTable files,
+    Ledger ledger,
     TargetNotes notes,
     @Nullable Backups backups,
     @Nullable Preserving preserving,
     Shortcuts shortcuts,
     Consumer<Outcome> outcomes,
     BiConsumer<Item, Entry> verified,
+    Consumer<String> notices,
     Shaping shaping)
     implements Planner.Sink {
 
@@ -48,7 +52,19 @@ public record Transfers(
    *
    * @param sealed the target was published whole, and no file may be added to it or replaced
    */
-  public record Policy(Existing existing, boolean dryRun, boolean movesSources, boolean sealed) {}
+  public record Policy(
+      Existing existing,
+      boolean dryRun,
+      boolean movesSources,
+      boolean sealed,
+      boolean mirrors,
+      boolean replacesConflicts,
+      boolean trustsChecksums) {
+    /** A stored checksum says nothing of damage on the disk, and a move leaves no other copy. */
+    public boolean readsEarlierCopies() {
+      return movesSources && !trustsChecksums;
+    }
+  }
 
   /** What a job that preserves attributes works with. */
   public record Preserving(Preservation preservation, DirectoryAttributes directories) {}
@@ -59,14 +75,51 @@ public record Transfers(
     return new Transfers(
         destination,
         policy,
-        files,
+        ledger,
         notes,
         backups,
         preserving,
         shortcuts,
         newOutcomes,
         newVerified,
+        notices,
         rules);
+  }
+
+  public FileTable files() {
+    return ledger.files();
+  }
+
+  MovedFiles moved() {
+    return new MovedFiles(ledger, notes);
+  }
+
+  boolean preserves(Attribute attribute) {
+    return preserving != null && preserving.preservation().asked().contains(attribute);
+  }
+
+  /** Records a verified copy. */
+  void remember(Step.CopyFile step, Known known) throws StoreException {
+    files().put(step.source().name(), known);
+    if (step.known() != null && !step.known().targetVersion().equals(known.targetVersion())) {
+      // With the old row, a run after a kill would take the new copy for someone else's.
+      ledger.commit();
+    }
+    if (!policy.movesSources() && !policy.dryRun()) {
+      notes.hasSource(step.path());
+    }
+  }
+
+  /** Whether the source may change unseen after it is read. A move leaves such a file. */
+  Known.Standing standingOf(Step.CopyFile step) throws StoreException {
+    Item source = step.source();
+    if (!source.store().isBeingWritten(source.entry(), step.plannedNanos())) {
+      return Known.Standing.CURRENT;
+    }
+    if (policy.movesSources()) {
+      throw StoreException.beingWritten(source.uri());
+    }
+    return Known.Standing.DOUBTFUL;
   }
 
   private Workplace workplace() {

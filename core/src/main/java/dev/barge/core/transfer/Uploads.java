@@ -47,7 +47,9 @@ final class Uploads {
         + (access == null ? "-" : Integer.toOctalString(access.mode()))
         + " "
         + Integer.toHexString(
-            31 * attributes.contentHeaders().hashCode() + attributes.userMetadata().hashCode())
+            31 * attributes.contentHeaders().hashCode()
+                + attributes.userMetadata().hashCode()
+                + 961 * attributes.tags().hashCode())
         + (preserved.isEmpty() ? "" : " " + StateDirectory.digest(List.of(preserved.text())));
   }
 

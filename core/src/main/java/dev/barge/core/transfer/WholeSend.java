@@ -35,7 +35,7 @@ record WholeSend(CopyOrder order) implements SendTask<WholeSend.Result> {
       try (SourcePayload payload =
           new SourcePayload(workplace, order, whole, layout, meter, attempt)) {
         Details details = payload.open();
-        NewFile copy = order.newFile(details.attributes());
+        NewFile copy = order.newFile(order.attributesIn(details));
         layout = copy.attributes().preserved();
         // An object may tell, only as it is opened, that its copy is to be erasure-coded.
         if (layout.has(Attribute.EC) && payload.lacksMemory(layout)) {

@@ -1,0 +1,148 @@
+package dev.barge.core.lock;
+
+import dev.barge.core.run.Threads;
+import dev.barge.core.run.Workplace;
+import dev.barge.store.Access;
+import dev.barge.store.Attribute;
+import dev.barge.store.Attributes;
+import dev.barge.store.Entry;
+import dev.barge.store.Names;
+import dev.barge.store.NewFile;
+import dev.barge.store.Payload;
+import dev.barge.store.Preserved;
+import dev.barge.store.Store;
+import dev.barge.store.StoreException;
+import java.nio.charset.StandardCharsets;
+import java.util.UUID;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps one lock file alive by rewriting it, and knows whether others may take it for dead. */
+final class Lease {
+  private static final int RENEWALS_A_LEASE = 10;
+  private static final int MAX_WRITES = 4;
+
+  private final Workplace workplace;
+  private final Store store;
+  private final String path;
+  private final String owner;
+  private final long seconds;
+  private final CountDownLatch ended = new CountDownLatch(1);
+  private @Nullable Thread renewing;
+  private long renewedNanos = System.nanoTime();
+  private int lapses;
+
+  Lease(Workplace workplace, Store store, String path, String owner, long seconds) {
+    this.workplace = workplace;
+    this.store = store;
+    this.path = path;
+    this.owner = owner;
+    this.seconds = seconds;
+  }
+
+  String path() {
+    return path;
+  }
+
+  void begin() throws StoreException {
+    workplace.retrier().run(store.uri(path), attempt -> createDirectory());
+    renew();
+    renewing = Threads.start("lock", this::keepRenewing);
+  }
+
+  /** Whoever may use the locked directory must be able to see, add and clear locks, too. */
+  private void createDirectory() throws StoreException {
+    if (!store.traits().realDirectories()) {
+      return;
+    }
+    String locks = Names.parent(path);
+    store.createDirectory(locks, null);
+    Entry locked = store.stat(Names.parent(locks));
+    Access access = locked == null ? null : locked.access();
+    try {
+      if (access != null && store.preservable().contains(Attribute.MODE)) {
+        store.setAttributes(
+            Entry.directory(locks, 0, null),
+            Attributes.of(null).preserving(Preserved.NONE.withMode(access.mode() | 0700)));
+      }
+    } catch (StoreException anotherUsers) {
+      if (!anotherUsers.isAnswer()) {
+        throw anotherUsers;
+      }
+    }
+  }
+
+  void renew() throws StoreException {
+    workplace
+        .retrier()
+        .run(
+            store.uri(path),
+            attempt -> {
+              long startNanos = System.nanoTime();
+              write();
+              renewed(startNanos);
+            });
+  }
+
+  private void write() throws StoreException {
+    Payload content = Payload.of((UUID.randomUUID() + "\n").getBytes(StandardCharsets.US_ASCII));
+    NewFile file =
+        new NewFile(path, content.length(), Attributes.of(null), owner, /* durable= */ false);
+    for (int writes = 1; ; writes++) {
+      try {
+        store.write(file, content);
+        return;
+      } catch (StoreException e) {
+        // A job that has just ended may have removed the directory.
+        if (!e.isAnswer() || !store.traits().realDirectories() || writes == MAX_WRITES) {
+          throw e;
+        }
+        createDirectory();
+      }
+    }
+  }
+
+  private synchronized void renewed(long startNanos) {
+    lapses += renewing != null && isLapsed() ? 1 : 0;
+    renewedNanos = startNanos;
+  }
+
+  private void keepRenewing() {
+    try {
+      while (!ended.await(seconds * 1000 / RENEWALS_A_LEASE, TimeUnit.MILLISECONDS)
+          && !workplace.retrier().isCancelled()) {
+        try {
+          renew();
+        } catch (StoreException | RuntimeException e) {
+          // The next may do better. If none does, the lease lapses.
+        }
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  /** True from a little before others may take the lock for a dead job's. */
+  synchronized boolean isLapsed() {
+    return System.nanoTime() - renewedNanos
+        > TimeUnit.SECONDS.toNanos(seconds) / RENEWALS_A_LEASE * (RENEWALS_A_LEASE - 1);
+  }
+
+  /** How often it has lapsed, this time included. */
+  synchronized int lapses() {
+    return lapses + (isLapsed() ? 1 : 0);
+  }
+
+  /** Returns once nothing writes the file any more. */
+  void end() {
+    ended.countDown();
+    try {
+      if (renewing != null) {
+        renewing.join();
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+}

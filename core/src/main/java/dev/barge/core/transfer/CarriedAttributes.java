@@ -1,0 +1,199 @@
+package dev.barge.core.transfer;
+
+import dev.barge.core.list.Item;
+import dev.barge.core.plan.Step;
+import dev.barge.core.run.Workplace;
+import dev.barge.core.state.Known;
+import dev.barge.store.Access;
+import dev.barge.store.Attribute;
+import dev.barge.store.AttributeText;
+import dev.barge.store.Attributes;
+import dev.barge.store.Details;
+import dev.barge.store.Entry;
+import dev.barge.store.Store;
+import dev.barge.store.StoreException;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps an equal copy in step with what every copy takes from its source unasked: its privacy, and
+ * between buckets its {@link ObjectProperties}. These can change while the source's version stays.
+ */
+final class CarriedAttributes {
+  private static final int NOT_THE_OWNER = 0077;
+
+  private final Transfers transfers;
+  private final Step.CopyFile step;
+  private final Item source;
+  private final Store target;
+  private final UnaryOperator<Attributes> shaping;
+  private @Nullable Details ofSource;
+  private @Nullable Details ofCopy;
+
+  /** {@code shaping} leaves out those of the source's attributes that the copy is not to have. */
+  CarriedAttributes(Transfers transfers, Step.CopyFile step, UnaryOperator<Attributes> shaping) {
+    this.transfers = transfers;
+    this.step = step;
+    this.source = step.source();
+    this.target = transfers.destination().store();
+    this.shaping = shaping;
+  }
+
+  /** For the ledger: what the listing shows of them. New metadata gives an object a new time. */
+  String note() {
+    if (!source.store().traits().realDirectories()) {
+      return Long.toString(source.entry().modifiedMillis() / 1000, Character.MAX_RADIX)
+          + "."
+          + source.entry().modifiedMillis() % 1000;
+    }
+    Access access = behindGate(source.entry().access());
+    return access == null || access.readableByAll()
+        ? ""
+        : Integer.toOctalString(access.mode())
+            + "."
+            + Integer.toHexString(Objects.hashCode(access.group()));
+  }
+
+  /** Whether there is nothing to look for. No listing shows a change of tags. */
+  boolean areAsNoted(Known known) {
+    return known.carried().equals(note())
+        && !transfers.policy().movesSources()
+        && !(isBetweenBuckets() && transfers.preserving() != null);
+  }
+
+  /** Takes what a comparison has already asked the stores. */
+  void learn(Comparison.Verdict verdict) {
+    ofSource = verdict.ofSource();
+    ofCopy = verdict.ofCopy();
+  }
+
+  /** What the copy must have in place of its attributes, or null if they will do. */
+  @Nullable Attributes correction(Entry copy) throws StoreException {
+    Known known = step.known();
+    if (known != null && known.isOfTarget(copy) && areAsNoted(known)) {
+      return null;
+    }
+    if (isBetweenBuckets()) {
+      // What the copy alone has may be its owner's, unless it is ours and the source has changed.
+      boolean exact =
+          transfers.preserving() != null
+              || (known != null
+                  && known.isOfTarget(copy)
+                  && !known.carried().isEmpty()
+                  && !known.carried().equals(note()));
+      Attributes has = ofCopy(copy);
+      Attributes wanted =
+          ObjectProperties.updated(has, keepable(), /* othersStay= */ !exact)
+              .withAccess(closed(has.access()));
+      return wanted.equals(has) ? null : wanted;
+    }
+    if (transfers.preserves(Attribute.MODE)) {
+      return null;
+    }
+    if (target.traits().realDirectories()) {
+      Access closed = closed(copy.access());
+      return Objects.equals(closed, copy.access()) ? null : Attributes.of(closed);
+    }
+    if (closed(null) == null) {
+      return null;
+    }
+    Attributes has = ofCopy(copy);
+    Access closed = closed(has.access());
+    // Another tool's object has no record of its source's mode, and is not rewritten for that.
+    boolean isRecorded =
+        known != null || has.preserved().has(Attribute.TIMES) || transfers.policy().movesSources();
+    return !isRecorded || Objects.equals(closed, has.access()) ? null : has.withAccess(closed);
+  }
+
+  /** The copy's access, less what the source does not allow. */
+  private @Nullable Access closed(@Nullable Access has) throws StoreException {
+    boolean isListed = source.store().traits().realDirectories();
+    Attributes own = isListed ? Attributes.of(source.entry().access()) : ofSource().attributes();
+    Access allowed = behindGate(own.access());
+    if (allowed == null || allowed.readableByAll()) {
+      return has;
+    }
+    if (!target.traits().realDirectories()) {
+      Access both = Objects.requireNonNull(Access.both(allowed, has));
+      return has != null && (has.mode() & ~both.modeInAnyGroup() & NOT_THE_OWNER) == 0 ? has : both;
+    }
+    // With an ACL on both sides, or a recorded mode, the same bits can only have been preserved.
+    boolean isPreserved =
+        has != null
+            && (isListed
+                ? has.group() == null && has.equals(allowed)
+                : AttributeText.ofMode(has.mode()).equals(own.preserved().get(Attribute.MODE)));
+    return has == null || isPreserved ? has : Access.both(has, allowed);
+  }
+
+  private @Nullable Access behindGate(@Nullable Access access) {
+    Access gate = step.parent().gate();
+    return access == null || gate == null ? access : access.behind(gate);
+  }
+
+  private boolean isBetweenBuckets() {
+    return ObjectProperties.areCarried(source.store(), target);
+  }
+
+  /** Looks at an object anew, once it should have these attributes. */
+  boolean areKeptBy(Entry copy, Attributes wanted) throws StoreException {
+    ofCopy = null;
+    Attributes has = ofCopy(copy);
+    return ObjectProperties.lacking(wanted, has) == null
+        && Objects.equals(closed(has.access()), has.access());
+  }
+
+  /** Fails if a move would lose, with the source, what the copy does not have. */
+  void requireCarriedForMove(Entry copy, boolean isNew) throws StoreException {
+    if (!isBetweenBuckets() || !transfers.policy().movesSources() || transfers.policy().dryRun()) {
+      return;
+    }
+    if (isNew) {
+      ofCopy = null;
+    }
+    String lacking = ObjectProperties.lacking(properties(), ofCopy(copy));
+    if (lacking != null) {
+      throw new StoreException(
+          StoreException.Kind.CONFLICT,
+          source.uri(),
+          "is copied but not deleted, since the target does not keep "
+              + lacking
+              + ". If that may be lost, use cp, and delete the source yourself.");
+    }
+  }
+
+  /** Those that a new copy is to have. */
+  Map<String, String> tags() throws StoreException {
+    return isBetweenBuckets() && target.keepsTags() ? properties().tags() : Map.of();
+  }
+
+  private Attributes keepable() throws StoreException {
+    return target.keepsTags() ? properties() : shaping.apply(ofSource().attributes());
+  }
+
+  private Attributes properties() throws StoreException {
+    return shaping.apply(
+        ObjectProperties.of(workplace(), source.store(), source.entry(), ofSource()));
+  }
+
+  private Details ofSource() throws StoreException {
+    if (ofSource == null) {
+      ofSource = ObjectProperties.details(workplace(), source.store(), source.entry());
+    }
+    return ofSource;
+  }
+
+  /** An object's attributes, with its tags. */
+  Attributes ofCopy(Entry copy) throws StoreException {
+    if (ofCopy == null) {
+      ofCopy = ObjectProperties.details(workplace(), target, copy);
+    }
+    return ObjectProperties.of(workplace(), target, copy, ofCopy);
+  }
+
+  private Workplace workplace() {
+    return transfers.destination().workplace();
+  }
+}

@@ -1,0 +1,125 @@
+package dev.barge.core.transfer;
+
+import dev.barge.core.list.Item;
+import dev.barge.core.plan.Step;
+import dev.barge.core.state.Known;
+import dev.barge.store.Checksum;
+import dev.barge.store.Entry;
+import dev.barge.store.Store;
+import dev.barge.store.StoreException;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decides whether a file in the target may be replaced although it differs from its source, since
+ * it may be the only copy of something.
+ *
+ * @param earlierVersion of the source that the ledger's row is of; null if that was another file
+ */
+record Conflicts(
+    Transfers transfers, Step.CopyFile step, Entry existing, @Nullable String earlierVersion) {
+  private static final String WAYS_ON =
+      " It is not replaced. Rename one of them, or add --backup-dir to keep it, or --overwrite to lose it.";
+
+  /** Whether the file can be replaced with no look at what it holds. */
+  boolean isPlainlyOurs() throws StoreException {
+    Known known = step.known();
+    return known != null && known.isOfTarget(existing) && objection() == null;
+  }
+
+  /** Ends in one call to a callback, unless it throws. */
+  void resolve(Runnable replace, Consumer<StoreException> refuse) throws StoreException {
+    StoreException objection = objection();
+    Known known = step.known();
+    if (objection != null) {
+      refuse.accept(objection);
+    } else if (known == null || known.isOfTarget(existing)) {
+      replace.run();
+    } else {
+      // A new version can also come of new attributes alone.
+      Checksum verified = known.checksum();
+      Runnable edited = () -> edited(replace, refuse);
+      if (verified == null || hasSameSource() || isForced()) {
+        edited.run();
+        return;
+      }
+      new Comparison(
+              transfers.destination().workplace(),
+              Comparison.Rigor.USUAL,
+              verdict -> (verdict.isEqual() ? replace : edited).run())
+          .withChecksum(
+              verified,
+              new Comparison.Side(
+                  target(),
+                  existing,
+                  failure -> refuse.accept(StoreException.explaining(uri(), failure))));
+    }
+  }
+
+  /** Whether the source still has what the ledger's copy was made of. */
+  private boolean hasSameSource() {
+    Known known = step.known();
+    return known != null
+        && known.standing() != Known.Standing.DOUBTFUL
+        && step.source().entry().version().equals(earlierVersion);
+  }
+
+  private boolean isForced() {
+    Transfers.Policy policy = transfers.policy();
+    return policy.replacesConflicts()
+        || policy.existing() == Existing.OVERWRITE
+        || transfers.backups() != null;
+  }
+
+  /** What speaks against it, even if it is still the copy that the ledger knows. */
+  private @Nullable StoreException objection() throws StoreException {
+    Known known = step.known();
+    Item source = step.source();
+    if (isForced() || hasSameSource()) {
+      return null;
+    }
+    if (transfers.moved().holds(existing.path(), known)) {
+      return conflict("differs, and may be the only copy of a file that was moved there.");
+    }
+    boolean isEarlierCopy =
+        known != null
+            && known.hasSource()
+            && earlierVersion != null
+            && source.store().isSameFile(earlierVersion, source.entry());
+    return transfers.policy().movesSources() && !isEarlierCopy
+        ? conflict("differs, and is not known to be an earlier copy of this same file.")
+        : null;
+  }
+
+  /** Something other than this pair's jobs has written the file since one of them verified it. */
+  private void edited(Runnable replace, Consumer<StoreException> refuse) {
+    Transfers.Policy policy = transfers.policy();
+    boolean isDamage = transfers.notes().differs(existing) && !policy.movesSources();
+    if (!isForced() && !policy.mirrors() && !isDamage) {
+      refuse.accept(conflict("was changed by something else since Barge verified it."));
+      return;
+    }
+    if (!isForced()) {
+      transfers
+          .notices()
+          .accept(
+              uri()
+                  + " was changed since Barge verified it, and "
+                  + (policy.dryRun() ? "would be" : "is")
+                  + " replaced.");
+    }
+    replace.run();
+  }
+
+  private StoreException conflict(String reason) {
+    return new StoreException(StoreException.Kind.CONFLICT, uri(), reason + WAYS_ON);
+  }
+
+  private Store target() {
+    return transfers.destination().store();
+  }
+
+  private String uri() {
+    return target().uri(existing.path());
+  }
+}

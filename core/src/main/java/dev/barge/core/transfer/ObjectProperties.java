@@ -1,0 +1,102 @@
+package dev.barge.core.transfer;
+
+import dev.barge.core.list.Item;
+import dev.barge.core.run.Workplace;
+import dev.barge.store.Attributes;
+import dev.barge.store.Details;
+import dev.barge.store.Entry;
+import dev.barge.store.Store;
+import dev.barge.store.StoreException;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** An object's headers, user metadata and tags, which a copy between buckets carries. */
+public final class ObjectProperties {
+  private static final String CONTENT_TYPE = "content-type";
+
+  private ObjectProperties() {}
+
+  static boolean areCarried(Store source, Store target) {
+    return !source.traits().realDirectories() && !target.traits().realDirectories();
+  }
+
+  /** The attributes in an object's details, with its tags. */
+  static Attributes of(Workplace workplace, Store store, Entry file, Details details)
+      throws StoreException {
+    return !details.tagged()
+        ? details.attributes()
+        : details
+            .attributes()
+            .tagged(workplace.retrier().call(store.uri(file.path()), attempt -> store.tags(file)));
+  }
+
+  static Details details(Workplace workplace, Store store, Entry file) throws StoreException {
+    return workplace.retrier().call(store.uri(file.path()), attempt -> store.details(file));
+  }
+
+  /** Whether a copy lacks any that its store can keep. The verdict may spare the asking. */
+  public static boolean differ(
+      Workplace workplace, Item source, Item copy, Comparison.Verdict verdict)
+      throws StoreException {
+    if (!areCarried(source.store(), copy.store())) {
+      return false;
+    }
+    boolean withTags = copy.store().keepsTags();
+    return lacking(
+            of(workplace, source, verdict.ofSource(), withTags),
+            of(workplace, copy, verdict.ofCopy(), withTags))
+        != null;
+  }
+
+  private static Attributes of(
+      Workplace workplace, Item file, @Nullable Details known, boolean withTags)
+      throws StoreException {
+    Details details = known != null ? known : details(workplace, file.store(), file.entry());
+    return withTags ? of(workplace, file.store(), file.entry(), details) : details.attributes();
+  }
+
+  /** Names one that the copy lacks or has another value for, or is null. It may have more. */
+  static @Nullable String lacking(Attributes source, Attributes copy) {
+    String header = lacking("the header ", source.contentHeaders(), copy.contentHeaders());
+    String field = lacking("the metadata ", source.userMetadata(), copy.userMetadata());
+    return header != null
+        ? header
+        : field != null ? field : lacking("the tag ", source.tags(), copy.tags());
+  }
+
+  private static @Nullable String lacking(
+      String kind, Map<String, String> source, Map<String, String> copy) {
+    return source.keySet().stream()
+        .filter(name -> !source.get(name).equals(copy.get(name)))
+        .sorted()
+        .findFirst()
+        .map(name -> kind + name)
+        .orElse(null);
+  }
+
+  /** The copy's attributes with the source's properties, and its own others only if they stay. */
+  static Attributes updated(Attributes copy, Attributes source, boolean othersStay) {
+    Map<String, String> headers = join(copy.contentHeaders(), source.contentHeaders(), othersStay);
+    // Servers give a type to an object that has none.
+    String type = copy.contentHeaders().get(CONTENT_TYPE);
+    if (type != null) {
+      headers.putIfAbsent(CONTENT_TYPE, type);
+    }
+    return new Attributes(
+        copy.access(),
+        headers,
+        join(copy.userMetadata(), source.userMetadata(), othersStay),
+        copy.preserved(),
+        copy.modifiedMillis(),
+        copy.accessDamaged(),
+        join(copy.tags(), source.tags(), othersStay));
+  }
+
+  private static Map<String, String> join(
+      Map<String, String> copy, Map<String, String> source, boolean othersStay) {
+    Map<String, String> all = new HashMap<>(othersStay ? copy : Map.of());
+    all.putAll(source);
+    return all;
+  }
+}
