@@ -9,9 +9,11 @@ import java.io.RandomAccessFile;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
+import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.FileTime;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
@@ -23,6 +25,7 @@ import org.apache.hadoop.fs.CompositeCrcFileChecksum;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FSDataOutputStream;
 import org.apache.hadoop.fs.FSInputStream;
+import org.apache.hadoop.fs.FileAlreadyExistsException;
 import org.apache.hadoop.fs.FileChecksum;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
@@ -35,8 +38,8 @@ import org.apache.hadoop.util.Progressable;
 /**
  * A connector as third parties write them, over the directory {@code fs.shelf.root}/AUTHORITY. Its
  * rename refuses a taken name, and it declares no capability. {@code fs.shelf.features} turns on
- * concat, append, crc and times. Tests cannot see this class, so they name faults by files in {@code
- * faults}, and read what it did in {@code log}.
+ * concat, append, crc and times, and other kinds of rename. Tests cannot see this class, so they
+ * name faults by files in {@code faults}, and read what it did in {@code log}.
  */
 public class ShelfFileSystem extends FileSystem {
   private static final AtomicLong CLOCK = new AtomicLong();
@@ -211,19 +214,28 @@ public class ShelfFileSystem extends FileSystem {
   public boolean rename(Path from, Path to) throws IOException {
     java.nio.file.Path target =
         Files.isDirectory(local(to)) ? local(to).resolve(from.getName()) : local(to);
-    if (Files.exists(target)) {
+    boolean publishing = from.getName().endsWith(".tmp");
+    if (!from.getName().startsWith(".barge-old-")
+        && !to.getName().startsWith(".")
+        && !Files.exists(target)
+        && strikes("rival")) {
+      Files.writeString(target, "theirs");
+    }
+    if (Files.exists(target) && !features.contains("overwriting-rename")) {
+      if (features.contains("throwing-rename")) {
+        throw new FileAlreadyExistsException(to.toString());
+      }
       return false;
     }
-    boolean publishing = from.getName().endsWith(".tmp");
     boolean restoring = from.getName().startsWith(".barge-old-");
     if ((publishing && strikes("refuse-publish")) || (restoring && strikes("refuse-restore"))) {
       throw new IOException("Service unavailable");
     }
     if (publishing && strikes("break-publish")) {
-      Files.write(target, new byte[] {'?'});
+      Files.write(target, Arrays.copyOf(Files.readAllBytes(local(from)), 1));
       throw new IOException("Connection reset");
     }
-    Files.move(local(from), target);
+    Files.move(local(from), target, StandardCopyOption.ATOMIC_MOVE);
     if (features.contains("copying-rename")) {
       Files.setLastModifiedTime(target, FileTime.fromMillis(System.currentTimeMillis()));
     }
@@ -258,7 +270,8 @@ public class ShelfFileSystem extends FileSystem {
     try (Stream<java.nio.file.Path> files = Files.list(local(path))) {
       for (java.nio.file.Path file : files.toList()) {
         try {
-          children.add(getFileStatus(new Path(path, new Path(null, null, "" + file.getFileName()))));
+          children.add(
+              getFileStatus(new Path(path, new Path(null, null, "" + file.getFileName()))));
         } catch (FileNotFoundException gone) {
           // Renamed meanwhile.
         }

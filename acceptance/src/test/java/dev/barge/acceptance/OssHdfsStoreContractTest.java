@@ -7,4 +7,9 @@ class OssHdfsStoreContractTest extends StoreContract {
   Site newSite() throws IOException {
     return new Shelf(scratch).ossHdfs();
   }
+
+  @Override
+  boolean hasFileIds() {
+    return false;
+  }
 }

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.entry;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.barge.store.Algorithm;
+import dev.barge.store.Attribute;
 import dev.barge.store.Attributes;
 import dev.barge.store.ByteRange;
 import dev.barge.store.Checksum;
@@ -20,6 +21,7 @@ import dev.barge.store.NewFile;
 import dev.barge.store.Part;
 import dev.barge.store.Payload;
 import dev.barge.store.Precondition;
+import dev.barge.store.Preserved;
 import dev.barge.store.Providers;
 import dev.barge.store.Receipt;
 import dev.barge.store.Secrets;
@@ -59,6 +61,11 @@ abstract class StoreContract extends SiteFixture {
 
   /** Whether the store can give a file's checksum without reading it. */
   boolean storesChecksums() {
+    return true;
+  }
+
+  /** For a file system: whether a version tells which file it is of. */
+  boolean hasFileIds() {
     return true;
   }
 
@@ -147,6 +154,95 @@ abstract class StoreContract extends SiteFixture {
 
     publish(inParts, Precondition.ABSENT, () -> {});
     assertThat(site.leaves("")).containsExactly("f");
+  }
+
+  @Test
+  void anUploadThatIsTakenUpHasItsNewPreconditionAndCanBePublishedTwice() throws IOException {
+    Upload first = store.begin(newFile("f", 4));
+    Part part = first.write(0, new Bytes("ours".getBytes(UTF_8)));
+    Map<Integer, Part> parts = Map.of(0, part);
+    site.put("f", "theirs");
+
+    Upload refused = store.resume(newFile("f", 4, Precondition.ABSENT), first.token(), parts);
+    assertFails(
+        StoreException.Kind.PRECONDITION_FAILED,
+        "f",
+        () -> refused.publish(List.of(part), part.crc32c()));
+    assertThat(site.bytes("f")).asString(UTF_8).isEqualTo("theirs");
+    refused.abort();
+
+    Upload second = store.begin(newFile("f", 4, Precondition.ABSENT));
+    Part again = second.write(0, new Bytes("ours".getBytes(UTF_8)));
+    Upload allowed =
+        store.resume(
+            newFile("f", 4, Precondition.asListed(stat("f"))), second.token(), Map.of(0, again));
+    for (int i = 0; i < 2; i++) {
+      assertThat(allowed.publish(List.of(again), again.crc32c()).version())
+          .isEqualTo(stat("f").version());
+    }
+    assertThat(site.tree("")).isEqualTo(Map.of("f", "ours"));
+  }
+
+  @Test
+  void aReceiptUnderAPreconditionHasTheVersionThatAListingShows() throws IOException {
+    Precondition precondition = Precondition.ABSENT;
+    for (String text : List.of("AAAA", "BBBB")) {
+      Receipt receipt = store.write(newFile("f", 4, precondition), new Bytes(text.getBytes(UTF_8)));
+      List<Entry> listed = drain(store.children(root));
+      assertThat(listed).extracting(Entry::version).containsExactly(receipt.version());
+      precondition = Precondition.asListed(listed.get(0));
+    }
+  }
+
+  @Test
+  void aFileThatMustBeNewIsRefusedByADirectory() throws IOException {
+    assumeTrue(store.traits().realDirectories());
+    site.with("f/kept");
+    assertFails(
+        StoreException.Kind.CONFLICT, "f", () -> publish(false, Precondition.ABSENT, () -> {}));
+    assertThat(site.leaves("")).containsExactly("f/kept");
+  }
+
+  @Test
+  void aRenameNeverReplacesAFile() throws IOException {
+    assumeTrue(store.traits().realDirectories());
+    site.with("a", "d/b");
+
+    assertFails(
+        StoreException.Kind.PRECONDITION_FAILED,
+        "d/b",
+        () -> store.rename(root + "a", root + "d/b"));
+    assertThat(site.tree("")).isEqualTo(Map.of("a", "a", "d/b", "d/b"));
+
+    assertThat(store.rename(root + "a", root + "d/c")).isTrue();
+    assertThat(site.tree("")).isEqualTo(Map.of("d/b", "d/b", "d/c", "a"));
+  }
+
+  @Test
+  void aRenameMovesATree() throws IOException {
+    assumeTrue(store.renamesTrees(root + "e"));
+    site.with("d/sub/f");
+    assertThat(store.rename(root + "d", root + "e")).isTrue();
+    assertThat(site.leaves("")).containsExactly("e/sub/f");
+  }
+
+  @Test
+  void tellsAnEditedFileFromAnotherOfItsName() throws IOException {
+    assumeTrue(store.traits().realDirectories());
+    site.with("f", "other");
+    Entry earlier = stat("f");
+    Attributes older =
+        NO_ATTRIBUTES.preserving(Preserved.of(Map.of(Attribute.TIMES, "1000000000000")));
+    if (hasFileIds()) {
+      store.setAttributes(earlier, older);
+      assertThat(stat("f").version()).isNotEqualTo(earlier.version());
+    }
+    assertThat(store.isSameFile(earlier.version(), stat("f"))).isTrue();
+    assertThat(store.isSameFile("", stat("f"))).isTrue();
+
+    store.delete(root + "f");
+    store.rename(root + "other", root + "f");
+    assertThat(store.isSameFile(earlier.version(), stat("f"))).isNotEqualTo(hasFileIds());
   }
 
   @Test
@@ -473,9 +569,7 @@ abstract class StoreContract extends SiteFixture {
   private void publish(boolean inParts, Precondition precondition, Step meanwhile)
       throws IOException {
     byte[] bytes = inParts ? LARGE : "ours".getBytes(UTF_8);
-    NewFile file =
-        new NewFile(
-            root + "f", bytes.length, NO_ATTRIBUTES, "0123456789abcdef", false, precondition);
+    NewFile file = newFile("f", bytes.length, precondition);
     if (!inParts) {
       meanwhile.take();
       store.write(file, new Bytes(bytes));
@@ -508,7 +602,11 @@ abstract class StoreContract extends SiteFixture {
   }
 
   private NewFile newFile(String name, long size) {
-    return new NewFile(root + name, size, NO_ATTRIBUTES, "0123456789abcdef", false);
+    return newFile(name, size, Precondition.NONE);
+  }
+
+  private NewFile newFile(String name, long size, Precondition precondition) {
+    return new NewFile(root + name, size, NO_ATTRIBUTES, "0123456789abcdef", false, precondition);
   }
 
   private Entry stat(String name) throws StoreException {

@@ -1,12 +1,14 @@
 package dev.barge.store.hadoop;
 
 import dev.barge.store.Location;
+import dev.barge.store.Precondition;
 import dev.barge.store.Preserved;
 import dev.barge.store.Secrets;
 import dev.barge.store.Settings;
 import dev.barge.store.StoreException;
 import java.nio.file.Path;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Options;
 import org.apache.hadoop.hdfs.protocol.ErasureCodingPolicy;
 import org.apache.hadoop.hdfs.protocol.HdfsFileStatus;
 import org.apache.hadoop.hdfs.protocol.SystemErasureCodingPolicies;
@@ -111,5 +113,17 @@ public final class HadoopSupport {
     Location defaultFs =
         Location.parse(deciding("fs.defaultFS", configuration, settings), new Secrets());
     return defaultFs.scheme().equals(location.scheme()) ? defaultFs.authority() : "";
+  }
+
+  /** Whether a rename was refused because something has the new name. */
+  public static boolean isNameTaken(Throwable error) {
+    return HdfsErrors.isNameTaken(error);
+  }
+
+  /** A NameNode can refuse a taken name, but cannot be told which version to replace. */
+  public static Options.Rename renameOption(Precondition precondition) {
+    return precondition.equals(Precondition.ABSENT)
+        ? Options.Rename.NONE
+        : Options.Rename.OVERWRITE;
   }
 }

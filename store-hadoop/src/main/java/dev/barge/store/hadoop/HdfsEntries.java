@@ -14,6 +14,18 @@ public final class HdfsEntries {
     return fileId + ":" + length + ":" + modifiedMillis;
   }
 
+  /** False if both versions have a file id, and the two differ. HDFS never gives one out twice. */
+  public static boolean isSameFile(String version, String other) {
+    String id = fileId(version);
+    String otherId = fileId(other);
+    return id.isEmpty() || otherId.isEmpty() || id.equals(otherId);
+  }
+
+  private static String fileId(String version) {
+    String first = version.substring(0, Math.max(0, version.indexOf(':')));
+    return first.chars().allMatch(Character::isDigit) ? first : "";
+  }
+
   static String version(HdfsFileStatus status) {
     return version(status, status.getModificationTime());
   }

@@ -74,6 +74,16 @@ final class HdfsErrors {
             && StoreException.summary(local).contains("is not a directory"));
   }
 
+  /** Whether a rename was refused because something has the new name. */
+  static boolean isNameTaken(Throwable error) {
+    for (Throwable cause = error; cause != null; cause = cause.getCause()) {
+      if (unwrap(cause) instanceof FileAlreadyExistsException) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   private static Throwable unwrap(Throwable error) {
     return error instanceof RemoteException remote ? remote.unwrapRemoteException() : error;
   }

@@ -34,16 +34,30 @@ final class HdfsListing implements Listing {
       if (status.isEmptyLocalName()) {
         throw StoreException.notADirectory(client.uri(directory));
       }
-      LocatedBlocks blocks =
-          status instanceof HdfsLocatedFileStatus located ? located.getLocatedBlocks() : null;
-      page.add(
-          HdfsEntries.entry(
-              directory + status.getLocalName(),
-              status,
-              blocks != null && blocks.isUnderConstruction()));
+      page.add(entry(directory + status.getLocalName(), status));
     }
     after = listing.hasMore() ? listing.getLastName() : null;
     return page;
+  }
+
+  /** The file at a path, if any. One call tells both its status and whether it is open. */
+  static @Nullable Entry ofFile(HdfsClient client, String path) throws StoreException {
+    try {
+      HdfsFileStatus[] found =
+          new HdfsListing(client, path).listAfter(HdfsFileStatus.EMPTY_NAME).getPartialListing();
+      return found.length == 1 && found[0].isEmptyLocalName() ? entry(path, found[0]) : null;
+    } catch (StoreException e) {
+      if (e.kind() == StoreException.Kind.NOT_FOUND) {
+        return null;
+      }
+      throw e;
+    }
+  }
+
+  private static Entry entry(String path, HdfsFileStatus status) {
+    LocatedBlocks blocks =
+        status instanceof HdfsLocatedFileStatus located ? located.getLocatedBlocks() : null;
+    return HdfsEntries.entry(path, status, blocks != null && blocks.isUnderConstruction());
   }
 
   private DirectoryListing listAfter(byte[] name) throws StoreException {

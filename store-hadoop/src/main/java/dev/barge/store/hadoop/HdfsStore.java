@@ -15,6 +15,7 @@ import dev.barge.store.Names;
 import dev.barge.store.NewFile;
 import dev.barge.store.Part;
 import dev.barge.store.Payload;
+import dev.barge.store.Precondition;
 import dev.barge.store.Preserved;
 import dev.barge.store.Probes;
 import dev.barge.store.Receipt;
@@ -132,6 +133,11 @@ final class HdfsStore implements Store {
     if (!HdfsEntries.version(present(file)).equals(file.version())) {
       throw StoreException.changed(uri(file.path()));
     }
+  }
+
+  @Override
+  public boolean isSameFile(String earlierVersion, Entry file) {
+    return HdfsEntries.isSameFile(earlierVersion, file.version());
   }
 
   @Override
@@ -292,6 +298,9 @@ final class HdfsStore implements Store {
     } catch (StoreException e) {
       if (e.reason().contains("encryption zone")) {
         return false;
+      }
+      if (HdfsErrors.isNameTaken(e)) {
+        Precondition.ABSENT.require(uri(to), stat(to));
       }
       throw e;
     }

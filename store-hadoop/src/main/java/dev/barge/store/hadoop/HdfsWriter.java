@@ -6,6 +6,7 @@ import dev.barge.store.AttributeText;
 import dev.barge.store.ByteRange;
 import dev.barge.store.NewFile;
 import dev.barge.store.Payload;
+import dev.barge.store.Precondition;
 import dev.barge.store.Preserved;
 import dev.barge.store.Receipt;
 import dev.barge.store.StoreException;
@@ -19,7 +20,6 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import org.apache.hadoop.fs.CreateFlag;
 import org.apache.hadoop.fs.FileStatus;
-import org.apache.hadoop.fs.Options;
 import org.apache.hadoop.fs.permission.FsPermission;
 import org.apache.hadoop.hdfs.DFSOutputStream;
 import org.apache.hadoop.hdfs.client.HdfsDataOutputStream;
@@ -177,7 +177,11 @@ final class HdfsWriter {
   Receipt publish(NewFile file, String work, HdfsFileStatus written) throws StoreException {
     try {
       long modified = setAttributes(file, work, written);
-      client.rename(file.path(), work, file.path(), Options.Rename.OVERWRITE);
+      Precondition precondition = file.precondition();
+      if (precondition.file() != null) {
+        precondition.require(client.uri(file.path()), HdfsListing.ofFile(client, file.path()));
+      }
+      client.rename(file.path(), work, file.path(), HadoopSupport.renameOption(precondition));
       return receipt(written, modified);
     } catch (StoreException e) {
       HdfsFileStatus now = client.status(file.path());
@@ -186,7 +190,9 @@ final class HdfsWriter {
       }
       // The rename may have happened, and only its reply been lost.
       if (now == null || now.getFileId() != written.getFileId()) {
-        throw e;
+        throw HdfsErrors.isNameTaken(e)
+            ? StoreException.preconditionFailed(client.uri(file.path()))
+            : e;
       }
       return receipt(written, wantedTime(file, written));
     }

@@ -128,13 +128,13 @@ final class LocalFiles {
   /** Whether this is still the earlier file, with the time that it was given. */
   static boolean isUnedited(Entry now, Entry earlier, long modifiedMillis) {
     return now.isFile()
-        && inode(now).equals(inode(earlier))
+        && inode(now.version()).equals(inode(earlier.version()))
         && now.size() == earlier.size()
         && now.modifiedMillis() == modifiedMillis;
   }
 
-  private static String inode(Entry file) {
-    return file.version().substring(0, file.version().indexOf(':'));
+  static String inode(String version) {
+    return version.substring(0, Math.max(0, version.indexOf(':')));
   }
 
   private static Object field(Map<String, Object> stat, String name) {

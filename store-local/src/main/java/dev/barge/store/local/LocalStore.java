@@ -11,6 +11,7 @@ import dev.barge.store.Names;
 import dev.barge.store.NewFile;
 import dev.barge.store.Part;
 import dev.barge.store.Payload;
+import dev.barge.store.Precondition;
 import dev.barge.store.Receipt;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
@@ -26,7 +27,6 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.util.Map;
 import java.util.Objects;
@@ -43,6 +43,7 @@ final class LocalStore implements Store {
   private static final long MAX_SKEW_MILLIS = TimeUnit.DAYS.toMillis(1);
 
   private final Path workingDirectory;
+  private final LocalRenames renames = new LocalRenames();
 
   LocalStore(Path workingDirectory) {
     this.workingDirectory = workingDirectory;
@@ -143,6 +144,14 @@ final class LocalStore implements Store {
   }
 
   @Override
+  public boolean isSameFile(String earlierVersion, Entry file) {
+    return earlierVersion.isEmpty()
+        || (LocalFiles.WINDOWS
+            ? WindowsFiles.isSameFile(earlierVersion, file)
+            : LocalFiles.inode(earlierVersion).equals(LocalFiles.inode(file.version())));
+  }
+
+  @Override
   public Set<Attribute> preservable() {
     return LocalAttributes.PRESERVABLE;
   }
@@ -201,17 +210,22 @@ final class LocalStore implements Store {
   public @Nullable Upload resume(NewFile file, String token, Map<Integer, Part> parts)
       throws StoreException {
     Entry work = Names.isWorkFile(Names.last(token)) ? stat(token) : null;
-    return work != null && work.isFile() ? new LocalUpload(file, token) : null;
+    if (work != null && isHardLinked(work)) {
+      // It was published, and its run killed before it dropped this name. It is not ours to write.
+      delete(token);
+      return null;
+    }
+    return work != null && work.isFile() ? new LocalUpload(file, token, renames) : null;
   }
 
   @Override
   public Receipt write(NewFile file, Payload content) throws StoreException {
-    return LocalUpload.writeWhole(file, content);
+    return LocalUpload.writeWhole(file, content, renames);
   }
 
   @Override
   public Upload begin(NewFile file) throws StoreException {
-    return LocalUpload.begin(file);
+    return LocalUpload.begin(file, renames);
   }
 
   @Override
@@ -260,7 +274,7 @@ final class LocalStore implements Store {
   @Override
   public boolean rename(String from, String to) throws StoreException {
     try {
-      Files.move(LocalFiles.file(from), LocalFiles.file(to), StandardCopyOption.ATOMIC_MOVE);
+      renames.move(LocalFiles.file(from), LocalFiles.file(to), Precondition.ABSENT);
       return true;
     } catch (AtomicMoveNotSupportedException e) {
       return false;

@@ -23,7 +23,6 @@ import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.util.EnumSet;
 import java.util.List;
@@ -36,16 +35,18 @@ final class LocalUpload implements Upload {
   private final NewFile file;
   private final String workPath;
   private final Path work;
+  private final LocalRenames renames;
   private volatile @Nullable Receipt published;
 
-  LocalUpload(NewFile file, String workPath) {
+  LocalUpload(NewFile file, String workPath, LocalRenames renames) {
+    this.renames = renames;
     this.file = file;
     this.workPath = workPath;
     this.work = LocalFiles.file(workPath);
   }
 
-  static LocalUpload begin(NewFile file) throws StoreException {
-    LocalUpload upload = new LocalUpload(file, file.newWorkFile());
+  static LocalUpload begin(NewFile file, LocalRenames renames) throws StoreException {
+    LocalUpload upload = new LocalUpload(file, file.newWorkFile(), renames);
     try {
       upload.create().close();
       return upload;
@@ -54,8 +55,9 @@ final class LocalUpload implements Upload {
     }
   }
 
-  static Receipt writeWhole(NewFile file, Payload content) throws StoreException {
-    LocalUpload upload = new LocalUpload(file, file.newWorkFile());
+  static Receipt writeWhole(NewFile file, Payload content, LocalRenames renames)
+      throws StoreException {
+    LocalUpload upload = new LocalUpload(file, file.newWorkFile(), renames);
     try {
       try (FileChannel channel = upload.create()) {
         upload.writeAt(channel, 0, Channels.newOutputStream(channel), content);
@@ -194,9 +196,9 @@ final class LocalUpload implements Upload {
     Path target = LocalFiles.file(file.path());
     try {
       if (LocalFiles.WINDOWS) {
-        WindowsFiles.publish(work, target);
+        WindowsFiles.publish(work, target, file.precondition(), renames);
       } else {
-        Files.move(work, target, StandardCopyOption.ATOMIC_MOVE);
+        renames.move(work, target, file.precondition());
       }
     } catch (IOException e) {
       throw Files.isDirectory(target) ? StoreException.isADirectory(uri()) : e;

@@ -2,14 +2,15 @@ package dev.barge.store.local;
 
 import dev.barge.store.Entry;
 import dev.barge.store.Names;
+import dev.barge.store.Precondition;
 import dev.barge.store.StoreException;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
+import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.concurrent.TimeUnit;
@@ -88,10 +89,26 @@ final class WindowsFiles {
     return Entry.file(path, stat.size(), millis, version, null);
   }
 
+  /** A file that has kept its name has kept its time of creation. */
+  static boolean isSameFile(String earlierVersion, Entry file) {
+    int end = file.version().indexOf(':', "0:".length());
+    return earlierVersion.startsWith(file.version().substring(0, end + 1));
+  }
+
   /** One at a time, or two names that differ in case could both pass the check. */
-  static synchronized void publish(Path work, Path target) throws IOException {
+  static synchronized void publish(
+      Path work, Path target, Precondition precondition, LocalRenames renames) throws IOException {
     requireOwnName(target);
-    Files.move(work, target, StandardCopyOption.ATOMIC_MOVE, StandardCopyOption.REPLACE_EXISTING);
+    if (!precondition.equals(Precondition.ABSENT)) {
+      renames.move(work, target, precondition);
+      return;
+    }
+    try {
+      // Here the system itself refuses a taken name, also where there are no hard links.
+      Files.move(work, target);
+    } catch (FileAlreadyExistsException e) {
+      throw StoreException.preconditionFailed(path(target));
+    }
   }
 
   /** Refuses a name that leads to another's file: by case, as a short name, or by a link. */

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.google.common.jimfs.Configuration;
 import com.google.common.jimfs.Jimfs;
 import dev.barge.store.Entry;
+import dev.barge.store.Precondition;
 import java.io.IOException;
 import java.nio.file.FileSystem;
 import java.nio.file.Files;
@@ -86,12 +87,39 @@ class WindowsFilesTest {
   void aFileReplacesItsOwnNameButNotOneInAnotherCase() throws IOException {
     Path file = disk.getPath("C:\\readme");
     Path work = disk.getPath("C:\\draft");
-    WindowsFiles.publish(Files.writeString(work, "first"), file);
-    WindowsFiles.publish(Files.writeString(work, "second"), file);
+    publish(Files.writeString(work, "first"), file, Precondition.NONE);
+    publish(Files.writeString(work, "second"), file, Precondition.NONE);
     Files.writeString(work, "other");
 
-    assertThatThrownBy(() -> WindowsFiles.publish(work, disk.getPath("C:\\README")))
+    assertThatThrownBy(() -> publish(work, disk.getPath("C:\\README"), Precondition.NONE))
         .hasMessageContaining("the same as C:\\readme");
     assertThat(Files.readString(file)).isEqualTo("second");
+  }
+
+  @Test
+  void aNameThatMustBeFreeIsNotTakenFromAnotherFile() throws IOException {
+    Path file = disk.getPath("C:\\f");
+    Path work = disk.getPath("C:\\draft");
+    publish(Files.writeString(work, "first"), file, Precondition.ABSENT);
+
+    assertThatThrownBy(() -> publish(Files.writeString(work, "second"), file, Precondition.ABSENT))
+        .hasMessageContaining("is not replaced");
+    assertThat(Files.readString(file)).isEqualTo("first");
+  }
+
+  @Test
+  void aFileThatWasCreatedAtAnotherTimeIsAnother() throws IOException {
+    Path file = Files.writeString(disk.getPath("C:\\f"), "AAAA");
+    String earlier = WindowsFiles.entry("C:/f", file).version();
+
+    Files.writeString(file, "edited");
+    assertThat(WindowsFiles.isSameFile(earlier, WindowsFiles.entry("C:/f", file))).isTrue();
+    Files.setAttribute(file, "creationTime", FileTime.fromMillis(1000));
+    assertThat(WindowsFiles.isSameFile(earlier, WindowsFiles.entry("C:/f", file))).isFalse();
+  }
+
+  private static void publish(Path work, Path target, Precondition precondition)
+      throws IOException {
+    WindowsFiles.publish(work, target, precondition, new LocalRenames());
   }
 }

@@ -348,12 +348,13 @@ final class HadoopVolume implements Volume {
 
   /** Other classes inherit or call a version of this rename that deletes the old file first. */
   @Override
-  public boolean replace(String from, String to) throws IOException {
-    if (!(files instanceof DistributedFileSystem hdfs)) {
-      return false;
-    }
-    run(() -> hdfs.rename(path(from), path(to), Options.Rename.OVERWRITE));
-    return true;
+  public boolean hasAtomicRename(String path) {
+    return files instanceof DistributedFileSystem;
+  }
+
+  @Override
+  public void renameAtomically(String from, String to, Options.Rename option) throws IOException {
+    run(() -> ((DistributedFileSystem) files).rename(path(from), path(to), option));
   }
 
   @Override

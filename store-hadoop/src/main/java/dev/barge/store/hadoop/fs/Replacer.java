@@ -1,17 +1,24 @@
 package dev.barge.store.hadoop.fs;
 
+import dev.barge.store.ByteRange;
+import dev.barge.store.Checksum;
 import dev.barge.store.Entry;
 import dev.barge.store.Names;
+import dev.barge.store.Precondition;
+import dev.barge.store.RequestGate;
 import dev.barge.store.StoreException;
 import dev.barge.store.StoreException.Kind;
+import dev.barge.store.hadoop.HadoopSupport;
+import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.util.HexFormat;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Renames a file over another. Hadoop's own way to do that, on most file systems, deletes the old
- * file first. This moves it aside, and back if the new one does not arrive.
+ * Gives a work file its name, if the precondition holds. Hadoop's own way to rename over a file, on
+ * most file systems, deletes the old one first. This moves it aside, and back if the new one does
+ * not arrive.
  */
 final class Replacer {
   /** Not a work file's name, or a later run would sweep away the only copy of the old file. */
@@ -21,39 +28,78 @@ final class Replacer {
 
   private final Volume volume;
   private final String root;
+  private final Versions versions;
+  private final RequestGate gate;
   private volatile boolean renameRefusesTakenNames;
 
-  Replacer(Volume volume, String root) {
+  Replacer(Volume volume, String root, Versions versions, RequestGate gate) {
     this.volume = volume;
     this.root = root;
+    this.versions = versions;
+    this.gate = gate;
   }
 
   /** Returns whether it took one atomic step, which keeps the file's version. */
-  boolean move(String work, String path) throws IOException {
-    try {
-      if (volume.replace(work, path)) {
-        return true;
-      }
-    } catch (IOException e) {
-      if (!Thread.currentThread().isInterrupted()) {
-        oldFile(path);
-      }
-      throw e;
+  boolean move(String work, String path, Precondition precondition) throws IOException {
+    if (volume.hasAtomicRename(work)) {
+      moveAtomically(work, path, precondition);
+      return true;
     }
-    if (oldFile(path) == null) {
-      rename(work, path);
-    } else if (renameRefusesTakenNames || !tryRename(work, path)) {
+    if (lookLast(path, precondition) == null) {
+      moveToFreeName(work, path);
+    } else if (renameRefusesTakenNames) {
+      swap(work, path);
+    } else if (!tryRename(work, path)) {
+      lookLast(path, precondition);
       swap(work, path);
       renameRefusesTakenNames = true;
     }
     return false;
   }
 
-  /** Refuses a directory, which a rename would move the file into. */
+  private void moveAtomically(String work, String path, Precondition precondition)
+      throws IOException {
+    if (precondition.file() != null) {
+      lookLast(path, precondition);
+    }
+    try {
+      volume.renameAtomically(work, path, HadoopSupport.renameOption(precondition));
+    } catch (IOException e) {
+      if (!Thread.currentThread().isInterrupted()) {
+        oldFile(path);
+      }
+      throw HadoopSupport.isNameTaken(e) ? StoreException.preconditionFailed(root + path) : e;
+    }
+  }
+
+  /** Returns the file that has the name. */
+  private @Nullable Entry lookLast(String path, Precondition precondition) throws IOException {
+    Entry listed = precondition.file();
+    Entry now;
+    try {
+      now = listed == null ? oldFile(path) : notADirectory(volume.lookAgain(listed.at(path)));
+    } catch (FileNotFoundException e) {
+      now = null;
+    }
+    // Not every listing tells that a file is open, so it need not have been opened since.
+    if (listed != null && !listed.isOpen() && now != null && now.isOpen()) {
+      throw new StoreException(
+          Kind.PRECONDITION_FAILED,
+          root + path,
+          "is open for writing, and is not replaced. Run again once its writer has closed it.");
+    }
+    precondition.require(root + path, now == null ? null : versions.of(now));
+    return now;
+  }
+
   private @Nullable Entry oldFile(String path) throws IOException {
-    Entry old = volume.status(path);
+    return notADirectory(volume.status(path));
+  }
+
+  /** A rename would move the file into a directory. */
+  private @Nullable Entry notADirectory(@Nullable Entry old) throws StoreException {
     if (old != null && old.isDirectory()) {
-      throw StoreException.isADirectory(root + path);
+      throw StoreException.isADirectory(root + Names.withoutSlash(old.path()));
     }
     return old;
   }
@@ -72,8 +118,55 @@ final class Replacer {
 
   private void rename(String from, String to) throws IOException {
     if (!volume.rename(from, to)) {
-      throw new IOException("The file system refused to rename " + root + from);
+      throw refused(from);
     }
+  }
+
+  private IOException refused(String path) {
+    return new IOException("The file system refused to rename " + root + path);
+  }
+
+  /** For a name that was just seen to be free. Whoever has taken it since keeps it. */
+  private void moveToFreeName(String work, String path) throws IOException {
+    try {
+      if (volume.rename(work, path)) {
+        return;
+      }
+    } catch (IOException | RuntimeException e) {
+      if (!HadoopSupport.isNameTaken(e)) {
+        removePiece(work, path, e);
+        throw e;
+      }
+    }
+    throw oldFile(path) != null ? StoreException.preconditionFailed(root + path) : refused(work);
+  }
+
+  /**
+   * A rename that is really a copy may break off, and leave a piece under the new name. Only its
+   * bytes tell that from another writer's file.
+   */
+  private void removePiece(String work, String path, Exception failure) {
+    boolean interrupted = Thread.interrupted();
+    try {
+      Entry piece = oldFile(path);
+      Entry whole = piece == null ? null : volume.status(work);
+      if (piece != null
+          && whole != null
+          && piece.size() <= whole.size()
+          && (piece.size() == 0 || start(piece, piece.size()).equals(start(whole, piece.size())))) {
+        volume.delete(path);
+      }
+    } catch (IOException | RuntimeException e) {
+      failure.addSuppressed(e);
+    } finally {
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
+    }
+  }
+
+  private Checksum start(Entry file, long length) throws IOException {
+    return ReadBack.crc32c(volume.open(file, new ByteRange(0, length)), length, gate);
   }
 
   private void swap(String work, String path) throws IOException {
@@ -82,7 +175,7 @@ final class Replacer {
     try {
       rename(path, aside);
       movedAside = true;
-      rename(work, path);
+      moveToFreeName(work, path);
     } catch (IOException | RuntimeException e) {
       if (!recover(work, path, aside, movedAside, e)) {
         throw e;
@@ -112,33 +205,31 @@ final class Replacer {
       if (volume.status(work) == null) {
         return true;
       }
-      // A rename that is really a copy broke off, and left a piece under its new name.
-      if (movedAside) {
-        if (!volume.delete(path) && volume.status(path) != null) {
-          throw new IOException("The file system refused to delete " + root + path);
-        }
-        rename(aside, path);
-      } else {
-        volume.delete(aside);
+      if (!movedAside) {
+        removePiece(path, aside, failure);
       }
-      return false;
+      if (volume.status(aside) == null) {
+        return false;
+      }
     } catch (IOException | RuntimeException e) {
       failure.addSuppressed(e);
-      throw new StoreException(
-          Kind.FAILED,
-          root + path,
-          "cannot be replaced: "
-              + StoreException.summary(failure)
-              + ". If the old file is missing or cut short, it is kept as "
-              + root
-              + aside
-              + ".",
-          failure);
     } finally {
       if (interrupted) {
         Thread.currentThread().interrupt();
       }
     }
+    throw new StoreException(
+        Kind.FAILED,
+        root + path,
+        "cannot be replaced: "
+            + (failure instanceof StoreException known && known.kind() == Kind.PRECONDITION_FAILED
+                ? "something else took its name meanwhile"
+                : StoreException.summary(failure))
+            + ". If the old file is missing or cut short, it is kept as "
+            + root
+            + aside
+            + ".",
+        failure);
   }
 
   private static String aside(String path) {

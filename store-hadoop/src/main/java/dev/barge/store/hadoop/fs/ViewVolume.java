@@ -25,6 +25,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
+import org.apache.hadoop.fs.Options;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.viewfs.ConfigUtil;
 import org.apache.hadoop.fs.viewfs.ViewFileSystem;
@@ -275,11 +276,18 @@ final class ViewVolume implements Volume {
   }
 
   @Override
-  public boolean replace(String from, String to) throws IOException {
-    Mounted source = file(from);
-    Mounted target = file(to);
-    return source.volume() == target.volume()
-        && source.volume().replace(source.path(), target.path());
+  public boolean hasAtomicRename(String path) throws IOException {
+    Mounted real = file(path);
+    return real.volume().hasAtomicRename(real.path());
+  }
+
+  @Override
+  public void renameAtomically(String from, String to, Options.Rename option) throws IOException {
+    if (isInTable(to)) {
+      throw StoreException.isADirectory(root(table.getUri()) + to);
+    }
+    Mounted real = file(from);
+    real.volume().renameAtomically(real.path(), file(to).path(), option);
   }
 
   @Override

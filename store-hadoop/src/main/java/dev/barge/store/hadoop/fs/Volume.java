@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.apache.hadoop.fs.Options;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -108,8 +109,11 @@ public interface Volume extends Closeable {
   /** False if refused. What happens when the new name is taken differs between file systems. */
   boolean rename(String from, String to) throws IOException;
 
-  /** Renames over any file in one step. False, with nothing done, if that is not on offer. */
-  boolean replace(String from, String to) throws IOException;
+  /** Whether {@link #renameAtomically} is on offer for this existing file. */
+  boolean hasAtomicRename(String path) throws IOException;
+
+  /** Renames a file in its directory in one step, which overwrites or refuses a taken name. */
+  void renameAtomically(String from, String to, Options.Rename option) throws IOException;
 
   /** Deletes a file or an empty directory. False if it did not. */
   boolean delete(String path) throws IOException;

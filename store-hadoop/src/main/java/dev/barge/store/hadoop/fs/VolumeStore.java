@@ -16,6 +16,7 @@ import dev.barge.store.Names;
 import dev.barge.store.NewFile;
 import dev.barge.store.Part;
 import dev.barge.store.Payload;
+import dev.barge.store.Precondition;
 import dev.barge.store.Preserved;
 import dev.barge.store.Probes;
 import dev.barge.store.ReadTwice;
@@ -28,6 +29,7 @@ import dev.barge.store.StoreException.Kind;
 import dev.barge.store.Traits;
 import dev.barge.store.Upload;
 import dev.barge.store.hadoop.HadoopSupport;
+import dev.barge.store.hadoop.HdfsEntries;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -244,6 +246,11 @@ public final class VolumeStore implements Store {
   }
 
   @Override
+  public boolean isSameFile(String earlierVersion, Entry file) {
+    return HdfsEntries.isSameFile(earlierVersion, file.version());
+  }
+
+  @Override
   public long settleMillis(Entry file) {
     return Versions.settleMillis(file);
   }
@@ -385,14 +392,28 @@ public final class VolumeStore implements Store {
 
   @Override
   public boolean rename(String from, String to) throws StoreException {
-    try {
-      return during(uri(from), () -> volume.rename(from, to));
-    } catch (StoreException e) {
-      if (e.reason().contains("encryption zone")) {
-        return false;
-      }
-      throw e;
+    // Only HDFS is sure to refuse a taken name.
+    if (!during(uri(to), () -> volume.isHdfs(to))) {
+      requireNoFile(to);
     }
+    try {
+      if (during(uri(from), () -> volume.rename(from, to))) {
+        return true;
+      }
+    } catch (StoreException e) {
+      if (HadoopSupport.isNameTaken(e)) {
+        requireNoFile(to);
+      }
+      if (!e.reason().contains("encryption zone")) {
+        throw e;
+      }
+    }
+    requireNoFile(to);
+    return false;
+  }
+
+  private void requireNoFile(String path) throws StoreException {
+    Precondition.ABSENT.require(uri(path), stat(path));
   }
 
   @Override

@@ -44,7 +44,7 @@ final class WorkFiles {
     this.volume = volume;
     this.root = root;
     this.versions = versions;
-    this.replacer = new Replacer(volume, root);
+    this.replacer = new Replacer(volume, root, versions, gate);
     this.attributes = new VolumeAttributes(volume, root);
     this.gate = gate;
   }
@@ -150,7 +150,7 @@ final class WorkFiles {
     }
     written = attributes.give(file, written);
     Entry published = written.at(file.path());
-    if (!replacer.move(written.path(), file.path())) {
+    if (!replacer.move(written.path(), file.path(), file.precondition())) {
       published = requireLength(file, file.path(), written.size());
       if (!published.listed().equals(written.listed())) {
         published = attributes.giveAgain(file, published, written.modifiedMillis());

@@ -34,6 +34,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Options;
 import org.apache.hadoop.fs.permission.FsPermission;
 import org.jspecify.annotations.Nullable;
 
@@ -52,7 +53,7 @@ final class WebHdfsVolume implements Volume {
   private final OpenFiles openFiles;
   private final int umask;
   private final Once<Json> serverDefaults = new Once<>();
-  private final Once<Boolean> renamesOverFiles = new Once<>();
+  private final Once<Boolean> hasAtomicRename = new Once<>();
 
   private WebHdfsVolume(
       WebClient client, Configuration configuration, boolean secure, RequestGate gate) {
@@ -177,14 +178,15 @@ final class WebHdfsVolume implements Volume {
   }
 
   @Override
-  public boolean replace(String from, String to) throws IOException {
-    if (!renamesOverFiles.get(() -> readsRenameOptions(from))) {
-      return false;
-    }
+  public boolean hasAtomicRename(String path) throws IOException {
+    return hasAtomicRename.get(() -> readsRenameOptions(path));
+  }
+
+  @Override
+  public void renameAtomically(String from, String to, Options.Rename option) throws IOException {
     client.run(
-        Request.of("PUT", "RENAME", from, "destination", "/" + to, "renameoptions", "OVERWRITE"),
+        Request.of("PUT", "RENAME", from, "destination", "/" + to, "renameoptions", option.name()),
         null);
-    return true;
   }
 
   /**
