@@ -2,6 +2,7 @@ package dev.barge.acceptance;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.barge.store.Names;
 import dev.barge.testkit.s3.Fault;
 import dev.barge.testkit.s3.FaultRule;
 import dev.barge.testkit.s3.Operation;
@@ -70,7 +71,13 @@ class AtomicTest extends SiteFixture {
     fake()
         .faults()
         .on(Operation.DELETE_OBJECT, Operation.DELETE_OBJECTS)
-        .inject(Fault.before(request -> seen.add(target.tree("t/"))));
+        .inject(
+            Fault.before(
+                request -> {
+                  var tree = target.tree("t/");
+                  tree.keySet().removeIf(Names::isOfLocks);
+                  seen.add(tree);
+                }));
 
     Run run = mv("--atomic", source.uri("s"), target.uri("t"));
 

@@ -84,6 +84,25 @@ class EqualCrcTest extends FakeS3Fixture {
     }
   }
 
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void withNoLedgerWhenAnOlderSourceHasTakenTheName(boolean toBucket) throws IOException {
+    HdfsDirectory hdfs = HdfsDirectory.create();
+    String target = toBucket ? "s3://data/copy" : hdfs.uri("copy");
+    // Larger than one part, so that no ETag is an MD5.
+    for (int version = 1; version <= 2; version++) {
+      String source = hdfs.write("source", sealed(LARGE, version));
+      hdfs.client().setTimes(hdfs.path("source"), 9000 - 1000 * version, -1);
+      String state = "--state-dir=" + local("state" + version);
+      if (version == 2) {
+        barge().run("verify", "--state-dir=" + local("other"), source, target).exits(1);
+      }
+      cp(state, source, target).exits(0);
+      assertSameBytes(
+          toBucket ? s3.bytes(BUCKET, "copy") : hdfs.read("copy"), sealed(LARGE, version));
+    }
+  }
+
   @Test
   void betweenBucketsByTheirEtags() throws IOException {
     cp(write("a", sealed(SMALL, 1)), "s3://data/source").exits(0);

@@ -114,7 +114,8 @@ class ExactRerunTest extends SiteFixture {
       assertThat(target.bytes("f")).asString(UTF_8).isEqualTo(text);
     }
     target.put("f", "XXXX");
-    assertCounts(cp(source.uri(""), target.uri("")), 1, 1, 0);
+    assertCounts(cp(source.uri(""), target.uri("")), 0, 1, 1);
+    assertCounts(mirror(source.uri(""), target.uri("")), 1, 1, 0);
     assertThat(target.tree("")).isEqualTo(source.tree(""));
   }
 

@@ -6,6 +6,7 @@ import dev.barge.core.plan.Placement;
 import dev.barge.core.publish.Staging;
 import dev.barge.core.report.Action;
 import dev.barge.core.report.Outcome;
+import dev.barge.core.report.Summary;
 import dev.barge.core.snapshot.SnapshotRun;
 import dev.barge.core.state.Ledger;
 import dev.barge.core.transfer.Existing;
@@ -32,6 +33,7 @@ final class Bookkeeper {
   private @Nullable MovedSources moved;
   private boolean accepted;
   private volatile boolean treeWhole;
+  private boolean wroteWholeTree;
   private volatile boolean lostTouch;
 
   Bookkeeper(CopySetup setup) {
@@ -84,7 +86,14 @@ final class Bookkeeper {
 
   /** This run has made a hidden tree whole, and so has reported every file once. */
   void treeIsWhole() {
+    Summary summary = context.progress.summary();
+    wroteWholeTree = summary.skipped() + summary.updated() + summary.bytesResumed() == 0;
     treeWhole = true;
+  }
+
+  /** Whether none of that tree is an earlier run's work. */
+  boolean wroteWholeTree() {
+    return wroteWholeTree;
   }
 
   boolean isTreeWhole() {

@@ -217,7 +217,7 @@ final class Passes implements AutoCloseable {
             job.kind() == Job.Kind.MIRROR,
             // All in a hidden tree is this job's own.
             job.writing().replaceConflicts() || course.isHidden(),
-            job.deleting().trustChecksums()),
+            job.deleting().trustChecksums() || books.wroteWholeTree()),
         ledger,
         setup.notes(),
         setup.backups(),
