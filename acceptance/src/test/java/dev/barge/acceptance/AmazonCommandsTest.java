@@ -23,6 +23,11 @@ class AmazonCommandsTest extends CloudContract {
   }
 
   @Override
+  boolean deletesByVersion() {
+    return true;
+  }
+
+  @Override
   List<String> secrets() {
     return List.of(FakeS3.KEY.secret());
   }

@@ -92,8 +92,17 @@ final class AzureHierarchy implements AzureProxy.Rule {
     if (!path[1].equals(source.getContainerName()) || !source.exists()) {
       return Reply.error(404, "SourcePathNotFound");
     }
+    BlockBlobClient target = flat.blob(call.blob());
+    String etag =
+        target.exists() ? '"' + target.getProperties().getETag().replace("\"", "") + '"' : null;
+    if (etag != null && call.headers.containsKey("if-none-match")) {
+      return Reply.error(409, "PathAlreadyExists");
+    }
+    if (call.headers.containsKey("if-match") && !call.headers.get("if-match").equals(etag)) {
+      return Reply.error(412, "ConditionNotMet");
+    }
     // Azurite has finished a copy by the time that it answers.
-    flat.blob(call.blob()).beginCopy(source.getBlobUrl(), null);
+    target.beginCopy(source.getBlobUrl(), null);
     source.delete();
     writtenByAbfs.remove(call.blob());
     return new Reply(201, new byte[0]);

@@ -74,11 +74,13 @@ class BatchDeleteTest extends SiteFixture {
 
   @ParameterizedTest
   @CsvSource({"501,NotImplemented", "405,MethodNotAllowed", "400,InvalidRequest"})
-  void aServerWithNoBatchDeleteIsAskedOnce(int status, String code) throws IOException {
+  void aServerWithNoBatchDeleteIsAskedOnceWithEtagsAndOnceWithout(int status, String code)
+      throws IOException {
     Site target = bucket().with("dst/", serialNames("stale", status == 501 ? 1010 : 10));
     FaultRule rule = fake().faults().on(DELETE_OBJECTS).inject(Fault.error(status, code));
     mirrorOneFileTo(target).exits(0);
-    assertThat(rule.hits()).isEqualTo(1);
+
+    assertThat(rule.hits()).isEqualTo(2);
     assertThat(target.leaves("dst/")).containsOnly("kept");
   }
 

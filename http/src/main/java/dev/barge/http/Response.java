@@ -85,7 +85,9 @@ public final class Response implements AutoCloseable {
       return;
     }
     closed = true;
+    // MinIO hangs up after a failed precondition, and does not say that it will.
     if (unread == 0
+        && status() != 412
         && HttpVersion.HTTP_1_1.equals(message.getVersion())
         && !"close".equalsIgnoreCase(header("connection"))) {
       route.giveBack(connection);

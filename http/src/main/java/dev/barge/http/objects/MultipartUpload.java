@@ -117,15 +117,29 @@ public abstract class MultipartUpload implements Upload {
     try {
       return completeWithLatest(parts, crc32c);
     } catch (StoreException e) {
-      if (!isGone(e)) {
+      boolean unmet = e.kind() == Kind.PRECONDITION_FAILED;
+      if (unmet ? isStillOpen() : !isGone(e)) {
         throw e;
       }
       // An earlier try may have completed the upload, and only its reply been lost.
       Receipt receipt = recognise(parts, crc32c);
       if (receipt == null) {
-        throw aborted(e);
+        throw unmet ? e : aborted(e);
       }
       return receipt;
+    }
+  }
+
+  /** If it is, the object under the name is another's, however alike. False if that is not told. */
+  private boolean isStillOpen() throws StoreException {
+    try {
+      listParts(/* all= */ false);
+      return true;
+    } catch (StoreException e) {
+      if (isGone(e) || forbidsListing(e)) {
+        return false;
+      }
+      throw e;
     }
   }
 

@@ -44,6 +44,10 @@ public abstract class ObjectStore implements Store {
     return true;
   }
 
+  protected final Preconditions preconditions() {
+    return new Preconditions(this);
+  }
+
   @Override
   public String identity() {
     return bucket.identity();

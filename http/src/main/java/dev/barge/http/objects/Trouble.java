@@ -13,6 +13,7 @@ public enum Trouble {
   PROXY_LOGIN(Kind.DENIED, "the proxy wants a login", "Check its user and password."),
   NOT_FOUND(Kind.NOT_FOUND, "not found", "Check the path and the endpoint."),
   CHANGED(Kind.CHANGED, "changed during the run", "Run again."),
+  TAKEN(Kind.PRECONDITION_FAILED, "something else has the name", "Run again."),
   ARCHIVED(Kind.FAILED, "the object is archived", "Restore it and run again."),
   DAMAGED(Kind.CORRUPT, "the server received damaged bytes", "Check the network."),
   FULL(Kind.NO_SPACE, "the bucket or its server is full", "Free some space."),

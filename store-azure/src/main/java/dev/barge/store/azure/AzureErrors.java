@@ -30,6 +30,7 @@ final class AzureErrors {
     return switch (code) {
       case "ContainerNotFound", "FilesystemNotFound" -> Trouble.NO_BUCKET;
       case "AuthenticationFailed", "InvalidAuthenticationInfo" -> Trouble.KEYS_REFUSED;
+      case "BlobAlreadyExists", "PathAlreadyExists" -> Trouble.TAKEN;
       case "PublicAccessNotPermitted" -> Trouble.DENIED;
       case "BlobArchived", "BlobBeingRehydrated" -> Trouble.ARCHIVED;
       case "Md5Mismatch", "Crc64Mismatch" -> Trouble.DAMAGED;

@@ -65,7 +65,7 @@ final class AzureStore extends ObjectStore {
     this.container = container;
     this.listing = new BlobListing(container);
     this.reader = new BlobReader(container, listing);
-    this.writer = new BlobWriter(container, settings);
+    this.writer = new BlobWriter(container, preconditions(), settings);
     this.deletes = new BlobDeletes(container, reader);
     this.directories = new Directories(container, reader, writer.metadata());
   }

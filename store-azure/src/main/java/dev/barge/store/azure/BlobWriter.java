@@ -2,6 +2,7 @@ package dev.barge.store.azure;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.barge.http.objects.Preconditions;
 import dev.barge.http.objects.Request;
 import dev.barge.store.Algorithm;
 import dev.barge.store.Checksum;
@@ -21,13 +22,16 @@ final class BlobWriter {
   static final long MAX_WHOLE_BYTES = 5000L << 20;
 
   private final Container container;
+  private final Preconditions preconditions;
   private final BlobMetadata metadata;
   private final @Nullable String tier;
   private final boolean alwaysRenames;
   private final ReentrantLock asking = new ReentrantLock();
   private volatile @Nullable Boolean checksCrc64;
 
-  BlobWriter(Container container, AzureSettings settings) throws StoreException {
+  BlobWriter(Container container, Preconditions preconditions, AzureSettings settings)
+      throws StoreException {
+    this.preconditions = preconditions;
     this.container = container;
     this.metadata =
         new BlobMetadata(
@@ -56,11 +60,27 @@ final class BlobWriter {
     Checksum md5 = content.checksum(Algorithm.MD5);
     Seal seal =
         Seal.ofWhole(content.checksum(Algorithm.CRC32C), content.length(), md5, container.clock());
+    request.header("content-md5", md5.base64()).headers(seal.header());
     Map<String, String> reply =
-        container.call(request.header("content-md5", md5.base64()).headers(seal.header()));
+        publish(file, condition -> container.call(request.headers(condition)));
     return new Receipt(
         md5.base64().equals(reply.get("content-md5")) ? Verification.SERVER_MD5 : Verification.NONE,
         BlobReader.version(reply));
+  }
+
+  /** Sends the request that gives a file its name. */
+  Map<String, String> publish(NewFile file, Preconditions.Write<Map<String, String>> write)
+      throws StoreException {
+    try {
+      return preconditions.enforce(
+          file.path(), file.precondition(), Preconditions.byEtag("\""), write);
+    } catch (StoreException e) {
+      // Another's write discards the blocks, and to send them again would then be in vain.
+      if (AzureErrors.has(e, "InvalidBlockList")) {
+        preconditions.look(file.path(), file.precondition());
+      }
+      throw e;
+    }
   }
 
   static Request putBlob(String name) {

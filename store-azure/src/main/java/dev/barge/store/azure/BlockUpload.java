@@ -137,18 +137,23 @@ final class BlockUpload implements Upload {
   private Map<String, String> commit(BlockList blocks, Checksum crc32c) throws StoreException {
     byte[] document = blocks.document();
     Seal seal = Seal.ofBlocks(crc32c, file.size(), blocks, container.clock());
+    Request request =
+        Request.object("PUT", blob)
+            .query("comp", "blocklist")
+            .headers(headers)
+            .headers(seal.header())
+            .header("content-md5", Algorithm.MD5.of(document).base64())
+            .body("application/xml", document);
     try {
-      return container.call(
-          Request.object("PUT", blob)
-              .query("comp", "blocklist")
-              .headers(headers)
-              .headers(seal.header())
-              .header("content-md5", Algorithm.MD5.of(document).base64())
-              .body("application/xml", document));
+      return renames()
+          ? container.call(request)
+          : writer.publish(file, condition -> container.call(request.headers(condition)));
     } catch (StoreException e) {
-      // A commit into the Archive tier cannot be repeated, though only its reply was lost.
+      // A commit with a condition, or into the Archive tier, cannot be repeated after a lost reply.
       Map<String, String> reply =
-          AzureErrors.has(e, "BlobArchived") ? headersIfCommitted(blob, blocks) : null;
+          e.kind() == StoreException.Kind.PRECONDITION_FAILED || AzureErrors.has(e, "BlobArchived")
+              ? headersIfCommitted(blob, blocks)
+              : null;
       if (reply == null) {
         throw explain(e);
       }
@@ -165,7 +170,7 @@ final class BlockUpload implements Upload {
     }
     commit(blocks, crc32c);
     try {
-      container.rename(blob, file.path());
+      writer.publish(file, condition -> container.rename(blob, file.path(), condition));
     } catch (StoreException e) {
       throw e.kind() == StoreException.Kind.DENIED
           ? e.adding("Replacing a file that ABFS or NFS wrote takes the right to rename.")

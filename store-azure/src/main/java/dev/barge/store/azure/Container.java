@@ -65,12 +65,16 @@ final class Container implements RemoteBucket {
   }
 
   /** Replaces a file in one step, by the Data Lake API. Only a hierarchical account has that. */
-  void rename(String from, String to) throws StoreException {
+  Map<String, String> rename(String from, String to, Map<String, String> condition)
+      throws StoreException {
     String source = "/" + address.container() + "/" + UrlText.encodePath(from);
     Request request =
-        Request.object("PUT", to).header("x-ms-rename-source", source + credentials.sourceQuery());
-    try (Route dataLake = route.to(endpoint.dataLake())) {
-      send(request, dataLake).close();
+        Request.object("PUT", to)
+            .headers(condition)
+            .header("x-ms-rename-source", source + credentials.sourceQuery());
+    try (Route dataLake = route.to(endpoint.dataLake());
+        Response reply = send(request, dataLake)) {
+      return reply.headers();
     }
   }
 

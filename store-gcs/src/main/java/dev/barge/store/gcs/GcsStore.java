@@ -3,6 +3,7 @@ package dev.barge.store.gcs;
 import dev.barge.http.objects.ObjectStore;
 import dev.barge.http.objects.Page;
 import dev.barge.http.objects.PageRequest;
+import dev.barge.http.objects.Preconditions;
 import dev.barge.store.Access;
 import dev.barge.store.Attributes;
 import dev.barge.store.ByteRange;
@@ -32,6 +33,10 @@ final class GcsStore extends ObjectStore {
   private static final int PAGE_KEYS = 1000;
   private static final String RESERVED_PREFIX = ".well-known/acme-challenge/";
 
+  /** A free name has the generation 0. */
+  static final Preconditions.Syntax CONDITION =
+      version -> Map.of("ifGenerationMatch", version == null ? "0" : version);
+
   private final Bucket bucket;
   private final Traits traits;
   private final GcsReader reader;
@@ -41,7 +46,7 @@ final class GcsStore extends ObjectStore {
     super(bucket, PAGE_KEYS, settings);
     this.bucket = bucket;
     this.reader = new GcsReader(bucket);
-    this.rewrites = new Rewrites(bucket);
+    this.rewrites = new Rewrites(bucket, preconditions());
     this.traits =
         Traits.objectStore(
             bucket.options().partSizes().splitAboveBytes(),
@@ -107,19 +112,30 @@ final class GcsStore extends ObjectStore {
 
   @Override
   public Receipt write(NewFile file, Payload content) throws StoreException {
-    return WholeUpload.send(
-        bucket, file.path(), file.attributes(), bucket.options().storageClass(), content);
+    return preconditions()
+        .enforce(
+            file.path(),
+            file.precondition(),
+            CONDITION,
+            condition ->
+                WholeUpload.send(
+                    bucket,
+                    file.path(),
+                    file.attributes(),
+                    bucket.options().storageClass(),
+                    condition,
+                    content));
   }
 
   @Override
   public Upload begin(NewFile file) throws StoreException {
-    return GcsUpload.begin(bucket, reader, file);
+    return GcsUpload.begin(bucket, reader, preconditions(), file);
   }
 
   @Override
   public @Nullable Upload resume(NewFile file, String token, Map<Integer, Part> parts)
       throws StoreException {
-    return GcsUpload.resume(bucket, reader, file, token, parts);
+    return GcsUpload.resume(bucket, reader, preconditions(), file, token, parts);
   }
 
   @Override
@@ -130,12 +146,13 @@ final class GcsStore extends ObjectStore {
   @Override
   public @Nullable Receipt copy(Store source, Entry file, String path, Precondition precondition)
       throws StoreException {
-    return rewrites.copy(((GcsStore) source).bucket, file, path, null);
+    return rewrites.copy(((GcsStore) source).bucket, file, path, null, precondition);
   }
 
   @Override
   public @Nullable Receipt copyAs(Store source, Entry file, NewFile copy) throws StoreException {
-    return rewrites.copy(((GcsStore) source).bucket, file, copy.path(), copy.attributes());
+    return rewrites.copy(
+        ((GcsStore) source).bucket, file, copy.path(), copy.attributes(), copy.precondition());
   }
 
   @Override
@@ -146,7 +163,7 @@ final class GcsStore extends ObjectStore {
   @Override
   protected void mark(String path, Attributes attributes) throws StoreException {
     // Markers are listed and looked at often, which costs more in a cold class.
-    WholeUpload.send(bucket, path, attributes, null, Payload.EMPTY);
+    WholeUpload.send(bucket, path, attributes, null, Map.of(), Payload.EMPTY);
   }
 
   @Override

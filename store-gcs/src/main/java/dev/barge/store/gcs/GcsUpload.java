@@ -4,6 +4,7 @@ import dev.barge.http.Body;
 import dev.barge.http.Json;
 import dev.barge.http.objects.MultipartUpload;
 import dev.barge.http.objects.PartDocuments;
+import dev.barge.http.objects.Preconditions;
 import dev.barge.store.Algorithm;
 import dev.barge.store.Checksum;
 import dev.barge.store.NewFile;
@@ -29,17 +30,21 @@ final class GcsUpload extends MultipartUpload {
   private final Bucket bucket;
   private final GcsReader reader;
 
+  private final Preconditions preconditions;
   private final String id;
 
-  private GcsUpload(Bucket bucket, GcsReader reader, NewFile file, String id) {
+  private GcsUpload(
+      Bucket bucket, GcsReader reader, Preconditions preconditions, NewFile file, String id) {
     super(file, bucket.uri(file.path()));
     this.bucket = bucket;
     this.reader = reader;
 
+    this.preconditions = preconditions;
     this.id = id;
   }
 
-  static Upload begin(Bucket bucket, GcsReader reader, NewFile file) throws StoreException {
+  static Upload begin(Bucket bucket, GcsReader reader, Preconditions preconditions, NewFile file)
+      throws StoreException {
     String uri = bucket.uri(file.path());
     if (file.size() > MAX_OBJECT_BYTES) {
       throw StoreException.invalid(
@@ -56,16 +61,21 @@ final class GcsUpload extends MultipartUpload {
             request,
             "InitiateMultipartUploadResult",
             (result, reply) -> result.required("UploadId"));
-    return new GcsUpload(bucket, reader, file, id);
+    return new GcsUpload(bucket, reader, preconditions, file, id);
   }
 
   static @Nullable Upload resume(
-      Bucket bucket, GcsReader reader, NewFile file, String token, Map<Integer, Part> parts)
+      Bucket bucket,
+      GcsReader reader,
+      Preconditions preconditions,
+      NewFile file,
+      String token,
+      Map<Integer, Part> parts)
       throws StoreException {
     String[] fields = token.split(":", 2);
     return fields.length < 2
         ? null
-        : new GcsUpload(bucket, reader, file, fields[1])
+        : new GcsUpload(bucket, reader, preconditions, file, fields[1])
             .takeUp(fields[0].equals(bucket.options().fingerprint()), parts);
   }
 
@@ -121,6 +131,8 @@ final class GcsUpload extends MultipartUpload {
   @Override
   protected Receipt complete(List<Part> parts, List<String> etags, Checksum crc32c)
       throws StoreException {
+    // These uploads take no condition.
+    preconditions.look(file.path(), file.precondition());
     Request request =
         request("POST")
             .headers(bucket.options().customerKey())

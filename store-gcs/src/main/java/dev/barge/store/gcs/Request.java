@@ -46,6 +46,11 @@ final class Request {
     return this;
   }
 
+  Request query(Map<String, String> more) {
+    query.putAll(more);
+    return this;
+  }
+
   /** Asks for only these fields of a JSON reply. */
   Request fields(String fields) {
     return query("fields", fields).query("prettyPrint", "false");

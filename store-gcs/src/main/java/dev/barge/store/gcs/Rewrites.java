@@ -3,11 +3,13 @@ package dev.barge.store.gcs;
 import dev.barge.http.Body;
 import dev.barge.http.Json;
 import dev.barge.http.UrlText;
+import dev.barge.http.objects.Preconditions;
 import dev.barge.http.objects.ServerError;
 import dev.barge.store.Algorithm;
 import dev.barge.store.Attributes;
 import dev.barge.store.Checksum;
 import dev.barge.store.Entry;
+import dev.barge.store.Precondition;
 import dev.barge.store.Receipt;
 import dev.barge.store.StoreException;
 import dev.barge.store.StoreException.Kind;
@@ -24,11 +26,13 @@ import org.jspecify.annotations.Nullable;
 /** Has the server copy objects of any size into one bucket. */
 final class Rewrites {
   private final Bucket bucket;
+  private final Preconditions preconditions;
 
   /** How far the server has come with each unfinished copy, so that a retry goes on from there. */
   private final Map<List<String>, String> progress = new ConcurrentHashMap<>();
 
-  Rewrites(Bucket bucket) {
+  Rewrites(Bucket bucket, Preconditions preconditions) {
+    this.preconditions = preconditions;
     this.bucket = bucket;
   }
 
@@ -37,11 +41,20 @@ final class Rewrites {
    *
    * @param attributes those of the copy, if it is not to have its source's
    */
-  @Nullable Receipt copy(Bucket source, Entry from, String key, @Nullable Attributes attributes)
+  @Nullable Receipt copy(
+      Bucket source,
+      Entry from,
+      String key,
+      @Nullable Attributes attributes,
+      Precondition precondition)
       throws StoreException {
-    List<String> copy = List.of(source.uri(from.path()), from.version(), key);
+    Map<String, String> condition = Preconditions.condition(precondition, GcsStore.CONDITION);
+    if (condition.isEmpty()) {
+      preconditions.look(key, precondition);
+    }
+    List<String> copy = List.of(source.uri(from.path()), from.version(), key, condition.toString());
     try {
-      Receipt receipt = rewrite(source, from, key, attributes, copy);
+      Receipt receipt = rewrite(source, from, key, attributes, condition, copy);
       progress.remove(copy);
       return receipt;
     } catch (StoreException e) {
@@ -50,6 +63,8 @@ final class Rewrites {
         progress.remove(copy);
       }
       if (e.kind() == Kind.CHANGED) {
+        // The server does not say which side's condition failed.
+        preconditions.look(key, precondition);
         throw StoreException.changed(source.uri(from.path()));
       }
       if (error == null || !e.isAnswer()) {
@@ -60,7 +75,12 @@ final class Rewrites {
   }
 
   private Receipt rewrite(
-      Bucket source, Entry from, String key, @Nullable Attributes attributes, List<String> copy)
+      Bucket source,
+      Entry from,
+      String key,
+      @Nullable Attributes attributes,
+      Map<String, String> condition,
+      List<String> copy)
       throws StoreException {
     Json original = describe(source, from);
     Map<String, Object> fields = fieldsOfCopy(original);
@@ -79,6 +99,7 @@ final class Rewrites {
       Request request =
           Request.json("POST", path, key)
               .query("ifSourceGenerationMatch", from.version())
+              .query(condition)
               .query("rewriteToken", progress.get(copy))
               .fields("done,rewriteToken,resource(generation,size,crc32c)")
               .headers(source.options().customerKeyAsCopySource())

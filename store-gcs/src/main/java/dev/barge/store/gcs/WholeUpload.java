@@ -22,6 +22,7 @@ final class WholeUpload {
       String key,
       Attributes attributes,
       @Nullable String storageClass,
+      Map<String, String> condition,
       Payload content)
       throws StoreException {
     Map<String, Object> object = GcsMetadata.fields(bucket.uri(key), attributes);
@@ -51,6 +52,7 @@ final class WholeUpload {
         Request.json("POST", "/upload" + bucket.objectsPath(), key)
             .query("uploadType", "multipart")
             .query("name", key)
+            .query(condition)
             .fields("generation,crc32c")
             .headers(bucket.options().customerKey())
             .body(mime.type("related"), body);

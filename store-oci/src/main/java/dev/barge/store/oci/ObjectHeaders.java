@@ -1,6 +1,7 @@
 package dev.barge.store.oci;
 
 import dev.barge.http.objects.ObjectMetadata;
+import dev.barge.http.objects.Preconditions;
 import dev.barge.store.Algorithm;
 import dev.barge.store.Attributes;
 import dev.barge.store.Checksum;
@@ -20,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 final class ObjectHeaders {
   static final String CRC32C = "opc-content-crc32c";
   static final Map<String, String> USE_CRC32C = Map.of("opc-checksum-algorithm", "CRC32C");
+  static final Preconditions.Syntax CONDITION = Preconditions.byEtag("");
   static final String METADATA = "opc-meta-";
 
   /** OCI keeps every content header but this one, so it travels as metadata. */

@@ -48,7 +48,7 @@ final class OciStore extends ObjectStore {
     this.tier = tier;
     this.reader = new OciReader(bucket);
     this.put = new CheckedPut(bucket);
-    this.uploads = new Uploads(bucket, reader, put, tier);
+    this.uploads = new Uploads(bucket, reader, put, preconditions(), tier);
     this.deletes = new OciDeletes(bucket);
   }
 
@@ -117,7 +117,12 @@ final class OciStore extends ObjectStore {
     if (tier != null) {
       request.headers.put("storage-tier", tier);
     }
-    return put.send(request, content).receipt();
+    return preconditions()
+        .enforce(
+            file.path(),
+            file.precondition(),
+            ObjectHeaders.CONDITION,
+            condition -> put.send(request.headers(condition), content).receipt());
   }
 
   /** A marker gets the bucket's own tier, as the colder ones bill a minimum time. */

@@ -109,8 +109,13 @@ final class OciUpload extends MultipartUpload {
     for (String etag : etags) {
       manifest.add(Map.of("partNum", manifest.size() + 1, "etag", etag));
     }
+    Request request = request("POST").json(Map.of("partsToCommit", manifest));
     Map<String, String> reply =
-        bucket.call(request("POST").json(Map.of("partsToCommit", manifest)));
+        uploads.preconditions.enforce(
+            file.path(),
+            file.precondition(),
+            ObjectHeaders.CONDITION,
+            condition -> bucket.call(request.headers(condition)));
     String stored = reply.get(ObjectHeaders.CRC32C);
     return new Receipt(
         stored == null || stored.equals(crc32c.base64()) ? Part.weakest(parts) : Verification.NONE,

@@ -2,6 +2,7 @@ package dev.barge.store.oci;
 
 import dev.barge.http.Json;
 import dev.barge.http.objects.ObjectMetadata;
+import dev.barge.http.objects.Preconditions;
 import dev.barge.store.NewFile;
 import dev.barge.store.Part;
 import dev.barge.store.StoreException;
@@ -18,9 +19,16 @@ final class Uploads {
   final Bucket bucket;
   final OciReader reader;
   final CheckedPut put;
+  final Preconditions preconditions;
   private final @Nullable String tier;
 
-  Uploads(Bucket bucket, OciReader reader, CheckedPut put, @Nullable String tier) {
+  Uploads(
+      Bucket bucket,
+      OciReader reader,
+      CheckedPut put,
+      Preconditions preconditions,
+      @Nullable String tier) {
+    this.preconditions = preconditions;
     this.bucket = bucket;
     this.reader = reader;
     this.put = put;

@@ -31,6 +31,8 @@ final class Bucket implements RemoteBucket {
   private final String ifUnknownHost;
   private volatile Way way;
   private volatile boolean minio;
+  private volatile boolean recentMinio;
+  private volatile boolean amazon;
 
   /** An endpoint, and the connections to it. */
   private record Way(Endpoint endpoint, Route route) {}
@@ -66,6 +68,16 @@ final class Bucket implements RemoteBucket {
   /** As far as its replies so far tell. */
   boolean isMinio() {
     return minio;
+  }
+
+  /** Whether it is from August 2024 or later, when its replies gained a header. */
+  boolean isRecentMinio() {
+    return recentMinio;
+  }
+
+  /** By its address, or as far as its replies so far tell. */
+  boolean isAmazon() {
+    return amazon || endpoint().followsRegion();
   }
 
   @Override
@@ -162,6 +174,8 @@ final class Bucket implements RemoteBucket {
       Response response = exchange(taken, request, keys);
       if (response.status() < 300) {
         minio = "MinIO".equals(response.header("server"));
+        recentMinio = minio && response.header("x-ratelimit-limit") != null;
+        amazon = "AmazonS3".equals(response.header("server"));
         return response;
       }
       Xml body = errorBody(response);

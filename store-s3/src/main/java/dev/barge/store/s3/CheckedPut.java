@@ -42,8 +42,9 @@ final class CheckedPut implements Uploader {
   }
 
   @Override
-  public S3Upload upload(NewFile file, OpenUpload open, ServerCopy serverCopy) {
-    return new Crc32cUpload(bucket, this, serverCopy, file, open);
+  public S3Upload upload(
+      NewFile file, OpenUpload open, ServerCopy serverCopy, Conditions conditions) {
+    return new Crc32cUpload(bucket, this, serverCopy, conditions, file, open);
   }
 
   @Override

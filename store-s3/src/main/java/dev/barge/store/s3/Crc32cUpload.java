@@ -25,8 +25,13 @@ final class Crc32cUpload extends S3Upload {
   private volatile boolean crc32cConfirmed;
 
   Crc32cUpload(
-      Bucket bucket, CheckedPut put, ServerCopy serverCopy, NewFile file, OpenUpload open) {
-    super(bucket, file, open);
+      Bucket bucket,
+      CheckedPut put,
+      ServerCopy serverCopy,
+      Conditions conditions,
+      NewFile file,
+      OpenUpload open) {
+    super(bucket, conditions, file, open);
     this.put = put;
     this.serverCopy = serverCopy;
     this.withCrc32c = open.withCrc32c();

@@ -94,7 +94,8 @@ final class Crc64Put implements Uploader {
   }
 
   @Override
-  public S3Upload upload(NewFile file, OpenUpload open, ServerCopy serverCopy) {
-    return new Crc64Upload(bucket, this, serverCopy, file, open);
+  public S3Upload upload(
+      NewFile file, OpenUpload open, ServerCopy serverCopy, Conditions conditions) {
+    return new Crc64Upload(bucket, this, serverCopy, conditions, file, open);
   }
 }

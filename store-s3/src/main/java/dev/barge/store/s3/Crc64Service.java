@@ -68,6 +68,7 @@ abstract class Crc64Service implements Service {
           // Both services forget temporary keys when they expire.
           case "InvalidAccessKeyId" -> isTemporary(keys) ? Trouble.EXPIRED : Trouble.KEYS_REFUSED;
           case "InvalidSecurityToken" -> Trouble.KEYS_REFUSED;
+          case "FileAlreadyExists" -> Trouble.TAKEN;
           case "InvalidDigest" -> Trouble.DAMAGED;
           case "UserNetworkTooSlow" -> Trouble.FAILING;
           default ->
@@ -76,6 +77,18 @@ abstract class Crc64Service implements Service {
                   : S3Errors.trouble(response.status(), code);
         };
     return new ServerError(response.status(), code, message, trouble);
+  }
+
+  @Override
+  public boolean forbidsOverwrites() {
+    return true;
+  }
+
+  @Override
+  public Map<String, String> condition(@Nullable String version) {
+    return version == null
+        ? Map.of(profile().headerPrefix() + "forbid-overwrite", "true")
+        : Map.of();
   }
 
   @Override

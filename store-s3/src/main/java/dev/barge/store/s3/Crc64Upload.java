@@ -28,8 +28,14 @@ final class Crc64Upload extends S3Upload {
   private final ServerCopy serverCopy;
   private volatile @Nullable Boolean sourceHasCrc64;
 
-  Crc64Upload(Bucket bucket, Crc64Put put, ServerCopy serverCopy, NewFile file, OpenUpload open) {
-    super(bucket, file, open);
+  Crc64Upload(
+      Bucket bucket,
+      Crc64Put put,
+      ServerCopy serverCopy,
+      Conditions conditions,
+      NewFile file,
+      OpenUpload open) {
+    super(bucket, conditions, file, open);
     this.put = put;
     this.serverCopy = serverCopy;
   }

@@ -4,6 +4,7 @@ import dev.barge.http.Body;
 import dev.barge.http.Xml;
 import dev.barge.http.objects.Request;
 import dev.barge.store.Algorithm;
+import dev.barge.store.Entry;
 import dev.barge.store.StoreException;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -21,9 +22,12 @@ final class S3Deletes {
       Pattern.compile("(?![\\s\\p{Z}])[^\\p{Cc}\\x{FFFE}\\x{FFFF}\\x{2028}]+(?<![\\s\\p{Z}])");
 
   private final Bucket bucket;
+  private final Conditions conditions;
   private volatile boolean batchesUnsupported;
+  private volatile boolean etagsUnsupported;
 
-  S3Deletes(Bucket bucket) {
+  S3Deletes(Bucket bucket, Conditions conditions) {
+    this.conditions = conditions;
     this.bucket = bucket;
   }
 
@@ -32,22 +36,31 @@ final class S3Deletes {
   }
 
   /** The keys that the server says it deleted. */
-  Set<String> batch(List<String> keys) throws StoreException {
-    List<String> safe =
-        keys.stream()
+  Set<String> batch(List<Entry> files) throws StoreException {
+    List<Entry> safe =
+        files.stream()
             .filter(
-                key ->
-                    SAFE_IN_XML.matcher(key).matches() && bucket.service().keyProblem(key) == null)
+                file ->
+                    SAFE_IN_XML.matcher(file.path()).matches()
+                        && bucket.service().keyProblem(file.path()) == null)
             .toList();
     if (batchesUnsupported || safe.size() < 2) {
       return Set.of();
     }
     StringBuilder xml = new StringBuilder("<Delete><Quiet>false</Quiet>");
-    safe.forEach(
-        key -> xml.append("<Object><Key>").append(Xml.escape(key)).append("</Key></Object>"));
+    boolean withEtags = !etagsUnsupported && conditions.deletesByVersion();
+    for (Entry file : safe) {
+      xml.append("<Object><Key>").append(Xml.escape(file.path())).append("</Key>");
+      if (withEtags && !file.version().isEmpty()) {
+        xml.append("<ETag>")
+            .append(Xml.escape(ObjectHeaders.quote(file.version())))
+            .append("</ETag>");
+      }
+      xml.append("</Object>");
+    }
     byte[] body = xml.append("</Delete>").toString().getBytes(StandardCharsets.UTF_8);
     Request request =
-        Request.bucket("POST", safe.get(0))
+        Request.bucket("POST", safe.get(0).path())
             .query("delete", "")
             .header("content-type", "application/xml")
             .header("content-md5", Algorithm.MD5.of(body).base64())
@@ -57,6 +70,10 @@ final class S3Deletes {
     } catch (StoreException e) {
       if (e.kind() != StoreException.Kind.FAILED) {
         throw e;
+      }
+      if (withEtags) {
+        etagsUnsupported = true;
+        return batch(files);
       }
       batchesUnsupported = true;
       return Set.of();

@@ -9,6 +9,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads S3's error replies. */
 final class S3Errors {
+  /** Another request for the key came between a conditional one's start and its end. */
+  static final String RACE = "ConditionalRequestConflict";
+
   private S3Errors() {}
 
   static ServerError of(Response response, @Nullable Xml body) {
@@ -41,6 +44,8 @@ final class S3Errors {
           Trouble.KEYS_REFUSED;
       case "ExpiredToken", "TokenRefreshRequired" -> Trouble.EXPIRED;
       case "RequestTimeTooSkewed" -> Trouble.CLOCK_SKEW;
+      // It may come under status 200.
+      case "PreconditionFailed" -> Trouble.CHANGED;
       case "InvalidObjectState" -> Trouble.ARCHIVED;
       case "BadDigest", "XAmzContentChecksumMismatch", "XAmzContentSHA256Mismatch" ->
           Trouble.DAMAGED;
@@ -51,7 +56,7 @@ final class S3Errors {
           "ThrottlingException",
           "KMS.ThrottlingException" ->
           Trouble.THROTTLED;
-      case "RequestTimeout", "IncompleteBody", "OperationAborted", "InternalError" ->
+      case "RequestTimeout", "IncompleteBody", "OperationAborted", "InternalError", RACE ->
           Trouble.FAILING;
       default -> Trouble.ofStatus(status);
     };

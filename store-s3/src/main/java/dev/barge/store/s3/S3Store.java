@@ -45,6 +45,7 @@ final class S3Store extends ObjectStore {
   private final Uploader uploader;
   private final ServerCopy serverCopy;
   private final S3Deletes deletes;
+  private final Conditions conditions;
 
   private S3Store(Bucket bucket, boolean multipart, Settings settings) throws StoreException {
     super(bucket, PAGE_KEYS, settings);
@@ -57,9 +58,10 @@ final class S3Store extends ObjectStore {
             profile.maxCopyBytes(),
             2.0 / PAGE_KEYS);
     this.reader = new S3Reader(bucket);
-    this.deletes = new S3Deletes(bucket);
+    this.conditions = new Conditions(bucket, preconditions());
+    this.deletes = new S3Deletes(bucket, conditions);
     this.uploader = profile.reportsCrc64() ? new Crc64Put(bucket) : new CheckedPut(bucket);
-    this.serverCopy = new ServerCopy(bucket, reader);
+    this.serverCopy = new ServerCopy(bucket, reader, conditions);
   }
 
   static Store open(Service service, Location location, Settings settings) throws StoreException {
@@ -134,7 +136,10 @@ final class S3Store extends ObjectStore {
 
   @Override
   public Receipt write(NewFile file, Payload content) throws StoreException {
-    return uploader.put(creating(file.path(), file.attributes()), content);
+    return conditions.put(
+        file,
+        condition ->
+            uploader.put(creating(file.path(), file.attributes()).headers(condition), content));
   }
 
   @Override
@@ -145,7 +150,7 @@ final class S3Store extends ObjectStore {
           "is over 5 GiB, which S3 takes only in parts, and fs.s3a." + MULTIPART + " is false.");
     }
     return uploader.upload(
-        file, OpenUpload.create(bucket, file, uploader.mayKnowCrc32c()), serverCopy);
+        file, OpenUpload.create(bucket, file, uploader.mayKnowCrc32c()), serverCopy, conditions);
   }
 
   @Override
@@ -154,7 +159,9 @@ final class S3Store extends ObjectStore {
     OpenUpload open = OpenUpload.parse(file.path(), token);
     return open == null
         ? null
-        : uploader.upload(file, open, serverCopy).takeUp(token.equals(open.token(bucket)), parts);
+        : uploader
+            .upload(file, open, serverCopy, conditions)
+            .takeUp(token.equals(open.token(bucket)), parts);
   }
 
   @Override
@@ -176,14 +183,14 @@ final class S3Store extends ObjectStore {
   @Override
   public @Nullable Receipt copy(Store source, Entry file, String path, Precondition precondition)
       throws StoreException {
-    return serverCopy.object((S3Store) source, file, path, Map.of());
+    return serverCopy.object((S3Store) source, file, path, Map.of(), precondition);
   }
 
   @Override
   public @Nullable Receipt copyAs(Store source, Entry file, NewFile copy) throws StoreException {
     Map<String, String> headers = new HashMap<>(bucket.creating(copy.path(), copy.attributes()));
     headers.put(profile.headerPrefix() + "metadata-directive", bucket.service().replaceDirective());
-    return serverCopy.object((S3Store) source, file, copy.path(), headers);
+    return serverCopy.object((S3Store) source, file, copy.path(), headers, copy.precondition());
   }
 
   @Override
@@ -212,7 +219,12 @@ final class S3Store extends ObjectStore {
   }
 
   @Override
+  public void deleteVersion(Entry file, boolean useTrash) throws StoreException {
+    conditions.delete(file);
+  }
+
+  @Override
   public Set<String> deleteTogether(List<Entry> files) throws StoreException {
-    return deletes.batch(files.stream().map(Entry::path).toList());
+    return deletes.batch(files);
   }
 }

@@ -5,6 +5,7 @@ import dev.barge.http.objects.MultipartUpload;
 import dev.barge.http.objects.PartDocuments;
 import dev.barge.http.objects.PartSizes;
 import dev.barge.http.objects.Request;
+import dev.barge.http.objects.ServerError;
 import dev.barge.store.Checksum;
 import dev.barge.store.NewFile;
 import dev.barge.store.Part;
@@ -23,11 +24,13 @@ abstract class S3Upload extends MultipartUpload {
 
   final Bucket bucket;
   final OpenUpload open;
+  private final Conditions conditions;
 
-  S3Upload(Bucket bucket, NewFile file, OpenUpload open) {
+  S3Upload(Bucket bucket, Conditions conditions, NewFile file, OpenUpload open) {
     super(file, bucket.uri(file.path()));
     this.bucket = bucket;
     this.open = open;
+    this.conditions = conditions;
   }
 
   /** The checksum in a listed part's element, in the form that {@link #asStored} gives. */
@@ -89,8 +92,30 @@ abstract class S3Upload extends MultipartUpload {
   @Override
   protected Receipt complete(List<Part> parts, List<String> etags, Checksum crc32c)
       throws StoreException {
+    try {
+      return conditions.enforce(
+          Conditions.Operation.COMPLETE,
+          file.path(),
+          file.precondition(),
+          condition -> complete(parts, etags, crc32c, condition));
+    } catch (StoreException e) {
+      ServerError error = ServerError.behind(e);
+      if (error == null || !error.code().equals(S3Errors.RACE)) {
+        throw e;
+      }
+      conditions.look(file);
+      // Amazon wants a new upload after this, and this kind has the file sent again.
+      throw new StoreException(
+          Kind.CORRUPT, uri, "other requests for this name spoiled the upload. Run again.", e);
+    }
+  }
+
+  private Receipt complete(
+      List<Part> parts, List<String> etags, Checksum crc32c, Map<String, String> condition)
+      throws StoreException {
     Request request =
         open.request("POST")
+            .headers(condition)
             .headers(bucket.options().customerKey())
             .headers(claims(crc32c))
             .body("application/xml", PartDocuments.completion(etags, partClaims(parts)));

@@ -9,6 +9,7 @@ import dev.barge.store.ByteRange;
 import dev.barge.store.Checksum;
 import dev.barge.store.Entry;
 import dev.barge.store.Part;
+import dev.barge.store.Precondition;
 import dev.barge.store.Receipt;
 import dev.barge.store.StoreException;
 import dev.barge.store.StoreException.Kind;
@@ -23,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 final class ServerCopy {
   private final Bucket bucket;
   private final S3Reader reader;
+  private final Conditions conditions;
   private final String prefix;
   private volatile boolean objectsUnsupported;
   private volatile boolean partsUnsupported;
@@ -35,24 +37,39 @@ final class ServerCopy {
     @Nullable Checksum ofPart(String etag) throws StoreException;
   }
 
-  ServerCopy(Bucket bucket, S3Reader reader) {
+  ServerCopy(Bucket bucket, S3Reader reader, Conditions conditions) {
+    this.conditions = conditions;
     this.bucket = bucket;
     this.reader = reader;
     this.prefix = bucket.headers().prefix();
   }
 
-  @Nullable Receipt object(S3Store source, Entry from, String key, Map<String, String> metadata)
+  @Nullable Receipt object(
+      S3Store source,
+      Entry from,
+      String key,
+      Map<String, String> metadata,
+      Precondition precondition)
       throws StoreException {
     if (objectsUnsupported) {
       return null;
     }
-    Request request =
-        naming(source, from, Request.object("PUT", key))
-            .headers(metadata)
-            .headers(bucket.options().creating());
+
     Copied copied;
     try {
-      copied = bucket.call(request, "CopyObjectResult", this::read);
+      copied =
+          conditions.enforce(
+              Conditions.Operation.COPY,
+              key,
+              precondition,
+              condition ->
+                  bucket.call(
+                      naming(source, from, Request.object("PUT", key))
+                          .headers(metadata)
+                          .headers(bucket.options().creating())
+                          .headers(condition),
+                      "CopyObjectResult",
+                      this::read));
     } catch (StoreException e) {
       if (rethrowUnlessRefusal(e, source, from)) {
         objectsUnsupported = true;

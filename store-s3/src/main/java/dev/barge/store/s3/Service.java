@@ -4,6 +4,7 @@ import dev.barge.http.Response;
 import dev.barge.http.Route;
 import dev.barge.http.UrlText;
 import dev.barge.http.Xml;
+import dev.barge.http.objects.Preconditions;
 import dev.barge.http.objects.Request;
 import dev.barge.http.objects.ServerError;
 import dev.barge.store.Location;
@@ -45,6 +46,16 @@ interface Service {
   /** The metadata directive by which a copy gets the request's metadata, and not its source's. */
   default String replaceDirective() {
     return "REPLACE";
+  }
+
+  /** Whether its one condition is a header that forbids overwriting. */
+  default boolean forbidsOverwrites() {
+    return false;
+  }
+
+  /** As {@link Preconditions.Syntax}. */
+  default Map<String, String> condition(@Nullable String version) {
+    return Preconditions.byEtag("\"").of(version);
   }
 
   /** For requests that read a range. */

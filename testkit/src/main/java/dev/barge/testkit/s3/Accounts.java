@@ -100,9 +100,13 @@ public final class Accounts {
   }
 
   void require(S3Request request, Action action) {
-    if (denials.contains(new Denial(request.accessKeyId(), action))) {
+    if (!allows(request, action)) {
       throw Refusal.accessDenied("Access Denied");
     }
+  }
+
+  boolean allows(S3Request request, Action action) {
+    return !denials.contains(new Denial(request.accessKeyId(), action));
   }
 
   boolean allowsAnonymous() {

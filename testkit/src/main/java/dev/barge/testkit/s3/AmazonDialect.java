@@ -20,9 +20,13 @@ final class AmazonDialect extends Dialect {
       S3Request request,
       @Nullable Fault fault)
       throws IOException {
-    return request.operation() == Operation.ASSUME_ROLE
-        ? TokenService.answer(server.accounts, connection, head, request)
-        : Dispatcher.answer(server, connection, head, request, fault);
+    Reply reply =
+        request.operation() == Operation.ASSUME_ROLE
+            ? TokenService.answer(server.accounts, connection, head, request)
+            : Dispatcher.answer(server, connection, head, request, fault);
+    return server.quirks.contains(Quirk.UNNAMED) || server.quirks.contains(Quirk.IGNORES_CONDITIONS)
+        ? reply
+        : reply.with("server", "AmazonS3");
   }
 
   @Override

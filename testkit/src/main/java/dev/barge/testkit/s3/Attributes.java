@@ -11,7 +11,15 @@ import java.util.TreeMap;
  * @param metadata content headers and user metadata: all that a copy inherits
  */
 record Attributes(
-    Map<String, String> metadata, String storageClass, String acl, Encryption encryption) {
+    Map<String, String> metadata,
+    String storageClass,
+    String acl,
+    Encryption encryption,
+    Map<String, String> tags) {
+  Attributes(Map<String, String> metadata, String storageClass, String acl, Encryption encryption) {
+    this(metadata, storageClass, acl, encryption, Map.of());
+  }
+
   private static final String USER_PREFIX = "x-amz-meta-";
   private static final int MAX_USER_BYTES = 2048;
   private static final Set<String> CONTENT_HEADERS =
@@ -51,7 +59,12 @@ record Attributes(
     if (!acl.isEmpty() && !ACLS.contains(acl)) {
       throw Refusal.invalidArgument("The canned ACL you specified is not valid");
     }
-    return new Attributes(metadataFrom(headers), storageClass, acl, Encryption.from(headers));
+    return new Attributes(
+        metadataFrom(headers),
+        storageClass,
+        acl,
+        Encryption.from(headers),
+        Tagging.parse(headers.getOrDefault("x-amz-tagging", "")));
   }
 
   private static Map<String, String> metadataFrom(Map<String, String> headers) {
@@ -83,7 +96,11 @@ record Attributes(
   }
 
   Attributes withMetadataOf(Attributes source) {
-    return new Attributes(source.metadata, storageClass, acl, encryption);
+    return new Attributes(source.metadata, storageClass, acl, encryption, tags);
+  }
+
+  Attributes tagged(Map<String, String> newTags) {
+    return new Attributes(metadata, storageClass, acl, encryption, newTags);
   }
 
   Map<String, String> headers() {

@@ -32,6 +32,16 @@ final class Bucket {
 
   /** Stores the object if the conditions among the request's headers hold. */
   synchronized void put(String key, StoredObject object, Map<String, String> requestHeaders) {
+    check(key, requestHeaders);
+    objects.put(key, object);
+  }
+
+  synchronized void delete(String key, Map<String, String> requestHeaders) {
+    check(key, requestHeaders);
+    delete(key);
+  }
+
+  private void check(String key, Map<String, String> requestHeaders) {
     StoredObject old = objects.get(key);
     String ifNoneMatch = requestHeaders.get("if-none-match");
     if (ifNoneMatch != null && !ifNoneMatch.equals("*")) {
@@ -44,7 +54,6 @@ final class Bucket {
     if (old != null && (ifNoneMatch != null || (ifMatch != null && !old.matches(ifMatch)))) {
       throw Refusal.preconditionFailed();
     }
-    objects.put(key, object);
   }
 
   synchronized void delete(String key) {

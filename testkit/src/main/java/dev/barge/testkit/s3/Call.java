@@ -2,6 +2,7 @@ package dev.barge.testkit.s3;
 
 import dev.barge.testkit.net.HttpConnection;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -56,6 +57,22 @@ record Call(
       throw Refusal.noSuchKey();
     }
     return object;
+  }
+
+  /** Those of a write's or delete's headers that the server will hold it to. */
+  Map<String, String> conditions(Map<String, String> headers) {
+    boolean namesEtag = headers.containsKey("if-match");
+    if (has(Quirk.IGNORES_CONDITIONS) || !(namesEtag || headers.containsKey("if-none-match"))) {
+      return Map.of();
+    }
+    if (has(Quirk.REJECTS_CONDITIONS)) {
+      throw Refusal.notImplemented(
+          "A header you provided implies functionality that is not implemented");
+    }
+    if (namesEtag) {
+      server.accounts.require(request, Action.GET_OBJECT);
+    }
+    return headers;
   }
 
   /** The most entries that a page may hold. */

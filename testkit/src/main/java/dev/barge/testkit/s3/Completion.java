@@ -30,7 +30,7 @@ final class Completion {
     var object = new StoredObject(content, etag(parts), checksum, upload.attributes());
     synchronized (bucket) {
       String stillOpen = bucket.upload(request).id();
-      bucket.put(request.key(), object, request.headers());
+      bucket.put(request.key(), object, call.conditions(request.headers()));
       bucket.uploads.remove(stillOpen);
     }
     Xml result =

@@ -209,6 +209,11 @@ public final class CosDialect extends OssCosDialect {
   }
 
   @Override
+  String replaceTagsDirective() {
+    return "Replaced";
+  }
+
+  @Override
   String replaceDirective() {
     return "Replaced";
   }

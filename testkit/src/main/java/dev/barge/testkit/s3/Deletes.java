@@ -2,15 +2,16 @@ package dev.barge.testkit.s3;
 
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 
-/** DeleteObject and DeleteObjects. A missing key counts as deleted. */
+/** DeleteObject and DeleteObjects. A missing key counts as deleted, unless an ETag is named. */
 final class Deletes {
   private static final int MAX_BATCH = 1000;
 
   private Deletes() {}
 
   static Reply deleteOne(Call call) {
-    call.bucket().delete(call.request().key());
+    call.bucket().delete(call.request().key(), call.conditions(call.request().headers()));
     return Reply.empty(204);
   }
 
@@ -28,10 +29,16 @@ final class Deletes {
     }
     boolean quiet = batch.text("Quiet").equals("true");
     Xml result = new Xml("DeleteResult");
-    for (String key : keys) {
+    if (call.has(Quirk.REJECTS_CONDITIONS)
+        && batch.all("Object").stream().anyMatch(object -> !object.text("ETag").isEmpty())) {
+      throw Refusal.malformedXml();
+    }
+    for (XmlInput object : batch.all("Object")) {
+      String key = object.text("Key");
+      String etag = object.text("ETag");
       try {
         checkDeletable(call, key);
-        bucket.delete(key);
+        bucket.delete(key, call.conditions(etag.isEmpty() ? Map.of() : Map.of("if-match", etag)));
         if (!quiet) {
           result.add(new Xml("Deleted").add("Key", key));
         }

@@ -30,6 +30,7 @@ final class Dispatcher {
       if (action != null) {
         server.accounts.require(request, action);
       }
+      Tagging.requireRight(call, "x-amz-");
       Reply reply = run(call);
       return bucket != null && bucket.requesterPays
           ? reply.with("x-amz-request-charged", "requester")
@@ -113,7 +114,8 @@ final class Dispatcher {
       case ABORT_MULTIPART_UPLOAD -> Multipart.abort(call);
       case LIST_PARTS -> UploadListings.parts(call);
       case LIST_MULTIPART_UPLOADS -> UploadListings.uploads(call);
-      case ASSUME_ROLE, UNSUPPORTED ->
+      case GET_OBJECT_TAGGING -> Tagging.read(call);
+      case ASSUME_ROLE, GET_BUCKET_VERSIONING, UNSUPPORTED ->
           throw Refusal.notImplemented("The fake does not implement this operation");
     };
   }

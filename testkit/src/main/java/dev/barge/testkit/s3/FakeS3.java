@@ -173,6 +173,11 @@ public final class FakeS3 implements AutoCloseable {
     return headers;
   }
 
+  /** An object gets them from the header {@code x-amz-tagging}. */
+  public Map<String, String> tags(String bucket, String key) {
+    return object(bucket, key).attributes().tags();
+  }
+
   /** All keys, in S3's order. */
   public List<String> keys(String bucket) {
     return List.copyOf(state.bucket(bucket).objects.keySet());

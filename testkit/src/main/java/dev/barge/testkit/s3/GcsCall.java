@@ -59,9 +59,23 @@ record GcsCall(
     return version;
   }
 
+  /** A free name has the generation 0. The XML API's multipart uploads take no condition. */
   GcsObjects.Version store(String key, StoredObject object) {
-    bucket().put(key, object, Map.of());
-    return objects.version(request.bucket(), key, object);
+    if (!json && !request.header("x-goog-if-generation-match").isEmpty()) {
+      throw new Refusal(400, "NotImplemented", "Multipart uploads do not support preconditions.");
+    }
+    String wanted = json ? request.parameter("ifGenerationMatch") : "";
+    Bucket bucket = bucket();
+    synchronized (bucket) {
+      StoredObject old = bucket.objects.get(key);
+      if (!wanted.isEmpty()
+          && Long.parseLong(wanted)
+              != (old == null ? 0 : objects.version(request.bucket(), key, old).generation())) {
+        throw Refusal.preconditionFailed();
+      }
+      bucket.put(key, object, Map.of());
+      return objects.version(request.bucket(), key, object);
+    }
   }
 
   /** Google's Java client packs the bodies of its requests. */

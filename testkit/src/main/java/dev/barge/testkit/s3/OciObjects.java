@@ -13,6 +13,7 @@ import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** OCI's operations on whole objects. */
 final class OciObjects {
@@ -69,17 +70,30 @@ final class OciObjects {
   static Reply put(Call call) throws IOException {
     checkName(call.request().key());
     StoredObject object = receive(call);
-    call.bucket().put(call.request().key(), object, Map.of());
+    store(call, object);
     return written(object);
+  }
+
+  static void store(Call call, StoredObject object) {
+    Bucket bucket = call.bucket();
+    synchronized (bucket) {
+      StoredObject old = bucket.objects.get(call.request().key());
+      if (call.has("if-none-match") && !call.header("if-none-match").equals("*")) {
+        throw OciJson.invalid("The only valid value of if-none-match is *");
+      }
+      if (old != null && call.has("if-none-match")) {
+        throw new Refusal(412, "IfNoneMatchFailed", "The object exists");
+      }
+      requireMatch(call, old);
+      bucket.put(call.request().key(), object, Map.of());
+    }
   }
 
   /** Reads an object or a part. Its CRC32C counts only if the algorithm is named too. */
   static StoredObject receive(Call call) throws IOException {
     S3Request request = call.request();
     boolean withCrc32c = asksForCrc32c(call);
-    if (call.has("if-match") || call.has("if-none-match")) {
-      throw Refusal.notImplemented("The fake has no conditional writes");
-    }
+
     ReceivedBody body;
     try {
       body = ReceivedBody.ofData(call, null);
@@ -151,8 +165,8 @@ final class OciObjects {
         .with("content-range", "bytes " + first + "-" + last + "/" + content.length());
   }
 
-  private static void requireMatch(Call call, StoredObject object) {
-    if (call.has("if-match") && !call.header("if-match").equals(etag(object))) {
+  private static void requireMatch(Call call, @Nullable StoredObject object) {
+    if (call.has("if-match") && (object == null || !call.header("if-match").equals(etag(object)))) {
       throw new Refusal(412, "IfMatchFailed", "The object has another ETag");
     }
   }

@@ -85,7 +85,7 @@ final class OciUploads {
       StoredObject object =
           OciObjects.newVersion(
               join(upload, details), upload.algorithm() != null, upload.attributes());
-      bucket.put(upload.key(), object, Map.of());
+      OciObjects.store(call, object);
       bucket.uploads.remove(upload.id());
       return OciObjects.written(object);
     }

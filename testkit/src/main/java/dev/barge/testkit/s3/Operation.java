@@ -10,6 +10,8 @@ public enum Operation {
   CREATE_BUCKET(Action.CREATE_BUCKET),
   HEAD_BUCKET(Action.LIST_BUCKET),
   LIST_OBJECTS(Action.LIST_BUCKET),
+  GET_BUCKET_VERSIONING(Action.GET_BUCKET_VERSIONING),
+  GET_OBJECT_TAGGING(Action.GET_OBJECT_TAGGING),
   HEAD_OBJECT(Action.GET_OBJECT),
   GET_OBJECT(Action.GET_OBJECT),
   PUT_OBJECT(Action.PUT_OBJECT),
@@ -57,6 +59,10 @@ public enum Operation {
   }
 
   static Operation of(RequestHead head, String bucket, String key, Map<String, String> query) {
+    if (head.method().equals("GET")
+        && query.containsKey(key.isEmpty() ? "versioning" : "tagging")) {
+      return key.isEmpty() ? GET_BUCKET_VERSIONING : GET_OBJECT_TAGGING;
+    }
     if (!KNOWN_PARAMETERS.containsAll(query.keySet())) {
       return UNSUPPORTED;
     }

@@ -77,6 +77,9 @@ public abstract class OssCosDialect extends Dialect {
   /** The metadata directive that gives a copy the metadata in its request. */
   abstract String replaceDirective();
 
+  /** The same for its tags. */
+  abstract String replaceTagsDirective();
+
   abstract String etag(String lowerCaseHex);
 
   abstract Reply list(Call call);
@@ -157,7 +160,16 @@ public abstract class OssCosDialect extends Dialect {
       if (request.operation().action != null) {
         server.accounts.require(request, request.operation().action);
       }
-      return run(new Call(server, connection, request, null, fault));
+      if (!head.method().matches("GET|HEAD")
+          && !(request.header("if-match") + request.header("if-none-match")).isEmpty()) {
+        throw new Refusal(
+            400,
+            "NotImplemented",
+            "A header you provided implies functionality that is not implemented");
+      }
+      var call = new Call(server, connection, request, null, fault);
+      Tagging.requireRight(call, prefix);
+      return run(call);
     } catch (Refusal refusal) {
       return error(refusal);
     }
@@ -188,6 +200,11 @@ public abstract class OssCosDialect extends Dialect {
       case COMPLETE_MULTIPART_UPLOAD -> objects.complete(call);
       case ABORT_MULTIPART_UPLOAD -> Multipart.abort(call);
       case LIST_PARTS -> parts(call);
+      case GET_OBJECT_TAGGING -> Tagging.read(call);
+      case GET_BUCKET_VERSIONING ->
+          Reply.ok(
+              new Xml("VersioningConfiguration")
+                  .add("Status", call.has(Quirk.VERSIONING) ? "Suspended" : null));
       default -> throw Refusal.notImplemented("The fake does not implement this operation");
     };
   }

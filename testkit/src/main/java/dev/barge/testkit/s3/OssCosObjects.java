@@ -51,7 +51,7 @@ final class OssCosObjects {
     if (reply.headers().putIfAbsent("content-disposition", "attachment") == null) {
       reply.with(dialect.prefix + "force-download", "true");
     }
-    return withCrc(call, reply, object.content());
+    return withCrc(call, reply.with(Tagging.count(call, dialect.prefix, object)), object.content());
   }
 
   private Reply range(Call call, Content content) {
@@ -76,8 +76,21 @@ final class OssCosObjects {
   Reply put(Call call) throws IOException {
     Bucket bucket = call.bucket();
     StoredObject object = receive(call, attributes(call));
-    bucket.put(call.request().key(), object, Map.of());
+    store(call, bucket, object);
     return withCrc(call, Reply.empty(200).with("etag", object.etag()), object.content());
+  }
+
+  private void store(Call call, Bucket bucket, StoredObject object) {
+    boolean forbidden =
+        call.header(dialect.prefix + "forbid-overwrite").equals("true")
+            && !call.has(Quirk.VERSIONING);
+    synchronized (bucket) {
+      if (forbidden && bucket.objects.containsKey(call.request().key())) {
+        throw new Refusal(
+            409, "FileAlreadyExists", "The object exists, and may not be overwritten");
+      }
+      bucket.put(call.request().key(), object, Map.of());
+    }
   }
 
   private StoredObject receive(Call call, Attributes attributes) throws IOException {
@@ -102,11 +115,13 @@ final class OssCosObjects {
     }
     boolean replacing =
         call.header(dialect.prefix + "metadata-directive").equals(dialect.replaceDirective());
-    Attributes given = attributes(call);
+    Attributes given =
+        Tagging.ofCopy(
+            call, dialect.prefix, dialect.replaceTagsDirective(), attributes(call), source);
     StoredObject copy =
         copyOf(
             call, source.content(), replacing ? given : given.withMetadataOf(source.attributes()));
-    bucket.put(call.request().key(), copy, Map.of());
+    store(call, bucket, copy);
     return copied(call, "CopyObjectResult", copy);
   }
 
@@ -201,9 +216,9 @@ final class OssCosObjects {
     crcs.put(content, crc);
     String etag = dialect.etag('"' + Hashes.hex(Hashes.random(16)) + "-" + parts.size() + '"');
     synchronized (bucket) {
-      bucket.uploads.remove(bucket.upload(call.request()).id());
-      bucket.put(
-          upload.key(), new StoredObject(content, etag, null, upload.attributes()), Map.of());
+      String stillOpen = bucket.upload(call.request()).id();
+      store(call, bucket, new StoredObject(content, etag, null, upload.attributes()));
+      bucket.uploads.remove(stillOpen);
     }
     return withCrc(
         call, Reply.ok(naming(call, "CompleteMultipartUploadResult").add("ETag", etag)), content);
@@ -266,7 +281,8 @@ final class OssCosObjects {
         metadata,
         storageClass,
         "",
-        encryption.isEmpty() ? Encryption.from(Map.of()) : new Encryption(encryption));
+        encryption.isEmpty() ? Encryption.from(Map.of()) : new Encryption(encryption),
+        Tagging.parse(call.header(dialect.prefix + "tagging")));
   }
 
   private void requireCustomerKey(Call call, String role, Attributes attributes) {

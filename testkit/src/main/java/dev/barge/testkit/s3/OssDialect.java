@@ -200,6 +200,11 @@ public final class OssDialect extends OssCosDialect {
   }
 
   @Override
+  String replaceTagsDirective() {
+    return "Replace";
+  }
+
+  @Override
   String replaceDirective() {
     return "REPLACE";
   }

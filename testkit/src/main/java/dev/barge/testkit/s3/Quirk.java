@@ -21,6 +21,14 @@ public enum Quirk {
   BATCH_DELETE_NEEDS_CONTENT_MD5,
   /** New ETags look like an MD5, but are not. */
   OPAQUE_ETAGS,
+  /** Writes and deletes take no notice of a condition. Replies do not claim to be Amazon's. */
+  IGNORES_CONDITIONS,
+  /** A write or delete with a condition gets 501 NotImplemented. */
+  REJECTS_CONDITIONS,
+  /** Replies do not claim to be Amazon's. */
+  UNNAMED,
+  /** The bucket keeps versions, so OSS and COS ignore the header that forbids overwriting. */
+  VERSIONING,
   /** A ranged read gets 200 and the whole object. */
   IGNORES_RANGE,
   /**

@@ -36,7 +36,10 @@ final class Reads {
         reply.with(checksum.headers());
       }
     }
-    return reply.with(object.headers()).with("accept-ranges", "bytes");
+    return reply
+        .with(object.headers())
+        .with(Tagging.count(call, "x-amz-", object))
+        .with("accept-ranges", "bytes");
   }
 
   /** Null if there is no range, or a malformed one, which S3 ignores. */

@@ -20,7 +20,7 @@ final class Writes {
     bucket.put(
         request.key(),
         new StoredObject(body.content(), etag, checksum, attributes),
-        request.headers());
+        call.conditions(request.headers()));
     return Reply.empty(200)
         .with("etag", etag)
         .with(attributes.encryption().headers())
@@ -32,11 +32,12 @@ final class Writes {
     Bucket bucket = call.bucket();
     CopySource source = CopySource.of(call);
     Content content = source.content("");
-    Attributes attributes = attributesOfCopy(call, source);
+    Attributes attributes =
+        Tagging.ofCopy(call, "x-amz-", "REPLACE", attributesOfCopy(call, source), source.object());
     StoredChecksum checksum = checksumOfCopy(call, source.object());
     var copy =
         new StoredObject(content, call.server().etag(content, attributes), checksum, attributes);
-    bucket.put(request.key(), copy, request.headers());
+    bucket.put(request.key(), copy, call.conditions(request.headers()));
     Xml result =
         new Xml("CopyObjectResult")
             .add("LastModified", copy.modified())

@@ -1,0 +1,109 @@
+package dev.barge.http.objects;
+
+import dev.barge.store.Entry;
+import dev.barge.store.Listing;
+import dev.barge.store.Precondition;
+import dev.barge.store.StoreException;
+import dev.barge.store.StoreException.Kind;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Holds writes to their preconditions: by the server's own condition, or else by a last look. */
+public final class Preconditions {
+  private final ObjectStore store;
+
+  /** How a server is told a condition. */
+  public interface Syntax {
+    /** Headers or parameters, or none if it has no such condition. Null asks for a free name. */
+    Map<String, String> of(@Nullable String version);
+  }
+
+  /** The request that publishes. */
+  public interface Write<T> {
+    T send(Map<String, String> condition) throws StoreException;
+  }
+
+  Preconditions(ObjectStore store) {
+    this.store = store;
+  }
+
+  /** HTTP's own conditions, with this text on each side of an ETag. */
+  public static Syntax byEtag(String quote) {
+    return version ->
+        version == null
+            ? Map.of("if-none-match", "*")
+            : Map.of("if-match", quote + version + quote);
+  }
+
+  /** Empty if the server has nothing to check, or cannot be told what. */
+  public static Map<String, String> condition(Precondition precondition, Syntax syntax) {
+    Entry file = precondition.file();
+    if (!precondition.applies() || (file != null && file.version().isEmpty())) {
+      return Map.of();
+    }
+    return syntax.of(file == null ? null : file.version());
+  }
+
+  /** For a server that is known to check the conditions that it has. */
+  public <T> T enforce(String key, Precondition precondition, Syntax syntax, Write<T> write)
+      throws StoreException {
+    Map<String, String> condition = condition(precondition, syntax);
+    if (condition.isEmpty()) {
+      look(key, precondition);
+      return write.send(condition);
+    }
+    try {
+      return write.send(condition);
+    } catch (StoreException e) {
+      throw isUnmet(e, key, precondition) ? StoreException.preconditionFailed(store.uri(key)) : e;
+    }
+  }
+
+  /**
+   * Whether a server answered so because of a condition. A source's failure has another subject.
+   */
+  public boolean isUnmet(StoreException failure, String key, Precondition precondition) {
+    ServerError error = ServerError.behind(failure);
+    boolean deleted =
+        precondition.file() != null
+            && failure.kind() == Kind.NOT_FOUND
+            && error != null
+            && !error.code().matches("NoSuchUpload|SourcePathNotFound");
+    return failure.subject().equals(store.uri(key))
+        && (deleted
+            || failure.kind() == Kind.CHANGED
+            || failure.kind() == Kind.PRECONDITION_FAILED);
+  }
+
+  /** Fails unless the precondition holds now. */
+  public void look(String key, Precondition precondition) throws StoreException {
+    if (precondition.applies()) {
+      Entry file = precondition.file();
+      // With no version, times are compared, and headers have them only to the second.
+      precondition.require(
+          store.uri(key), file != null && file.version().isEmpty() ? listed(key) : find(key));
+    }
+  }
+
+  /** What has the key. A listing tells those who may not read it, or lack its encryption key. */
+  public @Nullable Entry find(String key) throws StoreException {
+    try {
+      return store.object(key);
+    } catch (StoreException e) {
+      if (!e.isAnswer()) {
+        throw e;
+      }
+      return listed(key);
+    }
+  }
+
+  private @Nullable Entry listed(String key) throws StoreException {
+    Listing listing = new KeyListing(store, key, true, "", 1);
+    List<Entry> page = listing.nextPage();
+    while (page != null && page.isEmpty()) {
+      page = listing.nextPage();
+    }
+    return page != null && page.get(0).path().equals(key) ? page.get(0) : null;
+  }
+}
