@@ -45,6 +45,9 @@ final class AzureHierarchy implements AzureProxy.Rule {
     if (call.operation().startsWith("PUT block") && writtenByAbfs.contains(call.blob())) {
       return Reply.error(409, "BlobOperationNotSupported");
     }
+    if (call.headers.containsKey("x-ms-tags")) {
+      return Reply.error(400, "FeatureNotYetSupportedForHierarchicalNamespaceAccounts");
+    }
     if (call.headers.containsKey(RENAME_SOURCE)) {
       return rename(call);
     }

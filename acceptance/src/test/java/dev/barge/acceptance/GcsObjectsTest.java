@@ -86,18 +86,18 @@ class GcsObjectsTest extends GcsFixture {
   }
 
   @Test
-  void metadataThatPartsCannotCarryFailsByName() throws IOException {
+  void aHeaderThatPartsCannotCarryFailsByName() throws IOException {
     FakeSite amazon = bucket();
     Map<String, String> metadata =
-        Map.of("x-amz-meta-town", new String("K\u00f6ln".getBytes(UTF_8), ISO_8859_1));
+        Map.of("content-disposition", new String("K\u00f6ln".getBytes(UTF_8), ISO_8859_1));
     fake().put(amazon.bucket, "small", new byte[1], metadata);
     fake().put(amazon.bucket, "large", LARGE, metadata);
 
     Run run = cp(amazon.uri(""), data.uri(""));
 
     assertCounts(run, 1, 0, 1);
-    assertThat(run.err()).contains("gs://data/large", "\"town\"");
-    assertThat(cloud.headers("data", "small")).containsEntry("x-amz-meta-town", "K\u00f6ln");
+    assertThat(run.err()).contains("gs://data/large", "\"content-disposition\"");
+    assertThat(cloud.headers("data", "small")).containsEntry("content-disposition", "K\u00f6ln");
   }
 
   @Test

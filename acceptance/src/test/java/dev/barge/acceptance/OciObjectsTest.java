@@ -211,14 +211,14 @@ class OciObjectsTest extends OciFixture {
     FakeSite source = bucket();
     fake().put(source.bucket, "small", new byte[3], headers);
     fake().put(source.bucket, "large", LARGE, headers);
-    fake().put(source.bucket, "odd", new byte[3], Map.of("x-amz-meta-city", "Z\u00fcrich"));
+    fake().put(source.bucket, "odd", new byte[3], Map.of("content-disposition", "Z\u00fcrich"));
     FakeSite back = bucket();
 
     Run run = cp(source.uri(""), site.uri(""));
     assertCounts(cp(site.uri(""), back.uri("")), 2, 0, 0);
 
     assertCounts(run, 2, 0, 1);
-    assertThat(run.err()).contains("cannot hold the metadata \"city\"");
+    assertThat(run.err()).contains("cannot hold the metadata \"content-disposition\"");
     for (String name : List.of("small", "large")) {
       assertThat(fake().headers(back.bucket, name))
           .containsAllEntriesOf(headers)

@@ -79,7 +79,7 @@ final class ReplyParsers {
     if (preserved.has(Attribute.ACL)) {
       AttributeText.modeWithoutAcl(0777, preserved.required(Attribute.ACL));
     }
-    assertThat(ObjectMetadata.read(ObjectMetadata.headers(attributes, ""), "").preserved())
+    assertThat(ObjectMetadata.read(ObjectMetadata.headers(attributes, "", true), "").preserved())
         .isEqualTo(preserved);
   }
 }

@@ -12,6 +12,7 @@ import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiPredicate;
 
 /**
  * A file's attributes as an object's headers. Barge's own names are lower-case letters and digits,
@@ -41,6 +42,21 @@ public final class ObjectMetadata {
 
   private static final int PREFIX_BYTES = 11;
 
+  /** Amazon's own, which counts among the content headers. */
+  public static final String REDIRECT = "x-amz-website-redirect-location";
+
+  /** The metadata that holds a content header where a store would not give it back. */
+  private static final Map<String, String> STAND_INS =
+      Map.of(
+          "cache-control",
+          "bargecachecontrol",
+          "content-encoding",
+          "bargeencoding",
+          "expires",
+          "bargeexpires",
+          REDIRECT,
+          "bargeredirect");
+
   private static final List<String> CONTENT_HEADERS =
       List.of(
           "cache-control",
@@ -48,7 +64,8 @@ public final class ObjectMetadata {
           "content-encoding",
           "content-language",
           "content-type",
-          "expires");
+          "expires",
+          REDIRECT);
 
   /** What the JSON APIs call the content headers that they keep. */
   public static final Map<String, String> JSON_FIELDS =
@@ -70,7 +87,14 @@ public final class ObjectMetadata {
           if (CONTENT_HEADERS.contains(name)) {
             content.put(name, value);
           } else if (name.startsWith(prefix)) {
-            metadata.put(name.substring(prefix.length()), value);
+            metadata.put(name.substring(prefix.length()), EncodedWords.decode(value));
+          }
+        });
+    STAND_INS.forEach(
+        (header, name) -> {
+          String value = metadata.remove(name);
+          if (value != null) {
+            content.putIfAbsent(header, value);
           }
         });
     String mode = metadata.remove(MODE);
@@ -96,6 +120,31 @@ public final class ObjectMetadata {
       values.putIfAbsent(Attribute.TIMES, foreignTime);
     }
     return Preserved.of(values);
+  }
+
+  /** Moves into the metadata the content headers that a store loses, for {@link #read} to find. */
+  public static Attributes standingIn(Attributes attributes, BiPredicate<String, String> loses) {
+    if (attributes.contentHeaders().isEmpty()) {
+      return attributes;
+    }
+    Map<String, String> content = new HashMap<>(attributes.contentHeaders());
+    Map<String, String> metadata = new HashMap<>(attributes.userMetadata());
+    STAND_INS.forEach(
+        (header, name) -> {
+          String value = content.get(header);
+          if (value != null && loses.test(header, value)) {
+            content.remove(header);
+            metadata.put(name, value);
+          }
+        });
+    return new Attributes(
+        attributes.access(),
+        content,
+        metadata,
+        attributes.preserved(),
+        attributes.modifiedMillis(),
+        attributes.accessDamaged(),
+        attributes.tags());
   }
 
   /** The user's metadata and Barge's own, by names with no prefix. */
@@ -135,9 +184,13 @@ public final class ObjectMetadata {
   }
 
   /** The content headers, and the metadata with {@code prefix} before each name. */
-  public static Map<String, String> headers(Attributes attributes, String prefix) {
+  public static Map<String, String> headers(
+      Attributes attributes, String prefix, boolean onlyAscii) {
     Map<String, String> headers = new HashMap<>(attributes.contentHeaders());
-    metadata(attributes).forEach((name, value) -> headers.put(prefix + name, value));
+    metadata(attributes)
+        .forEach(
+            (name, value) ->
+                headers.put(prefix + name, onlyAscii ? EncodedWords.encode(value) : value));
     return headers;
   }
 }

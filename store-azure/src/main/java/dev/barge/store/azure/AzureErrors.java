@@ -55,6 +55,13 @@ final class AzureErrors {
     return isDataLakeFile(failure) || has(failure, "BlobArchived");
   }
 
+  static boolean lacksTags(ServerError error) {
+    return error
+        .code()
+        .matches(
+            "FeatureNotYetSupportedForHierarchicalNamespaceAccounts|BlobTagsNotSupportedForAccountType");
+  }
+
   static boolean isDataLakeFile(StoreException failure) {
     return has(failure, "BlobOperationNotSupported");
   }

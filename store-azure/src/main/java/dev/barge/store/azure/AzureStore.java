@@ -170,6 +170,16 @@ final class AzureStore extends ObjectStore {
   }
 
   @Override
+  public Map<String, String> tags(Entry file) throws StoreException {
+    return reader.tags(file);
+  }
+
+  @Override
+  public boolean keepsTags() {
+    return writer.keepsTags();
+  }
+
+  @Override
   public Download read(Entry file, ByteRange range) throws StoreException {
     return reader.read(file, range);
   }

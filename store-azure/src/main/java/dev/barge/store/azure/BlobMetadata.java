@@ -3,6 +3,7 @@ package dev.barge.store.azure;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.barge.http.UrlText;
+import dev.barge.http.objects.EncodedWords;
 import dev.barge.http.objects.ObjectMetadata;
 import dev.barge.store.Attributes;
 import dev.barge.store.StoreException;
@@ -50,7 +51,9 @@ record BlobMetadata(boolean escapes) {
   }
 
   /** The headers that give a new blob these attributes. */
-  Map<String, String> headers(Attributes attributes, String uri) throws StoreException {
+  Map<String, String> headers(Attributes given, String uri) throws StoreException {
+    Attributes attributes =
+        ObjectMetadata.standingIn(given, (name, value) -> name.equals(ObjectMetadata.REDIRECT));
     Map<String, String> headers = new HashMap<>();
     Map<String, String> metadata = new HashMap<>();
     for (Map.Entry<String, String> header : attributes.contentHeaders().entrySet()) {
@@ -64,10 +67,11 @@ record BlobMetadata(boolean escapes) {
         new TreeMap<>(ObjectMetadata.metadata(attributes)).descendingMap().entrySet()) {
       // Of names that differ only in case, the one in lower case comes first and keeps its place.
       String name = field.getKey().toLowerCase(Locale.ROOT);
+      String value = escapes ? field.getValue() : EncodedWords.encode(field.getValue());
       if (!NAME.matcher(name).matches()
-          || !TEXT.matcher(field.getValue()).matches()
-          || marksDirectory(name, field.getValue())
-          || metadata.putIfAbsent(name, field.getValue()) != null) {
+          || !TEXT.matcher(value).matches()
+          || marksDirectory(name, value)
+          || metadata.putIfAbsent(name, value) != null) {
         escape(ESCAPED_METADATA, field, metadata, uri);
       }
     }

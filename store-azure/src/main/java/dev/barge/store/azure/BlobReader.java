@@ -4,6 +4,7 @@ import dev.barge.http.Response;
 import dev.barge.http.objects.ObjectDownload;
 import dev.barge.http.objects.Page;
 import dev.barge.http.objects.Request;
+import dev.barge.http.objects.Tags;
 import dev.barge.store.ByteRange;
 import dev.barge.store.Checksum;
 import dev.barge.store.Details;
@@ -140,7 +141,22 @@ final class BlobReader {
     if (checksums.seal() != null) {
       checksums = checksums.against(committedBlocks(file, headers));
     }
-    return new Details(checksums.claimed(), BlobMetadata.read(headers));
+    return details(checksums, headers);
+  }
+
+  private static Details details(BlobChecksums checksums, Map<String, String> headers) {
+    return new Details(
+        checksums.claimed(), BlobMetadata.read(headers), Tags.any(headers.get("x-ms-tag-count")));
+  }
+
+  Map<String, String> tags(Entry file) throws StoreException {
+    try {
+      return container.call(
+          Request.object("GET", file.path()).query("comp", "tags"),
+          reply -> Tags.in(Container.document(reply, "Tags")));
+    } catch (StoreException e) {
+      throw e.kind() == Kind.NOT_FOUND ? StoreException.vanished(container.uri(file.path())) : e;
+    }
   }
 
   List<Checksum> provenChecksums(Entry file) throws StoreException {
@@ -178,8 +194,7 @@ final class BlobReader {
     Map<String, String> headers = response.headers();
     BlobChecksums checksums =
         range.length() == file.size() ? BlobChecksums.of(file, headers) : BlobChecksums.NONE;
-    Details details =
-        checked != null ? checked : new Details(checksums.claimed(), BlobMetadata.read(headers));
+    Details details = checked != null ? checked : details(checksums, headers);
     Download download =
         ObjectDownload.of(container.uri(file.path()), file, range, response, details);
     Seal seal = checksums.seal();

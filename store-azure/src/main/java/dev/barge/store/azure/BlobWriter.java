@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.barge.http.objects.Preconditions;
 import dev.barge.http.objects.Request;
+import dev.barge.http.objects.Tags;
 import dev.barge.store.Algorithm;
 import dev.barge.store.Checksum;
 import dev.barge.store.NewFile;
@@ -21,11 +22,14 @@ import org.jspecify.annotations.Nullable;
 final class BlobWriter {
   static final long MAX_WHOLE_BYTES = 5000L << 20;
 
+  private static final String TAGS = "x-ms-tags";
+
   private final Container container;
   private final Preconditions preconditions;
   private final BlobMetadata metadata;
   private final @Nullable String tier;
   private final boolean alwaysRenames;
+  private final Tags tags = new Tags(AzureErrors::lacksTags);
   private final ReentrantLock asking = new ReentrantLock();
   private volatile @Nullable Boolean checksCrc64;
 
@@ -62,10 +66,24 @@ final class BlobWriter {
         Seal.ofWhole(content.checksum(Algorithm.CRC32C), content.length(), md5, container.clock());
     request.header("content-md5", md5.base64()).headers(seal.header());
     Map<String, String> reply =
-        publish(file, condition -> container.call(request.headers(condition)));
+        publish(file, condition -> create(file, request.headers(condition)));
     return new Receipt(
         md5.base64().equals(reply.get("content-md5")) ? Verification.SERVER_MD5 : Verification.NONE,
         BlobReader.version(reply));
+  }
+
+  boolean keepsTags() {
+    return tags.areKept();
+  }
+
+  /** Sends the request that makes a blob, with the file's tags. */
+  Map<String, String> create(NewFile file, Request request) throws StoreException {
+    return tags.sending(
+        Tags.header(TAGS, file.attributes().tags()),
+        tagging -> {
+          request.headers.remove(TAGS);
+          return container.call(request.headers(tagging));
+        });
   }
 
   /** Sends the request that gives a file its name. */

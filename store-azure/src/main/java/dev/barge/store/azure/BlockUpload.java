@@ -146,8 +146,8 @@ final class BlockUpload implements Upload {
             .body("application/xml", document);
     try {
       return renames()
-          ? container.call(request)
-          : writer.publish(file, condition -> container.call(request.headers(condition)));
+          ? writer.create(file, request)
+          : writer.publish(file, condition -> writer.create(file, request.headers(condition)));
     } catch (StoreException e) {
       // A commit with a condition, or into the Archive tier, cannot be repeated after a lost reply.
       Map<String, String> reply =

@@ -1,5 +1,6 @@
 package dev.barge.store.gcs;
 
+import dev.barge.http.objects.EncodedWords;
 import dev.barge.http.objects.ObjectMetadata;
 import dev.barge.store.Attributes;
 import dev.barge.store.Names;
@@ -17,9 +18,6 @@ final class GcsMetadata {
   private static final String PREFIX = "x-goog-meta-";
   private static final int MAX_BYTES = 8 * 1024;
 
-  /** Holds the Expires header, for which an object has no field. It can never change. */
-  private static final String EXPIRES = "bargeexpires";
-
   /** What the server sends for a private object that has no Cache-Control. */
   private static final String UNSET_CACHE_CONTROL = "private, max-age=0";
 
@@ -36,8 +34,7 @@ final class GcsMetadata {
   static Attributes read(Map<String, String> reply) {
     Map<String, String> headers = new HashMap<>(reply);
     headers.remove("cache-control", UNSET_CACHE_CONTROL);
-    headers.compute("expires", (name, ofReply) -> reply.get(PREFIX + EXPIRES));
-    headers.remove(PREFIX + EXPIRES);
+    headers.remove("expires");
     headers.compute("content-encoding", (name, sent) -> reply.getOrDefault(STORED_ENCODING, sent));
     headers.remove("content-encoding", "identity");
     return ObjectMetadata.read(headers, PREFIX);
@@ -56,7 +53,8 @@ final class GcsMetadata {
 
   static Map<String, String> headers(String uri, Attributes attributes) throws StoreException {
     Map<String, String> headers = contentHeaders(attributes);
-    metadata(uri, attributes).forEach((name, value) -> headers.put(PREFIX + name, value));
+    metadata(uri, attributes)
+        .forEach((name, value) -> headers.put(PREFIX + name, EncodedWords.encode(value)));
     for (Map.Entry<String, String> header : headers.entrySet()) {
       if (!HEADER_NAME.matcher(header.getKey()).matches()
           || !HEADER_VALUE.matcher(header.getValue()).matches()) {
@@ -64,7 +62,7 @@ final class GcsMetadata {
             uri,
             "cannot keep \""
                 + header.getKey().replace(PREFIX, "")
-                + "\": Cloud Storage takes only printable ASCII metadata for a file that is sent"
+                + "\": Cloud Storage takes only printable ASCII in a header for a file that is sent"
                 + " in parts. Change it at the source.");
       }
     }
@@ -76,20 +74,25 @@ final class GcsMetadata {
     return type.isBlank() ? DEFAULT_TYPE : type;
   }
 
+  /** For the headers that an object has no field for, and the values that pass for none. */
+  private static Attributes standingIn(Attributes attributes) {
+    return ObjectMetadata.standingIn(
+        attributes,
+        (name, value) ->
+            !ObjectMetadata.JSON_FIELDS.containsKey(name)
+                || value.equals(UNSET_CACHE_CONTROL)
+                || value.equals("identity"));
+  }
+
   private static Map<String, String> contentHeaders(Attributes attributes) {
-    Map<String, String> headers = new HashMap<>(attributes.contentHeaders());
-    headers.remove("expires");
+    Map<String, String> headers = new HashMap<>(standingIn(attributes).contentHeaders());
     headers.put("content-type", contentType(attributes));
     return headers;
   }
 
   private static Map<String, String> metadata(String uri, Attributes attributes)
       throws StoreException {
-    Map<String, String> metadata = new HashMap<>(ObjectMetadata.metadata(attributes));
-    String expires = attributes.contentHeaders().get("expires");
-    if (expires != null) {
-      metadata.put(EXPIRES, expires);
-    }
+    Map<String, String> metadata = ObjectMetadata.metadata(standingIn(attributes));
     int bytes = 0;
     for (Map.Entry<String, String> item : metadata.entrySet()) {
       bytes += Names.utf8Length(item.getKey()) + Names.utf8Length(item.getValue());

@@ -3,6 +3,7 @@ package dev.barge.store.gcs;
 import dev.barge.http.Body;
 import dev.barge.http.Json;
 import dev.barge.http.UrlText;
+import dev.barge.http.objects.ObjectMetadata;
 import dev.barge.http.objects.Preconditions;
 import dev.barge.http.objects.ServerError;
 import dev.barge.store.Algorithm;
@@ -86,6 +87,7 @@ final class Rewrites {
     Map<String, Object> fields = fieldsOfCopy(original);
     if (attributes != null) {
       fields.remove("metadata");
+      fields.keySet().removeAll(ObjectMetadata.JSON_FIELDS.values());
       fields.putAll(GcsMetadata.fields(bucket.uri(key), attributes));
     }
     byte[] description = Json.write(fields);

@@ -24,10 +24,6 @@ final class ObjectHeaders {
   static final Preconditions.Syntax CONDITION = Preconditions.byEtag("");
   static final String METADATA = "opc-meta-";
 
-  /** OCI keeps every content header but this one, so it travels as metadata. */
-  private static final String EXPIRES = "expires";
-
-  private static final String KEPT_EXPIRES = METADATA + "bargeexpires";
   private static final Pattern NAME = Pattern.compile("[\\w!#$%&'*+.^`|~-]+");
   private static final Pattern VALUE = Pattern.compile("(?! )[ -~]*(?<! )");
 
@@ -42,10 +38,7 @@ final class ObjectHeaders {
   }
 
   static Details details(Map<String, String> headers) {
-    String expires = headers.remove(KEPT_EXPIRES);
-    if (expires != null) {
-      headers.put(EXPIRES, expires);
-    }
+
     return new Details(checksums(headers), ObjectMetadata.read(headers, METADATA));
   }
 
@@ -73,16 +66,18 @@ final class ObjectHeaders {
   /** Fails for what would not come back as it is, since it is read from headers. */
   static Map<String, String> of(Attributes attributes, String uri) throws StoreException {
     Map<String, String> headers = new HashMap<>();
+    Attributes kept =
+        ObjectMetadata.standingIn(
+            attributes, (name, value) -> !ObjectMetadata.JSON_FIELDS.containsKey(name));
     for (Map.Entry<String, String> header :
-        ObjectMetadata.headers(attributes, METADATA).entrySet()) {
+        ObjectMetadata.headers(kept, METADATA, /* onlyAscii= */ true).entrySet()) {
       String name = header.getKey().toLowerCase(Locale.ROOT);
       String problem = null;
       if (!NAME.matcher(name).matches()) {
         problem = "its name is not fit for an HTTP header";
       } else if (!VALUE.matcher(header.getValue()).matches()) {
         problem = "a value must be printable ASCII with no blank at either end";
-      } else if (headers.put(name.equals(EXPIRES) ? KEPT_EXPIRES : name, header.getValue())
-          != null) {
+      } else if (headers.put(name, header.getValue()) != null) {
         problem = "another name differs from it only in case";
       }
       if (problem != null) {

@@ -8,6 +8,7 @@ import dev.barge.http.objects.ObjectMetadata;
 import dev.barge.http.objects.RemoteBucket;
 import dev.barge.http.objects.Request;
 import dev.barge.http.objects.ServerError;
+import dev.barge.http.objects.Tags;
 import dev.barge.http.objects.Trouble;
 import dev.barge.store.Attributes;
 import dev.barge.store.Location;
@@ -29,6 +30,11 @@ final class Bucket implements RemoteBucket {
   private final ObjectOptions options;
   private final ObjectHeaders headers;
   private final String ifUnknownHost;
+  private final Tags tags =
+      new Tags(
+          error ->
+              error.status() == 501
+                  || (S3Errors.isUnsupported(error) && error.mentions("unsupported")));
   private volatile Way way;
   private volatile boolean minio;
   private volatile boolean recentMinio;
@@ -59,6 +65,10 @@ final class Bucket implements RemoteBucket {
 
   ObjectHeaders headers() {
     return headers;
+  }
+
+  Tags tags() {
+    return tags;
   }
 
   Endpoint endpoint() {
@@ -118,7 +128,7 @@ final class Bucket implements RemoteBucket {
       throw StoreException.invalid(
           uri(key), problem + ". Change it at the source, or --exclude the file.");
     }
-    Map<String, String> all = new HashMap<>(headers.of(attributes));
+    Map<String, String> all = new HashMap<>(headers.of(attributes, isAmazon()));
     all.putAll(options.creating());
     all.putAll(options.customerKey());
     return all;
@@ -141,7 +151,10 @@ final class Bucket implements RemoteBucket {
     try (Response response = send(request)) {
       byte[] bytes = response.document();
       // COS documents no way to have the key encoded in every reply about an object.
-      Xml document = request.key == null ? Xml.parse(bytes) : Xml.parseWithoutNames(bytes);
+      Xml document =
+          request.key == null || request.query.containsKey("tagging")
+              ? Xml.parse(bytes)
+              : Xml.parseWithoutNames(bytes);
       if (document.name.equals("Error")) {
         throw service.error(response, document, null).explain(uri(request.subject));
       }

@@ -1,6 +1,8 @@
 package dev.barge.store.s3;
 
+import dev.barge.http.HttpDates;
 import dev.barge.http.objects.ObjectMetadata;
+import dev.barge.http.objects.Tags;
 import dev.barge.store.Algorithm;
 import dev.barge.store.Attributes;
 import dev.barge.store.Checksum;
@@ -37,7 +39,10 @@ record ObjectHeaders(String prefix) {
       stored = new HashMap<>(headers);
       stored.remove("content-disposition");
     }
-    return new Details(checksums(headers), ObjectMetadata.read(stored, prefix + "meta-"));
+    return new Details(
+        checksums(headers),
+        ObjectMetadata.read(stored, prefix + "meta-"),
+        Tags.any(headers.get(prefix + "tagging-count")));
   }
 
   /** Only those of the whole content: one made from part checksums ends in "-N" and is left out. */
@@ -106,7 +111,26 @@ record ObjectHeaders(String prefix) {
     return '"' + etag + '"';
   }
 
-  Map<String, String> of(Attributes attributes) {
-    return ObjectMetadata.headers(attributes, prefix + "meta-");
+  /** Only Amazon is sure to keep a redirect, and an Expires that is no date. */
+  Map<String, String> of(Attributes attributes, boolean toAmazon) {
+    boolean s3 = prefix.equals("x-amz-");
+    Attributes kept =
+        ObjectMetadata.standingIn(
+            attributes,
+            (name, value) ->
+                !toAmazon
+                    && (name.equals(ObjectMetadata.REDIRECT)
+                        || (name.equals("expires") && HttpDates.millis(value) == 0)));
+    Map<String, String> headers =
+        ObjectMetadata.headers(kept, prefix + "meta-", /* onlyAscii= */ s3);
+    headers.putAll(attributes.contentHeaders());
+    if (!s3) {
+      headers.remove(ObjectMetadata.REDIRECT);
+    }
+    return headers;
+  }
+
+  Map<String, String> tagging(Attributes attributes) {
+    return Tags.header(prefix + "tagging", attributes.tags());
   }
 }

@@ -3,6 +3,7 @@ package dev.barge.store.s3;
 import dev.barge.http.objects.Request;
 import dev.barge.store.NewFile;
 import dev.barge.store.StoreException;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,7 +14,9 @@ import org.jspecify.annotations.Nullable;
 record OpenUpload(String key, String id, boolean withCrc32c, boolean crc32cConfirmed) {
   private static final int TOKEN_FIELDS = 4;
 
-  static OpenUpload create(Bucket bucket, NewFile file, boolean tryCrc32c) throws StoreException {
+  static OpenUpload create(
+      Bucket bucket, NewFile file, Map<String, String> tagging, boolean tryCrc32c)
+      throws StoreException {
     if (file.size() > S3Upload.MAX_OBJECT_BYTES) {
       throw StoreException.invalid(
           bucket.uri(file.path()), "is larger than the 48.8 TiB that an object can hold.");
@@ -21,6 +24,7 @@ record OpenUpload(String key, String id, boolean withCrc32c, boolean crc32cConfi
     Request request =
         Request.object("POST", file.path())
             .query("uploads", "")
+            .headers(tagging)
             .headers(bucket.creating(file.path(), file.attributes()));
     if (tryCrc32c) {
       request
@@ -41,7 +45,7 @@ record OpenUpload(String key, String id, boolean withCrc32c, boolean crc32cConfi
       if (!tryCrc32c || !CheckedPut.refusesChecksums(e)) {
         throw e;
       }
-      return create(bucket, file, false);
+      return create(bucket, file, tagging, false);
     }
   }
 

@@ -185,6 +185,11 @@ final class OssService extends Crc64Service {
   }
 
   @Override
+  public String replaceTagsDirective() {
+    return "Replace";
+  }
+
+  @Override
   public String copySource(Endpoint endpoint, String key) {
     return "/" + endpoint.bucket() + "/" + UrlText.encode(key);
   }

@@ -5,6 +5,7 @@ import dev.barge.http.Response;
 import dev.barge.http.objects.ObjectDownload;
 import dev.barge.http.objects.Page;
 import dev.barge.http.objects.Request;
+import dev.barge.http.objects.Tags;
 import dev.barge.store.ByteRange;
 import dev.barge.store.Download;
 import dev.barge.store.Entry;
@@ -66,6 +67,17 @@ final class S3Reader {
   Map<String, String> head(String key, @Nullable Entry listed) throws StoreException {
     try (Response response = send(Request.object("HEAD", key), listed)) {
       return response.headers();
+    }
+  }
+
+  Map<String, String> tags(Entry file) throws StoreException {
+    try {
+      return bucket.call(
+          Request.object("GET", file.path()).query("tagging", ""),
+          "Tagging",
+          (result, reply) -> Tags.in(result));
+    } catch (StoreException e) {
+      throw e.kind() == Kind.NOT_FOUND ? StoreException.vanished(bucket.uri(file.path())) : e;
     }
   }
 

@@ -125,6 +125,16 @@ final class S3Store extends ObjectStore {
   }
 
   @Override
+  public Map<String, String> tags(Entry file) throws StoreException {
+    return reader.tags(file);
+  }
+
+  @Override
+  public boolean keepsTags() {
+    return bucket.tags().areKept();
+  }
+
+  @Override
   public Download read(Entry file, ByteRange range) throws StoreException {
     return reader.read(file, range);
   }
@@ -139,7 +149,16 @@ final class S3Store extends ObjectStore {
     return conditions.put(
         file,
         condition ->
-            uploader.put(creating(file.path(), file.attributes()).headers(condition), content));
+            bucket
+                .tags()
+                .sending(
+                    bucket.headers().tagging(file.attributes()),
+                    tagging ->
+                        uploader.put(
+                            creating(file.path(), file.attributes())
+                                .headers(tagging)
+                                .headers(condition),
+                            content)));
   }
 
   @Override
@@ -149,8 +168,13 @@ final class S3Store extends ObjectStore {
           uri(file.path()),
           "is over 5 GiB, which S3 takes only in parts, and fs.s3a." + MULTIPART + " is false.");
     }
-    return uploader.upload(
-        file, OpenUpload.create(bucket, file, uploader.mayKnowCrc32c()), serverCopy, conditions);
+    OpenUpload open =
+        bucket
+            .tags()
+            .sending(
+                bucket.headers().tagging(file.attributes()),
+                tagging -> OpenUpload.create(bucket, file, tagging, uploader.mayKnowCrc32c()));
+    return uploader.upload(file, open, serverCopy, conditions);
   }
 
   @Override
@@ -183,14 +207,18 @@ final class S3Store extends ObjectStore {
   @Override
   public @Nullable Receipt copy(Store source, Entry file, String path, Precondition precondition)
       throws StoreException {
-    return serverCopy.object((S3Store) source, file, path, Map.of(), precondition);
+    return serverCopy.object((S3Store) source, file, path, Map.of(), Map.of(), precondition);
   }
 
   @Override
   public @Nullable Receipt copyAs(Store source, Entry file, NewFile copy) throws StoreException {
     Map<String, String> headers = new HashMap<>(bucket.creating(copy.path(), copy.attributes()));
     headers.put(profile.headerPrefix() + "metadata-directive", bucket.service().replaceDirective());
-    return serverCopy.object((S3Store) source, file, copy.path(), headers, copy.precondition());
+    Map<String, String> tagging = new HashMap<>(bucket.headers().tagging(copy.attributes()));
+    tagging.put(
+        profile.headerPrefix() + "tagging-directive", bucket.service().replaceTagsDirective());
+    return serverCopy.object(
+        (S3Store) source, file, copy.path(), headers, tagging, copy.precondition());
   }
 
   @Override

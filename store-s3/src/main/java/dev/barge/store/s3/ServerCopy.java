@@ -49,6 +49,7 @@ final class ServerCopy {
       Entry from,
       String key,
       Map<String, String> metadata,
+      Map<String, String> tagging,
       Precondition precondition)
       throws StoreException {
     if (objectsUnsupported) {
@@ -63,13 +64,16 @@ final class ServerCopy {
               key,
               precondition,
               condition ->
-                  bucket.call(
-                      naming(source, from, Request.object("PUT", key))
-                          .headers(metadata)
-                          .headers(bucket.options().creating())
-                          .headers(condition),
-                      "CopyObjectResult",
-                      this::read));
+                  bucket
+                      .tags()
+                      .sending(
+                          tagging,
+                          tags ->
+                              send(
+                                  naming(source, from, Request.object("PUT", key))
+                                      .headers(metadata)
+                                      .headers(tags)
+                                      .headers(condition))));
     } catch (StoreException e) {
       if (rethrowUnlessRefusal(e, source, from)) {
         objectsUnsupported = true;
@@ -92,6 +96,10 @@ final class ServerCopy {
       return new Receipt(Verification.SERVER_COPY, version);
     }
     return compareStored(source, from, key, version);
+  }
+
+  private Copied send(Request copy) throws StoreException {
+    return bucket.call(copy.headers(bucket.options().creating()), "CopyObjectResult", this::read);
   }
 
   private Receipt compareStored(S3Store source, Entry from, String key, String version)

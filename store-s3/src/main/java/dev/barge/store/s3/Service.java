@@ -48,6 +48,11 @@ interface Service {
     return "REPLACE";
   }
 
+  /** The same for tags. */
+  default String replaceTagsDirective() {
+    return replaceDirective();
+  }
+
   /** Whether its one condition is a header that forbids overwriting. */
   default boolean forbidsOverwrites() {
     return false;

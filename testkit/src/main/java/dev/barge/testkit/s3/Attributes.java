@@ -1,5 +1,7 @@
 package dev.barge.testkit.s3;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
@@ -21,6 +23,7 @@ record Attributes(
   }
 
   private static final String USER_PREFIX = "x-amz-meta-";
+  private static final String REDIRECT = "x-amz-website-redirect-location";
   private static final int MAX_USER_BYTES = 2048;
   private static final Set<String> CONTENT_HEADERS =
       Set.of(
@@ -75,7 +78,7 @@ record Attributes(
       if (name.startsWith(USER_PREFIX)) {
         userBytes += name.length() - USER_PREFIX.length() + header.getValue().length();
       }
-      if (name.startsWith(USER_PREFIX) || CONTENT_HEADERS.contains(name)) {
+      if (name.startsWith(USER_PREFIX) || CONTENT_HEADERS.contains(name) || name.equals(REDIRECT)) {
         metadata.put(name, header.getValue());
       }
     }
@@ -96,7 +99,22 @@ record Attributes(
   }
 
   Attributes withMetadataOf(Attributes source) {
-    return new Attributes(source.metadata, storageClass, acl, encryption, tags);
+    Map<String, String> inherited = new HashMap<>(source.metadata);
+    // A copy has a redirect only if its request names one.
+    inherited.compute(REDIRECT, (name, ofSource) -> metadata.get(name));
+    return new Attributes(inherited, storageClass, acl, encryption, tags);
+  }
+
+  /** Amazon takes a value's bytes for Latin-1, and returns what is not ASCII as in RFC 2047. */
+  Map<String, String> encodedMetadata() {
+    Map<String, String> encoded = new HashMap<>();
+    metadata.forEach(
+        (name, value) -> {
+          if (name.startsWith(USER_PREFIX) && value.chars().anyMatch(c -> c > 127)) {
+            encoded.put(name, "=?UTF-8?B?" + Hashes.base64(value.getBytes(UTF_8)) + "?=");
+          }
+        });
+    return encoded;
   }
 
   Attributes tagged(Map<String, String> newTags) {

@@ -25,7 +25,7 @@ public enum Quirk {
   IGNORES_CONDITIONS,
   /** A write or delete with a condition gets 501 NotImplemented. */
   REJECTS_CONDITIONS,
-  /** Replies do not claim to be Amazon's. */
+  /** Replies do not claim to be Amazon's, and have metadata as the bytes that it came in. */
   UNNAMED,
   /** The bucket keeps versions, so OSS and COS ignore the header that forbids overwriting. */
   VERSIONING,

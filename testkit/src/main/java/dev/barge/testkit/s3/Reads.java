@@ -1,5 +1,6 @@
 package dev.barge.testkit.s3;
 
+import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -38,6 +39,7 @@ final class Reads {
     }
     return reply
         .with(object.headers())
+        .with(call.has(Quirk.UNNAMED) ? Map.of() : object.attributes().encodedMetadata())
         .with(Tagging.count(call, "x-amz-", object))
         .with("accept-ranges", "bytes");
   }
