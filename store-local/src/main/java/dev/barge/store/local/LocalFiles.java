@@ -14,6 +14,7 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.FileAttribute;
 import java.nio.file.attribute.FileTime;
 import java.nio.file.attribute.PosixFileAttributes;
@@ -47,6 +48,8 @@ final class LocalFiles {
 
   /** Where files have no mode, inode or change time, and paths start with a drive. */
   static final boolean WINDOWS = File.separatorChar == '\\';
+
+  static final boolean LINUX = "Linux".equals(System.getProperty("os.name"));
 
   private LocalFiles() {}
 
@@ -108,7 +111,7 @@ final class LocalFiles {
   }
 
   static long changedMillis(Entry file) {
-    return changedNanos(file) / 1_000_000;
+    return changedNanos(file.version()) / 1_000_000;
   }
 
   /** The time by the file system's clock, given a file that has just been changed. */
@@ -118,11 +121,28 @@ final class LocalFiles {
 
   /** The longest that the clock which stamped this file stands still. */
   static long tickMillis(Entry file) {
-    return changedNanos(file) % 1_000_000_000 == 0 ? COARSE_TICK_MILLIS : TICK_MILLIS;
+    return changedNanos(file.version()) % 1_000_000_000 == 0 ? COARSE_TICK_MILLIS : TICK_MILLIS;
   }
 
-  private static long changedNanos(Entry file) {
-    return Long.parseLong(file.version().substring(file.version().lastIndexOf(':') + 1));
+  private static long changedNanos(String version) {
+    return Long.parseLong(version.substring(version.lastIndexOf(':') + 1));
+  }
+
+  /**
+   * A new file often gets the inode of one just deleted, so this also asks when it was born. Where
+   * Java gives the modification time for that, an edited file counts as another, which is safe.
+   */
+  static boolean isSameFile(String earlierVersion, Entry file) {
+    try {
+      return inode(earlierVersion).equals(inode(file.version()))
+          && Files.readAttributes(
+                      file(file.path()), BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS)
+                  .creationTime()
+                  .to(TimeUnit.NANOSECONDS)
+              <= changedNanos(earlierVersion);
+    } catch (IOException e) {
+      return false;
+    }
   }
 
   /** Whether this is still the earlier file, with the time that it was given. */

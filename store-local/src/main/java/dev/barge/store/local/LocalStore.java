@@ -44,6 +44,8 @@ final class LocalStore implements Store {
 
   private final Path workingDirectory;
   private final LocalRenames renames = new LocalRenames();
+  private final PacedScan<Writers> writers =
+      new PacedScan<>(() -> Writers.scan("/proc"), PacedScan.Clock.SYSTEM);
 
   LocalStore(Path workingDirectory) {
     this.workingDirectory = workingDirectory;
@@ -144,11 +146,22 @@ final class LocalStore implements Store {
   }
 
   @Override
+  public boolean isBeingWritten(Entry file, long sinceNanos) {
+    try {
+      return LocalFiles.LINUX && file.isFile() && writers.since(sinceNanos).include(file);
+    } catch (InterruptedException e) {
+      // No scan has cleared it.
+      Thread.currentThread().interrupt();
+      return true;
+    }
+  }
+
+  @Override
   public boolean isSameFile(String earlierVersion, Entry file) {
-    return earlierVersion.isEmpty()
+    return !earlierVersion.matches("-?\\d+(:-?\\d{1,19}){3}")
         || (LocalFiles.WINDOWS
             ? WindowsFiles.isSameFile(earlierVersion, file)
-            : LocalFiles.inode(earlierVersion).equals(LocalFiles.inode(file.version())));
+            : LocalFiles.isSameFile(earlierVersion, file));
   }
 
   @Override

@@ -1,0 +1,177 @@
+package dev.barge.store.local;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.barge.store.Entry;
+import dev.barge.store.Names;
+import java.io.File;
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermission;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The files that processes had open or mapped for writing during one scan of Linux's {@code /proc}.
+ *
+ * <p>The scan takes inode numbers from the kernel's text, and touches a file only when it is asked
+ * about one of that number, so another process's hung mount does not hold it up.
+ */
+final class Writers {
+  /** By inode number. Mappings are also here by path, which starts with a slash. */
+  private final Map<String, List<Hold>> holds = new HashMap<>();
+
+  /**
+   * A descriptor or a mapping.
+   *
+   * @param link leads to the file for as long as the process holds it so
+   * @param device a mapping's, as in {@code fe:01}; null for a descriptor
+   */
+  private record Hold(String link, String inode, @Nullable String device) {}
+
+  private Writers() {}
+
+  /** Processes that end meanwhile, or that this user may not look into, hold nothing. */
+  static Writers scan(String proc) {
+    Writers writers = new Writers();
+    for (String name : list(proc)) {
+      if (Character.isDigit(name.charAt(0))) {
+        String process = proc + "/" + name;
+        // In this order, since a file is mapped before its descriptor is closed.
+        for (String descriptor : list(process + "/fd")) {
+          writers.addDescriptor(process, descriptor);
+        }
+        writers.addMappings(process);
+      }
+    }
+    return writers;
+  }
+
+  private static String[] list(String directory) {
+    String[] names = new File(directory).list();
+    return names == null ? new String[0] : names;
+  }
+
+  private void addDescriptor(String process, String descriptor) {
+    String link = process + "/fd/" + descriptor;
+    Path path = Path.of(link);
+    try {
+      // The link's own mode tells how the file was opened.
+      if (!Files.getPosixFilePermissions(path, LinkOption.NOFOLLOW_LINKS)
+          .contains(PosixFilePermission.OWNER_WRITE)) {
+        return;
+      }
+      String name = Files.readSymbolicLink(path).toString();
+      if (!name.startsWith("/") || Names.isWorkFile(Names.last(name))) {
+        return;
+      }
+      String info = read(process + "/fdinfo/" + descriptor);
+      int start = info.indexOf("\nino:");
+      // Linux tells it from 5.14 on.
+      String inode =
+          start < 0
+              ? Files.getAttribute(path, "unix:ino").toString()
+              : asListed(info.substring(start + "\nino:".length(), info.indexOf('\n', start + 1)));
+      add(inode, new Hold(link, inode, null));
+    } catch (IOException e) {
+      // It was closed meanwhile.
+    }
+  }
+
+  /** A line is {@code RANGE rw-s OFFSET DEVICE INODE PATH}, where "s" means shared. */
+  private void addMappings(String process) {
+    String maps;
+    try {
+      maps = read(process + "/maps");
+    } catch (IOException e) {
+      return;
+    }
+    for (int start = 0, end; (end = maps.indexOf('\n', start)) >= 0; start = end + 1) {
+      int rights = maps.indexOf(' ', start) + 1;
+      if (maps.charAt(rights + 1) == 'w' && maps.charAt(rights + 3) == 's') {
+        String[] fields = maps.substring(rights, end).split(" ", 5);
+        String path = new String(fields[4].stripLeading().getBytes(ISO_8859_1), UTF_8);
+        if (path.startsWith("/")) {
+          Hold hold = new Hold(process + "/root" + path, asListed(fields[3]), fields[2]);
+          add(hold.inode(), hold);
+          // Before Linux 6.8, overlayfs shows the device and inode of the layer below.
+          add(path, hold);
+        }
+      }
+    }
+  }
+
+  /** Java's inode numbers have a sign. */
+  private static String asListed(String inode) {
+    return Long.toString(Long.parseUnsignedLong(inode.strip()));
+  }
+
+  private static String read(String file) throws IOException {
+    try (InputStream in = new FileInputStream(file)) {
+      return new String(in.readAllBytes(), ISO_8859_1);
+    }
+  }
+
+  private void add(String key, Hold hold) {
+    holds.putIfAbsent(key, new ArrayList<>());
+    holds.get(key).add(hold);
+  }
+
+  boolean include(Entry file) {
+    String inode = LocalFiles.inode(file.version());
+    String path = LocalFiles.uri(file.path());
+    return anyIs(holds.get(inode), path, inode) || anyIs(holds.get(path), path, inode);
+  }
+
+  private static boolean anyIs(@Nullable List<Hold> candidates, String path, String inode) {
+    if (candidates == null) {
+      return false;
+    }
+    Identity file = Identity.of(path);
+    if (file == null) {
+      // Nothing shows that the inode was another device's.
+      return true;
+    }
+    for (Hold hold : candidates) {
+      if (hold.inode().equals(inode) && file.deviceText().equals(hold.device())) {
+        return true;
+      }
+      // In btrfs and overlayfs, only stat tells the device that a file has for its readers.
+      Identity held = Identity.of(hold.link());
+      if (held != null && held.inode().equals(inode)
+          ? held.device() == file.device()
+          // A descriptor may have moved to another number.
+          : hold.device() == null) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private record Identity(long device, String inode) {
+    static @Nullable Identity of(String path) {
+      try {
+        Path file = Path.of(path);
+        return new Identity(
+            (Long) Files.getAttribute(file, "unix:dev"),
+            Files.getAttribute(file, "unix:ino").toString());
+      } catch (IOException | InvalidPathException e) {
+        return null;
+      }
+    }
+
+    /** Linux puts the major number's 12 bits between the minor's lowest 8 and its others. */
+    String deviceText() {
+      return "%02x:%02x".formatted((device >> 8) & 0xfff, (device & 0xff) | (device >> 20 << 8));
+    }
+  }
+}
