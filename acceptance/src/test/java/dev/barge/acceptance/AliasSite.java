@@ -31,6 +31,14 @@ final class AliasSite extends Site {
     return new AliasSite(hdfs, "webhdfs://127.0.0.1:" + webPort() + hdfs.absolute(""), Map.of());
   }
 
+  static Site by(String scheme, HdfsSite hdfs) {
+    return switch (scheme) {
+      case "viewfs" -> view(hdfs);
+      case "webhdfs" -> web(hdfs);
+      default -> hdfs;
+    };
+  }
+
   static int webPort() {
     return Servers.hdfs().cluster().getNameNode().getHttpAddress().getPort();
   }

@@ -29,6 +29,11 @@ final class WebGateway implements AutoCloseable {
   /** Whether it fetches data itself and sends it on in chunks, as HttpFS does. */
   volatile boolean relays;
 
+  /**
+   * Whether it passes a NameNode's errors on as HttpFS does most: with status 500, and no class.
+   */
+  volatile boolean wrapsErrors;
+
   volatile boolean standby;
   volatile UnaryOperator<String> query = UnaryOperator.identity();
   volatile UnaryOperator<String> location = UnaryOperator.identity();
@@ -74,7 +79,16 @@ final class WebGateway implements AutoCloseable {
           .add("Location", location.apply(real.getHeaderField("Location")));
     }
     try (InputStream in = status < 400 ? real.getInputStream() : real.getErrorStream()) {
-      reply(exchange, status, in.readAllBytes(), relayed);
+      byte[] body = in.readAllBytes();
+      if (wrapsErrors && (status == 400 || status == 403)) {
+        String type = "\"javaClassName\":\"org.apache.hadoop.ipc.RemoteException\"";
+        body =
+            new String(body, UTF_8)
+                .replaceFirst("\"javaClassName\":\"[^\"]*\"", type)
+                .getBytes(UTF_8);
+        status = 500;
+      }
+      reply(exchange, status, body, relayed);
     }
   }
 

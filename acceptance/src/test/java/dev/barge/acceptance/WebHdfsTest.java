@@ -200,6 +200,20 @@ class WebHdfsTest extends SiteFixture {
     assertThat(hdfs.names()).containsExactly("log");
   }
 
+  @ParameterizedTest
+  @CsvSource({"false", "true"})
+  void aQuietLogIsNotDeletedWhereNoServerSaysItIsOpen(boolean wrapsErrors) throws IOException {
+    gateway.wrapsErrors = wrapsErrors;
+    gateway.unknown = List.of("GET_BLOCK_LOCATIONS", "GETFILECHECKSUM");
+    hdfs.with("closed", "log");
+    try (FSDataOutputStream open =
+        Servers.hdfs().fileSystem().append(new org.apache.hadoop.fs.Path(hdfs.absolute("log")))) {
+      assertThat(mv(web(""), disk.uri("")).exits(1).err()).contains("still open");
+      open.write('!');
+    }
+    assertThat(hdfs.tree("")).isEqualTo(Map.of("log", "log!"));
+  }
+
   private static void awaitVisibleBeyond(org.apache.hadoop.fs.Path file, long length)
       throws IOException {
     long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(30);

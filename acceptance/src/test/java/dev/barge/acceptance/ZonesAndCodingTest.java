@@ -3,9 +3,16 @@ package dev.barge.acceptance;
 import static dev.barge.acceptance.Noise.MIB;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.sun.net.httpserver.HttpsConfigurator;
 import com.sun.net.httpserver.HttpsServer;
+import dev.barge.store.Attributes;
+import dev.barge.store.NewFile;
+import dev.barge.store.Part;
+import dev.barge.store.Payload;
+import dev.barge.store.Precondition;
+import dev.barge.store.Upload;
 import dev.barge.testkit.HdfsCluster;
 import dev.barge.testkit.LoopbackCertificate;
 import dev.barge.testkit.net.LoopbackServer;
@@ -87,6 +94,30 @@ class ZonesAndCodingTest extends SiteFixture {
     if (!stopped.isEmpty()) {
       nodes.waitActive();
       nodes.triggerBlockReports();
+    }
+  }
+
+  @Test
+  void appendsInAZoneArePublishedOnlyOverWhatWasListed() throws IOException {
+    HdfsSite zone = zone("one");
+    String path = zone.absolute("f").substring(1);
+    try (MeteredStore metered = new MeteredStore(zone.uri(""), Map.of())) {
+      Upload upload =
+          metered.store.begin(
+              new NewFile(
+                  path, 9, Attributes.of(null), "0".repeat(16), false, Precondition.ABSENT));
+      Part part = upload.write(0, Payload.of(Site.noise(9)));
+      zone.put("f", "theirs");
+
+      assertThat(upload.inSequence()).isTrue();
+      assertThatThrownBy(() -> upload.publish(List.of(part), part.crc32c()))
+          .hasMessageContaining("is not replaced");
+
+      metered.store.delete(path);
+      for (int i = 0; i < 2; i++) {
+        assertThat(upload.publish(List.of(part), part.crc32c()).version())
+            .isEqualTo(metered.store.stat(path).version());
+      }
     }
   }
 

@@ -2,7 +2,12 @@ package dev.barge.store.hadoop;
 
 import dev.barge.store.Attribute;
 import dev.barge.store.AttributeText;
+import dev.barge.store.Attributes;
+import dev.barge.store.Details;
+import dev.barge.store.Entry;
 import dev.barge.store.Preserved;
+import dev.barge.store.StoreException;
+import java.util.List;
 import java.util.Map;
 import org.apache.hadoop.hdfs.protocol.ErasureCodingPolicy;
 import org.apache.hadoop.hdfs.protocol.HdfsFileStatus;
@@ -44,6 +49,10 @@ final class HdfsAttributes {
   static @Nullable ErasureCodingPolicy coding(@Nullable HdfsFileStatus status) {
     ErasureCodingPolicy policy = status == null ? null : status.getErasureCodingPolicy();
     return policy == null || policy.isReplicationPolicy() ? null : policy;
+  }
+
+  Details details(Entry entry) throws StoreException {
+    return new Details(List.of(), Attributes.of(of(entry.path(), entry.path()).access(entry)));
   }
 
   /** {@code subject} is the path that failures are about. */

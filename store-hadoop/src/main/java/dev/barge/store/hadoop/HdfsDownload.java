@@ -24,29 +24,33 @@ final class HdfsDownload implements Download {
   private final HdfsClient client;
   private final String uri;
   private final Entry file;
+  private final Details details;
   private final HdfsDataInputStream stream;
   private final boolean striped;
   private final long end;
   private long position;
   private boolean streaming;
 
-  private HdfsDownload(HdfsClient client, Entry file, DFSInputStream blocks, ByteRange range)
+  private HdfsDownload(
+      HdfsClient client, Entry file, DFSInputStream blocks, ByteRange range, Details details)
       throws IOException {
     this.client = client;
     this.uri = client.uri(file.path());
     this.file = file;
+    this.details = details;
     this.stream = client.createWrappedInputStream(blocks);
     this.striped = blocks instanceof DFSStripedInputStream;
     this.position = range.offset();
     this.end = range.end();
   }
 
-  static HdfsDownload open(HdfsClient client, Entry file, ByteRange range) throws StoreException {
+  static HdfsDownload open(HdfsClient client, Entry file, ByteRange range, Details details)
+      throws StoreException {
     String uri = client.uri(file.path());
     try {
       String path = HdfsClient.absolute(file.path());
       return client.call(
-          file.path(), () -> new HdfsDownload(client, file, client.open(path), range));
+          file.path(), () -> new HdfsDownload(client, file, client.open(path), range, details));
     } catch (StoreException e) {
       throw e.kind() == StoreException.Kind.NOT_FOUND ? StoreException.vanished(uri) : e;
     }
@@ -54,7 +58,7 @@ final class HdfsDownload implements Download {
 
   @Override
   public Details details() {
-    return Details.of(file);
+    return details;
   }
 
   /**

@@ -7,6 +7,7 @@ import dev.barge.store.Attributes;
 import dev.barge.store.ByteRange;
 import dev.barge.store.Checksum;
 import dev.barge.store.Delegation;
+import dev.barge.store.Details;
 import dev.barge.store.Download;
 import dev.barge.store.Entry;
 import dev.barge.store.Listing;
@@ -154,6 +155,11 @@ final class HdfsStore implements Store {
   }
 
   @Override
+  public Details details(Entry file) throws StoreException {
+    return attributes.details(file);
+  }
+
+  @Override
   public List<Checksum> storedChecksums(Entry file) throws StoreException {
     HdfsFileStatus status = present(file);
     if (status.getLen() != file.size() || !file.version().startsWith(HdfsEntries.version(status))) {
@@ -165,7 +171,8 @@ final class HdfsStore implements Store {
 
   @Override
   public Download read(Entry file, ByteRange range) throws StoreException {
-    return HdfsDownload.open(client, file, range);
+    return HdfsDownload.open(
+        client, file, range, range.length() == file.size() ? details(file) : Details.of(file));
   }
 
   @Override

@@ -1,8 +1,10 @@
 package dev.barge.store.hadoop;
 
+import dev.barge.store.Access;
 import dev.barge.store.Attribute;
 import dev.barge.store.AttributeChange;
 import dev.barge.store.AttributeText;
+import dev.barge.store.Entry;
 import dev.barge.store.Preserved;
 import dev.barge.store.StoreException;
 import dev.barge.store.StoreException.Kind;
@@ -15,11 +17,16 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Pattern;
+import org.apache.hadoop.fs.permission.AclEntry;
+import org.apache.hadoop.fs.permission.AclEntryScope;
+import org.apache.hadoop.fs.permission.AclEntryType;
 import org.apache.hadoop.fs.permission.FsPermission;
+import org.jspecify.annotations.Nullable;
 
 /** Reads and sets the attributes of one file or directory in any of Hadoop's file systems. */
 public final class InodeAttributes {
   private static final int SET_ID = 06000;
+  private static final int OTHERS = 0007;
 
   /** The policy that exempts a directory from the one above it. */
   private static final String REPLICATED = "replication";
@@ -50,6 +57,32 @@ public final class InodeAttributes {
       }
     }
     return values;
+  }
+
+  /**
+   * The listed access, less what an ACL denies to anyone, since a copy has no ACL to deny it. Takes
+   * a call only for an entry that has an ACL, and whose mode gives rights to all.
+   */
+  public @Nullable Access access(Entry entry) throws StoreException {
+    Access listed = entry.access();
+    if (listed == null || !mayDeny(entry, listed)) {
+      return listed;
+    }
+    int others = listed.mode() & OTHERS;
+    for (AclEntry grant : HdfsAcls.entries(ask(Attribute.ACL, listed.mode()), listed.mode())) {
+      boolean isOwner = grant.getType() == AclEntryType.USER && grant.getName() == null;
+      if (grant.getScope() == AclEntryScope.ACCESS && !isOwner) {
+        others &= grant.getPermission().ordinal();
+      }
+    }
+    return new Access((listed.mode() & ~OTHERS) | others, null);
+  }
+
+  /** An ACL shows in a listing as a group that is known, and that the access does not name. */
+  private static boolean mayDeny(Entry entry, Access listed) {
+    return listed.group() == null
+        && (listed.modeInAnyGroup() & OTHERS) != 0
+        && (entry.listed().isEmpty() || entry.listed().has(Attribute.GROUP));
   }
 
   private String ask(Attribute attribute, int mode) throws StoreException {

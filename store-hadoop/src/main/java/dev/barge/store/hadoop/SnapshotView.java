@@ -112,7 +112,7 @@ final class SnapshotView extends ReadOnlyStore {
   @Override
   public Details details(Entry file) throws StoreException {
     requireClosed(file);
-    return Details.of(file);
+    return live.details(inside(file));
   }
 
   @Override

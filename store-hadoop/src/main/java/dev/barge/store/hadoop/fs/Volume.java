@@ -75,6 +75,11 @@ public interface Volume extends Closeable {
   /** Whether a writer has the file open. False if the file system cannot tell. */
   boolean isOpen(String path) throws IOException;
 
+  /** Whether a file is open though {@link #isOpen} has just denied it. May ask as a writer does. */
+  default boolean isOpenUnseen(String path) throws IOException {
+    return false;
+  }
+
   Pages list(String directory);
 
   /** At least the range's bytes, which may be none. */

@@ -1,5 +1,6 @@
 package dev.barge.store.hadoop.fs;
 
+import dev.barge.store.Access;
 import dev.barge.store.Attribute;
 import dev.barge.store.AttributeText;
 import dev.barge.store.Entry;
@@ -10,6 +11,7 @@ import dev.barge.store.StoreException;
 import dev.barge.store.hadoop.InodeAttributes;
 import java.io.IOException;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads and sets attributes in a volume. What was set is looked at afterwards, since a file system
@@ -38,6 +40,10 @@ final class VolumeAttributes {
       throw now == null ? StoreException.vanished(uri) : StoreException.changed(uri);
     }
     return now;
+  }
+
+  @Nullable Access access(Entry entry) throws IOException {
+    return of(entry.path(), entry).access(entry);
   }
 
   Preserved read(Entry entry, Set<Attribute> wanted) throws IOException {

@@ -1,5 +1,6 @@
 package dev.barge.store.hadoop.fs;
 
+import dev.barge.store.Access;
 import dev.barge.store.Attributes;
 import dev.barge.store.ByteRange;
 import dev.barge.store.Checksum;
@@ -17,7 +18,8 @@ import java.util.List;
 record VolumeReader(Volume volume, String root, ReadTwice twice) {
   Details details(Entry file) throws StoreException {
     boolean checked = reading(file, () -> volume.isHdfs(file.path()));
-    return new Details(checked ? List.of() : crc(file), Attributes.of(file.access()));
+    Access access = reading(file, () -> new VolumeAttributes(volume, root).access(file));
+    return new Details(checked ? List.of() : crc(file), Attributes.of(access));
   }
 
   List<Checksum> crc(Entry file) throws StoreException {

@@ -366,6 +366,14 @@ public final class VolumeStore implements Store {
     }
   }
 
+  @Override
+  public void deleteVersion(Entry file, boolean useTrash) throws StoreException {
+    if (during(uri(file.path()), () -> volume.isOpenUnseen(file.path()))) {
+      throw reader.stillOpen(file);
+    }
+    Store.super.deleteVersion(file, useTrash);
+  }
+
   /** Looks first, since some file systems delete a directory's contents without being told to. */
   @Override
   public boolean removeIfEmpty(String directory) throws StoreException {

@@ -40,6 +40,34 @@ final class OpenFiles {
     }
   }
 
+  /**
+   * A NameNode looks for another writer's lease before it refuses to truncate a file to a greater
+   * length, so this changes no byte. It takes the right to write, and is kept for deletes.
+   */
+  boolean isOpenUnseen(String path) throws IOException {
+    if (tellsOpenFiles) {
+      return false;
+    }
+    try {
+      client.run(
+          Request.of("POST", "TRUNCATE", path, "newlength", Long.toString(Long.MAX_VALUE)), null);
+      return false;
+    } catch (FileNotFoundException | WebErrors.BadRequest e) {
+      return false;
+    } catch (RemoteException e) {
+      // HttpFS passes on the NameNode's words, but not the class of its exception.
+      String said = String.valueOf(e.getMessage());
+      if (said.startsWith("Failed to TRUNCATE_FILE ")) {
+        return true;
+      }
+      if (said.startsWith("Cannot truncate ")
+          || e.getClassName().endsWith("AccessControlException")) {
+        return false;
+      }
+      throw e;
+    }
+  }
+
   /** Null from a server that does not tell. */
   private @Nullable String askIfOpen(String path) throws IOException {
     try {

@@ -92,6 +92,11 @@ final class WebHdfsVolume implements Volume {
   }
 
   @Override
+  public boolean isOpenUnseen(String path) throws IOException {
+    return openFiles.isOpenUnseen(path);
+  }
+
+  @Override
   public Pages list(String directory) {
     return new WebPages(client, directory);
   }
