@@ -129,10 +129,10 @@ final class Writers {
   boolean include(Entry file) {
     String inode = LocalFiles.inode(file.version());
     String path = LocalFiles.uri(file.path());
-    return anyIs(holds.get(inode), path, inode) || anyIs(holds.get(path), path, inode);
+    return anyIsOf(holds.get(inode), path) || anyIsOf(holds.get(path), path);
   }
 
-  private static boolean anyIs(@Nullable List<Hold> candidates, String path, String inode) {
+  private static boolean anyIsOf(@Nullable List<Hold> candidates, String path) {
     if (candidates == null) {
       return false;
     }
@@ -142,19 +142,33 @@ final class Writers {
       return true;
     }
     for (Hold hold : candidates) {
-      if (hold.inode().equals(inode) && file.deviceText().equals(hold.device())) {
-        return true;
-      }
-      // In btrfs and overlayfs, only stat tells the device that a file has for its readers.
-      Identity held = Identity.of(hold.link());
-      if (held != null && held.inode().equals(inode)
-          ? held.device() == file.device()
-          // A descriptor may have moved to another number.
-          : hold.device() == null) {
+      if (isOf(hold, file, path)) {
         return true;
       }
     }
     return false;
+  }
+
+  private static boolean isOf(Hold hold, Identity file, String path) {
+    boolean sameInode = hold.inode().equals(file.inode());
+    if (sameInode && file.deviceText().equals(hold.device())) {
+      return true;
+    }
+    // In btrfs and overlayfs, only stat tells the device that a file has for its readers.
+    Identity held = Identity.of(hold.link());
+    if (held != null && held.inode().equals(file.inode())) {
+      return held.device() == file.device();
+    }
+    if (hold.device() == null) {
+      // The descriptor may have moved to another number.
+      return true;
+    }
+    // The mapped name is gone, but its directory tells the device. Shared memory claims the root.
+    String directory = Names.parent(hold.link());
+    Identity there =
+        sameInode && !directory.matches(".*/\\d+/root/") ? Identity.of(directory) : null;
+    Identity here = Identity.of(Names.parent(path));
+    return there != null && here != null && there.device() == here.device();
   }
 
   private record Identity(long device, String inode) {

@@ -83,6 +83,7 @@ class WritersTest {
     Path link = Files.createLink(directory.resolve("link"), file);
 
     assertThat(isMapped(file, "00:fff " + inode(file) + "   " + link)).isTrue();
+    assertThat(isMapped(file, "00:fff " + inode(file) + "   " + file + "2 (deleted)")).isTrue();
     assertThat(isMapped(file, "00:fff 1   " + file)).isTrue();
   }
 
