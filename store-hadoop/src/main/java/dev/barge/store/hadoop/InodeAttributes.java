@@ -20,6 +20,7 @@ import java.util.regex.Pattern;
 import org.apache.hadoop.fs.permission.AclEntry;
 import org.apache.hadoop.fs.permission.AclEntryScope;
 import org.apache.hadoop.fs.permission.AclEntryType;
+import org.apache.hadoop.fs.permission.FsAction;
 import org.apache.hadoop.fs.permission.FsPermission;
 import org.jspecify.annotations.Nullable;
 
@@ -72,7 +73,7 @@ public final class InodeAttributes {
     for (AclEntry grant : HdfsAcls.entries(ask(Attribute.ACL, listed.mode()), listed.mode())) {
       boolean isOwner = grant.getType() == AclEntryType.USER && grant.getName() == null;
       if (grant.getScope() == AclEntryScope.ACCESS && !isOwner) {
-        others &= grant.getPermission().ordinal();
+        others &= new FsPermission(FsAction.NONE, FsAction.NONE, grant.getPermission()).toShort();
       }
     }
     return new Access((listed.mode() & ~OTHERS) | others, null);

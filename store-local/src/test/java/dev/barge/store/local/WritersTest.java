@@ -168,9 +168,12 @@ class WritersTest {
           FileChannel.open(file, StandardOpenOption.READ, StandardOpenOption.WRITE)) {
         mapped = channel.map(mode, 0, 1);
       }
-      System.out.println();
-      System.in.readAllBytes();
-      Reference.reachabilityFence(mapped);
+      try {
+        System.out.println();
+        System.in.readAllBytes();
+      } finally {
+        Reference.reachabilityFence(mapped);
+      }
     }
   }
 }

@@ -1,6 +1,5 @@
 package dev.barge.store.hadoop.fs;
 
-import dev.barge.store.Access;
 import dev.barge.store.Attributes;
 import dev.barge.store.ByteRange;
 import dev.barge.store.Checksum;
@@ -18,8 +17,9 @@ import java.util.List;
 record VolumeReader(Volume volume, String root, ReadTwice twice) {
   Details details(Entry file) throws StoreException {
     boolean checked = reading(file, () -> volume.isHdfs(file.path()));
-    Access access = reading(file, () -> new VolumeAttributes(volume, root).access(file));
-    return new Details(checked ? List.of() : crc(file), Attributes.of(access));
+    Attributes attributes =
+        reading(file, () -> Attributes.of(new VolumeAttributes(volume, root).access(file)));
+    return new Details(checked ? List.of() : crc(file), attributes);
   }
 
   List<Checksum> crc(Entry file) throws StoreException {
