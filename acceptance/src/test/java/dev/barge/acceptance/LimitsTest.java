@@ -286,7 +286,8 @@ class LimitsTest extends FakeS3Fixture {
     byte[] unknownStructs = HexFormat.of().parseHex("fc".repeat(200_000));
     byte[] hugeList = HexFormat.of().parseHex("150219fcffffffff07");
 
-    for (byte[] footer : List.of(deep.toByteArray(), unknownStructs, hugeList)) {
+    assertThat(Formats.get().describeParquet(deep.toByteArray())).isNotNull();
+    for (byte[] footer : List.of(unknownStructs, hugeList)) {
       assertThatThrownBy(() -> Formats.get().describeParquet(footer))
           .isInstanceOf(IOException.class);
     }

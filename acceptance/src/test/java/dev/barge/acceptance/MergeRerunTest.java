@@ -561,8 +561,8 @@ class MergeRerunTest extends MergeFixture {
     pair(LOCAL, LOCAL);
     putNamed("a.csv", "b.csv");
     String withoutSize = cp("--compact", source.uri(), target.uri()).exits(2).err();
-    String withHeader = run("cp", COMPACT, "--csv-header", "--dry-run").exits(0).err();
-    String merging = run("cp", COMPACT).exits(0).err();
+    String merging = run("cp", COMPACT, "--dry-run").exits(0).err();
+    run("cp", COMPACT, "--no-header").exits(0);
     put("b.csv", "edited\n");
 
     assertThat(List.of(withoutSize, merging, run("verify").exits(1).err()))
@@ -570,6 +570,5 @@ class MergeRerunTest extends MergeFixture {
             said -> assertThat(said).contains("--compact: must be a size"),
             said -> assertThat(said).containsOnlyOnce("--csv-header"),
             said -> assertThat(said).contains("(input " + source.uri() + "b.csv)"));
-    assertThat(withHeader).doesNotContain("--csv-header");
   }
 }

@@ -92,9 +92,9 @@ class MergeTest extends MergeFixture {
         "_logs/b");
     put("d=1/large.csv", Packed.lines(2 << 20, 1));
 
-    Run dry = run("cp", COMPACT, "--dry-run");
+    Run dry = run("cp", COMPACT, "--no-header", "--dry-run");
     assertThat(target.exists()).isFalse();
-    Run run = run("cp", COMPACT, "--manifest=" + scratch.resolve("manifest"));
+    Run run = run("cp", COMPACT, "--no-header", "--manifest=" + scratch.resolve("manifest"));
 
     assertCounts(run, 12, 0, 0);
     assertThat(visible().stream().map(name -> name.replaceFirst("-[0-9a-f]{8}", "")))
@@ -288,7 +288,7 @@ class MergeTest extends MergeFixture {
     pair(LOCAL, LOCAL);
     putNamed("a.csv.1", "b.csv.2025-01-01.0", "c.json.1", "d.log.2");
 
-    run("cp", COMPACT).exits(0);
+    run("cp", COMPACT, "--no-header").exits(0);
 
     assertThat(visible()).hasSize(3).startsWith("c.json.1", "d.log.2");
     assertThat(visible().get(2)).endsWith(".csv");

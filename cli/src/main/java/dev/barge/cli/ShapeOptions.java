@@ -41,6 +41,12 @@ final class ShapeOptions {
                 "Of a group's files: padded (default), from-zero or from-second."))
         .addOption(flag("Leave out what --group-by does not match.", "--only-groups"))
         .addOption(flag("When merging, keep the files' first line only once.", "--csv-header"))
+        .addOption(flag("When merging, take the files' first lines for rows.", "--no-header"))
+        .addOption(flag("Merge text as lines, whatever its suffix.", "--any-suffix"))
+        .addOption(
+            flag(
+                "Let a group span directories like dt=1, and lose their values.",
+                "--across-partitions"))
         .addOption(
             flag("Merge files that are named like Hive's buckets, and are not.", "--unbucketed"))
         .addOption(
@@ -76,7 +82,13 @@ final class ShapeOptions {
           "--target-size", "needs --group-by. To merge within each directory, use --compact SIZE.");
     }
     for (String option :
-        List.of("--group-uris", "--group-name", "--group-in", "--numbering", "--only-groups")) {
+        List.of(
+            "--group-uris",
+            "--group-name",
+            "--group-in",
+            "--numbering",
+            "--only-groups",
+            "--across-partitions")) {
       if (regex == null && options.has(option)) {
         throw StoreException.invalid(option, "needs --group-by.");
       }
@@ -86,7 +98,7 @@ final class ShapeOptions {
             ? Merging.compact(bytes("--compact", compact))
             : regex != null ? Merging.groupBy(regex) : null;
     if (merging == null) {
-      for (String flag : List.of("--csv-header", "--unbucketed")) {
+      for (String flag : List.of("--csv-header", "--no-header", "--any-suffix", "--unbucketed")) {
         if (options.isOn(flag)) {
           throw StoreException.invalid(flag, "needs --compact or --group-by.");
         }
@@ -100,6 +112,9 @@ final class ShapeOptions {
     job.merging(
         merging
             .oneHeader(options.isOn("--csv-header"))
+            .headless(options.isOn("--no-header"))
+            .anySuffix(options.isOn("--any-suffix"))
+            .acrossPartitions(options.isOn("--across-partitions"))
             .unbucketed(options.isOn("--unbucketed"))
             .build());
   }

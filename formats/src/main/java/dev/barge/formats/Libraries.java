@@ -107,8 +107,8 @@ public final class Libraries implements Formats {
   }
 
   @Override
-  public void checkParquet(byte[] footer, InputStream file) throws IOException {
-    ParquetPages.check(Parquet.parse(footer), file);
+  public boolean checkParquet(byte[] footer, InputStream file) throws IOException {
+    return ParquetPages.agreeWith(Parquet.parse(footer), file);
   }
 
   @Override

@@ -3,113 +3,159 @@ package dev.barge.formats;
 import dev.barge.core.format.Formats;
 import java.io.BufferedInputStream;
 import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.util.ArrayDeque;
-import java.util.Deque;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
-import java.util.TreeMap;
-import org.apache.parquet.column.ParquetProperties;
+import org.apache.parquet.format.ColumnChunk;
+import org.apache.parquet.format.ColumnMetaData;
+import org.apache.parquet.format.FileMetaData;
+import org.apache.parquet.format.KeyValue;
+import org.apache.parquet.format.RowGroup;
 import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.Util;
-import org.apache.parquet.format.converter.ParquetMetadataConverter;
-import org.apache.parquet.hadoop.ParquetFileWriter;
-import org.apache.parquet.hadoop.metadata.BlockMetaData;
-import org.apache.parquet.hadoop.metadata.FileMetaData;
-import org.apache.parquet.hadoop.metadata.ParquetMetadata;
-import org.apache.parquet.io.DelegatingSeekableInputStream;
-import org.apache.parquet.io.OutputFile;
-import org.apache.parquet.io.PositionOutputStream;
-import org.apache.parquet.schema.PrimitiveType;
 import org.jspecify.annotations.Nullable;
 
-/** Joins Parquet files by copying their row groups. */
+/**
+ * Joins Parquet files by copying their row groups. The footer is handled as it is stored, since a
+ * library's model of it adds some types and drops others.
+ */
 final class Parquet implements Formats.ParquetJoin {
-  private static final int MAX_SCHEMA_DEPTH = 200;
+  private static final byte[] MAGIC = "PAR1".getBytes(StandardCharsets.US_ASCII);
 
   private final OutputStream out;
-  private @Nullable ParquetFileWriter writer;
-  private Map<String, String> notes = Map.of();
+  private final byte[] buffer = new byte[64 * 1024];
+  private final List<RowGroup> groups = new ArrayList<>();
+  private @Nullable FileMetaData first;
+  private long position;
 
   Parquet(OutputStream out) {
     this.out = out;
   }
 
-  static ParquetMetadata parse(byte[] footer) throws IOException {
+  static FileMetaData parse(byte[] footer) throws IOException {
     // Unless told the footer's length, the library makes room for whatever a list in it claims.
-    var fields = Util.readFileMetaData(new ByteArrayInputStream(footer), footer.length);
-    requireShallow(fields.getSchema());
-    return new ParquetMetadataConverter().fromParquetMetadata(fields);
+    return Util.readFileMetaData(new ByteArrayInputStream(footer), footer.length);
   }
 
-  /** The library goes over a schema by recursion. The elements are listed depth first. */
-  private static void requireShallow(List<SchemaElement> schema) throws IOException {
-    Deque<Integer> childrenLeft = new ArrayDeque<>();
-    for (SchemaElement element : schema) {
-      childrenLeft.push(element.getNum_children());
-      if (childrenLeft.size() > MAX_SCHEMA_DEPTH) {
-        throw new IOException("its schema is nested more than " + MAX_SCHEMA_DEPTH + " deep");
-      }
-      while (!childrenLeft.isEmpty() && childrenLeft.element() <= 0) {
-        childrenLeft.pop();
-        if (!childrenLeft.isEmpty()) {
-          childrenLeft.push(childrenLeft.pop() - 1);
-        }
-      }
-    }
+  private static byte[] serialize(FileMetaData footer) throws IOException {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    Util.writeFileMetaData(footer, bytes);
+    return bytes.toByteArray();
   }
 
-  /** The key-value metadata counts, since it can say how to read the values, as Spark's does. */
+  /**
+   * All of a footer but its rows. Readers go by the key-value metadata and the writer's name too,
+   * as Spark does for old dates and Hive for time zones.
+   */
   static @Nullable String describe(byte[] footer) throws IOException {
-    FileMetaData file = parse(footer).getFileMetaData();
-    // Hive shifts such timestamps by a time zone only if the file names this library as its writer.
-    boolean readByWriter =
-        !String.valueOf(file.getCreatedBy()).startsWith("parquet-mr")
-            && file.getSchema().getColumns().stream()
-                .anyMatch(
-                    column ->
-                        column.getPrimitiveType().getPrimitiveTypeName()
-                            == PrimitiveType.PrimitiveTypeName.INT96);
-    if (readByWriter || file.getEncryptionType() != FileMetaData.EncryptionType.UNENCRYPTED) {
+    FileMetaData file = parse(footer);
+    // A field or a value that the library does not know leaves the footer shorter.
+    if (file.isSetEncryption_algorithm()
+        || !isConsistent(file)
+        || serialize(file).length != footer.length) {
       return null;
     }
-    StringBuilder text = new StringBuilder(file.getSchema().toString());
-    new TreeMap<>(file.getKeyValueMetaData())
-        .forEach((key, value) -> text.append('\0').append(key).append('\0').append(value));
-    return text.toString();
+    if (file.isSetKey_value_metadata()) {
+      file.getKey_value_metadata().sort(Comparator.comparing(KeyValue::getKey));
+    }
+    return new String(
+        serialize(file.setNum_rows(0).setRow_groups(List.of())), StandardCharsets.ISO_8859_1);
+  }
+
+  private static boolean isConsistent(FileMetaData file) {
+    long columns = file.getSchema().stream().skip(1).filter(Parquet::isColumn).count();
+    return file.getNum_rows()
+            == groupsWithRows(file).stream().mapToLong(RowGroup::getNum_rows).sum()
+        && groupsWithRows(file).stream()
+            .allMatch(
+                group ->
+                    group.getColumnsSize() == columns
+                        && group.getColumns().stream()
+                            .allMatch(
+                                chunk ->
+                                    chunk.isSetMeta_data()
+                                        && (!chunk.isSetFile_path()
+                                            || chunk.getFile_path().isEmpty())));
+  }
+
+  private static boolean isColumn(SchemaElement element) {
+    return element.isSetType() && element.getNum_children() == 0;
+  }
+
+  static List<RowGroup> groupsWithRows(FileMetaData file) {
+    return file.getRow_groups().stream().filter(group -> group.getNum_rows() > 0).toList();
+  }
+
+  /** Some writers give 0 for a dictionary that they do not have. */
+  static long startOf(ColumnMetaData column) {
+    long dictionary = column.getDictionary_page_offset();
+    long data = column.getData_page_offset();
+    return dictionary > 0 && dictionary < data ? dictionary : data;
   }
 
   @Override
   public void add(byte[] footer, Formats.Bytes file) throws IOException {
-    ParquetMetadata metadata = parse(footer);
-    ParquetPages.check(metadata, new BufferedInputStream(new Source(file)));
-    if (writer == null) {
-      notes = metadata.getFileMetaData().getKeyValueMetaData();
-      writer =
-          new ParquetFileWriter(
-              new Target(out),
-              metadata.getFileMetaData().getSchema(),
-              ParquetFileWriter.Mode.CREATE,
-              /* rowGroupSize= */ 0,
-              /* maxPaddingSize= */ 0,
-              /* encryptionProperties= */ null,
-              ParquetProperties.builder().build());
-      writer.start();
+    FileMetaData metadata = parse(footer);
+    if (!ParquetPages.agreeWith(metadata, new BufferedInputStream(new Source(file)))) {
+      throw new IOException("its pages are not where its footer says");
     }
-    Source source = new Source(file);
-    for (BlockMetaData group : metadata.getBlocks()) {
-      if (group.getRowCount() > 0) {
-        writer.appendRowGroup(source.seekable(), group, /* dropColumns= */ false);
+    if (first == null) {
+      first = metadata;
+      out.write(MAGIC);
+      position = MAGIC.length;
+    }
+    for (RowGroup group : groupsWithRows(metadata)) {
+      group.setFile_offset(position).unsetOrdinal();
+      for (ColumnChunk chunk : group.getColumns()) {
+        append(chunk, file);
       }
+      groups.add(group);
     }
+  }
+
+  private void append(ColumnChunk chunk, Formats.Bytes file) throws IOException {
+    ColumnMetaData column = chunk.getMeta_data();
+    long start = startOf(column);
+    long length = column.getTotal_compressed_size();
+    for (long done = 0; done < length; done += buffer.length) {
+      int count = (int) Math.min(buffer.length, length - done);
+      file.readFully(start + done, buffer, 0, count);
+      out.write(buffer, 0, count);
+    }
+    if (column.getDictionary_page_offset() == start) {
+      column.setDictionary_page_offset(position);
+    } else {
+      column.unsetDictionary_page_offset();
+    }
+    column.setData_page_offset(column.getData_page_offset() - start + position);
+    position += length;
+    // These point at what lies outside the chunk.
+    column.unsetIndex_page_offset();
+    column.unsetBloom_filter_offset();
+    column.unsetBloom_filter_length();
+    chunk.setFile_offset(0);
+    chunk.unsetColumn_index_offset();
+    chunk.unsetColumn_index_length();
+    chunk.unsetOffset_index_offset();
+    chunk.unsetOffset_index_length();
   }
 
   @Override
   public void finish() throws IOException {
-    Objects.requireNonNull(writer).end(notes);
+    long rows = groups.stream().mapToLong(RowGroup::getNum_rows).sum();
+    byte[] footer =
+        serialize(Objects.requireNonNull(first).setNum_rows(rows).setRow_groups(groups));
+    out.write(footer);
+    out.write(ByteBuffer.allocate(4).order(ByteOrder.LITTLE_ENDIAN).putInt(footer.length).array());
+    out.write(MAGIC);
   }
 
   private static final class Source extends InputStream {
@@ -118,20 +164,6 @@ final class Parquet implements Formats.ParquetJoin {
 
     Source(Formats.Bytes file) {
       this.file = file;
-    }
-
-    DelegatingSeekableInputStream seekable() {
-      return new DelegatingSeekableInputStream(this) {
-        @Override
-        public long getPos() {
-          return position;
-        }
-
-        @Override
-        public void seek(long to) {
-          position = to;
-        }
-      };
     }
 
     @Override
@@ -149,52 +181,6 @@ final class Parquet implements Formats.ParquetJoin {
       file.readFully(position, bytes, offset, count);
       position += count;
       return count;
-    }
-  }
-
-  private static final class Target extends PositionOutputStream implements OutputFile {
-    private final OutputStream out;
-    private long position;
-
-    Target(OutputStream out) {
-      this.out = out;
-    }
-
-    @Override
-    public long getPos() {
-      return position;
-    }
-
-    @Override
-    public void write(int value) throws IOException {
-      out.write(value);
-      position++;
-    }
-
-    @Override
-    public void write(byte[] bytes, int offset, int length) throws IOException {
-      out.write(bytes, offset, length);
-      position += length;
-    }
-
-    @Override
-    public PositionOutputStream create(long blockSizeHint) {
-      return this;
-    }
-
-    @Override
-    public PositionOutputStream createOrOverwrite(long blockSizeHint) {
-      return this;
-    }
-
-    @Override
-    public boolean supportsBlockSize() {
-      return false;
-    }
-
-    @Override
-    public long defaultBlockSize() {
-      return 0;
     }
   }
 }

@@ -1,15 +1,17 @@
 package dev.barge.formats;
 
+import dev.barge.core.format.Formats;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Comparator;
 import java.util.List;
 import java.util.zip.CRC32;
+import org.apache.parquet.format.ColumnChunk;
+import org.apache.parquet.format.ColumnMetaData;
+import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.PageHeader;
 import org.apache.parquet.format.Util;
-import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
-import org.apache.parquet.hadoop.metadata.ParquetMetadata;
 
 /** Goes over a Parquet file's pages without decompressing them. */
 final class ParquetPages extends InputStream {
@@ -21,33 +23,57 @@ final class ParquetPages extends InputStream {
     this.file = file;
   }
 
-  static void check(ParquetMetadata footer, InputStream file) throws IOException {
-    List<ColumnChunkMetaData> chunks =
-        footer.getBlocks().stream()
-            .filter(group -> group.getRowCount() > 0)
+  /**
+   * Whether each column's pages fill the place that the footer gives them. Old writers got that
+   * wrong in ways that readers allow for, so only a page that fails its CRC counts as damage.
+   */
+  static boolean agreeWith(FileMetaData footer, InputStream file) throws IOException {
+    List<ColumnMetaData> columns =
+        Parquet.groupsWithRows(footer).stream()
             .flatMap(group -> group.getColumns().stream())
-            .sorted(Comparator.comparingLong(ColumnChunkMetaData::getStartingPos))
+            .map(ColumnChunk::getMeta_data)
+            .sorted(Comparator.comparingLong(Parquet::startOf))
             .toList();
     ParquetPages pages = new ParquetPages(file);
-    for (ColumnChunkMetaData chunk : chunks) {
-      pages.checkChunk(chunk);
+    try {
+      for (ColumnMetaData column : columns) {
+        pages.passOver(column);
+      }
+      return true;
+    } catch (CrcMismatch e) {
+      throw e;
+    } catch (IOException e) {
+      Formats.rethrowIfOfStore(e);
+      return false;
     }
   }
 
-  private void checkChunk(ColumnChunkMetaData chunk) throws IOException {
-    long end = chunk.getStartingPos() + chunk.getTotalSize();
-    passOver(chunk.getStartingPos() - position);
-    for (long values = 0; values < chunk.getValueCount(); ) {
+  private static final class CrcMismatch extends IOException {
+    private static final long serialVersionUID = 1;
+
+    CrcMismatch(ColumnMetaData column) {
+      super("a page of " + column.getPath_in_schema() + " is not as it was written");
+    }
+  }
+
+  private void passOver(ColumnMetaData column) throws IOException {
+    long end = Parquet.startOf(column) + column.getTotal_compressed_size();
+    passOver(Parquet.startOf(column) - position);
+    long values = 0;
+    while (position < end) {
       PageHeader page = Util.readPageHeader(this);
       int crc = passOver(page.getCompressed_page_size());
-      if (position > end || (page.isSetCrc() && page.getCrc() != crc)) {
-        throw new IOException("a page of " + chunk.getPath() + " is not as it was written");
+      if (page.isSetCrc() && page.getCrc() != crc) {
+        throw new CrcMismatch(column);
       }
       if (page.isSetData_page_header()) {
         values += page.getData_page_header().getNum_values();
       } else if (page.isSetData_page_header_v2()) {
         values += page.getData_page_header_v2().getNum_values();
       }
+    }
+    if (position != end || values != column.getNum_values()) {
+      throw new IOException("its pages do not add up");
     }
   }
 

@@ -166,14 +166,10 @@ final class Odcp implements Dialect {
       throw words.invalid(
           "groupBy", "needs a target in HDFS or WebHDFS. For any other, use barge cp --group-by.");
     }
-    command
-        .with("--group-by", nameOrPath(groups))
+    S3DistCp.groupBy(command, nameOrPath(groups))
         .with("--group-name", words.value("groupName"))
-        .flag("--group-uris")
-        .flag("--only-groups")
         .flag("--no-empty-dirs")
-        .with("--group-in", "top")
-        .with("--numbering", "from-second");
+        .with("--group-in", "top");
   }
 
   /** For a file whose name, whole path or whole URI matches, and never a mere tail of its path. */

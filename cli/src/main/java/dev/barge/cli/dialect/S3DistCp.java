@@ -186,19 +186,27 @@ final class S3DistCp implements Dialect {
             .with("--include-uri", words.value("srcPattern"))
             .with("--codec", codec);
     if (groups != null) {
-      command
-          .with("--group-by", groups)
+      groupBy(command, groups)
           .with("--target-size", size == null ? null : size + "MiB")
-          .flag("--group-uris")
-          .flag("--only-groups")
-          .with("--group-in", "first")
-          .with("--numbering", "from-second");
+          .with("--group-in", "first");
     }
     Engines.limit(
         command,
         Engines.choose(call, List.of(source), target, () -> Engines.mapReduceIfConfigured(call)),
         null);
     return command;
+  }
+
+  /** Groups as the originals do, which join whatever matches and know no headers or partitions. */
+  static NativeCommand groupBy(NativeCommand command, String regex) {
+    return command
+        .with("--group-by", regex)
+        .flag("--group-uris")
+        .flag("--only-groups")
+        .flag("--no-header")
+        .flag("--any-suffix")
+        .flag("--across-partitions")
+        .with("--numbering", "from-second");
   }
 
   /** Null for {@code keep}. */

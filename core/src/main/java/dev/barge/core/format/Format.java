@@ -10,6 +10,9 @@ public enum Format {
   EMPTY("empty"),
   /** A record a line. */
   TEXT("text"),
+  /** Text in which a line that is no row may come before the rows. */
+  TITLED(
+      "text that may start with a header or a title (say --csv-header for one header line, or --no-header for none)"),
   PARQUET("Parquet that cannot be joined"),
   /** ORC, Avro and the like, which compress inside. */
   CONTAINER("ORC, Avro or another container"),

@@ -26,12 +26,28 @@ public interface Formats {
     }
   }
 
+  private static @Nullable StoreException ofStore(Exception failure) {
+    for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+      if (cause instanceof StoreException found) {
+        return found;
+      }
+    }
+    return null;
+  }
+
+  /** Tells a store's failure, which a library only passes on, from a complaint of its own. */
+  static void rethrowIfOfStore(Exception failure) throws StoreException {
+    StoreException found = ofStore(failure);
+    if (found != null) {
+      throw found;
+    }
+  }
+
   /** A library's complaint as the file's fault, unless it only passes on a store's failure. */
   static StoreException blame(String uri, String format, Exception failure) {
-    for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
-      if (cause instanceof StoreException ofStore) {
-        return ofStore;
-      }
+    StoreException found = ofStore(failure);
+    if (found != null) {
+      return found;
     }
     return new StoreException(
         StoreException.Kind.FAILED,
@@ -63,10 +79,10 @@ public interface Formats {
   @Nullable String describeParquet(byte[] footer) throws IOException;
 
   /**
-   * Reads a Parquet file from its start, and fails unless its pages are whole and agree with the
-   * CRCs that they have.
+   * Reads a Parquet file from its start, and says whether its pages are where its footer has them.
+   * Fails if one disagrees with its CRC.
    */
-  void checkParquet(byte[] footer, InputStream file) throws IOException;
+  boolean checkParquet(byte[] footer, InputStream file) throws IOException;
 
   ParquetJoin joinParquet(OutputStream out);
 

@@ -41,7 +41,7 @@ final class Catalog implements Directories.Listed, AutoCloseable {
           "CREATE INDEX by_name ON members (name)",
           "CREATE TABLE absorbed (name TEXT PRIMARY KEY) WITHOUT ROWID",
           "CREATE TABLE spans (family TEXT PRIMARY KEY, first, last) WITHOUT ROWID",
-          "CREATE TABLE queue (round, place TEXT, name, likeness, weight, PRIMARY KEY (round, place)) WITHOUT ROWID",
+          "CREATE TABLE queue (round, place TEXT, name, likeness, weight, lead, more, PRIMARY KEY (round, place)) WITHOUT ROWID",
           "CREATE TABLE reserved (name TEXT PRIMARY KEY) WITHOUT ROWID",
           "CREATE TABLE rest (goal TEXT PRIMARY KEY, name, converted) WITHOUT ROWID");
 

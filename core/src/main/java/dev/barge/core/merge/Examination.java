@@ -25,9 +25,10 @@ import org.jspecify.annotations.Nullable;
  * Finds out what a file holds.
  *
  * @param way how it would be joined if it is text; null if only its own first bytes matter
+ * @param wary whether to look for a header or a title among the rows
  * @param whole whether to read all of it, to find any damage
  */
-record Examination(Item file, Join.@Nullable Way way, boolean whole)
+record Examination(Item file, Join.@Nullable Way way, boolean wary, boolean whole)
     implements ReadTask<Examination.Finding> {
   private static final int FIRST_BYTES = 2 * TextStart.BYTES;
 
@@ -44,6 +45,7 @@ record Examination(Item file, Join.@Nullable Way way, boolean whole)
       Format content,
       @Nullable String likeness,
       int footerBytes,
+      TextStart.@Nullable Lead lead,
       @Nullable Access access)
       implements Serializable {}
 
@@ -58,7 +60,7 @@ record Examination(Item file, Join.@Nullable Way way, boolean whole)
                 0, Math.min(entry.size(), way == null ? Format.TELLING_BYTES : FIRST_BYTES)));
     Format stored = Format.of(head, head.length);
     if (way == null) {
-      return new Finding(stored, stored, null, 0, entry.access());
+      return new Finding(stored, stored, null, 0, null, entry.access());
     }
     Access access = entry.access();
     if (!file.store().traits().realDirectories()) {
@@ -78,34 +80,37 @@ record Examination(Item file, Join.@Nullable Way way, boolean whole)
       }
       if (end != null && whole) {
         byte[] footer = end.footer();
-        Inputs.read(workplace, file, whole, in -> readPages(footer, in));
+        end = Inputs.read(workplace, file, whole, in -> readPages(footer, in)) ? end : null;
       }
       return new Finding(
           stored,
           stored,
           end == null ? null : end.likeness(),
           end == null ? 0 : end.footer().length,
+          null,
           access);
     }
     Format named = Format.ofName(entry.path());
     if (stored.isContainer() || named != null) {
-      return new Finding(stored, named == null ? stored : named, null, 0, access);
+      return new Finding(stored, named == null ? stored : named, null, 0, null, access);
     }
     TextStart start =
         whole || Codec.of(entry.path()) != Codec.NONE
             ? Inputs.read(workplace, file, whole, in -> readText(in, way))
-            : TextStart.of(head, Math.min(head.length, TextStart.BYTES), way);
+            : TextStart.of(head, Math.min(head.length, TextStart.BYTES), way, wary);
     boolean joins = start.format() == Format.TEXT || start.format() == Format.EMPTY;
-    return new Finding(stored, start.format(), joins ? start.likeness() : null, 0, access);
+    return new Finding(
+        stored, start.format(), joins ? start.likeness() : null, 0, start.lead(), access);
   }
 
-  private long readPages(byte[] footer, InputStream in) throws IOException {
+  private boolean readPages(byte[] footer, InputStream in) throws IOException {
     try {
-      Formats.get().checkParquet(footer, in);
+      boolean joins = Formats.get().checkParquet(footer, in);
+      in.transferTo(OutputStream.nullOutputStream());
+      return joins;
     } catch (IOException | RuntimeException e) {
       throw Formats.blame(file.uri(), "Parquet", e);
     }
-    return in.transferTo(OutputStream.nullOutputStream());
   }
 
   private TextStart readText(InputStream raw, Join.Way joining) throws IOException {
@@ -114,7 +119,7 @@ record Examination(Item file, Join.@Nullable Way way, boolean whole)
       if (whole) {
         in.transferTo(OutputStream.nullOutputStream());
       }
-      return TextStart.of(head, head.length, joining);
+      return TextStart.of(head, head.length, joining, wary);
     }
   }
 

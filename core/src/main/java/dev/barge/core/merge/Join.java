@@ -10,20 +10,23 @@ import dev.barge.core.transfer.Recipe;
 import dev.barge.core.transfer.Recompression;
 import dev.barge.core.transfer.Spool;
 import dev.barge.store.Checksum;
-import dev.barge.store.Payload;
 import dev.barge.store.StoreException;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Makes one file of many. One that does not fit the first fails it with {@code CONFLICT}.
  *
  * @param sources one for each input
+ * @param wary whether a header or a title among the rows fails it too
  * @param recordPath where the record goes, which is written before the merged file shows
  * @param base where the members' names start, below the target
  */
@@ -31,6 +34,7 @@ record Join(
     List<Item> inputs,
     List<MergeRecord.Source> sources,
     MergeRecord.Terms terms,
+    boolean wary,
     String recordPath,
     String base)
     implements Recipe {
@@ -74,10 +78,11 @@ record Join(
   private void joinText(Inputs files, OutputStream out) throws IOException {
     byte[] buffer = new byte[TextStart.BYTES];
     String likeness = null;
+    Map<Long, Boolean> leads = new HashMap<>();
     for (Item file : inputs) {
       try (InputStream in = Recompression.content(file, files.next())) {
         int length = in.readNBytes(buffer, 0, buffer.length);
-        TextStart start = requireText(file, buffer, length, likeness);
+        TextStart start = requireText(file, buffer, length, likeness, leads);
         if (start.format() == Format.EMPTY) {
           continue;
         }
@@ -94,10 +99,11 @@ record Join(
       throws IOException {
     byte[] buffer = new byte[TextStart.BYTES];
     byte[] lineBreak = compress(new byte[] {'\n'}, workplace);
+    Map<Long, Boolean> leads = new HashMap<>();
     for (Item file : inputs) {
       try (InputStream in = Recompression.content(file, new Tee(files.next(), out))) {
         int length = in.readNBytes(buffer, 0, buffer.length);
-        requireText(file, buffer, length, "");
+        requireText(file, buffer, length, "", leads);
         if (!passOn(buffer, 0, length, in, OutputStream.nullOutputStream())) {
           out.write(lineBreak);
         }
@@ -116,12 +122,19 @@ record Join(
     return bytes.toByteArray();
   }
 
-  private TextStart requireText(Item file, byte[] head, int length, @Nullable String likeness)
+  /** {@code leads} has the first rows so far, and whether any file had more below each. */
+  private TextStart requireText(
+      Item file, byte[] head, int length, @Nullable String likeness, Map<Long, Boolean> leads)
       throws StoreException {
-    TextStart start = TextStart.of(head, length, terms.way());
+    TextStart start = TextStart.of(head, length, terms.way(), wary);
     boolean alike = likeness == null || likeness.equals(start.likeness());
     boolean empty = start.format() == Format.EMPTY && !start.likeness().equals(TextStart.MARKED);
     if (!empty && !(start.format() == Format.TEXT && alike)) {
+      throw misfit(file);
+    }
+    TextStart.Lead lead = start.lead();
+    Boolean hadMore = lead == null ? null : leads.put(lead.digest(), lead.hasMore());
+    if (lead != null && hadMore != null && (hadMore || lead.hasMore())) {
       throw misfit(file);
     }
     return start;
@@ -172,24 +185,24 @@ record Join(
     return new StoreException(
         StoreException.Kind.CONFLICT,
         file.uri(),
-        "has another format, header or schema than the files that it is merged with.");
+        "has another format, header or schema than the files that it is merged with, or may have a header or a title among its rows.");
   }
 
   @Override
   public Companion companion(List<Fingerprint> read, long size, Checksum crc32c) {
-    return new Companion(recordPath, Payload.of(record(read, size, crc32c)));
-  }
-
-  byte[] record(List<Fingerprint> read, long size, Checksum crc32c) {
-    List<MergeRecord.Member> members = new ArrayList<>();
-    for (Item file : inputs) {
-      members.add(
-          new MergeRecord.Member(
-              file.name().substring(base.length()),
-              read.get(members.size()),
-              sources.get(members.size())));
-    }
-    return MergeRecord.write(new MergeRecord.Header(terms, size, crc32c, members.size()), members);
+    Iterable<MergeRecord.Member> members =
+        () ->
+            IntStream.range(0, inputs.size())
+                .mapToObj(
+                    i ->
+                        new MergeRecord.Member(
+                            inputs.get(i).name().substring(base.length()),
+                            read.get(i),
+                            sources.get(i)))
+                .iterator();
+    return new Companion(
+        recordPath,
+        MergeRecord.payload(new MergeRecord.Header(terms, size, crc32c, inputs.size()), members));
   }
 
   /** Writes whatever is read through it. */

@@ -13,9 +13,11 @@ import dev.barge.store.Algorithm;
 import dev.barge.store.Checksum;
 import dev.barge.store.Hasher;
 import dev.barge.store.Names;
+import dev.barge.store.Payload;
 import dev.barge.store.StoreException;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.io.Serializable;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
@@ -109,9 +111,67 @@ final class MergeRecord {
     void member(Header header, Member member) throws StoreException;
   }
 
-  static byte[] write(Header header, List<Member> members) {
+  /** The record's bytes, which are made anew for each use so that they take no memory. */
+  static Payload payload(Header header, Iterable<Member> members) {
+    class Sink extends OutputStream {
+      final Hasher hasher;
+      long length;
+
+      Sink(Algorithm algorithm) {
+        hasher = algorithm.newHasher();
+        writeOrCrash(header, members, this);
+      }
+
+      @Override
+      public void write(int value) {
+        write(new byte[] {(byte) value}, 0, 1);
+      }
+
+      @Override
+      public void write(byte[] bytes, int offset, int count) {
+        hasher.update(bytes, offset, count);
+        length += count;
+      }
+    }
+    Sink measured = new Sink(Algorithm.CRC32C);
+    Checksum crc32c = measured.hasher.finish();
+    return new Payload() {
+      @Override
+      public long length() {
+        return measured.length;
+      }
+
+      @Override
+      public void writeTo(OutputStream out) throws IOException {
+        write(header, members, out);
+      }
+
+      @Override
+      public Checksum checksum(Algorithm algorithm) {
+        return algorithm == Algorithm.CRC32C ? crc32c : new Sink(algorithm).hasher.finish();
+      }
+    };
+  }
+
+  static byte[] headerLine(Header header) {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-    try (JsonGenerator json = JSON.createGenerator(bytes)) {
+    writeOrCrash(header, List.of(), bytes);
+    return bytes.toByteArray();
+  }
+
+  /** For a stream that cannot fail. */
+  private static void writeOrCrash(Header header, Iterable<Member> members, OutputStream out) {
+    try {
+      write(header, members, out);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static void write(Header header, Iterable<Member> members, OutputStream out)
+      throws IOException {
+    try (JsonGenerator json =
+        JSON.createGenerator(out).disable(JsonGenerator.Feature.AUTO_CLOSE_TARGET)) {
       Terms terms = header.terms();
       json.writeStartObject();
       json.writeNumberField(VERSION_FIELD, VERSION);
@@ -136,13 +196,10 @@ final class MergeRecord {
         json.writeEndObject();
       }
       json.writeRaw('\n');
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
     }
-    return bytes.toByteArray();
   }
 
-  /** The reverse of {@link #write}, for a header with no members after it. */
+  /** The reverse of {@link #headerLine}. */
   static Header parseHeader(byte[] line) {
     try (JsonParser json = JSON.createParser(line)) {
       return header(fields(json));

@@ -15,7 +15,6 @@ import dev.barge.store.Checksum;
 import dev.barge.store.Details;
 import dev.barge.store.Entry;
 import dev.barge.store.Names;
-import dev.barge.store.Payload;
 import dev.barge.store.StoreException;
 import dev.barge.store.Verification;
 import java.sql.ResultSet;
@@ -211,7 +210,7 @@ final class MergedFiles {
         "REPLACE INTO outputs VALUES (?, ?, ?, NULL, ?)",
         output,
         inForce,
-        MergeRecord.write(header, List.of()),
+        MergeRecord.headerLine(header),
         roster.anyMoved() ? null : roster.digest());
     return true;
   }
@@ -302,11 +301,11 @@ final class MergedFiles {
         pass.workplace()
             .retrier()
             .call(record.uri(), attempt -> record.store().details(record.entry()));
-    byte[] text = MergeRecord.write(header, members);
+
     SmallFiles.write(
         pass.workplace(),
         pass.target(),
-        new Recipe.Companion(pass.path(main(record.name())), Payload.of(text)),
+        new Recipe.Companion(pass.path(main(record.name())), MergeRecord.payload(header, members)),
         Access.both(record.entry().access(), details.attributes().access()),
         Objects.requireNonNull(owner));
     if (record.name().endsWith(OwnNames.NEXT)) {

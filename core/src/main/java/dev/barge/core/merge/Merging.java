@@ -1,6 +1,7 @@
 package dev.barge.core.merge;
 
 import dev.barge.core.list.Captures;
+import dev.barge.store.Names;
 import dev.barge.store.StoreException;
 import org.jspecify.annotations.Nullable;
 
@@ -17,7 +18,17 @@ public record Merging(
     Numbering numbering,
     boolean copiesOthers,
     boolean oneHeader,
+    boolean headless,
+    boolean anySuffix,
+    boolean acrossPartitions,
     boolean unbucketed) {
+
+  /** The directory, or the empty name, that a file must stay in to keep its partition values. */
+  String partitionOf(String file) {
+    String directory = Names.parent(file);
+    int last = acrossPartitions ? -1 : directory.lastIndexOf('=');
+    return last < 0 ? "" : directory.substring(0, directory.indexOf('/', last) + 1);
+  }
 
   /** Where a group's merged files go. */
   public enum Home {
@@ -57,6 +68,9 @@ public record Merging(
     private Numbering numbering = Numbering.PADDED;
     private boolean copiesOthers = true;
     private boolean oneHeader;
+    private boolean headless;
+    private boolean anySuffix;
+    private boolean acrossPartitions;
     private boolean unbucketed;
 
     private Builder(@Nullable String regex) {
@@ -103,6 +117,24 @@ public record Merging(
       return this;
     }
 
+    /** Vouches that no text file starts with a header or a title. */
+    public Builder headless(boolean on) {
+      headless = on;
+      return this;
+    }
+
+    /** Vouches that text files hold a row a line, whatever their suffixes. */
+    public Builder anySuffix(boolean on) {
+      anySuffix = on;
+      return this;
+    }
+
+    /** Lets a group's files leave directories like {@code dt=1}, and lose those values. */
+    public Builder acrossPartitions(boolean on) {
+      acrossPartitions = on;
+      return this;
+    }
+
     /** Vouches that files named like Hive's buckets are not of a bucketed table. */
     public Builder unbucketed(boolean on) {
       unbucketed = on;
@@ -123,6 +155,9 @@ public record Merging(
         throw StoreException.invalid(
             "--compact", "keeps files in their directories, and takes no name or pattern.");
       }
+      if (oneHeader && headless) {
+        throw StoreException.invalid("--csv-header", "contradicts --no-header. Give one of them.");
+      }
       if (regex != null) {
         Captures.of(regex, matchesUris);
         if (name == null && !Captures.hasGroups(regex)) {
@@ -140,6 +175,9 @@ public record Merging(
           numbering,
           copiesOthers,
           oneHeader,
+          headless,
+          anySuffix,
+          acrossPartitions,
           unbucketed);
     }
   }

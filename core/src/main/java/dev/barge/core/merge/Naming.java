@@ -107,7 +107,7 @@ final class Naming {
     return switch (merging.home()) {
       case COMMON_DIRECTORY -> commonDirectory(span.get(0), span.get(1));
       case FIRST_FILES_DIRECTORY -> Names.parent(span.get(0));
-      case TARGET_DIRECTORY -> "";
+      case TARGET_DIRECTORY -> merging.partitionOf(first);
     };
   }
 

@@ -106,7 +106,12 @@ final class Outputs {
     long settledNanos = listedNanos + TimeUnit.MILLISECONDS.toNanos(settleMillis);
     Join join =
         new Join(
-            inputs, sources, terms, pass.path(record), Objects.requireNonNull(terms.base(record)));
+            inputs,
+            sources,
+            terms,
+            pass.doubtsHeaders(),
+            pass.path(record),
+            Objects.requireNonNull(terms.base(record)));
     Making.Spot spot = new Making.Spot(directories.at(home, transfers), name, replaced);
     submit(
         members.size(),

@@ -10,12 +10,12 @@ import dev.barge.store.Names;
 import dev.barge.store.StoreException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Merges the source files that are in no merged file yet.
@@ -27,10 +27,19 @@ import java.util.function.Consumer;
 final class Packer {
   private static final int ROUNDS = 3;
 
-  /** The first line of such a file is a record, even if another file starts with the same. */
-  private static final Set<String> HEADLESS = Set.of(".json", ".jsonl", ".ndjson", ".log");
+  /** Of files that hold a row a line. Hadoop's and Hive's have none. */
+  private static final Pattern LINES =
+      Pattern.compile("(?i)(?:\\.(?:txt|text|log|out|err|dat|json|jsonl|ndjson|csv|tsv|psv|tab))?");
 
-  private static final Set<String> MAY_HAVE_HEADER = Set.of(".csv", ".tsv");
+  /** These have no header, whatever the job says of the others. */
+  private static final Pattern HEADLESS = Pattern.compile("(?i)\\.(?:json|jsonl|ndjson|log)");
+
+  /** These have a header as often as not, and no look at them can rule it out. */
+  private static final Pattern TABLES = Pattern.compile("(?i)\\.(?:csv|tsv|psv|tab)");
+
+  /** A merged file's inputs are in memory while it is made, and so are the next one's. */
+  private static final long MAX_MEMBERS =
+      Math.min(MergeRecord.MAX_MEMBERS, Runtime.getRuntime().maxMemory() / 8192);
 
   private final Pass pass;
   private final Catalog catalog;
@@ -38,7 +47,6 @@ final class Packer {
   private final Outputs outputs;
   private final Consumer<String> failedOutputs;
   private final Map<String, Left> unmerged = new TreeMap<>();
-  private boolean toldOfHeaders;
 
   /** So many files that are left unmerged for one reason. */
   private record Left(long count, String example) {}
@@ -71,6 +79,7 @@ final class Packer {
     pass.notes().commit();
     for (int round = 1; round <= ROUNDS; round++) {
       pass.awaitIdle();
+      leaveSharedLeads(round);
       pack(round);
     }
     pass.awaitIdle();
@@ -93,6 +102,13 @@ final class Packer {
       leave(item, item.name().endsWith(".lzo.index") ? "an index" : named.description());
     } else if (anyCopies && hasOwnCopy(item.name())) {
       leave(item, "already in the target under its own name");
+    } else if (named == null && !merging.anySuffix() && !hasSuffix(item, LINES)) {
+      leave(item, "of a suffix that may not hold a row a line (--any-suffix says that it does)");
+    } else if (hasSuffix(item, TABLES)
+        && named == null
+        && !merging.oneHeader()
+        && !merging.headless()) {
+      leave(item, Format.TITLED.description());
     } else if (item.entry().isOpen()) {
       pass.fail(
           catalog,
@@ -104,8 +120,29 @@ final class Packer {
     } else if (named != null || pass.job().dryRun()) {
       pass.submit(() -> examine(file, /* whole= */ false, 1));
     } else {
-      queue(file, "", 0, 1);
+      queue(file, "", 0, null, 1);
     }
+  }
+
+  private static boolean hasSuffix(Item file, Pattern suffixes) {
+    return suffixes.matcher(OwnNames.dataSuffix(file.name())).matches();
+  }
+
+  /** Takes the files that start with the same words, which may be a header, off the queue. */
+  private void leaveSharedLeads(int round) throws StoreException {
+    Scratch.Scan<Catalog.File> doubted =
+        catalog.tables.scan(
+            "SELECT place, source.* FROM queue JOIN source USING (name) WHERE round = 0",
+            "place",
+            row -> catalog.file(row, 1));
+    catalog.tables.update(
+        "UPDATE queue SET round = 0 WHERE round = ?1 AND lead IN (SELECT lead FROM queue"
+            + " WHERE round = ?1 AND lead IS NOT NULL GROUP BY lead HAVING count(*) > 1 AND max(more))",
+        round);
+    for (Catalog.File file = doubted.next(); file != null; file = doubted.next()) {
+      leave(file.item(), Format.TITLED.description());
+    }
+    catalog.tables.update("DELETE FROM queue WHERE round = 0");
   }
 
   /** Merging a file beside its own copy would double its records. */
@@ -129,7 +166,7 @@ final class Packer {
     Item item = file.item();
     pass.workplace()
         .run(
-            new Examination(item, way(item, ""), whole),
+            new Examination(item, way(item, ""), pass.doubtsHeaders(), whole),
             Meter.NONE,
             found -> {
               catalog.holds(item.name(), found.stored(), found.access());
@@ -137,7 +174,7 @@ final class Packer {
               if (likeness == null) {
                 leave(item, found.content().description());
               } else {
-                queue(file, likeness, found.footerBytes(), round);
+                queue(file, likeness, found.footerBytes(), found.lead(), round);
               }
             },
             failure -> pass.fail(catalog, item, failure));
@@ -147,7 +184,7 @@ final class Packer {
     if (likeness.startsWith(ParquetEnd.LIKENESS_START)) {
       return Join.Way.PARQUET;
     }
-    if (merging.oneHeader() && !HEADLESS.contains(OwnNames.dataSuffix(member.name()))) {
+    if (merging.oneHeader() && !hasSuffix(member, HEADLESS)) {
       return Join.Way.HEADED;
     }
     boolean asCompressed = pass.codec() == null && Codec.of(member.entry().path()).concatenates();
@@ -160,14 +197,21 @@ final class Packer {
         : Objects.requireNonNullElse(pass.codec(), Codec.of(member.entry().path()));
   }
 
-  private void queue(Catalog.File file, String likeness, int footerBytes, int round) {
+  private void queue(
+      Catalog.File file,
+      String likeness,
+      int footerBytes,
+      TextStart.@Nullable Lead lead,
+      int round) {
     catalog.tables.update(
-        "INSERT INTO queue VALUES (?, ?, ?, ?, ?)",
+        "INSERT INTO queue VALUES (?, ?, ?, ?, ?, ?, ?)",
         round,
         kind(file, likeness) + file.name(),
         file.name(),
         likeness,
-        footerBytes + file.name().length());
+        footerBytes + file.name().length(),
+        lead == null ? null : kind(file, likeness) + lead.digest(),
+        lead != null && lead.hasMore());
   }
 
   private String kind(Catalog.File file, String likeness) {
@@ -204,7 +248,7 @@ final class Packer {
               && next.kind().equals(first.kind())
               && bytes < merging.targetBytes()
               && weight < Formats.MAX_FOOTER_BYTES
-              && members.size() < MergeRecord.MAX_MEMBERS;
+              && members.size() < MAX_MEMBERS;
           next = queue.next()) {
         members.add(next.file());
         bytes += next.file().item().entry().size();
@@ -237,9 +281,6 @@ final class Packer {
         return;
       }
     }
-    if (way != Join.Way.HEADED && members.size() > 1) {
-      tellOfHeaders(first);
-    }
     String base =
         Naming.commonDirectory(
             Naming.commonDirectory(name, first.name()) + "x",
@@ -253,18 +294,6 @@ final class Packer {
         member -> pass.is(Job.Kind.MOVE),
         null,
         reason -> failed(name, files, reason, round));
-  }
-
-  private void tellOfHeaders(Item member) {
-    String suffix = OwnNames.dataSuffix(member.name()).toLowerCase(Locale.ROOT);
-    if (!toldOfHeaders && MAY_HAVE_HEADER.contains(suffix)) {
-      toldOfHeaders = true;
-      pass.notices()
-          .accept(
-              "Files such as "
-                  + member.uri()
-                  + " are merged with their first lines. If those are headers, add --csv-header to keep only one.");
-    }
   }
 
   /** One bad file must not keep the others out. */

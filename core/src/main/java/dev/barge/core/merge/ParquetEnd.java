@@ -25,7 +25,7 @@ record ParquetEnd(byte[] footer, String likeness) {
   private static final int TAIL_BYTES = 8;
   private static final int MAGIC = 0x31524150;
 
-  /** Null if the file cannot be joined. Fails if it is damaged. */
+  /** Null if the file cannot be joined. Fails if it is cut short. */
   static @Nullable ParquetEnd of(Item file, Formats.Bytes bytes) throws StoreException {
     try {
       byte[] tail = new byte[TAIL_BYTES];
@@ -40,12 +40,21 @@ record ParquetEnd(byte[] footer, String likeness) {
       }
       byte[] footer = new byte[length];
       bytes.readFully(bytes.length() - TAIL_BYTES - length, footer, 0, length);
-      String description = Formats.get().describeParquet(footer);
+      String description = describe(footer);
       return description == null
           ? null
           : new ParquetEnd(footer, LIKENESS_START + StateDirectory.digest(List.of(description)));
     } catch (IOException | RuntimeException e) {
       throw Formats.blame(file.uri(), "Parquet", e);
+    }
+  }
+
+  /** A footer that the library cannot follow may be a newer writer's, which others read. */
+  private static @Nullable String describe(byte[] footer) {
+    try {
+      return Formats.get().describeParquet(footer);
+    } catch (IOException | RuntimeException notUnderstood) {
+      return null;
     }
   }
 }

@@ -64,6 +64,12 @@ public record Pass(
     return job.shape().codec();
   }
 
+  /** Whether the job merges, and is not told that every line is a row. */
+  boolean doubtsHeaders() {
+    Merging merging = merging();
+    return merging != null && !merging.headless();
+  }
+
   boolean is(Job.Kind kind) {
     return job.kind() == kind;
   }

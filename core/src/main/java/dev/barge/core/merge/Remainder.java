@@ -174,7 +174,7 @@ final class Remainder implements Shaping {
             () ->
                 pass.workplace()
                     .run(
-                        new Examination(item, null, /* whole= */ false),
+                        new Examination(item, null, /* wary= */ false, /* whole= */ false),
                         Meter.NONE,
                         found -> catalog.holds(item.name(), found.stored(), found.access()),
                         failure -> pass.fail(catalog, item, failure)));

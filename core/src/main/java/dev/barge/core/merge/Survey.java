@@ -88,7 +88,11 @@ final class Survey {
         return;
       }
       family =
-          merging.name() != null ? merging.name() : String.join(String.valueOf(APART), captured);
+          merging.partitionOf(name)
+              + APART
+              + (merging.name() != null
+                  ? merging.name()
+                  : String.join(String.valueOf(APART), captured));
     } else if (merging != null && item.entry().size() < merging.targetBytes()) {
       family = Names.parent(name) + APART + OwnNames.dataSuffix(name);
     }

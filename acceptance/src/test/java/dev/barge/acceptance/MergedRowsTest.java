@@ -1,0 +1,102 @@
+package dev.barge.acceptance;
+
+import static dev.barge.acceptance.Site.Type.LOCAL;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Merging never changes the rows that a reader gets. */
+class MergedRowsTest extends MergeFixture {
+  static Stream<Arguments> pairsInDoubt() {
+    String none = "-v";
+    String header = "--csv-header";
+    return Stream.of(
+        Arguments.of(".csv", none, "id,price\n1,2\n", "id,price\n3,4\n", "--csv-header"),
+        Arguments.of(".TSV", none, "a\tb\n", "c\td\n", "--no-header"),
+        Arguments.of(".yaml", none, "a: 1\n", "a: 2\n", "--any-suffix"),
+        Arguments.of(".ini", "--no-header", "a=1\n", "a=2\n", "--any-suffix"),
+        Arguments.of("", none, "name,city\nann,rome\n", "name,city\nbob,oslo\n", "--csv-header"),
+        Arguments.of("", none, "name,city\nann,rome\n", "name,city\n", "--csv-header"),
+        Arguments.of(".txt", none, "id;price\n1;2\n", "price;id\n4;3\n", "--csv-header"),
+        Arguments.of(
+            ".log",
+            none,
+            "version action\n2 ACCEPT\n",
+            "version action\n2 REJECT\n",
+            "--no-header"),
+        Arguments.of(".csv", header, "sep=;\nid;price\n1;2\n", "sep=;\nprice;id\n4;3\n", "title"),
+        Arguments.of(".csv", header, "sep=;\na;b\nx;y\n", "sep=;\nb;a\nw;z\n", "title"),
+        Arguments.of(".csv", header, "Sales\na,b\nx,y\n", "Sales\nb,a\nw,z\n", "title"),
+        Arguments.of(".csv", header, "Sales,\na,b\nx,y\n", "Sales,\nb,a\nw,z\n", "title"),
+        Arguments.of(".csv", header, "Sales,May\nid,n\n1,2\n", "Sales,May\nn,id\n4,3\n", "title"),
+        Arguments.of(".csv", header, "Staff\nname\nann\n", "Staff\nname\nbob\n", "title"),
+        Arguments.of(".csv", header, "\na,b\nx,y\n", "\nb,a\nw,z\n", "title"));
+  }
+
+  @ParameterizedTest
+  @MethodSource("pairsInDoubt")
+  void filesInDoubtAreCopiedAsTheyAre(
+      String suffix, String option, String one, String other, String advice) throws IOException {
+    pair(LOCAL, LOCAL);
+    put("a" + suffix, one);
+    put("b" + suffix, other);
+
+    Run run = run("cp", COMPACT, option);
+
+    assertCounts(run, 2, 0, 0);
+    assertThat(visible()).containsExactly("a" + suffix, "b" + suffix);
+    assertThat(allText()).isEqualTo(one + other);
+    assertThat(run.err()).contains("Not merged", advice);
+  }
+
+  @Test
+  void compressedFilesWithOneHeaderStayApartAndTheRestIsMerged() throws IOException {
+    pair(LOCAL, LOCAL);
+    source.put("a.gz", Packed.pack(".gz", "#Version: one\nx\n"));
+    source.put("b.gz", Packed.pack(".gz", "#Version: one\ny\n"));
+    source.put("c.gz", Packed.pack(".gz", "1,same\n2,c\n"));
+    source.put("d.gz", Packed.pack(".gz", "1,same\n3,d\n"));
+
+    assertCounts(run("cp", COMPACT), 4, 0, 0);
+
+    assertThat(visible()).hasSize(3).startsWith("a.gz", "b.gz");
+    assertThat(text(visible().get(2))).isEqualTo("1,same\n2,c\n1,same\n3,d\n");
+  }
+
+  @Test
+  void theOptionsDecide() throws IOException {
+    pair(LOCAL, LOCAL);
+    for (String name : List.of("a.csv", "b.csv", "a.rows", "b.rows")) {
+      put(name, "x,y\n1,2\n");
+    }
+
+    assertThat(run("cp", COMPACT, "--no-header", "--csv-header").exits(2).err())
+        .contains("contradicts");
+    assertCounts(run("cp", COMPACT, "--no-header", "--any-suffix"), 4, 0, 0);
+
+    assertThat(visible()).hasSize(2);
+    assertThat(allText()).isEqualTo("x,y\n1,2\n".repeat(4));
+  }
+
+  @Test
+  void aGroupKeepsItsPartitionValuesUnlessItIsToldNotTo() throws IOException {
+    pair(LOCAL, LOCAL);
+    putNamed("t/dt=1/a/x1", "t/dt=1/b/x2", "t/dt=2/x3", "t/dt=2/x4");
+    Site top = local();
+    Site across = local();
+
+    run("cp", "--group-by=(x)").exits(0);
+    assertThat(visible()).containsExactly("t/dt=1/x-00000", "t/dt=2/x-00000");
+
+    cp("--group-by=(x)", "--group-in=top", source.uri(), top.uri("")).exits(0);
+    assertThat(top.names()).containsAll(visible());
+    cp("--group-by=(x)", "--across-partitions", source.uri(), across.uri("")).exits(0);
+    assertThat(across.tree("").get("t/x-00000").lines()).hasSize(4);
+  }
+}
