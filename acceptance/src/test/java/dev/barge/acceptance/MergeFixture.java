@@ -9,6 +9,7 @@ import java.util.stream.Stream;
 /** Reads a merged target as a query engine would. */
 abstract class MergeFixture extends PairFixture {
   static final String COMPACT = "--compact=1MiB";
+  static final String LAYOUT = ".barge-layout/";
 
   final void put(String name, String text) throws IOException {
     source.put(name, text.getBytes(StandardCharsets.UTF_8));
@@ -29,9 +30,19 @@ abstract class MergeFixture extends PairFixture {
         .toList();
   }
 
+  /** The words with which the target says what was done to it. */
+  final List<String> marks() {
+    return target.fileNames().stream()
+        .filter(name -> name.startsWith(LAYOUT))
+        .map(name -> name.substring(LAYOUT.length()))
+        .sorted()
+        .toList();
+  }
+
+  /** The hidden files other than marks. */
   final List<String> hidden() {
     return target.fileNames().stream()
-        .filter(name -> name.matches("(.*/)?\\..*"))
+        .filter(name -> name.matches("(.*/)?\\..*") && !name.contains(LAYOUT))
         .sorted()
         .toList();
   }

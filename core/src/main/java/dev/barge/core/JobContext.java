@@ -5,6 +5,7 @@ import dev.barge.core.cluster.ClusterOptions;
 import dev.barge.core.list.Lister;
 import dev.barge.core.list.Stores;
 import dev.barge.core.list.Tree;
+import dev.barge.core.merge.Layout;
 import dev.barge.core.merge.Pass;
 import dev.barge.core.plan.OwnFiles;
 import dev.barge.core.plan.Placement;
@@ -17,7 +18,6 @@ import dev.barge.core.run.Threads;
 import dev.barge.core.run.Traffic;
 import dev.barge.core.run.Workplace;
 import dev.barge.core.select.Filter;
-import dev.barge.core.state.FileTable;
 import dev.barge.core.state.Ledger;
 import dev.barge.core.state.StateDirectory;
 import dev.barge.core.state.TargetNotes;
@@ -166,10 +166,20 @@ final class JobContext implements AutoCloseable {
       Placement placement,
       Scope scope,
       TargetNotes notes,
-      FileTable ledger,
+      Ledger ledger,
       Consumer<Outcome> outcomes) {
     return new Pass(
-        job, placement, scope, workplace, lister, progress, notes, ledger, outcomes, this::notice);
+        job,
+        placement,
+        scope,
+        workplace,
+        lister,
+        progress,
+        notes,
+        new Layout(placement, workplace, notes),
+        ledger,
+        outcomes,
+        this::notice);
   }
 
   void giveUp(StoreException reason) {

@@ -10,7 +10,6 @@ import dev.barge.core.lock.Role;
 import dev.barge.core.merge.Pass;
 import dev.barge.core.merge.PlainJobs;
 import dev.barge.core.merge.Reshaping;
-import dev.barge.core.merge.Traces;
 import dev.barge.core.plan.Directory;
 import dev.barge.core.plan.Placement;
 import dev.barge.core.plan.Planner;
@@ -110,14 +109,12 @@ final class Passes implements AutoCloseable {
   }
 
   private void pass(Placement placement, Deletions deletions) throws StoreException {
-    PlainJobs guard = PlainJobs.on(placement, context.workplace);
+    PlainJobs guard =
+        new PlainJobs(placement, context.workplace, setup.notes(), ledger.files(), job.kind());
     // Merged files in a tree that is built or published whole are only copies of the source's.
     boolean guarded = course.staging() == null;
     if (guarded) {
-      plain =
-          guard.guarding(
-              placement, setup.notes(), job.kind(), setup.ledger().files(), context::notice);
-      reshapes |= new Traces(placement, setup.notes()).showMerging();
+      plain = guard;
     }
     Transfers transfers = transfers(deletions);
     preserver.startPass();
@@ -133,7 +130,7 @@ final class Passes implements AutoCloseable {
             setup.scope(),
             lister.open(placement.sources()),
             guarded
-                ? guard.counterparts(placement, lister, setup.scope(), deletions.deletesInTarget())
+                ? guard.counterparts(lister, setup.scope(), deletions.deletesInTarget())
                 : lister.open(placement.counterparts()),
             known,
             context.progress,
@@ -152,8 +149,7 @@ final class Passes implements AutoCloseable {
   private void reshape(
       Placement placement, Transfers transfers, Deletions deletions, FileTable.Reader known)
       throws StoreException {
-    Pass pass =
-        context.pass(placement, setup.scope(), setup.notes(), ledger.files(), books::record);
+    Pass pass = context.pass(placement, setup.scope(), setup.notes(), ledger, books::record);
     Reshaping work = new Reshaping(pass, transfers, deletions, setup.locks());
     reshaping = work;
     work.prepare();

@@ -6,7 +6,6 @@ import dev.barge.core.list.Lookahead;
 import dev.barge.core.list.Tree;
 import dev.barge.core.merge.PlainJobs;
 import dev.barge.core.merge.ReshapedVerification;
-import dev.barge.core.merge.Traces;
 import dev.barge.core.plan.Placement;
 import dev.barge.core.plan.Scope;
 import dev.barge.core.proof.Expected;
@@ -30,7 +29,7 @@ final class VerifyRun {
 
   /** Opens what the target should hold, anew for each pass. */
   private interface Expectations {
-    Expected.Sequence open(Scope scope) throws StoreException;
+    Expected.Sequence open(Scope scope, PlainJobs guard) throws StoreException;
   }
 
   VerifyRun(JobContext context) {
@@ -45,11 +44,9 @@ final class VerifyRun {
       return verify(
           placement,
           job.checking(),
-          scope ->
+          (scope, guard) ->
               new SourceExpectations(
-                  new Lookahead(context.lister.open(placement.sources())),
-                  scope,
-                  placement.target()));
+                  new Lookahead(guard.sources(context.lister)), scope, placement.target()));
     }
     Path file = Manifests.fetch(context, manifest);
     try {
@@ -104,15 +101,14 @@ final class VerifyRun {
     return verify(
         placement,
         options,
-        scope -> ManifestReader.open(file, uri).within(job.filter().inTarget()));
+        (scope, guard) -> ManifestReader.open(file, uri).within(job.filter().inTarget()));
   }
 
   /** To a manifest, merged files and their records are files like any other. */
-  private Cursor counterparts(Placement placement, Scope scope) {
+  private Cursor counterparts(Placement placement, Scope scope, PlainJobs guard) {
     return job.manifest() != null
         ? context.lister.open(placement.counterparts())
-        : PlainJobs.on(placement, context.workplace)
-            .counterparts(placement, context.lister, scope, /* deletes= */ false);
+        : guard.counterparts(context.lister, scope, /* deletes= */ false);
   }
 
   private Result verify(Placement placement, Verifier.Options options, Expectations expectations)
@@ -123,7 +119,7 @@ final class VerifyRun {
         TargetNotes.open(state, placement.target(), /* readOnly= */ false, context::notice)) {
       Scope scope = context.scope(job.filter(), placement, state, notes);
       context.start(new Listener.Start(placement.description(), state, null));
-      boolean reshaped = !job.shape().isPlain() || new Traces(placement, notes).showMerging();
+      boolean reshaped = !job.shape().isPlain();
       while (true) {
         Verifier verifier =
             new Verifier(
@@ -134,17 +130,18 @@ final class VerifyRun {
                 context.progress,
                 notes,
                 context::record);
-        try {
+        try (Ledger none = Ledger.none()) {
           if (reshaped) {
-            try (Ledger none = Ledger.none();
-                ReshapedVerification verification =
-                    new ReshapedVerification(
-                        context.pass(placement, scope, notes, none.files(), context::record))) {
+            try (ReshapedVerification verification =
+                new ReshapedVerification(
+                    context.pass(placement, scope, notes, none, context::record))) {
               verification.run(verifier);
             }
           } else {
-            try (Expected.Sequence expected = expectations.open(scope);
-                Lookahead target = new Lookahead(counterparts(placement, scope))) {
+            PlainJobs guard =
+                new PlainJobs(placement, context.workplace, notes, none.files(), job.kind());
+            try (Expected.Sequence expected = expectations.open(scope, guard);
+                Lookahead target = new Lookahead(counterparts(placement, scope, guard))) {
               verifier.run(expected, target);
             }
           }

@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  * them.
  */
 public final class Deleter {
-  static final int BATCH_FILES = 1000;
+  public static final int BATCH_FILES = 1000;
   private static final int BATCH_TRIES = 5;
 
   private final Workplace workplace;
@@ -61,12 +61,22 @@ public final class Deleter {
       Locks locks,
       Consumer<Outcome> outcomes,
       Options options) {
+    this(workplace, progress, locks, outcomes, options, new Forecast(workplace));
+  }
+
+  private Deleter(
+      Workplace workplace,
+      Progress progress,
+      Locks locks,
+      Consumer<Outcome> outcomes,
+      Options options,
+      Forecast forecast) {
     this.locks = locks;
     this.workplace = workplace;
     this.progress = progress;
     this.outcomes = outcomes;
     this.options = options;
-    this.forecast = new Forecast(workplace);
+    this.forecast = forecast;
   }
 
   Workplace workplace() {
@@ -95,6 +105,11 @@ public final class Deleter {
    */
   void delete(List<Item> files) throws StoreException {
     delete(files, locks.clear(paths(files), Map.of()));
+  }
+
+  /** The same, for files that stand for others, so that the caller reports the outcomes. */
+  public void delete(List<Item> files, Consumer<Outcome> results) throws StoreException {
+    new Deleter(workplace, progress, locks, results, options, forecast).delete(files);
   }
 
   /** The same, for a caller that has already looked for other jobs. */

@@ -13,6 +13,9 @@ public interface Deletions extends Watcher, AutoCloseable {
   /** A source's copy is proven equal. Called by workers. */
   default void verified(Item source, Entry copy) {}
 
+  /** Call it before any of these is said to be only in the target. */
+  default void include(MergedInputs inputs) {}
+
   /** Every step of the pass has ended. Deletes what is left to delete, or says why not. */
   default void finish(Troubles troubles, Planner.Sink sink) throws StoreException {}
 

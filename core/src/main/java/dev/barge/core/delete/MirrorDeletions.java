@@ -42,6 +42,7 @@ public final class MirrorDeletions implements Deletions {
   private final EmptyDirectories directories;
   private final List<Obstacle> obstacles = new ArrayList<>();
   private final List<Directory> waiting = new ArrayList<>();
+  private MergedInputs merged = MergedInputs.NONE;
   private @Nullable String lastFile;
   private long fileCount;
   private @Nullable StoreException veto;
@@ -92,6 +93,11 @@ public final class MirrorDeletions implements Deletions {
   }
 
   @Override
+  public void include(MergedInputs inputs) {
+    merged = inputs;
+  }
+
+  @Override
   public boolean deletesInTarget() {
     return true;
   }
@@ -107,7 +113,8 @@ public final class MirrorDeletions implements Deletions {
 
   @Override
   public void beforeSuccessMarker(Directory directory) {
-    if (lastFile == null || !lastFile.startsWith(directory.name())) {
+    if ((lastFile == null || !lastFile.startsWith(directory.name()))
+        && !merged.areIn(directory.name())) {
       return;
     }
     directory.awaitDeletions();
@@ -138,6 +145,8 @@ public final class MirrorDeletions implements Deletions {
     }
     if (refusal == null) {
       delete(troubles.soFar());
+    } else {
+      merged.remove(deleter);
     }
     Troubles left = troubles.soFar();
     for (Directory directory : waiting) {
@@ -169,11 +178,12 @@ public final class MirrorDeletions implements Deletions {
       if (troubles.protect(next.item().name())) {
         heldBack.accept(next.item().name());
         held++;
-      } else {
+      } else if (!merged.take(next.item())) {
         batch.add(next.item());
       }
     }
     deleter.delete(batch);
+    merged.remove(deleter);
     directories.remove(
         directory -> {
           boolean protect = troubles.protect(directory.name());

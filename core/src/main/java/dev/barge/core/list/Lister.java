@@ -61,13 +61,19 @@ public final class Lister {
         : new CheckedCursor(() -> openSelected(tree, checkOrder));
   }
 
+  /** Whether the tree's names are looked up one by one, so that no directory is listed. */
+  public static boolean looksNamesUp(Tree tree) {
+    NameList names = tree.selection().bound();
+    return names != null
+        && tree.root().isDirectory()
+        && !names.selects(tree.name())
+        && (names.below(tree.name()).size() <= MAX_LOOKUPS || !tree.store().canList());
+  }
+
   private Cursor openSelected(Tree tree, boolean checkOrder) {
     NameList names = tree.selection().bound();
     Cursor items =
-        names != null
-                && tree.root().isDirectory()
-                && !names.selects(tree.name())
-                && (names.below(tree.name()).size() <= MAX_LOOKUPS || !tree.store().canList())
+        names != null && looksNamesUp(tree)
             ? new NameLookups(workplace, tree, names, part -> walk(part, checkOrder))
             : walk(tree, checkOrder);
     return tree.selection().required().isEmpty() ? items : new MissingNames(workplace, tree, items);

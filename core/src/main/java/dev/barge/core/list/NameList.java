@@ -32,7 +32,7 @@ public final class NameList implements Selection {
   }
 
   /** The names that start with the directory's, in order. */
-  List<String> below(String directory) {
+  public List<String> below(String directory) {
     if (directory.isEmpty()) {
       return sorted;
     }

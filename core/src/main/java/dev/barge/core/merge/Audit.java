@@ -297,7 +297,9 @@ final class Audit {
       return;
     }
     Comparison.Rigor rigor =
-        doubted || isSampled()
+        doubted
+                || isSampled()
+                || (pass.is(Job.Kind.MOVE) && !pass.job().deleting().trustChecksums())
             ? Comparison.Rigor.READING
             : checking.sampled() ? Comparison.Rigor.NO_READING : Comparison.Rigor.USUAL;
     Comparison comparison =

@@ -39,6 +39,8 @@ final class Catalog implements Directories.Listed, AutoCloseable {
           "CREATE TABLE members (output TEXT, name TEXT, size, crc32c, crc32, version, verdict, origin, moved,"
               + " PRIMARY KEY (output, name)) WITHOUT ROWID",
           "CREATE INDEX by_name ON members (name)",
+          "CREATE TABLE gone (output TEXT, name TEXT, size, taken, PRIMARY KEY (output, name)) WITHOUT ROWID",
+          "CREATE INDEX gone_by_name ON gone (name)",
           "CREATE TABLE absorbed (name TEXT PRIMARY KEY) WITHOUT ROWID",
           "CREATE TABLE spans (family TEXT PRIMARY KEY, first, last) WITHOUT ROWID",
           "CREATE TABLE queue (round, place TEXT, name, likeness, weight, lead, more, PRIMARY KEY (round, place)) WITHOUT ROWID",
@@ -67,6 +69,8 @@ final class Catalog implements Directories.Listed, AutoCloseable {
     OPEN,
     /** It has its outcome, as part of a merged file. */
     MERGED,
+    /** It is in a merged file that a mirror may yet make anew, which will give it its outcome. */
+    WAITING,
     FAILED
   }
 
@@ -214,7 +218,9 @@ final class Catalog implements Directories.Listed, AutoCloseable {
   /** Returns false if the file already has a fate. */
   boolean settle(String name, Fate fate) {
     return tables.update(
-        "UPDATE source SET fate = ? WHERE name = ? AND fate = 'OPEN'", fate.name(), name);
+        "UPDATE source SET fate = ? WHERE name = ? AND fate IN ('OPEN', 'WAITING')",
+        fate.name(),
+        name);
   }
 
   void holds(String name, Format content, @Nullable Access access) {

@@ -10,6 +10,7 @@ import dev.barge.core.transfer.Recipe;
 import dev.barge.core.transfer.Recompression;
 import dev.barge.core.transfer.Spool;
 import dev.barge.store.Checksum;
+import dev.barge.store.Precondition;
 import dev.barge.store.StoreException;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -202,7 +203,8 @@ record Join(
                 .iterator();
     return new Companion(
         recordPath,
-        MergeRecord.payload(new MergeRecord.Header(terms, size, crc32c, inputs.size()), members));
+        MergeRecord.payload(new MergeRecord.Header(terms, size, crc32c, inputs.size()), members),
+        Precondition.ABSENT);
   }
 
   /** Writes whatever is read through it. */

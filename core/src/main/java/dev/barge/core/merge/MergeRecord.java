@@ -17,6 +17,7 @@ import dev.barge.store.Payload;
 import dev.barge.store.StoreException;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.Serializable;
 import java.io.UncheckedIOException;
@@ -213,19 +214,17 @@ final class MergeRecord {
     if (record.entry().size() > MAX_BYTES) {
       throw damaged(record, "it is over 128 MiB");
     }
-    return Inputs.read(
-        workplace,
-        record,
-        /* whole= */ true,
-        in -> {
-          try (JsonParser json = JSON.createParser(in)) {
-            return read(record, json, visitor);
-          } catch (StoreException e) {
-            throw e;
-          } catch (IOException | IllegalArgumentException e) {
-            throw damaged(record, StoreException.summary(e));
-          }
-        });
+    return Inputs.read(workplace, record, /* whole= */ true, in -> parse(record, in, visitor));
+  }
+
+  static Header parse(Item record, InputStream in, Visitor visitor) throws StoreException {
+    try (JsonParser json = JSON.createParser(in)) {
+      return read(record, json, visitor);
+    } catch (StoreException e) {
+      throw e;
+    } catch (IOException | IllegalArgumentException e) {
+      throw damaged(record, StoreException.summary(e));
+    }
   }
 
   private static Header read(Item record, JsonParser json, Visitor visitor) throws IOException {

@@ -15,15 +15,19 @@ import dev.barge.store.Checksum;
 import dev.barge.store.Details;
 import dev.barge.store.Entry;
 import dev.barge.store.Names;
+import dev.barge.store.Precondition;
 import dev.barge.store.StoreException;
 import dev.barge.store.Verification;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
@@ -31,12 +35,21 @@ import org.jspecify.annotations.Nullable;
  * The target's merge records: which files are merged ones, and which of the source's are in them.
  */
 final class MergedFiles {
+  /** Stands for the source's version in the ledger's row of a merged file. */
+  static final String MADE = "merged";
+
   private static final int READ_AT_ONCE = 256;
 
   private final Pass pass;
   private final Catalog catalog;
-  private final Traces traces;
+  private final RecordCache cache;
+  private final GoneInputs gone;
+
+  /** The marks that the merged files in the target call for. */
+  private final Set<String> marks = ConcurrentHashMap.newKeySet();
+
   private volatile boolean anySidecars;
+  private volatile boolean spansDirectories;
 
   /** Marks work files. Null if nothing may be written. */
   private volatile @Nullable String owner;
@@ -71,7 +84,16 @@ final class MergedFiles {
   MergedFiles(Pass pass, Catalog catalog) {
     this.pass = pass;
     this.catalog = catalog;
-    this.traces = pass.traces();
+    this.cache = new RecordCache(pass);
+    this.gone = new GoneInputs(pass, catalog);
+  }
+
+  GoneInputs gone() {
+    return gone;
+  }
+
+  Set<String> marks() {
+    return marks;
   }
 
   /** Call it once the target is locked. */
@@ -82,6 +104,7 @@ final class MergedFiles {
   /** Fails if any record cannot be read, since its members would then be merged again. */
   void load() throws StoreException {
     anySidecars = catalog.hasUnder("source", "", "(name GLOB '*.crc' OR name GLOB '*.lzo.index')");
+    spansDirectories = Survey.spansDirectories(pass, pass.placement().directory());
     List<Future<Boolean>> reading = new ArrayList<>();
     Scratch.Scan<Catalog.Held> records = catalog.targets("role = 'RECORD'");
     try {
@@ -125,7 +148,7 @@ final class MergedFiles {
     if (isTrue(next.item())) {
       return next.item();
     }
-    discard(next.item().name());
+    discard(next.item());
     return record;
   }
 
@@ -154,7 +177,10 @@ final class MergedFiles {
     return held != null && held.item().entry().isFile() ? held.item() : null;
   }
 
-  /** Another user's private record in a shared directory must not stop all jobs below it. */
+  /**
+   * Another user's private record in a shared directory stops the jobs below it only if it may name
+   * their files.
+   */
   private boolean loadUnlessAnothers(Item record) throws StoreException {
     try {
       return load(record);
@@ -162,11 +188,9 @@ final class MergedFiles {
       if (!OwnNames.isAbove(record.name()) || e.kind() != StoreException.Kind.DENIED) {
         throw e;
       }
-      pass.notices()
-          .accept(
-              "The record "
-                  + record.uri()
-                  + " may not be read, so what it names may be copied again.");
+      if (spansDirectories) {
+        throw e.adding("It may say that this job's files are already merged.");
+      }
       return false;
     }
   }
@@ -174,20 +198,23 @@ final class MergedFiles {
   private boolean load(Item record) throws StoreException {
     String directory = Names.parent(record.name());
     MergeRecord.Roster roster = new MergeRecord.Roster();
+    Set<String> due = new HashSet<>();
     MergeRecord.Header header =
-        MergeRecord.read(
-            pass.workplace(),
+        cache.read(
             record,
             (first, member) -> {
               roster.add(member);
               String name = nameOf(record, first, member);
               if (name != null) {
-                add(directory + first.terms().output(), name, member);
+                String output = directory + first.terms().output();
+                due.add(Layout.markFor(output, name));
+                add(output, name, member);
               }
             });
     String output = directory + header.terms().output();
     boolean above = OwnNames.isAbove(output);
     if (above
+        && gone.countIn(output) == 0
         && catalog.tables.first("SELECT 1 FROM members WHERE output = ?", row -> true, output)
             == null) {
       return false;
@@ -195,11 +222,16 @@ final class MergedFiles {
     Item file = outputOf(record, header);
     if (file == null) {
       catalog.tables.update("DELETE FROM members WHERE output = ?", output);
+      gone.forget(output);
       if (!above) {
         lost(record, header, output);
       }
       return false;
     }
+    if (!above) {
+      marks.addAll(due);
+    }
+    gone.applyAgeAndSize(file);
     String inForce = record.name();
     if (inForce.endsWith(OwnNames.NEXT) && owner != null && !above) {
       rewrite(record, Map.of());
@@ -224,17 +256,20 @@ final class MergedFiles {
 
   private void add(String output, String name, MergeRecord.Member member) throws StoreException {
     Fingerprint content = member.content();
-    traces.merged(pass.path(name));
-    catalog.tables.update(
-        "INSERT INTO members SELECT ?, name, ?, ?, ?, ?, NULL, ?, ? FROM source WHERE name = ? AND role <> 'OTHER'",
-        output,
-        content.length(),
-        content.crc32c(),
-        content.crc32(),
-        member.source().version(),
-        member.source().origin(),
-        member.source().moved(),
-        name);
+    boolean present =
+        catalog.tables.update(
+            "INSERT INTO members SELECT ?, name, ?, ?, ?, ?, NULL, ?, ? FROM source WHERE name = ? AND role <> 'OTHER'",
+            output,
+            content.length(),
+            content.crc32c(),
+            content.crc32(),
+            member.source().version(),
+            member.source().origin(),
+            member.source().moved(),
+            name);
+    if (!present) {
+      gone.consider(output, name, member);
+    }
     if (anySidecars) {
       catalog.tables.update("REPLACE INTO absorbed VALUES (?)", name);
     }
@@ -252,26 +287,33 @@ final class MergedFiles {
       pass.progress().foundFile(0);
       pass.outcomes()
           .accept(Outcome.of(Action.MISSING, output, "", pass.uri(output), header.size()));
-    } else if (pass.merging() != null) {
-      discard(record.name());
+    } else if (pass.merging() != null || pass.is(Job.Kind.MIRROR)) {
+      discard(record);
     }
   }
 
   /** A record that stays is found untrue again by the next run. */
-  void discard(String record) {
+  private void discard(Item record) {
     try {
-      if (owner != null && !OwnNames.isAbove(record)) {
+      if (owner != null && !OwnNames.isAbove(record.name())) {
+        cache.forget(record);
         pass.workplace()
             .retrier()
-            .run(pass.uri(record), attempt -> pass.target().delete(pass.path(record)));
+            .run(
+                record.uri(),
+                attempt -> pass.target().deleteVersion(record.entry(), /* useTrash= */ false));
       }
     } catch (StoreException e) {
       if (e.kind() != StoreException.Kind.CANCELLED) {
         pass.notices()
-            .accept(
-                "The outdated record " + pass.uri(record) + " could not be removed: " + e.reason());
+            .accept("The outdated record " + record.uri() + " could not be removed: " + e.reason());
       }
     }
+  }
+
+  /** Call it once a record is deleted. */
+  void forget(Item record) {
+    cache.forget(record);
   }
 
   /** Writes a record anew under its usual name, with news of some members. */
@@ -302,14 +344,20 @@ final class MergedFiles {
             .retrier()
             .call(record.uri(), attempt -> record.store().details(record.entry()));
 
+    String main = main(record.name());
+    Entry replaced =
+        main.equals(record.name())
+            ? record.entry()
+            : pass.workplace().statFile(pass.target(), pass.path(main));
     SmallFiles.write(
         pass.workplace(),
         pass.target(),
-        new Recipe.Companion(pass.path(main(record.name())), MergeRecord.payload(header, members)),
+        new Recipe.Companion(
+            pass.path(main), MergeRecord.payload(header, members), Precondition.asListed(replaced)),
         Access.both(record.entry().access(), details.attributes().access()),
         Objects.requireNonNull(owner));
     if (record.name().endsWith(OwnNames.NEXT)) {
-      discard(record.name());
+      discard(record);
     }
   }
 
@@ -348,12 +396,12 @@ final class MergedFiles {
   /** Has a later run take this version of a merged file at its record's word. */
   void remember(String output, String version, Checksum crc32c) {
     if (!OwnNames.isAbove(output)) {
-      pass.ledger().put(output, new Known("merged", version, crc32c, ""));
+      pass.ledger().files().put(output, new Known(MADE, version, crc32c, ""));
     }
   }
 
   boolean remembers(Output output) {
-    Known known = pass.ledger().at(output.name());
+    Known known = pass.ledger().files().at(output.name());
     return known != null
         && known.isOfTarget(output.file().entry())
         && output.header().crc32c().equals(known.checksum());

@@ -4,7 +4,10 @@ import dev.barge.core.list.Item;
 import dev.barge.core.lock.Locks;
 import dev.barge.core.plan.Directories;
 import dev.barge.core.report.Action;
+import dev.barge.core.report.Progress;
 import dev.barge.core.run.Threads;
+import dev.barge.core.transfer.Destination;
+import dev.barge.core.transfer.FileCopy;
 import dev.barge.core.transfer.Making;
 import dev.barge.core.transfer.Transfers;
 import dev.barge.store.Access;
@@ -84,6 +87,7 @@ final class Outputs {
    *
    * @param moved whether a member is to be recorded as moved
    * @param replaced the merged file that it is to replace
+   * @param made is run once the file is under its name
    */
   void make(
       String name,
@@ -91,6 +95,7 @@ final class Outputs {
       List<Item> members,
       Predicate<Item> moved,
       @Nullable Entry replaced,
+      Runnable made,
       Consumer<StoreException> failed)
       throws StoreException {
     String home = Names.parent(name);
@@ -99,6 +104,7 @@ final class Outputs {
     List<MergeRecord.Source> sources = new ArrayList<>();
     long settleMillis = 0;
     for (Item member : members) {
+      pass.mark(Layout.markFor(name, member.name()));
       inputs.add(shielded(member, home));
       sources.add(MergeRecord.Source.of(member, moved.test(member)));
 
@@ -134,6 +140,7 @@ final class Outputs {
               join,
               spot,
               result -> {
+                made.run();
                 finish(name, record, members, result);
                 end.run();
               },
@@ -187,6 +194,26 @@ final class Outputs {
           receipt.verification(),
           content);
     }
+  }
+
+  /** Makes a hidden copy of a merged file beside it, as private as the file. */
+  Item duplicate(Item file) throws StoreException {
+    String name = Names.parent(file.name()) + ".old-" + Names.last(file.name());
+    Destination real = transfers.destination();
+    Destination uncounted =
+        new Destination(
+            pass.workplace(),
+            pass.target(),
+            new Progress(),
+            real.uploads(),
+            real.owner(),
+            /* durable= */ true);
+    Threads.await(FileCopy.start(uncounted, file, pass.path(name)));
+    Entry copy = pass.workplace().statFile(pass.target(), pass.path(name));
+    if (copy == null) {
+      throw StoreException.vanished(pass.uri(name));
+    }
+    return new Item(name, copy, pass.target(), true);
   }
 
   /** Reports a member of a verified file, and lets a move delete it. */

@@ -2,11 +2,9 @@ package dev.barge.core.merge;
 
 import dev.barge.core.format.Codec;
 import dev.barge.core.format.Format;
-import dev.barge.core.plan.Planner;
 import dev.barge.core.state.StateDirectory;
 import dev.barge.store.Names;
 import java.util.List;
-import java.util.Objects;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -15,7 +13,9 @@ final class OwnNames {
   /** Ends the name of a record whose file is about to replace another. */
   static final String NEXT = ".next";
 
-  /** In the catalog, what is in a directory above the target has this and its path for a name. */
+  /**
+   * In the catalog, what is outside the job's part of the target has this and its path for a name.
+   */
   static final String ABOVE = "\u0001above\u0001/";
 
   static final String RECORD = ".barge-merged-";
@@ -79,11 +79,5 @@ final class OwnNames {
       }
     }
     return "";
-  }
-
-  /** Whether this is a commit marker or its checksum, which each delivery replaces. */
-  static boolean isMarker(String name) {
-    return Names.last(Objects.requireNonNullElse(subjectOf(name), name))
-        .equals(Planner.SUCCESS_MARKER);
   }
 }

@@ -70,13 +70,13 @@ final class Packer {
 
   void run() throws StoreException {
     boolean anyCopies = catalog.hasUnder("target", "", "role = 'DATA'");
-    Traces traces = pass.traces();
+
     Scratch.Scan<Catalog.File> files = catalog.sources("family IS NOT NULL AND fate = 'OPEN'");
     for (Catalog.File file = files.next(); file != null; file = files.next()) {
-      traces.merged(pass.path(file.name()));
+
       admit(file, anyCopies);
     }
-    pass.notes().commit();
+
     for (int round = 1; round <= ROUNDS; round++) {
       pass.awaitIdle();
       leaveSharedLeads(round);
@@ -293,6 +293,7 @@ final class Packer {
         members,
         member -> pass.is(Job.Kind.MOVE),
         null,
+        () -> {},
         reason -> failed(name, files, reason, round));
   }
 

@@ -11,7 +11,7 @@ import dev.barge.core.report.Outcome;
 import dev.barge.core.report.Progress;
 import dev.barge.core.run.Threads;
 import dev.barge.core.run.Workplace;
-import dev.barge.core.state.FileTable;
+import dev.barge.core.state.Ledger;
 import dev.barge.core.state.StateDirectory;
 import dev.barge.core.state.TargetNotes;
 import dev.barge.store.Checksum;
@@ -36,7 +36,8 @@ public record Pass(
     Lister lister,
     Progress progress,
     TargetNotes notes,
-    FileTable ledger,
+    Layout layout,
+    Ledger ledger,
     Consumer<Outcome> outcomes,
     Consumer<String> notices) {
 
@@ -74,10 +75,6 @@ public record Pass(
     return job.kind() == kind;
   }
 
-  Traces traces() {
-    return new Traces(placement, notes);
-  }
-
   /** The name of a path in the target's store, or null if it is not below the target. */
   @Nullable String nameOf(String path) {
     return path.startsWith(placement.directory())
@@ -87,8 +84,19 @@ public record Pass(
 
   /** Stands for where a source file is, so that another's of its name is not taken for it. */
   static String origin(Item file) {
-    String path = SNAPSHOT.matcher(file.entry().path()).replaceFirst("");
-    return StateDirectory.digest(List.of(file.store().identity(), path)).substring(0, 16);
+    return origin(file.store(), file.entry().path());
+  }
+
+  static String origin(Store store, String path) {
+    String live = SNAPSHOT.matcher(path).replaceFirst("");
+    return StateDirectory.digest(List.of(store.identity(), live)).substring(0, 16);
+  }
+
+  /** Has the target say what the job is about to do to it. */
+  void mark(String word) throws StoreException {
+    if (!job.dryRun()) {
+      layout.mark(word, ledger.owner());
+    }
   }
 
   /** Queues work for a new file. */

@@ -5,6 +5,7 @@ import dev.barge.core.format.Codec;
 import dev.barge.core.list.Cursor;
 import dev.barge.core.list.Item;
 import dev.barge.core.list.Lister;
+import dev.barge.core.list.Lookahead;
 import dev.barge.core.list.NameList;
 import dev.barge.core.list.Selection;
 import dev.barge.core.list.Tree;
@@ -15,49 +16,77 @@ import dev.barge.core.state.FileTable;
 import dev.barge.core.state.TargetNotes;
 import dev.barge.core.transfer.Shaping;
 import dev.barge.store.Entry;
-import dev.barge.store.Store;
+import dev.barge.store.Names;
 import dev.barge.store.StoreException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Consumer;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps a job that neither merges nor recompresses from harming a target that has merged files. */
-public final class PlainJobs {
+/**
+ * Sees to it that a job that neither merges nor recompresses goes on as a {@link Reshaping} if its
+ * target may have a file's content in another form. It asks the store only about what the job's
+ * listing of the target does not show, and only once there is a new file.
+ */
+public final class PlainJobs implements Shaping {
+  /** More than the planner and this class together may have read ahead. */
+  private static final int MAX_REMEMBERED = 8000;
+
+  private final Placement placement;
   private final Workplace workplace;
+  private final Layout layout;
+  private final FileTable ledger;
+  private final boolean mirrors;
 
-  /** Whether the target's listing may leave records out. */
-  private final boolean narrow;
+  /** What is listed of the target. All of a placement's counterparts have the same. */
+  private final Selection wanted;
 
-  private @Nullable Variants variants;
+  private final boolean looksNamesUp;
 
-  /** The target has merged files. The job must go over it again as a {@link Reshaping}. */
+  /** The files last listed, by their names without a codec's suffix. */
+  private final Map<String, List<Item>> recent =
+      new LinkedHashMap<>() {
+        @Override
+        protected boolean removeEldestEntry(Map.Entry<String, List<Item>> eldest) {
+          return size() > MAX_REMEMBERED;
+        }
+      };
+
+  private @Nullable Lookahead listing;
+  private boolean metCodecMark;
+  private boolean metNewFile;
+  private @Nullable String lastCleared;
+
+  /** The job must go over its target again as a {@link Reshaping}. */
   public static final class MergedTarget extends RuntimeException {
     private static final long serialVersionUID = 1;
   }
 
-  PlainJobs(Workplace workplace, boolean narrow) {
+  public PlainJobs(
+      Placement placement,
+      Workplace workplace,
+      TargetNotes notes,
+      FileTable ledger,
+      Job.Kind kind) {
+    this.placement = placement;
     this.workplace = workplace;
-    this.narrow = narrow;
-  }
-
-  public static PlainJobs on(Placement placement, Workplace workplace) {
-    boolean narrow = false;
-    for (Tree tree : placement.counterparts()) {
-      narrow |=
-          !tree.root().isDirectory()
-              || tree.selection().bound() != null
-              || !tree.selection().prefix().isEmpty();
-    }
-    return new PlainJobs(workplace, narrow);
+    this.layout = new Layout(placement, workplace, notes);
+    this.ledger = ledger;
+    this.mirrors = kind == Job.Kind.MIRROR;
+    List<Tree> trees = placement.counterparts();
+    this.wanted = trees.isEmpty() ? Selection.ALL : trees.get(0).selection();
+    this.looksNamesUp = trees.stream().anyMatch(Lister::looksNamesUp);
   }
 
   /** What the target has under the job's names. Throws {@link MergedTarget} at the first record. */
-  public Cursor counterparts(Placement placement, Lister lister, Scope scope, boolean deletes) {
+  public Cursor counterparts(Lister lister, Scope scope, boolean deletes) {
+    if (placement.counterparts().isEmpty()) {
+      // Every file will be new, so the answers can come while the source is listed.
+      layout.lookAhead(placement.directory(), this::isUnlisted);
+    }
     List<Tree> trees = new ArrayList<>();
     for (Tree tree : placement.counterparts()) {
       trees.add(
@@ -65,29 +94,21 @@ public final class PlainJobs {
               ? tree
               : new Tree(tree.store(), tree.root(), tree.name(), new Widened(tree.selection())));
     }
-    // All of a placement's counterparts have the same.
-    Selection wanted =
-        trees.isEmpty() ? Selection.ALL : placement.counterparts().get(0).selection();
-    Variants items = new Variants(lister.open(trees));
-    variants = items;
+    Cursor items = lister.open(trees);
+    items.start();
+    Lookahead ahead = new Lookahead(() -> heed(items.next(), scope));
+    listing = ahead;
     return new Cursor() {
       @Override
-      public void start() {
-        items.start();
-      }
-
-      @Override
       public @Nullable Item next() throws StoreException {
-        for (Item listed = items.next(); listed != null; listed = items.next()) {
+        for (Item listed = ahead.next(); listed != null; listed = ahead.next()) {
           Item item = asSelected(listed, wanted);
-          if (item == null) {
-            continue;
+          if (item != null) {
+            if (deletes && isMerged(item.entry()) && !scope.sparesInTarget(item)) {
+              throw new MergedTarget();
+            }
+            return item;
           }
-          if ((OwnNames.isRecord(item.name()) || (deletes && isMerged(item.store(), item.entry())))
-              && !scope.sparesInTarget(item)) {
-            throw new MergedTarget();
-          }
-          return item;
         }
         return null;
       }
@@ -99,11 +120,26 @@ public final class PlainJobs {
     };
   }
 
-  /** Takes back what {@link Widened} has added, except records. */
+  private @Nullable Item heed(@Nullable Item item, Scope scope) {
+    if (item != null && item.entry().isFile()) {
+      String name = item.name();
+      if (Layout.isMark(name, Layout.SCATTERED)
+          || (OwnNames.isRecord(name) && !scope.sparesInTarget(item))) {
+        throw new MergedTarget();
+      }
+      metCodecMark |= Scope.isOfLayout(name) && Layout.isOfCodec(Names.last(name));
+      recent.computeIfAbsent(Codec.stem(name), stem -> new ArrayList<>(1)).add(item);
+    }
+    return item;
+  }
+
+  /** Takes back what {@link Widened} has added. */
   private static @Nullable Item asSelected(Item item, Selection wanted) throws StoreException {
     String name = item.name();
     try {
-      if (name.endsWith("/") || name.isEmpty() || wanted.selects(name) || OwnNames.isRecord(name)) {
+      if ((name.endsWith("/") && !Scope.isOfLayout(name))
+          || name.isEmpty()
+          || wanted.selects(name)) {
         return item;
       }
       return !item.entry().isFile() && wanted.mayContain(name + "/")
@@ -114,101 +150,130 @@ public final class PlainJobs {
     }
   }
 
-  /** {@link #in}, and what the target itself tells a job that reads {@link #counterparts}. */
-  public Shaping guarding(
-      Placement placement,
-      TargetNotes notes,
-      Job.Kind kind,
-      FileTable ledger,
-      Consumer<String> notices) {
-    Shaping noted = in(placement, notes, kind);
-    SecondCopies secondCopies = new SecondCopies(workplace, ledger, notices);
-    Map<String, List<Item>> suspects = new ConcurrentHashMap<>();
-    return new Shaping() {
-      private boolean searched;
-
-      @Override
-      public void planned(Item source) throws StoreException {
-        if (!searched && new UnlistedRecords(placement, workplace).areNear(source.name())) {
-          throw new MergedTarget();
-        }
-        searched = true;
-        // A mirror deletes the other copy.
-        if (variants != null && kind != Job.Kind.MIRROR && !OwnNames.isHidden(source.name())) {
-          List<Item> others = variants.of(source.name());
-          if (!others.isEmpty()) {
-            suspects.put(source.name(), others);
-          }
-        }
-      }
-
-      @Override
-      public void permit(Item source, @Nullable Entry existing) throws StoreException {
-        List<Item> others = suspects.remove(source.name());
-        noted.permit(source, existing);
-        for (Item other : Objects.requireNonNullElse(others, List.<Item>of())) {
-          secondCopies.refuse(source, other);
-        }
-      }
-    };
-  }
-
-  private boolean isMerged(Store store, Entry file) throws StoreException {
-    return narrow
-        && file.isFile()
-        && workplace.statIfPossible(store, OwnNames.recordOf(file.path())) != null;
-  }
-
-  /** Looks for what the listing would not have shown: a file's record, or its recompressed copy. */
-  Shaping in(Placement placement, TargetNotes notes, Job.Kind kind) {
-    Store target = placement.target();
-    Traces traces = new Traces(placement, notes);
-    // A mirror deletes the other copy.
-    boolean wary = kind != Job.Kind.MIRROR && traces.showRecompressing();
-    return (source, existing) -> {
-      if (existing != null && isMerged(target, existing)) {
-        throw wouldReplace(target.uri(existing.path()));
-      }
-      if (existing == null && wary) {
-        String path = placement.directory() + source.name();
-        for (Codec codec : traces.codecsBeside(path)) {
-          refuseBeside(codec, source, target, path);
-        }
-      }
-    };
-  }
-
-  private void refuseBeside(Codec codec, Item source, Store target, String path)
-      throws StoreException {
-    String subject = OwnNames.subjectOf(source.name()) == null ? null : OwnNames.subjectOf(path);
-    String from = source.entry().path();
-    String other = subject != null ? subject : codec.rename(path);
-    String original = subject != null ? OwnNames.subjectOf(from) : codec.rename(from);
-    if (other.equals(path)
-        || original == null
-        || Codec.of(other) != codec
-        || (subject == null && OwnNames.isHidden(source.name()))
-        || workplace.statFile(target, other) == null
-        || (!original.equals(from) && workplace.statFile(source.store(), original) != null)) {
-      return;
+  /** Whether the job's listing leaves out what is directly in the directory of this path. */
+  private boolean isUnlisted(String directory) {
+    if (looksNamesUp || !directory.startsWith(placement.directory())) {
+      return true;
     }
-    throw subject == null
-        ? secondCopy(source, target.uri(other))
-        : new StoreException(
-            StoreException.Kind.CONFLICT,
-            source.uri(),
-            "is an index or a checksum, and would be wrong for "
-                + target.uri(other)
-                + ", which may have been recompressed. Delete it, or --exclude it.");
+    String name = directory.substring(placement.directory().length());
+    return !(name.startsWith(wanted.prefix()) || placement.target().traits().realDirectories())
+        || placement.sources().stream()
+            .noneMatch(tree -> tree.root().isDirectory() && name.startsWith(tree.name()));
   }
 
-  static StoreException secondCopy(Item source, String otherUri) {
-    return new StoreException(
-        StoreException.Kind.CONFLICT,
-        source.uri(),
-        "seems to be in the target already, as "
-            + otherUri
-            + ", and readers would see both. Run the whole job with the same --codec, remove that, or have mirror replace it.");
+  /** Whether a listing comes to this name before the records of a directory that it is in. */
+  private static boolean precedesRecords(String name) {
+    for (int start = 0; start >= 0; ) {
+      if (start < name.length() && name.charAt(start) < '.') {
+        return true;
+      }
+      int slash = name.indexOf('/', start);
+      start = slash < 0 ? -1 : slash + 1;
+    }
+    return false;
+  }
+
+  /** The source's items, for a job that plans no copies. Throws {@link MergedTarget} too. */
+  public Cursor sources(Lister lister) {
+    Cursor items = lister.open(placement.sources());
+    items.start();
+    return new Cursor() {
+      @Override
+      public @Nullable Item next() throws StoreException {
+        Item item = items.next();
+        if (item != null && item.entry().isFile()) {
+          requireUnmerged(item.name());
+        }
+        return item;
+      }
+
+      @Override
+      public void close() {
+        items.close();
+      }
+    };
+  }
+
+  /** Throws {@link MergedTarget} if a record that the listing has not shown may name this file. */
+  private void requireUnmerged(String name) throws StoreException {
+    NameList names = wanted.bound();
+    if (!metNewFile && looksNamesUp && names != null) {
+      for (String one : names.below("")) {
+        layout.lookAhead(placement.directory() + Names.parent(one), any -> true);
+      }
+    }
+    metNewFile = true;
+    String directory = placement.directory() + Names.parent(name);
+    boolean early = !placement.counterparts().isEmpty() && precedesRecords(name);
+    if ((early || !directory.equals(lastCleared))
+        && layout.showsMerging(directory, one -> early || isUnlisted(one))) {
+      throw new MergedTarget();
+    }
+    lastCleared = directory;
+  }
+
+  @Override
+  public void planned(Item source) throws StoreException {
+    String name = source.name();
+    requireUnmerged(name);
+    if (OwnNames.subjectOf(name) != null
+        ? mayDescribeRecompressed(name)
+        : !OwnNames.isHidden(name) && hasVariant(name)) {
+      throw new MergedTarget();
+    }
+  }
+
+  private boolean mayDescribeRecompressed(String sidecar) throws StoreException {
+    String directory = placement.directory() + Names.parent(sidecar);
+    String looked = isUnlisted(directory) ? directory : placement.directory();
+    return metCodecMark || layout.marksOver(looked).stream().anyMatch(Layout::isOfCodec);
+  }
+
+  /** Whether a file that stays has this name but for a codec's suffix, and is no plain copy. */
+  private boolean hasVariant(String name) throws StoreException {
+    List<Item> variants = new ArrayList<>();
+    String stem = Codec.stem(name);
+    if (listing != null) {
+      // This reads on past every suffix, since a slash sorts right after a dot.
+      listing.directoryNamed(stem);
+      variants.addAll(recent.getOrDefault(stem, List.of()));
+    }
+    String directory = placement.directory() + Names.parent(name);
+    if (isUnlisted(directory)) {
+      Set<String> marks = layout.marksOver(directory);
+      for (Codec codec : Codec.values()) {
+        String other = codec.rename(name);
+        Entry file =
+            marks.contains(codec.label()) && !other.equals(name)
+                ? workplace.statFile(placement.target(), placement.directory() + other)
+                : null;
+        if (file != null) {
+          variants.add(new Item(other, file, placement.target(), false));
+        }
+      }
+    }
+    for (Item variant : variants) {
+      if (!variant.name().equals(name)
+          && !(mirrors && variant.selected() && asSelected(variant, wanted) != null)
+          && !Remainder.isPlainCopy(ledger, variant)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  @Override
+  public void permit(Item source, @Nullable Entry existing) throws StoreException {
+    if (existing != null && isMerged(existing)) {
+      throw wouldReplace(placement.target().uri(existing.path()));
+    }
+  }
+
+  /** Looks for a file's record, unless the listing would have shown it. */
+  private boolean isMerged(Entry file) throws StoreException {
+    return file.isFile()
+        && isUnlisted(Names.parent(file.path()))
+        && workplace.statIfPossible(placement.target(), OwnNames.recordOf(file.path())) != null;
   }
 
   static StoreException wouldReplace(String uri) {
@@ -218,21 +283,16 @@ public final class PlainJobs {
         "is a merged file or its record, and may be the only copy of what went into it, so it is not replaced. Rename the source, or move this away.");
   }
 
-  /**
-   * A selection, with the records and other files that its listing passes anyway. One that looks
-   * names up passes none.
-   */
+  /** A selection, with the marks, and the other files that its listing passes anyway. */
   private record Widened(Selection selection) implements Selection {
     @Override
     public boolean selects(String name) {
-      return (selection.bound() == null && !name.isEmpty() && !name.endsWith("/"))
-          || selection.selects(name)
-          || OwnNames.isRecord(name);
+      return (!name.isEmpty() && !name.endsWith("/")) || selection.selects(name);
     }
 
     @Override
     public boolean mayContain(String directory) {
-      return selection.mayContain(directory);
+      return selection.mayContain(directory) || Scope.isOfLayout(directory);
     }
 
     @Override

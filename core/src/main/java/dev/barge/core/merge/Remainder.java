@@ -3,20 +3,26 @@ package dev.barge.core.merge;
 import dev.barge.core.Job;
 import dev.barge.core.format.Codec;
 import dev.barge.core.format.Format;
+import dev.barge.core.format.Formats;
 import dev.barge.core.list.Cursor;
 import dev.barge.core.list.Item;
 import dev.barge.core.list.Selection;
 import dev.barge.core.list.Tree;
 import dev.barge.core.run.Meter;
-import dev.barge.core.transfer.Existing;
+import dev.barge.core.state.FileTable;
+import dev.barge.core.state.Known;
+import dev.barge.core.transfer.Recompression;
 import dev.barge.core.transfer.Shaping;
 import dev.barge.core.transfer.Transfers;
 import dev.barge.store.Entry;
+import dev.barge.store.Names;
 import dev.barge.store.StoreException;
 import java.io.UncheckedIOException;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,12 +30,13 @@ import org.jspecify.annotations.Nullable;
  * them.
  */
 final class Remainder implements Shaping {
+  /** The source's version in the ledger's row of a file that is no plain copy. */
+  private static final Pattern MADE = Pattern.compile(MergedFiles.MADE + "|(?:moved )?from .*");
+
   private final Pass pass;
   private final Catalog catalog;
   private final MergedFiles records;
-  private final Shaping narrowGuard;
-  private final Traces traces;
-  private final SecondCopies secondCopies;
+  private final AtomicBoolean toldOfVariants = new AtomicBoolean();
 
   /** A source's entry under its name in the target. */
   record Rest(Item item, Catalog.File file, boolean converted) {}
@@ -39,15 +46,10 @@ final class Remainder implements Shaping {
     void accept(Item directory) throws StoreException;
   }
 
-  Remainder(Pass pass, Catalog catalog, MergedFiles records) throws StoreException {
+  Remainder(Pass pass, Catalog catalog, MergedFiles records) {
     this.pass = pass;
     this.catalog = catalog;
     this.records = records;
-    this.narrowGuard =
-        new PlainJobs(pass.workplace(), Survey.isNarrow(pass))
-            .in(pass.placement(), pass.notes(), pass.job().kind());
-    this.traces = pass.traces();
-    this.secondCopies = new SecondCopies(pass.workplace(), pass.ledger(), pass.notices());
   }
 
   /**
@@ -70,9 +72,6 @@ final class Remainder implements Shaping {
         add(file, file.name(), false, untouched);
       } else {
         boolean converted = isConverted(file);
-        if (converted && !pass.is(Job.Kind.VERIFY)) {
-          traces.recompressed(pass.path(file.name()), Objects.requireNonNull(pass.codec()));
-        }
         spare(file, file.role() == Catalog.Role.OTHER);
         add(
             file,
@@ -128,7 +127,7 @@ final class Remainder implements Shaping {
     return item.entry().isDirectory()
         && !name.isEmpty()
         && item.selected()
-        && catalog.hasUnder("source", name, "fate = 'MERGED'")
+        && catalog.hasUnder("source", name, "fate IN ('MERGED', 'WAITING')")
         && (catalog.hasUnder("target", name, "1")
             || !catalog.hasUnder("source", name, "fate = 'OPEN' AND role <> 'OTHER'"));
   }
@@ -169,7 +168,7 @@ final class Remainder implements Shaping {
       Item item = file.item();
       if (mayBeConverted(file)
           && !Transfers.wasRecompressed(
-              pass.ledger().at(codec.rename(item.name())), item.entry())) {
+              pass.ledger().files().at(codec.rename(item.name())), item.entry())) {
         pass.submit(
             () ->
                 pass.workplace()
@@ -227,6 +226,14 @@ final class Remainder implements Shaping {
 
   private @Nullable Rest at(String goal) throws StoreException {
     return catalog.tables.first(SELECT + "goal = ?", this::rest, goal);
+  }
+
+  /** Call it after {@link #plan}, and before any step. */
+  void markTarget() throws StoreException {
+    Codec codec = pass.codec();
+    if (codec != null && all("converted").next() != null) {
+      pass.mark(codec.label());
+    }
   }
 
   /** Those that meet a condition in SQL. */
@@ -309,40 +316,31 @@ final class Remainder implements Shaping {
   public void permit(Item source, @Nullable Entry existing) throws StoreException {
     String name = source.name();
     if (existing == null) {
-      if (pass.codec() == null) {
-        narrowGuard.permit(source, null);
-      }
+      refuseStraySidecar(source);
       refuseSecondCopy(source);
       return;
     }
-    narrowGuard.permit(source, existing);
     Catalog.Held held = catalog.target(name);
     MergedFiles.Output output =
         OwnNames.isRecord(name) ? records.outputWithRecord(name) : records.output(name);
     if (output != null
-        ? !isLaterCopyOf(output)
+        ? !isLaterCopyOf(output, new Item(name, existing, pass.target(), true))
         : held != null && held.role() == Catalog.Role.OUTPUT) {
       throw PlainJobs.wouldReplace(pass.uri(name));
-    }
-    if (pass.merging() != null
-        && pass.is(Job.Kind.MOVE)
-        && pass.job().existing() != Existing.OVERWRITE
-        && !OwnNames.isMarker(name)
-        && !stays(source)) {
-      throw new StoreException(
-          StoreException.Kind.CONFLICT,
-          pass.uri(name),
-          "has other content, and may be the only copy of a file that was moved earlier. Rename the source, or add --overwrite.");
     }
   }
 
   /**
    * Whether the source is itself a merged tree, and has this merged file or what replaced it there.
+   * {@code existing} is the file or its record.
    */
-  private boolean isLaterCopyOf(MergedFiles.Output output) throws StoreException {
+  private boolean isLaterCopyOf(MergedFiles.Output output, Item existing) throws StoreException {
     Item record = catalog.inSource(OwnNames.recordOf(output.name()));
     if (record == null || !record.entry().isFile()) {
       return false;
+    }
+    if (pass.is(Job.Kind.MIRROR) && isPlainCopy(pass.ledger().files(), existing)) {
+      return true;
     }
     MergeRecord.Roster roster = new MergeRecord.Roster();
     MergeRecord.Header theirs =
@@ -352,19 +350,89 @@ final class Remainder implements Shaping {
     return same || roster.digest().equals(output.roster());
   }
 
-  /** A mirror deletes the other copy, and anything else would leave the records there twice. */
+  /** Whether the ledger knows a file in the target as one that was copied as it is. */
+  static boolean isPlainCopy(FileTable ledger, Item file) {
+    Known known = ledger.at(file.name());
+    return known != null
+        && known.isOfTarget(file.entry())
+        && !MADE.matcher(known.sourceVersion()).matches();
+  }
+
+  /** An earlier move has taken the file that this one describes, and given it other bytes. */
+  private void refuseStraySidecar(Item source) throws StoreException {
+    String name = OwnNames.subjectOf(source.name());
+    Catalog.Held subject =
+        name == null || catalog.source(name) != null ? null : catalog.target(name);
+    if (subject != null && isRecompressed(source, subject.item())) {
+      throw new StoreException(
+          StoreException.Kind.CONFLICT,
+          source.uri(),
+          "is an index or a checksum, and would be wrong for "
+              + subject.item().uri()
+              + ", which may have been recompressed. Delete it, or --exclude it.");
+    }
+  }
+
+  /** Readers would get a file's rows twice if it went beside its copy in another codec. */
   private void refuseSecondCopy(Item source) throws StoreException {
-    if (pass.is(Job.Kind.MIRROR) || OwnNames.isHidden(source.name())) {
+    if (OwnNames.isHidden(source.name())) {
       return;
     }
-    for (String other : catalog.variants("target", source.name(), "role = 'DATA'")) {
-      if (at(other) != null || isItself(source, other)) {
-        continue;
+    for (String name : catalog.variants("target", source.name(), "role = 'DATA'")) {
+      Item other = Objects.requireNonNull(catalog.target(name)).item();
+      boolean deleted =
+          pass.is(Job.Kind.MIRROR) && covers(other) && pass.scope().coversInTarget(other);
+      if (!deleted
+          && at(name) == null
+          && !isItself(source, name)
+          && (!pass.job().shape().isPlain()
+              || isRecompressed(source, other)
+              || startsWithAllOf(source, other))) {
+        throw new StoreException(
+            StoreException.Kind.CONFLICT,
+            source.uri(),
+            "seems to be in the target already, as "
+                + other.uri()
+                + ", and readers would see both. Run the whole job with the same --codec, remove that, or have mirror replace it.");
       }
-      if (!pass.job().shape().isPlain()) {
-        throw PlainJobs.secondCopy(source, pass.uri(other));
-      }
-      secondCopies.refuse(source, Objects.requireNonNull(catalog.target(other)).item());
     }
+  }
+
+  /** A name alone is no proof, since rotated logs have such names too. */
+  private boolean mayBeMade(Item source, Item other) throws StoreException {
+    String sibling = Names.parent(source.entry().path()) + Names.last(other.name());
+    return !isPlainCopy(pass.ledger().files(), other)
+        && pass.workplace().statIfPossible(source.store(), sibling) == null;
+  }
+
+  private boolean isRecompressed(Item source, Item other) throws StoreException {
+    return pass.layout().mayBeRecompressed(other.entry().path()) && mayBeMade(source, other);
+  }
+
+  /** Only the content tells what a release that left no marks has recompressed. */
+  private boolean startsWithAllOf(Item source, Item other) throws StoreException {
+    if (!mayBeMade(source, other)) {
+      return false;
+    }
+    try {
+      Formats.requirePresent();
+      if (Recompression.startsWithAllOf(pass.workplace(), source, other)) {
+        return true;
+      }
+    } catch (StoreException e) {
+      // Many users may write and not read, and a suffix may lie.
+      if (!e.isAnswer()) {
+        throw e;
+      }
+    }
+    if (!toldOfVariants.getAndSet(true)) {
+      pass.notices()
+          .accept(
+              source.uri()
+                  + " goes beside "
+                  + other.uri()
+                  + ". If that is an older version, made with --codec, readers see both: remove it and any like it.");
+    }
+    return false;
   }
 }

@@ -81,6 +81,16 @@ public final class ReshapedVerification implements AutoCloseable {
     if (faulty) {
       pass.notes().foundDifferent(output.file().entry());
     }
+    long gone = pass.job().checking().allowExtra() ? 0 : records.gone().countIn(output.name());
+    if (gone > 0) {
+      Action action = gone == output.header().members() ? Action.EXTRA : Action.DIFFERENT;
+      pass.notes().foundAmiss(output.file().entry().path());
+      pass.outcomes()
+          .accept(
+              Outcome.of(
+                  action, output.name(), "", output.file().uri(), output.file().entry().size()));
+      return;
+    }
     // With none of its inputs left, only its record can speak for it.
     if (!any && catalog.source(output.name()) == null && remainder.covers(output.file())) {
       long size = output.file().entry().size();

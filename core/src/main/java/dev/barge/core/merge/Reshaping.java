@@ -1,6 +1,7 @@
 package dev.barge.core.merge;
 
 import dev.barge.core.Job;
+import dev.barge.core.delete.Deletions;
 import dev.barge.core.list.Item;
 import dev.barge.core.lock.Locks;
 import dev.barge.core.lock.Role;
@@ -9,7 +10,6 @@ import dev.barge.core.plan.Directory;
 import dev.barge.core.plan.Placement;
 import dev.barge.core.plan.Planner;
 import dev.barge.core.plan.Step;
-import dev.barge.core.plan.Watcher;
 import dev.barge.core.report.Action;
 import dev.barge.core.report.Outcome;
 import dev.barge.core.state.FileTable;
@@ -34,7 +34,7 @@ public final class Reshaping implements AutoCloseable {
   private final MergedFiles records;
   private final Remainder remainder;
   private final Transfers transfers;
-  private final Watcher watcher;
+  private final Deletions deletions;
 
   private @Nullable Directories directories;
   private volatile boolean rootCreated;
@@ -43,9 +43,10 @@ public final class Reshaping implements AutoCloseable {
   private boolean named;
 
   /** Starts nothing yet. */
-  public Reshaping(Pass pass, Transfers plain, Watcher watcher, Locks locks) throws StoreException {
+  public Reshaping(Pass pass, Transfers plain, Deletions deletions, Locks locks)
+      throws StoreException {
     this.pass = pass;
-    this.watcher = watcher;
+    this.deletions = deletions;
     this.locks = locks;
     this.catalog = new Catalog();
     this.survey = new Survey(pass, catalog);
@@ -102,9 +103,13 @@ public final class Reshaping implements AutoCloseable {
     if (pass.merging() == null
         && survey.listTarget(exists).isEmpty()
         && !catalog.hasUnder("target", "", "role = 'RECORD'")) {
-      remainder.plan(/* untouched= */ true, watcher::sourceDirectory);
+      remainder.plan(/* untouched= */ true, deletions::sourceDirectory);
       named = true;
       transfers.ensure(root);
+      if (!pass.job().dryRun()) {
+        beforeChange.run();
+      }
+      remainder.markTarget();
       return;
     }
     transfers.ensure(root);
@@ -120,6 +125,12 @@ public final class Reshaping implements AutoCloseable {
       records.allowChanges(transfers.destination().owner());
     }
     records.load();
+    // What an earlier release merged has no marks yet.
+    if (pass.merging() != null) {
+      for (String word : records.marks()) {
+        pass.mark(word);
+      }
+    }
   }
 
   /**
@@ -135,45 +146,24 @@ public final class Reshaping implements AutoCloseable {
         new Outputs(pass, catalog, records, transfers, Objects.requireNonNull(directories), locks);
     Audit audit = new Audit(pass, catalog, records);
     audit.run();
-    new Upkeep(pass, catalog, records, audit, outputs).run();
+    Upkeep upkeep = new Upkeep(pass, catalog, records, audit, outputs);
+    if (pass.is(Job.Kind.MIRROR)) {
+      new Pruning(pass, catalog, records, upkeep, outputs).announce(deletions);
+    }
+    upkeep.run();
     Merging merging = pass.merging();
     if (merging != null) {
       new Packer(pass, catalog, merging, outputs, failedOutputs).run();
     }
     outputs.tell();
-    tellOfOnlyCopies();
-    remainder.plan(/* untouched= */ false, watcher::sourceDirectory);
+    remainder.plan(/* untouched= */ false, deletions::sourceDirectory);
+    remainder.markTarget();
   }
 
-  /** Call it once every step has ended. */
+  /** Call it once every step has ended. A mirror may yet make files anew, and keeps its lock. */
   public void unlock() {
-    locks.release(Role.MERGE);
-  }
-
-  private void tellOfOnlyCopies() throws StoreException {
     if (!pass.is(Job.Kind.MIRROR)) {
-      return;
-    }
-    long count = 0;
-    Scratch.Scan<MergedFiles.Output> all = records.outputs(Catalog.INSIDE);
-    for (MergedFiles.Output output = all.next(); output != null; output = all.next()) {
-      Long present =
-          catalog.tables.first(
-              "SELECT count(*) FROM members WHERE output = ? AND verdict <> 'REUSED'",
-              row -> row.getLong(1),
-              output.name());
-      count +=
-          Objects.requireNonNull(present) < output.header().members()
-                  && catalog.source(output.name()) == null
-              ? 1
-              : 0;
-    }
-    if (count > 0) {
-      pass.notices()
-          .accept(
-              "Not deleted, as merged from inputs that are gone or filtered out, of which they may be the only copy: "
-                  + Pass.files(count)
-                  + ".");
+      locks.release(Role.MERGE);
     }
   }
 
@@ -206,7 +196,7 @@ public final class Reshaping implements AutoCloseable {
             remainder.counterparts(),
             known,
             pass.progress(),
-            watcher,
+            deletions,
             passedOver,
             new Withholding(anyFailed))) {
       Directory top = planner.prepare();

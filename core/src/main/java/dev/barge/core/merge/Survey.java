@@ -10,6 +10,7 @@ import dev.barge.core.list.Selection;
 import dev.barge.core.list.Tree;
 import dev.barge.core.lock.Locks;
 import dev.barge.core.lock.Role;
+import dev.barge.core.plan.Scope;
 import dev.barge.core.plan.TargetView;
 import dev.barge.core.run.Threads;
 import dev.barge.store.Entry;
@@ -18,6 +19,7 @@ import dev.barge.store.StoreException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
@@ -28,16 +30,20 @@ final class Survey {
 
   private final Pass pass;
   private final Catalog catalog;
-  private final boolean narrow;
+
   private final @Nullable Tables tables;
   private final @Nullable Captures captures;
+
+  /** Whether only the names that start like the job's one file are listed of the target. */
+  private boolean narrow;
+
   private long unmatched;
   private String firstUnmatched = "";
 
   Survey(Pass pass, Catalog catalog) throws StoreException {
     this.pass = pass;
     this.catalog = catalog;
-    this.narrow = isNarrow(pass);
+
     this.tables =
         pass.job().shape().isPlain() || pass.is(Job.Kind.VERIFY) ? null : new Tables(pass, catalog);
     Merging merging = pass.merging();
@@ -71,7 +77,7 @@ final class Survey {
 
   private void add(Item item, boolean marker) throws StoreException {
     String name = item.name();
-    if (OwnNames.isRecord(name) && !pass.job().shape().isPlain()) {
+    if ((OwnNames.isRecord(name) || Scope.isOfLayout(name)) && !pass.job().shape().isPlain()) {
       return;
     }
     if (marker || !item.entry().isFile() || !pass.scope().takesFromSource(item)) {
@@ -134,10 +140,17 @@ final class Survey {
    */
   List<Entry> listTarget(boolean exists) throws StoreException {
     catalog.tables.update("DELETE FROM target");
+    List<Tree> sources = pass.placement().sources();
+    String top = pass.placement().directory();
+    narrow =
+        pass.merging() == null
+            && sources.size() == 1
+            && sources.get(0).root().isFile()
+            && !pass.layout().showsMerging(top, any -> true);
     List<Future<Boolean>> above = new ArrayList<>();
-    for (String directory = pass.placement().directory(); !narrow && !directory.isEmpty(); ) {
+    for (String directory = top; !narrow && !directory.isEmpty(); ) {
       String parent = Names.parent(directory);
-      above.add(pass.workplace().readAhead(() -> listRecordsIn(parent)));
+      above.add(pass.workplace().readAhead(() -> listRecordsIn(parent, /* below= */ false)));
       directory = parent;
     }
     List<Entry> locks =
@@ -145,20 +158,48 @@ final class Survey {
     for (Future<Boolean> one : above) {
       Threads.await(one);
     }
-    if (locks.isEmpty() && !catalog.hasUnder("target", "", "role = 'RECORD'")) {
-      pass.traces().forgetMerging();
+    String scattered = narrow ? null : topOfScattered();
+    if (scattered != null) {
+      listRecordsIn(scattered, /* below= */ true);
     }
     return locks;
   }
 
-  /** A group that spans directories is merged into one above them. */
-  private boolean listRecordsIn(String directory) throws StoreException {
-    Tree tree = new Tree(pass.target(), Entry.directory(directory, 0, null), "", new Records());
+  /** The directory below which a record anywhere may name the job's files, or null. */
+  private @Nullable String topOfScattered() throws StoreException {
+    String top = pass.placement().directory();
+    for (String directory : Layout.downTo(top)) {
+      if (!directory.equals(top) && pass.layout().marksOver(directory).contains(Layout.SCATTERED)) {
+        return directory;
+      }
+    }
+    boolean inside =
+        catalog.hasUnder("target", "", "name GLOB '*" + Scope.LAYOUT + Layout.SCATTERED + "'");
+    return inside ? top : null;
+  }
+
+  /** Whether a directory's files may be merged into another one. */
+  static boolean spansDirectories(Pass pass, String directory) throws StoreException {
+    Set<String> marks = pass.layout().marksOver(directory);
+    return marks.contains(Layout.GROUPED) || marks.contains(Layout.SCATTERED);
+  }
+
+  /** Adds the records that the job's own listing leaves out. */
+  private boolean listRecordsIn(String directory, boolean below) throws StoreException {
+    Tree tree =
+        new Tree(pass.target(), Entry.directory(directory, 0, null), "", new Records(below));
     try (Cursor items = pass.lister().openUnchecked(tree)) {
       for (Item item = items.next(); item != null; item = items.next()) {
-        if (item.entry().isFile()) {
+        String name = pass.nameOf(item.entry().path());
+        if (TargetView.isUnlisted(item) && !pass.scope().sparesInTarget(item)) {
+          throw new StoreException(
+              StoreException.Kind.DENIED, item.uri(), String.valueOf(item.entry().problem()));
+        }
+        if (item.entry().isFile()
+            && !Scope.isStoresOwn(item)
+            && (name == null || catalog.target(name) == null)) {
           catalog.addToTarget(
-              new Item(OwnNames.ABOVE + directory + item.name(), item.entry(), item.store(), false),
+              new Item(OwnNames.ABOVE + item.entry().path(), item.entry(), item.store(), false),
               Catalog.Role.RECORD);
         }
       }
@@ -167,6 +208,10 @@ final class Survey {
       // Many users may list nothing above their own directory.
       if (!e.isAnswer()) {
         throw e;
+      }
+      if (e.kind() != StoreException.Kind.NOT_FOUND
+          && (below || spansDirectories(pass, directory))) {
+        throw e.adding("It may hold records of what is already merged.");
       }
       return false;
     }
@@ -224,34 +269,21 @@ final class Survey {
     return false;
   }
 
-  /**
-   * Whether the target's listing has only names that start like the job's one file, and so no
-   * records.
-   */
-  static boolean isNarrow(Pass pass) throws StoreException {
-    List<Tree> sources = pass.placement().sources();
-    return pass.merging() == null
-        && pass.codec() != null
-        && sources.size() == 1
-        && sources.get(0).root().isFile()
-        && !pass.traces().showMerging();
-  }
-
-  /** The records that are directly in a directory. */
-  private static final class Records implements Selection {
+  /** The records that are directly in a directory, or anywhere below it. */
+  private record Records(boolean below) implements Selection {
     @Override
     public boolean selects(String name) {
-      return name.indexOf('/') < 0 && OwnNames.isRecord(name);
+      return (below || name.indexOf('/') < 0) && OwnNames.isRecord(name);
     }
 
     @Override
     public boolean mayContain(String directory) {
-      return directory.isEmpty();
+      return below || directory.isEmpty();
     }
 
     @Override
     public String prefix() {
-      return OwnNames.RECORD;
+      return below ? "" : OwnNames.RECORD;
     }
   }
 
@@ -274,6 +306,7 @@ final class Survey {
         return (merging != null && merging.home() == Merging.Home.FIRST_FILES_DIRECTORY)
             || isWanted(directory)
             || Names.isOfLocks(directory)
+            || Scope.isOfLayout(directory)
             || Tables.isSign(directory);
       } catch (UncheckedIOException tooCostly) {
         // The source's listing has not failed on it, so no source has this directory.

@@ -19,20 +19,41 @@ record Upkeep(Pass pass, Catalog catalog, MergedFiles records, Audit audit, Outp
   void run() throws StoreException {
     Scratch.Scan<MergedFiles.Output> all = records.outputs(Audit.CONCERNED);
     for (MergedFiles.Output output = all.next(); output != null; output = all.next()) {
-      decide(
-          output,
-          audit.membersOf(output.name()).stream()
-              .filter(claim -> claim.verdict() != Audit.Verdict.REUSED)
-              .toList());
+      if (records.gone().countIn(output.name()) == 0) {
+        decide(output, claimsOn(output));
+      }
     }
     pass.awaitIdle();
   }
 
-  private void decide(MergedFiles.Output output, List<Audit.Claim> claims) throws StoreException {
+  /** The source files that are in a merged file, or that are new versions of what is. */
+  List<Audit.Claim> claimsOn(MergedFiles.Output output) throws StoreException {
+    return audit.membersOf(output.name()).stream()
+        .filter(claim -> claim.verdict() != Audit.Verdict.REUSED)
+        .toList();
+  }
+
+  /**
+   * Has the remaining inputs of a file wait for it to be made anew without so many others. Returns
+   * why it cannot be, or null.
+   */
+  @Nullable String postpone(MergedFiles.Output output, int gone) throws StoreException {
+    List<Audit.Claim> claims = claimsOn(output);
+    String bar = barToMakingAnew(output, claims, gone);
+    if (bar == null) {
+      claims.forEach(claim -> catalog.settle(claim.file().name(), Catalog.Fate.WAITING));
+    }
+    return bar;
+  }
+
+  void decide(MergedFiles.Output output, List<Audit.Claim> claims) throws StoreException {
+    if (claims.isEmpty()) {
+      return;
+    }
     Job job = pass.job();
     boolean changed = claims.stream().anyMatch(Upkeep::differs);
     boolean wanted = changed || output.proof() == null || job.existing() == Existing.OVERWRITE;
-    String bar = barToMakingAnew(output, claims);
+    String bar = barToMakingAnew(output, claims, 0);
     if (!job.preserve().isEmpty()) {
       fail(
           claims,
@@ -44,26 +65,7 @@ record Upkeep(Pass pass, Catalog catalog, MergedFiles records, Audit audit, Outp
           output,
           "is merged into %s, above this job's target, so it is not deleted. Move it with that directory as the target.");
     } else if (wanted && bar == null) {
-      Set<String> moved =
-          claims.stream()
-              .filter(claim -> claim.leaves() || claim.was().moved())
-              .map(claim -> claim.file().name())
-              .collect(Collectors.toSet());
-      List<Item> members = claims.stream().map(Audit.Claim::file).toList();
-      outputs.make(
-          output.name(),
-          output.terms(),
-          members,
-          member -> moved.contains(member.name()),
-          output.file().entry(),
-          reason ->
-              members.forEach(
-                  member ->
-                      pass.fail(
-                          catalog,
-                          member,
-                          reason.adding(
-                              "The merged file " + output.file().uri() + " stays as it was."))));
+      makeAnew(output, claims, () -> {});
     } else if (output.proof() == null) {
       fail(
           claims,
@@ -81,18 +83,51 @@ record Upkeep(Pass pass, Catalog catalog, MergedFiles records, Audit audit, Outp
     }
   }
 
+  /** {@code made} is run once the new file is under the name. */
+  void makeAnew(MergedFiles.Output output, List<Audit.Claim> claims, Runnable made)
+      throws StoreException {
+    Set<String> moved =
+        claims.stream()
+            .filter(claim -> claim.leaves() || claim.was().moved())
+            .map(claim -> claim.file().name())
+            .collect(Collectors.toSet());
+    List<Item> members = claims.stream().map(Audit.Claim::file).toList();
+    outputs.make(
+        output.name(),
+        output.terms(),
+        members,
+        member -> moved.contains(member.name()),
+        output.file().entry(),
+        made,
+        reason ->
+            members.forEach(
+                member ->
+                    pass.fail(
+                        catalog,
+                        member,
+                        reason.adding(
+                            "The merged file " + output.file().uri() + " stays as it was."))));
+  }
+
   private static boolean differs(Audit.Claim claim) {
     return claim.verdict() == Audit.Verdict.GROWN || claim.verdict() == Audit.Verdict.CHANGED;
   }
 
-  /** Null if everything in the merged file is still in the source, or has a new version there. */
-  private @Nullable String barToMakingAnew(MergedFiles.Output output, List<Audit.Claim> claims) {
+  /**
+   * Null if everything in the merged file is still in the source, has a new version there, or is
+   * among so many that are to go.
+   */
+  private @Nullable String barToMakingAnew(
+      MergedFiles.Output output, List<Audit.Claim> claims, int gone) {
     if (output.isAbove() || output.terms().base(output.record()) == null) {
-      return "it is of a directory above this job's target";
+      return "it is of a directory above this job's target, or of one that the job leaves out";
     }
-    if (claims.size() < output.header().members()
+    if (claims.size() + gone < output.header().members()
         || claims.stream().anyMatch(claim -> differs(claim) && claim.was().moved())) {
-      return "it may be the only copy of inputs that are gone or filtered out";
+      return "it may be the only copy of inputs that were moved, are gone or are filtered out";
+    }
+    if (claims.isEmpty()) {
+      return null;
     }
     // A lookalike would take the place of its member, and pass for it from then on.
     if (claims.stream()
@@ -105,7 +140,12 @@ record Upkeep(Pass pass, Catalog catalog, MergedFiles records, Audit audit, Outp
     if (pass.job().existing() == Existing.KEEP) {
       return "--no-clobber is given";
     }
-    return pass.merging() == null ? "neither --compact nor --group-by is given" : null;
+    if (!pass.job().preserve().isEmpty()) {
+      return "--preserve is given";
+    }
+    return pass.merging() == null && !pass.is(Job.Kind.MIRROR)
+        ? "neither --compact nor --group-by is given"
+        : null;
   }
 
   private void keep(MergedFiles.Output output, List<Audit.Claim> claims, @Nullable String bar) {

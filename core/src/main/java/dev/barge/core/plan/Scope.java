@@ -44,6 +44,9 @@ public record Scope(
     return new Scope(filter, ownInSource, ownInTarget, temporary, ownsTarget, rest);
   }
 
+  /** The directory in which a tree says that its files are merged or recompressed. */
+  public static final String LAYOUT = ".barge-layout/";
+
   private static final Pattern STORES_OWN =
       Pattern.compile("(?:^|/)(?:\\.Trash(?:-\\d+)?|\\.dlsdata|\\.snapshot|lost\\+found)/");
 
@@ -52,9 +55,13 @@ public record Scope(
     return STORES_OWN.matcher(item.name()).find();
   }
 
+  public static boolean isOfLayout(String name) {
+    return name.startsWith(LAYOUT) || name.contains("/" + LAYOUT);
+  }
+
   /** Whether an item in the target is Barge's or the store's, and so never surplus. */
   public boolean sparesInTarget(Item item) {
-    return ownInTarget.holds(item) || isStoresOwn(item);
+    return ownInTarget.holds(item) || isStoresOwn(item) || isOfLayout(item.name());
   }
 
   /** The names that the filter lets through. */

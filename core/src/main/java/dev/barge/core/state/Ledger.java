@@ -60,6 +60,8 @@ public final class Ledger implements AutoCloseable {
     PUBLISHING,
     /** For a copy that may be appended to: two checksums, and the version that they are of. */
     SUMS,
+    /** For a merge record: its version, a checksum and its text, so that it is read only once. */
+    MERGE_RECORD,
     /** A lock in the target that a job has not removed. */
     LOCK
   }

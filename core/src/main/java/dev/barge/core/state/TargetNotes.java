@@ -175,47 +175,16 @@ public final class TargetNotes implements AutoCloseable {
   }
 
   /**
-   * A directory whose files, or some, may be in the target in another form.
-   *
-   * @param how {@code merged}, or a codec
+   * What earlier releases noted of a directory's files: {@code merged}, or a codec. Now the target
+   * itself says so.
    */
-  public record Reshaped(String directory, String how) {}
-
-  public void add(Reshaped note) throws StoreException {
-    // Reading first spares a rerun the write lock, which all jobs on the store share.
-    if (!reshapedIn(note.directory()).contains(note)) {
-      database().update("REPLACE INTO reshaped VALUES (?, ?)", note.directory(), note.how());
-    }
-  }
-
-  public void forget(Reshaped note) throws StoreException {
-    database()
-        .update(
-            "DELETE FROM reshaped WHERE directory = ? AND how = ?", note.directory(), note.how());
-  }
-
-  public synchronized void commit() {
-    if (database != null) {
-      database.commit();
-    }
-  }
-
-  public List<Reshaped> reshapedIn(String directory) {
-    return reshaped(directory, directory);
-  }
-
-  public List<Reshaped> reshapedInOrBelow(String directory) {
-    return reshaped(directory, directory + LAST);
-  }
-
-  private synchronized List<Reshaped> reshaped(String first, String last) {
+  public synchronized List<String> reshapedIn(String directory) {
     return database == null
         ? List.of()
         : database.query(
-            "SELECT directory, how FROM reshaped WHERE directory BETWEEN ? AND ?",
-            row -> new Reshaped(Database.text(row, 1), Database.text(row, 2)),
-            first,
-            last);
+            "SELECT how FROM reshaped WHERE directory = ?",
+            row -> Database.text(row, 1),
+            directory);
   }
 
   @Override

@@ -4,6 +4,7 @@ import dev.barge.core.list.Item;
 import dev.barge.core.run.Workplace;
 import dev.barge.store.Checksum;
 import dev.barge.store.Payload;
+import dev.barge.store.Precondition;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.Serializable;
@@ -27,5 +28,5 @@ public interface Recipe extends Serializable {
   }
 
   /** A small file, which is as private as the one that it goes with. */
-  record Companion(String path, Payload content) {}
+  record Companion(String path, Payload content, Precondition precondition) {}
 }

@@ -33,36 +33,51 @@ public final class SmallFiles {
     String uri = store.uri(file.path());
     NewFile wanted =
         new NewFile(
-            file.path(), content.length(), Attributes.of(access), owner, /* durable= */ true);
+            file.path(),
+            content.length(),
+            Attributes.of(access),
+            owner,
+            /* durable= */ true,
+            file.precondition());
     workplace
         .retrier()
         .run(
             uri,
             attempt -> {
               attempt.expectServerWork(content.length());
-              if (store.write(wanted, content).verification() == Verification.NONE) {
-                readBack(workplace, store, file, attempt);
+              try {
+                if (store.write(wanted, content).verification() == Verification.NONE) {
+                  Checksum sent = content.checksum(Algorithm.CRC32C);
+                  Checksum found = readBack(workplace, store, file.path(), attempt);
+                  if (!sent.equals(found)) {
+                    throw StoreException.damaged(uri, sent, found == null ? "no file" : found);
+                  }
+                }
+              } catch (StoreException e) {
+                // A try whose reply was lost, or an earlier run of the task, may have written it.
+                if (e.kind() != StoreException.Kind.PRECONDITION_FAILED
+                    || !content
+                        .checksum(Algorithm.CRC32C)
+                        .equals(readBack(workplace, store, file.path(), attempt))) {
+                  throw e;
+                }
               }
               store.makeDurable(file.path());
             });
   }
 
-  private static void readBack(
-      Workplace workplace, Store store, Recipe.Companion file, Attempt attempt)
-      throws StoreException {
-    Checksum sent = file.content().checksum(Algorithm.CRC32C);
-    Entry entry = store.stat(file.path());
-    Checksum found = null;
-    if (entry != null && entry.isFile()) {
-      ByteRange all = ByteRange.whole(entry);
-      Download download = workplace.traffic().read(store, entry, all);
-      try (RangeReader reader =
-          new RangeReader(store, entry, all, download, Algorithm.CRC32C, attempt)) {
-        found = reader.skim(List.of(new byte[SourcePayload.STREAM_BUFFER_BYTES])).crc32c();
-      }
+  /** Null if there is no such file. */
+  private static @Nullable Checksum readBack(
+      Workplace workplace, Store store, String path, Attempt attempt) throws StoreException {
+    Entry entry = store.stat(path);
+    if (entry == null || !entry.isFile()) {
+      return null;
     }
-    if (!sent.equals(found)) {
-      throw StoreException.damaged(store.uri(file.path()), sent, found == null ? "no file" : found);
+    ByteRange all = ByteRange.whole(entry);
+    Download download = workplace.traffic().read(store, entry, all);
+    try (RangeReader reader =
+        new RangeReader(store, entry, all, download, Algorithm.CRC32C, attempt)) {
+      return reader.skim(List.of(new byte[SourcePayload.STREAM_BUFFER_BYTES])).crc32c();
     }
   }
 }

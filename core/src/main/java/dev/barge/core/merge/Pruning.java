@@ -1,0 +1,190 @@
+package dev.barge.core.merge;
+
+import dev.barge.core.Job;
+import dev.barge.core.delete.Deleter;
+import dev.barge.core.delete.Deletions;
+import dev.barge.core.delete.MergedInputs;
+import dev.barge.core.list.Item;
+import dev.barge.core.report.Action;
+import dev.barge.core.report.Outcome;
+import dev.barge.core.state.Known;
+import dev.barge.store.StoreException;
+import dev.barge.store.Traits;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes the inputs that are gone from a mirror's source out of its target, once its guards have let
+ * them go. A merged file is deleted if none of its inputs is left, and made anew otherwise.
+ */
+record Pruning(Pass pass, Catalog catalog, MergedFiles records, Upkeep upkeep, Outputs outputs)
+    implements MergedInputs {
+  private static final String WITH_GONE = "EXISTS (SELECT 1 FROM gone WHERE output = outputs.name)";
+
+  /** The record says that the input was copied from this source. */
+  private static final Known COPIED = new Known(MergedFiles.MADE, MergedFiles.MADE, null, "");
+
+  /** Tells the mirror of each input that can be taken out, and fails the others. */
+  void announce(Deletions deletions) throws StoreException {
+    deletions.include(this);
+    releaseCopies();
+    Scratch.Scan<MergedFiles.Output> all = records.outputs(WITH_GONE);
+    for (MergedFiles.Output output = all.next(); output != null; output = all.next()) {
+      List<Item> gone = records.gone().in(output.file());
+      gone.forEach(input -> pass.progress().foundOnlyInTarget());
+      String bar = upkeep.postpone(output, gone.size());
+      if (bar == null) {
+        for (Item input : gone) {
+          deletions.onlyInTarget(input, COPIED);
+        }
+      } else {
+        report(
+            output,
+            new StoreException(
+                StoreException.Kind.CONFLICT,
+                output.file().uri(),
+                "is not made anew, since "
+                    + bar
+                    + ". Run on the whole source with no filter, or --exclude the input."));
+        records.gone().forget(output.name());
+      }
+    }
+  }
+
+  /** What this pair copied from a merged tree is surplus like any copy, once that tree lacks it. */
+  private void releaseCopies() throws StoreException {
+    Scratch.Scan<MergedFiles.Output> all =
+        records.outputs(
+            Catalog.INSIDE
+                + " AND NOT EXISTS (SELECT 1 FROM source WHERE name IN (outputs.name, record))");
+    for (MergedFiles.Output output = all.next(); output != null; output = all.next()) {
+      if (Remainder.isPlainCopy(pass.ledger().files(), output.file())
+          && upkeep.claimsOn(output).isEmpty()) {
+        catalog.tables.update(
+            "UPDATE target SET role = 'DATA' WHERE name IN (?, ?)", output.name(), output.record());
+      }
+    }
+  }
+
+  @Override
+  public boolean areIn(String directory) {
+    try {
+      return catalog.hasUnder("gone", directory, "1");
+    } catch (StoreException planIsBroken) {
+      return true;
+    }
+  }
+
+  @Override
+  public boolean take(Item file) {
+    return records.gone().take(file);
+  }
+
+  @Override
+  public void remove(Deleter deleter) throws StoreException {
+    List<MergedFiles.Output> emptied = new ArrayList<>();
+    Scratch.Scan<MergedFiles.Output> all = records.outputs(WITH_GONE);
+    for (MergedFiles.Output output = all.next(); output != null; output = all.next()) {
+      List<Audit.Claim> left = upkeep.claimsOn(output);
+      if (!records.gone().areAllTaken(output.name())) {
+        upkeep.decide(output, left);
+      } else if (!left.isEmpty()) {
+        makeAnew(output, left, deleter);
+      } else if (emptied.add(output) && emptied.size() == Deleter.BATCH_FILES) {
+        delete(emptied, deleter);
+        emptied.clear();
+      }
+    }
+    delete(emptied, deleter);
+    pass.awaitIdle();
+  }
+
+  private void makeAnew(MergedFiles.Output output, List<Audit.Claim> left, Deleter deleter)
+      throws StoreException {
+    Job job = pass.job();
+    Traits traits = pass.target().traits();
+    // The trash takes a file by renaming it, and readers must not find this one missing meanwhile.
+    if (job.deleting().useTrash()
+        && traits.realDirectories()
+        && traits.isRemote()
+        && job.backupDirectory() == null
+        && !job.dryRun()) {
+      StoreException failure;
+      try {
+        failure =
+            failuresOf(List.of(outputs.duplicate(output.file())), deleter).values().stream()
+                .findAny()
+                .orElse(null);
+      } catch (StoreException e) {
+        failure = e;
+      }
+      if (failure != null) {
+        report(output, failure);
+        upkeep.decide(output, left);
+        return;
+      }
+    }
+    upkeep.makeAnew(output, left, () -> report(output, null));
+  }
+
+  /** A record outlasts its file, which would otherwise pass for an ordinary one. */
+  private void delete(List<MergedFiles.Output> files, Deleter deleter) throws StoreException {
+    Map<String, StoreException> failures =
+        failuresOf(files.stream().map(MergedFiles.Output::file).toList(), deleter);
+    List<Item> orphans = new ArrayList<>();
+    for (MergedFiles.Output output : files) {
+      Catalog.Held record = catalog.target(output.record());
+      report(output, failures.get(output.name()));
+      if (!failures.containsKey(output.name()) && record != null) {
+        pass.ledger().files().forget(output.name());
+        records.forget(record.item());
+        orphans.add(record.item());
+      }
+    }
+    // The next run finds a record that stays to be untrue, and removes it.
+    failuresOf(orphans, deleter);
+  }
+
+  private static Map<String, StoreException> failuresOf(List<Item> files, Deleter deleter)
+      throws StoreException {
+    Map<String, StoreException> failures = new ConcurrentHashMap<>();
+    if (!files.isEmpty()) {
+      deleter.delete(
+          files,
+          outcome -> {
+            StoreException error = outcome.error();
+            if (error != null) {
+              failures.put(outcome.name(), error);
+            }
+          });
+    }
+    return failures;
+  }
+
+  /** Gives each of a file's inputs that are gone its outcome. */
+  private void report(MergedFiles.Output output, @Nullable StoreException failure) {
+    try {
+      for (Item input : records.gone().in(output.file())) {
+        long size = input.entry().size();
+        pass.outcomes()
+            .accept(
+                failure == null
+                    ? Outcome.of(Action.DELETED, input.name(), "", input.uri(), size)
+                    : Outcome.failure(
+                        input.name(),
+                        "",
+                        input.uri(),
+                        size,
+                        failure.adding(
+                            "It still holds "
+                                + input.name()
+                                + ", which is gone from the source.")));
+      }
+    } catch (StoreException planIsBroken) {
+      // The job's next query fails the same way.
+    }
+  }
+}
