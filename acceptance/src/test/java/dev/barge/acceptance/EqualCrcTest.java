@@ -95,7 +95,7 @@ class EqualCrcTest extends FakeS3Fixture {
       hdfs.client().setTimes(hdfs.path("source"), 9000 - 1000 * version, -1);
       String state = "--state-dir=" + local("state" + version);
       if (version == 2) {
-        barge().run("verify", "--state-dir=" + local("other"), source, target).exits(1);
+        barge.run("verify", "--state-dir=" + local("other"), source, target).exits(1);
       }
       cp(state, source, target).exits(0);
       assertSameBytes(

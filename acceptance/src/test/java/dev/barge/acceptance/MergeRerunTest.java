@@ -104,22 +104,23 @@ class MergeRerunTest extends MergeFixture {
   }
 
   @Test
-  void aFileWhoseInputIsGoneIsNeverOverwrittenMadeAnewOrDeleted() throws IOException {
+  void aFileWhoseInputWasMovedIsNeverOverwrittenMadeAnewOrDeleted() throws IOException {
     pair(LOCAL, LOCAL);
     putNamed("d/x1", "d/x2", "d/x3", "other");
     run("cp", GROUPED).exits(0);
-    source.delete("d/x1");
+    run("mv", "--include=x1").exits(0);
     Path names = Files.writeString(scratch.resolve("names"), "d/x-00000\nother\n");
 
-    assertThat(run("mirror", GROUPED, "--overwrite").exits(0).err())
-        .contains("may be the only copy: 1 file");
+    assertDeleted(run("mirror", GROUPED, "--overwrite").exits(0), 0);
     assertCounts(run("mirror"), 0, 3, 0);
     assertDeleted(run("mirror", "--include=x*").exits(0), 0);
     assertDeleted(run("mirror", "--files-from=" + names), 0);
     run("verify").exits(0);
+
     put("d/x2", "changed\n");
     assertThat(run("mirror", GROUPED).exits(1).err())
         .contains("d/x2: has changed since it was merged", "only copy");
+
     source.delete("d/x2");
     put("d/x-00000", "a rival\n");
     for (Run run :
@@ -130,7 +131,7 @@ class MergeRerunTest extends MergeFixture {
       assertThat(run.exits(1).err()).contains("is a merged file");
     }
     source.delete("d/");
-    run("mirror").exits(0);
+    run("mirror").exits(1);
 
     assertThat(records()).containsExactly("d/x1", "d/x2", "d/x3", "other");
   }
@@ -263,7 +264,8 @@ class MergeRerunTest extends MergeFixture {
     assertCounts(run("cp", "--only-failed"), 1, 0, 0);
     fake().requests().clear();
     assertCounts(run("cp"), 1, 1, 0);
-    assertThat(fake().requests().of(Operation.LIST_OBJECTS)).hasSizeLessThan(3);
+    // Two are of the target, and one looks above it.
+    assertThat(fake().requests().of(Operation.LIST_OBJECTS)).hasSizeLessThan(4);
   }
 
   @ParameterizedTest
@@ -287,7 +289,7 @@ class MergeRerunTest extends MergeFixture {
     put("a/x1", "edited\n");
     assertThat(cp(GROUPED, from, to).exits(1).err()).contains("above this job's target");
 
-    assertThat(target.fileNames()).hasSize(2);
+    assertThat(target.fileNames()).hasSize(3);
     assertThat(target.site.tree(Subtree.ROOT)).containsAllEntriesOf(before);
   }
 
@@ -364,7 +366,7 @@ class MergeRerunTest extends MergeFixture {
     put("x1", "longer\n");
     run("cp", GROUPED).exits(0);
 
-    assertCounts(mirror("--preserve=mode,times", target.uri(), copy.uri("")), 2, 0, 0);
+    assertCounts(mirror("--preserve=mode,times", target.uri(), copy.uri("")), 2, 1, 0);
 
     assertThat(copy.tree("")).isEqualTo(target.site.tree(Subtree.ROOT));
     verify(target.uri(), copy.uri("")).exits(0);
@@ -411,7 +413,7 @@ class MergeRerunTest extends MergeFixture {
         .hasSize(3)
         .allSatisfy(run -> assertThat(run.exits(2).err()).contains("another run is merging"));
     assertThat(records()).containsExactly("d/x1", "d/x2");
-    assertThat(target.site.names()).hasSize(2);
+    assertThat(target.site.names()).hasSize(3);
   }
 
   @Test
@@ -530,10 +532,11 @@ class MergeRerunTest extends MergeFixture {
   }
 
   @Test
-  void besideMergedFilesAGrownFileIsNoticedTooAndOtherContentIsCopied() throws IOException {
+  void withNoMarksAGrownFileIsNoticedAndOtherContentIsCopied() throws IOException {
     pair(LOCAL, LOCAL);
     putNamed("a", "b", "x1");
     run("cp", GROUPED, "--codec=gzip").exits(0);
+    target.delete(LAYOUT);
     put("a", "a\nmore\n");
     put("b", "new\n");
 
@@ -570,5 +573,52 @@ class MergeRerunTest extends MergeFixture {
             said -> assertThat(said).contains("--compact: must be a size"),
             said -> assertThat(said).containsOnlyOnce("--csv-header"),
             said -> assertThat(said).contains("(input " + source.uri() + "b.csv)"));
+  }
+
+  private long reads(String part) {
+    return fake().requests().of(Operation.GET_OBJECT).stream()
+        .filter(request -> request.key().contains(part))
+        .count();
+  }
+
+  @Test
+  void aRepeatedMoveReadsOnlyTheRecordsThatAreNewToIt() throws IOException {
+    pair(LOCAL, FAKE);
+    for (int day = 0; day < 6; day++) {
+      put("a", "a of day " + day + "\n");
+      put("b", "b of day " + day + "\n");
+      fake().requests().clear();
+      assertDeleted(run("mv", COMPACT).exits(0), 2);
+    }
+
+    assertThat(reads(".barge-merged-")).isOne();
+    put("a", "a of day 0\nand more\n");
+    assertThat(run("mv", COMPACT).exits(1).err()).contains("a: has grown");
+  }
+
+  @Test
+  void aMoveReadsAnEarlierMergedFileUnlessChecksumsAreTrusted() throws IOException {
+    pair(LOCAL, FAKE);
+    putNamed("p/x1", "p/x2", "q/x1", "q/x2");
+    run("cp", COMPACT).exits(0);
+    fake().requests().clear();
+
+    assertDeleted(run("mv", "--include=p/**").exits(0), 2);
+    assertDeleted(run("mv", "--trust-checksums").exits(0), 2);
+
+    assertThat(List.of(reads("p/merged"), reads("q/merged"))).containsExactly(1L, 0L);
+  }
+
+  @Test
+  void aRecordThatAnotherHasWrittenMeanwhileIsNotReplaced() throws IOException {
+    pair(LOCAL, FAKE);
+    putNamed("x1", "x2");
+    String record = ".barge-merged-" + StateDirectory.digest(List.of("x-00000"));
+    duringUpload(Subtree.ROOT + record, request -> target.put(record, new byte[6]));
+
+    assertCounts(run("mv", GROUPED), 0, 0, 2);
+
+    assertThat(target.bytes(record)).isEqualTo(new byte[6]);
+    assertThat(visible()).isEmpty();
   }
 }
