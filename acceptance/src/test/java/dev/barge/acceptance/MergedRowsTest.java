@@ -99,4 +99,16 @@ class MergedRowsTest extends MergeFixture {
     cp("--group-by=(x)", "--across-partitions", source.uri(), across.uri("")).exits(0);
     assertThat(across.tree("").get("t/x-00000").lines()).hasSize(4);
   }
+
+  @Test
+  void manyTinyFilesAreMergedInASmallHeap() throws IOException {
+    pair(LOCAL, LOCAL);
+    for (int i = 0; i < 30_000; i++) {
+      put("part-%05d-0b7f3c1e-52d4-4c59-9a86-1f0e6d2c7b34-c000.json".formatted(i), i + "\n");
+    }
+
+    assertCounts(barge().with("BARGE_OPTS", "-Xmx48m").launch(line("cp", COMPACT)), 30_000, 0, 0);
+
+    assertThat(records()).hasSize(30_000).doesNotHaveDuplicates();
+  }
 }

@@ -70,7 +70,8 @@ final class Subtree {
   }
 
   private static boolean isWorkFile(String name) {
-    return Names.last(name).startsWith(".barge-") && !Names.last(name).startsWith(".barge-merged-");
+    return Names.last(name).startsWith(".barge-")
+        && !Names.last(name).matches("\\.barge-(merged-.*|layout/)");
   }
 
   /** The whole site in order. A walk starts again if something is deleted under it. */
