@@ -61,7 +61,7 @@ class OnlyCopyTest extends SiteFixture {
     cp(source.uri(""), target.uri("")).exits(0);
     rot(target, "f");
 
-    assertCounts(mv(source.uri(""), target.uri("")), 1, 0, 0);
+    assertCounts(mv("-Dbarge.attempts=2", source.uri(""), target.uri("")), 1, 0, 0);
 
     assertThat(source.names()).isEmpty();
     assertThat(target.bytes("f")).isEqualTo(bytes);

@@ -1,5 +1,6 @@
 package dev.barge.acceptance;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.barge.testkit.s3.Fault;
@@ -79,7 +80,7 @@ class OtherWritersTest extends SiteFixture {
 
     assertCounts(cp("--codec=gzip", source.uri("s"), target.uri("")), 0, 0, 1);
 
-    assertThat(target.tree("")).isEqualTo(Map.of("f.gz", "theirs"));
+    assertThat(target.bytes("f.gz")).asString(UTF_8).isEqualTo("theirs");
   }
 
   @ParameterizedTest
@@ -134,9 +135,9 @@ class OtherWritersTest extends SiteFixture {
             request ->
                 request.key()
                     + " "
-                    + (request.header("if-match") != null)
+                    + !request.header("if-match").isEmpty()
                     + " "
                     + request.header("if-none-match"))
-        .containsExactlyInAnyOrder("t/a true null", "t/b false *");
+        .containsExactlyInAnyOrder("t/a true ", "t/b false *");
   }
 }

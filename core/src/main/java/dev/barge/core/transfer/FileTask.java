@@ -18,6 +18,7 @@ import dev.barge.store.StoreException;
 import dev.barge.store.Verification;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -189,7 +190,7 @@ final class FileTask implements FileCopy.Client {
         .ofFiles(
             new Comparison.Side(source.store(), source.entry(), this::fail),
             // Unverified is never equal, so a file that cannot be examined counts as different.
-            new Comparison.Side(target, existing, unreadable -> replace(existing)));
+            new Comparison.Side(target, existing, failure -> unreadable(existing, failure)));
   }
 
   /** The contents are equal, so at most the attributes are left to do. */
@@ -285,8 +286,20 @@ final class FileTask implements FileCopy.Client {
         this::fail);
   }
 
-  /** The file differs from its source, or cannot be shown not to. */
+  private void unreadable(Entry existing, Exception failure) {
+    StoreException reason = StoreException.explaining(target.uri(step.path()), failure);
+    replace(
+        existing,
+        conflict ->
+            failed(reason.adding("It may be the only copy of something, so it is not replaced.")));
+  }
+
   private void replace(Entry existing) {
+    replace(existing, this::failed);
+  }
+
+  /** The file differs from its source, or cannot be shown not to. */
+  private void replace(Entry existing, Consumer<StoreException> refuse) {
     try {
       switch (policy.existing()) {
         case KEEP -> finish(outcome(Action.KEPT));
@@ -295,7 +308,7 @@ final class FileTask implements FileCopy.Client {
                 StoreException.Kind.CONFLICT,
                 target.uri(step.path()),
                 "differs from its source, or cannot be read, and this job replaces no file. Move it away, or let the job update files.");
-        default -> conflicts(existing).resolve(this::copy, this::failed);
+        default -> conflicts(existing).resolve(this::copy, refuse);
       }
     } catch (StoreException | RuntimeException e) {
       fail(e);

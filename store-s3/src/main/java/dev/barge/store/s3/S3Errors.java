@@ -56,6 +56,8 @@ final class S3Errors {
           "ThrottlingException",
           "KMS.ThrottlingException" ->
           Trouble.THROTTLED;
+      // MinIO says this of an object that has rotted, which no wait mends.
+      case "SlowDownRead" -> Trouble.FAILING;
       case "RequestTimeout", "IncompleteBody", "OperationAborted", "InternalError", RACE ->
           Trouble.FAILING;
       default -> Trouble.ofStatus(status);
