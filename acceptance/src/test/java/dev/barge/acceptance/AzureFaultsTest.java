@@ -202,7 +202,7 @@ class AzureFaultsTest extends AzureFixture {
   }
 
   @Test
-  void aRivalThatCommitsFirstIsNeverBlendedIn() throws IOException {
+  void aRivalThatCommitsFirstIsNeitherBlendedInNorReplaced() throws IOException {
     String rival = holding(edited(BLOCKS)).uri("");
     List<String> rivalLeft = new CopyOnWriteArrayList<>();
     proxy.on(
@@ -216,10 +216,10 @@ class AzureFaultsTest extends AzureFixture {
 
     Run run = cp(holding(BLOCKS).uri(""), azure.uri("t"));
 
-    assertCounts(run, 1, 0, 0);
+    assertCounts(run, 0, 0, 1);
+    assertThat(run.err()).contains("is not replaced");
     assertThat(rivalLeft).containsExactly(Site.describe(edited(BLOCKS)));
-    assertThat(run.count("bytesSent")).isEqualTo(2L * BLOCKS.length);
-    assertHolds(azure, "t/large", BLOCKS);
+    assertHolds(azure, "t/large", edited(BLOCKS));
   }
 
   @Test

@@ -201,6 +201,16 @@ abstract class OssCosContract<D extends OssCosDialect> extends CloudContract {
   }
 
   @Test
+  void aReplacementThatIsWithdrawnIsSentAgain() throws IOException {
+    site.put("t/split", "the old one");
+    dialect.damageCompletions(1);
+
+    assertCounts(cp("--overwrite", smallAndSplit().uri(""), site.uri("t")), 2, 0, 0);
+
+    assertSameBytes(site.bytes("t/split"), SPLIT);
+  }
+
+  @Test
   void anObjectThatIsAlwaysPutTogetherWronglyIsRemoved() throws IOException {
     dialect.damageCompletions(100);
 

@@ -17,6 +17,7 @@ import java.util.Map;
  */
 final class CheckedPut implements Uploader {
   private final Bucket bucket;
+  private final Conditions conditions;
   private volatile Support support = Support.UNKNOWN;
 
   private enum Support {
@@ -32,7 +33,8 @@ final class CheckedPut implements Uploader {
     }
   }
 
-  CheckedPut(Bucket bucket) {
+  CheckedPut(Bucket bucket, Conditions conditions) {
+    this.conditions = conditions;
     this.bucket = bucket;
   }
 
@@ -42,8 +44,7 @@ final class CheckedPut implements Uploader {
   }
 
   @Override
-  public S3Upload upload(
-      NewFile file, OpenUpload open, ServerCopy serverCopy, Conditions conditions) {
+  public S3Upload upload(NewFile file, OpenUpload open, ServerCopy serverCopy) {
     return new Crc32cUpload(bucket, this, serverCopy, conditions, file, open);
   }
 

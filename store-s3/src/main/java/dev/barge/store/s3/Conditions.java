@@ -32,6 +32,7 @@ final class Conditions {
   private final Bucket bucket;
   private final Preconditions preconditions;
   private final Set<Use> refused = ConcurrentHashMap.newKeySet();
+  private final Set<String> withdrawn = ConcurrentHashMap.newKeySet();
   private final AtomicInteger looks = new AtomicInteger();
   private final ReentrantLock asking = new ReentrantLock();
   private volatile boolean passedTrial;
@@ -80,8 +81,22 @@ final class Conditions {
     }
   }
 
+  /** Notes that a damaged object was removed, so its next try must expect a free name. */
+  void withdrew(String key) {
+    withdrawn.add(key);
+  }
+
   /** A failure of the kind {@code CHANGED} is the source's. */
   <T> T enforce(Operation operation, String key, Precondition precondition, Write<T> write)
+      throws StoreException {
+    boolean freed =
+        operation != Operation.DELETE && precondition.applies() && withdrawn.contains(key);
+    T result = send(operation, key, freed ? Precondition.ABSENT : precondition, write);
+    withdrawn.remove(key);
+    return result;
+  }
+
+  private <T> T send(Operation operation, String key, Precondition precondition, Write<T> write)
       throws StoreException {
     Use use = new Use(operation, precondition.file() != null);
     Map<String, String> condition =

@@ -21,9 +21,11 @@ import org.jspecify.annotations.Nullable;
  */
 final class Crc64Put implements Uploader {
   private final Bucket bucket;
+  private final Conditions conditions;
   private volatile boolean partsNeedMd5;
 
-  Crc64Put(Bucket bucket) {
+  Crc64Put(Bucket bucket, Conditions conditions) {
+    this.conditions = conditions;
     this.bucket = bucket;
   }
 
@@ -81,6 +83,7 @@ final class Crc64Put implements Uploader {
       Entry now = new S3Reader(bucket).object(key);
       if (now != null && !etag.isEmpty() && now.version().equals(etag)) {
         bucket.call(Request.object("DELETE", key));
+        conditions.withdrew(key);
       }
       return damage;
     } catch (StoreException e) {
@@ -94,8 +97,7 @@ final class Crc64Put implements Uploader {
   }
 
   @Override
-  public S3Upload upload(
-      NewFile file, OpenUpload open, ServerCopy serverCopy, Conditions conditions) {
+  public S3Upload upload(NewFile file, OpenUpload open, ServerCopy serverCopy) {
     return new Crc64Upload(bucket, this, serverCopy, conditions, file, open);
   }
 }

@@ -60,7 +60,10 @@ final class S3Store extends ObjectStore {
     this.reader = new S3Reader(bucket);
     this.conditions = new Conditions(bucket, preconditions());
     this.deletes = new S3Deletes(bucket, conditions);
-    this.uploader = profile.reportsCrc64() ? new Crc64Put(bucket) : new CheckedPut(bucket);
+    this.uploader =
+        profile.reportsCrc64()
+            ? new Crc64Put(bucket, conditions)
+            : new CheckedPut(bucket, conditions);
     this.serverCopy = new ServerCopy(bucket, reader, conditions);
   }
 
@@ -174,7 +177,7 @@ final class S3Store extends ObjectStore {
             .sending(
                 bucket.headers().tagging(file.attributes()),
                 tagging -> OpenUpload.create(bucket, file, tagging, uploader.mayKnowCrc32c()));
-    return uploader.upload(file, open, serverCopy, conditions);
+    return uploader.upload(file, open, serverCopy);
   }
 
   @Override
@@ -183,9 +186,7 @@ final class S3Store extends ObjectStore {
     OpenUpload open = OpenUpload.parse(file.path(), token);
     return open == null
         ? null
-        : uploader
-            .upload(file, open, serverCopy, conditions)
-            .takeUp(token.equals(open.token(bucket)), parts);
+        : uploader.upload(file, open, serverCopy).takeUp(token.equals(open.token(bucket)), parts);
   }
 
   @Override

@@ -13,5 +13,5 @@ interface Uploader {
   /** Whether a new multipart upload should ask for CRC32C checks. */
   boolean mayKnowCrc32c();
 
-  S3Upload upload(NewFile file, OpenUpload open, ServerCopy serverCopy, Conditions conditions);
+  S3Upload upload(NewFile file, OpenUpload open, ServerCopy serverCopy);
 }
