@@ -138,7 +138,11 @@ abstract class CommandContract extends SiteFixture {
     assertSameBytes(
         site.bytes("t/d/d-00000"), ("d/a\n" + large + "d/c\n").getBytes(StandardCharsets.UTF_8));
     assertThat(site.names())
-        .filteredOn(name -> name.startsWith("t/") && name.contains(".barge"))
+        .filteredOn(
+            name ->
+                name.startsWith("t/")
+                    && name.contains(".barge")
+                    && !name.contains(MergeFixture.LAYOUT))
         .hasSize(2);
     assertCounts(cp(line), 0, 5, 0);
   }

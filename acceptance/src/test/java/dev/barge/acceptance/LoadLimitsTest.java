@@ -76,7 +76,7 @@ class LoadLimitsTest extends FakeS3Fixture {
                 "s3://data/t")
             .exits(0);
     assertThat(run.count("bytesSent")).isEqualTo(24_000);
-    assertThat(s3.requests().count()).isEqualTo(13);
+    assertThat(s3.requests().count()).isEqualTo(14);
   }
 
   @ParameterizedTest

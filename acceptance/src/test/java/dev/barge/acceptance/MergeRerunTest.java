@@ -111,7 +111,8 @@ class MergeRerunTest extends MergeFixture {
     run("mv", "--include=x1").exits(0);
     Path names = Files.writeString(scratch.resolve("names"), "d/x-00000\nother\n");
 
-    assertDeleted(run("mirror", GROUPED, "--overwrite").exits(0), 0);
+    assertThat(run("mirror", GROUPED, "--overwrite").exits(0).err())
+        .contains("may be the only copy: 1 file");
     assertCounts(run("mirror"), 0, 3, 0);
     assertDeleted(run("mirror", "--include=x*").exits(0), 0);
     assertDeleted(run("mirror", "--files-from=" + names), 0);

@@ -187,7 +187,9 @@ class S3DistCpTest extends DialectFixture {
 
     copy("--outputCodec", "none", "--outputManifest", "m.gz").exits(0);
 
-    assertThat(bucket.tree("out/")).containsEntry("a", "text").hasSize(2);
+    assertThat(bucket.tree("out/"))
+        .containsEntry("a", "text")
+        .containsOnlyKeys("a", "m.gz", ".barge-layout/none");
     assertThat(unpacked(bucket.bytes("out/m.gz")))
         .isEqualTo(line("a.gz", hdfs.bytes("data/a.gz").length) + "\n");
   }

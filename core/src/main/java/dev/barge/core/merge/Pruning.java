@@ -13,6 +13,7 @@ import dev.barge.store.Traits;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +25,10 @@ record Pruning(Pass pass, Catalog catalog, MergedFiles records, Upkeep upkeep, O
     implements MergedInputs {
   private static final String WITH_GONE = "EXISTS (SELECT 1 FROM gone WHERE output = outputs.name)";
 
+  private static final String NOT_IN_SOURCE =
+      Catalog.INSIDE
+          + " AND NOT EXISTS (SELECT 1 FROM source WHERE name IN (outputs.name, record))";
+
   /** The record says that the input was copied from this source. */
   private static final Known COPIED = new Known(MergedFiles.MADE, MergedFiles.MADE, null, "");
 
@@ -31,6 +36,7 @@ record Pruning(Pass pass, Catalog catalog, MergedFiles records, Upkeep upkeep, O
   void announce(Deletions deletions) throws StoreException {
     deletions.include(this);
     releaseCopies();
+    tellOfOnlyCopies();
     Scratch.Scan<MergedFiles.Output> all = records.outputs(WITH_GONE);
     for (MergedFiles.Output output = all.next(); output != null; output = all.next()) {
       List<Item> gone = records.gone().in(output.file());
@@ -54,12 +60,32 @@ record Pruning(Pass pass, Catalog catalog, MergedFiles records, Upkeep upkeep, O
     }
   }
 
+  private void tellOfOnlyCopies() throws StoreException {
+    long count = 0;
+    Scratch.Scan<MergedFiles.Output> all = records.outputs(NOT_IN_SOURCE + " AND role = 'OUTPUT'");
+    for (MergedFiles.Output output = all.next(); output != null; output = all.next()) {
+      Long present =
+          catalog.tables.first(
+              "SELECT count(*) FROM members WHERE output = ? AND verdict <> 'REUSED'",
+              row -> row.getLong(1),
+              output.name());
+      if (Objects.requireNonNull(present) + records.gone().countIn(output.name())
+          < output.header().members()) {
+        count++;
+      }
+    }
+    if (count > 0) {
+      pass.notices()
+          .accept(
+              "Not deleted, as merged from inputs that were moved, are filtered out or are another source's, of which they may be the only copy: "
+                  + Pass.files(count)
+                  + ".");
+    }
+  }
+
   /** What this pair copied from a merged tree is surplus like any copy, once that tree lacks it. */
   private void releaseCopies() throws StoreException {
-    Scratch.Scan<MergedFiles.Output> all =
-        records.outputs(
-            Catalog.INSIDE
-                + " AND NOT EXISTS (SELECT 1 FROM source WHERE name IN (outputs.name, record))");
+    Scratch.Scan<MergedFiles.Output> all = records.outputs(NOT_IN_SOURCE);
     for (MergedFiles.Output output = all.next(); output != null; output = all.next()) {
       if (Remainder.isPlainCopy(pass.ledger().files(), output.file())
           && upkeep.claimsOn(output).isEmpty()) {
