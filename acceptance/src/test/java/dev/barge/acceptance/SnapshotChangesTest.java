@@ -149,6 +149,30 @@ class SnapshotChangesTest extends SnapshotFixture {
     assertMirrored();
   }
 
+  @ParameterizedTest
+  @EnumSource(names = {"LOCAL", "FAKE"})
+  void renamesAreJudgedAsDeletionsFromTheWholeTarget(Site.Type type) throws IOException {
+    target = site(type);
+    source.with(serialNames("a/f", 50).toArray(String[]::new));
+    source.with(serialNames("b/f", 50).toArray(String[]::new));
+    source.with("c");
+    snap("mirror").exits(0);
+    source.rename("a", "x");
+    Run half = increment("mirror");
+    assertDeleted(half, 50);
+    assertThat(half.count("bytesSent")).isZero();
+
+    source.rename("x", "y");
+    source.delete("b");
+    for (int run = 0; run < 2; run++) {
+      assertThat(snap("mirror").exits(1).err()).contains(NARROWED, "100 of its 101 files");
+    }
+    assertThat(target.leaves("t/")).hasSize(151);
+
+    assertDeleted(increment("mirror", "--max-delete=100"), 100);
+    assertMirrored();
+  }
+
   @Test
   void aSourceThatIsSwappedOrEmptiedIsNoticed() throws IOException {
     target = local();

@@ -47,7 +47,7 @@ final class JobCommand {
       Thread onSignal = new Thread(() -> cancelAndWait(execution, ended));
       Runtime.getRuntime().addShutdownHook(onSignal);
       try {
-        Result result = execution.run();
+        Result result = execute(execution);
         if (result.stoppedBy() == null) {
           for (String exclude : reader.idleExcludes(job)) {
             output.notice(exclude + " matched no name that was listed, so it spared nothing.");
@@ -64,6 +64,27 @@ final class JobCommand {
         forget(onSignal);
       }
     }
+  }
+
+  private Result execute(Execution execution) throws StoreException {
+    try {
+      Result result = execution.run();
+      StoreException stoppedBy = result.stoppedBy();
+      return stoppedBy == null ? result : new Result(result.summary(), asTyped(stoppedBy));
+    } catch (StoreException e) {
+      throw asTyped(e);
+    }
+  }
+
+  /** Advises a dialect's user of the options as they are written there. */
+  private StoreException asTyped(StoreException stop) {
+    String reason =
+        dialect == null
+            ? stop.reason()
+            : stop.reason().replaceAll("add (--max-delete|--allow-empty-source)", "add --barge=$1");
+    return reason.equals(stop.reason())
+        ? stop
+        : new StoreException(stop.kind(), stop.subject(), reason);
   }
 
   private static Listener both(Listener first, Listener second) {

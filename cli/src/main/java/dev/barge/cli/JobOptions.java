@@ -63,7 +63,10 @@ final class JobOptions {
           case "mirror" ->
               copying(command, "SRC DST", "Copy one directory, then delete what only DST has.", "")
                   .addOption(
-                      valued("--max-delete", "N", "Delete nothing if more than N files would go."))
+                      valued(
+                          "--max-delete",
+                          "N",
+                          "Delete nothing if over N files would go; N may be unlimited. Replaces the guards against mass deletion."))
                   .addOption(flag("Let a source with no files empty DST.", "--allow-empty-source"));
           default -> verifying();
         };
@@ -223,9 +226,10 @@ final class JobOptions {
       job.preserve(Attribute.parse(preserve));
     }
     String maxDelete =
-        options.matching("--max-delete", "\\d{1,18}", "a number of files, such as 1000");
+        options.matching(
+            "--max-delete", "\\d{1,18}|unlimited", "a number of files, such as 1000, or unlimited");
     if (maxDelete != null) {
-      job.maxDelete(Long.parseLong(maxDelete));
+      job.maxDelete(maxDelete.equals("unlimited") ? Long.MAX_VALUE : Long.parseLong(maxDelete));
     }
     String sample =
         options.matching(
@@ -240,14 +244,15 @@ final class JobOptions {
   /** A slip in an exclude costs data only where files are deleted. Elsewhere a word is noise. */
   private Filter filter() throws StoreException {
     Filter filter = SelectionOptions.read(options);
-    List<String> globs = options.values("--exclude");
-    List<String> regexes = options.values("--exclude-regex");
-    if ((globs.isEmpty() && regexes.isEmpty())
-        || !(command.equals("mirror") || command.equals("mv"))) {
+    List<String> typed = new ArrayList<>();
+    for (String option : List.of("--exclude", "--exclude-regex")) {
+      options.values(option).forEach(pattern -> typed.add(option + " " + pattern));
+    }
+    if (typed.isEmpty() || !(command.equals("mirror") || command.equals("mv"))) {
       return filter;
     }
-    idle = new IdleExcludes(globs, regexes);
-    return filter.narrowedTo(idle);
+    idle = new IdleExcludes(typed);
+    return filter.narrowedTo(idle.on(List.of()));
   }
 
   /** Once the job has run, the excludes that matched nothing. None if it saw only some names. */

@@ -56,9 +56,17 @@ public record Job(
     VERIFY
   }
 
-  /** The options of jobs that delete. */
+  /**
+   * The options of jobs that delete.
+   *
+   * @param guarded no limit was given, so a mirror refuses to delete what looks like a mistake
+   */
   public record Deleting(
-      long max, boolean allowEmptySource, boolean useTrash, boolean trustChecksums) {}
+      long max,
+      boolean guarded,
+      boolean allowEmptySource,
+      boolean useTrash,
+      boolean trustChecksums) {}
 
   /** How files get into the target, where that is not each by itself, whole and unopposed. */
   public record Writing(

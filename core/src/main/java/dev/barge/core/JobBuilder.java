@@ -46,6 +46,7 @@ public final class JobBuilder {
   private boolean dryRun;
   private boolean onlyFailed;
   private long maxDelete = Long.MAX_VALUE;
+  private boolean guarded = true;
   private boolean allowEmptySource;
   private boolean skipTrash;
   private boolean readAll;
@@ -167,9 +168,14 @@ public final class JobBuilder {
     return this;
   }
 
-  /** A mirror that would delete more files than this deletes none. */
+  /**
+   * A mirror that would delete more files than this deletes none. {@link Long#MAX_VALUE} is no
+   * limit. Without this call, a mirror deletes nothing if the target would lose over half of its
+   * files, or a new exclude seems mistyped.
+   */
   public JobBuilder maxDelete(long files) {
     maxDelete = files;
+    guarded = false;
     return this;
   }
 
@@ -313,7 +319,7 @@ public final class JobBuilder {
             preserve,
             dryRun,
             onlyFailed,
-            new Job.Deleting(maxDelete, allowEmptySource, !skipTrash, trustChecksums),
+            new Job.Deleting(maxDelete, guarded, allowEmptySource, !skipTrash, trustChecksums),
             new Verifier.Options(
                 sample != null ? sample : readAll ? 1 : 0, sample != null, allowExtra),
             optional(backupDirectory),

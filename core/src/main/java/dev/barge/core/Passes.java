@@ -3,7 +3,9 @@ package dev.barge.core;
 import dev.barge.core.delete.Deleter;
 import dev.barge.core.delete.Deletions;
 import dev.barge.core.delete.MirrorDeletions;
+import dev.barge.core.delete.MirrorGuard;
 import dev.barge.core.delete.MoveDeletions;
+import dev.barge.core.delete.SecondLook;
 import dev.barge.core.list.Lister;
 import dev.barge.core.list.Tree;
 import dev.barge.core.lock.Role;
@@ -15,6 +17,7 @@ import dev.barge.core.plan.Directory;
 import dev.barge.core.plan.Placement;
 import dev.barge.core.plan.Planner;
 import dev.barge.core.publish.Staging;
+import dev.barge.core.report.Outcome;
 import dev.barge.core.snapshot.SnapshotRun;
 import dev.barge.core.state.FileTable;
 import dev.barge.core.state.Ledger;
@@ -41,6 +44,7 @@ final class Passes implements AutoCloseable {
   private final Bookkeeper books;
   private final Preserver preserver;
   private final Tidying tidying;
+  private final @Nullable MirrorGuard mirrorGuard;
   private final @Nullable Renames renames;
   private final @Nullable Appends appends;
   private @Nullable Reshaping reshaping;
@@ -56,29 +60,39 @@ final class Passes implements AutoCloseable {
     this.books = books;
     this.preserver = preserver;
     this.tidying = tidying;
-    this.renames = renames(setup, preserver);
+    this.mirrorGuard =
+        job.kind() == Job.Kind.MIRROR && course.staging() == null
+            ? new MirrorGuard(
+                job,
+                setup.placement(),
+                setup.scope(),
+                context.lister,
+                setup.moved(),
+                job.onlyFailed() || course.isNarrowed())
+            : null;
+    this.renames = renames(setup, preserver, mirrorGuard);
     this.appends = job.writing().append() ? new Appends(ledger, context::notice) : null;
     this.reshapes = !job.shape().isPlain();
   }
 
-  private static @Nullable Renames renames(CopySetup setup, Preserver preserver) {
+  private static @Nullable Renames renames(
+      CopySetup setup, Preserver preserver, @Nullable MirrorGuard guard) {
     Job job = setup.context().job;
     SnapshotRun snapshots = setup.course().snapshots();
     if (snapshots == null || setup.course().staging() != null) {
       return null;
     }
-    // A limit or a backup must be able to stop or keep whatever leaves its name.
-    boolean mayRename =
-        job.kind() == Job.Kind.MIRROR
-            && job.deleting().max() == Long.MAX_VALUE
-            && setup.backups() == null
-            && !job.filter().goesByUris();
     Placement whole = setup.course().whole();
     return new Renames(
         setup.ledger().files().earlierNames(snapshots.changedTrees()),
         whole.directory(),
-        mayRename
-            ? new Renames.Mirror(whole.sources().get(0), setup.scope(), preserver::beforeChangeIn)
+        // A backup must be able to keep whatever leaves its name.
+        guard != null && setup.backups() == null && !job.filter().goesByUris()
+            ? new Renames.Mirror(
+                whole.sources().get(0),
+                setup.scope(),
+                old -> !guard.wasMoved(old) && guard.willPass(),
+                preserver::beforeChangeIn)
             : null);
   }
 
@@ -122,11 +136,12 @@ final class Passes implements AutoCloseable {
     Transfers transfers = transfers(deletions);
     preserver.startPass();
     FileTable.Reader known = ledger.files().reader(course.listsEverything());
+    Lister telling = context.lister.telling(placement.sources(), deletions::listed);
     if (reshapes) {
-      reshape(placement, transfers, deletions, known);
+      reshape(placement, telling, transfers, deletions, known);
       return;
     }
-    Lister lister = context.lister.guidedBy(ledger.files()::nameAfter);
+    Lister lister = telling.guidedBy(ledger.files()::nameAfter);
     try (Planner planner =
         new Planner(
             placement,
@@ -150,10 +165,24 @@ final class Passes implements AutoCloseable {
   }
 
   private void reshape(
-      Placement placement, Transfers transfers, Deletions deletions, FileTable.Reader known)
+      Placement placement,
+      Lister lister,
+      Transfers transfers,
+      Deletions deletions,
+      FileTable.Reader known)
       throws StoreException {
     Pass pass =
-        context.pass(placement, setup.scope(), setup.notes(), ledger.files(), books::record);
+        new Pass(
+            job,
+            placement,
+            setup.scope(),
+            context.workplace,
+            lister,
+            context.progress,
+            setup.notes(),
+            ledger.files(),
+            this::record,
+            context::notice);
     Reshaping work = new Reshaping(pass, transfers, deletions, setup.locks());
     reshaping = work;
     work.prepare();
@@ -223,10 +252,17 @@ final class Passes implements AutoCloseable {
         setup.backups(),
         preserver.forTransfers(),
         new Shortcuts(reshapes ? null : renames, appends),
-        books::record,
+        this::record,
         deletions::verified,
         context::notice,
         plain);
+  }
+
+  private void record(Outcome outcome) {
+    if (mirrorGuard != null) {
+      mirrorGuard.saw(outcome);
+    }
+    books.record(outcome);
   }
 
   private Deletions deletions(Placement placement) {
@@ -251,9 +287,25 @@ final class Passes implements AutoCloseable {
         : new MirrorDeletions(
             placement,
             deleter,
-            course.isHidden() ? Long.MAX_VALUE : job.deleting().max(),
+            mirrorGuard,
+            secondLook(placement),
             ledger::failed,
             context::notice);
+  }
+
+  /** Null if no rename in the source can cost a copy. */
+  private @Nullable SecondLook secondLook(Placement placement) {
+    return mirrorGuard == null
+            || job.dryRun()
+            || course.snapshots() != null
+            || placement.existing() == null
+        ? null
+        : new SecondLook(
+            placement.sources(),
+            setup.scope(),
+            context.workplace,
+            context.lister.guidedBy(ledger.files()::nameAfter),
+            ledger);
   }
 
   private void stopReshaping() {

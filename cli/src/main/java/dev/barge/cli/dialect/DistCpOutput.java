@@ -84,6 +84,10 @@ final class DistCpOutput implements Presenter {
   @Override
   public int end(boolean succeeded) {
     Host host = call.host();
+    if (!succeeded && snapshots != null && !call.isDryRun()) {
+      host.message(
+          "Once the target has changed, this command is refused. To finish, add --explain to it, and run the command that it prints.");
+    }
     host.message("DistCp Counters");
     host.message("  Bytes Copied=" + tally.bytes(Action.COPIED));
     host.message("  Bytes Expected=" + tally.bytes(Action.COPIED));

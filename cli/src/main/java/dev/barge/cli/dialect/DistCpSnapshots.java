@@ -43,7 +43,6 @@ record DistCpSnapshots(String held, String wanted, boolean backwards, Stores.Pla
     } else {
       command.with("--from-snapshot", held).with("--to-snapshot", wanted).flag("--only-diff");
     }
-    command.flag("--allow-empty-source");
   }
 
   /** All that the job may delete or replace is then safe in a snapshot. */

@@ -4,6 +4,7 @@ import dev.barge.cli.Printable;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
@@ -28,7 +29,22 @@ final class NativeCommand {
   NativeCommand(String name, List<String> operands, List<String> trailing) {
     this.name = name;
     this.operands = List.copyOf(operands);
-    this.trailing = List.copyOf(trailing);
+    this.trailing = name.equals("mirror") ? List.copyOf(trailing) : withoutMirrorOptions(trailing);
+  }
+
+  /** A command line that deletes may also become a plain copy, or one beside its mirror. */
+  private static List<String> withoutMirrorOptions(List<String> words) {
+    List<String> rest = new ArrayList<>();
+    for (Iterator<String> all = words.iterator(); all.hasNext(); ) {
+      String word = all.next();
+      if (word.equals("--max-delete") && all.hasNext()) {
+        String value = all.next();
+        rest.addAll(value.startsWith("-") ? List.of(word, value) : List.of());
+      } else if (!word.startsWith("--max-delete=") && !word.equals("--allow-empty-source")) {
+        rest.add(word);
+      }
+    }
+    return rest;
   }
 
   NativeCommand flag(String option) {

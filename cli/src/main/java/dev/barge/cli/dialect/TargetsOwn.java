@@ -47,7 +47,8 @@ final class TargetsOwn {
                   + snapshot
                   + ", and the source cannot bring it back. Put it back, and take a new snapshot.");
         }
-        if (!outermost.endsWith("/") || !name.startsWith(outermost)) {
+        // An exclude that matches nothing would be taken for a mistyped one.
+        if ((!outermost.endsWith("/") || !name.startsWith(outermost)) && has(now, name)) {
           outermost = name;
           names.add(name);
         }

@@ -14,9 +14,12 @@ import dev.barge.store.Names;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -31,7 +34,11 @@ public final class MirrorDeletions implements Deletions {
   private final List<Tree> sources;
 
   private final Deleter deleter;
-  private final long maxFiles;
+
+  /** Null for a hidden tree, in which all is the job's own. */
+  private final @Nullable MirrorGuard guard;
+
+  private final @Nullable SecondLook secondLook;
   private final Consumer<String> heldBack;
   private final Consumer<String> notices;
 
@@ -39,26 +46,46 @@ public final class MirrorDeletions implements Deletions {
   private final List<String> backups = new ArrayList<>();
 
   private final ItemSpool files = new ItemSpool();
+
+  /** The files, less those that are spared. */
+  private final ItemSpool stale = new ItemSpool();
+
   private final EmptyDirectories directories;
   private final List<Obstacle> obstacles = new ArrayList<>();
+
+  /** The paths of the obstacles that no spared file is known to keep in place. */
+  private final Set<String> clearable = new HashSet<>();
+
   private final List<Directory> waiting = new ArrayList<>();
   private @Nullable String lastFile;
   private long fileCount;
+  private long heldCount;
+  private long movedCount;
+  private String firstMoved = "";
   private @Nullable StoreException veto;
 
   public MirrorDeletions(
       Placement placement,
       Deleter deleter,
-      long maxFiles,
+      @Nullable MirrorGuard guard,
+      @Nullable SecondLook secondLook,
       Consumer<String> heldBack,
       Consumer<String> notices) {
     this.heldBack = heldBack;
     this.placement = placement;
     this.sources = placement.sources().stream().filter(tree -> tree.name().isEmpty()).toList();
     this.deleter = deleter;
-    this.maxFiles = maxFiles;
+    this.guard = guard;
+    this.secondLook = secondLook;
     this.notices = notices;
     this.directories = new EmptyDirectories(deleter);
+  }
+
+  @Override
+  public void listed(Item item) throws StoreException {
+    if (secondLook != null) {
+      secondLook.saw(item);
+    }
   }
 
   @Override
@@ -75,7 +102,7 @@ public final class MirrorDeletions implements Deletions {
       // Keys of one length keep the listing's order, which suits a second look by listing.
       String place = HexFormat.of().toHexDigits(fileCount++);
       files.add(item.store().isHardLinked(entry) ? "link " + entry.version() : place, item);
-      lastFile = isBackup(item) ? lastFile : item.name();
+      lastFile = isBackup(item) || (guard != null && guard.wasMoved(item)) ? lastFile : item.name();
     } else if (entry.isDirectory()
         && !entry.version().isEmpty()
         && sources.stream().anyMatch(source -> entry.version().equals(source.root().version()))) {
@@ -120,24 +147,23 @@ public final class MirrorDeletions implements Deletions {
 
   @Override
   public boolean willClear(Obstacle obstacle) {
+    clearable.add(obstacle.path());
     return obstacles.add(obstacle);
   }
 
   @Override
   public void finish(Troubles troubles, Planner.Sink sink) throws StoreException {
-    StoreException refusal = veto;
-    if (refusal == null && fileCount > maxFiles) {
-      refusal =
-          StoreException.invalid(
-              "--max-delete",
-              "allows "
-                  + maxFiles
-                  + ", and "
-                  + fileCount
-                  + " files are only in the target. See them with --dry-run and no limit.");
-    }
+    StoreException refusal = veto != null ? veto : refusal();
     if (refusal == null) {
       delete(troubles.soFar());
+    }
+    if (movedCount > 0) {
+      notices.accept(
+          "Not deleted, since mv moved them there and they may be the only copies: "
+              + MirrorGuard.files(movedCount)
+              + ", such as "
+              + firstMoved
+              + ". To be rid of them, move them elsewhere or delete them yourself.");
     }
     Troubles left = troubles.soFar();
     for (Directory directory : waiting) {
@@ -152,28 +178,82 @@ public final class MirrorDeletions implements Deletions {
     }
   }
 
-  private void delete(Troubles troubles) throws StoreException {
-    List<Item> batch = new ArrayList<>();
-    long held = 0;
-    String lastKey = "";
+  /** Why nothing may be deleted, or null. */
+  private @Nullable StoreException refusal() throws StoreException {
+    MirrorGuard.Loss loss = new MirrorGuard.Loss();
     for (ItemSpool.Keyed next = files.next(); next != null; next = files.next()) {
-      // The hard links of one file have one key, and must go in one batch.
-      if (batch.size() >= Deleter.BATCH_FILES && !next.key().equals(lastKey)) {
-        deleter.delete(batch);
-        batch.clear();
-      }
-      lastKey = next.key();
-      if (isBackup(next.item())) {
-        continue;
-      }
-      if (troubles.protect(next.item().name())) {
-        heldBack.accept(next.item().name());
-        held++;
-      } else {
-        batch.add(next.item());
+      if (!spares(next.item())) {
+        stale.add(next.key(), next.item());
+        if (guard != null) {
+          guard.count(next.item(), loss);
+        }
       }
     }
-    deleter.delete(batch);
+    try {
+      StoreException refusal = guard == null ? null : guard.judge(loss);
+      if (refusal == null && secondLook != null && !loss.isEmpty()) {
+        secondLook.take();
+      }
+      return refusal;
+    } catch (StoreException e) {
+      return e;
+    }
+  }
+
+  private boolean spares(Item file) throws StoreException {
+    if (!isBackup(file)) {
+      if (guard == null || !guard.wasMoved(file)) {
+        return false;
+      }
+      firstMoved = movedCount++ == 0 ? file.uri() : firstMoved;
+    }
+    for (String path = file.entry().path(); !path.isEmpty(); path = Names.parent(path)) {
+      clearable.remove(path);
+    }
+    return true;
+  }
+
+  private void deleteBatch(List<Item> batch, Troubles troubles) throws StoreException {
+    Set<Item> cleared = ConcurrentHashMap.newKeySet();
+    SecondLook look = secondLook;
+    if (look != null && look.foundAny()) {
+      deleter.forEach(
+          batch,
+          file -> {
+            look.requireStale(file);
+            cleared.add(file);
+          });
+      batch.retainAll(cleared);
+    }
+    List<Item> going = new ArrayList<>();
+    for (Item file : batch) {
+      if (troubles.protect(file.name())) {
+        heldBack.accept(file.name());
+        heldCount++;
+      } else if (!spares(file)) {
+        // Asked again, since a move may have ended meanwhile.
+        going.add(file);
+      }
+    }
+    deleter.delete(going);
+    batch.clear();
+  }
+
+  private void delete(Troubles troubles) throws StoreException {
+    List<Item> batch = new ArrayList<>();
+    String lastKey = "";
+    for (ItemSpool.Keyed next = stale.next(); next != null; next = stale.next()) {
+      // The hard links of one file have one key, and must go in one batch.
+      if (batch.size() >= Deleter.BATCH_FILES && !next.key().equals(lastKey)) {
+        deleteBatch(batch, troubles);
+      }
+      lastKey = next.key();
+      batch.add(next.item());
+    }
+    deleteBatch(batch, troubles);
+    if (secondLook != null) {
+      secondLook.end();
+    }
     directories.remove(
         directory -> {
           boolean protect = troubles.protect(directory.name());
@@ -182,11 +262,11 @@ public final class MirrorDeletions implements Deletions {
           }
           return !isBackup(directory) && !protect && !sourceHas(directory);
         });
-    if (held > 0) {
+    if (heldCount > 0) {
       notices.accept(
           "Not deleted, since a copy failed in their directory or one above it: "
-              + held
-              + (held == 1 ? " file." : " files."));
+              + MirrorGuard.files(heldCount)
+              + ".");
     }
   }
 
@@ -220,14 +300,20 @@ public final class MirrorDeletions implements Deletions {
   }
 
   private boolean isCleared(Obstacle obstacle) throws StoreException {
-    Entry now =
-        deleter.dryRun() ? null : deleter.workplace().stat(placement.target(), obstacle.path());
+    if (deleter.dryRun()) {
+      return clearable.contains(obstacle.path());
+    }
+    Entry now = deleter.workplace().stat(placement.target(), obstacle.path());
     return now == null || now.isDirectory() != obstacle.path().endsWith("/");
   }
 
   @Override
   public void close() {
     files.close();
+    stale.close();
+    if (secondLook != null) {
+      secondLook.close();
+    }
     directories.close();
   }
 }

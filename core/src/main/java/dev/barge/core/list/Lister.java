@@ -5,6 +5,7 @@ import dev.barge.store.Store;
 import dev.barge.store.StoreException;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
 
 /** Opens ordered cursors on any store. */
 public final class Lister {
@@ -17,6 +18,13 @@ public final class Lister {
   private final AtomicBoolean disorderSeen;
 
   private final Landmarks landmarks;
+  private final List<Tree> watched;
+  private final Witness witness;
+
+  /** Hears of listed items. */
+  public interface Witness {
+    void listed(Item item) throws StoreException;
+  }
 
   /** A store's listing fell out of order after part of it was used. Listing again sorts it. */
   public static final class OutOfOrder extends RuntimeException {
@@ -24,10 +32,17 @@ public final class Lister {
   }
 
   public Lister(Workplace workplace) {
-    this(workplace, new AtomicBoolean(), Landmarks.NONE);
+    this(workplace, new AtomicBoolean(), Landmarks.NONE, List.of(), item -> {});
   }
 
-  private Lister(Workplace workplace, AtomicBoolean disorderSeen, Landmarks landmarks) {
+  private Lister(
+      Workplace workplace,
+      AtomicBoolean disorderSeen,
+      Landmarks landmarks,
+      List<Tree> watched,
+      Witness witness) {
+    this.watched = watched;
+    this.witness = witness;
     this.workplace = workplace;
     this.disorderSeen = disorderSeen;
     this.landmarks = landmarks;
@@ -35,14 +50,43 @@ public final class Lister {
 
   /** The same, but listing a bucket in several ranges at once. */
   public Lister guidedBy(Landmarks known) {
-    return new Lister(workplace, disorderSeen, known);
+    return new Lister(workplace, disorderSeen, known, watched, witness);
+  }
+
+  /** The same, but telling of all that is read from these trees when they are opened together. */
+  public Lister telling(List<Tree> trees, Witness told) {
+    return new Lister(workplace, disorderSeen, landmarks, trees, told);
   }
 
   /** The items of all the trees as one stream. Two files of one name are an error. */
   public Cursor open(List<Tree> trees) {
-    return trees.size() == 1
-        ? open(trees.get(0), true)
-        : new MergedCursor(trees, tree -> open(tree, true));
+    Cursor items =
+        trees.size() == 1
+            ? open(trees.get(0), true)
+            : new MergedCursor(trees, tree -> open(tree, true));
+    if (!trees.equals(watched)) {
+      return items;
+    }
+    return new Cursor() {
+      @Override
+      public void start() {
+        items.start();
+      }
+
+      @Override
+      public @Nullable Item next() throws StoreException {
+        Item item = items.next();
+        if (item != null) {
+          witness.listed(item);
+        }
+        return item;
+      }
+
+      @Override
+      public void close() {
+        items.close();
+      }
+    };
   }
 
   /** The items of one tree, with keys in whatever order the store has them. */

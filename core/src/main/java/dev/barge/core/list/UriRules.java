@@ -111,6 +111,12 @@ public final class UriRules {
     };
   }
 
+  /** Whether the rules leave out a name of this tree, or all that is below it. */
+  public boolean leaveOut(Tree tree, String name) {
+    return isIn(tree, name)
+        && (!takes(uri(tree, name)) || (name.endsWith("/") && !mayTakeBelow(uri(tree, name))));
+  }
+
   private static boolean isIn(Tree source, String name) {
     return name.startsWith(source.name());
   }

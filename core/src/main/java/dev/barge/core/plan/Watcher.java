@@ -13,6 +13,9 @@ public interface Watcher {
    */
   default void onlyInTarget(Item item, @Nullable Known known) throws StoreException {}
 
+  /** Anything in the sources' listing, under its own name. */
+  default void listed(Item item) throws StoreException {}
+
   /** Whether what only the target has is going to be deleted. */
   default boolean deletesInTarget() {
     return false;

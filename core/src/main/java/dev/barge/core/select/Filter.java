@@ -8,6 +8,7 @@ import dev.barge.core.list.UriRules;
 import dev.barge.store.Entry;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -98,6 +99,17 @@ public final class Filter {
   /** Whether some rules need more than a name, and so are not in {@link #inTarget()}. */
   public boolean goesByUris() {
     return uris != null;
+  }
+
+  /** Each exclude that the user wrote, as its option, a space and its pattern. */
+  public List<String> excludes() {
+    List<String> all = new ArrayList<>();
+    for (String rule :
+        List.of(NameRules.EXCLUDE, NameRules.EXCLUDE_REGEX, FilterBuilder.EXCLUDE_URI)) {
+      rules.getOrDefault(rule, List.of()).forEach(pattern -> all.add("--" + rule + " " + pattern));
+    }
+    all.removeAll(List.of("--" + NameRules.EXCLUDE_REGEX + " " + FilterBuilder.DIRECTORIES));
+    return all;
   }
 
   /** Whether a source file was listed, with its size, as one to leave out. */

@@ -32,8 +32,9 @@ public final class FilterBuilder {
   private static final String FILES_FROM0 = "files-from0";
 
   private static final String INCLUDE_URI = "include-uri";
-  private static final String EXCLUDE_URI = "exclude-uri";
+  static final String EXCLUDE_URI = "exclude-uri";
   private static final String SKIP_LISTED = "skip-listed";
+  static final String DIRECTORIES = "/\\z";
   static final String DIRECTORY_MARKERS = "dir-markers";
 
   private final Map<String, Long> sizesToSkip = new HashMap<>();
@@ -89,7 +90,7 @@ public final class FilterBuilder {
 
   /** Takes only files. Directories are made for them, and are neither copied nor removed. */
   public FilterBuilder noEmptyDirectories() {
-    return excludeRegex("/\\z");
+    return excludeRegex(DIRECTORIES);
   }
 
   /** Gives every directory a marker in a bucket, and not only the empty ones. */

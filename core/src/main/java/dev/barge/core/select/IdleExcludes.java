@@ -3,52 +3,104 @@ package dev.barge.core.select;
 import dev.barge.core.list.Glob;
 import dev.barge.core.list.Regex;
 import dev.barge.core.list.Selection;
+import dev.barge.core.list.Tree;
+import dev.barge.core.list.UriRules;
+import dev.barge.store.Names;
 import dev.barge.store.StoreException;
 import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Queue;
-import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BiPredicate;
 
-/**
- * Selects everything, and finds the excludes that match none of the names that it is asked about.
- * Give it to {@link Filter#narrowedTo(Selection)} for one job.
- */
-public final class IdleExcludes implements Selection {
-  private final Queue<Exclude> idle = new ConcurrentLinkedQueue<>();
+/** Finds the excludes that match none of the names that a listing asks about. */
+public final class IdleExcludes {
+  private final Set<String> idle = new LinkedHashSet<>();
+  private final List<Exclude> patterns = new ArrayList<>();
 
-  private record Exclude(String typed, Selection pattern) {}
+  /** Globs that end in a plain name, by that name, since a file of them can be long. */
+  private final Map<String, List<Exclude>> byLastName = new HashMap<>();
 
-  public IdleExcludes(List<String> globs, List<String> regexes) throws StoreException {
-    for (String glob : globs) {
-      idle.add(new Exclude("--" + NameRules.EXCLUDE + " " + glob, Glob.filter(glob)));
-    }
-    for (String regex : regexes) {
-      idle.add(new Exclude("--" + NameRules.EXCLUDE_REGEX + " " + regex, Regex.of(regex)));
+  private record Exclude(String typed, BiPredicate<List<Tree>, String> pattern) {}
+
+  /** Takes some of {@link Filter#excludes}. */
+  public IdleExcludes(List<String> excludes) throws StoreException {
+    for (String typed : excludes) {
+      idle.add(typed);
+      int space = typed.indexOf(' ');
+      String rule = typed.substring("--".length(), space);
+      String text = typed.substring(space + 1);
+      if (rule.equals(FilterBuilder.EXCLUDE_URI)) {
+        UriRules uris = new UriRules(List.of(), List.of(text));
+        patterns.add(
+            new Exclude(
+                typed,
+                (sides, name) -> sides.stream().anyMatch(side -> uris.leaveOut(side, name))));
+        continue;
+      }
+      boolean isGlob = rule.equals(NameRules.EXCLUDE);
+      Selection names = isGlob ? Glob.filter(text) : Regex.of(text);
+      String last = Names.withoutSlash(Names.last(text));
+      (isGlob && !last.isEmpty() && Glob.firstSpecial(text, 0) < 0 && text.indexOf('\\') < 0
+              ? byLastName.computeIfAbsent(last, key -> new ArrayList<>(1))
+              : patterns)
+          .add(new Exclude(typed, (sides, name) -> names.selects(name)));
     }
   }
 
   /** Each with its option. */
-  public List<String> soFar() {
-    return idle.stream().map(Exclude::typed).toList();
+  public synchronized List<String> soFar() {
+    return List.copyOf(idle);
   }
 
-  @Override
-  public boolean selects(String name) {
-    idle.removeIf(exclude -> matches(exclude, name));
-    return true;
+  public synchronized boolean isEmpty() {
+    return idle.isEmpty();
   }
 
-  private static boolean matches(Exclude exclude, String name) {
-    try {
-      return exclude.pattern().selects(name);
-    } catch (UncheckedIOException tooCostly) {
-      // Whether that stops the job is for the filter itself to say.
-      return true;
+  /**
+   * Selects everything, and must be asked first. Rules on URIs are tried with the URI that a name
+   * has, or would have, in each of the sides.
+   */
+  public Selection on(List<Tree> sides) {
+    return new Selection() {
+      @Override
+      public boolean selects(String name) {
+        meet(sides, name);
+        return true;
+      }
+
+      @Override
+      public boolean mayContain(String directory) {
+        return selects(directory);
+      }
+    };
+  }
+
+  private synchronized void meet(List<Tree> sides, String name) {
+    if (idle.isEmpty()) {
+      return;
+    }
+    patterns.removeIf(exclude -> strike(exclude, sides, name));
+    for (String component : name.split("/", -1)) {
+      List<Exclude> alike = byLastName.get(component);
+      if (alike != null) {
+        alike.removeIf(exclude -> strike(exclude, sides, name));
+      }
     }
   }
 
-  @Override
-  public boolean mayContain(String directory) {
-    return selects(directory);
+  private boolean strike(Exclude exclude, List<Tree> sides, String name) {
+    try {
+      if (!exclude.pattern().test(sides, name)) {
+        return false;
+      }
+    } catch (UncheckedIOException tooCostly) {
+      // Whether that stops the job is for the filter itself to say.
+    }
+    idle.remove(exclude.typed());
+    return true;
   }
 }

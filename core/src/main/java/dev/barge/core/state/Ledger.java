@@ -60,6 +60,14 @@ public final class Ledger implements AutoCloseable {
     PUBLISHING,
     /** For a copy that may be appended to: two checksums, and the version that they are of. */
     SUMS,
+    /** An exclude with which a mirror has been allowed to delete. */
+    EXCLUDE,
+    /**
+     * For a filter: the files and bytes that mirrors have added since one was allowed to delete.
+     */
+    ADDED,
+    /** For a copy that a mirror did not delete: the name that its source may have been given. */
+    RENAMED,
     /** A lock in the target that a job has not removed. */
     LOCK
   }

@@ -28,7 +28,12 @@ import org.jspecify.annotations.Nullable;
  */
 public record Renames(EarlierNames earlier, String directory, @Nullable Mirror mirror) {
   /** What tells which of the target's files are going to be deleted anyway. */
-  public record Mirror(Tree source, Scope scope, Consumer<String> beforeChangeIn) {}
+  public record Mirror(Tree source, Scope scope, Permit permit, Consumer<String> beforeChangeIn) {}
+
+  /** Says whether the job would be allowed to delete a file that is surplus. */
+  public interface Permit {
+    boolean allows(Item file) throws StoreException;
+  }
 
   /** A target file that is still the verified copy of the source's version. */
   private record Proven(Item item, Known known) {}
@@ -134,7 +139,8 @@ public record Renames(EarlierNames earlier, String directory, @Nullable Mirror m
     // Where case is ignored, the old name would still answer afterwards, and be deleted.
     if (Names.folded(old.item().name()).equals(Names.folded(shipment.source().name()))
         || !isSurplus(shipment, old.item(), mirror)
-        || !hasRightAttributes(shipment, before)) {
+        || !hasRightAttributes(shipment, before)
+        || !mirror.permit().allows(old.item())) {
       return null;
     }
     String path = shipment.step().path();

@@ -1,0 +1,76 @@
+package dev.barge.core.delete;
+
+import dev.barge.core.report.Action;
+import dev.barge.core.report.Outcome;
+import dev.barge.core.select.Filter;
+import dev.barge.core.state.Ledger;
+import dev.barge.core.state.StateDirectory;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * What mirrors have added to the target since one was last allowed to delete. It is no part of the
+ * target's size, or a wrong source could make the target's own files look few.
+ */
+final class Additions {
+  /** Users' ledgers hold this form. */
+  private static final Pattern STORED = Pattern.compile("(\\d{1,18}) (\\d{1,18})");
+
+  private static final int RECENT_FILES = 1000;
+
+  private final Ledger ledger;
+  private final Filter filter;
+  private final String subject;
+
+  /** A merged file is reported once for each of its inputs. */
+  private final Set<String> recent = new LinkedHashSet<>();
+
+  private long files;
+  private long bytes;
+
+  Additions(Ledger ledger, Filter filter) {
+    this.ledger = ledger;
+    this.filter = filter;
+    this.subject = StateDirectory.digest(List.of(filter.rules().toString()));
+    Matcher stored = STORED.matcher(String.valueOf(ledger.fact(Ledger.Fact.ADDED, subject)));
+    if (stored.matches()) {
+      files = Long.parseLong(stored.group(1));
+      bytes = Long.parseLong(stored.group(2));
+    }
+  }
+
+  void add(Outcome outcome) {
+    if (outcome.action() != Action.COPIED && outcome.action() != Action.REPLACED) {
+      return;
+    }
+    synchronized (this) {
+      if (outcome.action() == Action.COPIED && recent.add(outcome.target())) {
+        files++;
+        if (recent.size() > RECENT_FILES) {
+          recent.remove(recent.iterator().next());
+        }
+      }
+      bytes += outcome.size();
+      ledger.setSoon(Ledger.Fact.ADDED, subject, files + " " + bytes);
+    }
+  }
+
+  synchronized long files() {
+    return files;
+  }
+
+  synchronized long bytes() {
+    return bytes;
+  }
+
+  void forget() {
+    if (filter.rules().isEmpty()) {
+      ledger.forgetAll(Ledger.Fact.ADDED);
+    } else {
+      ledger.forget(Ledger.Fact.ADDED, subject);
+    }
+  }
+}

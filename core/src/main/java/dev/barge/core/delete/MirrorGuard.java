@@ -1,0 +1,301 @@
+package dev.barge.core.delete;
+
+import dev.barge.core.Job;
+import dev.barge.core.list.Cursor;
+import dev.barge.core.list.Item;
+import dev.barge.core.list.Lister;
+import dev.barge.core.list.Lookahead;
+import dev.barge.core.list.Selection;
+import dev.barge.core.list.Tree;
+import dev.barge.core.plan.Placement;
+import dev.barge.core.plan.Scope;
+import dev.barge.core.plan.TargetView;
+import dev.barge.core.report.Outcome;
+import dev.barge.core.select.IdleExcludes;
+import dev.barge.core.state.Known;
+import dev.barge.core.state.Ledger;
+import dev.barge.core.state.MovedFiles;
+import dev.barge.store.Entry;
+import dev.barge.store.Names;
+import dev.barge.store.StoreException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decides whether a mirror may delete. What it needs to know of the two sides it lists for itself,
+ * and only as far as the answer takes. So the verdict is the same if the run was narrowed, and a
+ * run that deletes little pays nothing.
+ */
+public final class MirrorGuard {
+  private static final int FEW_FILES = 50;
+  private static final long FEW_BYTES = 1L << 30;
+  private static final int NAMES_SHOWN = 3;
+  private static final String BARGES_OWN = ".barge-";
+
+  private final Job job;
+  private final Placement placement;
+  private final Scope scope;
+  private final Lister lister;
+  private final Ledger ledger;
+  private final MovedFiles moved;
+  private final boolean narrowed;
+  private final Additions additions;
+  private @Nullable Boolean foreseenToPass;
+
+  /** The files that would go. */
+  static final class Loss {
+    private final List<String> names = new ArrayList<>();
+    private final List<String> foreignNames = new ArrayList<>();
+    private long files;
+    private long bytes;
+
+    /** Those that this pair never copied. */
+    private long foreign;
+
+    boolean isEmpty() {
+      return files == 0;
+    }
+  }
+
+  /**
+   * Guards one run.
+   *
+   * @param narrowed whether the placement has only some of the job's names
+   */
+  public MirrorGuard(
+      Job job,
+      Placement placement,
+      Scope scope,
+      Lister lister,
+      MovedFiles moved,
+      boolean narrowed) {
+    this.job = job;
+    this.placement = placement;
+    this.scope = scope;
+    this.lister = lister;
+    this.ledger = moved.ledger();
+    this.moved = moved;
+    this.narrowed = narrowed;
+    this.additions = new Additions(ledger, job.filter());
+  }
+
+  /** Hears of each copy's outcome, from any thread. */
+  public void saw(Outcome outcome) {
+    if (!job.dryRun() && placement.existing() != null) {
+      additions.add(outcome);
+    }
+  }
+
+  /** Whether a move has put this file in the target, which may make it the only copy. */
+  public boolean wasMoved(Item file) throws StoreException {
+    return moved.holds(file.entry().path(), ledger.files().at(file.name()));
+  }
+
+  void count(Item file, Loss loss) {
+    loss.files++;
+    loss.bytes += file.entry().size();
+    sample(loss.names, file);
+    // A row of another version is of a copy that someone else has replaced.
+    Known known = ledger.files().at(file.name());
+    if (known == null || !known.isOfTarget(file.entry())) {
+      loss.foreign++;
+      sample(loss.foreignNames, file);
+    }
+  }
+
+  private static void sample(List<String> names, Item file) {
+    if (names.size() < NAMES_SHOWN) {
+      names.add(file.name());
+    }
+  }
+
+  /** Why nothing may be deleted, or null, which is then put on record. */
+  @Nullable StoreException judge(Loss loss) throws StoreException {
+    // Renames that were let through have made the target smaller than it was.
+    StoreException refusal =
+        job.deleting().guarded() && Boolean.TRUE.equals(foreseenToPass) ? null : refusal(loss);
+    if (refusal == null) {
+      additions.forget();
+      // A look at a few names, none of them in doubt, has not put the excludes to the test.
+      if (!narrowed || loss.foreign > 0) {
+        newExcludes().forEach(exclude -> ledger.setSoon(Ledger.Fact.EXCLUDE, exclude, ""));
+      }
+    }
+    return refusal;
+  }
+
+  /**
+   * Whether the run is going to be allowed to delete, for one that takes files from their names
+   * before it has listed everything. Its source must be a snapshot.
+   */
+  public synchronized boolean willPass() {
+    if (foreseenToPass == null) {
+      try {
+        foreseenToPass =
+            (!job.deleting().guarded() && job.deleting().max() == Long.MAX_VALUE)
+                || refusal(foresee()) == null;
+      } catch (StoreException | Lister.OutOfOrder e) {
+        // The run's own listings tell what is wrong.
+        foreseenToPass = false;
+      }
+    }
+    return foreseenToPass;
+  }
+
+  private Loss foresee() throws StoreException {
+    Loss loss = new Loss();
+    try (Cursor source = lister.open(placement.sources());
+        Lookahead copies = new Lookahead(lister.open(placement.counterparts()))) {
+      TargetView target =
+          new TargetView(
+              copies,
+              item -> {
+                if (isAtStake(item)) {
+                  count(item, loss);
+                }
+              });
+      for (Item item = source.next(); item != null; item = source.next()) {
+        target.at(item.name());
+      }
+      target.drain();
+    }
+    return loss;
+  }
+
+  private boolean isAtStake(Item item) throws StoreException {
+    return isFile(item) && scope.coversInTarget(item) && !wasMoved(item);
+  }
+
+  static boolean isFile(Item item) {
+    return !item.name().endsWith("/") && !item.entry().isDirectory() && !item.isFolderMarker();
+  }
+
+  private @Nullable StoreException refusal(Loss loss) throws StoreException {
+    Job.Deleting options = job.deleting();
+    if (!options.guarded()) {
+      return loss.files <= options.max()
+          ? null
+          : StoreException.invalid(
+              "--max-delete",
+              "allows %d, and %s only in the target, such as %s. If that is meant, give it %d."
+                  .formatted(
+                      options.max(),
+                      files(loss.files) + (loss.files == 1 ? " is" : " are"),
+                      String.join(", ", loss.names),
+                      loss.files));
+    }
+    String reason = loss.foreign > 0 ? idleExclude(loss) : null;
+    if (reason == null
+        && (loss.files >= FEW_FILES || loss.bytes >= FEW_BYTES)
+        && !(options.allowEmptySource() && isSourceEmpty())) {
+      reason = majority(loss);
+    }
+    return reason == null
+        ? null
+        : StoreException.invalid(
+            placement.target().uri(placement.directory()),
+            reason + " If that is meant, add --max-delete=" + loss.files + ".");
+  }
+
+  private @Nullable String majority(Loss loss) throws StoreException {
+    long files = 0;
+    long bytes = 0;
+    long before = loss.files;
+    try (Cursor target = lister.openUnchecked(target(Selection.ALL))) {
+      for (Item item = target.next(); item != null; item = target.next()) {
+        if (isAtStake(item) && !Names.last(item.name()).startsWith(BARGES_OWN)) {
+          files++;
+          bytes += item.entry().size();
+          before = Math.max(loss.files, files - additions.files());
+          if (2 * loss.foreign <= before
+              && (2 * loss.files <= before
+                  || 2 * loss.bytes <= Math.max(0, bytes - additions.bytes()))) {
+            return null;
+          }
+        }
+      }
+    }
+    boolean foreign = 2 * loss.foreign > before;
+    return "would lose %d of its %s, %s, such as %s. Check SRC and DST."
+        .formatted(
+            loss.files,
+            files(before),
+            foreign
+                ? loss.foreign + " of them not known as copies from this source"
+                : "with over half of its bytes",
+            String.join(", ", foreign ? loss.foreignNames : loss.names));
+  }
+
+  private @Nullable String idleExclude(Loss loss) throws StoreException {
+    IdleExcludes idle = new IdleExcludes(newExcludes());
+    List<Tree> sides = new ArrayList<>(placement.sources());
+    sides.add(target(Selection.ALL));
+    Selection watching = idle.on(sides);
+    List<Tree> trees = new ArrayList<>(List.of(target(watching)));
+    placement.sources().forEach(source -> trees.add(source(source, watching)));
+    for (Tree tree : trees) {
+      if (!idle.isEmpty()) {
+        hasAny(tree, item -> idle.isEmpty());
+      }
+    }
+    List<String> left = idle.soFar();
+    return left.isEmpty()
+        ? null
+        : "would lose %s, %d of them not known as copies from this source, such as %s. The new %s%s matched no name, and may be mistyped."
+            .formatted(
+                files(loss.files),
+                loss.foreign,
+                String.join(", ", loss.foreignNames),
+                left.get(0),
+                left.size() == 1 ? "" : ", like " + (left.size() - 1) + " more,");
+  }
+
+  private List<String> newExcludes() {
+    return job.filter().excludes().stream()
+        .filter(exclude -> ledger.fact(Ledger.Fact.EXCLUDE, exclude) == null)
+        .toList();
+  }
+
+  private boolean isSourceEmpty() throws StoreException {
+    for (Tree source : placement.sources()) {
+      if (hasAny(
+          source(source, Selection.ALL),
+          item -> isFile(item) && !scope.ownInSource().holds(item) && !Scope.isStoresOwn(item))) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private boolean hasAny(Tree tree, Predicate<Item> wanted) throws StoreException {
+    try (Cursor items = lister.openUnchecked(tree)) {
+      for (Item item = items.next(); item != null; item = items.next()) {
+        if (wanted.test(item)) {
+          return true;
+        }
+      }
+      return false;
+    }
+  }
+
+  /** All of a source that the job is about, even if this run is narrowed. */
+  private Tree source(Tree source, Selection first) {
+    return job.filter().applyTo(new Tree(source.store(), source.root(), source.name(), first));
+  }
+
+  /** The same of the target. */
+  private Tree target(Selection first) {
+    String directory = placement.directory();
+    return new Tree(
+        placement.target(),
+        Entry.directory(directory, 0, null),
+        "",
+        first.and(job.filter().inTarget(placement.sources(), placement.target(), directory)));
+  }
+
+  static String files(long count) {
+    return count + (count == 1 ? " file" : " files");
+  }
+}
