@@ -57,6 +57,7 @@ public final class MirrorDeletions implements Deletions {
   private final Set<String> clearable = new HashSet<>();
 
   private final List<Directory> waiting = new ArrayList<>();
+  private MergedInputs merged = MergedInputs.NONE;
   private @Nullable String lastFile;
   private long fileCount;
   private long heldCount;
@@ -119,6 +120,11 @@ public final class MirrorDeletions implements Deletions {
   }
 
   @Override
+  public void include(MergedInputs inputs) {
+    merged = inputs;
+  }
+
+  @Override
   public boolean deletesInTarget() {
     return true;
   }
@@ -134,7 +140,8 @@ public final class MirrorDeletions implements Deletions {
 
   @Override
   public void beforeSuccessMarker(Directory directory) {
-    if (lastFile == null || !lastFile.startsWith(directory.name())) {
+    if ((lastFile == null || !lastFile.startsWith(directory.name()))
+        && !merged.areIn(directory.name())) {
       return;
     }
     directory.awaitDeletions();
@@ -156,6 +163,8 @@ public final class MirrorDeletions implements Deletions {
     StoreException refusal = veto != null ? veto : refusal();
     if (refusal == null) {
       delete(troubles.soFar());
+    } else {
+      merged.remove(deleter);
     }
     if (movedCount > 0) {
       notices.accept(
@@ -230,7 +239,7 @@ public final class MirrorDeletions implements Deletions {
       if (troubles.protect(file.name())) {
         heldBack.accept(file.name());
         heldCount++;
-      } else if (!spares(file)) {
+      } else if (!spares(file) && !merged.take(file)) {
         // Asked again, since a move may have ended meanwhile.
         going.add(file);
       }
@@ -251,6 +260,7 @@ public final class MirrorDeletions implements Deletions {
       batch.add(next.item());
     }
     deleteBatch(batch, troubles);
+    merged.remove(deleter);
     if (secondLook != null) {
       secondLook.end();
     }

@@ -68,6 +68,8 @@ public final class Ledger implements AutoCloseable {
     ADDED,
     /** For a copy that a mirror did not delete: the name that its source may have been given. */
     RENAMED,
+    /** For a merge record: its version, a checksum and its text, so that it is read only once. */
+    MERGE_RECORD,
     /** A lock in the target that a job has not removed. */
     LOCK
   }

@@ -17,7 +17,9 @@ import java.util.List;
 record VolumeReader(Volume volume, String root, ReadTwice twice) {
   Details details(Entry file) throws StoreException {
     boolean checked = reading(file, () -> volume.isHdfs(file.path()));
-    return new Details(checked ? List.of() : crc(file), Attributes.of(file.access()));
+    Attributes attributes =
+        reading(file, () -> Attributes.of(new VolumeAttributes(volume, root).access(file)));
+    return new Details(checked ? List.of() : crc(file), attributes);
   }
 
   List<Checksum> crc(Entry file) throws StoreException {
