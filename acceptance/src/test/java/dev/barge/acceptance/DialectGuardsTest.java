@@ -61,7 +61,7 @@ class DialectGuardsTest extends SiteFixture {
     }
 
     Run held = barge().run(words.toArray(String[]::new));
-    assertThat(held.exits(line.startsWith("distcp") ? 255 : 1).err())
+    assertThat(held.exits(line.startsWith("distcp") ? 25 : 1).err())
         .contains("add --barge=--max-delete=50.");
     assertThat(site.leaves("out/p/")).hasSize(51);
 
@@ -85,7 +85,7 @@ class DialectGuardsTest extends SiteFixture {
 
     assertThat(diff("s2", source, target).exits(255).err())
         .contains("add --barge=--allow-empty-source");
-    assertThat(diff("s3", source, target).exits(255).err())
+    assertThat(diff("s3", source, target).exits(25).err())
         .contains("add --barge=--max-delete=50.", "add --explain");
     assertThat(target.tree()).hasSize(51);
 

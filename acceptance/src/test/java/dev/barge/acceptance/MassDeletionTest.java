@@ -3,6 +3,11 @@ package dev.barge.acceptance;
 import static dev.barge.testkit.s3.Operation.LIST_OBJECTS;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.barge.core.Execution;
+import dev.barge.core.Job;
+import dev.barge.core.JobBuilder;
+import dev.barge.core.Listener;
+import dev.barge.core.select.Filter;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Files;
@@ -112,6 +117,41 @@ class MassDeletionTest extends SiteFixture {
     // What the source brought now counts as the target's.
     target.with("", serialNames("others/f", 60));
     assertDeleted(mirror(option, source.uri(""), target.uri("")).exits(0), 60);
+  }
+
+  @Test
+  void aMergedFileCountsAsItsInputs() throws IOException {
+    LocalSite source = local();
+    for (String name : serialNames("f", 120)) {
+      source.put(name, "row\n".repeat(100));
+    }
+    String[] line = {"--compact=1MiB", "--codec=gzip", source.uri(""), local().uri("")};
+    mirror(line).exits(0);
+    remove(source, serialNames("f", 60));
+    assertDeleted(mirror(line).exits(0), 60);
+
+    remove(source, serialNames("f", 115).subList(60, 115));
+    Run run = mirror(line);
+    assertHeld(run, 55);
+    assertThat(run.err()).contains("55 of its 60 files");
+  }
+
+  @Test
+  void theJavaApiHasTheGuards() throws IOException {
+    Site target = local().with("keep/k");
+    JobBuilder job =
+        Job.mirror(local().with("a").uri(""), target.uri(""))
+            .filter(Filter.builder().exclude("kep").build())
+            .stateDirectory(scratch.resolve("state"));
+
+    try (Execution run = new Execution(job.build(), new Listener() {})) {
+      assertThat(run.run().stoppedBy()).hasMessageContaining("kep matched no name");
+    }
+    assertThat(target.leaves("")).containsOnly("a", "keep/k");
+    try (Execution run = new Execution(job.maxDelete(Long.MAX_VALUE).build(), new Listener() {})) {
+      assertThat(run.run().succeeded()).isTrue();
+    }
+    assertThat(target.leaves("")).containsOnly("a");
   }
 
   @Test

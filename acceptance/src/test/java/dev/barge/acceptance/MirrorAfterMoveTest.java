@@ -40,7 +40,7 @@ class MirrorAfterMoveTest extends SiteFixture {
 
     assertDeleted(mirror(option, local().with("a").uri(""), target.uri("t")).exits(0), 0);
 
-    assertThat(target.leaves("t/d/")).hasSize(1);
+    assertThat(target.leaves("t/d/")).containsAnyOf("moved", "moved.gz");
   }
 
   @Test

@@ -126,6 +126,23 @@ class RenameDuringMirrorTest extends SiteFixture {
   }
 
   @Test
+  void norDoesItCostAnInputOfAMergedFile() throws IOException {
+    source = bucket().with("a/first.txt", "z/staging/p1.txt", "z/staging/p2.txt");
+    source.with("m/", serialNames("f", 90));
+    target = local();
+    run("--compact=1MiB").exits(0);
+    var before = target.tree("z/");
+    assertThat(before.keySet()).noneMatch(name -> name.endsWith("p1.txt"));
+    fake().pageSize(10);
+    midway(request -> rename("z/staging", "a/done"));
+
+    assertDeleted(run("--compact=1MiB").exits(1), 0);
+
+    assertThat(target.tree("z/")).isEqualTo(before);
+    assertDeleted(run("--compact=1MiB").exits(0), 2);
+  }
+
+  @Test
   void lookAlikesThatKeepArrivingHoldADeletionUpOnlyOnce() throws IOException {
     fill(Site.Type.FAKE, "--skip-trash");
     remove("z/staging/p1");

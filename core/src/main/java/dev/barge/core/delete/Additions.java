@@ -5,9 +5,7 @@ import dev.barge.core.report.Outcome;
 import dev.barge.core.select.Filter;
 import dev.barge.core.state.Ledger;
 import dev.barge.core.state.StateDirectory;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -19,14 +17,9 @@ final class Additions {
   /** Users' ledgers hold this form. */
   private static final Pattern STORED = Pattern.compile("(\\d{1,18}) (\\d{1,18})");
 
-  private static final int RECENT_FILES = 1000;
-
   private final Ledger ledger;
   private final Filter filter;
   private final String subject;
-
-  /** A merged file is reported once for each of its inputs. */
-  private final Set<String> recent = new LinkedHashSet<>();
 
   private long files;
   private long bytes;
@@ -42,20 +35,11 @@ final class Additions {
     }
   }
 
-  void add(Outcome outcome) {
-    if (outcome.action() != Action.COPIED && outcome.action() != Action.REPLACED) {
-      return;
-    }
-    synchronized (this) {
-      if (outcome.action() == Action.COPIED && recent.add(outcome.target())) {
-        files++;
-        if (recent.size() > RECENT_FILES) {
-          recent.remove(recent.iterator().next());
-        }
-      }
-      bytes += outcome.size();
-      ledger.setSoon(Ledger.Fact.ADDED, subject, files + " " + bytes);
-    }
+  /** Counts a file that is written. A merged file counts as its inputs. */
+  synchronized void add(Outcome written) {
+    files += written.action() == Action.COPIED ? 1 : 0;
+    bytes += written.size();
+    ledger.setSoon(Ledger.Fact.ADDED, subject, files + " " + bytes);
   }
 
   synchronized long files() {

@@ -189,7 +189,7 @@ public final class MirrorDeletions implements Deletions {
 
   /** Why nothing may be deleted, or null. */
   private @Nullable StoreException refusal() throws StoreException {
-    MirrorGuard.Loss loss = new MirrorGuard.Loss();
+    MirrorGuard.Loss loss = new MirrorGuard.Loss(/* ofInputs= */ merged != MergedInputs.NONE);
     for (ItemSpool.Keyed next = files.next(); next != null; next = files.next()) {
       if (!spares(next.item())) {
         stale.add(next.key(), next.item());
@@ -229,7 +229,7 @@ public final class MirrorDeletions implements Deletions {
       deleter.forEach(
           batch,
           file -> {
-            look.requireStale(file);
+            look.requireStale(file, guard != null && guard.isMergedInput(file));
             cleared.add(file);
           });
       batch.retainAll(cleared);
@@ -262,7 +262,7 @@ public final class MirrorDeletions implements Deletions {
     deleteBatch(batch, troubles);
     merged.remove(deleter);
     if (secondLook != null) {
-      secondLook.end();
+      secondLook.end(notices);
     }
     directories.remove(
         directory -> {

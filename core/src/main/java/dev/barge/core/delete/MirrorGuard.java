@@ -10,6 +10,7 @@ import dev.barge.core.list.Tree;
 import dev.barge.core.plan.Placement;
 import dev.barge.core.plan.Scope;
 import dev.barge.core.plan.TargetView;
+import dev.barge.core.report.Action;
 import dev.barge.core.report.Outcome;
 import dev.barge.core.select.IdleExcludes;
 import dev.barge.core.state.Known;
@@ -20,6 +21,7 @@ import dev.barge.store.Names;
 import dev.barge.store.StoreException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -42,6 +44,11 @@ public final class MirrorGuard {
   private final MovedFiles moved;
   private final boolean narrowed;
   private final Additions additions;
+
+  /** Source files that may have no copy, though they are not among the additions. */
+  private final LongAdder unwrittenFiles = new LongAdder();
+
+  private final LongAdder unwrittenBytes = new LongAdder();
   private @Nullable Boolean foreseenToPass;
 
   /** The files that would go. */
@@ -53,6 +60,13 @@ public final class MirrorGuard {
 
     /** Those that this pair never copied. */
     private long foreign;
+
+    /** Whether the target's merged files count as their inputs. */
+    private final boolean ofInputs;
+
+    Loss(boolean ofInputs) {
+      this.ofInputs = ofInputs;
+    }
 
     boolean isEmpty() {
       return files == 0;
@@ -83,8 +97,13 @@ public final class MirrorGuard {
 
   /** Hears of each copy's outcome, from any thread. */
   public void saw(Outcome outcome) {
-    if (!job.dryRun() && placement.existing() != null) {
+    Action action = outcome.action();
+    boolean writes = action == Action.COPIED || action == Action.REPLACED;
+    if (writes && !job.dryRun() && placement.existing() != null) {
       additions.add(outcome);
+    } else if (action == Action.COPIED || action.isProblem()) {
+      unwrittenFiles.increment();
+      unwrittenBytes.add(outcome.size());
     }
   }
 
@@ -99,10 +118,15 @@ public final class MirrorGuard {
     sample(loss.names, file);
     // A row of another version is of a copy that someone else has replaced.
     Known known = ledger.files().at(file.name());
-    if (known == null || !known.isOfTarget(file.entry())) {
+    if (!isMergedInput(file) && (known == null || !known.isOfTarget(file.entry()))) {
       loss.foreign++;
       sample(loss.foreignNames, file);
     }
+  }
+
+  /** One has the path of its merged file, whose record says that it came from this source. */
+  boolean isMergedInput(Item file) {
+    return !file.entry().path().equals(placement.directory() + file.name());
   }
 
   private static void sample(List<String> names, Item file) {
@@ -145,7 +169,7 @@ public final class MirrorGuard {
   }
 
   private Loss foresee() throws StoreException {
-    Loss loss = new Loss();
+    Loss loss = new Loss(/* ofInputs= */ false);
     try (Cursor source = lister.open(placement.sources());
         Lookahead copies = new Lookahead(lister.open(placement.counterparts()))) {
       TargetView target =
@@ -200,23 +224,30 @@ public final class MirrorGuard {
   }
 
   private @Nullable String majority(Loss loss) throws StoreException {
-    long files = 0;
-    long bytes = 0;
-    long before = loss.files;
-    try (Cursor target = lister.openUnchecked(target(Selection.ALL))) {
-      for (Item item = target.next(); item != null; item = target.next()) {
-        if (isAtStake(item) && !Names.last(item.name()).startsWith(BARGES_OWN)) {
-          files++;
-          bytes += item.entry().size();
-          before = Math.max(loss.files, files - additions.files());
-          if (2 * loss.foreign <= before
-              && (2 * loss.files <= before
-                  || 2 * loss.bytes <= Math.max(0, bytes - additions.bytes()))) {
-            return null;
+    long files = -additions.files();
+    long bytes = -additions.bytes();
+    List<Tree> trees = List.of(target(Selection.ALL));
+    if (loss.ofInputs) {
+      // The target's listing does not show inputs, and those that stay are the source's.
+      files += loss.files - unwrittenFiles.sum();
+      bytes += loss.bytes - unwrittenBytes.sum();
+      trees = sources(Selection.ALL);
+    }
+    for (Tree tree : trees) {
+      try (Cursor items = lister.openUnchecked(tree)) {
+        for (Item item = items.next(); item != null; item = items.next()) {
+          if ((loss.ofInputs ? isFile(item) && scope.takesFromSource(item) : isAtStake(item))
+              && !Names.last(item.name()).startsWith(BARGES_OWN)) {
+            files++;
+            bytes += item.entry().size();
+            if (isAtMostHalf(loss, files, bytes)) {
+              return null;
+            }
           }
         }
       }
     }
+    long before = Math.max(loss.files, files);
     boolean foreign = 2 * loss.foreign > before;
     return "would lose %d of its %s, %s, such as %s. Check SRC and DST."
         .formatted(
@@ -228,13 +259,18 @@ public final class MirrorGuard {
             String.join(", ", foreign ? loss.foreignNames : loss.names));
   }
 
+  private static boolean isAtMostHalf(Loss loss, long files, long bytes) {
+    return 2 * loss.foreign <= Math.max(0, files)
+        && (2 * loss.files <= files || 2 * loss.bytes <= Math.max(0, bytes));
+  }
+
   private @Nullable String idleExclude(Loss loss) throws StoreException {
     IdleExcludes idle = new IdleExcludes(newExcludes());
     List<Tree> sides = new ArrayList<>(placement.sources());
     sides.add(target(Selection.ALL));
     Selection watching = idle.on(sides);
     List<Tree> trees = new ArrayList<>(List.of(target(watching)));
-    placement.sources().forEach(source -> trees.add(source(source, watching)));
+    trees.addAll(sources(watching));
     for (Tree tree : trees) {
       if (!idle.isEmpty()) {
         hasAny(tree, item -> idle.isEmpty());
@@ -259,9 +295,9 @@ public final class MirrorGuard {
   }
 
   private boolean isSourceEmpty() throws StoreException {
-    for (Tree source : placement.sources()) {
+    for (Tree source : sources(Selection.ALL)) {
       if (hasAny(
-          source(source, Selection.ALL),
+          source,
           item -> isFile(item) && !scope.ownInSource().holds(item) && !Scope.isStoresOwn(item))) {
         return false;
       }
@@ -280,9 +316,11 @@ public final class MirrorGuard {
     }
   }
 
-  /** All of a source that the job is about, even if this run is narrowed. */
-  private Tree source(Tree source, Selection first) {
-    return job.filter().applyTo(new Tree(source.store(), source.root(), source.name(), first));
+  /** All of the sources that the job is about, even if this run is narrowed. */
+  private List<Tree> sources(Selection first) {
+    return placement.sources().stream()
+        .map(tree -> job.filter().applyTo(new Tree(tree.store(), tree.root(), tree.name(), first)))
+        .toList();
   }
 
   /** The same of the target. */

@@ -24,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -124,7 +125,7 @@ public final class SecondLook implements AutoCloseable {
   }
 
   /** Throws if the copy must stay. Any thread may ask. */
-  void requireStale(Item copy) throws StoreException {
+  void requireStale(Item copy, boolean merged) throws StoreException {
     // Once the file in doubt is copied, look-alikes that keep arriving hold nothing up.
     String earlier = ledger.fact(Ledger.Fact.RENAMED, copy.name());
     if (earlier != null && ledger.files().at(earlier) != null) {
@@ -137,7 +138,8 @@ public final class SecondLook implements AutoCloseable {
             ? unseen.stream()
             : traits(copy, version)
                 .flatMap(trait -> unseenByTrait.getOrDefault(trait, List.of()).stream());
-    Item file = candidates.filter(one -> mayBe(one, copy, version)).findFirst().orElse(null);
+    Item file =
+        candidates.filter(one -> mayBe(one, copy, version, merged)).findFirst().orElse(null);
     if (file == null) {
       return;
     }
@@ -161,7 +163,7 @@ public final class SecondLook implements AutoCloseable {
   }
 
   /** The version is the one that the copy was made of, if that is known. */
-  private boolean mayBe(Item file, Item copy, @Nullable String version) {
+  private boolean mayBe(Item file, Item copy, @Nullable String version, boolean merged) {
     Entry entry = file.entry();
     boolean sameName = stem(file).equals(stem(copy));
     // A file system's rename keeps the time and the id, though a new file may get a free id.
@@ -182,9 +184,11 @@ public final class SecondLook implements AutoCloseable {
     if (entry.size() == 0) {
       return sameName && copy.entry().size() == 0 && !stem(file).equals(Planner.SUCCESS_MARKER);
     }
+    // A part of a merged file cannot be read alone.
     return entry.version().equals(version)
         || (sameName && Codec.of(file.name()) != Codec.of(copy.name()))
-        || (entry.size() == copy.entry().size() && startAlike(file, copy));
+        || (entry.size() == copy.entry().size()
+            && (merged ? old || !keepsFiles : startAlike(file, copy)));
   }
 
   private boolean startAlike(Item file, Item copy) {
@@ -209,9 +213,18 @@ public final class SecondLook implements AutoCloseable {
   }
 
   /** Every copy has been judged. */
-  void end() {
-    if (!anyHeld.get()) {
-      ledger.forgetAll(Ledger.Fact.RENAMED);
+  void end(Consumer<String> notices) {
+    if (anyHeld.get()) {
+      return;
+    }
+    ledger.forgetAll(Ledger.Fact.RENAMED);
+    if (foundAny()) {
+      notices.accept(
+          "New or changed in the source during the run, and left for the next: "
+              + MirrorGuard.files(unseen.size())
+              + ", such as "
+              + unseen.get(0).uri()
+              + ".");
     }
   }
 
