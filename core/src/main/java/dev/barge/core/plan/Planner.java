@@ -190,13 +190,13 @@ public final class Planner implements AutoCloseable {
 
   private Visit enterParentsOf(Item item) throws StoreException {
     String name = item.name();
-    String path = item.entry().path();
+    // The last components can differ, as by a codec's suffix.
+    String path = Names.parent(item.entry().path());
     int length = Names.parent(name).length();
     while (visits.getFirst().directory.name().length() < length) {
       int end = name.indexOf('/', visits.getFirst().directory.name().length()) + 1;
       String parent = name.substring(0, end);
-      Entry unlisted =
-          Entry.directory(path.substring(0, path.length() - name.length() + end), 0, null);
+      Entry unlisted = Entry.directory(path.substring(0, path.length() - length + end), 0, null);
       pair(new Item(parent, unlisted, item.store(), false), enter(parent, null));
     }
     return visits.getFirst();
