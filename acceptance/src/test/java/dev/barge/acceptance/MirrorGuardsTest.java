@@ -76,6 +76,7 @@ class MirrorGuardsTest extends SiteFixture {
             "/dst/k",
             "--exclude",
             "a\\\\b",
+            "--max-delete=1",
             local().with("a").uri(""),
             target.uri("dst"))
         .exits(0);

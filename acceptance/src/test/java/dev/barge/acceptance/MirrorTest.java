@@ -147,7 +147,7 @@ class MirrorTest extends SiteFixture {
     LocalSite site = local();
     site.with("src/a", "dst/stale");
     site.shell("for i in $(seq 100); do ln dst/stale dst/link$i; done");
-    assertDeleted(mirror(site.uri("src"), site.uri("dst")).exits(0), 101);
+    assertDeleted(mirror("--max-delete=unlimited", site.uri("src"), site.uri("dst")).exits(0), 101);
     assertThat(site.leaves("dst/")).containsOnly("a");
   }
 
