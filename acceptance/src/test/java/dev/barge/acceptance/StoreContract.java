@@ -328,7 +328,7 @@ abstract class StoreContract extends SiteFixture {
   void storedChecksumsAreThoseOfTheContent() throws IOException {
     byte[] bytes = Site.noise(70_000);
     write("f", bytes);
-    List<Checksum> stored = store.storedChecksums(stat("f"));
+    List<Checksum> stored = store.provenDetails(stat("f")).checksums();
     assertThat(stored.isEmpty()).isNotEqualTo(storesChecksums());
     assertThat(stored).allMatch(sum -> sum.equals(new Bytes(bytes).checksum(sum.algorithm())));
   }

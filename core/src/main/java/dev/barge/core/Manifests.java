@@ -124,7 +124,11 @@ final class Manifests {
               file.version(),
               new Access(mode, null));
       Threads.await(
-          FileCopy.start(destination, new Item("", closed, from.store(), true), to.path()));
+          FileCopy.start(
+              destination,
+              new Item("", closed, from.store(), true),
+              to.path(),
+              workplace.statFile(to.store(), to.path())));
     }
   }
 

@@ -18,4 +18,13 @@ public record Details(List<Checksum> checksums, Attributes attributes, boolean t
   public static Details of(Entry file) {
     return new Details(List.of(), Attributes.of(file.access()));
   }
+
+  /** For a file whose listed time may be that of the source it was copied from. */
+  public static Details dated(List<Checksum> checksums, Entry file) {
+    return new Details(
+        checksums,
+        Attributes.of(file.access())
+            .preserving(
+                Preserved.NONE.with(Attribute.TIMES, Long.toString(file.modifiedMillis()))));
+  }
 }

@@ -25,7 +25,7 @@ public record Precondition(boolean applies, @Nullable Entry file) implements Ser
   /** Fails unless this holds for what was just found. A directory is for the store to refuse. */
   public void require(String uri, @Nullable Entry found) throws StoreException {
     Entry now = found == null || found.isDirectory() ? null : found;
-    boolean holds = file == null || now == null ? file == null && now == null : file.isSameAs(now);
+    boolean holds = file == null ? now == null : (now != null && file.isSameAs(now));
     if (applies && !holds) {
       throw StoreException.preconditionFailed(uri);
     }

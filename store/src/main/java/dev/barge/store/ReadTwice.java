@@ -1,6 +1,5 @@
 package dev.barge.store;
 
-import java.util.List;
 
 /**
  * Checks bytes that came with neither TLS nor a checksum, by fetching them again. TCP's own 16 bits
@@ -19,12 +18,8 @@ public final class ReadTwice {
   }
 
   public ReadTwice(Settings settings) throws StoreException {
-    Settings.Value value = settings.find(List.of(SETTING));
-    if (value != null && !value.text().matches("(?i)true|false")) {
-      throw StoreException.invalid(SETTING, "must be true or false.");
-    }
     this.gate = settings.gate();
-    this.on = value == null || Boolean.parseBoolean(value.text());
+    this.on = settings.isOn(SETTING);
   }
 
   /** False if the user has turned it off. */

@@ -374,4 +374,13 @@ public final class Settings {
     }
     return false;
   }
+
+  /** One of Barge's own switches, which is on unless it is set to false. */
+  public boolean isOn(String key) throws StoreException {
+    Value value = find(List.of(key));
+    if (value != null && !value.text().matches("(?i)true|false")) {
+      throw StoreException.invalid(key, "must be true or false.");
+    }
+    return value == null || Boolean.parseBoolean(value.text());
+  }
 }

@@ -90,14 +90,12 @@ public interface Store extends AutoCloseable {
     return Details.of(file);
   }
 
-  /** The checksums that the store holds for the whole file, best first. Moves no data. */
-  default List<Checksum> storedChecksums(Entry file) throws StoreException {
-    return details(file).checksums();
-  }
-
+  /**
+   * What it takes to compare a file with no data moved: the checksums that are proven to be of the
+   * whole file, and as {@link Attribute#TIMES} the time that it may have been given as a copy.
+   */
   default Details provenDetails(Entry file) throws StoreException {
-    Details d = traits().realDirectories() ? Details.of(file) : details(file);
-    return new Details(List.copyOf(storedChecksums(file)), d.attributes(), d.tagged());
+    return details(file);
   }
 
   /** The tags of an object whose {@link Details#tagged} is set. Takes a request. */

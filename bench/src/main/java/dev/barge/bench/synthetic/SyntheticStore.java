@@ -2,8 +2,10 @@ package dev.barge.bench.synthetic;
 
 import dev.barge.store.Access;
 import dev.barge.store.Algorithm;
+import dev.barge.store.Attributes;
 import dev.barge.store.ByteRange;
 import dev.barge.store.Checksum;
+import dev.barge.store.Details;
 import dev.barge.store.Download;
 import dev.barge.store.Entry;
 import dev.barge.store.Listing;
@@ -144,9 +146,11 @@ public final class SyntheticStore implements Store {
   }
 
   @Override
-  public List<Checksum> storedChecksums(Entry file) {
+  public Details provenDetails(Entry file) {
     checksumsAsked.increment();
-    return List.of(new Checksum(Algorithm.CRC32C, HEX.toHexDigits(file.path().hashCode())));
+    return new Details(
+        List.of(new Checksum(Algorithm.CRC32C, HEX.toHexDigits(file.path().hashCode()))),
+        Attributes.of(file.access()));
   }
 
   @Override

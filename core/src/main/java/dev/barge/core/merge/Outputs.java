@@ -208,7 +208,7 @@ final class Outputs {
             real.uploads(),
             real.owner(),
             /* durable= */ true);
-    Threads.await(FileCopy.start(uncounted, file, pass.path(name)));
+    Threads.await(FileCopy.start(uncounted, file, pass.path(name), null));
     Entry copy = pass.workplace().statFile(pass.target(), pass.path(name));
     if (copy == null) {
       throw StoreException.vanished(pass.uri(name));

@@ -76,7 +76,7 @@ public final class Backups {
       return;
     }
     String path = claimPath(file);
-    FileCopy.start(destination, file, path)
+    FileCopy.start(destination, file, path, null)
         .whenComplete(
             (done, failure) -> {
               claimed.remove(path);
@@ -103,7 +103,7 @@ public final class Backups {
       if (retrier.call(file.uri(), attempt -> store.rename(file.entry().path(), path))) {
         return true;
       }
-      Threads.await(FileCopy.start(destination, file, path));
+      Threads.await(FileCopy.start(destination, file, path, null));
       retrier.run(store.uri(path), attempt -> store.makeDurable(path));
       return false;
     } finally {

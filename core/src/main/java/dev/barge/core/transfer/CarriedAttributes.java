@@ -49,23 +49,29 @@ final class CarriedAttributes {
           + source.entry().modifiedMillis() % 1000;
     }
     Access access = behindGate(source.entry().access());
-    return access == null || access.readableByAll()
+    return access == null || (access.readableByAll() && !hasAcl())
         ? ""
         : Integer.toOctalString(access.mode())
             + "."
             + Integer.toHexString(Objects.hashCode(access.group()));
   }
 
-  /** Whether there is nothing to look for. No listing shows a change of tags. */
+  /** Whether there is nothing to look for. No listing shows a change of tags or of an ACL. */
   boolean areAsNoted(Known known) {
-    return known.carried().equals(note())
-        && !transfers.policy().movesSources()
-        && !(isBetweenBuckets() && transfers.preserving() != null);
+    boolean looks =
+        transfers.policy().movesSources()
+            || (transfers.preserving() != null && (isBetweenBuckets() || hasAcl()));
+    return !looks && known.carried().equals(note());
+  }
+
+  private boolean hasAcl() {
+    Access listed = source.entry().access();
+    return listed != null && listed.group() == null;
   }
 
   /** Takes what a comparison has already asked the stores. */
   void learn(Comparison.Verdict verdict) {
-    ofSource = verdict.ofSource();
+    ofSource = source.store().traits().realDirectories() ? null : verdict.ofSource();
     ofCopy = verdict.ofCopy();
   }
 
@@ -110,7 +116,8 @@ final class CarriedAttributes {
   /** The copy's access, less what the source does not allow. */
   private @Nullable Access closed(@Nullable Access has) throws StoreException {
     boolean isListed = source.store().traits().realDirectories();
-    Attributes own = isListed ? Attributes.of(source.entry().access()) : ofSource().attributes();
+    Attributes own =
+        isListed && !hasAcl() ? Attributes.of(source.entry().access()) : ofSource().attributes();
     Access allowed = behindGate(own.access());
     if (allowed == null || allowed.readableByAll()) {
       return has;
@@ -123,7 +130,7 @@ final class CarriedAttributes {
     boolean isPreserved =
         has != null
             && (isListed
-                ? has.group() == null && has.equals(allowed)
+                ? hasAcl() && has.equals(source.entry().access())
                 : AttributeText.ofMode(has.mode()).equals(own.preserved().get(Attribute.MODE)));
     return has == null || isPreserved ? has : Access.both(has, allowed);
   }
@@ -137,22 +144,35 @@ final class CarriedAttributes {
     return ObjectProperties.areCarried(source.store(), target);
   }
 
+  /** The name has another file by now. */
+  void forgetCopy() {
+    ofCopy = null;
+  }
+
+  /** Whether it is worth two requests to be sure that a new copy has them all. */
+  boolean mustLookAtNewCopy() {
+    Entry replaced = step.existing();
+    return isBetweenBuckets()
+        && !transfers.policy().dryRun()
+        && (transfers.policy().movesSources()
+            || transfers.preserving() != null
+            || (replaced != null && transfers.notes().differs(replaced)));
+  }
+
   /** Looks at an object anew, once it should have these attributes. */
   boolean areKeptBy(Entry copy, Attributes wanted) throws StoreException {
-    ofCopy = null;
+    forgetCopy();
     Attributes has = ofCopy(copy);
     return ObjectProperties.lacking(wanted, has) == null
         && Objects.equals(closed(has.access()), has.access());
   }
 
   /** Fails if a move would lose, with the source, what the copy does not have. */
-  void requireCarriedForMove(Entry copy, boolean isNew) throws StoreException {
+  void requireCarriedForMove(Entry copy) throws StoreException {
     if (!isBetweenBuckets() || !transfers.policy().movesSources() || transfers.policy().dryRun()) {
       return;
     }
-    if (isNew) {
-      ofCopy = null;
-    }
+
     String lacking = ObjectProperties.lacking(properties(), ofCopy(copy));
     if (lacking != null) {
       throw new StoreException(
@@ -160,7 +180,7 @@ final class CarriedAttributes {
           source.uri(),
           "is copied but not deleted, since the target does not keep "
               + lacking
-              + ". If that may be lost, use cp, and delete the source yourself.");
+              + ". If that may be lost, use cp and delete the source yourself, or for tags add -D fs.barge.tags=false.");
     }
   }
 

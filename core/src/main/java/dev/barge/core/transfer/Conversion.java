@@ -125,6 +125,7 @@ final class Conversion {
   }
 
   private void convert() {
+    carried.forgetCopy();
     try {
       transfers.shaping().permit(source, step.existing());
       if (attributes != null) {
@@ -170,7 +171,7 @@ final class Conversion {
               attributes == null ? "" : attributes.note(),
               standing,
               carried.note()));
-      carried.requireCarriedForMove(copy, action != Action.SKIPPED);
+      carried.requireCarriedForMove(copy);
     } catch (StoreException | RuntimeException e) {
       fail(e);
       return;

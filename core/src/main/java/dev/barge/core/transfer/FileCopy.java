@@ -97,13 +97,18 @@ public final class FileCopy implements Meter {
 
   /** Copies a file into a directory that exists. A worker must not wait for the result. */
   public static CompletableFuture<Boolean> start(
-      Destination destination, Item source, String path) {
+      Destination destination, Item source, String path, @Nullable Entry replaced) {
     CompletableFuture<Boolean> result = new CompletableFuture<>();
     new FileCopy(
             destination,
             source,
             path,
             new Client() {
+              @Override
+              public @Nullable Entry replaced() {
+                return replaced;
+              }
+
               @Override
               public void done(Receipt receipt) {
                 result.complete(true);

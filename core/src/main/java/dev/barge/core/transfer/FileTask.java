@@ -51,6 +51,9 @@ final class FileTask implements FileCopy.Client {
   /** The ledger's note on preserved attributes, while they are known to need nothing. */
   private @Nullable String keptNote;
 
+  /** Set once this task has sent the file. */
+  private @Nullable Action sent;
+
   private int backupsLeft = MAX_BACKUPS;
 
   FileTask(Transfers transfers, Step.CopyFile step) {
@@ -278,7 +281,9 @@ final class FileTask implements FileCopy.Client {
         existing,
         proof.checksum(),
         version ->
-            settle(Action.UPDATED, new Receipt(proof.verification(), version, proof.checksum())),
+            settle(
+                Objects.requireNonNullElse(sent, Action.UPDATED),
+                new Receipt(proof.verification(), version, proof.checksum())),
         now -> {
           replaced = now;
           copy();
@@ -400,7 +405,31 @@ final class FileTask implements FileCopy.Client {
 
   @Override
   public void done(Receipt receipt) {
-    settle(step.existing() != null ? Action.REPLACED : Action.COPIED, receipt);
+    boolean isFirst = sent == null;
+    Action action = step.existing() != null ? Action.REPLACED : Action.COPIED;
+    sent = action;
+    try {
+      Entry copy = copyOf(receipt);
+      carried.forgetCopy();
+      Attributes corrected =
+          isFirst && target.canCopyFrom(source.store()) && carried.mustLookAtNewCopy()
+              ? carried.correction(copy)
+              : null;
+      if (corrected != null) {
+        // A server that makes the copy itself may drop some headers.
+        replaced = copy;
+        updateObject(copy, receipt, corrected);
+        return;
+      }
+    } catch (StoreException | RuntimeException e) {
+      fail(e);
+      return;
+    }
+    settle(action, receipt);
+  }
+
+  private Entry copyOf(Receipt receipt) {
+    return Entry.file(step.path(), source.entry().size(), 0, receipt.version(), null);
   }
 
   private void settle(Action action, Receipt receipt) {
@@ -408,7 +437,7 @@ final class FileTask implements FileCopy.Client {
       finish(outcome(action == Action.SKIPPED ? Action.KEPT : action));
       return;
     }
-    Entry copy = Entry.file(step.path(), source.entry().size(), 0, receipt.version(), null);
+    Entry copy = copyOf(receipt);
     try {
       transfers.remember(
           step,
@@ -424,13 +453,7 @@ final class FileTask implements FileCopy.Client {
       if (backups != null) {
         backups.replaced(step.path());
       }
-      boolean isNew = action == Action.COPIED || action == Action.REPLACED;
-      // A server that makes the copy itself carries them all.
-      if (!(isNew
-          && target.canCopyFrom(source.store())
-          && receipt.verification() != Verification.READ_BACK)) {
-        carried.requireCarriedForMove(copy, isNew);
-      }
+      carried.requireCarriedForMove(copy);
     } catch (StoreException | RuntimeException e) {
       finish(transfers.failure(step, StoreException.explaining(source.uri(), e)));
       return;

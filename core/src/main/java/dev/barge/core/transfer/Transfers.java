@@ -62,7 +62,7 @@ public record Transfers(
       boolean trustsChecksums) {
     /** A stored checksum says nothing of damage on the disk, and a move leaves no other copy. */
     public boolean readsEarlierCopies() {
-      return movesSources && !trustsChecksums;
+      return movesSources && !trustsChecksums && !dryRun;
     }
   }
 

@@ -14,6 +14,7 @@ import dev.barge.store.Settings;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -21,15 +22,18 @@ import org.jspecify.annotations.Nullable;
 /** A store of keys, which finds files and directories by listing. */
 public abstract class ObjectStore implements Store {
   private static final int STAT_PAGE_KEYS = 50;
+  private static final String TAGS = "fs.barge.tags";
 
   private final RemoteBucket bucket;
   private final int pageKeys;
   private final ReadTwice twice;
+  private final boolean readsTags;
 
   /** Pages of a full listing hold up to {@code pageKeys} keys. */
   protected ObjectStore(RemoteBucket bucket, int pageKeys, Settings settings)
       throws StoreException {
     this.twice = new ReadTwice(settings);
+    this.readsTags = settings.isOn(TAGS);
     this.bucket = bucket;
     this.pageKeys = pageKeys;
   }
@@ -38,6 +42,15 @@ public abstract class ObjectStore implements Store {
 
   /** The object with exactly this key, found without listing. Null if there is none. */
   protected abstract @Nullable Entry object(String key) throws StoreException;
+
+  protected Map<String, String> fetchTags(Entry file) throws StoreException {
+    return Map.of();
+  }
+
+  @Override
+  public final Map<String, String> tags(Entry file) throws StoreException {
+    return readsTags ? fetchTags(file) : Map.of();
+  }
 
   /** Whether the server can start a listing at {@link PageRequest#after}. */
   protected boolean startsAfter() {

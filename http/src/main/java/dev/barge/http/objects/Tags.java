@@ -41,7 +41,8 @@ public final class Tags {
     } catch (StoreException e) {
       ServerError error = ServerError.behind(e);
       if (error != null && error.trouble() == Trouble.DENIED) {
-        throw e.adding("An object with tags also takes the right to set them.");
+        throw e.adding(
+            "An object with tags also takes the right to set them; -D fs.barge.tags=false leaves them out.");
       }
       if (error == null || !lacksTags.test(error)) {
         throw e;

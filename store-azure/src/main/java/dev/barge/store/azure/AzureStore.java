@@ -6,7 +6,6 @@ import dev.barge.http.objects.PageRequest;
 import dev.barge.store.Access;
 import dev.barge.store.Attributes;
 import dev.barge.store.ByteRange;
-import dev.barge.store.Checksum;
 import dev.barge.store.Details;
 import dev.barge.store.Download;
 import dev.barge.store.Entry;
@@ -165,12 +164,12 @@ final class AzureStore extends ObjectStore {
   }
 
   @Override
-  public List<Checksum> storedChecksums(Entry file) throws StoreException {
-    return reader.provenChecksums(file);
+  public Details provenDetails(Entry file) throws StoreException {
+    return reader.provenDetails(file);
   }
 
   @Override
-  public Map<String, String> tags(Entry file) throws StoreException {
+  protected Map<String, String> fetchTags(Entry file) throws StoreException {
     return reader.tags(file);
   }
 

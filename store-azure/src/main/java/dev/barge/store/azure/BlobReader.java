@@ -6,14 +6,12 @@ import dev.barge.http.objects.Page;
 import dev.barge.http.objects.Request;
 import dev.barge.http.objects.Tags;
 import dev.barge.store.ByteRange;
-import dev.barge.store.Checksum;
 import dev.barge.store.Details;
 import dev.barge.store.Download;
 import dev.barge.store.Entry;
 import dev.barge.store.Names;
 import dev.barge.store.StoreException;
 import dev.barge.store.StoreException.Kind;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -159,12 +157,16 @@ final class BlobReader {
     }
   }
 
-  List<Checksum> provenChecksums(Entry file) throws StoreException {
+  Details provenDetails(Entry file) throws StoreException {
     Map<String, String> headers = head(file);
     BlobChecksums checksums = BlobChecksums.of(file, headers);
+    Details claimed = details(checksums, headers);
     return checksums.claimed().isEmpty()
-        ? List.of()
-        : checksums.proven(committedBlocks(file, headers), isArchived(headers));
+        ? claimed
+        : new Details(
+            checksums.proven(committedBlocks(file, headers), isArchived(headers)),
+            claimed.attributes(),
+            claimed.tagged());
   }
 
   private static boolean isArchived(Map<String, String> headers) {

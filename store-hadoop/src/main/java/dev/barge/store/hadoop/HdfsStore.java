@@ -160,13 +160,17 @@ final class HdfsStore implements Store {
   }
 
   @Override
-  public List<Checksum> storedChecksums(Entry file) throws StoreException {
+  public Details provenDetails(Entry file) throws StoreException {
     HdfsFileStatus status = present(file);
     if (status.getLen() != file.size() || !file.version().startsWith(HdfsEntries.version(status))) {
       throw StoreException.changed(uri(file.path()));
     }
     Checksum checksum = CompositeCrcs.of(client, file.path(), status);
-    return checksum == null ? List.of() : List.of(checksum);
+    List<Checksum> checksums = checksum == null ? List.of() : List.of(checksum);
+    // Until it is read, a file's access time is that of its creation, which a given time precedes.
+    return status.getModificationTime() < status.getAccessTime()
+        ? Details.dated(checksums, file)
+        : new Details(checksums, Attributes.of(file.access()));
   }
 
   @Override

@@ -3,7 +3,6 @@ package dev.barge.store.hadoop;
 import dev.barge.store.Attribute;
 import dev.barge.store.Attributes;
 import dev.barge.store.ByteRange;
-import dev.barge.store.Checksum;
 import dev.barge.store.Delegation;
 import dev.barge.store.Details;
 import dev.barge.store.Download;
@@ -116,8 +115,8 @@ final class SnapshotView extends ReadOnlyStore {
   }
 
   @Override
-  public List<Checksum> storedChecksums(Entry file) throws StoreException {
-    return live.storedChecksums(inside(file));
+  public Details provenDetails(Entry file) throws StoreException {
+    return live.provenDetails(inside(file));
   }
 
   @Override

@@ -4,6 +4,7 @@ import dev.barge.store.Access;
 import dev.barge.store.Attribute;
 import dev.barge.store.Attributes;
 import dev.barge.store.ByteRange;
+import dev.barge.store.Details;
 import dev.barge.store.Download;
 import dev.barge.store.Entry;
 import dev.barge.store.Listing;
@@ -28,6 +29,7 @@ import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -122,6 +124,11 @@ final class LocalStore implements Store {
       return WindowsFiles.nameProblem(directory, name);
     }
     return problem != null || LocalFiles.encodes(name) ? problem : LocalFiles.NOT_ENCODABLE;
+  }
+
+  @Override
+  public Details provenDetails(Entry file) {
+    return Details.dated(List.of(), file);
   }
 
   @Override

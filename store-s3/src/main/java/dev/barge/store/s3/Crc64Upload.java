@@ -89,7 +89,7 @@ final class Crc64Upload extends S3Upload {
       throws StoreException {
     Boolean checkable = sourceHasCrc64;
     if (checkable == null) {
-      List<Checksum> stored = source.storedChecksums(from);
+      List<Checksum> stored = source.provenDetails(from).checksums();
       checkable = !stored.isEmpty() && stored.get(0).algorithm() == Algorithm.CRC64XZ;
       sourceHasCrc64 = checkable;
     }

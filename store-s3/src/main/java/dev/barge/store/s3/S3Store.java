@@ -128,7 +128,7 @@ final class S3Store extends ObjectStore {
   }
 
   @Override
-  public Map<String, String> tags(Entry file) throws StoreException {
+  protected Map<String, String> fetchTags(Entry file) throws StoreException {
     return reader.tags(file);
   }
 

@@ -117,7 +117,7 @@ final class ServerCopy {
       return new Receipt(Verification.NONE, version);
     }
     boolean doubted = false;
-    for (Checksum original : source.storedChecksums(from)) {
+    for (Checksum original : source.provenDetails(from).checksums()) {
       for (Checksum copied : bucket.headers().checksums(copy)) {
         if (copied.equals(original)) {
           return new Receipt(

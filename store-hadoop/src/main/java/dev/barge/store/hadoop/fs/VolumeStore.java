@@ -218,12 +218,12 @@ public final class VolumeStore implements Store {
   }
 
   @Override
-  public List<Checksum> storedChecksums(Entry file) throws StoreException {
+  public Details provenDetails(Entry file) throws StoreException {
     List<Checksum> stored = reader.crc(file);
     if (!stored.isEmpty()) {
       confirmUnchanged(file);
     }
-    return stored;
+    return Details.dated(stored, file);
   }
 
   @Override

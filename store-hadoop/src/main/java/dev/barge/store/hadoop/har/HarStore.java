@@ -1,7 +1,6 @@
 package dev.barge.store.hadoop.har;
 
 import dev.barge.store.ByteRange;
-import dev.barge.store.Checksum;
 import dev.barge.store.Delegation;
 import dev.barge.store.Details;
 import dev.barge.store.Download;
@@ -237,8 +236,8 @@ final class HarStore extends ReadOnlyStore {
   }
 
   @Override
-  public List<Checksum> storedChecksums(Entry file) throws StoreException {
-    return member(file) == null ? under.storedChecksums(file) : List.of();
+  public Details provenDetails(Entry file) throws StoreException {
+    return member(file) == null ? under.provenDetails(file) : Details.of(file);
   }
 
   @Override
