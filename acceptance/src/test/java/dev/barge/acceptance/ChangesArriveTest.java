@@ -3,11 +3,13 @@ package dev.barge.acceptance;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.barge.testkit.s3.Fault;
 import dev.barge.testkit.s3.Operation;
 import java.io.IOException;
 import java.nio.MappedByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.StandardOpenOption;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -121,6 +123,40 @@ class ChangesArriveTest extends SiteFixture {
     mv("--codec=" + codec.replace("gzip", "none"), between.uri(""), target.uri("")).exits(0);
 
     assertThat(properties(target)).endsWith("{rev=1} k=a b");
+  }
+
+  @Test
+  void aMoveKeepsASourceWhoseTagsTheTargetCannotKeep() throws IOException {
+    MinioSite source = minio();
+    put(source, "text/plain", Map.of(), "k=1");
+    Site target = bucket();
+    fake()
+        .faults()
+        .on(Operation.PUT_OBJECT)
+        .where(request -> !request.header("x-amz-tagging").isEmpty())
+        .inject(Fault.error(501, "NotImplemented"));
+
+    assertThat(mv(source.uri(""), target.uri("")).exits(1).err())
+        .contains("does not keep the tag k");
+    assertThat(source.names()).containsExactly("f");
+
+    assertDeleted(mv("-Dfs.barge.tags=false", source.uri(""), target.uri("")).exits(0), 1);
+  }
+
+  @Test
+  void aMoveMendsWhatTheServersOwnCopyDrops() throws IOException {
+    MinioSite source = minio();
+    MinioSite target = minio();
+    Instant expires = Instant.parse("2040-01-01T00:00:00Z");
+    var client = Servers.minio().client();
+    client.putObject(
+        request -> request.bucket(source.bucket).key("f").expires(expires),
+        RequestBody.fromString("x"));
+
+    assertCounts(mv(source.uri(""), target.uri("")), 1, 0, 0);
+
+    assertThat(client.headObject(request -> request.bucket(target.bucket).key("f")).expiresString())
+        .contains("2040");
   }
 
   @Test

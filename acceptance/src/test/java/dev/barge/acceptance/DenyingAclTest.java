@@ -37,6 +37,23 @@ class DenyingAclTest extends SiteFixture {
     assertThat(target.names()).hasSize(5);
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"", "d/", "d/f"})
+  void aDenialOnTheWayToAFileArrivesEvenAfterItsCopy(String denied) throws IOException {
+    HdfsSite hdfs = hdfs();
+    hdfs.with("d/f");
+    LocalSite earlier = local();
+    LocalSite later = local();
+    cp(hdfs.uri(""), earlier.uri("t")).exits(0);
+    grant(hdfs, denied, "user:bob:---");
+
+    cp(hdfs.uri(""), earlier.uri("t")).exits(0);
+    cp(hdfs.uri(""), later.uri("t")).exits(0);
+
+    assertThat(earlier.mode("t/d/f")).isEqualTo("600");
+    assertThat(later.mode("t/" + denied)).endsWith("00");
+  }
+
   @Test
   void onlyAnEntryWithAnAclThatAllMayUseCostsACall() throws IOException {
     HdfsSite hdfs = hdfs();

@@ -85,7 +85,7 @@ final class JobContext implements AutoCloseable {
   }
 
   Placement place(List<Location> sources, boolean into, Filter filter) throws StoreException {
-    return new Placer(workplace, lister, sourceStores, targetStores, filter)
+    return new Placer(workplace, lister, sourceStores, targetStores, filter, job.preserve())
         .place(sources, job.target(), into, job.contents());
   }
 

@@ -7,6 +7,7 @@ import dev.barge.core.delete.MirrorGuard;
 import dev.barge.core.delete.MoveDeletions;
 import dev.barge.core.delete.SecondLook;
 import dev.barge.core.list.Lister;
+import dev.barge.core.list.ShieldedDirectories;
 import dev.barge.core.list.Tree;
 import dev.barge.core.lock.Role;
 import dev.barge.core.merge.Layout;
@@ -144,7 +145,8 @@ final class Passes implements AutoCloseable {
         new Planner(
             placement,
             setup.scope(),
-            lister.open(placement.sources()),
+            ShieldedDirectories.among(
+                lister.open(placement.sources()), job.preserve(), context.workplace),
             guarded
                 ? guard.counterparts(lister, setup.scope(), deletions.deletesInTarget())
                 : lister.open(placement.counterparts()),

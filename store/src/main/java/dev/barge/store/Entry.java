@@ -69,6 +69,10 @@ public record Entry(
     return new Entry(otherPath, kind, size, modifiedMillis, version, access, problem, listed);
   }
 
+  public Entry withAccess(@Nullable Access other) {
+    return new Entry(path, kind, size, modifiedMillis, version, other, problem, listed);
+  }
+
   public Entry listing(Preserved values) {
     return new Entry(path, kind, size, modifiedMillis, version, access, problem, values);
   }
@@ -76,6 +80,11 @@ public record Entry(
   /** A directory with a version that is the same under every name that leads to it. */
   public Entry identifiedBy(String identity) {
     return new Entry(path, kind, size, modifiedMillis, identity, access, problem, listed);
+  }
+
+  /** An ACL shows in a listing as a group that is known, and that the access does not name. */
+  public boolean hasAcl() {
+    return access != null && access.group() == null && listed.has(Attribute.GROUP);
   }
 
   public boolean isOpen() {

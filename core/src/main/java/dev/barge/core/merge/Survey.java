@@ -7,6 +7,7 @@ import dev.barge.core.list.Cursor;
 import dev.barge.core.list.Item;
 import dev.barge.core.list.Lookahead;
 import dev.barge.core.list.Selection;
+import dev.barge.core.list.ShieldedDirectories;
 import dev.barge.core.list.Tree;
 import dev.barge.core.lock.Locks;
 import dev.barge.core.lock.Role;
@@ -53,7 +54,12 @@ final class Survey {
   }
 
   void listSources() throws StoreException {
-    try (Lookahead items = new Lookahead(pass.lister().open(pass.placement().sources()))) {
+    try (Lookahead items =
+        new Lookahead(
+            ShieldedDirectories.among(
+                pass.lister().open(pass.placement().sources()),
+                pass.job().preserve(),
+                pass.workplace()))) {
       for (Item item = items.next(); item != null; item = items.next()) {
         if (tables != null) {
           tables.listed(item.name());

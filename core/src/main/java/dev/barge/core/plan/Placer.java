@@ -5,6 +5,7 @@ import dev.barge.core.list.Item;
 import dev.barge.core.list.Lister;
 import dev.barge.core.list.Lookahead;
 import dev.barge.core.list.Selection;
+import dev.barge.core.list.ShieldedDirectories;
 import dev.barge.core.list.Stores;
 import dev.barge.core.list.Stores.Place;
 import dev.barge.core.list.Stores.Source;
@@ -12,6 +13,7 @@ import dev.barge.core.list.Tree;
 import dev.barge.core.run.Threads;
 import dev.barge.core.run.Workplace;
 import dev.barge.core.select.Filter;
+import dev.barge.store.Attribute;
 import dev.barge.store.Entry;
 import dev.barge.store.Location;
 import dev.barge.store.Names;
@@ -41,9 +43,16 @@ public final class Placer {
   private final Stores sourceStores;
   private final Stores targetStores;
   private final Filter filter;
+  private final Set<Attribute> preserved;
 
   public Placer(
-      Workplace workplace, Lister lister, Stores sourceStores, Stores targetStores, Filter filter) {
+      Workplace workplace,
+      Lister lister,
+      Stores sourceStores,
+      Stores targetStores,
+      Filter filter,
+      Set<Attribute> preserved) {
+    this.preserved = preserved;
     this.workplace = workplace;
     this.lister = lister;
     this.sourceStores = sourceStores;
@@ -136,8 +145,12 @@ public final class Placer {
         source.store().uri(source.root().path()) + " to " + store.uri(target.path()));
   }
 
-  private Tree tree(Source source, String name, Selection glob) {
-    return filter.applyTo(new Tree(source.store(), source.root(), name, glob));
+  private Tree tree(Source source, String name, Selection glob) throws StoreException {
+    Entry root =
+        ShieldedDirectories.areNeeded(preserved)
+            ? ShieldedDirectories.of(workplace, source.store(), source.root())
+            : source.root();
+    return filter.applyTo(new Tree(source.store(), root, name, glob));
   }
 
   private @Nullable Entry directoryOrNull(Store store, String path) throws StoreException {

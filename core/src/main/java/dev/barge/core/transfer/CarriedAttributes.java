@@ -65,8 +65,7 @@ final class CarriedAttributes {
   }
 
   private boolean hasAcl() {
-    Access listed = source.entry().access();
-    return listed != null && listed.group() == null;
+    return source.entry().hasAcl();
   }
 
   /** Takes what a comparison has already asked the stores. */
@@ -100,7 +99,9 @@ final class CarriedAttributes {
     }
     if (target.traits().realDirectories()) {
       Access closed = closed(copy.access());
-      return Objects.equals(closed, copy.access()) ? null : Attributes.of(closed);
+      return Objects.equals(closed, copy.access()) || hasPreservedMode(copy)
+          ? null
+          : Attributes.of(closed);
     }
     if (closed(null) == null) {
       return null;
@@ -126,13 +127,18 @@ final class CarriedAttributes {
       Access both = Objects.requireNonNull(Access.both(allowed, has));
       return has != null && (has.mode() & ~both.modeInAnyGroup() & NOT_THE_OWNER) == 0 ? has : both;
     }
-    // With an ACL on both sides, or a recorded mode, the same bits can only have been preserved.
-    boolean isPreserved =
-        has != null
-            && (isListed
-                ? hasAcl() && has.equals(source.entry().access())
-                : AttributeText.ofMode(has.mode()).equals(own.preserved().get(Attribute.MODE)));
-    return has == null || isPreserved ? has : Access.both(has, allowed);
+    return has == null ? null : Access.both(has, allowed);
+  }
+
+  /**
+   * Whether an earlier job with {@code --preserve} has given the copy exactly its source's rights.
+   */
+  private boolean hasPreservedMode(Entry copy) throws StoreException {
+    Access has = Objects.requireNonNull(copy.access());
+    return source.store().traits().realDirectories()
+        ? hasAcl() && copy.hasAcl() && has.equals(source.entry().access())
+        : AttributeText.ofMode(has.mode())
+            .equals(ofSource().attributes().preserved().get(Attribute.MODE));
   }
 
   private @Nullable Access behindGate(@Nullable Access access) {
