@@ -109,7 +109,8 @@ record TextStart(Format format, int headerEnd, String likeness, @Nullable Lead l
   private static char delimiterOf(String line) {
     char best = DELIMITERS.charAt(0);
     int most = 1;
-    for (char delimiter : DELIMITERS.toCharArray()) {
+    for (int i = 0; i < DELIMITERS.length(); i++) {
+      char delimiter = DELIMITERS.charAt(i);
       int count = line.indexOf(delimiter) < 0 ? 1 : fields(line, delimiter).size();
       if (count > most) {
         most = count;
