@@ -169,4 +169,18 @@ class MergedMirrorTest extends MergeFixture {
 
     assertThat(target.bytes("x-00000")).isEqualTo(new byte[6]);
   }
+
+  @Test
+  void aSourceThatHasLostMostInputsTripsTheGuard() throws IOException {
+    pair(LOCAL, LOCAL);
+    List<String> names = serialNames("d/f", 60);
+    putNamed(names.toArray(String[]::new));
+    run("mirror", COMPACT).exits(0);
+    source.delete("d/");
+    putNamed(names.get(0));
+
+    assertThat(run("mirror", COMPACT).exits(1).err()).contains("--max-delete=59");
+
+    assertThat(records()).isEqualTo(names);
+  }
 }
