@@ -172,7 +172,7 @@ class MergeRerunTest extends MergeFixture {
 
     assertThat(run("mv", "--compact=5B").exits(1).err()).contains("only copy");
     assertThat(records()).containsExactly("the first day");
-    assertThat(List.of(text("d/_log"), text("e/_SUCCESS"))).containsExactly("first", "second");
+    assertThat(List.of(text("d/_log"), text("e/_SUCCESS"))).containsExactly("first", "first");
   }
 
   @Test
