@@ -125,7 +125,7 @@ class BatchDeleteTest extends SiteFixture {
   }
 
   private Run mirrorOneFileTo(Site target) throws IOException {
-    return mirror(local().with("kept").uri(""), target.uri("dst"));
+    return mirror("--max-delete=unlimited", local().with("kept").uri(""), target.uri("dst"));
   }
 
   @ParameterizedTest
@@ -139,7 +139,7 @@ class BatchDeleteTest extends SiteFixture {
     Run run =
         command.equals("mv")
             ? mv(site.uri("old"), site.uri("new"))
-            : mirror(site.uri("new"), site.uri("old"));
+            : mirror("--max-delete=unlimited", site.uri("new"), site.uri("old"));
 
     assertDeleted(run.exits(0), 1202);
   }
