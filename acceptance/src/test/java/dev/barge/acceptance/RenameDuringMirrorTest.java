@@ -100,6 +100,18 @@ class RenameDuringMirrorTest extends SiteFixture {
   }
 
   @ParameterizedTest
+  @MethodSource("fileSystems")
+  void aRenamedFileThatHasNoCopyYetIsNotPassedOverInSilence(Site.Type type) throws IOException {
+    fill(type, "--skip-trash");
+    source.with("a/second", "z/new/p2");
+    midway(request -> rename("z/new", "a/new"));
+
+    assertThat(run("--skip-trash").exits(1).err()).contains(source.uri("a/new/p2"));
+
+    assertCounts(run("--skip-trash"), 1, 94, 0);
+  }
+
+  @ParameterizedTest
   @MethodSource("stores")
   void norDoesItWithNoLedger(Site.Type type) throws IOException {
     fill(type, "--state-dir=" + scratch.resolve("lost"));

@@ -8,6 +8,7 @@ import dev.barge.core.plan.Placement;
 import dev.barge.core.plan.Scope;
 import dev.barge.core.select.Filter;
 import dev.barge.core.state.Ledger;
+import dev.barge.core.state.MovedFiles;
 import dev.barge.core.state.StateDirectory;
 import dev.barge.store.Location;
 import dev.barge.store.ReadOnlyStore;
@@ -15,7 +16,6 @@ import dev.barge.store.Store;
 import dev.barge.store.StoreException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Places a job that copies, and refuses one that must not run. Writes nothing. */
@@ -179,7 +179,7 @@ final class Admission {
   }
 
   /** Refuses a mirror that would only delete. An emptied source may still hold its trash. */
-  void requireFilesToMirror(Scope scope) throws StoreException {
+  void requireFilesToMirror(Scope scope, MovedFiles moved) throws StoreException {
     if (mirrored == null
         || job.deleting().allowEmptySource()
         || mirrored.counterparts().isEmpty()) {
@@ -190,7 +190,9 @@ final class Admission {
         return;
       }
     }
-    if (hasFile(mirrored.counterparts().get(0), scope::sparesInTarget)) {
+    if (hasFile(
+        mirrored.counterparts().get(0),
+        item -> scope.sparesInTarget(item) || moved.holds(item.entry().path(), null))) {
       throw StoreException.invalid(
           mirrored.sources().get(0).uri(),
           (job.filter().rules().isEmpty() ? "has no files" : "has no files that pass the filters")
@@ -198,8 +200,12 @@ final class Admission {
     }
   }
 
+  private interface Ignored {
+    boolean test(Item item) throws StoreException;
+  }
+
   /** What cannot be listed may hold files, and keeps anything from being deleted anyway. */
-  private boolean hasFile(Tree tree, Predicate<Item> ignored) throws StoreException {
+  private boolean hasFile(Tree tree, Ignored ignored) throws StoreException {
     try (Cursor cursor = context.lister.openUnchecked(tree)) {
       for (Item item = cursor.next(); item != null; item = cursor.next()) {
         if (!item.entry().isDirectory() && !item.isFolderMarker() && !ignored.test(item)) {

@@ -64,7 +64,7 @@ final class CopyRun implements AutoCloseable {
       return finish(deletions);
     } catch (StoreException e) {
       if (!books.isAccepted()) {
-        throw e;
+        throw context.causeOf(e);
       }
       return books.isTreeWhole() && course.isHidden() ? context.end(e) : context.endEarly(e);
     } finally {

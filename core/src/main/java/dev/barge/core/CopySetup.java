@@ -40,7 +40,7 @@ record CopySetup(
     Scope scope = course.scope(placement, state.directory(), notes);
     SnapshotRun snapshots = course.snapshots();
     if (snapshots == null || !snapshots.sourceHasFiles()) {
-      course.admission().requireFilesToMirror(scope);
+      course.admission().requireFilesToMirror(scope, new MovedFiles(ledger, notes));
     }
     Destination destination =
         new Destination(

@@ -29,6 +29,7 @@ import dev.barge.store.StoreException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -165,6 +166,7 @@ final class JobContext implements AutoCloseable {
   Pass pass(
       Placement placement,
       Scope scope,
+      Lister lister,
       TargetNotes notes,
       Ledger ledger,
       Consumer<Outcome> outcomes) {
@@ -185,6 +187,11 @@ final class JobContext implements AutoCloseable {
   void giveUp(StoreException reason) {
     hopeless = reason;
     workplace.retrier().cancel();
+  }
+
+  /** Why the job gave up, if it has. Other failures then only say that it was stopped. */
+  StoreException causeOf(StoreException failure) {
+    return Objects.requireNonNullElse(hopeless, failure);
   }
 
   /** The state directory; a dry run creates none. */
@@ -282,7 +289,7 @@ final class JobContext implements AutoCloseable {
     dismissCluster();
     StoreException stoppedBy = failure;
     if (workplace.retrier().isCancelled()) {
-      stoppedBy = hopeless != null ? hopeless : Threads.cancelled();
+      stoppedBy = causeOf(Threads.cancelled());
     }
     return new Result(progress.summary(), stoppedBy);
   }

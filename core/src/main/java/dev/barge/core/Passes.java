@@ -10,7 +10,6 @@ import dev.barge.core.list.Lister;
 import dev.barge.core.list.ShieldedDirectories;
 import dev.barge.core.list.Tree;
 import dev.barge.core.lock.Role;
-import dev.barge.core.merge.Layout;
 import dev.barge.core.merge.Pass;
 import dev.barge.core.merge.PlainJobs;
 import dev.barge.core.merge.Reshaping;
@@ -171,19 +170,7 @@ final class Passes implements AutoCloseable {
       Deletions deletions,
       FileTable.Reader known)
       throws StoreException {
-    Pass pass =
-        new Pass(
-            job,
-            placement,
-            setup.scope(),
-            context.workplace,
-            lister,
-            context.progress,
-            setup.notes(),
-            new Layout(placement, context.workplace, setup.notes()),
-            ledger,
-            this::record,
-            context::notice);
+    Pass pass = context.pass(placement, setup.scope(), lister, setup.notes(), ledger, this::record);
     Reshaping work = new Reshaping(pass, transfers, deletions, setup.locks());
     reshaping = work;
     work.prepare();
@@ -296,10 +283,7 @@ final class Passes implements AutoCloseable {
 
   /** Null if no rename in the source can cost a copy. */
   private @Nullable SecondLook secondLook(Placement placement) {
-    return mirrorGuard == null
-            || job.dryRun()
-            || course.snapshots() != null
-            || placement.existing() == null
+    return mirrorGuard == null || job.dryRun() || course.snapshots() != null
         ? null
         : new SecondLook(
             placement.sources(),

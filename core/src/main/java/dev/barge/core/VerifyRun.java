@@ -134,7 +134,7 @@ final class VerifyRun {
           if (reshaped) {
             try (ReshapedVerification verification =
                 new ReshapedVerification(
-                    context.pass(placement, scope, notes, none, context::record))) {
+                    context.pass(placement, scope, context.lister, notes, none, context::record))) {
               verification.run(verifier);
             }
           } else {

@@ -185,6 +185,9 @@ public final class MirrorDeletions implements Deletions {
     if (refusal != null) {
       throw refusal.adding("Nothing was deleted.");
     }
+    if (secondLook != null) {
+      secondLook.end(notices);
+    }
   }
 
   /** Why nothing may be deleted, or null. */
@@ -200,7 +203,10 @@ public final class MirrorDeletions implements Deletions {
     }
     try {
       StoreException refusal = guard == null ? null : guard.judge(loss);
-      if (refusal == null && secondLook != null && !loss.isEmpty()) {
+      if (refusal == null
+          && secondLook != null
+          && (!loss.isEmpty()
+              || (secondLook.showsRenames() && deleter.progress().summary().copied() > 0))) {
         secondLook.take();
       }
       return refusal;
@@ -261,9 +267,7 @@ public final class MirrorDeletions implements Deletions {
     }
     deleteBatch(batch, troubles);
     merged.remove(deleter);
-    if (secondLook != null) {
-      secondLook.end(notices);
-    }
+
     directories.remove(
         directory -> {
           boolean protect = troubles.protect(directory.name());

@@ -49,6 +49,10 @@ public final class SecondLook implements AutoCloseable {
   private final Ledger ledger;
   private final SortedEntries seen = new SortedEntries();
   private final List<Item> unseen = new ArrayList<>();
+
+  /** Those that were there before the run, under other names. */
+  private final List<Item> missed = new ArrayList<>();
+
   private final Map<String, List<Item>> unseenByTrait = new HashMap<>();
   private final Map<String, Integer> heads = new ConcurrentHashMap<>();
   private final AtomicBoolean anyHeld = new AtomicBoolean();
@@ -90,6 +94,9 @@ public final class SecondLook implements AutoCloseable {
                 && first.version().equals(entry.version());
         if (!wasSeen && entry.isFile() && !item.isFolderMarker() && scope.takesFromSource(item)) {
           addUnseen(item);
+          if (isOld(item) && (first == null || !first.path().equals(item.name()))) {
+            missed.add(item);
+          }
         }
       }
     } catch (Lister.OutOfOrder e) {
@@ -118,6 +125,11 @@ public final class SecondLook implements AutoCloseable {
 
   private static String stem(Item file) {
     return Codec.stem(Names.last(file.name()));
+  }
+
+  /** Whether a renamed file can be told from a new one, even if it has no copy. */
+  boolean showsRenames() {
+    return sources.stream().anyMatch(tree -> tree.store().traits().realDirectories());
   }
 
   boolean foundAny() {
@@ -166,12 +178,8 @@ public final class SecondLook implements AutoCloseable {
   private boolean mayBe(Item file, Item copy, @Nullable String version, boolean merged) {
     Entry entry = file.entry();
     boolean sameName = stem(file).equals(stem(copy));
-    // A file system's rename keeps the time and the id, though a new file may get a free id.
     boolean keepsFiles = file.store().traits().realDirectories();
-    boolean old =
-        keepsFiles
-            && (entry.modifiedMillis() < startMillis
-                || entry.modifiedMillis() > System.currentTimeMillis());
+    boolean old = isOld(file);
     if (file.name().equals(copy.name()) || (old && sameName)) {
       return true;
     }
@@ -189,6 +197,13 @@ public final class SecondLook implements AutoCloseable {
         || (sameName && Codec.of(file.name()) != Codec.of(copy.name()))
         || (entry.size() == copy.entry().size()
             && (merged ? old || !keepsFiles : startAlike(file, copy)));
+  }
+
+  /** A file system's rename keeps the time and the id, though a new file may get a free id. */
+  private boolean isOld(Item file) {
+    long modified = file.entry().modifiedMillis();
+    return file.store().traits().realDirectories()
+        && (modified < startMillis || modified > System.currentTimeMillis());
   }
 
   private boolean startAlike(Item file, Item copy) {
@@ -212,12 +227,17 @@ public final class SecondLook implements AutoCloseable {
     return head;
   }
 
-  /** Every copy has been judged. */
-  void end(Consumer<String> notices) {
+  /** Every copy has been judged. Fails if a rename has hidden a file from the run. */
+  void end(Consumer<String> notices) throws StoreException {
     if (anyHeld.get()) {
       return;
     }
     ledger.forgetAll(Ledger.Fact.RENAMED);
+    if (!missed.isEmpty()) {
+      throw changed(
+          "has %s that the run did not see, since they were renamed meanwhile, such as %s."
+              .formatted(MirrorGuard.files(missed.size()), missed.get(0).uri()));
+    }
     if (foundAny()) {
       notices.accept(
           "New or changed in the source during the run, and left for the next: "
