@@ -28,7 +28,8 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /**
  * Random trees and edits, runs that meet faults, cancels and kills, and then a rerun, all under the
- * eyes of a {@link Referee}.
+ * eyes of a {@link Referee}. {@link RandomLossesTest} adds other jobs and writers, and judges which
+ * files are conflicts.
  *
  * <p>{@code -Dbarge.rounds=N -Dbarge.seed=S} plays the seeds from S on. A seed fixes what is done
  * to a run, but not how far its threads have come by then.
@@ -66,6 +67,7 @@ class RandomRunsTest extends PairFixture {
   private RandomEdits targetEdits;
   private Optional<String> large = Optional.empty();
   private boolean ledgerDamaged;
+  private boolean replacesConflicts;
   private boolean targetListsInOrder = true;
 
   /**
@@ -83,6 +85,7 @@ class RandomRunsTest extends PairFixture {
   @MethodSource("seeds")
   void nothingIsEverWrongOrLostAndARerunFinishes(long seed) {
     dice = new Dice(seed);
+    replacesConflicts = seed / ROUNDS_PER_KILL % 2 == 0;
     try {
       play(seed % ROUNDS_PER_KILL == 0);
     } catch (Exception | AssertionError e) {
@@ -196,12 +199,19 @@ class RandomRunsTest extends PairFixture {
   }
 
   private Summary finish(Job.Kind kind) throws Exception {
-    Referee referee = begin(kind, "undisturbed");
-    Result result = watch(job(kind).build(), referee, Moment.NEVER).orElseThrow();
+    return finish(kind, replacesConflicts);
+  }
+
+  /** A run that meets conflicts must do all the rest, and the option must then go on. */
+  private Summary finish(Job.Kind kind, boolean replacing) throws Exception {
+    Referee referee = begin(kind, replacing ? "undisturbed, replacing conflicts" : "undisturbed");
+    Job job = job(kind).replaceConflicts(replacing).build();
+    Result result = watch(job, referee, Moment.NEVER).orElseThrow();
     assertThat(result.succeeded()).as("success").isEqualTo(referee.canSucceed());
     referee.checkFinished();
     assertThat(result.summary().onlyInTarget()).isEqualTo(referee.filesOnlyInTarget());
-    return result.summary();
+    assertThat(replacing && referee.sawConflicts()).as("conflicts despite the option").isFalse();
+    return referee.sawConflicts() ? finish(kind, true) : result.summary();
   }
 
   private void troubledRun(Job.Kind kind) throws Exception {
@@ -216,6 +226,7 @@ class RandomRunsTest extends PairFixture {
     }
     Job job =
         job(kind)
+            .replaceConflicts(replacesConflicts)
             .settings(
                 Map.of("barge.attempts", "" + attempts, "barge.concurrency.max", "" + concurrency))
             .build();
@@ -256,6 +267,9 @@ class RandomRunsTest extends PairFixture {
           public void finished(Outcome outcome) {
             if (outcome.error() != null) {
               notice(outcome.error().getMessage());
+              if (outcome.error().getMessage().contains("--overwrite")) {
+                referee.refused(outcome.name());
+              }
             }
             if (CHANGES.contains(outcome.action()) && left.decrementAndGet() == 0) {
               running.get(0).cancel();
@@ -305,8 +319,12 @@ class RandomRunsTest extends PairFixture {
   private void killedRun(Job.Kind kind) throws Exception {
     Referee referee = begin(kind, "launched");
     Moment kill = moment(referee);
-    String[] line =
-        line(COMMANDS.get(kind), "-Dbarge.concurrency.max=" + (large.isPresent() ? 1 : 4));
+    List<String> options = new ArrayList<>();
+    options.add("-Dbarge.concurrency.max=" + (large.isPresent() ? 1 : 4));
+    if (replacesConflicts) {
+      options.add("--replace-conflicts");
+    }
+    String[] line = line(COMMANDS.get(kind), options.toArray(String[]::new));
     Barge.Started started = barge().start(line);
     try {
       while (!started.process().waitFor(LOOK_MILLIS, TimeUnit.MILLISECONDS)) {

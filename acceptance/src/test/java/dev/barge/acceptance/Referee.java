@@ -12,6 +12,7 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** Knows from the trees at the start of one run what may be seen during it, and after it. */
 final class Referee {
@@ -22,6 +23,7 @@ final class Referee {
   private final TreeView targetView;
   private final SortedMap<String, String> wanted;
   private final SortedMap<String, String> before;
+  private final Set<String> conflicts = ConcurrentHashMap.newKeySet();
 
   Referee(Job.Kind kind, Subtree source, Subtree target) throws IOException {
     this.kind = kind;
@@ -31,6 +33,15 @@ final class Referee {
     targetView = new TreeView(target);
     wanted = sourceView.leaves();
     before = targetView.leaves();
+  }
+
+  /** The run has refused to replace this file, which must then stay, as must its source. */
+  void refused(String name) {
+    conflicts.add(name);
+  }
+
+  boolean sawConflicts() {
+    return !conflicts.isEmpty();
   }
 
   /** Checks what must hold at every moment. Returns how many files have been written or deleted. */
@@ -102,6 +113,10 @@ final class Referee {
 
   /** Checks the trees after a run that did all that it could. */
   void checkFinished() throws IOException {
+    assertThat(conflicts)
+        .as("conflicts, each of a file that differs, and none in a mirror")
+        .allMatch(name -> before.containsKey(name) && !before.get(name).equals(wanted.get(name)))
+        .allMatch(name -> kind != Job.Kind.MIRROR);
     Map<String, String> expected = new TreeMap<>(kind == Job.Kind.MIRROR ? Map.of() : before);
     Map<String, String> blocked = new TreeMap<>();
     wanted.forEach((name, content) -> (isBlocked(name) ? blocked : expected).put(name, content));
@@ -123,6 +138,9 @@ final class Referee {
   private boolean isBlocked(String name) {
     if (kind == Job.Kind.MIRROR) {
       return false;
+    }
+    if (conflicts.contains(name)) {
+      return true;
     }
     for (String above = name; !above.isEmpty(); above = Names.parent(above)) {
       String file = above.endsWith("/") ? before.get(Names.withoutSlash(above)) : null;

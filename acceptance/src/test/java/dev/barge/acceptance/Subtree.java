@@ -70,8 +70,13 @@ final class Subtree {
   }
 
   private static boolean isWorkFile(String name) {
-    return Names.last(name).startsWith(".barge-")
-        && !Names.last(name).matches("\\.barge-(merged-.*|layout/)");
+    return isLock(name)
+        || (Names.last(name).startsWith(".barge-")
+            && !Names.last(name).matches("\\.barge-(merged-.*|layout/)"));
+  }
+
+  static boolean isLock(String name) {
+    return name.contains(".barge-locks/");
   }
 
   /** The whole site in order. A walk starts again if something is deleted under it. */
@@ -97,16 +102,20 @@ final class Subtree {
 
   /** Changes whenever the file does. Empty if there is no such file. */
   String stamp(String name) throws IOException {
+    return stampInSite(ROOT + name);
+  }
+
+  String stampInSite(String name) throws IOException {
     try {
       if (site instanceof LocalSite local) {
-        Path path = local.path(ROOT + name);
+        Path path = local.path(name);
         Map<String, Object> stat = Files.readAttributes(path, "unix:isRegularFile,ino,size,ctime");
         return stat.get("isRegularFile").equals(true) ? stat.toString() : "";
       } else if (site instanceof HdfsSite hdfs) {
-        var file = hdfs().getClient().getFileInfo(hdfs.absolute(ROOT + name));
+        var file = hdfs().getClient().getFileInfo(hdfs.absolute(name));
         return file == null || !file.isFile() ? "" : file.getFileId() + ":" + file.getLen();
       }
-      return fake.headers(bucket(), ROOT + name).get("etag");
+      return fake.headers(bucket(), name).get("etag");
     } catch (IllegalArgumentException noSuchObject) {
       return "";
     } catch (IOException e) {
@@ -181,6 +190,20 @@ final class Subtree {
     } else {
       put(to, bytes(from));
       delete(from);
+    }
+  }
+
+  /** Changes the last byte on the server, which keeps the checksum that it holds. */
+  void rot(String name) throws IOException {
+    if (site instanceof HdfsSite hdfs) {
+      var blocks = hdfs().getClient().getLocatedBlocks(hdfs.absolute(ROOT + name), 0);
+      var block = blocks.getLastLocatedBlock().getBlock();
+      Path stored = Servers.hdfs().cluster().getBlockFile(0, block).toPath();
+      byte[] bytes = Files.readAllBytes(stored);
+      bytes[bytes.length - 1] ^= 1;
+      Files.write(stored, bytes);
+    } else {
+      fake.rot(bucket(), ROOT + name);
     }
   }
 

@@ -140,6 +140,17 @@ public final class FakeS3 implements AutoCloseable {
             headers);
   }
 
+  /** Flips a bit of the object's last byte. Its ETag, checksum and time stay as they are. */
+  public void rot(String bucket, String key) {
+    StoredObject old = object(bucket, key);
+    byte[] bytes = old.content().toBytes();
+    bytes[bytes.length - 1] ^= 1;
+    var rotten =
+        new StoredObject(
+            Content.of(bytes), old.etag(), old.checksum(), old.attributes(), old.modified());
+    state.bucket(bucket).put(key, rotten, Map.of());
+  }
+
   public boolean exists(String bucket, String key) {
     return state.bucket(bucket).objects.containsKey(key);
   }
