@@ -42,6 +42,9 @@ public final class Deleter {
   /** Sources that are known to be still there, until they are asked for. */
   private final Set<Item> staying = ConcurrentHashMap.newKeySet();
 
+  /** Sources whose delete got no answer. It may have worked, whatever a later try is told. */
+  private final Set<Item> inDoubt = ConcurrentHashMap.newKeySet();
+
   /**
    * How to delete.
    *
@@ -133,8 +136,7 @@ public final class Deleter {
     for (int round = 1; !left.isEmpty(); round++) {
       List<Item> batch = Collections.synchronizedList(new ArrayList<>());
       forEachUnchanged(store, left, batch::add);
-      Set<String> deleted =
-          deleteTogether(store, batch.stream().map(Item::entry).toList(), clearance);
+      Set<String> deleted = deleteTogether(store, batch, clearance);
       if (deleted != null || round == BATCH_TRIES) {
         forEach(
             batch,
@@ -223,7 +225,8 @@ public final class Deleter {
 
   /** Null if it is worth another try, for which the last look at the files is too old. */
   private @Nullable Set<String> deleteTogether(
-      Store store, List<Entry> files, Locks.Clearance clearance) throws StoreException {
+      Store store, List<Item> files, Locks.Clearance clearance) throws StoreException {
+    List<Entry> entries = files.stream().map(Item::entry).toList();
     AtomicBoolean tried = new AtomicBoolean();
     try {
       return files.isEmpty()
@@ -231,12 +234,17 @@ public final class Deleter {
           : workplace
               .retrier()
               .<Optional<Set<String>>>call(
-                  store.uri(files.get(0).path()),
+                  files.get(0).uri(),
                   attempt -> {
                     clearance.require(store.uri(""));
-                    return tried.getAndSet(true)
-                        ? Optional.empty()
-                        : Optional.of(store.deleteTogether(files));
+                    if (tried.getAndSet(true)) {
+                      return Optional.empty();
+                    }
+                    try {
+                      return Optional.of(store.deleteTogether(entries));
+                    } catch (StoreException e) {
+                      throw doubting(files, e);
+                    }
                   })
               .orElse(null);
     } catch (StoreException e) {
@@ -261,9 +269,20 @@ public final class Deleter {
                 return;
               }
               clearance.require(file.uri());
-              file.store().deleteVersion(file.entry(), options.useTrash());
+              try {
+                file.store().deleteVersion(file.entry(), options.useTrash());
+              } catch (StoreException e) {
+                throw doubting(List.of(file), e);
+              }
             });
     report(Action.DELETED, file);
+  }
+
+  private StoreException doubting(List<Item> files, StoreException failure) {
+    if (options.inSource() && !failure.isAnswer()) {
+      inDoubt.addAll(files);
+    }
+    return failure;
   }
 
   /** Work on one item, whose failure is that item's outcome. */
@@ -306,6 +325,7 @@ public final class Deleter {
 
   /** Those of the sources whose deletion was refused. Each is told once. */
   Set<Item> takeStaying(List<Item> sources) {
+    sources.stream().filter(inDoubt::remove).forEach(staying::remove);
     return sources.stream().filter(staying::remove).collect(Collectors.toSet());
   }
 

@@ -143,10 +143,11 @@ public final class MoveDeletions implements Deletions {
     Locks.Clearance clearance =
         deleter.locks().clear(copies.values().stream().map(Entry::path).toList(), sourcePaths);
     List<Item> sound = withSoundCopies(sources, copies);
-    record.add(pathsOfCopies(sound, copies));
+    Set<String> added = record.add(pathsOfCopies(sound, copies));
     delete(sound, clearance);
     Set<Item> staying = deleter.takeStaying(sources);
-    record.takeBack(pathsOfCopies(sound.stream().filter(staying::contains).toList(), copies));
+    List<Item> unmoved = staying.stream().filter(source -> added.contains(source.name())).toList();
+    record.takeBack(pathsOfCopies(unmoved, copies));
   }
 
   private void delete(List<Item> sources, Locks.Clearance clearance) throws StoreException {

@@ -1,7 +1,9 @@
 package dev.barge.core.state;
 
 import dev.barge.store.StoreException;
+import java.util.HashSet;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,13 +11,24 @@ import org.jspecify.annotations.Nullable;
  * and the ledger tells this pair's even if the notes are lost.
  */
 public record MovedFiles(Ledger ledger, TargetNotes notes) {
-  /** Call it before the sources are deleted. The map has each copy's path by its source's name. */
-  public void add(Map<String, String> copies) throws StoreException {
+  /**
+   * Call it before the sources are deleted. The map has each copy's path by its source's name.
+   *
+   * @return the names that may be taken back, since no earlier move relies on their copies
+   */
+  public Set<String> add(Map<String, String> copies) throws StoreException {
+    Set<String> added = new HashSet<>();
+    for (Map.Entry<String, String> copy : copies.entrySet()) {
+      if (!notes.wasMoved(copy.getValue())) {
+        added.add(copy.getKey());
+      }
+    }
     if (!copies.isEmpty()) {
       copies.keySet().forEach(name -> ledger.files().set(name, Known.Standing.MOVED));
       ledger.commit();
       notes.addMoved(copies.values());
     }
+    return added;
   }
 
   /** These sources were not deleted after all. */
