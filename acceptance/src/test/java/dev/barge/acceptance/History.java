@@ -49,13 +49,19 @@ final class History {
     return content.equals(verified.get(new Row(order.pair(), copy)));
   }
 
+  /** The file stops counting as moved once a copy or mirror has found it in its own source. */
+  private void foundInSource(Order order, Place copy, Content content) {
+    moved.remove(new Moved(order.machine(), copy, new Content(content.number(), true)));
+  }
+
   boolean wasMoved(Order order, Place copy, Content content) {
     return moved.contains(new Moved(order.machine(), copy, content));
   }
 
   boolean mayHaveMoved(Order order, Place copy) {
     return orders.stream()
-        .anyMatch(old -> old.machine() == order.machine() && old.verb() == Verb.MV && old.writes(copy));
+        .anyMatch(
+            old -> old.machine() == order.machine() && old.verb() == Verb.MV && old.writes(copy));
   }
 
   boolean isNewPair(Order order) {
@@ -110,11 +116,15 @@ final class History {
   private void add(Turn turn, Order order, Place source, Map<Place, Content> after) {
     Row row = new Row(order.pair(), order.target(source));
     Content original = turn.before.get(source);
-    boolean arrived = original != null && original.sound() && original.equals(after.get(row.copy()));
+    boolean arrived =
+        original != null && original.sound() && original.equals(after.get(row.copy()));
     if (arrived || !turn.isCalm() || !original.sound()) {
       for (Content content : turn.contentsAt(source)) {
         ofLivingSources.add(new Copy(row, new Content(content.number(), true)));
       }
+    }
+    if (order.verb() != Verb.MV) {
+      turn.contentsAt(source).forEach(content -> foundInSource(order, row.copy(), content));
     }
     boolean examined = order.option() != Option.NO_CLOBBER || !turn.before.containsKey(row.copy());
     if (arrived && examined && turn.isCalm()) {

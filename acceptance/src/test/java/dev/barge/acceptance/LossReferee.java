@@ -8,6 +8,7 @@ import dev.barge.acceptance.Order.Option;
 import dev.barge.acceptance.Order.Verb;
 import dev.barge.acceptance.Turn.File;
 import java.util.Map;
+import java.util.Set;
 
 /** Judges a turn by the trees before and after it, and by what its command lines ask. */
 record LossReferee(History history, Turn turn, Map<Place, Content> after) {
@@ -56,10 +57,12 @@ record LossReferee(History history, Turn turn, Map<Place, Content> after) {
     }
     boolean moved = history.wasMoved(order, place, content);
     boolean deletes =
-        order.verb() == Verb.MIRROR && turn.mayLack(order, order.source(place)) && !moved && !reliedOn;
-    boolean differs =
-        turn.contentsAt(order.source(place)).stream()
-            .anyMatch(source -> source.number() != content.number());
+        order.verb() == Verb.MIRROR
+            && turn.mayLack(order, order.source(place))
+            && !moved
+            && !reliedOn;
+    Set<Content> sources = turn.contentsAt(order.source(place));
+    boolean differs = sources.stream().anyMatch(source -> source.number() != content.number());
     boolean replaces =
         switch (order.verb()) {
           case CP -> !history.wasChangedSinceVerified(order, place, content);
@@ -68,7 +71,10 @@ record LossReferee(History history, Turn turn, Map<Place, Content> after) {
         };
     return switch (order.option()) {
       case NONE -> deletes || (differs && replaces && !moved);
-      case OVERWRITE, REPLACE_CONFLICTS -> deletes || differs;
+      case REPLACE_CONFLICTS -> deletes || differs;
+      // It sends even what it takes for equal, and a server copies its own rot.
+      case OVERWRITE ->
+          deletes || differs || sources.contains(new Content(content.number(), false));
       case BACKUP_DIR, NO_CLOBBER, IMMUTABLE -> false;
     };
   }

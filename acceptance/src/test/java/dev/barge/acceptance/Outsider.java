@@ -53,6 +53,11 @@ record Outsider(Dice dice, Estate estate, History history) {
     Place place = new Place(tree, dice.pick(NAMES));
     Place other = new Place(tree, dice.pick(NAMES));
     Content there = estate.at(place);
+    Content twin = estate.at(new Place(dice.below(estate.trees.size()), place.name()));
+    if (there == null && twin != null && twin.sound() && dice.oneIn(2)) {
+      write(place, twin);
+      return;
+    }
     int choice = there == null ? 0 : dice.below(6);
     if (choice == 1 || choice == 2) {
       delete(place);

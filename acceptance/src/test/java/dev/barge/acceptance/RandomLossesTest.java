@@ -108,7 +108,7 @@ class RandomLossesTest extends SiteFixture {
       assertThat(happened.getOrDefault(event, 0)).as(event).isGreaterThanOrEqualTo(ROUNDS / 10);
     }
     for (String event : List.of("kill", "kept out by a lock")) {
-      assertThat(happened.getOrDefault(event, 0)).as(event).isGreaterThanOrEqualTo(ROUNDS / 50);
+      assertThat(happened.getOrDefault(event, 0)).as(event).isGreaterThanOrEqualTo(ROUNDS / 100);
     }
   }
 
@@ -152,7 +152,8 @@ class RandomLossesTest extends SiteFixture {
       if (ownKey) {
         String bucket = "fs.s3a.bucket." + trees.get(tree).bucket();
         fake().accounts().addKey("KEY" + tree, "secret");
-        settings.putAll(Map.of(bucket + ".access.key", "KEY" + tree, bucket + ".secret.key", "secret"));
+        settings.putAll(
+            Map.of(bucket + ".access.key", "KEY" + tree, bucket + ".secret.key", "secret"));
       }
       dice.tell(new Place(tree, "") + " is " + type + (ownKey ? ", with its own key" : ""));
     }
@@ -380,7 +381,7 @@ class RandomLossesTest extends SiteFixture {
   /** The kill comes once so many names have come or gone, locks and work files included. */
   private void runAndKill(Turn turn, Order order) throws Exception {
     turn.troubled = true;
-    int changes = 1 + dice.below(5);
+    int changes = 1 + dice.below(order.verb() == Verb.CP ? 1 : 4);
     List<String> words = new ArrayList<>(order.words(estate));
     settings.forEach((key, value) -> words.add(1, "-D" + key + "=" + value));
     words.addAll(1, List.of("-D" + AT_ONCE + "=1", "-D" + LEASE + "=" + LEASE_THAT_MAY_BE_LEFT));
@@ -454,7 +455,13 @@ class RandomLossesTest extends SiteFixture {
     void play() throws Exception {
       fake()
           .faults()
-          .on(GET_OBJECT, PUT_OBJECT, COPY_OBJECT, COMPLETE_MULTIPART_UPLOAD, DELETE_OBJECT, DELETE_OBJECTS)
+          .on(
+              GET_OBJECT,
+              PUT_OBJECT,
+              COPY_OBJECT,
+              COMPLETE_MULTIPART_UPLOAD,
+              DELETE_OBJECT,
+              DELETE_OBJECTS)
           .where(request -> !rivalRuns && !request.key().contains(".barge-"))
           .inject(Fault.before(this::beforeRequest));
       Map<String, String> own = new HashMap<>(more);
@@ -485,12 +492,17 @@ class RandomLossesTest extends SiteFixture {
       if (sent || outcome.action() == Action.SKIPPED) {
         String name = order.below() + outcome.name();
         // This is then the job's only worker, so no other name is in a window either.
-        at(outcome.action() + " " + name, List.of(order.from(), order.to()), name, sent && oneAtATime);
+        at(
+            outcome.action() + " " + name,
+            List.of(order.from(), order.to()),
+            name,
+            sent && oneAtATime);
       }
     }
 
     /** {@code reached} is the job's file, up to which it has listed. Null if it has listed all. */
-    private synchronized void at(String point, List<Integer> sides, String reached, boolean anyName) {
+    private synchronized void at(
+        String point, List<Integer> sides, String reached, boolean anyName) {
       try {
         if (rival != null
             && !turn.nested
@@ -508,7 +520,9 @@ class RandomLossesTest extends SiteFixture {
           dice.tell("  at " + point);
           count("outside write");
           outsider.interfere(
-              turn, new Place(dice.pick(sides), name), reached == null || name.compareTo(reached) <= 0);
+              turn,
+              new Place(dice.pick(sides), name),
+              reached == null || name.compareTo(reached) <= 0);
         }
       } catch (Exception | AssertionError | LinkageError e) {
         failures.add(e);

@@ -67,7 +67,9 @@ final class Turn {
     Set<Place> origins = new HashSet<>(Set.of(place));
     orders.stream().filter(order -> order.writes(place)).forEach(o -> origins.add(o.source(place)));
     Set<Content> contents = new HashSet<>();
-    files().stream().filter(f -> origins.contains(f.place())).forEach(f -> contents.add(f.content()));
+    files().stream()
+        .filter(f -> origins.contains(f.place()))
+        .forEach(f -> contents.add(f.content()));
     return contents;
   }
 
@@ -85,6 +87,10 @@ final class Turn {
         || touched.contains(place)
         || orders.stream()
             .filter(other -> !other.equals(order))
-            .anyMatch(o -> o.verb() == Verb.MV ? o.reads(place) : o.verb() == Verb.MIRROR && o.writes(place));
+            .anyMatch(
+                o ->
+                    o.verb() == Verb.MV
+                        ? o.reads(place)
+                        : o.verb() == Verb.MIRROR && o.writes(place));
   }
 }
