@@ -175,7 +175,7 @@ class ZonesAndCodingTest extends SiteFixture {
     assertThat(nodes.corruptBlockOnDataNodesByDeletingBlockFile(block.getBlock())).isEqualTo(2);
     Site target = local().with("large");
 
-    Run run = mv(QUICK, "--skip-trash", source.uri(""), target.uri(""));
+    Run run = mv(QUICK, "--skip-trash", "--replace-conflicts", source.uri(""), target.uri(""));
 
     assertCounts(run, 2, 0, 1);
     assertThat(run.err()).contains(source.uri("large") + ": no DataNode has a sound copy");
