@@ -74,7 +74,7 @@ class ChangesArriveTest extends SiteFixture {
     put(source, "text/csv", Map.of("rev", "2"), "k=2");
     String[] words = (line + " " + source.uri("") + " " + target.uri("")).split(" ", 2);
 
-    Run run = barge().run(command(words[0], words[1].split(" "))).exits(0);
+    Run run = barge().run(command(words[0], words[1].split(" ", -1))).exits(0);
 
     assertThat(run.count("updated")).isOne();
     assertThat(properties(target)).isEqualTo("text/csv {rev=2} k=2");

@@ -67,8 +67,8 @@ class LocksTest extends SiteFixture {
     Site site = bucket().with("c/other");
     site.put("a/d/f", "twice");
     site.put("b/d/f", "twice");
-    String[] one = first.split(" ");
-    String[] two = second.split(" ");
+    String[] one = first.split(" ", -1);
+    String[] two = second.split(" ", -1);
     List<Run> rival = new ArrayList<>();
     // The first job has looked at all it will, and its delete is on the way.
     fake()
@@ -126,7 +126,7 @@ class LocksTest extends SiteFixture {
         .killWhen(() -> reading.getCount() == 0);
     killed.countDown();
     assertThat(target.names()).anyMatch(name -> name.endsWith("-move"));
-    String[] words = next.split(" ");
+    String[] words = next.split(" ", -1);
 
     Run run = barge().run(on(words[0], words[1], source.uri("s"), target.uri(""))).exits(0);
 

@@ -197,9 +197,10 @@ class MoveTest extends SiteFixture {
   void aSourceThatCannotBeDeletedFailsAndIsNotSentAgain() throws IOException {
     Site source = bucket().with("a");
     Site target = local();
-    fake().faults().on(DELETE_OBJECT).times(1).inject(Fault.accessDenied());
+    FaultRule refusal = fake().faults().on(DELETE_OBJECT).inject(Fault.accessDenied());
     assertThat(mv(source.uri(""), target.uri("")).exits(1).err())
         .contains(source.uri("a"), "not deleted");
+    refusal.remove();
     assertCounts(mv("--only-failed", source.uri(""), target.uri("")), 0, 1, 0);
     assertThat(source.names()).isEmpty();
   }

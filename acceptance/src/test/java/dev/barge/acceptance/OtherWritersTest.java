@@ -42,7 +42,7 @@ class OtherWritersTest extends SiteFixture {
         List.of("cp", "cp --immutable", "cp --no-clobber", "cp --overwrite", "mirror", "mv")) {
       String directory = line.replace(" ", "") + "/";
       duringRead(request -> target.put(directory + "f", "theirs"));
-      List<String> words = new ArrayList<>(List.of(line.split(" ")));
+      List<String> words = new ArrayList<>(List.of(line.split(" ", -1)));
       String command = words.remove(0);
       words.addAll(List.of(source.uri("s"), target.uri(directory)));
 

@@ -8,18 +8,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.barge.testkit.s3.Fault;
 import dev.barge.testkit.s3.Operation;
 import java.io.IOException;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** Two runs that write one file at once both finish, and leave one of the sources whole. */
+/**
+ * Of two runs that write one new file at once, one fails, and the other leaves its source whole.
+ */
 class RivalRunsTest extends FakeS3Fixture {
   @ParameterizedTest
   @CsvSource({"local,false", "local,true", "hdfs,false", "hdfs,true", "s3,false", "s3,true"})
@@ -47,8 +47,8 @@ class RivalRunsTest extends FakeS3Fixture {
 
     FutureTask<Run> rival = new FutureTask<>(() -> cp("s3://data/a", target));
     new Thread(rival).start();
-    cp("s3://data/b", target).exits(0);
-    rival.get().exits(0);
+    int exit = cp("s3://data/b", target).exit();
+    rival.get().exits(1 - exit);
 
     byte[] written;
     switch (store) {
@@ -65,8 +65,7 @@ class RivalRunsTest extends FakeS3Fixture {
         assertThat(s3.openUploads(BUCKET)).isEmpty();
       }
     }
-    assertThat(Stream.of("a", "b").filter(key -> Arrays.equals(written, s3.bytes(BUCKET, key))))
-        .hasSize(1);
+    assertSameBytes(written, s3.bytes(BUCKET, exit == 0 ? "b" : "a"));
   }
 
   @Test

@@ -1,6 +1,5 @@
 package dev.barge.store;
 
-
 /**
  * Checks bytes that came with neither TLS nor a checksum, by fetching them again. TCP's own 16 bits
  * miss some damage, and all that a proxy does.

@@ -177,7 +177,7 @@ public final class Comparison {
       workplace.run(
           new StoredChecksums(Item.unnamed(side.store(), side.file())),
           Meter.NONE,
-          next::accept,
+          next,
           side.onFailure());
     }
   }
