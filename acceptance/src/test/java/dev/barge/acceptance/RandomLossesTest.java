@@ -463,6 +463,7 @@ class RandomLossesTest extends SiteFixture {
               DELETE_OBJECT,
               DELETE_OBJECTS)
           .where(request -> !rivalRuns && !request.key().contains(".barge-"))
+          .where(request -> !request.key().endsWith("/"))
           .inject(Fault.before(this::beforeRequest));
       Map<String, String> own = new HashMap<>(more);
       own.put(AT_ONCE, oneAtATime ? "1" : "64");

@@ -97,7 +97,10 @@ class RecompressTest extends MergeFixture {
     cp("--codec=keep", source.uri(), kept.uri("")).exits(0);
 
     assertCounts(run, 6, 0, 0);
-    assertThat(target.site.tree(Subtree.ROOT)).containsAllEntriesOf(untouched).containsKey(LAYOUT + "lzo").hasSize(7);
+    assertThat(target.site.tree(Subtree.ROOT))
+        .containsAllEntriesOf(untouched)
+        .containsKey(LAYOUT + "lzo")
+        .hasSize(7);
     assertThat(run.err()).contains("Left out, as indexes or checksums");
     assertThat(kept.tree("")).isEqualTo(source.site.tree(Subtree.ROOT));
     run("verify", "--codec=lzo").exits(0);
@@ -200,7 +203,8 @@ class RecompressTest extends MergeFixture {
 
     assertThat(mv("--codec=gzip", site.uri("a.gz"), site.uri("a")).exits(2).err())
         .contains("is the source itself");
-    assertThat(site.names()).containsExactlyInAnyOrder("a.gz", LAYOUT + "gzip"); }
+    assertThat(site.names()).containsExactlyInAnyOrder("a.gz", LAYOUT + "gzip");
+  }
 
   @Test
   void aLargeFileGoesOnFromThePartsThatWereSent() throws IOException {
