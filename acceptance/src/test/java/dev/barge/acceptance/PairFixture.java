@@ -116,6 +116,7 @@ abstract class PairFixture extends SiteFixture {
 
   final void assertNothingLeftOver() {
     assertThat(target.workFiles()).as("work files").isEmpty();
+    assertThat(target.locks()).as("locks").isEmpty();
     assertThat(target.uploads()).as("uploads").isEmpty();
   }
 }

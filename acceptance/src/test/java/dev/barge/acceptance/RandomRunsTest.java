@@ -362,6 +362,7 @@ class RandomRunsTest extends PairFixture {
    * with a reply or with the ledger.
    */
   private void assertTidy(Summary rerun) {
+    assertThat(target.locks()).as("locks").isEmpty();
     if (rerun.problems() > 0 && large.isPresent()) {
       return;
     }

@@ -52,10 +52,11 @@ final class Subtree {
     return everything().stream().anyMatch(name -> name.startsWith(ROOT));
   }
 
-  /** Files and directories, without work files. */
+  /** Files and directories, without work files and locks. */
   List<String> names() {
     return everything().stream()
         .filter(name -> name.startsWith(ROOT) && !name.equals(ROOT) && !isWorkFile(name))
+        .filter(name -> !isLock(name))
         .map(name -> name.substring(ROOT.length()))
         .toList();
   }
@@ -66,16 +67,20 @@ final class Subtree {
 
   /** Those of the whole site, by their names in it. */
   List<String> workFiles() {
-    return everything().stream().filter(Subtree::isWorkFile).toList();
+    return everything().stream().filter(name -> isWorkFile(name) && !isLock(name)).toList();
+  }
+
+  /** With their directories. */
+  List<String> locks() {
+    return everything().stream().filter(Subtree::isLock).toList();
   }
 
   private static boolean isWorkFile(String name) {
-    return isLock(name)
-        || (Names.last(name).startsWith(".barge-")
-            && !Names.last(name).matches("\\.barge-(merged-.*|layout/)"));
+    return Names.last(name).startsWith(".barge-")
+        && !Names.last(name).matches("\\.barge-(merged-.*|layout/)");
   }
 
-  static boolean isLock(String name) {
+  private static boolean isLock(String name) {
     return name.contains(".barge-locks/");
   }
 
