@@ -103,7 +103,7 @@ abstract class PairFixture extends SiteFixture {
 
   /** How many parts of unfinished files can be seen in the target. */
   final long partsShown() {
-    List<String> work = target.workFiles().stream().filter(name -> !Subtree.isLock(name)).toList();
+    List<String> work = target.workFiles();
     if (target.site instanceof LocalSite local) {
       return work.stream()
           .mapToLong(name -> local.path(name).toFile().length())
