@@ -150,7 +150,7 @@ class AppendTest extends SiteFixture {
     append(start(20));
 
     to.put("t/f", new byte[20]);
-    assertThat(append(start(30)).count("bytesSent")).isEqualTo(30);
+    assertThat(append(start(30), "--replace-conflicts").count("bytesSent")).isEqualTo(30);
 
     Files.createLink(to.path("link"), to.path("t/f"));
     assertThat(append(start(40)).err()).contains("hard links");
@@ -199,6 +199,24 @@ class AppendTest extends SiteFixture {
   }
 
   @Test
+  void aMoveThatWasKilledAsItAppendedGoesOn() throws Exception {
+    source = local();
+    LocalSite disk = local();
+    target = disk;
+    append(start(MIB));
+    byte[] grown = Site.noise(50 * MIB);
+    System.arraycopy(start(MIB), 0, grown, 0, MIB);
+    source.put("s/f", grown);
+    barge()
+        .start(command("mv", "--append", "--bandwidth=20MiB", source.uri("s"), target.uri("t")))
+        .killWhen(() -> Files.size(disk.path("t/f")) > MIB);
+
+    assertDeleted(mv("--append", source.uri("s"), target.uri("t")).exits(0), 1);
+
+    assertSameBytes(target.bytes("t/f"), grown);
+  }
+
+  @Test
   void aCopyThatADeadWriterLeftOpenIsReplaced() throws IOException {
     source = local();
     HdfsSite hdfs = hdfs();
@@ -208,7 +226,7 @@ class AppendTest extends SiteFixture {
     dead.write(BYTES, 1000, 100);
     dead.hflush();
 
-    assertThat(append(start(1300)).err()).contains("its copy is open");
+    assertThat(append(start(1300), "--replace-conflicts").err()).contains("its copy is open");
     IOUtils.closeStream(dead);
   }
 
@@ -248,7 +266,10 @@ class AppendTest extends SiteFixture {
         .times(1)
         .inject(Fault.before(request -> target.put("t/f", new byte[9 * MIB])));
 
-    assertThat(append(start(17 * MIB)).err()).contains("sent whole");
+    source.put("s/f", start(17 * MIB));
+    assertThat(cp("--append", source.uri("s"), target.uri("t")).exits(1).err())
+        .contains("sent whole", "is not replaced");
+    assertSameBytes(target.bytes("t/f"), new byte[9 * MIB]);
   }
 
   @Test

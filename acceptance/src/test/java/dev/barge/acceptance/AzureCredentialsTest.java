@@ -60,7 +60,8 @@ class AzureCredentialsTest extends AzureFixture {
     assertDeleted(run("mirror", local().with("f")).exits(0), 2);
 
     assertThat(azure.names()).containsExactly("t/f");
-    assertThat(proxy.takeOperations()).filteredOn("DELETE"::equals).hasSize(1);
+    // The probe and the lock. The files go in one batch.
+    assertThat(proxy.takeOperations()).filteredOn("DELETE"::equals).hasSize(2);
   }
 
   @Test

@@ -2,6 +2,7 @@ package dev.barge.acceptance;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.barge.store.Names;
 import dev.barge.testkit.s3.Fault;
 import dev.barge.testkit.s3.Operation;
 import java.io.IOException;
@@ -88,7 +89,12 @@ class CommitMarkersTest extends SiteFixture {
     fake()
         .faults()
         .on(Operation.PUT_OBJECT)
-        .inject(Fault.before(request -> present.put(request.key(), target.names())));
+        .inject(
+            Fault.before(
+                request ->
+                    present.put(
+                        request.key(),
+                        target.names().stream().filter(name -> !Names.isOfLocks(name)).toList())));
 
     assertCounts(mirror(source.uri(""), target.uri("")), 4, 0, 0);
 
@@ -105,7 +111,12 @@ class CommitMarkersTest extends SiteFixture {
     fake()
         .faults()
         .on(Operation.PUT_OBJECT)
-        .inject(Fault.before(request -> present.put(request.key(), target.names())));
+        .inject(
+            Fault.before(
+                request ->
+                    present.put(
+                        request.key(),
+                        target.names().stream().filter(name -> !Names.isOfLocks(name)).toList())));
 
     assertCounts(mirror(source.uri(""), target.uri("")), 4, 0, 0);
 

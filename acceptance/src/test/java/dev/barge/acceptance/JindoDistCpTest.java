@@ -96,7 +96,7 @@ class JindoDistCpTest extends DialectFixture {
             "gz")
         .exits(0);
 
-    assertThat(hdfs.leaves("out/")).containsExactly("p/x.gz", "q/z.gz");
+    assertThat(hdfs.leaves("out/")).containsExactly(".barge-layout/gzip", "p/x.gz", "q/z.gz");
   }
 
   @Test

@@ -90,6 +90,84 @@ class LocksTest extends SiteFixture {
   }
 
   @Test
+  void aMirrorThatOutwaitsAMoveStillDeletesNothing() throws IOException {
+    Site site = bucket().with("c/other", "b/stale");
+    String lock = "b/.barge-locks/0123456789abcdef-60-move";
+    site.put(lock, "alive");
+    fake()
+        .faults()
+        .on(Operation.LIST_OBJECTS)
+        .where(request -> request.parameter("prefix").equals(lock))
+        .inject(Fault.before(request -> fake().delete(((FakeSite) site).bucket, lock)));
+
+    assertDeleted(mirror(site.uri("c"), site.uri("b")).exits(1), 0);
+  }
+
+  @Test
+  void aMoveOfOneFileLocksOnlyItsName() throws IOException {
+    Site source = local().with("f", "tree/g");
+    Site site = bucket().with("data/other/h", "data/third/stale");
+    List<Run> others = new ArrayList<>();
+    duringUpload(
+        "data/f",
+        request -> {
+          others.add(barge().run(on("two", "mv", site.uri("data/other"), site.uri("out"))));
+          others.add(barge().run(on("two", "mirror", source.uri("tree"), site.uri("data/third"))));
+          others.add(barge().run(on("two", "mirror", source.uri("tree"), site.uri("data"))));
+        });
+
+    barge().run(on("one", "mv", source.uri("f"), site.uri("data/"))).exits(0);
+
+    assertThat(others).extracting(Run::exit).containsExactly(0, 0, 1);
+  }
+
+  @Test
+  void aCapOnRequestsDoesNotStarveTheLock() throws IOException {
+    Site source = local().with("", serialNames("f", 70));
+
+    Run run =
+        mv(
+            "-Dfs.barge.merge.lease.seconds=2",
+            "--dst-requests=20",
+            source.uri(""),
+            bucket().uri(""));
+
+    assertDeleted(run.exits(0), 70);
+  }
+
+  @Test
+  void whoeverMayWriteInTheTargetMayClearItsLocks() throws IOException {
+    Site source = bucket().with("f");
+    HdfsSite target = hdfs();
+    target.setMode("", "770");
+    var files = Servers.hdfs().fileSystem();
+    files.setOwner(new org.apache.hadoop.fs.Path(target.absolute("")), "al", "team");
+    List<String> seen = new ArrayList<>();
+    fake()
+        .faults()
+        .on(Operation.GET_OBJECT)
+        .times(1)
+        .inject(
+            Fault.before(
+                request -> {
+                  var locks = files.getClient().getFileInfo(target.absolute(".barge-locks"));
+                  seen.add(locks.getOwner() + " " + locks.getGroup() + " " + locks.getPermission());
+                }));
+
+    mv(source.uri(""), target.uri("")).exits(0);
+
+    assertThat(seen).containsExactly("al team rwxrwx---");
+  }
+
+  @Test
+  void aMirrorWithNothingToDeleteTakesNoLock() throws IOException {
+    mirror(local().with("f").uri(""), bucket().uri("t")).exits(0);
+
+    assertThat(fake().requests().of(Operation.PUT_OBJECT))
+        .noneMatch(request -> request.key().contains(".barge-locks/"));
+  }
+
+  @Test
   void twoMovesIntoOneTargetBothGoOn() throws IOException {
     Site source = local().with("a/f", "b/g");
     Site target = bucket();
@@ -127,6 +205,9 @@ class LocksTest extends SiteFixture {
     killed.countDown();
     assertThat(target.names()).anyMatch(name -> name.endsWith("-move"));
     String[] words = next.split(" ", -1);
+    if (words[1].equals("mirror")) {
+      target.with("stale");
+    }
 
     Run run = barge().run(on(words[0], words[1], source.uri("s"), target.uri(""))).exits(0);
 

@@ -140,6 +140,45 @@ class OnlyCopyTest extends SiteFixture {
   }
 
   @Test
+  void aMovedFileStaysWhereAnotherPairOnceHadItsCopy() throws IOException {
+    Site site = local().with("a/x", "b/x");
+    mirror(site.uri("a"), site.uri("d")).exits(0);
+    mv("--overwrite", site.uri("b"), site.uri("d")).exits(0);
+    verify(site.uri("a"), site.uri("d")).exits(1);
+
+    assertCounts(mirror(site.uri("a"), site.uri("d")), 0, 0, 1);
+    assertCounts(cp(site.uri("a"), site.uri("d")), 0, 0, 1);
+
+    assertThat(site.tree("d/")).isEqualTo(Map.of("x", "b/x"));
+  }
+
+  @Test
+  void aReusedNameWithTheSameBytesReplacesNoMetadata() throws IOException {
+    FakeSite site = bucket();
+    fake().put(site.bucket, "in/p", new byte[1], Map.of("x-amz-meta-day", "monday"));
+    mv(site.uri("in"), site.uri("out")).exits(0);
+    fake().put(site.bucket, "in/p", new byte[1], Map.of("x-amz-meta-day", "friday"));
+
+    assertCounts(mv(site.uri("in"), site.uri("out")), 0, 0, 1);
+    assertCounts(mv(state("none"), site.uri("in"), site.uri("out")), 0, 0, 1);
+    assertCounts(cp(site.uri("in"), site.uri("out")), 0, 0, 1);
+    mv("--backup-dir", site.uri("old"), site.uri("in"), site.uri("out")).exits(0);
+
+    assertThat(fake().headers(site.bucket, "old/p")).containsEntry("x-amz-meta-day", "monday");
+    assertThat(fake().headers(site.bucket, "out/p")).containsEntry("x-amz-meta-day", "friday");
+  }
+
+  @Test
+  void anEqualFileIsMovedThoughItDifferedFromAnotherSource() throws IOException {
+    Site site = local().with("wrong/f");
+    site.put("s/f", "the same");
+    site.put("d/f", "the same");
+    verify(site.uri("wrong"), site.uri("d")).exits(1);
+
+    assertDeleted(mv(site.uri("s"), site.uri("d")).exits(0), 1);
+  }
+
+  @Test
   void aRecompressedFileIsNotReplacedEither() throws IOException {
     Site site = bucket();
     site.put("in/part-0", "monday\n");
@@ -287,6 +326,8 @@ class OnlyCopyTest extends SiteFixture {
     Site site = local().with("in/f");
     mv("--atomic", site.uri("in"), site.uri("out")).exits(0);
 
+    assertCounts(mv("--atomic", site.uri("in"), site.uri("out")), 0, 0, 0);
+    site.with("in/g");
     Run run = mv("--atomic", site.uri("in"), site.uri("out")).exits(2);
 
     assertThat(run.err()).contains("only copy").doesNotContainIgnoringCase("remove");

@@ -95,7 +95,7 @@ class PreserveInVolumesTest extends PreserveFixture {
         .isEqualTo(kept);
     assertLedgerKnows(source.uri(""), target.uri(""), 1);
     target.put("d/f", "BBBB");
-    assertCounts(cp(source.uri(""), target.uri("")), 1, 0, 0);
+    assertCounts(cp("--replace-conflicts", source.uri(""), target.uri("")), 1, 0, 0);
   }
 
   @Test

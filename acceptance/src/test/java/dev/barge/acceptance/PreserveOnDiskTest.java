@@ -82,7 +82,7 @@ class PreserveOnDiskTest extends PreserveFixture {
       FileTime time = Files.getLastModifiedTime(file);
       Files.setLastModifiedTime(Files.writeString(file, side + "-EDIT!"), time);
 
-      assertCounts(cp(ALL, site.uri("src"), site.uri("dst")), 1, 1, 0);
+      assertCounts(cp(ALL, "--replace-conflicts", site.uri("src"), site.uri("dst")), 1, 1, 0);
       assertAlike(site);
     }
   }

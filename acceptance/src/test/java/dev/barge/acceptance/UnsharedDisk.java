@@ -66,7 +66,8 @@ public final class UnsharedDisk implements StoreProvider {
           file.size(),
           file.attributes(),
           file.owner(),
-          file.durable());
+          file.durable(),
+          file.precondition());
     }
     return value instanceof String text ? text.replace(from, to) : value;
   }

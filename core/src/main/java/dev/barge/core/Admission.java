@@ -200,6 +200,20 @@ final class Admission {
     }
   }
 
+  /** Whether this is a move whose target is there, and whose sources have no file left for it. */
+  boolean isMoveDone(Placement placement) throws StoreException {
+    if (job.kind() != Job.Kind.MOVE || placement.existing() == null) {
+      return false;
+    }
+    Selection temporary = Filter.temporary();
+    for (Tree source : placement.sources()) {
+      if (hasFile(source, item -> Scope.isStoresOwn(item) || temporary.selects(item.name()))) {
+        return false;
+      }
+    }
+    return true;
+  }
+
   private interface Ignored {
     boolean test(Item item) throws StoreException;
   }

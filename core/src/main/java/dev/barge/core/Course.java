@@ -39,7 +39,7 @@ record Course(
     context.engageCluster(whole);
     Ledger ledger = state.ledger();
     Staging staging =
-        admitted != null && job.writing().atomic()
+        admitted != null && job.writing().atomic() && !admission.isMoveDone(whole)
             ? Staging.admit(job, context.workplace, context.targetStores, ledger, whole)
             : null;
     return new Course(context, admission, whole, admitted == null, snapshots, staging);

@@ -204,18 +204,29 @@ final class Passes implements AutoCloseable {
     if (job.kind() == Job.Kind.COPY || job.dryRun() || course.isHidden()) {
       return;
     }
-    Map<Store, List<String>> deletedFrom = new HashMap<>();
-    if (course.movesSources()) {
-      for (Tree source : placement.sources()) {
-        deletedFrom
-            .computeIfAbsent(source.store(), store -> new ArrayList<>())
-            .add(source.root().path());
-      }
+    String directory = placement.directory();
+    if (!course.movesSources()) {
+      setup
+          .locks()
+          .beforeDeleting(
+              () -> {
+                preserver.beforeChangeIn(directory);
+                setup.locks().take(Role.MIRROR, directory, List.of(), Map.of());
+              });
+      return;
     }
-    preserver.beforeChangeIn(placement.directory());
+    Map<Store, List<String>> deletedFrom = new HashMap<>();
+    for (Tree source : placement.sources()) {
+      deletedFrom
+          .computeIfAbsent(source.store(), store -> new ArrayList<>())
+          .add(source.root().path());
+    }
+    List<String> names = placement.sources().stream().map(Tree::name).toList();
+    preserver.beforeChangeIn(directory);
     setup
         .locks()
-        .take(course.movesSources() ? Role.MOVE : Role.MIRROR, placement.directory(), deletedFrom);
+        .take(
+            Role.MOVE, directory, names.contains("") || reshapes ? List.of() : names, deletedFrom);
   }
 
   /** Runs the steps of the last pass that wait for its deletions. */

@@ -22,11 +22,15 @@ public record Precondition(boolean applies, @Nullable Entry file) implements Ser
     return new Precondition(true, file);
   }
 
-  /** Fails unless this holds for what was just found. A directory is for the store to refuse. */
-  public void require(String uri, @Nullable Entry found) throws StoreException {
+  /** A directory is for the store to refuse. */
+  public boolean holdsFor(@Nullable Entry found) {
     Entry now = found == null || found.isDirectory() ? null : found;
-    boolean holds = file == null ? now == null : (now != null && file.isSameAs(now));
-    if (applies && !holds) {
+    return !applies || (file == null ? now == null : (now != null && file.isSameAs(now)));
+  }
+
+  /** Fails unless this holds for what was just found. */
+  public void require(String uri, @Nullable Entry found) throws StoreException {
+    if (!holdsFor(found)) {
       throw StoreException.preconditionFailed(uri);
     }
   }

@@ -14,6 +14,7 @@ import dev.barge.store.Store;
 import dev.barge.store.StoreException;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -39,8 +40,10 @@ public final class Deleter {
   private final Options options;
   private final Forecast forecast;
 
-  /** Sources that are known to be still there, until they are asked for. */
-  private final Set<Item> staying = ConcurrentHashMap.newKeySet();
+  /**
+   * Sources that are known to be still there, each as it was last seen, until they are asked for.
+   */
+  private final Map<Item, Entry> staying = new ConcurrentHashMap<>();
 
   /** Sources whose delete got no answer. It may have worked, whatever a later try is told. */
   private final Set<Item> inDoubt = ConcurrentHashMap.newKeySet();
@@ -208,13 +211,14 @@ public final class Deleter {
     return files.stream().map(file -> file.entry().path()).toList();
   }
 
-  private static boolean isGone(Item file, @Nullable Entry now) throws StoreException {
+  private boolean isGone(Item file, @Nullable Entry now) throws StoreException {
     String problem = file.entry().problem();
     if (now == null && problem != null) {
       throw new StoreException(
           StoreException.Kind.FAILED, file.uri(), "cannot be deleted: " + problem);
     }
     if (now != null && !Recheck.isSame(file.entry(), now)) {
+      stays(file, now);
       throw new StoreException(
           StoreException.Kind.CHANGED,
           file.uri(),
@@ -324,14 +328,26 @@ public final class Deleter {
   }
 
   /** Those of the sources whose deletion was refused. Each is told once. */
-  Set<Item> takeStaying(List<Item> sources) {
-    sources.stream().filter(inDoubt::remove).forEach(staying::remove);
-    return sources.stream().filter(staying::remove).collect(Collectors.toSet());
+  Map<Item, Entry> takeStaying(List<Item> sources) {
+    Map<Item, Entry> taken = new HashMap<>();
+    for (Item source : sources) {
+      Entry now = staying.remove(source);
+      if (!inDoubt.remove(source) && now != null) {
+        taken.put(source, now);
+      }
+    }
+    return taken;
+  }
+
+  private void stays(Item file, Entry now) {
+    if (options.inSource() && file.entry().isFile()) {
+      staying.putIfAbsent(file, now);
+    }
   }
 
   void fail(Item item, StoreException reason) {
-    if (options.inSource() && item.entry().isFile() && reason.isAnswer()) {
-      staying.add(item);
+    if (reason.isAnswer()) {
+      stays(item, item.entry());
     }
     StoreException told =
         reason.reason().contains("deleted") ? reason : reason.adding("It was not deleted.");

@@ -145,9 +145,16 @@ public final class MoveDeletions implements Deletions {
     List<Item> sound = withSoundCopies(sources, copies);
     Set<String> added = record.add(pathsOfCopies(sound, copies));
     delete(sound, clearance);
-    Set<Item> staying = deleter.takeStaying(sources);
-    List<Item> unmoved = staying.stream().filter(source -> added.contains(source.name())).toList();
-    record.takeBack(pathsOfCopies(unmoved, copies));
+    for (Map.Entry<Item, Entry> staying : deleter.takeStaying(sources).entrySet()) {
+      Item source = staying.getKey();
+      if (added.contains(source.name())) {
+        record.takeBack(
+            source.name(),
+            Objects.requireNonNull(copies.get(source.name())).path(),
+            source.entry(),
+            staying.getValue());
+      }
+    }
   }
 
   private void delete(List<Item> sources, Locks.Clearance clearance) throws StoreException {

@@ -2,7 +2,6 @@ package dev.barge.core.lock;
 
 import dev.barge.core.run.Threads;
 import dev.barge.core.run.Workplace;
-import dev.barge.store.Access;
 import dev.barge.store.Attribute;
 import dev.barge.store.Attributes;
 import dev.barge.store.Entry;
@@ -10,9 +9,12 @@ import dev.barge.store.Names;
 import dev.barge.store.NewFile;
 import dev.barge.store.Payload;
 import dev.barge.store.Preserved;
+import dev.barge.store.Receipt;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
 import java.nio.charset.StandardCharsets;
+import java.util.EnumSet;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
@@ -59,17 +61,35 @@ final class Lease {
     String locks = Names.parent(path);
     store.createDirectory(locks, null);
     Entry locked = store.stat(Names.parent(locks));
-    Access access = locked == null ? null : locked.access();
+    Entry made = store.stat(locks);
+    Set<Attribute> rights =
+        EnumSet.of(Attribute.OWNER, Attribute.GROUP, Attribute.MODE, Attribute.ACL);
+    rights.retainAll(store.preservable());
+    if (locked == null || made == null || rights.isEmpty()) {
+      return;
+    }
     try {
-      if (access != null && store.preservable().contains(Attribute.MODE)) {
-        store.setAttributes(
-            Entry.directory(locks, 0, null),
-            Attributes.of(null).preserving(Preserved.NONE.withMode(access.mode() | 0700)));
+      Preserved wanted = store.attributes(locked, rights).preserved().only(rights);
+      for (Attribute right : wanted.unmetBy(store.attributes(made, rights).preserved())) {
+        give(made, wanted.only(Set.of(right)));
       }
-    } catch (StoreException anotherUsers) {
-      if (!anotherUsers.isAnswer()) {
-        throw anotherUsers;
-      }
+    } catch (StoreException unreadable) {
+      requireAnswer(unreadable);
+    }
+  }
+
+  /** Only a superuser can give a directory away, and it may be another user's already. */
+  private void give(Entry directory, Preserved right) throws StoreException {
+    try {
+      store.setAttributes(directory, Attributes.of(null).preserving(right));
+    } catch (StoreException refusal) {
+      requireAnswer(refusal);
+    }
+  }
+
+  private static void requireAnswer(StoreException failure) throws StoreException {
+    if (!failure.isAnswer()) {
+      throw failure;
     }
   }
 
@@ -80,19 +100,19 @@ final class Lease {
             store.uri(path),
             attempt -> {
               long startNanos = System.nanoTime();
-              write();
+              // Behind the copies, it could wait for longer than the lease.
+              workplace.traffic().ahead(this::write);
               renewed(startNanos);
             });
   }
 
-  private void write() throws StoreException {
+  private Receipt write() throws StoreException {
     Payload content = Payload.of((UUID.randomUUID() + "\n").getBytes(StandardCharsets.US_ASCII));
     NewFile file =
         new NewFile(path, content.length(), Attributes.of(null), owner, /* durable= */ false);
     for (int writes = 1; ; writes++) {
       try {
-        store.write(file, content);
-        return;
+        return store.write(file, content);
       } catch (StoreException e) {
         // A job that has just ended may have removed the directory.
         if (!e.isAnswer() || !store.traits().realDirectories() || writes == MAX_WRITES) {

@@ -40,7 +40,13 @@ public final class Locks implements AutoCloseable {
   private final Map<Role, Lease> held = new ConcurrentHashMap<>();
   private final Set<Entry> dead = new HashSet<>();
   private int lapsesSeen;
+  private @Nullable Taking due;
   private volatile @Nullable Thread watchdog;
+
+  /** A call to {@link #take}. */
+  public interface Taking {
+    void take() throws StoreException;
+  }
 
   /** Leave to delete, which ends if a lock lapses. */
   public interface Clearance {
@@ -95,14 +101,16 @@ public final class Locks implements AutoCloseable {
   /**
    * Locks a directory, which is created if need be. Does nothing if the role is held.
    *
+   * @param names those in the directory that the job keeps to; empty for all
    * @param deletedFrom the sources of a move
    * @throws StoreException if another job that is still going is in the way
    */
-  public synchronized void take(Role role, String directory, Map<Store, List<String>> deletedFrom)
+  public synchronized void take(
+      Role role, String directory, List<String> names, Map<Store, List<String>> deletedFrom)
       throws StoreException {
     // A job that has stepped back for a dead one starts over.
     while (!held.containsKey(role)) {
-      String path = directory + Names.LOCKS + LockFile.name(ledger.owner(), seconds, role);
+      String path = directory + Names.LOCKS + LockFile.name(ledger.owner(), seconds, role, names);
       Lease lease = new Lease(workplace, target, path, ledger.owner(), seconds);
       ledger.set(Ledger.Fact.LOCK, path, "");
       held.put(role, lease);
@@ -190,7 +198,13 @@ public final class Locks implements AutoCloseable {
   private boolean lapses(Store store, LockFile lock, long listedNanos, @Nullable Role taking)
       throws StoreException {
     // Two jobs that start together each see the other. One steps back, so that the other can go on.
-    boolean yields = taking != null && ledger.owner().compareTo(lock.owner()) > 0;
+    // A mirror always does, since it would otherwise delete what the move has relied on.
+    boolean isMirror = taking == Role.MIRROR || held.containsKey(Role.MIRROR);
+    boolean yields =
+        (isMirror && lock.role() == Role.MOVE)
+            || (taking != null
+                && lock.role() != Role.MIRROR
+                && ledger.owner().compareTo(lock.owner()) > 0);
     if (taking != null && yields) {
       release(taking);
     }
@@ -202,6 +216,11 @@ public final class Locks implements AutoCloseable {
     return fate == Rivals.Fate.LAPSED;
   }
 
+  /** Has a lock taken before the first delete, so that a job that deletes nothing pays nothing. */
+  public synchronized void beforeDeleting(Taking taking) {
+    due = taking;
+  }
+
   /**
    * Makes sure that no other job relies on these files, or deletes what this one relies on. If one
    * does, this job is stopped.
@@ -211,10 +230,13 @@ public final class Locks implements AutoCloseable {
    */
   public synchronized Clearance clear(
       Collection<String> targetPaths, Map<Store, List<String>> sourcePaths) throws StoreException {
-    if (held.isEmpty()) {
+    if (targetPaths.isEmpty() || (held.isEmpty() && due == null)) {
       return Clearance.UNLOCKED;
     }
     try {
+      if (due != null) {
+        due.take();
+      }
       for (Lease lease : held.values()) {
         if (lease.isLapsed()) {
           lease.renew();

@@ -63,7 +63,16 @@ final class Rivals {
         entries.addAll(children(store, locks.path()));
       }
     }
-    return among(entries);
+    List<LockFile> covering = new ArrayList<>();
+    for (LockFile lock : among(entries)) {
+      if (paths.stream().anyMatch(lock::covers)) {
+        covering.add(lock);
+      } else {
+        // It may cover later paths, so the way up to it must be taken again.
+        forgetSearches();
+      }
+    }
+    return covering;
   }
 
   static List<LockFile> among(List<Entry> entries) {

@@ -117,7 +117,7 @@ public final class Reshaping implements AutoCloseable {
       survey.listTarget(exists);
     } else {
       beforeChange.run();
-      locks.take(Role.MERGE, pass.placement().directory(), Map.of());
+      locks.take(Role.MERGE, pass.placement().directory(), List.of(), Map.of());
       // A run below the target may have written more before it ended.
       if (locks.outlast(survey.listTarget(true))) {
         survey.listTarget(true);

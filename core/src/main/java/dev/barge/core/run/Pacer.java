@@ -44,6 +44,11 @@ final class Pacer {
     }
   }
 
+  /** Takes the amount at once. Those who wait pay for it. */
+  synchronized void takeAhead(long amount) {
+    balance -= amount;
+  }
+
   /** Takes the amount and returns 0, or says how long to wait. */
   synchronized long tryTake(long amount) {
     double rate = perSecond.getAsDouble();

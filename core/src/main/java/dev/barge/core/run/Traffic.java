@@ -24,6 +24,10 @@ public final class Traffic {
   private static final int SLICES_PER_SECOND = 20;
 
   private final Retrier retrier;
+
+  @SuppressWarnings("ThreadLocalUsage") // Each job has its own caps.
+  private final ThreadLocal<@Nullable Boolean> urgent = new ThreadLocal<>();
+
   private final Bandwidth bandwidth;
   private final @Nullable Allowance allowance;
   private final Bandwidth ofJob;
@@ -145,9 +149,23 @@ public final class Traffic {
     };
   }
 
+  /** Does work whose requests count against the caps, but do not wait their turn. */
+  public <T> T ahead(Attempt.Wait<T> work) throws StoreException {
+    urgent.set(true);
+    try {
+      return work.get();
+    } finally {
+      urgent.remove();
+    }
+  }
+
   private void pace(Flow flow, long amount) throws StoreException {
     Pacer pacer = pacers.get(flow);
     if (pacer == null && allowance == null) {
+      return;
+    }
+    if (pacer != null && urgent.get() != null) {
+      pacer.takeAhead(amount);
       return;
     }
     retrier.excusing(

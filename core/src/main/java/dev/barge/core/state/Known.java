@@ -26,6 +26,8 @@ public record Known(
     CURRENT('c'),
     /** The source was open for writing, or the copy was not verified, so the two may differ. */
     DOUBTFUL('d'),
+    /** A job was adding to the copy in place, so the copy may have a later version. */
+    APPENDING('a'),
     /** A job has seen that the source is gone. */
     GONE('g'),
     /** A move has deleted the source, or was about to. */
@@ -53,10 +55,14 @@ public record Known(
     this(sourceVersion, targetVersion, checksum, attributes, Standing.UNTRACKED, "");
   }
 
+  public static Known doubtful(String sourceVersion, String targetVersion) {
+    return new Known(sourceVersion, targetVersion, null, "", Standing.DOUBTFUL, "");
+  }
+
   public Known with(Standing other) {
     // A doubtful row must not come to be trusted by way of another standing.
     return new Known(
-        standing == Standing.DOUBTFUL && other != standing ? "?" : sourceVersion,
+        isDoubtful() && (other == Standing.GONE || other == Standing.MOVED) ? "?" : sourceVersion,
         targetVersion,
         checksum,
         attributes,
@@ -66,7 +72,7 @@ public record Known(
 
   /** Whether the copy was verified to have this version's content. */
   public boolean isOfSource(Entry file) {
-    return standing != Standing.DOUBTFUL && file.version().equals(sourceVersion);
+    return !isDoubtful() && file.version().equals(sourceVersion);
   }
 
   public boolean isOfTarget(Entry file) {
@@ -75,6 +81,10 @@ public record Known(
 
   /** Whether the source is known not to have been deleted since. */
   public boolean hasSource() {
-    return standing == Standing.CURRENT || standing == Standing.DOUBTFUL;
+    return standing == Standing.CURRENT || isDoubtful();
+  }
+
+  public boolean isDoubtful() {
+    return standing == Standing.DOUBTFUL || standing == Standing.APPENDING;
   }
 }

@@ -1,5 +1,6 @@
 package dev.barge.core.state;
 
+import dev.barge.store.Entry;
 import dev.barge.store.StoreException;
 import java.util.HashSet;
 import java.util.Map;
@@ -31,12 +32,24 @@ public record MovedFiles(Ledger ledger, TargetNotes notes) {
     return added;
   }
 
-  /** These sources were not deleted after all. */
-  public void takeBack(Map<String, String> copies) throws StoreException {
-    for (Map.Entry<String, String> copy : copies.entrySet()) {
-      ledger.files().set(copy.getKey(), Known.Standing.CURRENT);
-      notes.forgetMoved(copy.getValue());
+  /**
+   * The source was not deleted after all. If its writer has replaced it meanwhile, the new file
+   * counts as the same source, so that the next run can finish the move.
+   */
+  public void takeBack(String name, String path, Entry listed, Entry now) throws StoreException {
+    Known known = ledger.files().at(name);
+    if (known != null) {
+      ledger
+          .files()
+          .put(
+              name,
+              listed.version().equals(now.version())
+                  ? known.with(Known.Standing.CURRENT)
+                  : Known.doubtful(
+                      known.sourceVersion().replace(listed.version(), now.version()),
+                      known.targetVersion()));
     }
+    notes.forgetMoved(path);
   }
 
   /** {@code known} is the ledger's row under the file's name. */

@@ -31,6 +31,8 @@ final class CarriedAttributes {
   private final UnaryOperator<Attributes> shaping;
   private @Nullable Details ofSource;
   private @Nullable Details ofCopy;
+  private @Nullable Attributes sourceWithTags;
+  private @Nullable Attributes copyWithTags;
 
   /** {@code shaping} leaves out those of the source's attributes that the copy is not to have. */
   CarriedAttributes(Transfers transfers, Step.CopyFile step, UnaryOperator<Attributes> shaping) {
@@ -44,9 +46,7 @@ final class CarriedAttributes {
   /** For the ledger: what the listing shows of them. New metadata gives an object a new time. */
   String note() {
     if (!source.store().traits().realDirectories()) {
-      return Long.toString(source.entry().modifiedMillis() / 1000, Character.MAX_RADIX)
-          + "."
-          + source.entry().modifiedMillis() % 1000;
+      return Long.toString(source.entry().modifiedMillis());
     }
     Access access = behindGate(source.entry().access());
     return access == null || (access.readableByAll() && !hasAcl())
@@ -61,7 +61,7 @@ final class CarriedAttributes {
     boolean looks =
         transfers.policy().movesSources()
             || (transfers.preserving() != null && (isBetweenBuckets() || hasAcl()));
-    return !looks && known.carried().equals(note());
+    return !looks && known.standing() != Known.Standing.MOVED && known.carried().equals(note());
   }
 
   private boolean hasAcl() {
@@ -84,10 +84,7 @@ final class CarriedAttributes {
       // What the copy alone has may be its owner's, unless it is ours and the source has changed.
       boolean exact =
           transfers.preserving() != null
-              || (known != null
-                  && known.isOfTarget(copy)
-                  && !known.carried().isEmpty()
-                  && !known.carried().equals(note()));
+              || (known != null && known.isOfTarget(copy) && wasPutAgain(known.carried()));
       Attributes has = ofCopy(copy);
       Attributes wanted =
           ObjectProperties.updated(has, keepable(), /* othersStay= */ !exact)
@@ -112,6 +109,16 @@ final class CarriedAttributes {
     boolean isRecorded =
         known != null || has.preserved().has(Attribute.TIMES) || transfers.policy().movesSources();
     return !isRecorded || Objects.equals(closed, has.access()) ? null : has.withAccess(closed);
+  }
+
+  /** One request may give the time in whole seconds, and another to the millisecond. */
+  private boolean wasPutAgain(String noted) {
+    if (!noted.matches("\\d{1,18}")) {
+      return false;
+    }
+    long then = Long.parseLong(noted);
+    long now = source.entry().modifiedMillis();
+    return then % 1000 == 0 || now % 1000 == 0 ? then / 1000 != now / 1000 : then != now;
   }
 
   /** The copy's access, less what the source does not allow. */
@@ -153,6 +160,14 @@ final class CarriedAttributes {
   /** The name has another file by now. */
   void forgetCopy() {
     ofCopy = null;
+    copyWithTags = null;
+  }
+
+  /**
+   * Whether a correction changes or removes a header, metadata or a tag that was set on purpose.
+   */
+  boolean wouldLose(Entry copy, Attributes corrected) throws StoreException {
+    return isBetweenBuckets() && ObjectProperties.wouldLose(ofCopy(copy), corrected);
   }
 
   /** Whether it is worth two requests to be sure that a new copy has them all. */
@@ -200,8 +215,12 @@ final class CarriedAttributes {
   }
 
   private Attributes properties() throws StoreException {
-    return shaping.apply(
-        ObjectProperties.of(workplace(), source.store(), source.entry(), ofSource()));
+    if (sourceWithTags == null) {
+      sourceWithTags =
+          shaping.apply(
+              ObjectProperties.of(workplace(), source.store(), source.entry(), ofSource()));
+    }
+    return sourceWithTags;
   }
 
   private Details ofSource() throws StoreException {
@@ -213,10 +232,12 @@ final class CarriedAttributes {
 
   /** An object's attributes, with its tags. */
   Attributes ofCopy(Entry copy) throws StoreException {
-    if (ofCopy == null) {
-      ofCopy = ObjectProperties.details(workplace(), target, copy);
+    if (copyWithTags == null) {
+      Details details =
+          ofCopy != null ? ofCopy : ObjectProperties.details(workplace(), target, copy);
+      copyWithTags = ObjectProperties.of(workplace(), target, copy, details);
     }
-    return ObjectProperties.of(workplace(), target, copy, ofCopy);
+    return copyWithTags;
   }
 
   private Workplace workplace() {

@@ -21,10 +21,38 @@ record Conflicts(
   private static final String WAYS_ON =
       " It is not replaced. Rename one of them, or add --backup-dir to keep it, or --overwrite to lose it.";
 
-  /** Whether the file can be replaced with no look at what it holds. */
-  boolean isPlainlyOurs() throws StoreException {
+  /** Whether it is the ledger's copy of other content, and so can be replaced with no look. */
+  boolean isPlainlyStale() throws StoreException {
     Known known = step.known();
-    return known != null && known.isOfTarget(existing) && objection() == null;
+    return known != null
+        && known.isOfTarget(existing)
+        && !known.isDoubtful()
+        && objection() == null;
+  }
+
+  /** Whether it must stay if it differs, even if it is damaged. */
+  boolean isProtected() throws StoreException {
+    return objection() != null;
+  }
+
+  /** Fails if headers, metadata or tags that only this object has must stay. */
+  void requireLeaveToLoseProperties() throws StoreException {
+    Known known = step.known();
+    Transfers.Policy policy = transfers.policy();
+    boolean isOurs = known != null && known.isOfTarget(existing) && known.hasSource();
+    if (!isForced()
+        && (policy.existing() == Existing.IMMUTABLE
+            || (policy.movesSources() && !isOurs)
+            || transfers.moved().holds(existing.path(), known))) {
+      throw conflict(
+          "has its source's content, but other headers, metadata or tags, of which it may be the only copy.");
+    }
+  }
+
+  private boolean isLedgersCopy(Known known) {
+    return known.isOfTarget(existing)
+        || (known.standing() == Known.Standing.APPENDING
+            && target().isSameFile(known.targetVersion(), existing));
   }
 
   /** Ends in one call to a callback, unless it throws. */
@@ -33,7 +61,7 @@ record Conflicts(
     Known known = step.known();
     if (objection != null) {
       refuse.accept(objection);
-    } else if (known == null || known.isOfTarget(existing)) {
+    } else if (known == null || isLedgersCopy(known)) {
       replace.run();
     } else {
       // A new version can also come of new attributes alone.
@@ -60,7 +88,7 @@ record Conflicts(
   private boolean hasSameSource() {
     Known known = step.known();
     return known != null
-        && known.standing() != Known.Standing.DOUBTFUL
+        && !known.isDoubtful()
         && step.source().entry().version().equals(earlierVersion);
   }
 
@@ -75,7 +103,7 @@ record Conflicts(
   private @Nullable StoreException objection() throws StoreException {
     Known known = step.known();
     Item source = step.source();
-    if (isForced() || hasSameSource()) {
+    if (isForced() || (known != null && known.isOfTarget(existing) && hasSameSource())) {
       return null;
     }
     if (transfers.moved().holds(existing.path(), known)) {

@@ -7,6 +7,7 @@ import dev.barge.core.report.Action;
 import dev.barge.core.report.Outcome;
 import dev.barge.core.run.Workplace;
 import dev.barge.core.state.Known;
+import dev.barge.store.Attributes;
 import dev.barge.store.Entry;
 import dev.barge.store.Receipt;
 import dev.barge.store.Store;
@@ -79,7 +80,7 @@ final class Conversion {
       } else if (known != null
           && ours
           && isOf(known, source.entry())
-          && known.standing() != Known.Standing.DOUBTFUL
+          && !known.isDoubtful()
           && !policy.movesSources()) {
         compared(existing, true, Verification.LEDGER, known);
       } else {
@@ -98,11 +99,15 @@ final class Conversion {
   /** {@code known} is set if it is of the existing file. */
   private void compared(Entry existing, boolean equal, Verification how, @Nullable Known known) {
     try {
+      Attributes corrected = equal ? carried.correction(existing) : null;
+      Conflicts conflicts = new Conflicts(transfers, step, existing, earlierVersion());
+      if (corrected != null && carried.wouldLose(existing, corrected)) {
+        conflicts.requireLeaveToLoseProperties();
+      }
       if (!equal) {
-        new Conflicts(transfers, step, existing, earlierVersion())
-            .resolve(this::convert, this::fail);
+        conflicts.resolve(this::convert, this::fail);
       } else if ((attributes == null || attributes.changes(existing).isEmpty())
-          && carried.correction(existing) == null) {
+          && corrected == null) {
         settle(
             Action.SKIPPED,
             existing,

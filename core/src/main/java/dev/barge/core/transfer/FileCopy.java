@@ -140,8 +140,8 @@ public final class FileCopy implements Meter {
       return;
     }
     try {
-      SharedDisk.requireFound(destination, path);
       Entry found = workplace().statFile(target(), path);
+      SharedDisk.requireOvertaken(destination, path, order.precondition(), found);
       if (found == null || found.size() != file().size()) {
         fail(reason);
         return;

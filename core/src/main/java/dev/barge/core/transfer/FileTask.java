@@ -156,12 +156,15 @@ final class FileTask implements FileCopy.Client {
     if (policy.existing() == Existing.IMMUTABLE) {
       return existing.size() == source.entry().size() && !transfers.notes().differs(existing);
     }
-    return policy.existing() != Existing.OVERWRITE
-        && existing.size() == source.entry().size()
-        && !transfers.notes().differs(existing)
-        && (!conflicts(existing).isPlainlyOurs()
-            // A change of attributes alone can make a new version.
-            || (policy.existing() == Existing.UPDATE && attributes != null));
+    if (policy.existing() == Existing.OVERWRITE || existing.size() != source.entry().size()) {
+      return false;
+    }
+    if (transfers.notes().differs(existing)) {
+      return conflicts(existing).isProtected();
+    }
+    // A change of attributes alone can make a new version.
+    return !conflicts(existing).isPlainlyStale()
+        || (policy.existing() == Existing.UPDATE && attributes != null);
   }
 
   private Conflicts conflicts(Entry existing) {
@@ -176,7 +179,7 @@ final class FileTask implements FileCopy.Client {
   private void compare(Entry existing, boolean unchanged) {
     boolean suspect = !unchanged && (step.known() != null || policy.movesSources());
     Comparison.Rigor rigor =
-        policy.readsEarlierCopies()
+        policy.readsEarlierCopies() || transfers.notes().differs(existing)
             ? Comparison.Rigor.READING_COPY
             : suspect ? Comparison.Rigor.SUSPICIOUS : Comparison.Rigor.USUAL;
     new Comparison(
@@ -203,11 +206,20 @@ final class FileTask implements FileCopy.Client {
           attributes == null || keptNote != null ? Remedy.NOTHING : attributes.remedy(existing);
       Attributes corrected = unexamined ? null : carried.correction(existing);
       boolean inPlace = target.traits().realDirectories();
+      boolean loses =
+          corrected != null
+              && policy.existing() != Existing.KEEP
+              && carried.wouldLose(existing, corrected);
+      if (loses) {
+        conflicts(existing).requireLeaveToLoseProperties();
+      }
       if (remedy == Remedy.NOTHING && corrected == null) {
         settle(Action.SKIPPED, proof);
       } else if (policy.existing() == Existing.KEEP) {
         finish(outcome(Action.KEPT));
-      } else if (remedy == Remedy.SEND_AGAIN || !(inPlace || target.canCopyFrom(target))) {
+      } else if (remedy == Remedy.SEND_AGAIN
+          || (loses && transfers.backups() != null)
+          || !(inPlace || target.canCopyFrom(target))) {
         copy();
       } else if (inPlace) {
         updateInPlace(existing, proof, remedy == Remedy.NOTHING ? null : attributes, corrected);
@@ -366,12 +378,7 @@ final class FileTask implements FileCopy.Client {
   @Override
   public void wroteUnverified(Entry file) {
     replaced = file;
-    transfers
-        .files()
-        .put(
-            source.name(),
-            new Known(
-                source.entry().version(), file.version(), null, "", Known.Standing.DOUBTFUL, ""));
+    transfers.files().put(source.name(), Known.doubtful(source.entry().version(), file.version()));
   }
 
   @Override

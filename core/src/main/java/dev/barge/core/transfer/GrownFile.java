@@ -2,6 +2,7 @@ package dev.barge.core.transfer;
 
 import dev.barge.core.run.Threads;
 import dev.barge.core.run.Workplace;
+import dev.barge.core.state.Known;
 import dev.barge.store.Attribute;
 import dev.barge.store.Attributes;
 import dev.barge.store.ByteRange;
@@ -166,8 +167,13 @@ final class GrownFile extends ForwardingClient {
     AtomicReference<Entry> latest = new AtomicReference<>(copy);
     advanced(copy.size());
     sending.reusedBytes();
-    // After a kill, the ledger's row would make the longer copy pass for someone else's work.
-    shipment.transfers().files().forget(shipment.source().name());
+    // After a kill, the longer copy must not pass for someone else's work.
+    shipment
+        .transfers()
+        .files()
+        .put(
+            shipment.source().name(),
+            Known.doubtful(file.version(), copy.version()).with(Known.Standing.APPENDING));
     shipment.transfers().ledger().commit();
     Parts.<TailAppend.Result>run(
         workplace.scheduler(),

@@ -9,6 +9,7 @@ import dev.barge.store.Store;
 import dev.barge.store.StoreException;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** An object's headers, user metadata and tags, which a copy between buckets carries. */
@@ -68,11 +69,20 @@ public final class ObjectProperties {
   private static @Nullable String lacking(
       String kind, Map<String, String> source, Map<String, String> copy) {
     return source.keySet().stream()
-        .filter(name -> !source.get(name).equals(copy.get(name)))
+        .filter(name -> !Objects.equals(source.get(name), copy.get(name)))
         .sorted()
         .findFirst()
         .map(name -> kind + name)
         .orElse(null);
+  }
+
+  static boolean wouldLose(Attributes has, Attributes wanted) {
+    Map<String, String> headers = new HashMap<>(has.contentHeaders());
+    // The type that a server gives by itself says nothing.
+    headers.computeIfPresent(
+        CONTENT_TYPE, (name, type) -> type.endsWith("/octet-stream") ? null : type);
+    return lacking(new Attributes(null, headers, has.userMetadata()).tagged(has.tags()), wanted)
+        != null;
   }
 
   /** The copy's attributes with the source's properties, and its own others only if they stay. */

@@ -1,7 +1,9 @@
 package dev.barge.core.transfer;
 
 import dev.barge.store.Entry;
+import dev.barge.store.Precondition;
 import dev.barge.store.StoreException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Holds workers to the promise of {@code --shared-paths}, where the client would otherwise take
@@ -24,9 +26,11 @@ final class SharedDisk {
     }
   }
 
-  /** Fails unless this machine, like a worker, has a file under the name. */
-  static void requireFound(Destination target, String path) throws StoreException {
-    if (isInDoubt(target) && target.workplace().statFile(target.store(), path) == null) {
+  /** Fails if the name is as it was listed on this machine, though a worker found it not to be. */
+  static void requireOvertaken(
+      Destination target, String path, Precondition precondition, @Nullable Entry here)
+      throws StoreException {
+    if (isInDoubt(target) && precondition.holdsFor(here)) {
       throw notShared(target, path, "found");
     }
   }

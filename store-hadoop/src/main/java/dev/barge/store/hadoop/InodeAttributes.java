@@ -79,11 +79,10 @@ public final class InodeAttributes {
     return new Access((listed.mode() & ~OTHERS) | others, null);
   }
 
-  /** An ACL shows in a listing as a group that is known, and that the access does not name. */
+  /** An entry that was listed with no attributes may have an ACL too. */
   private static boolean mayDeny(Entry entry, Access listed) {
-    return listed.group() == null
-        && (listed.modeInAnyGroup() & OTHERS) != 0
-        && (entry.listed().isEmpty() || entry.listed().has(Attribute.GROUP));
+    return (listed.modeInAnyGroup() & OTHERS) != 0
+        && (entry.hasAcl() || (listed.group() == null && entry.listed().isEmpty()));
   }
 
   private String ask(Attribute attribute, int mode) throws StoreException {
