@@ -7,7 +7,6 @@ import dev.barge.core.plan.Obstacle;
 import dev.barge.core.plan.Placement;
 import dev.barge.core.plan.Planner;
 import dev.barge.core.run.Workplace;
-import dev.barge.core.state.Known;
 import dev.barge.core.transfer.Backups;
 import dev.barge.store.Entry;
 import dev.barge.store.Names;
@@ -90,7 +89,7 @@ public final class MirrorDeletions implements Deletions {
   }
 
   @Override
-  public void onlyInTarget(Item item, @Nullable Known known) throws StoreException {
+  public void onlyInTarget(Item item) throws StoreException {
     Entry entry = item.entry();
     if (sources.size() > 1 && isLeftOutOfSome(item.name())) {
       return;

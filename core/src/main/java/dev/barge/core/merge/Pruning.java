@@ -7,7 +7,6 @@ import dev.barge.core.delete.MergedInputs;
 import dev.barge.core.list.Item;
 import dev.barge.core.report.Action;
 import dev.barge.core.report.Outcome;
-import dev.barge.core.state.Known;
 import dev.barge.store.StoreException;
 import dev.barge.store.Traits;
 import java.util.ArrayList;
@@ -29,9 +28,6 @@ record Pruning(Pass pass, Catalog catalog, MergedFiles records, Upkeep upkeep, O
       Catalog.INSIDE
           + " AND NOT EXISTS (SELECT 1 FROM source WHERE name IN (outputs.name, record))";
 
-  /** The record says that the input was copied from this source. */
-  private static final Known COPIED = new Known(MergedFiles.MADE, MergedFiles.MADE, null, "");
-
   /** Tells the mirror of each input that can be taken out, and fails the others. */
   void announce(Deletions deletions) throws StoreException {
     deletions.include(this);
@@ -44,7 +40,7 @@ record Pruning(Pass pass, Catalog catalog, MergedFiles records, Upkeep upkeep, O
       String bar = upkeep.postpone(output, gone.size());
       if (bar == null) {
         for (Item input : gone) {
-          deletions.onlyInTarget(input, COPIED);
+          deletions.onlyInTarget(input);
         }
       } else {
         report(

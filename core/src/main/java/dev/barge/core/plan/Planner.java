@@ -175,8 +175,9 @@ public final class Planner implements AutoCloseable {
     if (scope.coversInTarget(item)) {
       if (!isDirectory) {
         progress.foundOnlyInTarget();
+        known.markOrphan(item.name());
       }
-      watcher.onlyInTarget(item, isDirectory ? null : known.orphanAt(item.name()));
+      watcher.onlyInTarget(item);
     } else if (!isDirectory) {
       // Its row stays, since a manifest of the target may want the checksum.
       known.at(item.name());

@@ -1,17 +1,12 @@
 package dev.barge.core.plan;
 
 import dev.barge.core.list.Item;
-import dev.barge.core.state.Known;
 import dev.barge.store.StoreException;
-import org.jspecify.annotations.Nullable;
 
 /** Is told what a walk over both sides meets, apart from the files to copy. */
 public interface Watcher {
-  /**
-   * A file, link, directory or directory marker within the job's scope that no source has, with the
-   * ledger's row under its name.
-   */
-  default void onlyInTarget(Item item, @Nullable Known known) throws StoreException {}
+  /** A file, link, directory or directory marker within the job's scope that no source has. */
+  default void onlyInTarget(Item item) throws StoreException {}
 
   /** Anything in the sources' listing, under its own name. */
   default void listed(Item item) throws StoreException {}

@@ -128,13 +128,12 @@ public final class FileTable {
       return null;
     }
 
-    /** The row of a copy that no source has any more, which is marked so. */
-    public @Nullable Known orphanAt(String name) {
+    /** Notes that no source has the copy of this name any more. */
+    public void markOrphan(String name) {
       Known known = at(name);
       if (known != null && known.hasSource()) {
         put(name, known.with(Known.Standing.GONE));
       }
-      return known;
     }
 
     /** From here on, a file that is not asked for may still exist. */
