@@ -20,6 +20,10 @@ class MergedRowsTest extends MergeFixture {
         Arguments.of(".csv", none, "id,price\n1,2\n", "id,price\n3,4\n", "--csv-header"),
         Arguments.of(".TSV", none, "a\tb\n", "c\td\n", "--no-header"),
         Arguments.of(".yaml", none, "a: 1\n", "a: 2\n", "--any-suffix"),
+        Arguments.of(".json5", none, "a: 1\n", "a: 2\n", "--any-suffix"),
+        Arguments.of(".m3u8", none, "a.ts\n", "b.ts\n", "--any-suffix"),
+        Arguments.of(".txt", none, "land,2023\nit,1\n", "land,2023\nde,1\n", "--csv-header"),
+        Arguments.of("", none, ",0,1\n0,5,6\n", ",0,1\n0,7,8\n", "--csv-header"),
         Arguments.of(".ini", "--no-header", "a=1\n", "a=2\n", "--any-suffix"),
         Arguments.of("", none, "name,city\nann,rome\n", "name,city\nbob,oslo\n", "--csv-header"),
         Arguments.of("", none, "name,city\nann,rome\n", "name,city\n", "--csv-header"),
@@ -67,6 +71,16 @@ class MergedRowsTest extends MergeFixture {
 
     assertThat(visible()).hasSize(3).startsWith("a.gz", "b.gz");
     assertThat(text(visible().get(2))).isEqualTo("1,same\n2,c\n1,same\n3,d\n");
+  }
+
+  @Test
+  void aNumberOrAnIdIsNoSuffix() throws IOException {
+    pair(LOCAL, LOCAL);
+    putNamed("part-0.c000", "part-1.c001", "events.1700000000", "events.e3b0c44298fc");
+
+    assertCounts(run("cp", COMPACT), 4, 0, 0);
+
+    assertThat(visible()).hasSize(1);
   }
 
   @Test

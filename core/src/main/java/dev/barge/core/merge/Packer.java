@@ -27,9 +27,13 @@ import org.jspecify.annotations.Nullable;
 final class Packer {
   private static final int ROUNDS = 3;
 
-  /** Of files that hold a row a line. Hadoop's and Hive's have none. */
+  /** Of files that hold a row a line, besides Hadoop's and Hive's, which have none. */
   private static final Pattern LINES =
-      Pattern.compile("(?i)(?:\\.(?:txt|text|log|out|err|dat|json|jsonl|ndjson|csv|tsv|psv|tab))?");
+      Pattern.compile("(?i)\\.(?:txt|text|log|out|err|dat|json|jsonl|ndjson|csv|tsv|psv|tab)");
+
+  /** A type with a digit in it, such as {@code .json5}. Spark's {@code .c000} is a counter. */
+  private static final Pattern OTHER_TYPE =
+      Pattern.compile("(?i)\\.(?!c\\d{3})[a-z][a-z\\d]{1,5}\\z");
 
   /** These have no header, whatever the job says of the others. */
   private static final Pattern HEADLESS = Pattern.compile("(?i)\\.(?:json|jsonl|ndjson|log)");
@@ -102,7 +106,7 @@ final class Packer {
       leave(item, item.name().endsWith(".lzo.index") ? "an index" : named.description());
     } else if (anyCopies && hasOwnCopy(item.name())) {
       leave(item, "already in the target under its own name");
-    } else if (named == null && !merging.anySuffix() && !hasSuffix(item, LINES)) {
+    } else if (named == null && !merging.anySuffix() && !isNamedForLines(item)) {
       leave(item, "of a suffix that may not hold a row a line (--any-suffix says that it does)");
     } else if (hasSuffix(item, TABLES)
         && named == null
@@ -122,6 +126,12 @@ final class Packer {
     } else {
       queue(file, "", 0, null, 1);
     }
+  }
+
+  private static boolean isNamedForLines(Item file) {
+    return OwnNames.dataSuffix(file.name()).isEmpty()
+        ? !OTHER_TYPE.matcher(Codec.stem(file.name())).find()
+        : hasSuffix(file, LINES);
   }
 
   private static boolean hasSuffix(Item file, Pattern suffixes) {

@@ -28,8 +28,8 @@ record TextStart(Format format, int headerEnd, String likeness, @Nullable Lead l
   private static final Pattern NUMBER = Pattern.compile("\"?[-+]?\\d[-\\d.,:/ TZ]*+\"?");
 
   /**
-   * A first row that is all words. If several files have it, and any has rows below it, it is in
-   * doubt.
+   * A first row that starts with a word, as one of columns named for years does too. If several
+   * files have it, and any has rows below it, it is in doubt.
    */
   record Lead(long digest, boolean hasMore) implements Serializable {}
 
@@ -61,7 +61,7 @@ record TextStart(Format format, int headerEnd, String likeness, @Nullable Lead l
       doubted = first != null && !isHeaderOf(header, first.text());
     }
     Lead lead = null;
-    if (first != null && isAllWords(first.text())) {
+    if (first != null && startsWithWord(first.text())) {
       Line second = lineAt(head, first.next(), length);
       doubted |=
           second != null
@@ -92,18 +92,20 @@ record TextStart(Format format, int headerEnd, String likeness, @Nullable Lead l
 
   private static boolean namesNumbers(String words, String row) {
     char delimiter = delimiterOf(words);
+    List<String> names = fields(words, delimiter);
     List<String> values = fields(row, delimiter);
-    return values.size() == fields(words, delimiter).size()
+    return values.size() == names.size()
+        && names.stream().allMatch(TextStart::isWord)
         && values.stream().anyMatch(value -> NUMBER.matcher(value).matches());
   }
 
-  /** A line of JSON is a row, and so is one with a field that starts like a number or a date. */
-  private static boolean isAllWords(String line) {
-    return !line.isBlank()
-        && !line.startsWith("{")
-        && !line.startsWith("[")
-        && fields(line, delimiterOf(line)).stream()
-            .noneMatch(field -> NUMBER.matcher(field).lookingAt());
+  /** A line of JSON is a row, and so is one that starts like a number or a date. */
+  private static boolean startsWithWord(String line) {
+    return !line.isBlank() && !line.startsWith("{") && !line.startsWith("[") && isWord(line);
+  }
+
+  private static boolean isWord(String field) {
+    return !NUMBER.matcher(field.strip()).lookingAt();
   }
 
   private static char delimiterOf(String line) {
