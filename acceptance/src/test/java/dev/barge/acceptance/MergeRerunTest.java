@@ -8,9 +8,11 @@ import dev.barge.core.state.StateDirectory;
 import dev.barge.testkit.s3.Fault;
 import dev.barge.testkit.s3.Operation;
 import java.io.IOException;
+import java.io.Writer;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.Statement;
@@ -156,6 +158,27 @@ class MergeRerunTest extends MergeFixture {
     assertThat(run.err()).contains("b: has grown");
     assertThat(source.fileNames()).containsExactly("b");
     assertThat(records()).containsExactly("a", "b", "day two", "also", "day three");
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aLocalFileThatIsOpenForWritingIsMovedWholeOnceItIsClosed(boolean mergedBefore)
+      throws IOException {
+    pair(LOCAL, LOCAL);
+    putNamed("a", "b");
+    if (mergedBefore) {
+      run("cp", COMPACT).exits(0);
+    }
+    Path file = ((LocalSite) source.site).path(Subtree.ROOT + "a");
+    try (Writer log = Files.newBufferedWriter(file, StandardOpenOption.APPEND)) {
+      assertThat(run("mv", COMPACT).exits(1).err()).contains("a: is open for writing");
+      log.write("more\n");
+    }
+
+    run("mv", COMPACT).exits(0);
+
+    assertThat(records()).containsExactlyInAnyOrder("a", "more", "b");
+    assertThat(source.fileNames()).isEmpty();
   }
 
   @Test

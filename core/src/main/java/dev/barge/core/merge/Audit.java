@@ -163,6 +163,10 @@ final class Audit {
         return;
       }
     }
+    if (!pass.is(Job.Kind.VERIFY) && pass.failIfOpen(catalog, file, listedNanos)) {
+      claims.forEach(claim -> set(claim, Verdict.UNREADABLE));
+      return;
+    }
     List<Long> lengths =
         claims.stream()
             .map(claim -> claim.content().length())

@@ -51,6 +51,7 @@ final class Packer {
   private final Outputs outputs;
   private final Consumer<String> failedOutputs;
   private final Map<String, Left> unmerged = new TreeMap<>();
+  private final long listedNanos = System.nanoTime();
 
   /** So many files that are left unmerged for one reason. */
   private record Left(long count, String example) {}
@@ -113,18 +114,12 @@ final class Packer {
         && !merging.oneHeader()
         && !merging.headless()) {
       leave(item, Format.TITLED.description());
-    } else if (item.entry().isOpen()) {
-      pass.fail(
-          catalog,
-          item,
-          new StoreException(
-              StoreException.Kind.CHANGED,
-              item.uri(),
-              "is open for writing. Run again once it is closed."));
-    } else if (named != null || pass.job().dryRun()) {
-      pass.submit(() -> examine(file, /* whole= */ false, 1));
-    } else {
-      queue(file, "", 0, null, 1);
+    } else if (!pass.failIfOpen(catalog, item, listedNanos)) {
+      if (named != null || pass.job().dryRun()) {
+        pass.submit(() -> examine(file, /* whole= */ false, 1));
+      } else {
+        queue(file, "", 0, null, 1);
+      }
     }
   }
 

@@ -140,6 +140,24 @@ public record Pass(
     }
   }
 
+  /**
+   * Fails a source file that a writer has open. Its record would be of a part, and once a move has
+   * taken the other inputs, the rest could not follow.
+   */
+  boolean failIfOpen(Catalog catalog, Item file, long listedNanos) {
+    boolean open = file.entry().isOpen() || file.store().isBeingWritten(file.entry(), listedNanos);
+    if (open) {
+      fail(
+          catalog,
+          file,
+          new StoreException(
+              StoreException.Kind.CHANGED,
+              file.uri(),
+              "is open for writing. Run again once it is closed."));
+    }
+    return open;
+  }
+
   static String files(long count) {
     return count + (count == 1 ? " file" : " files");
   }
