@@ -112,6 +112,27 @@ class RenameDuringMirrorTest extends SiteFixture {
   }
 
   @ParameterizedTest
+  @MethodSource("fileSystems")
+  void norIsOneThatWasListedUnderBothNames(Site.Type type) throws IOException {
+    fill(type, "--skip-trash");
+    midway(request -> rename("a/first", "z/first"));
+
+    assertThat(run("--skip-trash").exits(1).err()).contains(source.uri("z/first"));
+
+    assertDeleted(run("--skip-trash").exits(0), 1);
+  }
+
+  @ParameterizedTest
+  @MethodSource("fileSystems")
+  void aFileThatIsDeletedOnceItWasListedIsNoRename(Site.Type type) throws IOException {
+    fill(type, "--skip-trash");
+    source.with("z/first");
+    midway(request -> remove("a/first"));
+
+    assertCounts(run("--skip-trash").exits(0), 1, 93, 0);
+  }
+
+  @ParameterizedTest
   @MethodSource("stores")
   void norDoesItWithNoLedger(Site.Type type) throws IOException {
     fill(type, "--state-dir=" + scratch.resolve("lost"));

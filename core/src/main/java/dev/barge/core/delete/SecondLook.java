@@ -40,6 +40,9 @@ public final class SecondLook implements AutoCloseable {
   /** With more, a copy is compared only with those of its name, size or version. */
   private static final int FEW_UNSEEN = 1000;
 
+  /** Of the files that are gone, so many of one size and time are looked for under new names. */
+  private static final int FEW_ALIKE = 8;
+
   private static final int HEAD_BYTES = 64 * 1024;
 
   private final List<Tree> sources;
@@ -51,7 +54,7 @@ public final class SecondLook implements AutoCloseable {
   private final List<Item> unseen = new ArrayList<>();
 
   /** Those that were there before the run, under other names. */
-  private final List<Item> missed = new ArrayList<>();
+  private final List<Item> renamed = new ArrayList<>();
 
   private final Map<String, List<Item>> unseenByTrait = new HashMap<>();
   private final Map<String, Integer> heads = new ConcurrentHashMap<>();
@@ -71,16 +74,23 @@ public final class SecondLook implements AutoCloseable {
   /** Takes an item of the first listing. */
   void saw(Item item) throws StoreException {
     if (item.entry().isFile()) {
-      seen.addAll(List.of(Entry.file(item.name(), 0, 0, item.entry().version(), null)));
+      seen.addAll(List.of(item.entry().at(item.name())));
     }
   }
 
   /** Lists the sources again. If this throws, nothing may be deleted. */
   void take() throws StoreException {
-    try (Cursor items = lister.open(sources)) {
+    Map<String, List<Entry>> vanished = new HashMap<>();
+    try (Cursor items = lister.open(sources);
+        ItemSpool stayed = new ItemSpool()) {
       Entry first = seen.next();
       for (Item item = items.next(); item != null; item = items.next()) {
-        while (first != null && Names.compare(first.path(), item.name()) < 0) {
+        for (; first != null && Names.compare(first.path(), item.name()) < 0; first = seen.next()) {
+          addVanished(first, vanished);
+        }
+        Entry before = null;
+        if (first != null && first.path().equals(item.name())) {
+          before = first;
           first = seen.next();
         }
         Entry entry = item.entry();
@@ -88,20 +98,54 @@ public final class SecondLook implements AutoCloseable {
           throw new StoreException(
               StoreException.Kind.FAILED, item.uri(), String.valueOf(entry.problem()));
         }
-        boolean wasSeen =
-            first != null
-                && first.path().equals(item.name())
-                && first.version().equals(entry.version());
-        if (!wasSeen && entry.isFile() && !item.isFolderMarker() && scope.takesFromSource(item)) {
-          addUnseen(item);
-          if (isOld(item) && (first == null || !first.path().equals(item.name()))) {
-            missed.add(item);
-          }
+        if (!entry.isFile() || item.isFolderMarker() || !scope.takesFromSource(item)) {
+          continue;
         }
+        if (before == null || !before.version().equals(entry.version())) {
+          addUnseen(item);
+          if (before == null && isOld(item)) {
+            renamed.add(item);
+          }
+        } else if (item.store().traits().realDirectories()) {
+          stayed.add("", item);
+        }
+      }
+      for (; first != null; first = seen.next()) {
+        addVanished(first, vanished);
+      }
+      if (!vanished.isEmpty()) {
+        findListedTwice(stayed, vanished);
       }
     } catch (Lister.OutOfOrder e) {
       throw changed("was listed out of order the second time.");
     }
+  }
+
+  private static void addVanished(Entry file, Map<String, List<Entry>> vanished) {
+    if (vanished.size() < MAX_UNSEEN) {
+      List<Entry> alike = vanished.computeIfAbsent(sizeAndTime(file), key -> new ArrayList<>(1));
+      if (alike.size() < FEW_ALIKE) {
+        alike.add(file);
+      }
+    }
+  }
+
+  /** A file that is renamed from behind a listing to ahead of it gets a copy under each name. */
+  private void findListedTwice(ItemSpool stayed, Map<String, List<Entry>> vanished)
+      throws StoreException {
+    for (ItemSpool.Keyed next = stayed.next();
+        next != null && renamed.size() < MAX_UNSEEN;
+        next = stayed.next()) {
+      Item file = next.item();
+      if (vanished.getOrDefault(sizeAndTime(file.entry()), List.of()).stream()
+          .anyMatch(old -> file.store().isSameFile(old.version(), file.entry()))) {
+        renamed.add(file);
+      }
+    }
+  }
+
+  private static String sizeAndTime(Entry file) {
+    return file.size() + " " + file.modifiedMillis();
   }
 
   private void addUnseen(Item file) throws StoreException {
@@ -227,16 +271,18 @@ public final class SecondLook implements AutoCloseable {
     return head;
   }
 
-  /** Every copy has been judged. Fails if a rename has hidden a file from the run. */
+  /**
+   * Every copy has been judged. Fails if a rename has hidden a file from the run, or doubled it.
+   */
   void end(Consumer<String> notices) throws StoreException {
     if (anyHeld.get()) {
       return;
     }
     ledger.forgetAll(Ledger.Fact.RENAMED);
-    if (!missed.isEmpty()) {
+    if (!renamed.isEmpty()) {
       throw changed(
-          "has %s that the run did not see, since they were renamed meanwhile, such as %s."
-              .formatted(MirrorGuard.files(missed.size()), missed.get(0).uri()));
+          "has %s that the run missed or listed twice, since they were renamed meanwhile, such as %s."
+              .formatted(MirrorGuard.files(renamed.size()), renamed.get(0).uri()));
     }
     if (foundAny()) {
       notices.accept(
