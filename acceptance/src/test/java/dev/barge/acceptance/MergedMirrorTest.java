@@ -103,14 +103,10 @@ class MergedMirrorTest extends MergeFixture {
   }
 
   @Test
-  void inputsThatWereMovedAreFilteredOutOrAreAnotherSourcesAreNotGone() throws IOException {
+  void inputsThatWereMovedOrAreFilteredOutAreNotGone() throws IOException {
     pair(LOCAL, LOCAL);
     putNamed("moved/a", "moved/b");
     run("mv", COMPACT).exits(0);
-    Site other = local();
-    other.put("other/a", "other/a\n");
-    other.put("other/b", "other/b\n");
-    cp(COMPACT, other.uri(""), target.uri()).exits(0);
     putNamed("kept/a", "kept/b", "out/a", "out/b");
     run("cp", COMPACT).exits(0);
     List<String> before = records();
@@ -120,8 +116,45 @@ class MergedMirrorTest extends MergeFixture {
       assertDeleted(runAfresh("mirror", COMPACT, filter).exits(0), 0);
     }
 
-    assertThat(records()).hasSize(8).isEqualTo(before);
+    assertThat(records()).hasSize(6).isEqualTo(before);
     run("verify", "--exclude=out/").exits(0);
+  }
+
+  /** Merges files, each with its name for a record, from a source that is not the pair's. */
+  private void mergeFromElsewhere(List<String> names) throws IOException {
+    Site other = local();
+    for (String name : names) {
+      other.put(name, name + "\n");
+    }
+    cp(COMPACT, other.uri(""), target.uri()).exits(0);
+  }
+
+  @Test
+  void aMirrorFromAnotherDirectoryLeavesOnlyItsRows() throws IOException {
+    pair(LOCAL, LOCAL);
+    mergeFromElsewhere(List.of("p/a", "p/b", "q/a", "q/b", "r/a", "r/b"));
+    putNamed("p/c", "p/d", "q/a", "r/a");
+    put("r/b", "changed\n");
+    assertThat(run("verify").exits(1).count("extra")).isOne();
+
+    assertDeleted(run("mirror", COMPACT).exits(0), 3);
+
+    assertThat(records()).containsExactly("p/c", "p/d", "q/a", "r/a", "changed");
+    run("verify").exits(0);
+  }
+
+  @Test
+  void anotherSourcesInputsCountInTheGuardsAsNeverCopied() throws IOException {
+    pair(LOCAL, LOCAL);
+    List<String> names = serialNames("keep/f", 60);
+    mergeFromElsewhere(names);
+    put("large", "x".repeat(10_000));
+
+    assertThat(run("mirror").exits(1).err()).contains("60 of them not known as copies");
+    assertThat(run("mirror", "--exclude=kep/").exits(1).err()).contains("may be mistyped");
+    assertDeleted(run("mirror", "--exclude=merged-*").exits(0), 0);
+
+    assertThat(records()).containsAll(names);
   }
 
   @Test

@@ -15,10 +15,18 @@ public interface MergedInputs {
     return false;
   }
 
-  /** Hears of a file that is to go. Returns whether it is one of these. */
-  default boolean take(Item file) {
+  /** Whether a file that only the target has is one of these. */
+  default boolean includes(Item file) {
     return false;
   }
+
+  /** Whether one of these was merged from another source than the job's. */
+  default boolean isForeign(Item input) {
+    return false;
+  }
+
+  /** Hears that one of these is to go. */
+  default void take(Item input) {}
 
   /** Removes those that were taken, and leaves the others. Call it once, even if none were. */
   default void remove(Deleter deleter) throws StoreException {}

@@ -191,7 +191,7 @@ public final class MirrorDeletions implements Deletions {
 
   /** Why nothing may be deleted, or null. */
   private @Nullable StoreException refusal() throws StoreException {
-    MirrorGuard.Loss loss = new MirrorGuard.Loss(/* ofInputs= */ merged != MergedInputs.NONE);
+    MirrorGuard.Loss loss = new MirrorGuard.Loss(merged);
     for (ItemSpool.Keyed next = files.next(); next != null; next = files.next()) {
       if (!spares(next.item())) {
         stale.add(next.key(), next.item());
@@ -234,7 +234,7 @@ public final class MirrorDeletions implements Deletions {
       deleter.forEach(
           batch,
           file -> {
-            look.requireStale(file, guard != null && guard.isMergedInput(file));
+            look.requireStale(file, merged.includes(file));
             cleared.add(file);
           });
       batch.retainAll(cleared);
@@ -244,9 +244,13 @@ public final class MirrorDeletions implements Deletions {
       if (troubles.protect(file.name())) {
         heldBack.accept(file.name());
         heldCount++;
-      } else if (!spares(file) && !merged.take(file)) {
+      } else if (!spares(file)) {
         // Asked again, since a move may have ended meanwhile.
-        going.add(file);
+        if (merged.includes(file)) {
+          merged.take(file);
+        } else {
+          going.add(file);
+        }
       }
     }
     deleter.delete(going);

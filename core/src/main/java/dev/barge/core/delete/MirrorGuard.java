@@ -61,11 +61,15 @@ public final class MirrorGuard {
     /** Those that this pair never copied. */
     private long foreign;
 
-    /** Whether the target's merged files count as their inputs. */
-    private final boolean ofInputs;
+    private final MergedInputs inputs;
 
-    Loss(boolean ofInputs) {
-      this.ofInputs = ofInputs;
+    Loss(MergedInputs inputs) {
+      this.inputs = inputs;
+    }
+
+    /** Whether the target's merged files count as their inputs. */
+    boolean isOfInputs() {
+      return inputs != MergedInputs.NONE;
     }
 
     boolean isEmpty() {
@@ -116,17 +120,16 @@ public final class MirrorGuard {
     loss.files++;
     loss.bytes += file.entry().size();
     sample(loss.names, file);
-    // A row of another version is of a copy that someone else has replaced.
-    Known known = ledger.files().at(file.name());
-    if (!isMergedInput(file) && (known == null || !known.isOfTarget(file.entry()))) {
+    if (loss.inputs.includes(file) ? loss.inputs.isForeign(file) : !wasCopied(file)) {
       loss.foreign++;
       sample(loss.foreignNames, file);
     }
   }
 
-  /** One has the path of its merged file, whose record says that it came from this source. */
-  boolean isMergedInput(Item file) {
-    return !file.entry().path().equals(placement.directory() + file.name());
+  /** A row of another version is of a copy that someone else has replaced. */
+  private boolean wasCopied(Item file) {
+    Known known = ledger.files().at(file.name());
+    return known != null && known.isOfTarget(file.entry());
   }
 
   private static void sample(List<String> names, Item file) {
@@ -169,7 +172,7 @@ public final class MirrorGuard {
   }
 
   private Loss foresee() throws StoreException {
-    Loss loss = new Loss(/* ofInputs= */ false);
+    Loss loss = new Loss(MergedInputs.NONE);
     try (Cursor source = lister.open(placement.sources());
         Lookahead copies = new Lookahead(lister.open(placement.counterparts()))) {
       TargetView target =
@@ -227,7 +230,7 @@ public final class MirrorGuard {
     long files = -additions.files();
     long bytes = -additions.bytes();
     List<Tree> trees = List.of(target(Selection.ALL));
-    if (loss.ofInputs) {
+    if (loss.isOfInputs()) {
       // The target's listing does not show inputs, and those that stay are the source's.
       files += loss.files - unwrittenFiles.sum();
       bytes += loss.bytes - unwrittenBytes.sum();
@@ -236,7 +239,7 @@ public final class MirrorGuard {
     for (Tree tree : trees) {
       try (Cursor items = lister.openUnchecked(tree)) {
         for (Item item = items.next(); item != null; item = items.next()) {
-          if ((loss.ofInputs ? isFile(item) && scope.takesFromSource(item) : isAtStake(item))
+          if ((loss.isOfInputs() ? isFile(item) && scope.takesFromSource(item) : isAtStake(item))
               && !Names.last(item.name()).startsWith(BARGES_OWN)) {
             files++;
             bytes += item.entry().size();

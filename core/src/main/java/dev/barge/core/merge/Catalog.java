@@ -39,7 +39,7 @@ final class Catalog implements Directories.Listed, AutoCloseable {
           "CREATE TABLE members (output TEXT, name TEXT, size, crc32c, crc32, version, verdict, origin, moved,"
               + " PRIMARY KEY (output, name)) WITHOUT ROWID",
           "CREATE INDEX by_name ON members (name)",
-          "CREATE TABLE gone (output TEXT, name TEXT, size, taken, PRIMARY KEY (output, name)) WITHOUT ROWID",
+          "CREATE TABLE gone (output TEXT, name TEXT, size, version, taken, PRIMARY KEY (output, name)) WITHOUT ROWID",
           "CREATE INDEX gone_by_name ON gone (name)",
           "CREATE TABLE absorbed (name TEXT PRIMARY KEY) WITHOUT ROWID",
           "CREATE TABLE spans (family TEXT PRIMARY KEY, first, last) WITHOUT ROWID",

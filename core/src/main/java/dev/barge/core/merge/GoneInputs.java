@@ -13,35 +13,47 @@ import java.util.Objects;
 
 /**
  * The inputs of merged files that a mirror or a verification finds gone from its source. One that
- * was moved, is filtered out or came from another source is not gone.
+ * was moved or is filtered out is not gone.
  */
 record GoneInputs(Pass pass, Catalog catalog) {
   /** Stands for the version of each. No store gives it. */
-  private static final String VERSION = "(in a merged file)";
+  private static final String OWN = "(in a merged file)";
+
+  /** The same for one that came from another source. */
+  private static final String FOREIGN = "(in a merged file, from elsewhere)";
 
   /** Hears of a member for which the job has no source file. */
   void consider(String output, String name, MergeRecord.Member member) throws StoreException {
-    if ((pass.is(Job.Kind.MIRROR) || pass.is(Job.Kind.VERIFY))
-        && !member.source().moved()
-        && wouldBeListed(name, member.source().origin())
-        && !mayBeThere(name)) {
+    if (!(pass.is(Job.Kind.MIRROR) || pass.is(Job.Kind.VERIFY)) || member.source().moved()) {
+      return;
+    }
+    List<Tree> trees = sourcesThatLack(name);
+    boolean own =
+        trees.stream().anyMatch(tree -> originIn(tree, name).equals(member.source().origin()));
+    // The source may be a merged tree itself, which has the merged file and not its inputs.
+    if (own || (!trees.isEmpty() && !sourcesThatLack(output).isEmpty())) {
       catalog.tables.update(
-          "REPLACE INTO gone VALUES (?, ?, ?, 0)", output, name, member.content().length());
+          "REPLACE INTO gone VALUES (?, ?, ?, ?, 0)",
+          output,
+          name,
+          member.content().length(),
+          own ? OWN : FOREIGN);
     }
   }
 
-  private boolean wouldBeListed(String name, String origin) throws StoreException {
+  private static String originIn(Tree tree, String name) {
+    return Pass.origin(tree.store(), tree.root().path() + name.substring(tree.name().length()));
+  }
+
+  /** Those whose listings would have shown a file of this name, if none has. */
+  private List<Tree> sourcesThatLack(String name) throws StoreException {
     try {
-      for (Tree tree : pass.placement().sources()) {
-        if (tree.root().isDirectory()
-            && name.startsWith(tree.name())
-            && origin.equals(
-                Pass.origin(
-                    tree.store(), tree.root().path() + name.substring(tree.name().length())))) {
-          return tree.selection().selects(name);
-        }
-      }
-      return false;
+      List<Tree> trees =
+          pass.placement().sources().stream()
+              .filter(tree -> tree.root().isDirectory() && name.startsWith(tree.name()))
+              .filter(tree -> tree.selection().selects(name))
+              .toList();
+      return trees.isEmpty() || mayBeThere(name) ? List.of() : trees;
     } catch (UncheckedIOException e) {
       throw Selection.refusal(e);
     }
@@ -76,11 +88,12 @@ record GoneInputs(Pass pass, Catalog catalog) {
   List<Item> in(Item output) throws StoreException {
     Entry file = output.entry();
     return catalog.tables.query(
-        "SELECT name, size FROM gone WHERE output = ? ORDER BY name",
+        "SELECT name, size, version FROM gone WHERE output = ? ORDER BY name",
         row ->
             new Item(
                 row.getString(1),
-                Entry.file(file.path(), row.getLong(2), file.modifiedMillis(), VERSION, null),
+                Entry.file(
+                    file.path(), row.getLong(2), file.modifiedMillis(), row.getString(3), null),
                 output.store(),
                 true),
         output.name());
@@ -98,13 +111,17 @@ record GoneInputs(Pass pass, Catalog catalog) {
             output));
   }
 
-  /** Notes that a mirror has let this file go. Returns false if it is not one of these. */
-  boolean take(Item file) {
-    boolean isInput = file.entry().version().equals(VERSION);
-    if (isInput) {
-      catalog.tables.update("UPDATE gone SET taken = 1 WHERE name = ?", file.name());
-    }
-    return isInput;
+  static boolean includes(Item file) {
+    return file.entry().version().equals(OWN) || isForeign(file);
+  }
+
+  static boolean isForeign(Item file) {
+    return file.entry().version().equals(FOREIGN);
+  }
+
+  /** Notes that a mirror has let this one go. */
+  void take(Item input) {
+    catalog.tables.update("UPDATE gone SET taken = 1 WHERE name = ?", input.name());
   }
 
   boolean areAllTaken(String output) throws StoreException {

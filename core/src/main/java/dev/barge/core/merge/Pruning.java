@@ -73,7 +73,7 @@ record Pruning(Pass pass, Catalog catalog, MergedFiles records, Upkeep upkeep, O
     if (count > 0) {
       pass.notices()
           .accept(
-              "Not deleted, as merged from inputs that were moved, are filtered out or are another source's, of which they may be the only copy: "
+              "Not deleted, as merged from inputs that were moved or are filtered out, of which they may be the only copy: "
                   + Pass.files(count)
                   + ".");
     }
@@ -87,6 +87,7 @@ record Pruning(Pass pass, Catalog catalog, MergedFiles records, Upkeep upkeep, O
           && upkeep.claimsOn(output).isEmpty()) {
         catalog.tables.update(
             "UPDATE target SET role = 'DATA' WHERE name IN (?, ?)", output.name(), output.record());
+        records.gone().forget(output.name());
       }
     }
   }
@@ -101,8 +102,18 @@ record Pruning(Pass pass, Catalog catalog, MergedFiles records, Upkeep upkeep, O
   }
 
   @Override
-  public boolean take(Item file) {
-    return records.gone().take(file);
+  public boolean includes(Item file) {
+    return GoneInputs.includes(file);
+  }
+
+  @Override
+  public boolean isForeign(Item input) {
+    return GoneInputs.isForeign(input);
+  }
+
+  @Override
+  public void take(Item input) {
+    records.gone().take(input);
   }
 
   @Override
