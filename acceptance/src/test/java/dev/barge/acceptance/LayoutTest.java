@@ -68,6 +68,33 @@ class LayoutTest extends MergeFixture {
   }
 
   @Test
+  void anAtomicJobBelowAMergedFileIsRefusedIfThatHoldsItsFiles() throws IOException {
+    pair(LOCAL, LOCAL);
+    putNamed("a/x1", "b/x2");
+    run("cp", GROUPED).exits(0);
+    putNamed("c/x3");
+
+    assertThat(copy("--atomic", source.uri() + "a", target.uri() + "a").exits(2).err())
+        .contains("x-00000", "--atomic");
+    assertCounts(copy("--atomic", source.uri() + "c", target.uri() + "c"), 1, 0, 0);
+
+    assertThat(records()).containsExactly("c/x3", "a/x1", "b/x2");
+  }
+
+  @Test
+  void aMoveOfPartOfAMergedTreeLeavesWhatTellsOfTheRest() throws IOException {
+    pair(LOCAL, LOCAL);
+    putNamed("a/x1", "b/x2", "other");
+    run("cp", GROUPED).exits(0);
+    source.delete("other");
+
+    assertDeleted(mv("--exclude=x*", target.uri(), local().uri("")).exits(0), 1);
+
+    assertCounts(copy(source.uri(), target.uri()), 0, 2, 0);
+    assertThat(marks()).containsExactly("grouped");
+  }
+
+  @Test
   void aRecordIsFoundInADirectoryOfManyFiles() throws IOException {
     pair(LOCAL, HDFS);
     putNamed("x1", "x2");

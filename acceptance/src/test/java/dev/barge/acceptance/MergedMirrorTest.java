@@ -174,6 +174,19 @@ class MergedMirrorTest extends MergeFixture {
   }
 
   @Test
+  void aMergedTreeThatWasMovedThereStays() throws IOException {
+    pair(LOCAL, LOCAL);
+    Site tree = local();
+    cp(COMPACT, local().with("a", "b").uri(""), tree.uri("")).exits(0);
+    mv(tree.uri(""), target.uri()).exits(0);
+    putNamed("other");
+
+    assertDeleted(run("mirror").exits(0), 0);
+
+    assertThat(records()).containsExactly("a", "b", "other");
+  }
+
+  @Test
   void aMirrorOfAMergedTreeFollowsIt() throws IOException {
     pair(LOCAL, LOCAL);
     Site copy = local();

@@ -10,6 +10,7 @@ import dev.barge.core.list.Lister;
 import dev.barge.core.list.ShieldedDirectories;
 import dev.barge.core.list.Tree;
 import dev.barge.core.lock.Role;
+import dev.barge.core.merge.Layout;
 import dev.barge.core.merge.Pass;
 import dev.barge.core.merge.PlainJobs;
 import dev.barge.core.merge.Reshaping;
@@ -130,6 +131,10 @@ final class Passes implements AutoCloseable {
     boolean guarded = course.staging() == null;
     if (guarded) {
       plain = guard;
+    } else if (course.isHidden()) {
+      Reshaping.refuseIfMergedAbove(
+          context.pass(
+              course.whole(), setup.scope(), context.lister, setup.notes(), ledger, this::record));
     }
     Transfers transfers = transfers(deletions);
     preserver.startPass();
@@ -241,7 +246,12 @@ final class Passes implements AutoCloseable {
         preserver.forTransfers(),
         new Shortcuts(reshapes ? null : renames, appends),
         this::record,
-        deletions::verified,
+        (source, copy) -> {
+          // A filter may leave the merged or recompressed files that these tell of.
+          if (job.filter().rules().isEmpty() || !Layout.describesTree(source.name())) {
+            deletions.verified(source, copy);
+          }
+        },
         context::notice,
         plain);
   }

@@ -78,6 +78,11 @@ public final class Layout {
     return name.endsWith(word) && Scope.isOfLayout(name) && Names.last(name).equals(word);
   }
 
+  /** Whether the file of this name is a mark or a record, and so speaks for other files. */
+  public static boolean describesTree(String name) {
+    return Scope.isOfLayout(name) || OwnNames.isRecord(name);
+  }
+
   static boolean isOfCodec(String word) {
     return !OF_MERGING.contains(word);
   }

@@ -43,6 +43,22 @@ public record Pass(
 
   private static final Pattern SNAPSHOT = Pattern.compile("(?<![^/])\\.snapshot/[^/]+/");
 
+  /** The same, for a look that is no part of the job's progress. */
+  Pass uncounted() {
+    return new Pass(
+        job,
+        placement,
+        scope,
+        workplace,
+        lister,
+        new Progress(),
+        notes,
+        layout,
+        ledger,
+        outcomes,
+        notices);
+  }
+
   Store target() {
     return placement.target();
   }

@@ -63,6 +63,28 @@ public final class Reshaping implements AutoCloseable {
             });
   }
 
+  /** For a new tree that is published whole, and so cannot leave out what is already merged. */
+  public static void refuseIfMergedAbove(Pass job) throws StoreException {
+    if (!job.layout().showsMerging(job.placement().directory(), any -> true)) {
+      return;
+    }
+    Pass pass = job.uncounted();
+    try (Catalog catalog = new Catalog()) {
+      Survey survey = new Survey(pass, catalog);
+      survey.listSources();
+      survey.listTarget(/* exists= */ false);
+      MergedFiles records = new MergedFiles(pass, catalog);
+      records.load();
+      MergedFiles.Output holder =
+          records.outputs("EXISTS (SELECT 1 FROM members WHERE output = outputs.name)").next();
+      if (holder != null) {
+        throw StoreException.invalid(
+            holder.file().uri(),
+            "was merged from files with the names of this job's, and readers would see both. Leave out --atomic to copy only the others.");
+      }
+    }
+  }
+
   /** Runs this job's steps. */
   public Transfers transfers() {
     return transfers;
