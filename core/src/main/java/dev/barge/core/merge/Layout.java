@@ -131,6 +131,11 @@ public final class Layout {
     return marks;
   }
 
+  /** Whether a directory's files may be merged into another one. */
+  boolean spansDirectories(String directory) throws StoreException {
+    return !Collections.disjoint(marksOver(directory), Set.of(GROUPED, SCATTERED));
+  }
+
   /** Whether a file at this path may have been given the codec that its name claims. */
   boolean mayBeRecompressed(String path) throws StoreException {
     return marksOver(Names.parent(path)).contains(Codec.of(path).label());

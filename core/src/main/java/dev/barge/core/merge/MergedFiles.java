@@ -104,7 +104,7 @@ final class MergedFiles {
   /** Fails if any record cannot be read, since its members would then be merged again. */
   void load() throws StoreException {
     anySidecars = catalog.hasUnder("source", "", "(name GLOB '*.crc' OR name GLOB '*.lzo.index')");
-    spansDirectories = Survey.spansDirectories(pass, pass.placement().directory());
+    spansDirectories = pass.layout().spansDirectories(pass.placement().directory());
     List<Future<Boolean>> reading = new ArrayList<>();
     Scratch.Scan<Catalog.Held> records = catalog.targets("role = 'RECORD'");
     try {

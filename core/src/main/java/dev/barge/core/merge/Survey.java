@@ -20,7 +20,6 @@ import dev.barge.store.StoreException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
@@ -184,12 +183,6 @@ final class Survey {
     return inside ? top : null;
   }
 
-  /** Whether a directory's files may be merged into another one. */
-  static boolean spansDirectories(Pass pass, String directory) throws StoreException {
-    Set<String> marks = pass.layout().marksOver(directory);
-    return marks.contains(Layout.GROUPED) || marks.contains(Layout.SCATTERED);
-  }
-
   /** Adds the records that the job's own listing leaves out. */
   private boolean listRecordsIn(String directory, boolean below) throws StoreException {
     Tree tree =
@@ -216,7 +209,7 @@ final class Survey {
         throw e;
       }
       if (e.kind() != StoreException.Kind.NOT_FOUND
-          && (below || spansDirectories(pass, directory))) {
+          && (below || pass.layout().spansDirectories(directory))) {
         throw e.adding("It may hold records of what is already merged.");
       }
       return false;

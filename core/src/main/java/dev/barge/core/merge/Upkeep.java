@@ -129,8 +129,7 @@ record Upkeep(Pass pass, Catalog catalog, MergedFiles records, Audit audit, Outp
     if (claims.isEmpty()) {
       return null;
     }
-    // A lookalike would take the place of its member, and pass for it from then on.
-    // That is a mirror's job, unless the member is the only copy.
+    // A lookalike would take the place of its member, which only a mirror may ask for.
     if (claims.stream()
         .filter(claim -> !pass.is(Job.Kind.MIRROR) || claim.was().moved())
         .anyMatch(claim -> claim.isFromElsewhere() && (differs(claim) || output.proof() != null))) {
