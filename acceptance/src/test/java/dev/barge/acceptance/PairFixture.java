@@ -103,7 +103,7 @@ abstract class PairFixture extends SiteFixture {
 
   /** How many parts of unfinished files can be seen in the target. */
   final long partsShown() {
-    List<String> work = target.workFiles().stream().filter(name -> !Subtree.isLock(name)).toList();
+    List<String> work = target.workFiles();
     if (target.site instanceof LocalSite local) {
       return work.stream()
           .mapToLong(name -> local.path(name).toFile().length())
@@ -116,6 +116,7 @@ abstract class PairFixture extends SiteFixture {
 
   final void assertNothingLeftOver() {
     assertThat(target.workFiles()).as("work files").isEmpty();
+    assertThat(target.locks()).as("locks").isEmpty();
     assertThat(target.uploads()).as("uploads").isEmpty();
   }
 }
