@@ -78,6 +78,11 @@ public final class Layout {
     return name.endsWith(word) && Scope.isOfLayout(name) && Names.last(name).equals(word);
   }
 
+  /** Whether the file of this name is a mark or a record, and so speaks for other files. */
+  public static boolean describesTree(String name) {
+    return Scope.isOfLayout(name) || OwnNames.isRecord(name);
+  }
+
   static boolean isOfCodec(String word) {
     return !OF_MERGING.contains(word);
   }
@@ -124,6 +129,11 @@ public final class Layout {
       marks.addAll(at(one).marks());
     }
     return marks;
+  }
+
+  /** Whether a directory's files may be merged into another one. */
+  boolean spansDirectories(String directory) throws StoreException {
+    return !Collections.disjoint(marksOver(directory), Set.of(GROUPED, SCATTERED));
   }
 
   /** Whether a file at this path may have been given the codec that its name claims. */

@@ -27,9 +27,13 @@ import org.jspecify.annotations.Nullable;
 final class Packer {
   private static final int ROUNDS = 3;
 
-  /** Of files that hold a row a line. Hadoop's and Hive's have none. */
+  /** Of files that hold a row a line, besides Hadoop's and Hive's, which have none. */
   private static final Pattern LINES =
-      Pattern.compile("(?i)(?:\\.(?:txt|text|log|out|err|dat|json|jsonl|ndjson|csv|tsv|psv|tab))?");
+      Pattern.compile("(?i)\\.(?:txt|text|log|out|err|dat|json|jsonl|ndjson|csv|tsv|psv|tab)");
+
+  /** A type with a digit in it, such as {@code .json5}. Spark's {@code .c000} is a counter. */
+  private static final Pattern OTHER_TYPE =
+      Pattern.compile("(?i)\\.(?!c\\d{3})[a-z][a-z\\d]{1,5}\\z");
 
   /** These have no header, whatever the job says of the others. */
   private static final Pattern HEADLESS = Pattern.compile("(?i)\\.(?:json|jsonl|ndjson|log)");
@@ -47,6 +51,7 @@ final class Packer {
   private final Outputs outputs;
   private final Consumer<String> failedOutputs;
   private final Map<String, Left> unmerged = new TreeMap<>();
+  private final long listedNanos = System.nanoTime();
 
   /** So many files that are left unmerged for one reason. */
   private record Left(long count, String example) {}
@@ -102,26 +107,26 @@ final class Packer {
       leave(item, item.name().endsWith(".lzo.index") ? "an index" : named.description());
     } else if (anyCopies && hasOwnCopy(item.name())) {
       leave(item, "already in the target under its own name");
-    } else if (named == null && !merging.anySuffix() && !hasSuffix(item, LINES)) {
+    } else if (named == null && !merging.anySuffix() && !isNamedForLines(item)) {
       leave(item, "of a suffix that may not hold a row a line (--any-suffix says that it does)");
     } else if (hasSuffix(item, TABLES)
         && named == null
         && !merging.oneHeader()
         && !merging.headless()) {
       leave(item, Format.TITLED.description());
-    } else if (item.entry().isOpen()) {
-      pass.fail(
-          catalog,
-          item,
-          new StoreException(
-              StoreException.Kind.CHANGED,
-              item.uri(),
-              "is open for writing. Run again once it is closed."));
-    } else if (named != null || pass.job().dryRun()) {
-      pass.submit(() -> examine(file, /* whole= */ false, 1));
-    } else {
-      queue(file, "", 0, null, 1);
+    } else if (!pass.failIfOpen(catalog, item, listedNanos)) {
+      if (named != null || pass.job().dryRun()) {
+        pass.submit(() -> examine(file, /* whole= */ false, 1));
+      } else {
+        queue(file, "", 0, null, 1);
+      }
     }
+  }
+
+  private static boolean isNamedForLines(Item file) {
+    return OwnNames.dataSuffix(file.name()).isEmpty()
+        ? !OTHER_TYPE.matcher(Codec.stem(file.name())).find()
+        : hasSuffix(file, LINES);
   }
 
   private static boolean hasSuffix(Item file, Pattern suffixes) {

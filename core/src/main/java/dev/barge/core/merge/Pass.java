@@ -43,6 +43,22 @@ public record Pass(
 
   private static final Pattern SNAPSHOT = Pattern.compile("(?<![^/])\\.snapshot/[^/]+/");
 
+  /** The same, for a look that is no part of the job's progress. */
+  Pass uncounted() {
+    return new Pass(
+        job,
+        placement,
+        scope,
+        workplace,
+        lister,
+        new Progress(),
+        notes,
+        layout,
+        ledger,
+        outcomes,
+        notices);
+  }
+
   Store target() {
     return placement.target();
   }
@@ -138,6 +154,24 @@ public record Pass(
               file.entry().size(),
               StoreException.explaining(file.uri(), failure)));
     }
+  }
+
+  /**
+   * Fails a source file that a writer has open. Its record would be of a part, and once a move has
+   * taken the other inputs, the rest could not follow.
+   */
+  boolean failIfOpen(Catalog catalog, Item file, long listedNanos) {
+    boolean open = file.entry().isOpen() || file.store().isBeingWritten(file.entry(), listedNanos);
+    if (open) {
+      fail(
+          catalog,
+          file,
+          new StoreException(
+              StoreException.Kind.CHANGED,
+              file.uri(),
+              "is open for writing. Run again once it is closed."));
+    }
+    return open;
   }
 
   static String files(long count) {

@@ -7,7 +7,6 @@ import dev.barge.core.delete.MergedInputs;
 import dev.barge.core.list.Item;
 import dev.barge.core.report.Action;
 import dev.barge.core.report.Outcome;
-import dev.barge.core.state.Known;
 import dev.barge.store.StoreException;
 import dev.barge.store.Traits;
 import java.util.ArrayList;
@@ -29,9 +28,6 @@ record Pruning(Pass pass, Catalog catalog, MergedFiles records, Upkeep upkeep, O
       Catalog.INSIDE
           + " AND NOT EXISTS (SELECT 1 FROM source WHERE name IN (outputs.name, record))";
 
-  /** The record says that the input was copied from this source. */
-  private static final Known COPIED = new Known(MergedFiles.MADE, MergedFiles.MADE, null, "");
-
   /** Tells the mirror of each input that can be taken out, and fails the others. */
   void announce(Deletions deletions) throws StoreException {
     deletions.include(this);
@@ -44,7 +40,7 @@ record Pruning(Pass pass, Catalog catalog, MergedFiles records, Upkeep upkeep, O
       String bar = upkeep.postpone(output, gone.size());
       if (bar == null) {
         for (Item input : gone) {
-          deletions.onlyInTarget(input, COPIED);
+          deletions.onlyInTarget(input);
         }
       } else {
         report(
@@ -77,7 +73,7 @@ record Pruning(Pass pass, Catalog catalog, MergedFiles records, Upkeep upkeep, O
     if (count > 0) {
       pass.notices()
           .accept(
-              "Not deleted, as merged from inputs that were moved, are filtered out or are another source's, of which they may be the only copy: "
+              "Not deleted, as merged from inputs that were moved or are filtered out, of which they may be the only copy: "
                   + Pass.files(count)
                   + ".");
     }
@@ -91,6 +87,7 @@ record Pruning(Pass pass, Catalog catalog, MergedFiles records, Upkeep upkeep, O
           && upkeep.claimsOn(output).isEmpty()) {
         catalog.tables.update(
             "UPDATE target SET role = 'DATA' WHERE name IN (?, ?)", output.name(), output.record());
+        records.gone().forget(output.name());
       }
     }
   }
@@ -105,8 +102,18 @@ record Pruning(Pass pass, Catalog catalog, MergedFiles records, Upkeep upkeep, O
   }
 
   @Override
-  public boolean take(Item file) {
-    return records.gone().take(file);
+  public boolean includes(Item file) {
+    return GoneInputs.includes(file);
+  }
+
+  @Override
+  public boolean isForeign(Item input) {
+    return GoneInputs.isForeign(input);
+  }
+
+  @Override
+  public void take(Item input) {
+    records.gone().take(input);
   }
 
   @Override
