@@ -1,6 +1,7 @@
 package dev.barge.acceptance;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThatCode;
 
 import dev.barge.store.Algorithm;
 import dev.barge.store.Attributes;
@@ -54,6 +55,8 @@ final class OpenBucket implements AutoCloseable {
 
   final Site site;
   final Store store;
+
+  private final List<Upload> uploads = new ArrayList<>();
   FakeS3 fake;
   AzureProxy proxy;
   AzureHierarchy hierarchy;
@@ -142,6 +145,7 @@ final class OpenBucket implements AutoCloseable {
 
   Staged stage(String key, Attributes attributes, Precondition precondition) throws StoreException {
     Upload upload = store.begin(file(key, LARGE.length, attributes, precondition));
+    uploads.add(upload);
     List<Part> parts = new ArrayList<>();
     ByteRange whole = new ByteRange(0, LARGE.length);
     for (int index = 0; index < whole.pieceCount(upload.partBytes()); index++) {
@@ -163,6 +167,10 @@ final class OpenBucket implements AutoCloseable {
 
   @Override
   public void close() {
+    if (site instanceof MinioSite) {
+      // MinIO would list them in every other test's bucket.
+      uploads.forEach(upload -> assertThatCode(upload::abort).doesNotThrowAnyException());
+    }
     store.close();
     if (fake != null) {
       fake.close();

@@ -179,8 +179,8 @@ class ParquetMergeTest extends MergeFixture {
             footer -> footer.getSchema().get(1).setLogicalType(LogicalType.BSON(new BsonType())));
     // In Thrift's compact form the type is field 13, with its number in one nibble. 9 is reserved.
     String latin = new String(file, StandardCharsets.ISO_8859_1);
-    assertThat(latin).containsOnlyOnce("id\u006c\u00dc");
-    file[latin.indexOf("id\u006c\u00dc") + 3] = (byte) 0x9c;
+    assertThat(latin).containsOnlyOnce("idl\u00dc");
+    file[latin.indexOf("idl\u00dc") + 3] = (byte) 0x9c;
     source.put("a.parquet", file);
     source.put("b.parquet", file);
 

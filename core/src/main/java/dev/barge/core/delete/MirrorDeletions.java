@@ -2,6 +2,7 @@ package dev.barge.core.delete;
 
 import dev.barge.core.list.Item;
 import dev.barge.core.list.Tree;
+import dev.barge.core.lock.Locks;
 import dev.barge.core.plan.Directory;
 import dev.barge.core.plan.Obstacle;
 import dev.barge.core.plan.Placement;
@@ -16,6 +17,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -239,6 +241,7 @@ public final class MirrorDeletions implements Deletions {
           });
       batch.retainAll(cleared);
     }
+    Locks.Clearance clearance = deleter.locks().clear(Deleter.paths(batch), Map.of());
     List<Item> going = new ArrayList<>();
     for (Item file : batch) {
       if (troubles.protect(file.name())) {
@@ -253,7 +256,7 @@ public final class MirrorDeletions implements Deletions {
         }
       }
     }
-    deleter.delete(going);
+    deleter.delete(going, clearance);
     batch.clear();
   }
 

@@ -118,7 +118,7 @@ final class CarriedAttributes {
     }
     long then = Long.parseLong(noted);
     long now = source.entry().modifiedMillis();
-    return then % 1000 == 0 || now % 1000 == 0 ? then / 1000 != now / 1000 : then != now;
+    return (then % 1000 == 0 || now % 1000 == 0) ? then / 1000 != now / 1000 : then != now;
   }
 
   /** The copy's access, less what the source does not allow. */
