@@ -148,14 +148,13 @@ class BucketMetadataTest {
       value = {
         "=?utf-8?q?K=C3=B6ln_+1%?=|K\u00f6ln +1%",
         "=?UTF-8?B?S8M=?= =?UTF-8?B?tmxu?=|K\u00f6ln",
-        "K\u00f6ln|K\u00f6ln",
         "K\u00c3\u00b6ln|K\u00f6ln",
         "=?UTF-8?B?w7Y=?= more|=?UTF-8?B?w7Y=?= more",
         "=?UTF-8?Q?=C3=B6=0D=0Ax?=|=?UTF-8?Q?=C3=B6=0D=0Ax?=",
         "=?UTF-8?Q?=F6?=|=?UTF-8?Q?=F6?=",
         "=?UTF-8?Q?=Z?=|=?UTF-8?Q?=Z?="
       })
-  void aValueIsReadInAnyEncoding(String bytesAsLatin1, String text) throws IOException {
+  void aValueIsReadAsUtf8OrAsEncodedWords(String bytesAsLatin1, String text) throws IOException {
     open(Cloud.AMAZON, Quirk.UNNAMED);
     bucket.fake.put("data", "f", new byte[1], Map.of("x-amz-meta-town", bytesAsLatin1));
 

@@ -144,14 +144,32 @@ class ChangesArriveTest extends SiteFixture {
   }
 
   @Test
-  void aMoveMendsWhatTheServersOwnCopyDrops() throws IOException {
+  void metadataThatIsNotUtf8IsNotGarbled() throws IOException {
+    FakeSite source = bucket();
+    fake().put(source.bucket, "f", new byte[1], Map.of("x-amz-meta-town", "K\u00f6ln"));
+    MinioSite target = minio();
+
+    assertThat(mv(source.uri(""), target.uri("")).exits(1).err()).contains("town is not UTF-8");
+
+    assertThat(source.names()).containsExactly("f");
+    assertThat(target.names()).isEmpty();
+  }
+
+  @Test
+  void whatTheServersOwnCopyDropsIsMendedAfterVerifyAndByAMove() throws IOException {
     MinioSite source = minio();
     MinioSite target = minio();
+    MinioSite copied = minio();
     Instant expires = Instant.parse("2040-01-01T00:00:00Z");
     var client = Servers.minio().client();
     client.putObject(
         request -> request.bucket(source.bucket).key("f").expires(expires),
         RequestBody.fromString("x"));
+
+    cp(source.uri(""), copied.uri("")).exits(0);
+    verify(source.uri(""), copied.uri("")).exits(1);
+    cp(source.uri(""), copied.uri("")).exits(0);
+    verify(source.uri(""), copied.uri("")).exits(0);
 
     assertCounts(mv(source.uri(""), target.uri("")), 1, 0, 0);
 

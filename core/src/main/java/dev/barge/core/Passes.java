@@ -6,8 +6,8 @@ import dev.barge.core.delete.MirrorDeletions;
 import dev.barge.core.delete.MirrorGuard;
 import dev.barge.core.delete.MoveDeletions;
 import dev.barge.core.delete.SecondLook;
+import dev.barge.core.list.DeniedAccess;
 import dev.barge.core.list.Lister;
-import dev.barge.core.list.ShieldedDirectories;
 import dev.barge.core.list.Tree;
 import dev.barge.core.lock.Role;
 import dev.barge.core.merge.Layout;
@@ -149,8 +149,7 @@ final class Passes implements AutoCloseable {
         new Planner(
             placement,
             setup.scope(),
-            ShieldedDirectories.among(
-                lister.open(placement.sources()), job.preserve(), context.workplace),
+            DeniedAccess.among(lister.open(placement.sources()), job.preserve(), context.workplace),
             guarded
                 ? guard.counterparts(lister, setup.scope(), deletions.deletesInTarget())
                 : lister.open(placement.counterparts()),
@@ -247,9 +246,7 @@ final class Passes implements AutoCloseable {
             job.dryRun(),
             course.movesSources(),
             course.isPublished(),
-            job.kind() == Job.Kind.MIRROR,
-            // All in a hidden tree is this job's own.
-            job.writing().replaceConflicts() || course.isHidden(),
+            onConflict(),
             job.deleting().trustChecksums() || books.wroteWholeTree()),
         ledger,
         setup.notes(),
@@ -265,6 +262,16 @@ final class Passes implements AutoCloseable {
         },
         context::notice,
         plain);
+  }
+
+  private Transfers.OnConflict onConflict() {
+    // All in a hidden tree is this job's own.
+    if (job.writing().replaceConflicts() || course.isHidden()) {
+      return Transfers.OnConflict.REPLACE;
+    }
+    return job.kind() == Job.Kind.MIRROR
+        ? Transfers.OnConflict.REPLACE_EDITED
+        : Transfers.OnConflict.FAIL;
   }
 
   private void record(Outcome outcome) {

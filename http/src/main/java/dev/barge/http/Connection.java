@@ -10,6 +10,7 @@ import java.net.Socket;
 import java.net.StandardSocketOptions;
 import java.nio.channels.SocketChannel;
 import java.nio.channels.UnsupportedAddressTypeException;
+import java.nio.charset.CodingErrorAction;
 import java.nio.charset.StandardCharsets;
 import java.util.concurrent.ThreadLocalRandom;
 import org.apache.hc.core5.http.ClassicHttpRequest;
@@ -32,7 +33,10 @@ final class Connection extends DefaultBHttpClientConnection {
   private long idleSinceNanos;
 
   private Connection(SocketChannel channel, InputStream in, OutputStream out) throws IOException {
-    super(LIMITS, new HeaderDecoder(), StandardCharsets.UTF_8.newEncoder());
+    super(
+        LIMITS,
+        StandardCharsets.UTF_8.newDecoder().onMalformedInput(CodingErrorAction.REPLACE),
+        StandardCharsets.UTF_8.newEncoder());
     this.channel = channel;
     bind(
         new SocketHolder(channel.socket()) {

@@ -13,4 +13,30 @@ public interface Cursor extends AutoCloseable {
 
   @Override
   default void close() {}
+
+  /** Sees each item as it is read, and gives the one to take its place. */
+  interface Mapper {
+    Item map(Item item) throws StoreException;
+  }
+
+  default Cursor map(Mapper mapper) {
+    Cursor items = this;
+    return new Cursor() {
+      @Override
+      public void start() {
+        items.start();
+      }
+
+      @Override
+      public @Nullable Item next() throws StoreException {
+        Item item = items.next();
+        return item == null ? null : mapper.map(item);
+      }
+
+      @Override
+      public void close() {
+        items.close();
+      }
+    };
+  }
 }

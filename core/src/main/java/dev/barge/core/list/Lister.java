@@ -5,7 +5,6 @@ import dev.barge.store.Store;
 import dev.barge.store.StoreException;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
-import org.jspecify.annotations.Nullable;
 
 /** Opens ordered cursors on any store. */
 public final class Lister {
@@ -64,29 +63,13 @@ public final class Lister {
         trees.size() == 1
             ? open(trees.get(0), true)
             : new MergedCursor(trees, tree -> open(tree, true));
-    if (!trees.equals(watched)) {
-      return items;
-    }
-    return new Cursor() {
-      @Override
-      public void start() {
-        items.start();
-      }
-
-      @Override
-      public @Nullable Item next() throws StoreException {
-        Item item = items.next();
-        if (item != null) {
-          witness.listed(item);
-        }
-        return item;
-      }
-
-      @Override
-      public void close() {
-        items.close();
-      }
-    };
+    return !trees.equals(watched)
+        ? items
+        : items.map(
+            item -> {
+              witness.listed(item);
+              return item;
+            });
   }
 
   /** The items of one tree, with keys in whatever order the store has them. */

@@ -78,7 +78,6 @@ final class Packer {
 
     Scratch.Scan<Catalog.File> files = catalog.sources("family IS NOT NULL AND fate = 'OPEN'");
     for (Catalog.File file = files.next(); file != null; file = files.next()) {
-
       admit(file, anyCopies);
     }
 

@@ -177,21 +177,13 @@ public final class PlainJobs implements Shaping {
   public Cursor sources(Lister lister) {
     Cursor items = lister.open(placement.sources());
     items.start();
-    return new Cursor() {
-      @Override
-      public @Nullable Item next() throws StoreException {
-        Item item = items.next();
-        if (item != null && item.entry().isFile()) {
-          requireUnmerged(item.name());
-        }
-        return item;
-      }
-
-      @Override
-      public void close() {
-        items.close();
-      }
-    };
+    return items.map(
+        item -> {
+          if (item.entry().isFile()) {
+            requireUnmerged(item.name());
+          }
+          return item;
+        });
   }
 
   /** Throws {@link MergedTarget} if a record that the listing has not shown may name this file. */

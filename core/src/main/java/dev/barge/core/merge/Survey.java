@@ -4,10 +4,10 @@ import dev.barge.core.Job;
 import dev.barge.core.format.Codec;
 import dev.barge.core.list.Captures;
 import dev.barge.core.list.Cursor;
+import dev.barge.core.list.DeniedAccess;
 import dev.barge.core.list.Item;
 import dev.barge.core.list.Lookahead;
 import dev.barge.core.list.Selection;
-import dev.barge.core.list.ShieldedDirectories;
 import dev.barge.core.list.Tree;
 import dev.barge.core.lock.Locks;
 import dev.barge.core.lock.Role;
@@ -55,7 +55,7 @@ final class Survey {
   void listSources() throws StoreException {
     try (Lookahead items =
         new Lookahead(
-            ShieldedDirectories.among(
+            DeniedAccess.among(
                 pass.lister().open(pass.placement().sources()),
                 pass.job().preserve(),
                 pass.workplace()))) {

@@ -1,11 +1,11 @@
 package dev.barge.core.plan;
 
 import dev.barge.core.list.Cursor;
+import dev.barge.core.list.DeniedAccess;
 import dev.barge.core.list.Item;
 import dev.barge.core.list.Lister;
 import dev.barge.core.list.Lookahead;
 import dev.barge.core.list.Selection;
-import dev.barge.core.list.ShieldedDirectories;
 import dev.barge.core.list.Stores;
 import dev.barge.core.list.Stores.Place;
 import dev.barge.core.list.Stores.Source;
@@ -146,10 +146,7 @@ public final class Placer {
   }
 
   private Tree tree(Source source, String name, Selection glob) throws StoreException {
-    Entry root =
-        ShieldedDirectories.areNeeded(preserved)
-            ? ShieldedDirectories.of(workplace, source.store(), source.root())
-            : source.root();
+    Entry root = DeniedAccess.of(source.store(), source.root(), preserved, workplace);
     return filter.applyTo(new Tree(source.store(), root, name, glob));
   }
 

@@ -69,6 +69,10 @@ public record Scope(
     return filter.inTarget(placement.sources(), placement.target(), placement.directory());
   }
 
+  private boolean movesSources() {
+    return temporary != null;
+  }
+
   /** Whether a move leaves the item, since another job may still be writing there. */
   public boolean isTemporary(Item item) {
     return temporary != null && temporary.selects(item.name());
@@ -76,7 +80,8 @@ public record Scope(
 
   public boolean takesFromSource(Item item) {
     return !ownInSource.holds(item)
-        && !(temporary != null && (isStoresOwn(item) || isTemporary(item)))
+        && !(movesSources() && isStoresOwn(item))
+        && !isTemporary(item)
         && (!item.entry().isFile() || (filter.admits(item.entry()) && !filter.skips(item)));
   }
 

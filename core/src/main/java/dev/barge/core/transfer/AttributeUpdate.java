@@ -1,7 +1,10 @@
 package dev.barge.core.transfer;
 
 import dev.barge.core.list.Item;
+import dev.barge.core.plan.Step;
 import dev.barge.core.run.Threads;
+import dev.barge.store.Access;
+import dev.barge.store.Attribute;
 import dev.barge.store.Attributes;
 import dev.barge.store.Checksum;
 import dev.barge.store.Entry;
@@ -22,42 +25,70 @@ import org.jspecify.annotations.Nullable;
  * @param sendAgain is for a copy that cannot be put right in this way, as it is by then
  */
 record AttributeUpdate(
-    Destination destination,
-    Item source,
+    Transfers transfers,
+    Step.CopyFile step,
     Entry copy,
     @Nullable Checksum content,
     Consumer<String> updated,
     Consumer<Entry> sendAgain,
     Consumer<Exception> failed) {
 
-  /** Whether an object has the attributes that it was to get. */
-  interface Check {
-    boolean passes(Entry copy) throws StoreException;
-  }
-
-  /** In a file system. */
-  void setInPlace(Preserved values, boolean changesTime) throws StoreException {
-    Store target = destination.store();
-    Attributes wanted = Attributes.of(null).preserving(values);
-    Entry now =
-        destination
-            .workplace()
-            .retrier()
-            .call(target.uri(copy.path()), attempt -> target.setAttributes(copy, wanted));
-    if (changesTime) {
+  /**
+   * In a file system.
+   *
+   * @param preserved null if those that the job preserves need nothing
+   * @param corrected has the access that the copy is to be closed to, if any
+   */
+  void inPlace(@Nullable FileAttributes preserved, @Nullable Attributes corrected)
+      throws StoreException {
+    Preserved values = preserved == null ? Preserved.NONE : preserved.wanted();
+    Access closed = corrected == null ? null : corrected.access();
+    Attributes wanted =
+        Attributes.of(null).preserving(closed == null ? values : values.withMode(closed.mode()));
+    if (transfers.policy().dryRun()) {
+      estimate();
+      return;
+    }
+    transfers.prepare(step.parent());
+    Store target = destination().store();
+    Entry now;
+    try {
+      now =
+          destination()
+              .workplace()
+              .retrier()
+              .call(target.uri(copy.path()), attempt -> target.setAttributes(copy, wanted));
+    } catch (StoreException e) {
+      if (preserved != null || !e.isAnswer() || e.kind() == StoreException.Kind.CHANGED) {
+        throw e;
+      }
+      // A file that is another user's cannot be closed, but a new copy is.
+      sendAgain.accept(copy);
+      return;
+    }
+    if (preserved != null && preserved.changes(copy).contains(Attribute.TIMES)) {
       compareAgain(now);
     } else {
       updated.accept(now.version());
     }
   }
 
+  private void estimate() {
+    destination().progress().requested(0, destination().store().traits().isRemote() ? 2 : 0);
+    updated.accept(copy.version());
+  }
+
+  private Destination destination() {
+    return transfers.destination();
+  }
+
   /** Setting the time wipes out the only trace of an edit that came just before. */
   private void compareAgain(Entry now) throws StoreException {
-    Store target = destination.store();
+    Store target = destination().store();
     Threads.sleepUntil(System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(target.settleMillis(now)));
     Comparison comparison =
         new Comparison(
-            destination.workplace(),
+            destination().workplace(),
             Comparison.Rigor.USUAL,
             verdict -> {
               if (verdict.isEqual()) {
@@ -70,12 +101,26 @@ record AttributeUpdate(
     if (content != null) {
       comparison.withChecksum(content, side);
     } else {
-      comparison.ofFiles(new Comparison.Side(source.store(), source.entry(), failed), side);
+      comparison.ofFiles(
+          new Comparison.Side(step.source().store(), step.source().entry(), failed), side);
     }
   }
 
   /** In a bucket, which changes metadata only by copying. */
-  void copyOntoItself(Attributes metadata, Check check) {
+  void ofObject(@Nullable FileAttributes preserved, CarriedAttributes carried, Attributes corrected)
+      throws StoreException {
+    Dressing dressing = new Dressing(step.parent().gate(), copy.access(), preserved, null);
+    Attributes metadata =
+        preserved == null
+            ? corrected
+            : preserved
+                .forOldCopy(corrected)
+                .withAccess(dressing.access(preserved.ofSource().access()));
+    destination().store().requireRoom(copy.path(), metadata);
+    if (transfers.policy().dryRun()) {
+      estimate();
+      return;
+    }
     FileCopy.Client client =
         new FileCopy.Client() {
           @Override
@@ -94,9 +139,11 @@ record AttributeUpdate(
             // A server that ignores the new metadata answers just as one that takes it.
             boolean kept;
             try {
-              kept = check.passes(now);
+              kept =
+                  carried.areKeptBy(now, metadata)
+                      && (preserved == null || preserved.areKeptBy(now));
             } catch (StoreException | RuntimeException e) {
-              failed(StoreException.explaining(source.uri(), e));
+              failed(StoreException.explaining(step.source().uri(), e));
               return;
             }
             if (kept) {
@@ -116,7 +163,7 @@ record AttributeUpdate(
             }
           }
         };
-    Item itself = new Item(source.name(), copy, destination.store(), true);
-    new FileCopy(destination, itself, copy.path(), client).send();
+    Item itself = new Item(step.source().name(), copy, destination().store(), true);
+    new FileCopy(destination(), itself, copy.path(), client).send();
   }
 }

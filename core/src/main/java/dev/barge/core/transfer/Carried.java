@@ -23,6 +23,7 @@ final class Carried {
       return read.preserving(Preserved.NONE).modifiedAt(listedMillis);
     }
     if (!target.traits().realDirectories()) {
+      ObjectProperties.requireText(source.uri(), read);
       return read;
     }
     if (read.accessDamaged()) {

@@ -77,7 +77,7 @@ final class CarriedAttributes {
   /** What the copy must have in place of its attributes, or null if they will do. */
   @Nullable Attributes correction(Entry copy) throws StoreException {
     Known known = step.known();
-    if (known != null && known.isOfTarget(copy) && areAsNoted(known)) {
+    if (known != null && known.isOfTarget(copy) && areAsNoted(known) && !mustLookAtNewCopy()) {
       return null;
     }
     if (isBetweenBuckets()) {
@@ -216,6 +216,7 @@ final class CarriedAttributes {
 
   private Attributes properties() throws StoreException {
     if (sourceWithTags == null) {
+      ObjectProperties.requireText(source.uri(), ofSource().attributes());
       sourceWithTags =
           shaping.apply(
               ObjectProperties.of(workplace(), source.store(), source.entry(), ofSource()));

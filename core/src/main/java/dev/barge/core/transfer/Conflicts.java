@@ -80,7 +80,13 @@ record Conflicts(
               new Comparison.Side(
                   target(),
                   existing,
-                  failure -> refuse.accept(StoreException.explaining(uri(), failure))));
+                  failure -> {
+                    if (replacesEdited()) {
+                      edited.run();
+                    } else {
+                      refuse.accept(StoreException.explaining(uri(), failure));
+                    }
+                  }));
     }
   }
 
@@ -92,9 +98,13 @@ record Conflicts(
         && step.source().entry().version().equals(earlierVersion);
   }
 
+  private boolean replacesEdited() {
+    return transfers.policy().onConflict() == Transfers.OnConflict.REPLACE_EDITED;
+  }
+
   private boolean isForced() {
     Transfers.Policy policy = transfers.policy();
-    return policy.replacesConflicts()
+    return policy.onConflict() == Transfers.OnConflict.REPLACE
         || policy.existing() == Existing.OVERWRITE
         || transfers.backups() != null;
   }
@@ -123,7 +133,7 @@ record Conflicts(
   private void edited(Runnable replace, Consumer<StoreException> refuse) {
     Transfers.Policy policy = transfers.policy();
     boolean isDamage = transfers.notes().differs(existing) && !policy.movesSources();
-    if (!isForced() && !policy.mirrors() && !isDamage) {
+    if (!isForced() && !replacesEdited() && !isDamage) {
       refuse.accept(conflict("was changed by something else since Barge verified it."));
       return;
     }

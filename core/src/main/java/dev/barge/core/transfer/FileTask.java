@@ -7,8 +7,6 @@ import dev.barge.core.report.Outcome;
 import dev.barge.core.run.Workplace;
 import dev.barge.core.state.Known;
 import dev.barge.core.transfer.FileAttributes.Remedy;
-import dev.barge.store.Access;
-import dev.barge.store.Attribute;
 import dev.barge.store.Attributes;
 import dev.barge.store.Entry;
 import dev.barge.store.Preserved;
@@ -222,74 +220,21 @@ final class FileTask implements FileCopy.Client {
           || !(inPlace || target.canCopyFrom(target))) {
         copy();
       } else if (inPlace) {
-        updateInPlace(existing, proof, remedy == Remedy.NOTHING ? null : attributes, corrected);
+        update(existing, proof).inPlace(remedy == Remedy.NOTHING ? null : attributes, corrected);
       } else {
-        updateObject(existing, proof, corrected != null ? corrected : carried.ofCopy(existing));
+        update(existing, proof)
+            .ofObject(
+                attributes, carried, corrected != null ? corrected : carried.ofCopy(existing));
       }
     } catch (StoreException | RuntimeException e) {
       fail(e);
     }
   }
 
-  private void updateInPlace(
-      Entry existing,
-      Receipt proof,
-      @Nullable FileAttributes preserved,
-      @Nullable Attributes corrected)
-      throws StoreException {
-    Preserved values = preserved == null ? Preserved.NONE : preserved.wanted();
-    Access closed = corrected == null ? null : corrected.access();
-    if (closed != null) {
-      values = values.withMode(closed.mode());
-    }
-    if (policy.dryRun()) {
-      estimateUpdate(proof);
-      return;
-    }
-    transfers.prepare(step.parent());
-    try {
-      update(existing, proof)
-          .setInPlace(
-              values, preserved != null && preserved.changes(existing).contains(Attribute.TIMES));
-    } catch (StoreException e) {
-      if (preserved != null || !e.isAnswer() || e.kind() == StoreException.Kind.CHANGED) {
-        throw e;
-      }
-      // A file that is another user's cannot be closed, but a new copy is.
-      copy();
-    }
-  }
-
-  private void updateObject(Entry existing, Receipt proof, Attributes corrected)
-      throws StoreException {
-    Attributes metadata =
-        attributes == null
-            ? corrected
-            : attributes
-                .forOldCopy(corrected)
-                .withAccess(dressing().access(attributes.ofSource().access()));
-    target.requireRoom(step.path(), metadata);
-    if (policy.dryRun()) {
-      estimateUpdate(proof);
-      return;
-    }
-    update(existing, proof)
-        .copyOntoItself(
-            metadata,
-            now ->
-                carried.areKeptBy(now, metadata)
-                    && (attributes == null || attributes.areKeptBy(now)));
-  }
-
-  private void estimateUpdate(Receipt proof) {
-    transfers.destination().progress().requested(0, target.traits().isRemote() ? 2 : 0);
-    settle(Action.UPDATED, proof);
-  }
-
   private AttributeUpdate update(Entry existing, Receipt proof) {
     return new AttributeUpdate(
-        transfers.destination(),
-        source,
+        transfers,
+        step,
         existing,
         proof.checksum(),
         version ->
@@ -358,7 +303,6 @@ final class FileTask implements FileCopy.Client {
       } else if (existing != null && backups != null) {
         backups.copy(new Item(source.name(), existing, target, true), this::send, this::failed);
       } else {
-
         send();
       }
     } catch (StoreException | RuntimeException e) {
@@ -425,7 +369,7 @@ final class FileTask implements FileCopy.Client {
       if (corrected != null) {
         // A server that makes the copy itself may drop some headers.
         replaced = copy;
-        updateObject(copy, receipt, corrected);
+        update(copy, receipt).ofObject(attributes, carried, corrected);
         return;
       }
     } catch (StoreException | RuntimeException e) {

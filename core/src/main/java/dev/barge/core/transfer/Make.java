@@ -216,7 +216,6 @@ record Make(MakeOrder order, Make.@Nullable Begun begun) implements Task<Make.Re
     }
 
     private void prepareToShow(Inputs inputs, NewFile file, Checksum crc32c) throws IOException {
-
       Recipe.Companion companion =
           order.recipe().companion(inputs.fingerprints(), file.size(), crc32c);
       if (companion != null) {

@@ -35,7 +35,6 @@ public final class Making {
   private final AtomicLong bytesReported = new AtomicLong();
   private final MadeUpload upload;
   private boolean large;
-
   private int tries;
 
   /**

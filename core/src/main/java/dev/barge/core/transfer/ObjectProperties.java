@@ -8,6 +8,7 @@ import dev.barge.store.Entry;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -74,6 +75,19 @@ public final class ObjectProperties {
         .findFirst()
         .map(name -> kind + name)
         .orElse(null);
+  }
+
+  /** Fails if a value did not come as UTF-8, since its copy would be garbled. */
+  static void requireText(String uri, Attributes read) throws StoreException {
+    for (Map<String, String> values : List.of(read.contentHeaders(), read.userMetadata())) {
+      for (Map.Entry<String, String> value : values.entrySet()) {
+        if (value.getValue().indexOf('\uFFFD') >= 0) {
+          throw StoreException.invalid(
+              uri,
+              "its " + value.getKey() + " is not UTF-8 text. Correct it, or --exclude the object.");
+        }
+      }
+    }
   }
 
   static boolean wouldLose(Attributes has, Attributes wanted) {

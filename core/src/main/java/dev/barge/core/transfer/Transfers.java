@@ -57,13 +57,20 @@ public record Transfers(
       boolean dryRun,
       boolean movesSources,
       boolean sealed,
-      boolean mirrors,
-      boolean replacesConflicts,
+      OnConflict onConflict,
       boolean trustsChecksums) {
     /** A stored checksum says nothing of damage on the disk, and a move leaves no other copy. */
     public boolean readsEarlierCopies() {
       return movesSources && !trustsChecksums && !dryRun;
     }
+  }
+
+  /** What becomes of a file that differs, and may be the only copy of something. */
+  public enum OnConflict {
+    FAIL,
+    /** As a mirror does: a copy that was edited is replaced, and one that was moved is not. */
+    REPLACE_EDITED,
+    REPLACE
   }
 
   /** What a job that preserves attributes works with. */

@@ -38,7 +38,6 @@ final class ObjectHeaders {
   }
 
   static Details details(Map<String, String> headers) {
-
     return new Details(checksums(headers), ObjectMetadata.read(headers, METADATA));
   }
 

@@ -175,15 +175,14 @@ final class Conditions {
     if (bucket.service().forbidsOverwrites()) {
       return isUnversioned();
     }
-    // MinIO ignores conditions on copies and deletes, and an ETag if the object is gone.
-    // Until May 2024 it also ignored the one for a free name.
+    // MinIO ignores conditions on copies and deletes. Until May 2024 it also ignored the one for a
+    // free name. It lets a write through if the object is gone, which loses nothing.
     return bucket.isAmazon()
-        || (!use.namesVersion()
-            && switch (use.operation()) {
-              case PUT -> bucket.isRecentMinio() || passedTrial;
-              case COMPLETE -> bucket.isRecentMinio();
-              case COPY, DELETE -> false;
-            });
+        || switch (use.operation()) {
+          case PUT -> bucket.isRecentMinio() || (passedTrial && !use.namesVersion());
+          case COMPLETE -> bucket.isRecentMinio();
+          case COPY, DELETE -> false;
+        };
   }
 
   /** OSS and COS ignore their condition in a bucket that keeps versions, or ever did. */

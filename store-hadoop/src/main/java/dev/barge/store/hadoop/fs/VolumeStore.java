@@ -82,7 +82,6 @@ public final class VolumeStore implements Store {
       Joining.Way best,
       RequestGate gate,
       ReadTwice twice) {
-
     this.volume = volume;
     this.root = root;
     this.identity = identity;

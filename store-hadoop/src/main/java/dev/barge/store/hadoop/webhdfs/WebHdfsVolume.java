@@ -57,7 +57,6 @@ final class WebHdfsVolume implements Volume {
 
   private WebHdfsVolume(
       WebClient client, Configuration configuration, boolean secure, RequestGate gate) {
-
     this.client = client;
     this.configuration = configuration;
     this.umask = FsPermission.getUMask(configuration).toShort();

@@ -1,0 +1,51 @@
+package dev.barge.core.list;
+
+import dev.barge.core.run.Workplace;
+import dev.barge.store.Access;
+import dev.barge.store.Attribute;
+import dev.barge.store.Entry;
+import dev.barge.store.Store;
+import dev.barge.store.StoreException;
+import java.util.Set;
+
+/** Takes from a source directory's access what its ACL denies, which no listing shows. */
+public final class DeniedAccess {
+  private DeniedAccess() {}
+
+  public static Cursor among(Cursor items, Set<Attribute> preserved, Workplace workplace) {
+    return items.map(
+        item ->
+            !item.entry().isDirectory()
+                ? item
+                : new Item(
+                    item.name(),
+                    of(item.store(), item.entry(), preserved, workplace),
+                    item.store(),
+                    item.selected()));
+  }
+
+  /** Takes a call only for a directory that has an ACL, and whose mode lets everyone in. */
+  public static Entry of(Store store, Entry entry, Set<Attribute> preserved, Workplace workplace)
+      throws StoreException {
+    Access listed = entry.access();
+    // Exact modes and ACLs need no such care.
+    boolean exact = preserved.contains(Attribute.MODE) || preserved.contains(Attribute.ACL);
+    if (exact || !entry.isDirectory() || listed == null || !entry.hasAcl()) {
+      return entry;
+    }
+    try {
+      return entry.withAccess(
+          workplace
+              .retrier()
+              .call(store.uri(entry.path()), attempt -> store.details(entry))
+              .attributes()
+              .access());
+    } catch (StoreException e) {
+      if (!e.isAnswer()) {
+        throw e;
+      }
+      // An ACL that cannot be read may deny anything.
+      return entry.withAccess(new Access(listed.mode() & 0700, null));
+    }
+  }
+}
