@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.barge.testkit.s3.Fault;
 import dev.barge.testkit.s3.Operation;
+import dev.barge.testkit.s3.Quirk;
 import java.io.IOException;
 import java.nio.MappedByteBuffer;
 import java.nio.channels.FileChannel;
@@ -146,6 +147,7 @@ class ChangesArriveTest extends SiteFixture {
   @Test
   void metadataThatIsNotUtf8IsNotGarbled() throws IOException {
     FakeSite source = bucket();
+    fake().enable(Quirk.UNNAMED);
     fake().put(source.bucket, "f", new byte[1], Map.of("x-amz-meta-town", "K\u00f6ln"));
     MinioSite target = minio();
 

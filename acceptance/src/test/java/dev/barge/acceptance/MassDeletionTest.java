@@ -235,4 +235,17 @@ class MassDeletionTest extends SiteFixture {
         .filteredOn(request -> !request.parameter("max-keys").matches("\\d"))
         .hasSize(1);
   }
+
+  @Test
+  void aFileOfExcludesThatHasLostItsLinesDeletesNothing() throws IOException {
+    LocalSite site = local();
+    site.with("s/f", "d/keep/k").put("excludes", "keep\n");
+    String[] line = {"--exclude-from", site.uri("excludes"), site.uri("s"), site.uri("d")};
+    mirror(line).exits(0);
+    site.put("excludes", "");
+
+    assertThat(mirror(line).exits(1).err()).contains("--exclude-from");
+
+    assertThat(site.leaves("d/")).contains("keep/k");
+  }
 }

@@ -43,7 +43,7 @@ class MergeRerunTest extends MergeFixture {
         .where(request -> request.key().contains("/merged-00003"))
         .inject(Fault.silence());
     kill(
-        () -> source.fileNames().size() < 1500 && visible().size() == 3 && hidden().size() == 5,
+        () -> source.fileNames().size() < 1500 && visible().size() == 3 && hidden().size() == 4,
         "mv",
         "--compact=2400B",
         "-Dfs.barge.merge.lease.seconds=3");

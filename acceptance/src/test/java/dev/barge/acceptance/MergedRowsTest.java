@@ -1,6 +1,7 @@
 package dev.barge.acceptance;
 
 import static dev.barge.acceptance.Site.Type.LOCAL;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -124,5 +125,18 @@ class MergedRowsTest extends MergeFixture {
     assertCounts(barge().with("BARGE_OPTS", "-Xmx48m").launch(line("cp", COMPACT)), 30_000, 0, 0);
 
     assertThat(records()).hasSize(30_000).doesNotHaveDuplicates();
+  }
+
+  @Test
+  void aFileThatEndsInsideQuotesIsKeptApart() throws IOException {
+    pair(LOCAL, LOCAL);
+    source.put("a.csv", "id,size\n1,\"5 inch\n".getBytes(UTF_8));
+    source.put("b.csv", "id,size\n3,\"4\nx\"\n".getBytes(UTF_8));
+    source.put("c.csv", "id,size\n5,6\"\n".getBytes(UTF_8));
+
+    Run run = run("cp", "--compact=1MiB", "--csv-header").exits(0);
+
+    assertThat(run.err()).contains("ends inside a quoted field");
+    assertThat(target.fileNames()).contains("a.csv").doesNotContain("b.csv", "c.csv");
   }
 }

@@ -178,6 +178,42 @@ class OnlyCopyTest extends SiteFixture {
     assertDeleted(mv(site.uri("s"), site.uri("d")).exits(0), 1);
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"9,edit\n", ""})
+  void anEditedMergedFileIsAConflictToo(String added) throws IOException {
+    LocalSite site = local();
+    site.put("in/a.log", "1,a\n");
+    site.put("in/b.log", "2,b\n");
+    String[] line = {"--compact=1MiB", site.uri("in"), site.uri("d")};
+    cp(line).exits(0);
+    String merged =
+        "d/"
+            + site.leaves("d/").stream()
+                .filter(name -> name.startsWith("merged"))
+                .findAny()
+                .orElseThrow();
+    site.put(merged, "1,A\n2,B\n" + added);
+
+    assertCounts(cp(line), 0, 0, 2);
+    assertCounts(mv(line), 0, 0, 2);
+    assertCounts(mv(state("none"), line[0], line[1], line[2]), 0, 0, 2);
+    assertThat(site.bytes(merged)).asString(UTF_8).startsWith("1,A");
+
+    assertThat(mirror(line).exits(0).err()).contains(site.uri(merged) + " was changed");
+    assertThat(site.bytes(merged)).asString(UTF_8).isEqualTo("1,a\n2,b\n");
+  }
+
+  @Test
+  void aMirrorPutsNoSecondCopyBesideAMovedFile() throws IOException {
+    Site site = local().with("in/p");
+    mv("--codec=gzip", site.uri("in"), site.uri("d")).exits(0);
+    site.with("in/p");
+
+    assertCounts(mirror(site.uri("in"), site.uri("d")), 0, 0, 1);
+
+    assertThat(site.leaves("d/")).contains("p.gz").doesNotContain("p");
+  }
+
   @Test
   void aRecompressedFileIsNotReplacedEither() throws IOException {
     Site site = bucket();

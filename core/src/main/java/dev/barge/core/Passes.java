@@ -126,7 +126,7 @@ final class Passes implements AutoCloseable {
 
   private void pass(Placement placement, Deletions deletions) throws StoreException {
     PlainJobs guard =
-        new PlainJobs(placement, context.workplace, setup.notes(), ledger.files(), job.kind());
+        new PlainJobs(placement, context.workplace, setup.notes(), ledger, job.kind());
     // Merged files in a tree that is built or published whole are only copies of the source's.
     boolean guarded = course.staging() == null;
     if (guarded) {

@@ -138,8 +138,7 @@ final class VerifyRun {
               verification.run(verifier);
             }
           } else {
-            PlainJobs guard =
-                new PlainJobs(placement, context.workplace, notes, none.files(), job.kind());
+            PlainJobs guard = new PlainJobs(placement, context.workplace, notes, none, job.kind());
             try (Expected.Sequence expected = expectations.open(scope, guard);
                 Lookahead target = new Lookahead(counterparts(placement, scope, guard))) {
               verifier.run(expected, target);

@@ -65,6 +65,14 @@ public final class StoreException extends IOException {
         Kind.CHANGED, uri, "changed after it was listed. Run again to copy the new version.");
   }
 
+  public static StoreException notReplaced(String uri, String reason) {
+    return new StoreException(
+        Kind.CONFLICT,
+        uri,
+        reason
+            + " It is not replaced. Rename one of them, or add --backup-dir to keep it, or --replace-conflicts or --overwrite to lose it.");
+  }
+
   public static StoreException beingWritten(String uri) {
     return new StoreException(
         Kind.CHANGED,

@@ -113,7 +113,7 @@ public final class MirrorGuard {
 
   /** Whether a move has put this file in the target, which may make it the only copy. */
   public boolean wasMoved(Item file) throws StoreException {
-    return moved.holds(file.entry().path(), ledger.files().at(file.name()));
+    return moved.holdsAt(file.name(), file.entry().path());
   }
 
   void count(Item file, Loss loss) {

@@ -12,7 +12,8 @@ public enum Format {
   TEXT("text"),
   /** Text in which a line that is no row may come before the rows. */
   TITLED(
-      "text that may start with a header or a title (say --csv-header for one header line, or --no-header for none)"),
+      "text that may start with a header or a title (--csv-header merges files with one header line and nothing above it, and --no-header those with none; give it before a file is first copied)"),
+  UNCLOSED("text that ends inside a quoted field"),
   PARQUET("Parquet that cannot be joined"),
   /** ORC, Avro and the like, which compress inside. */
   CONTAINER("ORC, Avro or another container"),

@@ -116,10 +116,19 @@ record Examination(Item file, Join.@Nullable Way way, boolean wary, boolean whol
   private TextStart readText(InputStream raw, Join.Way joining) throws IOException {
     try (InputStream in = Recompression.content(file, raw)) {
       byte[] head = in.readNBytes(TextStart.BYTES);
-      if (whole) {
-        in.transferTo(OutputStream.nullOutputStream());
+      TextStart start = TextStart.of(head, head.length, joining, wary);
+      if (!whole) {
+        return start;
       }
-      return TextStart.of(head, head.length, joining, wary);
+      Quoting quoting = new Quoting();
+      quoting.pass(head, start.headerEnd(), head.length);
+      byte[] buffer = new byte[TextStart.BYTES];
+      for (int count = in.read(buffer); count >= 0; count = in.read(buffer)) {
+        quoting.pass(buffer, 0, count);
+      }
+      boolean cutShort =
+          joining == Join.Way.HEADED && start.format() == Format.TEXT && quoting.isOpen();
+      return cutShort ? new TextStart(Format.UNCLOSED, 0, "", null) : start;
     }
   }
 

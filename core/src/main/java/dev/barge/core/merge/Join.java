@@ -89,8 +89,14 @@ record Join(
         }
         int from = likeness == null ? 0 : start.headerEnd();
         likeness = start.likeness();
-        if (!passOn(buffer, from, length, in, out)) {
+        Quoting quoting = terms.way() == Way.HEADED ? new Quoting() : null;
+        if (!passOn(buffer, from, length, in, out, quoting)) {
           out.write('\n');
+        }
+        // The next file's rows would become part of this one's last field.
+        if (quoting != null && quoting.isOpen()) {
+          throw new StoreException(
+              StoreException.Kind.FAILED, file.uri(), "ends inside a quoted field.");
         }
       }
     }
@@ -105,7 +111,7 @@ record Join(
       try (InputStream in = Recompression.content(file, new Tee(files.next(), out))) {
         int length = in.readNBytes(buffer, 0, buffer.length);
         requireText(file, buffer, length, "", leads);
-        if (!passOn(buffer, 0, length, in, OutputStream.nullOutputStream())) {
+        if (!passOn(buffer, 0, length, in, OutputStream.nullOutputStream(), null)) {
           out.write(lineBreak);
         }
       }
@@ -143,13 +149,22 @@ record Join(
 
   /** Writes the buffer from a place on, and then the rest. Returns whether no line is left open. */
   private static boolean passOn(
-      byte[] buffer, int from, int filled, InputStream in, OutputStream out) throws IOException {
+      byte[] buffer,
+      int from,
+      int filled,
+      InputStream in,
+      OutputStream out,
+      @Nullable Quoting quoting)
+      throws IOException {
     boolean ended = true;
     for (int start = from, end = filled;
         end > 0;
         start = 0, end = in.readNBytes(buffer, 0, buffer.length)) {
       if (start < end) {
         out.write(buffer, start, end - start);
+        if (quoting != null) {
+          quoting.pass(buffer, start, end);
+        }
         ended = buffer[end - 1] == '\n';
       }
     }

@@ -13,6 +13,8 @@ import dev.barge.core.plan.Placement;
 import dev.barge.core.plan.Scope;
 import dev.barge.core.run.Workplace;
 import dev.barge.core.state.FileTable;
+import dev.barge.core.state.Ledger;
+import dev.barge.core.state.MovedFiles;
 import dev.barge.core.state.TargetNotes;
 import dev.barge.core.transfer.Shaping;
 import dev.barge.store.Entry;
@@ -39,6 +41,7 @@ public final class PlainJobs implements Shaping {
   private final Workplace workplace;
   private final Layout layout;
   private final FileTable ledger;
+  private final MovedFiles moved;
   private final boolean mirrors;
 
   /** What is listed of the target. All of a placement's counterparts have the same. */
@@ -66,15 +69,12 @@ public final class PlainJobs implements Shaping {
   }
 
   public PlainJobs(
-      Placement placement,
-      Workplace workplace,
-      TargetNotes notes,
-      FileTable ledger,
-      Job.Kind kind) {
+      Placement placement, Workplace workplace, TargetNotes notes, Ledger ledger, Job.Kind kind) {
     this.placement = placement;
     this.workplace = workplace;
     this.layout = new Layout(placement, workplace, notes);
-    this.ledger = ledger;
+    this.ledger = ledger.files();
+    this.moved = new MovedFiles(ledger, notes);
     this.mirrors = kind == Job.Kind.MIRROR;
     List<Tree> trees = placement.counterparts();
     this.wanted = trees.isEmpty() ? Selection.ALL : trees.get(0).selection();
@@ -246,7 +246,10 @@ public final class PlainJobs implements Shaping {
     }
     for (Item variant : variants) {
       if (!variant.name().equals(name)
-          && !(mirrors && variant.selected() && asSelected(variant, wanted) != null)
+          && !(mirrors
+              && variant.selected()
+              && asSelected(variant, wanted) != null
+              && !moved.holdsAt(variant.name(), variant.entry().path()))
           && !Remainder.isPlainCopy(ledger, variant)) {
         return true;
       }

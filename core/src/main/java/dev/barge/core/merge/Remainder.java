@@ -11,6 +11,7 @@ import dev.barge.core.list.Tree;
 import dev.barge.core.run.Meter;
 import dev.barge.core.state.FileTable;
 import dev.barge.core.state.Known;
+import dev.barge.core.state.MovedFiles;
 import dev.barge.core.transfer.Recompression;
 import dev.barge.core.transfer.Shaping;
 import dev.barge.core.transfer.Transfers;
@@ -381,7 +382,11 @@ final class Remainder implements Shaping {
     for (String name : catalog.variants("target", source.name(), "role = 'DATA'")) {
       Item other = Objects.requireNonNull(catalog.target(name)).item();
       boolean deleted =
-          pass.is(Job.Kind.MIRROR) && covers(other) && pass.scope().coversInTarget(other);
+          pass.is(Job.Kind.MIRROR)
+              && covers(other)
+              && pass.scope().coversInTarget(other)
+              && !new MovedFiles(pass.ledger(), pass.notes())
+                  .holdsAt(other.name(), other.entry().path());
       if (!deleted
           && at(name) == null
           && !isItself(source, name)
@@ -393,7 +398,7 @@ final class Remainder implements Shaping {
             source.uri(),
             "seems to be in the target already, as "
                 + other.uri()
-                + ", and readers would see both. Run the whole job with the same --codec, remove that, or have mirror replace it.");
+                + ", and readers would see both. Run the whole job with the same --codec, or move that away. A mirror replaces it, unless mv put it there.");
       }
     }
   }

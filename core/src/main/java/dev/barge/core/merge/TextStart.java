@@ -24,7 +24,6 @@ record TextStart(Format format, int headerEnd, String likeness, @Nullable Lead l
   /** The likeness of a file that cannot be joined as it is compressed, for its byte-order mark. */
   static final String MARKED = "marked";
 
-  private static final String DELIMITERS = ",;\t|\1";
   private static final Pattern NUMBER = Pattern.compile("\"?[-+]?\\d[-\\d.,:/ TZ]*+\"?");
 
   /**
@@ -109,10 +108,10 @@ record TextStart(Format format, int headerEnd, String likeness, @Nullable Lead l
   }
 
   private static char delimiterOf(String line) {
-    char best = DELIMITERS.charAt(0);
+    char best = Quoting.DELIMITERS.charAt(0);
     int most = 1;
-    for (int i = 0; i < DELIMITERS.length(); i++) {
-      char delimiter = DELIMITERS.charAt(i);
+    for (int i = 0; i < Quoting.DELIMITERS.length(); i++) {
+      char delimiter = Quoting.DELIMITERS.charAt(i);
       int count = line.indexOf(delimiter) < 0 ? 1 : fields(line, delimiter).size();
       if (count > most) {
         most = count;
@@ -139,24 +138,15 @@ record TextStart(Format format, int headerEnd, String likeness, @Nullable Lead l
     return fields;
   }
 
-  /**
-   * Null if none starts here and ends in time. A quote counts only at the start of a field, since
-   * tab-separated text may have lone ones.
-   */
+  /** Null if none starts here and ends in time. */
   private static @Nullable Line lineAt(byte[] head, int start, int length) {
-    boolean quoted = false;
-    boolean mayOpen = true;
+    Quoting quoting = new Quoting();
     int end = start;
-    for (; end < length && (quoted || (head[end] != '\n' && head[end] != '\r')); end++) {
-      if (head[end] == '"' && (quoted || mayOpen)) {
-        quoted = !quoted;
-        mayOpen = true;
-      } else {
-        mayOpen = DELIMITERS.indexOf(head[end]) >= 0;
-      }
+    for (; end < length && (quoting.isOpen() || (head[end] != '\n' && head[end] != '\r')); end++) {
+      quoting.pass(head[end]);
     }
     // With a quote that never closes, all of a file would be dropped as its header.
-    if (start == length || quoted || end >= BYTES - 1) {
+    if (start == length || quoting.isOpen() || end >= BYTES - 1) {
       return null;
     }
     int next = end + 1 < length && head[end] == '\r' && head[end + 1] == '\n' ? end + 2 : end + 1;

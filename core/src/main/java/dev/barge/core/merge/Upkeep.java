@@ -3,7 +3,9 @@ package dev.barge.core.merge;
 import dev.barge.core.Job;
 import dev.barge.core.list.Item;
 import dev.barge.core.report.Action;
+import dev.barge.core.state.Known;
 import dev.barge.core.transfer.Existing;
+import dev.barge.store.Entry;
 import dev.barge.store.StoreException;
 import dev.barge.store.Verification;
 import java.util.HashMap;
@@ -64,6 +66,11 @@ record Upkeep(Pass pass, Catalog catalog, MergedFiles records, Audit audit, Outp
           claims,
           output,
           "is merged into %s, above this job's target, so it is not deleted. Move it with that directory as the target.");
+    } else if (output.proof() == null && mustKeepEdit(output)) {
+      StoreException conflict =
+          StoreException.notReplaced(
+              output.file().uri(), "is no longer what was merged, and may have been edited.");
+      claims.forEach(claim -> pass.fail(catalog, claim.file(), conflict));
     } else if (wanted && bar == null) {
       makeAnew(output, claims, () -> {});
     } else if (output.proof() == null) {
@@ -81,6 +88,27 @@ record Upkeep(Pass pass, Catalog catalog, MergedFiles records, Audit audit, Outp
             end.run();
           });
     }
+  }
+
+  /** For a merged file that differs from its record: the rules for any copy that differs. */
+  private boolean mustKeepEdit(MergedFiles.Output output) {
+    Job job = pass.job();
+    Entry file = output.file().entry();
+    Known known = pass.ledger().files().at(output.name());
+    if (job.existing() != Existing.UPDATE
+        || job.writing().replaceConflicts()
+        || job.backupDirectory() != null
+        || (known != null && known.isOfTarget(file))) {
+      return false;
+    }
+    boolean keeps =
+        known == null
+            ? pass.is(Job.Kind.MOVE)
+            : (!pass.is(Job.Kind.MIRROR) && !pass.notes().differs(file));
+    if (!keeps && known != null) {
+      pass.notices().accept(output.file().uri() + " was changed since Barge verified it.");
+    }
+    return keeps;
   }
 
   /** {@code made} is run once the new file is under the name. */

@@ -108,6 +108,12 @@ public final class Filter {
         List.of(NameRules.EXCLUDE, NameRules.EXCLUDE_REGEX, FilterBuilder.EXCLUDE_URI)) {
       rules.getOrDefault(rule, List.of()).forEach(pattern -> all.add("--" + rule + " " + pattern));
     }
+    if (!rules.containsKey(NameRules.EXCLUDE)) {
+      // A file that has lost its lines spares as little as a mistyped one.
+      rules
+          .getOrDefault(NameRules.EXCLUDE_FROM, List.of())
+          .forEach(file -> all.add("--" + NameRules.EXCLUDE_FROM + " " + file));
+    }
     all.removeAll(List.of("--" + NameRules.EXCLUDE_REGEX + " " + FilterBuilder.DIRECTORIES));
     return all;
   }

@@ -33,6 +33,9 @@ public final class IdleExcludes {
       int space = typed.indexOf(' ');
       String rule = typed.substring("--".length(), space);
       String text = typed.substring(space + 1);
+      if (rule.equals(NameRules.EXCLUDE_FROM)) {
+        continue;
+      }
       if (rule.equals(FilterBuilder.EXCLUDE_URI)) {
         UriRules uris = new UriRules(List.of(), List.of(text));
         patterns.add(

@@ -52,6 +52,10 @@ public record MovedFiles(Ledger ledger, TargetNotes notes) {
     notes.forgetMoved(path);
   }
 
+  public boolean holdsAt(String name, String path) throws StoreException {
+    return holds(path, ledger.files().at(name));
+  }
+
   /** {@code known} is the ledger's row under the file's name. */
   public boolean holds(String path, @Nullable Known known) throws StoreException {
     return (known != null && known.standing() == Known.Standing.MOVED) || notes.wasMoved(path);

@@ -18,9 +18,6 @@ import org.jspecify.annotations.Nullable;
  */
 record Conflicts(
     Transfers transfers, Step.CopyFile step, Entry existing, @Nullable String earlierVersion) {
-  private static final String WAYS_ON =
-      " It is not replaced. Rename one of them, or add --backup-dir to keep it, or --overwrite to lose it.";
-
   /** Whether it is the ledger's copy of other content, and so can be replaced with no look. */
   boolean isPlainlyStale() throws StoreException {
     Known known = step.known();
@@ -132,7 +129,7 @@ record Conflicts(
   /** Something other than this pair's jobs has written the file since one of them verified it. */
   private void edited(Runnable replace, Consumer<StoreException> refuse) {
     Transfers.Policy policy = transfers.policy();
-    boolean isDamage = transfers.notes().differs(existing) && !policy.movesSources();
+    boolean isDamage = transfers.notes().differs(existing);
     if (!isForced() && !replacesEdited() && !isDamage) {
       refuse.accept(conflict("was changed by something else since Barge verified it."));
       return;
@@ -150,7 +147,7 @@ record Conflicts(
   }
 
   private StoreException conflict(String reason) {
-    return new StoreException(StoreException.Kind.CONFLICT, uri(), reason + WAYS_ON);
+    return StoreException.notReplaced(uri(), reason);
   }
 
   private Store target() {
