@@ -36,9 +36,10 @@ class AzureChecksumsTest extends AzureFixture {
     proxy.takeOperations();
 
     assertThat(verify(source.uri(""), azure.uri("t")).exits(0).count("matched")).isEqualTo(3);
+    FileTime time = Files.getLastModifiedTime(source.path("large"));
     source.put("large", edited(BLOCKS));
-    // A source that is newer than its copy would be read, however the CRCs compare.
-    Files.setLastModifiedTime(source.path("large"), FileTime.fromMillis(86_400_000));
+    // A source of another time than its copy has kept would be read, however the CRCs compare.
+    Files.setLastModifiedTime(source.path("large"), time);
     assertThat(verify(source.uri(""), azure.uri("t")).exits(1).count("different")).isOne();
 
     assertThat(proxy.takeOperations()).doesNotContain("GET");

@@ -105,7 +105,7 @@ class ManifestTest extends SiteFixture {
     Files.delete(target.path("lost"));
     source.with("new").put("renewed", "again");
 
-    mv("--manifest", manifest, source.uri(""), target.uri("")).exits(0);
+    mv("--replace-conflicts", "--manifest", manifest, source.uri(""), target.uri("")).exits(0);
 
     Run run = verify("--manifest", manifest, target.uri("")).exits(1);
     assertThat(List.of(run.count("matched"), run.count("different"), run.count("missing")))
