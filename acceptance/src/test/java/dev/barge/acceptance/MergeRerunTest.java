@@ -317,8 +317,9 @@ class MergeRerunTest extends MergeFixture {
     assertThat(target.site.tree(Subtree.ROOT)).containsAllEntriesOf(before);
   }
 
-  @Test
-  void notesOfVersionOneAreKeptAndAddedTo() throws Exception {
+  @ParameterizedTest
+  @ValueSource(ints = {1, 2})
+  void notesOfEarlierVersionsAreKeptAndAddedTo(int version) throws Exception {
     pair(LOCAL, LOCAL);
     putNamed("a", "b");
     run("cp", "--exclude=*", "--manifest=" + target.uri() + "manifest").exits(0);
@@ -326,13 +327,18 @@ class MergeRerunTest extends MergeFixture {
         Connection connection =
             DriverManager.getConnection("jdbc:sqlite:" + notes.findFirst().orElseThrow());
         Statement statement = connection.createStatement()) {
-      statement.execute("DROP TABLE reshaped");
-      statement.execute("PRAGMA user_version = 1");
+      if (version == 1) {
+        statement.execute("DROP TABLE reshaped");
+      }
+      statement.execute("DROP TABLE moved");
+      statement.execute("PRAGMA user_version = " + version);
     }
 
     assertDeleted(run("mirror", COMPACT).exits(0), 0);
 
     assertCounts(cp(source.uri() + "a", target.uri()), 0, 1, 0);
+    mv(local().with("moved").uri("moved"), target.uri()).exits(0);
+    assertDeleted(run("mirror", COMPACT).exits(0), 0);
   }
 
   @Test
