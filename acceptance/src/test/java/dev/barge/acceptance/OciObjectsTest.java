@@ -7,6 +7,7 @@ import static dev.barge.testkit.s3.Operation.DELETE_OBJECTS;
 import static dev.barge.testkit.s3.Operation.GET_OBJECT;
 import static dev.barge.testkit.s3.Operation.PUT_OBJECT;
 import static dev.barge.testkit.s3.Operation.UPLOAD_PART;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -211,7 +212,9 @@ class OciObjectsTest extends OciFixture {
     FakeSite source = bucket();
     fake().put(source.bucket, "small", new byte[3], headers);
     fake().put(source.bucket, "large", LARGE, headers);
-    fake().put(source.bucket, "odd", new byte[3], Map.of("content-disposition", "Z\u00fcrich"));
+    // The fake sends each character of a header as a byte.
+    String inUtf8 = new String("Zürich".getBytes(UTF_8), ISO_8859_1);
+    fake().put(source.bucket, "odd", new byte[3], Map.of("content-disposition", inUtf8));
     FakeSite back = bucket();
 
     Run run = cp(source.uri(""), site.uri(""));

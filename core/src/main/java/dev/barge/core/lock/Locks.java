@@ -35,7 +35,7 @@ public final class Locks implements AutoCloseable {
   private final Ledger ledger;
   private final long seconds;
   private final Consumer<StoreException> giveUp;
-  private final Rivals inTarget;
+  private final Rivals rivals;
   private final Rivals inSources;
   private final Map<Role, Lease> held = new ConcurrentHashMap<>();
   private final Set<Entry> dead = new HashSet<>();
@@ -74,7 +74,7 @@ public final class Locks implements AutoCloseable {
     this.target = target;
     this.ledger = ledger;
     this.giveUp = giveUp;
-    this.inTarget = new Rivals(workplace, lister, notices);
+    this.rivals = new Rivals(workplace, lister, notices);
     this.inSources = new Rivals(workplace, lister, notices);
     Settings.Value given = settings.find(List.of(SETTING));
     if (given != null && !given.text().matches("[1-9]\\d{0,2}")) {
@@ -116,7 +116,7 @@ public final class Locks implements AutoCloseable {
       held.put(role, lease);
       lease.begin();
       forgetSearches();
-      outlast(target, inTarget.over(target, List.of(directory)), role::excludes, role);
+      outlast(target, rivals.over(target, List.of(directory)), role::excludes, role);
       outlastInSources(deletedFrom, role);
       if (role == Role.MERGE && held.containsKey(role)) {
         watchdog = Threads.every(WATCHDOG_MILLIS, "lease", this::stopIfLapsed);
@@ -125,7 +125,7 @@ public final class Locks implements AutoCloseable {
   }
 
   private void forgetSearches() {
-    inTarget.forgetSearches();
+    rivals.forgetSearches();
     inSources.forgetSearches();
   }
 
@@ -163,14 +163,14 @@ public final class Locks implements AutoCloseable {
     for (LockFile lock : others) {
       if (!deadOwners.contains(lock.owner())
           && (isLongDead(store, lock)
-              || (isInTheWay.test(lock.role()) && lapses(store, lock, listedNanos, taking)))) {
+              || (isInTheWay.test(lock.role()) && expires(store, lock, listedNanos, taking)))) {
         deadOwners.add(lock.owner());
       }
     }
     for (LockFile lock : others) {
       if (deadOwners.contains(lock.owner())) {
         dead.add(lock.entry());
-        inTarget.remove(store, lock.entry().path(), lock.owner());
+        rivals.remove(store, lock.entry().path(), lock.owner());
       }
     }
     return others.stream().map(LockFile::role).anyMatch(isInTheWay);
@@ -195,7 +195,7 @@ public final class Locks implements AutoCloseable {
   }
 
   /** False if the lock goes by itself. Fails if its job lives. */
-  private boolean lapses(Store store, LockFile lock, long listedNanos, @Nullable Role taking)
+  private boolean expires(Store store, LockFile lock, long listedNanos, @Nullable Role taking)
       throws StoreException {
     // Two jobs that start together each see the other. One steps back, so that the other can go on.
     // A mirror always does, since it would otherwise delete what the move has relied on.
@@ -208,7 +208,7 @@ public final class Locks implements AutoCloseable {
     if (taking != null && yields) {
       release(taking);
     }
-    Rivals.Fate fate = inTarget.watch(store, lock, listedNanos);
+    Rivals.Fate fate = rivals.watch(store, lock, listedNanos);
     if (fate == Rivals.Fate.RENEWED || (fate == Rivals.Fate.REMOVED && yields)) {
       throw new StoreException(
           StoreException.Kind.CONFLICT, store.uri(lock.directory()), lock.role().objection());
@@ -248,7 +248,7 @@ public final class Locks implements AutoCloseable {
         lapsesSeen = lapses;
         forgetSearches();
       }
-      outlast(target, inTarget.over(target, targetPaths), this::excludes, null);
+      outlast(target, rivals.over(target, targetPaths), this::excludes, null);
       outlastInSources(sourcePaths, null);
       return uri -> {
         if (lapses() != lapses) {
@@ -303,7 +303,7 @@ public final class Locks implements AutoCloseable {
   }
 
   private void removeOwn(String path) {
-    if (inTarget.remove(target, path, ledger.owner())) {
+    if (rivals.remove(target, path, ledger.owner())) {
       ledger.forget(Ledger.Fact.LOCK, path);
     }
   }
