@@ -4,7 +4,6 @@ import dev.barge.store.Entry;
 import dev.barge.store.Payload;
 import dev.barge.store.StoreException;
 import java.io.IOException;
-import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
@@ -19,7 +18,8 @@ final class LocalAppend {
     String uri = LocalFiles.uri(file.path());
     Path path = LocalFiles.file(file.path());
     try (FileChannel channel =
-        FileChannel.open(path, StandardOpenOption.WRITE, LinkOption.NOFOLLOW_LINKS)) {
+        FileChannel.open(
+            path, StandardOpenOption.READ, StandardOpenOption.WRITE, LinkOption.NOFOLLOW_LINKS)) {
       Entry now = LocalFiles.entry(file.path(), path);
       if (now == null || !now.version().equals(file.version())) {
         throw StoreException.changed(uri);
@@ -27,7 +27,9 @@ final class LocalAppend {
       if (LocalFiles.isHardLinked(path)) {
         throw StoreException.invalid(uri, "its copy has other hard links, which would grow too.");
       }
-      tail.writeTo(Channels.newOutputStream(channel.position(file.size())));
+      SparseOutput out = new SparseOutput(channel, file.size());
+      tail.writeTo(out);
+      out.finish();
       channel.force(false);
     } catch (IOException e) {
       throw LocalFiles.translate(uri, e);

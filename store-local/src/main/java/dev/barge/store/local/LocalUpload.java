@@ -26,6 +26,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Positioned writes to a hidden file, each synced and read back, then one rename. */
@@ -60,7 +61,7 @@ final class LocalUpload implements Upload {
     LocalUpload upload = new LocalUpload(file, file.newWorkFile(), renames);
     try {
       try (FileChannel channel = upload.create()) {
-        upload.writeAt(channel, 0, Channels.newOutputStream(channel), content);
+        upload.writeAt(channel, 0, UnaryOperator.identity(), content);
       }
       return upload.rename();
     } catch (IOException e) {
@@ -116,9 +117,7 @@ final class LocalUpload implements Upload {
     try (FileChannel channel =
         FileChannel.open(
             work, StandardOpenOption.READ, StandardOpenOption.WRITE, LinkOption.NOFOLLOW_LINKS)) {
-      long offset = index * PART_BYTES;
-      OutputStream out = whileUnpublished(Channels.newOutputStream(channel.position(offset)));
-      Checksum crc32c = writeAt(channel, offset, out, content);
+      Checksum crc32c = writeAt(channel, index * PART_BYTES, this::whileUnpublished, content);
       return new Part(content.length(), crc32c, "", Verification.READ_BACK);
     } catch (IOException e) {
       throw translate(e);
@@ -172,9 +171,12 @@ final class LocalUpload implements Upload {
         LocalFiles.permissions(Access.fileMode(file.attributes().access())));
   }
 
-  private Checksum writeAt(FileChannel channel, long offset, OutputStream out, Payload content)
+  private Checksum writeAt(
+      FileChannel channel, long offset, UnaryOperator<OutputStream> guard, Payload content)
       throws IOException {
-    content.writeTo(out);
+    SparseOutput out = new SparseOutput(channel, offset);
+    content.writeTo(guard.apply(out));
+    out.finish();
     channel.force(false);
     Checksum sent = content.checksum(Algorithm.CRC32C);
     Checksum found = readBack(channel.position(offset), content.length());
