@@ -11,11 +11,13 @@ import dev.barge.testkit.s3.Fault;
 import dev.barge.testkit.s3.FaultRule;
 import dev.barge.testkit.s3.Operation;
 import dev.barge.testkit.s3.Quirk;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import java.util.zip.GZIPInputStream;
 import org.apache.hadoop.hdfs.protocol.ExtendedBlock;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -104,6 +106,24 @@ class DamageTest extends FakeS3Fixture {
 
     assertSameBytes(read("f"), bytes);
     assertSameBytes(s3.bytes("other", "f"), bytes);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {SMALL, LARGE})
+  void soIsOneOfAFileThatIsCompressedOnTheWay(int size) throws IOException {
+    byte[] bytes = noise(size, 1);
+    s3.put(
+        BUCKET,
+        "f",
+        bytes,
+        Map.of("x-amz-checksum-algorithm", "NONE", "x-amz-server-side-encryption", "aws:kms"));
+    // The first read is only of the few bytes that tell the format.
+    s3.faults().on(GET_OBJECT).times(2).inject(Fault.flipDownloadBit(OFFSET));
+
+    cp("--codec=gzip", "s3://data/", local("out")).exits(0);
+
+    assertSameBytes(
+        new GZIPInputStream(new ByteArrayInputStream(read("out/f.gz"))).readAllBytes(), bytes);
   }
 
   @ParameterizedTest

@@ -14,6 +14,7 @@ import dev.barge.store.Checksum;
 import dev.barge.store.Details;
 import dev.barge.store.Download;
 import dev.barge.store.Hasher;
+import dev.barge.store.ReadTwice;
 import dev.barge.store.StoreException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -48,6 +49,7 @@ public final class Inputs implements AutoCloseable {
   private long bytesAhead;
   private int fileToFetch;
   private long offsetToFetch;
+  private @Nullable Look lastLook;
   private int opened;
   private @Nullable Attributes first;
   private @Nullable Access access;
@@ -182,6 +184,8 @@ public final class Inputs implements AutoCloseable {
 
   private Piece plan() {
     Item file = files.get(fileToFetch);
+    Look look = lastLook != null && offsetToFetch > 0 ? lastLook : new Look(file);
+    lastLook = look;
     ByteRange range = nextRange();
     bytesAhead += range.length();
     offsetToFetch = range.end();
@@ -196,13 +200,14 @@ public final class Inputs implements AutoCloseable {
             () ->
                 workplace
                     .retrier()
-                    .call(file.uri(), attempt -> fetch(file, range, agreement, attempt))));
+                    .call(file.uri(), attempt -> fetch(look, range, agreement, attempt))));
   }
 
-  private Fetched fetch(Item file, ByteRange range, Agreement agreement, Attempt attempt)
+  private Fetched fetch(Look look, ByteRange range, Agreement agreement, Attempt attempt)
       throws StoreException {
+    Item file = look.file;
     boolean whole = range.length() == file.entry().size();
-    Details details = range.offset() == 0 && !whole ? file.store().details(file.entry()) : null;
+    Details details = range.offset() == 0 && !whole ? look.details() : null;
     List<byte[]> arrays = new ArrayList<>();
     for (long left = range.length(); left > 0; left -= ARRAY_BYTES) {
       arrays.add(new byte[(int) Math.min(left, ARRAY_BYTES)]);
@@ -214,7 +219,16 @@ public final class Inputs implements AutoCloseable {
         stored = best(details);
       }
       Algorithm algorithm = stored == null ? Algorithm.CRC32C : stored.algorithm();
-      Sums sums = reader(file, range, download, algorithm, attempt).readInto(arrays);
+      ReadTwice twice = file.store().secondRead();
+      Download checked =
+          twice != null && best(whole ? download.details() : look.details()) == null
+              ? twice.checking(
+                  file.uri(),
+                  download,
+                  range.length(),
+                  () -> file.store().read(file.entry(), range))
+              : download;
+      Sums sums = reader(file, range, checked, algorithm, attempt).readInto(arrays);
       if (stored != null) {
         agreement.require(stored, sums);
         details = new Details(List.of(), Objects.requireNonNull(details).attributes());
@@ -236,6 +250,23 @@ public final class Inputs implements AutoCloseable {
   public void close() {
     ahead.forEach(piece -> piece.fetch().cancel(/* mayInterruptIfRunning= */ false));
     ahead.clear();
+  }
+
+  /** Asks for a file's details once, for all its pieces. */
+  private static final class Look {
+    private final Item file;
+    private @Nullable Details details;
+
+    Look(Item file) {
+      this.file = file;
+    }
+
+    synchronized Details details() throws StoreException {
+      if (details == null) {
+        details = file.store().details(file.entry());
+      }
+      return details;
+    }
   }
 
   /** One of the files. */
