@@ -46,6 +46,10 @@ public final class Cli {
 
   /** Returns the exit code. */
   public int run(String... arguments) {
+    return console.exitCode(dispatch(arguments));
+  }
+
+  private int dispatch(String[] arguments) {
     rememberSecrets(arguments);
     boolean verbose = false;
     try {
@@ -90,8 +94,6 @@ public final class Cli {
     } catch (RuntimeException | Error e) {
       console.error("internal error: " + e + ". Run with -v and report it.", verbose ? e : null);
       return ExitCode.FAILED;
-    } finally {
-      console.flush();
     }
   }
 

@@ -3,6 +3,7 @@ package dev.barge.cli;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.barge.store.Secrets;
+import dev.barge.store.StoreException;
 import java.io.BufferedOutputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -25,12 +26,13 @@ public final class Console {
 
   private static final String WRAP = "\u001b[?7h";
 
-  private final OutputStream out;
+  private final StandardOutput result;
+  private final PrintStream out;
   private final PrintStream err;
   private final boolean terminal;
   private final Secrets secrets;
   private boolean statusShown;
-  private boolean outputFailed;
+  private boolean carriesBytes;
 
   /** Writes the fields of a JSON object. */
   interface Fields {
@@ -43,7 +45,8 @@ public final class Console {
 
   /** {@code terminal} says whether {@code err} is one. */
   public Console(OutputStream out, OutputStream err, boolean terminal, Secrets secrets) {
-    this.out = new BufferedOutputStream(out);
+    this.result = new StandardOutput(out);
+    this.out = new PrintStream(new BufferedOutputStream(result), false, StandardCharsets.UTF_8);
     this.err = new PrintStream(new BufferedOutputStream(err), false, StandardCharsets.UTF_8);
     this.terminal = terminal;
     this.secrets = secrets;
@@ -72,18 +75,24 @@ public final class Console {
   }
 
   private synchronized void write(String line) {
-    try {
-      out.write((line + "\n").getBytes(StandardCharsets.UTF_8));
-    } catch (IOException e) {
-      outputFailed = true;
-    }
+    out.print(line + "\n");
     if (terminal) {
       flush();
     }
   }
 
-  synchronized boolean outputFailed() {
-    return outputFailed;
+  /** Standard output, for a file's bytes. Whoever writes them reports a failure. */
+  synchronized OutputStream bytes() {
+    carriesBytes = true;
+    return result;
+  }
+
+  boolean outputFailed() {
+    return result.failure() != null;
+  }
+
+  boolean hasLostReader() {
+    return result.hasLostReader();
   }
 
   void message(String line) {
@@ -117,7 +126,7 @@ public final class Console {
   }
 
   private synchronized void toErr(String text) {
-    flushOutput();
+    out.flush();
     err.print(statusShown ? ERASE_LINE + text : text);
     statusShown = false;
     err.flush();
@@ -125,15 +134,25 @@ public final class Console {
 
   synchronized void flush() {
     clearStatus();
-    flushOutput();
+    out.flush();
   }
 
-  private void flushOutput() {
-    try {
-      out.flush();
-    } catch (IOException e) {
-      outputFailed = true;
+  /** Flushes, and gives the exit code of a command whose output may not have been written. */
+  synchronized int exitCode(int ofCommand) {
+    flush();
+    if (result.hasLostReader()) {
+      return ExitCode.BROKEN_PIPE;
     }
+    if (ofCommand != ExitCode.DONE && carriesBytes) {
+      return ofCommand;
+    }
+    IOException failure = result.failure();
+    if (failure != null) {
+      error(
+          "standard output: " + StoreException.summary(failure) + ". The output is cut short.",
+          null);
+    }
+    return failure != null || err.checkError() ? Math.max(ofCommand, ExitCode.FAILED) : ofCommand;
   }
 
   /** A stream for libraries that print by themselves. */

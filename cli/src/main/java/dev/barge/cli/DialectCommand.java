@@ -69,12 +69,6 @@ final class DialectCommand implements Host {
   }
 
   @Override
-  public boolean flush() {
-    console.flush();
-    return !console.outputFailed();
-  }
-
-  @Override
   public void message(String line) {
     console.message(line);
   }

@@ -13,5 +13,8 @@ final class ExitCode {
 
   static final int INTERRUPTED = 130;
 
+  /** As a shell reports a command that SIGPIPE has ended. */
+  static final int BROKEN_PIPE = 141;
+
   private ExitCode() {}
 }

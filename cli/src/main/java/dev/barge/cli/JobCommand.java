@@ -29,7 +29,7 @@ final class JobCommand {
   }
 
   int run() throws StoreException {
-    JobOptions reader = new JobOptions(command, options);
+    JobOptions reader = new JobOptions(command, options, console);
     JobBuilder builder = reader.read();
     try (Records records = new Records(command, options, console)) {
       records.files().forEach(builder::leaveAlone);
@@ -42,7 +42,7 @@ final class JobCommand {
     try (JobOutput output = new JobOutput(console, job, options.verbose(), options.json());
         Execution execution =
             new Execution(job, both(output, dialect == null ? records : both(records, dialect)))) {
-      output.follow(execution::summary);
+      output.follow(execution);
       records.follow(job, execution::summary);
       Thread onSignal = new Thread(() -> cancelAndWait(execution, ended));
       Runtime.getRuntime().addShutdownHook(onSignal);

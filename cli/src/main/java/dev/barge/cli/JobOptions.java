@@ -10,6 +10,8 @@ import dev.barge.core.run.Bandwidth;
 import dev.barge.core.select.Filter;
 import dev.barge.core.select.IdleExcludes;
 import dev.barge.core.select.ListFile;
+import dev.barge.core.select.Sizes;
+import dev.barge.core.transfer.ContentType;
 import dev.barge.core.transfer.Existing;
 import dev.barge.store.Attribute;
 import dev.barge.store.StoreException;
@@ -34,9 +36,11 @@ final class JobOptions {
 
   private final String command;
   private final CommonOptions options;
+  private final Console console;
   private @Nullable IdleExcludes idle;
 
-  JobOptions(String command, CommonOptions options) {
+  JobOptions(String command, CommonOptions options, Console console) {
+    this.console = console;
     this.command = command;
     this.options = options;
   }
@@ -84,6 +88,18 @@ final class JobOptions {
     spec.addOption(flag("Put what is in each source directory straight in DST.", "--contents"));
     if (!command.equals("mv")) {
       spec.addOption(flag("Take each Hadoop archive in SRC for its members.", "--unpack-har"));
+    }
+    spec.addOption(
+        valued(
+            "--content-type",
+            "TYPE",
+            "The type of new objects, or none. Default: the source object's, or by the suffix."));
+    if (command.equals("cp")) {
+      spec.addOption(
+          valued(
+              "--expected-size",
+              "SIZE",
+              "With - for SRC, about how long standard input is, if over 100 GiB."));
     }
     IncrementOptions.addTo(spec, command);
     SelectionOptions.addTo(spec);
@@ -221,6 +237,10 @@ final class JobOptions {
             .stateDirectory(options.path("--state-dir"));
     IncrementOptions.read(options, job);
     ShapeOptions.read(options, job);
+    String contentType = options.value("--content-type");
+    if (contentType != null) {
+      job.contentType(ContentType.parse(contentType));
+    }
     String preserve = options.value("--preserve");
     if (preserve != null) {
       job.preserve(Attribute.parse(preserve));
@@ -286,12 +306,35 @@ final class JobOptions {
               + " --help.");
     }
     String target = sources.remove(sources.size() - 1);
+    if (sources.contains(Job.Pipe.NAME) || target.equals(Job.Pipe.NAME)) {
+      return piped(sources, target);
+    }
+    if (options.has("--expected-size")) {
+      throw StoreException.invalid("--expected-size", "is only for standard input. Leave it out.");
+    }
     return switch (command) {
       case "cp" -> Job.copy(sources, target);
       case "mv" -> Job.move(sources, target);
       case "mirror" -> Job.mirror(sources, target);
       default -> Job.verify(sources, target);
     };
+  }
+
+  private JobBuilder piped(List<String> sources, String target) throws StoreException {
+    if (!command.equals("cp") || sources.size() > 1 || sources.contains(target)) {
+      throw StoreException.invalid(
+          Job.Pipe.NAME,
+          "stands for standard input or output, in a cp of one file. For a file of that name, write ./-");
+    }
+    if (sources.contains(Job.Pipe.NAME)) {
+      String size = options.value("--expected-size");
+      return Job.copy(System.in, size == null ? 0 : Sizes.parse("--expected-size", size), target);
+    }
+    if (options.json()) {
+      throw StoreException.invalid(
+          "--json", "would mix with the file on standard output. Use --report.");
+    }
+    return Job.copy(sources.get(0), console.bytes());
   }
 
   private @Nullable String location(String option) throws StoreException {

@@ -1,15 +1,14 @@
 package dev.barge.cli;
 
+import dev.barge.core.Execution;
 import dev.barge.core.Job;
 import dev.barge.core.Listener;
 import dev.barge.core.Result;
 import dev.barge.core.format.Codec;
 import dev.barge.core.report.Action;
 import dev.barge.core.report.Outcome;
-import dev.barge.core.report.Summary;
 import dev.barge.store.StoreException;
 import dev.barge.store.Verification;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Tells the user how a job goes, and how it ended. */
@@ -19,7 +18,7 @@ final class JobOutput implements Listener, AutoCloseable {
   private final boolean verbose;
   private final boolean json;
   private final long startNanos = System.nanoTime();
-  private @Nullable Supplier<Summary> counts;
+  private @Nullable Execution execution;
   private @Nullable ProgressLine progress;
   private volatile @Nullable String application;
 
@@ -33,9 +32,15 @@ final class JobOutput implements Listener, AutoCloseable {
     this.json = json;
   }
 
-  /** Progress is shown from these counts once the job has started. */
-  void follow(Supplier<Summary> source) {
-    counts = source;
+  /** Its progress is shown once it has started. */
+  void follow(Execution running) {
+    execution = running;
+  }
+
+  /** Whether the job is there for its output, which nobody reads any more. */
+  private boolean isUnheard() {
+    return console.hasLostReader()
+        && (job.dryRun() || job.kind() == Job.Kind.VERIFY || job.pipe() instanceof Job.Pipe.Out);
   }
 
   @Override
@@ -52,8 +57,8 @@ final class JobOutput implements Listener, AutoCloseable {
             + (job.kind() == Job.Kind.VERIFY && job.manifest() == null ? "the copy of " : "")
             + start.description()
             + reshaping());
-    if (counts != null) {
-      progress = new ProgressLine(console, counts);
+    if (execution != null) {
+      progress = new ProgressLine(console, execution::summary);
     }
   }
 
@@ -81,6 +86,10 @@ final class JobOutput implements Listener, AutoCloseable {
 
   @Override
   public void finished(Outcome outcome) {
+    if (isUnheard() && execution != null) {
+      execution.cancel();
+      return;
+    }
     StoreException error = outcome.error();
     Action action = outcome.action();
     boolean isResult =
@@ -126,11 +135,15 @@ final class JobOutput implements Listener, AutoCloseable {
   /** {@code complete} says whether the exit code will be 0. */
   void summarise(Result result, boolean complete, @Nullable String jobId) {
     close();
+    console.flush();
+    if (isUnheard()) {
+      return;
+    }
     Totals totals = new Totals(job, result.summary(), (System.nanoTime() - startNanos) / 1e9);
     StoreException stoppedBy = result.stoppedBy();
     if (result.cancelled()) {
       console.message(
-          job.kind() == Job.Kind.VERIFY || job.dryRun()
+          job.kind() == Job.Kind.VERIFY || job.dryRun() || job.pipe() != null
               ? "Interrupted."
               : "Interrupted. Run the same command again to go on; finished files and parts are kept."
                   + (jobId == null ? "" : " To give up: barge jobs " + jobId + " --abandon"));
@@ -151,7 +164,7 @@ final class JobOutput implements Listener, AutoCloseable {
       console.message(
           "To list what went wrong: barge jobs "
               + jobId
-              + (anyConflict
+              + (anyConflict || job.pipe() != null
                   ? ""
                   : job.snapshot() != null || job.writing().atomic() || !job.shape().isPlain()
                       ? ". The same command tries that again."

@@ -94,11 +94,7 @@ final class JobsCommand {
         }
       }
     }
-    console.flush();
-    if (console.outputFailed()) {
-      console.error("the output was cut short: standard output is closed or full.", null);
-    }
-    return whole && !console.outputFailed() ? ExitCode.DONE : ExitCode.FAILED;
+    return whole ? ExitCode.DONE : ExitCode.FAILED;
   }
 
   private void list(History history, Path state) throws StoreException {

@@ -59,11 +59,7 @@ final class ListCommand {
           options.verbose() ? e : null);
       incomplete = true;
     }
-    console.flush();
-    if (console.outputFailed()) {
-      console.error("the listing was cut short: standard output is closed or full.", null);
-    }
-    return incomplete || console.outputFailed() ? ExitCode.FAILED : ExitCode.DONE;
+    return incomplete ? ExitCode.FAILED : ExitCode.DONE;
   }
 
   private boolean show(String name, Entry entry) {

@@ -11,6 +11,7 @@ import dev.barge.core.state.Ledger;
 import dev.barge.core.state.MovedFiles;
 import dev.barge.core.state.StateDirectory;
 import dev.barge.store.Location;
+import dev.barge.store.Names;
 import dev.barge.store.ReadOnlyStore;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
@@ -63,6 +64,21 @@ final class Admission {
       return null;
     }
     requireWritable(placement.target(), placement.directory());
+    if (job.writing().contentType().given() != null
+        && placement.target().traits().realDirectories()) {
+      throw StoreException.invalid(
+          "--content-type", "is for a target in an object store. Leave it out.");
+    }
+    if (job.pipe() != null
+        && (job.target().endsInSlash()
+            || !placement
+                .sources()
+                .get(0)
+                .name()
+                .equals(Names.last(placement.target().resolve(job.target().path()))))) {
+      throw StoreException.invalid(
+          job.target().toString(), "is a directory, and standard input has no name. Name a file.");
+    }
     if (job.kind() == Job.Kind.MOVE) {
       for (Tree source : placement.sources()) {
         requireWritable(source.store(), source.root().path());

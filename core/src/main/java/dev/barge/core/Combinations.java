@@ -3,12 +3,16 @@ package dev.barge.core;
 import dev.barge.core.snapshot.SnapshotOptions;
 import dev.barge.core.transfer.Existing;
 import dev.barge.store.StoreException;
+import java.util.Set;
 
 /** Refuses the options that cannot go together. */
 final class Combinations {
   private Combinations() {}
 
   static Job checked(Job job) throws StoreException {
+    if (job.pipe() != null) {
+      checkPipe(job);
+    }
     SnapshotOptions snapshot = job.snapshot();
     if (snapshot != null) {
       checkSnapshot(job, snapshot);
@@ -37,6 +41,28 @@ final class Combinations {
           "contradicts " + job.existing().option() + ". Give one of them.");
     }
     return job;
+  }
+
+  private static void checkPipe(Job job) throws StoreException {
+    String reason = "is not for standard input or output. Leave it out.";
+    refuseIf(job.into(), "--into", reason);
+    refuseIf(job.contents(), "--contents", reason);
+    refuseIf(!job.filter().rules().isEmpty(), "a filter", reason);
+    if (!job.shape().isPlain()) {
+      throw StoreException.invalid(job.shape().option(), reason);
+    }
+    refuseIf(!job.preserve().isEmpty(), "--preserve", reason);
+    refuseIf(job.dryRun(), "--dry-run", reason);
+    refuseIf(job.onlyFailed(), "--only-failed", reason);
+    refuseIf(job.manifest() != null, "--manifest", reason);
+    refuseIf(job.cluster() != null, "--engine", reason);
+    refuseIf(job.snapshot() != null, "a snapshot", reason);
+    refuseIf(job.writing().atomic(), "--atomic", reason);
+    refuseIf(job.writing().append(), "--append", reason);
+    refuseIf(
+        !Set.of(Existing.UPDATE, Existing.OVERWRITE, Existing.KEEP).contains(job.existing()),
+        job.existing().option(),
+        reason);
   }
 
   private static void checkSnapshot(Job job, SnapshotOptions snapshot) throws StoreException {

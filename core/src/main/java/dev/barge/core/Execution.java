@@ -20,6 +20,9 @@ public final class Execution implements AutoCloseable {
     if (context.job.kind() == Job.Kind.VERIFY) {
       return new VerifyRun(context).run();
     }
+    if (context.job.pipe() instanceof Job.Pipe.Out pipe) {
+      return PipeRun.run(context, pipe.stream());
+    }
     return CopyRun.run(context);
   }
 

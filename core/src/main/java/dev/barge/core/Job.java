@@ -7,10 +7,13 @@ import dev.barge.core.run.Bandwidth;
 import dev.barge.core.run.Tuning;
 import dev.barge.core.select.Filter;
 import dev.barge.core.snapshot.SnapshotOptions;
+import dev.barge.core.transfer.ContentType;
 import dev.barge.core.transfer.Existing;
 import dev.barge.store.Attribute;
 import dev.barge.store.Location;
 import dev.barge.store.Settings;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.io.Serializable;
 import java.nio.file.Path;
 import java.util.List;
@@ -46,7 +49,8 @@ public record Job(
     Tuning tuning,
     @Nullable ClusterOptions cluster,
     @Nullable SnapshotOptions snapshot,
-    Writing writing) {
+    Writing writing,
+    @Nullable Pipe pipe) {
 
   /** The four things that a job can do. */
   public enum Kind {
@@ -70,7 +74,20 @@ public record Job(
 
   /** How files get into the target, where that is not each by itself, whole and unopposed. */
   public record Writing(
-      boolean atomic, @Nullable Location workDirectory, boolean append, boolean replaceConflicts) {}
+      boolean atomic,
+      @Nullable Location workDirectory,
+      boolean append,
+      boolean replaceConflicts,
+      ContentType contentType) {}
+
+  /** A stream that stands for the source or the target, which is then called {@code -}. */
+  public sealed interface Pipe {
+    String NAME = "-";
+
+    record In(InputStream stream, long expectedBytes) implements Pipe {}
+
+    record Out(OutputStream stream) implements Pipe {}
+  }
 
   /** Caps on the load. A rate of 0 is no cap. */
   public record Limits(
@@ -80,6 +97,20 @@ public record Job(
   /** Copies what is missing or different. Never deletes. */
   public static JobBuilder copy(List<String> sources, String target) {
     return new JobBuilder(Kind.COPY, sources, target);
+  }
+
+  /**
+   * Copies all of a stream to one file, and leaves the stream open.
+   *
+   * @param expectedBytes about how long it is, or 0. Only one of over 100 GiB needs this
+   */
+  public static JobBuilder copy(InputStream source, long expectedBytes, String target) {
+    return copy(List.of(Pipe.NAME), target).pipe(new Pipe.In(source, expectedBytes));
+  }
+
+  /** Copies one file to a stream, and leaves the stream open. */
+  public static JobBuilder copy(String source, OutputStream target) {
+    return copy(List.of(source), Pipe.NAME).pipe(new Pipe.Out(target));
   }
 
   /** Copies one directory, then deletes what only the target has. */

@@ -10,6 +10,7 @@ import dev.barge.core.run.Bandwidth;
 import dev.barge.core.run.Tuning;
 import dev.barge.core.select.Filter;
 import dev.barge.core.snapshot.SnapshotOptions;
+import dev.barge.core.transfer.ContentType;
 import dev.barge.core.transfer.Existing;
 import dev.barge.store.Attribute;
 import dev.barge.store.Location;
@@ -39,6 +40,7 @@ public final class JobBuilder {
   private @Nullable Merging merging;
   private @Nullable Codec codec;
   private Existing existing = Existing.UPDATE;
+  private ContentType contentType = ContentType.BY_SUFFIX;
   private Set<Attribute> preserve = Set.of();
   private Bandwidth bandwidth = Bandwidth.UNLIMITED;
   private boolean into;
@@ -59,6 +61,7 @@ public final class JobBuilder {
   private @Nullable Path stateDirectory;
   private @Nullable ClusterOptions cluster;
   private @Nullable SnapshotOptions snapshot;
+  private Job.@Nullable Pipe pipe;
   private boolean atomic;
   private @Nullable String atomicDirectory;
   private boolean append;
@@ -69,6 +72,11 @@ public final class JobBuilder {
     this.kind = kind;
     this.sources = List.copyOf(sources);
     this.target = target;
+  }
+
+  JobBuilder pipe(Job.Pipe stream) {
+    pipe = stream;
+    return this;
   }
 
   /** Keeps even a single source's name under the target. */
@@ -111,6 +119,12 @@ public final class JobBuilder {
    */
   public JobBuilder preserve(Set<Attribute> attributes) {
     preserve = Set.copyOf(attributes);
+    return this;
+  }
+
+  /** How new objects get their type. A verification expects one that is given. */
+  public JobBuilder contentType(ContentType type) {
+    contentType = type;
     return this;
   }
 
@@ -321,7 +335,7 @@ public final class JobBuilder {
             onlyFailed,
             new Job.Deleting(maxDelete, guarded, allowEmptySource, !skipTrash, trustChecksums),
             new Verifier.Options(
-                sample != null ? sample : readAll ? 1 : 0, sample != null, allowExtra),
+                sample != null ? sample : readAll ? 1 : 0, sample != null, allowExtra, contentType),
             optional(backupDirectory),
             optional(manifest),
             stateDirectory,
@@ -332,7 +346,9 @@ public final class JobBuilder {
             Tuning.from(shared),
             cluster,
             snapshot,
-            new Job.Writing(atomic, optional(atomicDirectory), append, replaceConflicts)));
+            new Job.Writing(
+                atomic, optional(atomicDirectory), append, replaceConflicts, contentType),
+            pipe));
   }
 
   private void requireConsistent() throws StoreException {

@@ -21,6 +21,7 @@ import dev.barge.core.select.Filter;
 import dev.barge.core.state.Ledger;
 import dev.barge.core.state.StateDirectory;
 import dev.barge.core.state.TargetNotes;
+import dev.barge.core.transfer.StandardInput;
 import dev.barge.store.Entry;
 import dev.barge.store.Location;
 import dev.barge.store.Names;
@@ -83,6 +84,10 @@ final class JobContext implements AutoCloseable {
                         limits.targetRequestsPerSecond(),
                         count -> progress.requested(0, count))),
             workplace);
+    if (job.pipe() instanceof Job.Pipe.In pipe) {
+      sourceStores.substitute(
+          job.sources().get(0), new StandardInput(pipe.stream(), pipe.expectedBytes()));
+    }
   }
 
   Placement place(List<Location> sources, boolean into, Filter filter) throws StoreException {

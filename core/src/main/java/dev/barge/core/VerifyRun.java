@@ -97,7 +97,8 @@ final class VerifyRun {
         new Verifier.Options(
             asked.shareToRead(),
             asked.sampled(),
-            asked.allowExtra() || header.covers() == ManifestHeader.Covers.SOME);
+            asked.allowExtra() || header.covers() == ManifestHeader.Covers.SOME,
+            asked.contentType());
     return verify(
         placement,
         options,

@@ -48,6 +48,11 @@ public record Attributes(
         newAccess, contentHeaders, userMetadata, preserved, modifiedMillis, accessDamaged, tags);
   }
 
+  public Attributes withHeaders(Map<String, String> headers) {
+    return new Attributes(
+        access, headers, userMetadata, preserved, modifiedMillis, accessDamaged, tags);
+  }
+
   public Attributes preserving(Preserved values) {
     return new Attributes(
         access, contentHeaders, userMetadata, values, modifiedMillis, accessDamaged, tags);

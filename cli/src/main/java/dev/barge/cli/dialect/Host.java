@@ -25,9 +25,6 @@ public interface Host {
   /** A line for standard output. */
   void print(String line);
 
-  /** Whether all that was printed has arrived. */
-  boolean flush();
-
   /** A line for standard error. */
   void message(String line);
 

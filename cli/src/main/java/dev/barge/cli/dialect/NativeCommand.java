@@ -73,7 +73,7 @@ final class NativeCommand {
   }
 
   List<String> words() {
-    // The originals replace a file that differs, whoever wrote it.
+    // The originals replace a file that differs, whoever wrote it, and guess no types.
     boolean replaces =
         !name.equals("verify")
             && Collections.disjoint(options, OTHER_RULES)
@@ -82,6 +82,7 @@ final class NativeCommand {
             List.of(name),
             options,
             replaces ? List.of("--replace-conflicts") : List.<String>of(),
+            List.of("--content-type=none"),
             trailing,
             operands)
         .flatMap(List::stream)

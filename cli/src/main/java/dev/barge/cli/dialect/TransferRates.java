@@ -72,10 +72,7 @@ final class TransferRates {
     } else if (parts == PartLog.MAX_ROWS) {
       host.message("Only the first " + Units.count(parts) + " parts are recorded.");
     }
-    if (!host.flush()) {
-      host.message("barge: the output was cut short: standard output is closed or full.");
-      return Presenter.FAILED;
-    }
+
     return Presenter.DONE;
   }
 

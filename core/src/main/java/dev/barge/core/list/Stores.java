@@ -148,8 +148,17 @@ public final class Stores implements AutoCloseable {
     return sources;
   }
 
+  /** Has this store stand for the one that the location names. */
+  public void substitute(Location location, Store store) {
+    open.put(key(location), store);
+  }
+
+  private static String key(Location location) {
+    return location.scheme() + "://" + location.login() + "@" + location.authority();
+  }
+
   public synchronized Store open(Location location) throws StoreException {
-    String key = location.scheme() + "://" + location.login() + "@" + location.authority();
+    String key = key(location);
     Store store = open.get(key);
     if (store == null) {
       store = Providers.of(location, settings).open(location, settings);

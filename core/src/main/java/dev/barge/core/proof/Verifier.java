@@ -12,6 +12,7 @@ import dev.barge.core.run.Threads;
 import dev.barge.core.run.Workplace;
 import dev.barge.core.state.TargetNotes;
 import dev.barge.core.transfer.Comparison;
+import dev.barge.core.transfer.ContentType;
 import dev.barge.core.transfer.ObjectProperties;
 import dev.barge.store.Entry;
 import dev.barge.store.Store;
@@ -47,7 +48,8 @@ public final class Verifier {
    * @param shareToRead of the files, those that are read whatever checksums are stored
    * @param sampled whether the others must not be read
    */
-  public record Options(double shareToRead, boolean sampled, boolean allowExtra) {}
+  public record Options(
+      double shareToRead, boolean sampled, boolean allowExtra, ContentType contentType) {}
 
   public Verifier(
       Workplace workplace,
@@ -155,7 +157,8 @@ public final class Verifier {
       boolean differs =
           source != null
               && (verdict.isEqual() || verdict.how() == Verification.NONE)
-              && ObjectProperties.differ(workplace, source, Item.unnamed(store, copy), verdict);
+              && ObjectProperties.differ(
+                  workplace, source, Item.unnamed(store, copy), verdict, options.contentType());
       judge(
           expected, copy, differs ? new Comparison.Verdict(Verification.METADATA, null) : verdict);
     } catch (StoreException | RuntimeException e) {

@@ -76,6 +76,12 @@ public final class Progress {
     bytesDone.add(bytes);
   }
 
+  /** Bytes of a source whose size shows only as it is read. */
+  public synchronized void streamed(long bytes) {
+    bytesFound += bytes;
+    done(bytes);
+  }
+
   public void sent(long bytes) {
     bytesSent.add(bytes);
   }

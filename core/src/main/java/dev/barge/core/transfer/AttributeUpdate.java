@@ -109,7 +109,8 @@ record AttributeUpdate(
   /** In a bucket, which changes metadata only by copying. */
   void ofObject(@Nullable FileAttributes preserved, CarriedAttributes carried, Attributes corrected)
       throws StoreException {
-    Dressing dressing = new Dressing(step.parent().gate(), copy.access(), preserved, null);
+    Dressing dressing =
+        new Dressing(step.parent().gate(), copy.access(), preserved, ContentType.NONE, null);
     Attributes metadata =
         preserved == null
             ? corrected

@@ -40,7 +40,7 @@ final class CarriedAttributes {
     this.step = step;
     this.source = step.source();
     this.target = transfers.destination().store();
-    this.shaping = shaping;
+    this.shaping = read -> transfers.policy().contentType().overriding(shaping.apply(read));
   }
 
   /** For the ledger: what the listing shows of them. New metadata gives an object a new time. */

@@ -53,7 +53,7 @@ record CopyOrder(
 
   NewFile newFile(Attributes read) throws StoreException {
     return new NewFile(
-        path, file().size(), dressing.of(item, read, target), owner, durable, precondition);
+        path, file().size(), dressing.of(item, read, target, path), owner, durable, precondition);
   }
 
   long memoryToWrite(long length, Preserved layout) throws StoreException {

@@ -19,21 +19,23 @@ record Dressing(
     @Nullable Access gate,
     @Nullable Access replaced,
     @Nullable FileAttributes preserving,
+    ContentType type,
     @Nullable Attributes replacement)
     implements Serializable {
-  static final Dressing PLAIN = new Dressing(null, null, null, null);
+  static final Dressing PLAIN = new Dressing(null, null, null, ContentType.NONE, null);
 
   static Dressing exactly(Attributes attributes) {
-    return new Dressing(null, null, null, attributes);
+    return new Dressing(null, null, null, ContentType.NONE, attributes);
   }
 
   /** {@code read} is what came with the source's bytes. */
-  Attributes of(Item source, Attributes read, Store target) throws StoreException {
+  Attributes of(Item source, Attributes read, Store target, String path) throws StoreException {
     if (replacement != null) {
       return replacement;
     }
     Attributes carried = Carried.from(source, read, target);
-    Attributes closed = carried.withAccess(access(carried.access()));
+    Attributes typed = target.traits().realDirectories() ? carried : type.ofNew(path, carried);
+    Attributes closed = typed.withAccess(access(carried.access()));
     return preserving == null ? closed : preserving.forNewCopy(closed, read);
   }
 

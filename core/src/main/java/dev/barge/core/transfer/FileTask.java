@@ -291,7 +291,7 @@ final class FileTask implements FileCopy.Client {
       if (attributes != null && source.store().traits().realDirectories()) {
         // Known before the bytes, so what cannot be kept fails at once, and in a dry run too.
         Attributes listed = Attributes.of(source.entry().access());
-        target.requireRoom(step.path(), dressing().of(source, listed, target));
+        target.requireRoom(step.path(), dressing().of(source, listed, target, step.path()));
       }
       transfers.prepare(step.parent());
       transfers.ensure(step.parent());
@@ -334,7 +334,11 @@ final class FileTask implements FileCopy.Client {
   public Dressing dressing() {
     Entry existing = replaced;
     return new Dressing(
-        step.parent().gate(), existing == null ? null : existing.access(), attributes, null);
+        step.parent().gate(),
+        existing == null ? null : existing.access(),
+        attributes,
+        policy.contentType(),
+        null);
   }
 
   @Override

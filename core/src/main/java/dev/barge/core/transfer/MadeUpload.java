@@ -91,7 +91,7 @@ final class MadeUpload {
     long guess =
         Math.min(
             MAX_GUESS_BYTES,
-            Math.max(leastGuessBytes, ROOM_TO_GROW * Recompression.contentBytes(inputs)));
+            Math.max(leastGuessBytes, ROOM_TO_GROW * order.recipe().likelyBytes()));
     NewFile file = order.newFile(Math.max(guess, Inputs.bytesOf(inputs)) | 1, attributes);
     Uploads.Open open = Uploads.open(destination, file, source, /* mayResume= */ true);
     Map<Integer, Part> parts = new HashMap<>();

@@ -146,7 +146,7 @@ record Make(MakeOrder order, Make.@Nullable Begun begun) implements Task<Make.Re
     Result run() throws IOException {
       Recipe recipe = order.recipe();
       List<Item> files = recipe.inputs();
-      long likely = Math.min(partBytes, Recompression.contentBytes(files) + files.size() + 1024);
+      long likely = Math.min(partBytes, recipe.likelyBytes() + files.size() + 1024);
       long buffer = Math.min(likely, MAX_BUFFER_BYTES);
       while (!workplace.buffers().fits(buffer)) {
         buffer /= 2;

@@ -48,24 +48,17 @@ record MakeOrder(
   Attributes attributes(Attributes read) throws StoreException {
     List<Item> inputs = recipe.inputs();
     if (recipe instanceof Recompression) {
-      return dressing.of(inputs.get(0), ofRecompressed(read), target);
+      return dressing.of(inputs.get(0), ofRecompressed(read), target, path);
     }
     Item newest =
         Collections.max(inputs, Comparator.comparingLong(input -> input.entry().modifiedMillis()));
-    return dressing.of(newest, Attributes.of(read.access()), target);
+    return dressing.of(newest, Attributes.of(read.access()), target, path);
   }
 
   static Attributes ofRecompressed(Attributes read) {
     Map<String, String> headers = new HashMap<>(read.contentHeaders());
     headers.keySet().removeAll(OF_THE_BYTES);
-    return new Attributes(
-        read.access(),
-        headers,
-        read.userMetadata(),
-        read.preserved(),
-        read.modifiedMillis(),
-        read.accessDamaged(),
-        read.tags());
+    return read.withHeaders(headers);
   }
 
   /** The same, for a file that this job has itself put under the name. */

@@ -34,6 +34,7 @@ public final class Making {
   private final long inputBytes;
   private final AtomicLong bytesReported = new AtomicLong();
   private final MadeUpload upload;
+  private final int maxTries;
   private boolean large;
   private int tries;
 
@@ -82,7 +83,12 @@ public final class Making {
     Entry existing = spot.existing();
     this.replaced = existing == null ? null : new Item(spot.name(), existing, target, true);
     Dressing dressing =
-        new Dressing(parent.gate(), existing == null ? null : existing.access(), attributes, null);
+        new Dressing(
+            parent.gate(),
+            existing == null ? null : existing.access(),
+            attributes,
+            transfers.policy().contentType(),
+            null);
     this.order =
         new MakeOrder(
             recipe,
@@ -95,7 +101,11 @@ public final class Making {
             tags);
     this.upload = new MadeUpload(destination, order);
     this.inputBytes = Inputs.bytesOf(recipe.inputs());
-    this.large = inputBytes > target.traits().splitAboveBytes();
+    this.maxTries = recipe.isRepeatable() ? MAX_TRIES : 1;
+    // What turns out too large for one step is made again, if it can be.
+    this.large =
+        (recipe.isRepeatable() ? inputBytes : recipe.likelyBytes())
+            > target.traits().splitAboveBytes();
     this.done = done;
     this.failed = failed;
   }
@@ -153,6 +163,9 @@ public final class Making {
         upload.abort();
         SharedDisk.requireWritten(destination, order.path(), result.size(), receipt.version());
         check(result, receipt);
+      } else if (result.parts().isEmpty() && !order.recipe().isRepeatable()) {
+        throw StoreException.invalid(
+            order.uri(), "needs larger parts than it was begun with. Give --expected-size.");
       } else if (result.parts().isEmpty()) {
         upload.outgrown();
         large = true;
@@ -209,7 +222,7 @@ public final class Making {
       order = order.replacing(found);
     }
     try {
-      if (tries >= MAX_TRIES && found.version().equals(receipt.version())) {
+      if (tries >= maxTries && found.version().equals(receipt.version())) {
         workplace
             .retrier()
             .cleanUp(order.uri(), attempt -> target.deleteVersion(found, /* useTrash= */ false));
@@ -236,12 +249,12 @@ public final class Making {
 
   private void stop(Exception failure) {
     StoreException reason = StoreException.explaining(order.uri(), failure);
-    if (!reason.isAnswer() && upload.isWorthKeeping()) {
+    if (!reason.isAnswer() && order.recipe().isRepeatable() && upload.isWorthKeeping()) {
       fail(reason.adding(Uploads.PARTS_KEPT));
       return;
     }
     reason = Uploads.abortAfter(reason, order.uri(), upload::abort);
-    if (reason.kind() == StoreException.Kind.CORRUPT && tries < MAX_TRIES) {
+    if (reason.kind() == StoreException.Kind.CORRUPT && tries < maxTries) {
       make();
     } else {
       fail(reason);

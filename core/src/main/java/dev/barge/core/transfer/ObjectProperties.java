@@ -15,7 +15,6 @@ import org.jspecify.annotations.Nullable;
 
 /** An object's headers, user metadata and tags, which a copy between buckets carries. */
 public final class ObjectProperties {
-  private static final String CONTENT_TYPE = "content-type";
 
   private ObjectProperties() {}
 
@@ -39,14 +38,14 @@ public final class ObjectProperties {
 
   /** Whether a copy lacks any that its store can keep. The verdict may spare the asking. */
   public static boolean differ(
-      Workplace workplace, Item source, Item copy, Comparison.Verdict verdict)
+      Workplace workplace, Item source, Item copy, Comparison.Verdict verdict, ContentType type)
       throws StoreException {
     if (!areCarried(source.store(), copy.store())) {
       return false;
     }
     boolean withTags = copy.store().keepsTags();
     return lacking(
-            of(workplace, source, verdict.ofSource(), withTags),
+            type.overriding(of(workplace, source, verdict.ofSource(), withTags)),
             of(workplace, copy, verdict.ofCopy(), withTags))
         != null;
   }
@@ -94,7 +93,7 @@ public final class ObjectProperties {
     Map<String, String> headers = new HashMap<>(has.contentHeaders());
     // The type that a server gives by itself says nothing.
     headers.computeIfPresent(
-        CONTENT_TYPE, (name, type) -> type.endsWith("/octet-stream") ? null : type);
+        ContentType.HEADER, (name, type) -> type.endsWith("/octet-stream") ? null : type);
     return lacking(new Attributes(null, headers, has.userMetadata()).tagged(has.tags()), wanted)
         != null;
   }
@@ -103,9 +102,9 @@ public final class ObjectProperties {
   static Attributes updated(Attributes copy, Attributes source, boolean othersStay) {
     Map<String, String> headers = join(copy.contentHeaders(), source.contentHeaders(), othersStay);
     // Servers give a type to an object that has none.
-    String type = copy.contentHeaders().get(CONTENT_TYPE);
+    String type = copy.contentHeaders().get(ContentType.HEADER);
     if (type != null) {
-      headers.putIfAbsent(CONTENT_TYPE, type);
+      headers.putIfAbsent(ContentType.HEADER, type);
     }
     return new Attributes(
         copy.access(),

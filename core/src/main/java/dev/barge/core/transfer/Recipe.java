@@ -15,6 +15,16 @@ import org.jspecify.annotations.Nullable;
 public interface Recipe extends Serializable {
   List<Item> inputs();
 
+  /** About how much content there is. */
+  default long likelyBytes() {
+    return Recompression.contentBytes(inputs());
+  }
+
+  /** Whether {@link #make} gives the same bytes if it is called again. */
+  default boolean isRepeatable() {
+    return true;
+  }
+
   /** About the most memory that {@link #make} takes. */
   long workingBytes();
 

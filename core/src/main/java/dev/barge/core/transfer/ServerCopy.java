@@ -24,6 +24,9 @@ record ServerCopy(CopyOrder order) implements Task<ServerCopy.Result> {
   private Result copy(Attempt attempt) throws StoreException {
     Entry file = order.file();
     Attributes replacement = order.dressing().replacement();
+    if (replacement == null && order.dressing().type().given() != null) {
+      replacement = order.attributesIn(order.source().details(file));
+    }
     attempt.expectServerWork(file.size());
     Receipt receipt =
         replacement == null

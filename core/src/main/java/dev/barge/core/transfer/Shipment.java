@@ -47,7 +47,7 @@ record Shipment(
             .retrier()
             .call(source.uri(), attempt -> source.store().details(source.entry()))
             .attributes();
-    return client.dressing().of(source, read, target());
+    return client.dressing().of(source, read, target(), step.path());
   }
 
   /** Whether a file in the target's file system lets in nobody whom a new copy would keep out. */

@@ -58,7 +58,8 @@ public record Transfers(
       boolean movesSources,
       boolean sealed,
       OnConflict onConflict,
-      boolean trustsChecksums) {
+      boolean trustsChecksums,
+      ContentType contentType) {
     /** A stored checksum says nothing of damage on the disk, and a move leaves no other copy. */
     public boolean readsEarlierCopies() {
       return movesSources && !trustsChecksums && !dryRun;
@@ -193,6 +194,10 @@ public record Transfers(
   }
 
   private void start(Step.CopyFile copy) {
+    if (copy.source().store() instanceof StandardInput input) {
+      new StreamTask(this, copy, input).start();
+      return;
+    }
     Codec codec;
     try {
       codec = shaping.codecFor(copy.source());

@@ -1,0 +1,62 @@
+package dev.barge.core.transfer;
+
+import dev.barge.store.Attributes;
+import dev.barge.store.StoreException;
+import java.io.Serializable;
+import java.net.URLConnection;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a new object gets its {@code Content-Type}.
+ *
+ * @param given the type of every object, whatever its source has
+ * @param bySuffix an object whose source has no type gets that of its name's suffix
+ */
+public record ContentType(@Nullable String given, boolean bySuffix) implements Serializable {
+  public static final ContentType BY_SUFFIX = new ContentType(null, true);
+
+  /** Only a source's own type is set. */
+  public static final ContentType NONE = new ContentType(null, false);
+
+  static final String HEADER = "content-type";
+
+  /** Takes a media type, or {@code none}. */
+  public static ContentType parse(String text) throws StoreException {
+    String type = text.strip();
+    if (type.equalsIgnoreCase("none")) {
+      return NONE;
+    }
+    if (!type.matches("[\\w.+-]+/[\\w.+-]+( ?;[ -~]+)?")) {
+      throw StoreException.invalid(
+          "--content-type", "must be a type such as text/csv, or none, not \"" + text + "\".");
+    }
+    return new ContentType(type, false);
+  }
+
+  /** The attributes for a new object at this path. */
+  Attributes ofNew(String path, Attributes attributes) {
+    int dot = path.lastIndexOf('.');
+    if (bySuffix
+        && dot > path.lastIndexOf('/')
+        && !attributes.contentHeaders().containsKey(HEADER)) {
+      return with(URLConnection.guessContentTypeFromName(path.substring(dot)), attributes);
+    }
+    return overriding(attributes);
+  }
+
+  /** What a copy is to have of its source's attributes. */
+  Attributes overriding(Attributes attributes) {
+    return with(given, attributes);
+  }
+
+  private static Attributes with(@Nullable String type, Attributes attributes) {
+    if (type == null) {
+      return attributes;
+    }
+    Map<String, String> headers = new HashMap<>(attributes.contentHeaders());
+    headers.put(HEADER, type);
+    return attributes.withHeaders(headers);
+  }
+}
