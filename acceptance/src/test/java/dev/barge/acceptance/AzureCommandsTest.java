@@ -89,7 +89,7 @@ class AzureCommandsTest extends CommandContract {
   void anArchivedBlobIsSkippedAsATargetAndFailsAsASource() throws IOException {
     Site source = local().with("cold", "warm");
     source.put("large", AzureFixture.BLOCKS);
-    assertCounts(cp("-Dfs.azure.access.tier=archive", source.uri(""), site.uri("t")), 3, 0, 0);
+    assertCounts(cp("--storage-class=archive", source.uri(""), site.uri("t")), 3, 0, 0);
     assertThat(azure.blobs("t/"))
         .extracting(blob -> blob.getProperties().getAccessTier())
         .containsOnly(AccessTier.ARCHIVE);

@@ -128,7 +128,7 @@ class BucketSettingsTest extends FakeS3Fixture {
   @ParameterizedTest
   @ValueSource(
       strings = {
-        "create.storage.class=COLD",
+        "create.storage.class=not/one",
         "encryption.algorithm=ROT13",
         "encryption.algorithm=SSE-C",
         "requester.pays.enabled=maybe"

@@ -141,6 +141,11 @@ final class JobOptions {
         .addOption(flag("Leave an existing file of the same size.", "--size-only"))
         .addOption(flag("The same, unless its source is newer.", "--size-and-time"))
         .addOption(flag("Give every directory a marker in a bucket.", "--dir-markers"))
+        .addOption(
+            valued(
+                "--storage-class",
+                "NAME",
+                "The class or tier of new objects, such as STANDARD_IA."))
         .addOption(preserving())
         .addOption(flag("Try only what earlier runs failed on.", "--only-failed"))
         .addOption(valued("--backup-dir", "URI", "Keep here what is replaced or deleted in DST."))
@@ -220,6 +225,7 @@ final class JobOptions {
                     || (!options.values("--sources-from").isEmpty() && !options.isOn("--contents")))
             .contents(options.isOn("--contents"))
             .unpackHar(options.isOn("--unpack-har"))
+            .storageClass(options.value("--storage-class"))
             .filter(filter())
             .existing(existing())
             .replaceConflicts(options.isOn("--replace-conflicts"))

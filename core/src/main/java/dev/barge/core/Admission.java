@@ -69,6 +69,11 @@ final class Admission {
       throw StoreException.invalid(
           "--content-type", "is for a target in an object store. Leave it out.");
     }
+    if (job.targetSettings().storageClassOr(null) != null
+        && placement.target().traits().realDirectories()) {
+      throw StoreException.invalid(
+          "--storage-class", "is for a target in an object store. Leave it out.");
+    }
     if (job.pipe() != null
         && (job.target().endsInSlash()
             || !placement

@@ -297,6 +297,11 @@ public final class JobBuilder {
     return this;
   }
 
+  /** The storage class or tier of new objects, by the target's name for it. Null is its default. */
+  public JobBuilder storageClass(@Nullable String name) {
+    return name == null ? this : targetSettings(Map.of(Settings.STORAGE_CLASS, name));
+  }
+
   /** The variables to use in place of the process's own. */
   public JobBuilder environment(Map<String, String> variables) {
     environment = variables;

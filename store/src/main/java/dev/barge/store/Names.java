@@ -84,6 +84,11 @@ public final class Names {
     return name.startsWith(LOCKS) || name.contains("/" + LOCKS);
   }
 
+  /** Whether this is one of Barge's hidden files, which must stay cheap to read and to delete. */
+  public static boolean isBookkeeping(String path) {
+    return path.startsWith(WORK_PREFIX) || path.contains("/" + WORK_PREFIX);
+  }
+
   public static boolean isWorkFileOf(String owner, String path) {
     return isWorkFile(last(path)) && last(path).startsWith(WORK_PREFIX + owner);
   }

@@ -35,6 +35,9 @@ public final class Settings {
   /** The key behind {@code --unpack-har}. */
   public static final String UNPACK_HAR = "fs.barge.unpack.har";
 
+  /** The key behind {@code --storage-class}. */
+  public static final String STORAGE_CLASS = "fs.barge.storage.class";
+
   private static final String VARIABLES = "the environment variables";
 
   /** A redirect can lead a worker to a host for which the client has not looked at these. */
@@ -71,6 +74,26 @@ public final class Settings {
 
   /** A setting that was found. */
   public record Value(String key, String text, Origin origin) {
+    /** The choice that it names, in whatever case and with whatever separators. */
+    public @Nullable String among(List<String> choices) {
+      for (String choice : choices) {
+        if (choice.replaceAll("[-_]", "").equalsIgnoreCase(text.replaceAll("[-_ ]", ""))) {
+          return choice;
+        }
+      }
+      return null;
+    }
+
+    /** The same, where it must name one. */
+    public String oneOf(List<String> choices) throws StoreException {
+      String choice = among(choices);
+      if (choice == null) {
+        throw StoreException.invalid(
+            key, "must be one of " + String.join(", ", choices) + ", not \"" + text + "\".");
+      }
+      return choice;
+    }
+
     @Override
     public String toString() {
       return key;
@@ -237,6 +260,12 @@ public final class Settings {
       trail.add(found.key(), found.text(), origin(found));
     }
     return found;
+  }
+
+  /** What {@code --storage-class} names, or else the value of a store's own key for that. */
+  public @Nullable Value storageClassOr(@Nullable Value own) {
+    String named = side.get(STORAGE_CLASS);
+    return named == null ? own : new Value("--storage-class", named.strip(), Origin.SIDE);
   }
 
   /** Like {@link #find}, but also asks the credential providers. */

@@ -62,17 +62,7 @@ record AzureSettings(Settings settings, Address address) {
   /** The setting's value, spelled as among the choices. */
   @Nullable String choice(String name, String... choices) throws StoreException {
     Value value = find(name);
-    if (value == null) {
-      return null;
-    }
-    for (String choice : choices) {
-      if (choice.equalsIgnoreCase(value.text())) {
-        return choice;
-      }
-    }
-    throw StoreException.invalid(
-        value.key(),
-        "must be one of " + String.join(", ", choices) + ", not \"" + value.text() + "\".");
+    return value == null ? null : value.oneOf(List.of(choices));
   }
 
   /** The way to a server, through the environment's proxy. */

@@ -7,13 +7,16 @@ import dev.barge.http.objects.Request;
 import dev.barge.http.objects.Tags;
 import dev.barge.store.Algorithm;
 import dev.barge.store.Checksum;
+import dev.barge.store.Names;
 import dev.barge.store.NewFile;
 import dev.barge.store.Payload;
 import dev.barge.store.Receipt;
+import dev.barge.store.Settings.Value;
 import dev.barge.store.StoreException;
 import dev.barge.store.StoreException.Kind;
 import dev.barge.store.Verification;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
@@ -40,7 +43,8 @@ final class BlobWriter {
     this.metadata =
         new BlobMetadata(
             "true".equals(settings.choice(BlobMetadata.ESCAPE_SETTING, "true", "false")));
-    this.tier = settings.choice("access.tier", "Hot", "Cool", "Cold", "Archive");
+    Value named = settings.settings().storageClassOr(settings.find("access.tier"));
+    this.tier = named == null ? null : named.oneOf(List.of("Hot", "Cool", "Cold", "Archive"));
     this.alwaysRenames = "true".equals(settings.choice("replace.by.rename", "true", "false"));
   }
 
@@ -52,7 +56,7 @@ final class BlobWriter {
   Map<String, String> headers(NewFile file) throws StoreException {
     BlobNames.require(container, file.path());
     Map<String, String> headers = metadata.headers(file.attributes(), container.uri(file.path()));
-    if (tier != null) {
+    if (tier != null && !Names.isBookkeeping(file.path())) {
       headers.put("x-ms-access-tier", tier);
     }
     return headers;

@@ -11,7 +11,6 @@ import dev.barge.store.StoreException;
 import java.net.URI;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** The Hadoop connector's settings, which start with {@code fs.gs.} or {@code google.cloud.}. */
@@ -55,15 +54,7 @@ final class GcsSettings {
   /** One of the choices, in upper case, or null if the key is not set. */
   @Nullable String choice(String name, String... choices) throws StoreException {
     Settings.Value value = find(name);
-    if (value == null) {
-      return null;
-    }
-    String choice = value.text().toUpperCase(Locale.ROOT);
-    if (!List.of(choices).contains(choice)) {
-      throw StoreException.invalid(
-          value.key(), "must be one of " + String.join(", ", choices) + ".");
-    }
-    return choice;
+    return value == null ? null : value.oneOf(List.of(choices));
   }
 
   @Nullable URI url(String name) throws StoreException {

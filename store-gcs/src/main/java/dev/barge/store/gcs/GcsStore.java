@@ -122,7 +122,7 @@ final class GcsStore extends ObjectStore {
                     bucket,
                     file.path(),
                     file.attributes(),
-                    bucket.options().storageClass(),
+                    Names.isBookkeeping(file.path()) ? null : bucket.options().storageClass(),
                     condition,
                     content));
   }

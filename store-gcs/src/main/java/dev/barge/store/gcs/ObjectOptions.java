@@ -7,6 +7,7 @@ import dev.barge.store.Settings;
 import dev.barge.store.StoreException;
 import java.util.Base64;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -18,14 +19,15 @@ import org.jspecify.annotations.Nullable;
  * @param customerKey the headers that carry the user's own encryption key; empty without one
  */
 record ObjectOptions(@Nullable String storageClass, Map<String, String> customerKey) {
+  private static final List<String> CLASSES =
+      List.of("STANDARD", "NEARLINE", "COLDLINE", "ARCHIVE");
   private static final String KEY_HASH = "x-goog-encryption-key-sha256";
   private static final int KEY_BYTES = 32;
   private static final int MAX_PARTS = 10_000;
 
   static ObjectOptions resolve(GcsSettings settings) throws StoreException {
-    return new ObjectOptions(
-        settings.choice("create.storage.class", "STANDARD", "NEARLINE", "COLDLINE", "ARCHIVE"),
-        customerKey(settings));
+    Settings.Value named = settings.all().storageClassOr(settings.find("create.storage.class"));
+    return new ObjectOptions(named == null ? null : named.oneOf(CLASSES), customerKey(settings));
   }
 
   private static Map<String, String> customerKey(GcsSettings settings) throws StoreException {

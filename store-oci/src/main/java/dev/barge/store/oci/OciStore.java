@@ -10,6 +10,7 @@ import dev.barge.store.Details;
 import dev.barge.store.Download;
 import dev.barge.store.Entry;
 import dev.barge.store.Location;
+import dev.barge.store.Names;
 import dev.barge.store.NewFile;
 import dev.barge.store.Part;
 import dev.barge.store.Payload;
@@ -54,21 +55,9 @@ final class OciStore extends ObjectStore {
 
   static Store open(Location location, Settings all) throws StoreException {
     OciSettings settings = new OciSettings(all, BucketName.of(location));
-    String tier = tier(settings.find("storage.tier"));
+    Value named = all.storageClassOr(settings.find("storage.tier"));
+    String tier = named == null ? null : named.oneOf(TIERS);
     return new OciStore(Bucket.open(location, settings), tier, all);
-  }
-
-  /** Null for the bucket's own tier. */
-  private static @Nullable String tier(@Nullable Value set) throws StoreException {
-    if (set == null) {
-      return null;
-    }
-    for (String tier : TIERS) {
-      if (tier.equalsIgnoreCase(set.text().replaceAll("[ _-]", ""))) {
-        return tier;
-      }
-    }
-    throw OciSettings.invalid(set, "one of " + String.join(", ", TIERS));
   }
 
   @Override
@@ -114,7 +103,7 @@ final class OciStore extends ObjectStore {
   @Override
   public Receipt write(NewFile file, Payload content) throws StoreException {
     Request request = creating(file.path(), file.attributes());
-    if (tier != null) {
+    if (tier != null && !Names.isBookkeeping(file.path())) {
       request.headers.put("storage-tier", tier);
     }
     return preconditions()

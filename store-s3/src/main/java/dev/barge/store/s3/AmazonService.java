@@ -37,7 +37,7 @@ final class AmazonService implements Service {
     BucketSettings settings = new BucketSettings(all, name);
     AwsProfile profile = new AwsProfile(all);
     Endpoint endpoint = Endpoint.resolve(settings, profile);
-    ObjectOptions options = ObjectOptions.resolve(settings);
+    ObjectOptions options = ObjectOptions.resolve(settings, endpoint);
     Origin origin = endpoint.origin();
     Route route =
         new Route(
@@ -75,7 +75,14 @@ final class AmazonService implements Service {
 
   @Override
   public ServerError error(Response response, @Nullable Xml body, @Nullable Keys keys) {
-    return S3Errors.of(response, body);
+    ServerError error = S3Errors.of(response, body);
+    return error.code().equals("InvalidStorageClass")
+        ? new ServerError(
+            error.status(),
+            error.code(),
+            "It has no such class; check --storage-class or fs.s3a.create.storage.class",
+            error.trouble())
+        : error;
   }
 
   @Override

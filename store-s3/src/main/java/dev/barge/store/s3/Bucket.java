@@ -129,7 +129,7 @@ final class Bucket implements RemoteBucket {
           uri(key), problem + ". Change it at the source, or --exclude the file.");
     }
     Map<String, String> all = new HashMap<>(headers.of(attributes, isAmazon()));
-    all.putAll(options.creating());
+    all.putAll(options.creating(key));
     all.putAll(options.customerKey());
     return all;
   }

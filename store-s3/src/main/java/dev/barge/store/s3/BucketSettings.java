@@ -77,6 +77,10 @@ record BucketSettings(Settings settings, String bucket, List<String> prefixes) {
     };
   }
 
+  @Nullable Value storageClass(String name) throws StoreException {
+    return settings.storageClassOr(find(name));
+  }
+
   @Nullable String text(String... names) throws StoreException {
     Value value = find(names);
     return value == null ? null : value.text();

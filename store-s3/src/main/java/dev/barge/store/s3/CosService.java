@@ -151,7 +151,7 @@ final class CosService extends Crc64Service {
           "Barge does not encrypt or decrypt on the client. Set it to false to copy bytes as they are.");
     }
     ObjectOptions options = ObjectOptions.none(PROFILE.headerPrefix());
-    options.choose("storage-class", settings.find("storage.class"), CLASSES);
+    options.choose("storage-class", settings.storageClass("storage.class"), CLASSES);
     Value algorithm = settings.find("server-side-encryption.algorithm");
     if (algorithm == null) {
       return options;

@@ -119,6 +119,10 @@ record Endpoint(
     return new Endpoint(secure, host, port, bucket, pathStyle, other, followsRegion);
   }
 
+  boolean isAmazons() {
+    return followsRegion || service.contains(".amazonaws.");
+  }
+
   Origin origin() {
     return new Origin(secure, pathStyle ? service : bucket + "." + service, port);
   }

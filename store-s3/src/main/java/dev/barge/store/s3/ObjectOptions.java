@@ -2,6 +2,7 @@ package dev.barge.store.s3;
 
 import dev.barge.store.Algorithm;
 import dev.barge.store.Checksum;
+import dev.barge.store.Names;
 import dev.barge.store.Settings.Value;
 import dev.barge.store.StoreException;
 import java.util.Base64;
@@ -38,9 +39,7 @@ record ObjectOptions(
           "GLACIER_IR",
           "GLACIER",
           "DEEP_ARCHIVE",
-          "REDUCED_REDUNDANCY",
-          "EXPRESS_ONEZONE",
-          "OUTPOSTS");
+          "REDUCED_REDUNDANCY");
   private static final List<String> ACLS =
       List.of(
           "private",
@@ -57,15 +56,31 @@ record ObjectOptions(
   }
 
   /** From S3A's settings. */
-  static ObjectOptions resolve(BucketSettings settings) throws StoreException {
+  static ObjectOptions resolve(BucketSettings settings, Endpoint endpoint) throws StoreException {
     ObjectOptions options = none("x-amz-");
     if (settings.flag("requester.pays.enabled", false)) {
       options.always.put("x-amz-request-payer", "requester");
     }
-    options.choose("storage-class", settings.find("create.storage.class"), CLASSES);
+    Value named = settings.storageClass("create.storage.class");
+    if (named != null && !endpoint.isAmazons() && named.text().matches("[\\w.-]+")) {
+      // Other servers have classes of their own.
+      options.set("storage-class", Objects.requireNonNullElse(named.among(CLASSES), named.text()));
+    } else {
+      options.choose("storage-class", named, CLASSES);
+    }
     options.choose("acl", settings.find("acl.default"), ACLS);
     options.addEncryption(settings);
     return options;
+  }
+
+  /** For a request that starts the object with this key. */
+  Map<String, String> creating(String key) {
+    if (!Names.isBookkeeping(key)) {
+      return creating;
+    }
+    Map<String, String> classless = new HashMap<>(creating);
+    classless.remove(prefix + "storage-class");
+    return classless;
   }
 
   /** Gives new objects a header, named without its prefix, unless the value is null. */
@@ -82,17 +97,7 @@ record ObjectOptions(
 
   /** The same, for a setting that must be one of some choices. */
   void choose(String header, @Nullable Value value, List<String> choices) throws StoreException {
-    set(header, value == null ? null : oneOf(value, choices));
-  }
-
-  /** S3A spells these in other cases and without the separators. */
-  private static String oneOf(Value value, List<String> choices) throws StoreException {
-    for (String choice : choices) {
-      if (choice.replaceAll("[-_]", "").equalsIgnoreCase(value.text().replaceAll("[-_]", ""))) {
-        return choice;
-      }
-    }
-    throw BucketSettings.invalid(value, "one of " + String.join(", ", choices));
+    set(header, value == null ? null : value.oneOf(choices));
   }
 
   private void addEncryption(BucketSettings settings) throws StoreException {

@@ -139,7 +139,7 @@ final class OssService extends Crc64Service {
 
   private static ObjectOptions options(BucketSettings settings) throws StoreException {
     ObjectOptions options = ObjectOptions.none(PROFILE.headerPrefix());
-    options.choose("storage-class", settings.find("storage.class"), CLASSES);
+    options.choose("storage-class", settings.storageClass("storage.class"), CLASSES);
     options.choose(
         ObjectOptions.ENCRYPTION,
         settings.find("server-side-encryption-algorithm", "server-side-encryption"),
