@@ -19,6 +19,8 @@ import java.util.concurrent.FutureTask;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 
 /** What the commands must do with every store that can be written. */
 abstract class CommandContract extends SiteFixture {
@@ -67,6 +69,20 @@ abstract class CommandContract extends SiteFixture {
     assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(back.path("private"))))
         .isEqualTo("rw-------");
     assertThat(verify(site.uri("t"), amazon.uri("")).exits(0).count("matched")).isEqualTo(7);
+  }
+
+  @Test
+  @EnabledOnOs(OS.LINUX)
+  void lowLimitsOnOpenFilesAndThreadsFailNoFile() throws IOException {
+    Site source = local().with("d/", serialNames("f", 100));
+    source.put("large", LARGE);
+    Site back = local();
+    Cramped barge = new Cramped(barge(), scratch);
+
+    assertCounts(barge.run(command("mirror", source.uri(""), site.uri("t"))), 101, 0, 0);
+    assertCounts(barge.run(command("mv", site.uri("t"), back.uri(""))), 101, 0, 0);
+
+    assertThat(back.tree("")).isEqualTo(source.tree(""));
   }
 
   @Test

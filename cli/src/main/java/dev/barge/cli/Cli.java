@@ -2,6 +2,7 @@ package dev.barge.cli;
 
 import dev.barge.cli.dialect.Dialects;
 import dev.barge.core.Listener;
+import dev.barge.store.Headroom;
 import dev.barge.store.Location;
 import dev.barge.store.Secrets;
 import dev.barge.store.StoreException;
@@ -53,6 +54,7 @@ public final class Cli {
     rememberSecrets(arguments);
     boolean verbose = false;
     try {
+      Headroom.require();
       if (arguments.length > 0 && DIALECTS.contains(arguments[0])) {
         return new DialectCommand(this, console, environment, secrets).run(List.of(arguments));
       }
@@ -89,7 +91,10 @@ public final class Cli {
       console.error(e.subject() + ": " + e.reason(), verbose ? e : null);
       return ExitCode.REFUSED;
     } catch (OutOfMemoryError e) {
-      console.error("out of memory. Give Java more, as in BARGE_OPTS=-Xmx1g.", verbose ? e : null);
+      console.error(
+          Objects.requireNonNullElse(
+              Headroom.shortage(e), "out of memory. Give Java more, as in BARGE_OPTS=-Xmx1g."),
+          verbose ? e : null);
       return ExitCode.FAILED;
     } catch (RuntimeException | Error e) {
       console.error("internal error: " + e + ". Run with -v and report it.", verbose ? e : null);

@@ -30,7 +30,6 @@ final class Connection extends DefaultBHttpClientConnection {
   private static final int MAX_HEAD_CHARACTERS = 1 << 20;
 
   private final SocketChannel channel;
-  private long idleSinceNanos;
 
   private Connection(SocketChannel channel, InputStream in, OutputStream out) throws IOException {
     super(
@@ -161,14 +160,6 @@ final class Connection extends DefaultBHttpClientConnection {
       writeFailure.addSuppressed(e);
     }
     throw writeFailure;
-  }
-
-  void markIdle() {
-    idleSinceNanos = System.nanoTime();
-  }
-
-  long idleNanos() {
-    return System.nanoTime() - idleSinceNanos;
   }
 
   void discard() {

@@ -1,5 +1,6 @@
 package dev.barge.http;
 
+import dev.barge.store.Headroom;
 import dev.barge.store.RequestGate;
 import dev.barge.store.StoreException;
 import dev.barge.store.StoreException.Kind;
@@ -7,10 +8,7 @@ import java.io.IOException;
 import java.net.ConnectException;
 import java.net.UnknownHostException;
 import java.security.cert.CertificateException;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.Map;
-import java.util.concurrent.TimeUnit;
 import javax.net.ssl.SSLException;
 import org.apache.hc.core5.http.ClassicHttpRequest;
 import org.apache.hc.core5.http.ClassicHttpResponse;
@@ -26,14 +24,12 @@ import org.jspecify.annotations.Nullable;
  * their number. It never retries, times out or follows a redirect.
  */
 public final class Route implements AutoCloseable {
-  /** Servers drop idle connections, some after five seconds. */
-  private static final long MAX_IDLE_NANOS = TimeUnit.SECONDS.toNanos(4);
+  private static final IdleConnections IDLE = new IdleConnections(Headroom.idleConnections());
 
   private final Origin origin;
   private final @Nullable Proxy proxy;
   private final @Nullable Tls tls;
   private final RequestGate gate;
-  private final Deque<Connection> idle = new ArrayDeque<>();
   private boolean retired;
 
   /** A secure origin needs {@code tls}. */
@@ -158,22 +154,15 @@ public final class Route implements AutoCloseable {
   }
 
   private Connection take() throws IOException, HttpException {
-    Connection reused = newestIdle();
+    Connection reused = IDLE.takeNewest(this);
     return reused != null ? reused : Connection.open(origin, proxy, tls);
   }
 
-  private synchronized @Nullable Connection newestIdle() {
-    while (!idle.isEmpty() && idle.getFirst().idleNanos() > MAX_IDLE_NANOS) {
-      idle.removeFirst().discard();
-    }
-    return idle.pollLast();
-  }
-
   synchronized void giveBack(Connection connection) {
-    connection.markIdle();
-    idle.addLast(connection);
     if (retired) {
-      close();
+      connection.discard();
+    } else {
+      IDLE.keep(this, connection);
     }
   }
 
@@ -185,10 +174,8 @@ public final class Route implements AutoCloseable {
 
   /** Drops the idle connections. The route can still be used. */
   @Override
-  public synchronized void close() {
-    while (!idle.isEmpty()) {
-      idle.removeFirst().discard();
-    }
+  public void close() {
+    IDLE.drop(this);
   }
 
   /** Sends its target as given. HttpCore would reject the double slash of a key like "/etc/x". */

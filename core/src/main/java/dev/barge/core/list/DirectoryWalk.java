@@ -35,7 +35,9 @@ final class DirectoryWalk implements Cursor {
     }
 
     @Nullable Upcoming next() throws StoreException {
-      while (directoriesAhead < DIRECTORIES_AHEAD && upcoming.size() < ITEMS_AHEAD) {
+      // A large directory stays open until its turn.
+      int most = Math.min(DIRECTORIES_AHEAD, Workplace.lookupsAtOnce());
+      while (directoriesAhead < most && upcoming.size() < ITEMS_AHEAD) {
         Entry entry = entries.next();
         if (entry == null) {
           break;

@@ -1,5 +1,6 @@
 package dev.barge.core.run;
 
+import dev.barge.store.Headroom;
 import dev.barge.store.StoreException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -72,7 +73,10 @@ public final class BufferPool {
    * @param reservedBytes what a client library will allocate for the same work
    */
   public Lease lease(long bytes, long reservedBytes) throws StoreException {
-    int permits = permits(bytes, reservedBytes);
+    // A library's streams take files and threads too, which a task may learn only once it has
+    // begun.
+    long least = reservedBytes == 0 ? 0 : budgetBytes / Headroom.tasks() - bytes;
+    int permits = permits(bytes, Math.max(reservedBytes, least));
     try {
       free.acquire(permits);
     } catch (InterruptedException e) {

@@ -1,5 +1,7 @@
 package dev.barge.core.run;
 
+import java.util.function.IntSupplier;
+
 /**
  * Chooses how much runs at once. It tries more, then less, and keeps a change only if throughput
  * justifies it. When more work only lengthens a server's queue, latency rises and throughput does
@@ -21,7 +23,7 @@ final class ConcurrencyController {
   /** Large stores throttle a few requests however gently they are used. */
   private static final double TOLERATED_CONGESTION = 0.05;
 
-  private final int max;
+  private final IntSupplier max;
   private int limit;
   private int limitBeforeProbe;
   private double rateBeforeProbe;
@@ -45,16 +47,26 @@ final class ConcurrencyController {
    */
   record Window(double rate, long completed, long prompt, long congested, boolean saturated) {}
 
-  ConcurrencyController(int max) {
+  ConcurrencyController(IntSupplier max) {
     this.max = max;
-    this.limit = Math.min(START, max);
+    this.limit = START;
   }
 
   int limit() {
-    return limit;
+    return Math.min(limit, max.getAsInt());
+  }
+
+  /** The process ran out of files or threads with this many tasks begun. */
+  void ranShort(int tasks) {
+    if (tasks > 0) {
+      congestedAt = tasks;
+      limit = Math.max(1, Math.min(limit, tasks / 2));
+      rest(true, windowsBetweenProbes);
+    }
   }
 
   void observe(Window window) {
+    limit = limit();
     if (window.congested() > TOLERATED_CONGESTION * window.completed()) {
       backOff(window);
     } else if (!window.saturated()) {
@@ -104,7 +116,9 @@ final class ConcurrencyController {
 
   private void probe(double rate) {
     int next =
-        growing ? Math.min(max, stepUp()) : Math.max(Math.min(limit, PROBING_FLOOR), limit * 3 / 4);
+        growing
+            ? Math.min(max.getAsInt(), stepUp())
+            : Math.max(Math.min(limit, PROBING_FLOOR), limit * 3 / 4);
     if (next == limit) {
       rest(!growing, windowsBetweenProbes);
       return;

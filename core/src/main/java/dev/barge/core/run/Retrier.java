@@ -151,7 +151,7 @@ public final class Retrier implements AutoCloseable {
       if (isCancelled(policy)) {
         throw Threads.cancelled();
       }
-      return operation.run(attempt);
+      return scheduler.easingShortages(uri, () -> operation.run(attempt));
     } catch (StoreException | RuntimeException e) {
       if (!attempt.end()) {
         throw e;

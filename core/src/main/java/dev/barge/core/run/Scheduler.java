@@ -1,11 +1,13 @@
 package dev.barge.core.run;
 
+import dev.barge.store.Headroom;
+import dev.barge.store.StoreException;
+import dev.barge.store.StoreException.Kind;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
+import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
@@ -25,7 +27,7 @@ public final class Scheduler implements AutoCloseable {
 
   private final ConcurrencyController controller;
   private final int maxBacklog;
-  private final ExecutorService threads = Executors.newCachedThreadPool(Threads.named("worker"));
+  private final Pool threads;
   private final Set<Thread> workers = ConcurrentHashMap.newKeySet();
   private final Throughput throughput = new Throughput();
   private final Thread ticker;
@@ -67,7 +69,8 @@ public final class Scheduler implements AutoCloseable {
     }
   }
 
-  Scheduler(ConcurrencyController controller, int maxBacklog) {
+  Scheduler(ConcurrencyController controller, int maxBacklog, ThreadFactory factory) {
+    this.threads = new Pool(factory, () -> Integer.MAX_VALUE);
     this.maxBacklog = maxBacklog;
     this.controller = controller;
     this.ticker = Threads.every(TICK_MILLIS, "tuner", this::tick);
@@ -186,6 +189,33 @@ public final class Scheduler implements AutoCloseable {
     throughput.congested();
   }
 
+  /**
+   * Runs an operation. If the process runs out of files or threads in it, fewer tasks run from then
+   * on, and the failure is one to try again: for as long as other tasks may give some back.
+   */
+  <T> T easingShortages(String uri, Attempt.Wait<T> operation) throws StoreException {
+    try {
+      return operation.get();
+    } catch (StoreException | RuntimeException | OutOfMemoryError e) {
+      String shortage = Headroom.shortage(e);
+      if (shortage == null) {
+        throw e;
+      }
+      throw new StoreException(ranShort() ? Kind.THROTTLED : Kind.UNAVAILABLE, uri, shortage, e);
+    }
+  }
+
+  /** Returns whether another task is at work. */
+  private boolean ranShort() {
+    lock.lock();
+    try {
+      controller.ranShort(started);
+      return started - aside > (workers.contains(Thread.currentThread()) ? 1 : 0);
+    } finally {
+      lock.unlock();
+    }
+  }
+
   /** Pauses, then waits for a place under the limit, which may have dropped meanwhile. */
   void stepAside(Pause pause) throws InterruptedException {
     if (!workers.contains(Thread.currentThread())) {
@@ -223,8 +253,21 @@ public final class Scheduler implements AutoCloseable {
   private void dispatch() {
     while (started < controller.limit() && hasWork()) {
       Runnable first = take();
-      started++;
-      threads.execute(() -> work(first));
+      Runnable worker = () -> work(first);
+      try {
+        if (started == 0) {
+          threads.execute(worker);
+        } else if (!threads.tryNow(worker)) {
+          parts.addFirst(new Batch(1, unused -> first.run()));
+          partsWaiting++;
+          controller.ranShort(started);
+          return;
+        }
+        started++;
+      } catch (OutOfMemoryError e) {
+        crash = e;
+        roomOrIdle.signalAll();
+      }
     }
   }
 
@@ -319,6 +362,6 @@ public final class Scheduler implements AutoCloseable {
   @Override
   public void close() {
     ticker.interrupt();
-    threads.shutdown();
+    threads.close();
   }
 }

@@ -1,13 +1,19 @@
 package dev.barge.core.run;
 
+import dev.barge.store.Headroom;
 import dev.barge.store.StoreException;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
 
 /** Threads that never keep the JVM alive. */
 public final class Threads {
+  private static final long PATIENCE_NANOS = TimeUnit.SECONDS.toNanos(60);
+  private static final long POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(20);
+
   private Threads() {}
 
   public static ThreadFactory named(String name) {
@@ -18,8 +24,36 @@ public final class Threads {
     };
   }
 
+  /** If the system has no thread to give, waits a while for others to end. */
   public static Thread start(String name, Runnable task) {
-    Thread thread = named(name).newThread(task);
+    return start(named(name), task);
+  }
+
+  static Thread start(ThreadFactory factory, Runnable task) {
+    long startNanos = System.nanoTime();
+    while (System.nanoTime() - startNanos < PATIENCE_NANOS
+        && !Thread.currentThread().isInterrupted()) {
+      Thread thread = tryToStart(factory, task);
+      if (thread != null) {
+        return thread;
+      }
+      LockSupport.parkNanos(POLL_NANOS);
+    }
+    return started(factory.newThread(task));
+  }
+
+  static @Nullable Thread tryToStart(ThreadFactory factory, Runnable task) {
+    try {
+      return started(factory.newThread(task));
+    } catch (OutOfMemoryError e) {
+      if (Headroom.shortage(e) == null) {
+        throw e;
+      }
+      return null;
+    }
+  }
+
+  private static Thread started(Thread thread) {
     thread.start();
     return thread;
   }

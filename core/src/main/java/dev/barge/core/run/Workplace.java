@@ -1,6 +1,7 @@
 package dev.barge.core.run;
 
 import dev.barge.store.Entry;
+import dev.barge.store.Headroom;
 import dev.barge.store.Names;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
@@ -9,12 +10,8 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
-import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -32,8 +29,8 @@ public final class Workplace implements AutoCloseable {
   private final Retrier retrier;
   private final Traffic traffic;
   private final BufferPool buffers;
-  private final ThreadPoolExecutor lookups;
-  private final ExecutorService readAhead = Executors.newCachedThreadPool(Threads.named("read"));
+  private final Pool lookups = new Pool(Threads.named("list"), Workplace::lookupsAtOnce);
+  private final Pool readAhead = new Pool(Threads.named("read"), Workplace::helpersAtOnce);
 
   private volatile @Nullable Crew crew;
 
@@ -49,20 +46,21 @@ public final class Workplace implements AutoCloseable {
   public Workplace(Tuning tuning, Bandwidth bandwidth, @Nullable Allowance allowance) {
     scheduler =
         new Scheduler(
-            new ConcurrencyController(tuning.maxConcurrency()),
-            (int) Math.max(2, tuning.memoryBytes() / BUDGET_BYTES_PER_WAITING_FILE));
+            new ConcurrencyController(() -> Math.min(tuning.maxConcurrency(), Headroom.tasks())),
+            (int) Math.max(2, tuning.memoryBytes() / BUDGET_BYTES_PER_WAITING_FILE),
+            Threads.named("worker"));
     retrier = new Retrier(tuning, scheduler);
     traffic = new Traffic(retrier, bandwidth, allowance);
     buffers = new BufferPool(tuning.memoryBytes());
-    lookups =
-        new ThreadPoolExecutor(
-            MAX_LOOKUPS_IN_FLIGHT,
-            MAX_LOOKUPS_IN_FLIGHT,
-            1,
-            TimeUnit.MINUTES,
-            new LinkedBlockingQueue<>(),
-            Threads.named("list"));
-    lookups.allowCoreThreadTimeOut(true);
+  }
+
+  private static int helpersAtOnce() {
+    return Math.max(1, Headroom.tasks() / 2);
+  }
+
+  /** How many of the tasks given to {@link #lookUp} run together. */
+  public static int lookupsAtOnce() {
+    return Math.min(MAX_LOOKUPS_IN_FLIGHT, helpersAtOnce());
   }
 
   public Scheduler scheduler() {
@@ -162,7 +160,7 @@ public final class Workplace implements AutoCloseable {
   public <T> void forEach(Collection<T> things, Consumer<T> task) throws StoreException {
     List<Future<?>> running = new ArrayList<>();
     for (T thing : things) {
-      running.add(lookups.submit(() -> task.accept(thing)));
+      running.add(lookups.submit(Executors.callable(() -> task.accept(thing))));
     }
     for (Future<?> one : running) {
       Threads.await(one);
@@ -188,7 +186,7 @@ public final class Workplace implements AutoCloseable {
   public void close() {
     retrier.close();
     scheduler.close();
-    lookups.shutdownNow();
-    readAhead.shutdownNow();
+    lookups.abandon();
+    readAhead.abandon();
   }
 }

@@ -8,7 +8,7 @@ import java.util.Random;
 import org.junit.jupiter.api.Test;
 
 class ConcurrencyControllerTest {
-  private final ConcurrencyController controller = new ConcurrencyController(512);
+  private final ConcurrencyController controller = new ConcurrencyController(() -> 512);
   private final Random jitter = new Random(1);
 
   /** Runs windows on a link that this many streams fill, and returns the limit in each. */

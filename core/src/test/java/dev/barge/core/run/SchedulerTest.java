@@ -2,9 +2,15 @@ package dev.barge.core.run;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
+import dev.barge.store.StoreException;
+import java.nio.file.FileSystemException;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -12,7 +18,7 @@ import org.junit.jupiter.api.Timeout;
 @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class SchedulerTest {
   private static Scheduler limitedTo(int tasks) {
-    return new Scheduler(new ConcurrencyController(tasks), 4096);
+    return new Scheduler(new ConcurrencyController(() -> tasks), 4096, Threads.named("test"));
   }
 
   @Test
@@ -50,6 +56,70 @@ class SchedulerTest {
       scheduler.awaitIdle();
     }
     assertThat(order).containsExactly("part 0", "part 1", "file");
+  }
+
+  /** Refuses a thread in the words of Java, while so many are alive. */
+  private static ThreadFactory allowing(int threads) {
+    Semaphore free = new Semaphore(threads);
+    return task -> {
+      if (!free.tryAcquire()) {
+        throw new OutOfMemoryError("unable to create native thread: possibly out of memory");
+      }
+      return new Thread(
+          () -> {
+            task.run();
+            free.release();
+          });
+    };
+  }
+
+  @Test
+  void everyTaskRunsOnTheThreadsThatCanBeHad() {
+    AtomicInteger done = new AtomicInteger();
+    try (Scheduler scheduler =
+        new Scheduler(new ConcurrencyController(() -> 64), 16, allowing(2))) {
+      for (int i = 0; i < 200; i++) {
+        scheduler.submit(() -> scheduler.submitParts(10, index -> done.incrementAndGet()));
+      }
+      scheduler.awaitIdle();
+    }
+    assertThat(done).hasValue(2000);
+  }
+
+  @Test
+  void aPoolOfOneThreadRunsWhatItsTaskWaitsFor() throws Exception {
+    Pool pool = new Pool(allowing(1), () -> 32);
+
+    assertThat(pool.submit(() -> pool.submit(() -> "inner").get()).get()).isEqualTo("inner");
+    pool.close();
+  }
+
+  @Test
+  void runningOutOfFilesIsTriedAgainAndWithFewerTasks() {
+    AtomicInteger tries = new AtomicInteger();
+    List<String> failures = new CopyOnWriteArrayList<>();
+    try (Workplace workplace = new Workplace(new Tuning(Duration.ofMinutes(1), 2, 8, 1 << 20))) {
+      Retrier.Action open =
+          attempt -> {
+            tries.incrementAndGet();
+            throw new StoreException(
+                StoreException.Kind.FAILED,
+                "f",
+                "failed.",
+                new FileSystemException("f", null, "Too many open files"));
+          };
+      workplace
+          .scheduler()
+          .submit(
+              () ->
+                  failures.add(
+                      catchThrowable(() -> workplace.retrier().run("f", open)).getMessage()));
+      workplace.scheduler().awaitIdle();
+
+      assertThat(workplace.scheduler().limit()).isEqualTo(1);
+    }
+    assertThat(tries).hasValue(2);
+    assertThat(failures).singleElement().asString().contains("too many open files", "ulimit -n");
   }
 
   @Test

@@ -1,6 +1,7 @@
 package dev.barge.store.hadoop;
 
 import dev.barge.store.Delegation;
+import dev.barge.store.Headroom;
 import dev.barge.store.Settings;
 import dev.barge.store.StoreException;
 import java.io.IOException;
@@ -265,6 +266,12 @@ public final class HadoopLogin implements AutoCloseable {
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new InterruptedIOException("interrupted");
+    } catch (OutOfMemoryError e) {
+      if (Headroom.shortage(e) == null) {
+        throw e;
+      }
+      // As a failure like any other, it has the work file removed.
+      throw new IOException(e);
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.barge.store.hadoop;
 
+import dev.barge.store.Headroom;
 import dev.barge.store.Location;
 import dev.barge.store.Precondition;
 import dev.barge.store.Preserved;
@@ -66,10 +67,17 @@ public final class HadoopSupport {
 
   /** An erasure-coded file has a cell buffer and a pipeline for each unit, however small it is. */
   public static long memoryToWrite(long queuedBytes, @Nullable ErasureCodingPolicy policy) {
-    return policy == null
-        ? queuedBytes
-        : (policy.getNumDataUnits() + policy.getNumParityUnits())
-            * (policy.getCellSize() + queuedBytes);
+    if (policy == null) {
+      return queuedBytes;
+    }
+    int pipelines = policy.getNumDataUnits() + policy.getNumParityUnits();
+    expectPipelines(pipelines);
+    return pipelines * (policy.getCellSize() + queuedBytes);
+  }
+
+  /** A pipeline has a socket, and two threads that each wait in a selector of two open files. */
+  static void expectPipelines(int ofOneFile) {
+    Headroom.expectStreamsOf(5 * ofOneFile, 2 * ofOneFile);
   }
 
   public static StoreException translate(String uri, Exception error) {

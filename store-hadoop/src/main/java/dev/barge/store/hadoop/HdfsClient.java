@@ -3,6 +3,7 @@ package dev.barge.store.hadoop;
 import dev.barge.store.ByteRange;
 import dev.barge.store.Checksum;
 import dev.barge.store.Delegation;
+import dev.barge.store.Headroom;
 import dev.barge.store.Location;
 import dev.barge.store.Names;
 import dev.barge.store.RequestGate;
@@ -40,6 +41,9 @@ final class HdfsClient extends DFSClient {
   /** A NameNode never says "slow down", and its call queue is shared with everyone's jobs. */
   private static final int MAX_CALLS_IN_FLIGHT = 32;
 
+  /** Hadoop's own number. */
+  private static final int STRIPE_READERS = 18;
+
   private static final String RESERVED = ".reserved";
 
   private static final Map<String, String> DEFAULTS =
@@ -50,7 +54,7 @@ final class HdfsClient extends DFSClient {
           "dfs.client.block.write.locateFollowingBlock.retries",
           "12",
           "dfs.client.socketcache.capacity",
-          "512",
+          Integer.toString(Math.min(512, Headroom.idleConnections() / 2)),
           // Short enough to fail over from a dead NameNode before first contact times out.
           "ipc.client.connect.timeout",
           "5000",
@@ -145,7 +149,11 @@ final class HdfsClient extends DFSClient {
 
   /** Sets up any client of HDFS to be quick, and to check all that it moves. */
   static void tune(Configuration configuration) {
+    HadoopSupport.expectPipelines(1);
     DEFAULTS.forEach(configuration::setIfUnset);
+    configuration.setIfUnset(
+        "dfs.client.read.striped.threadpool.size",
+        Integer.toString(Math.min(STRIPE_READERS, Headroom.tasks())));
     configuration.set("dfs.checksum.combine.mode", "COMPOSITE_CRC");
     // Copies are verified by the CRCs of their packets, so these cannot be turned off.
     if (configuration.getTrimmed("dfs.checksum.type", "").equalsIgnoreCase("NULL")) {

@@ -54,7 +54,8 @@ final class LocalListing implements Listing {
       failure =
           LocalFiles.translate(LocalFiles.uri(directory), Objects.requireNonNull(e.getCause()));
     } catch (IOException e) {
-      failure = LocalFiles.translate(LocalFiles.uri(directory), e);
+      // It was not opened, so it may be tried again.
+      throw LocalFiles.translate(LocalFiles.uri(directory), e);
     }
     throw failure;
   }

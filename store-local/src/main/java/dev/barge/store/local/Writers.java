@@ -4,11 +4,13 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.barge.store.Entry;
+import dev.barge.store.Headroom;
 import dev.barge.store.Names;
 import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.LinkOption;
@@ -18,6 +20,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -58,7 +61,23 @@ final class Writers {
 
   private static String[] list(String directory) {
     String[] names = new File(directory).list();
-    return names == null ? new String[0] : names;
+    if (names != null) {
+      return names;
+    }
+    // The slower way tells why it fails.
+    try (Stream<Path> files = Files.list(Path.of(directory))) {
+      return files.map(file -> file.getFileName().toString()).toArray(String[]::new);
+    } catch (IOException | UncheckedIOException e) {
+      requireLookedAt(e);
+      return new String[0];
+    }
+  }
+
+  /** A scan that had no descriptor to look with must not say that a file has no writer. */
+  private static void requireLookedAt(Exception failure) {
+    if (Headroom.shortage(failure) != null) {
+      throw new IllegalStateException(failure);
+    }
   }
 
   private void addDescriptor(String process, String descriptor) {
@@ -84,6 +103,7 @@ final class Writers {
       add(inode, new Hold(link, inode, null));
     } catch (IOException e) {
       // It was closed meanwhile.
+      requireLookedAt(e);
     }
   }
 
@@ -93,6 +113,7 @@ final class Writers {
     try {
       maps = read(process + "/maps");
     } catch (IOException e) {
+      requireLookedAt(e);
       return;
     }
     for (int start = 0, end; (end = maps.indexOf('\n', start)) >= 0; start = end + 1) {
