@@ -86,6 +86,13 @@ abstract class CommandContract extends SiteFixture {
   }
 
   @Test
+  void aFileMayBeNamedLikeItsDirectory() throws IOException {
+    site.with("app/app");
+
+    assertDeleted(mv(site.uri("app"), bucket().uri("app/app")).exits(0), 1);
+  }
+
+  @Test
   void preservedAttributesComeBackAndSoDoChangesToThem() throws IOException {
     HdfsTree tree = HdfsTree.varied();
     tree.put("src/large", Site.noise(17 << 20), 1, 5 << 20);

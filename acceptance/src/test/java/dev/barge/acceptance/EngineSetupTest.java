@@ -75,7 +75,7 @@ class EngineSetupTest extends EngineFixture {
 
     assertThat(
             cp(userOf(null).with(spark).with("PATH", System.getenv("PATH")), "--engine=spark")
-                .exits(1)
+                .exits(2)
                 .err())
         .contains("local[2], which is no cluster");
   }

@@ -59,7 +59,7 @@ class LowLimitsTest extends SiteFixture {
   @ParameterizedTest
   @CsvSource({
     "40, 5000, open files",
-    "96, 5000, open files",
+    "90, 5000, open files",
     "5000, 5, threads",
     "5000, 30, threads"
   })

@@ -40,6 +40,26 @@ class OverlapTest extends SiteFixture {
     }
   }
 
+  @ParameterizedTest
+  @MethodSource("stores")
+  void aFileNamedLikeADirectoryOfTheTargetIsNoObstacle(Site.Type type) throws IOException {
+    Site source = site(type).with("app/app", "app/x");
+    for (String directory : List.of("app", "x/y/app", "x/y")) {
+      Site target = bucket();
+      assertCounts(mirror(source.uri("app"), target.uri(directory)), 2, 0, 0);
+    }
+    assertDeleted(mv(source.uri("app"), bucket().uri("app")).exits(0), 2);
+  }
+
+  @Test
+  void aLoopOfLinksNamedLikeTheTargetFailsAlone() throws IOException {
+    LocalSite source = local();
+    source.with("d/f");
+    Files.createSymbolicLink(source.path("d/app"), Path.of("app"));
+
+    assertCounts(mirror(source.uri("d"), bucket().uri("app")), 1, 0, 1);
+  }
+
   @Test
   void aSymbolicLinkIsSeenThrough() throws IOException {
     LocalSite site = local();

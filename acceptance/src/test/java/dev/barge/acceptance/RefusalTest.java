@@ -58,6 +58,16 @@ class RefusalTest extends SiteFixture {
   }
 
   @Test
+  void aPlainPathThatIsMissingIsPointedToTheCluster() throws IOException {
+    String target = local().uri("");
+
+    assertThat(cp("-Dfs.defaultFS=hdfs://127.0.0.1:1", "/no-warehouse", target).exits(2).err())
+        .contains("write hdfs:///no-warehouse");
+    assertThat(cp("-Dfs.defaultFS=file:///", "/no-warehouse", target).exits(2).err())
+        .contains("Check the path.");
+  }
+
+  @Test
   void badCommands() {
     assertThat(barge().run().exits(2).err()).contains("Usage");
     assertThat(barge().run("copy").exits(2).err()).contains("unknown command copy");

@@ -12,6 +12,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
@@ -216,7 +217,19 @@ public final class Cli {
                   ? "unknown option "
                   : spec.parent() == null ? "unknown command " : "unexpected argument ")
               + word;
+      String meant =
+          Spelling.nearest(
+              word, word.startsWith("-") ? spec.optionsMap().keySet() : commandsOf(spec));
+      if (meant != null) {
+        return cause + ". Did you mean " + meant + "? See " + spec.qualifiedName() + " --help.";
+      }
     }
     return cause + ". See " + spec.qualifiedName() + " --help.";
+  }
+
+  private static List<String> commandsOf(CommandSpec spec) {
+    return spec.parent() != null
+        ? List.of()
+        : Stream.concat(spec.subcommands().keySet().stream(), DIALECTS.stream()).toList();
   }
 }

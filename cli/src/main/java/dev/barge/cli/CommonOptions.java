@@ -5,10 +5,12 @@ import dev.barge.store.Location;
 import dev.barge.store.Secrets;
 import dev.barge.store.Settings;
 import dev.barge.store.StoreException;
+import java.io.File;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;
@@ -18,7 +20,12 @@ import picocli.CommandLine.ParseResult;
 /** The options of every command that reaches a store. */
 final class CommonOptions {
   /** As local paths, these would quietly send the data to the wrong place. */
-  private static final Pattern MISTYPED = Pattern.compile("\\s+\\w+://|(?:s3[an]?|hdfs);?//|~/");
+  private static final Pattern MISTYPED =
+      Pattern.compile(
+          "\\s+\\w+://|(?:s3[an]?|(?:s?web)?hdfs|gs|oss|cosn?|oci|abfss?|wasbs?)(?:;?//|:(?!/))|~/");
+
+  /** As rclone and scp write a remote place. One letter is a drive. */
+  private static final Pattern REMOTE = Pattern.compile("[A-Za-z][\\w.@-]+:[^/]*");
 
   static final String CARRIED = "BARGE_SETTINGS";
 
@@ -190,11 +197,18 @@ final class CommonOptions {
 
   /** The text of a location, unless it looks like a slip. */
   static String checked(String text) throws StoreException {
-    if (MISTYPED.matcher(text).lookingAt()) {
+    if (MISTYPED.matcher(text).lookingAt() || namesRemote(text)) {
       throw StoreException.invalid(
           '"' + text + '"',
-          "looks like a mistyped URI or home directory. If it is a local name, start it with ./");
+          "looks like a mistyped URI or home directory. A URI starts as in s3://BUCKET/. If it is a local name, start it with ./");
     }
     return text;
+  }
+
+  private static boolean namesRemote(String text) {
+    Matcher start = REMOTE.matcher(text);
+    return start.lookingAt()
+        && Location.parse(text, new Secrets()).scheme().equals(Location.NO_SCHEME)
+        && !new File(start.group()).exists();
   }
 }

@@ -15,12 +15,14 @@ import dev.barge.core.transfer.ContentType;
 import dev.barge.core.transfer.Existing;
 import dev.barge.store.Attribute;
 import dev.barge.store.StoreException;
+import java.io.File;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Model.PositionalParamSpec;
+import picocli.CommandLine.ParameterException;
 
 /** The options of cp, mirror, mv and verify, and the job that they describe. */
 final class JobOptions {
@@ -156,6 +158,12 @@ final class JobOptions {
                 "Write the name, size and checksum of every file in the finished tree."));
   }
 
+  private static boolean isListOfAttributes(String word) {
+    String first = word.split(",", 2)[0];
+    return Attribute.ALL.stream().anyMatch(attribute -> attribute.label().equalsIgnoreCase(first))
+        && !new File(word).exists();
+  }
+
   /** Its value must follow an equals sign, or it would take the source for one. */
   private static OptionSpec preserving() {
     return OptionSpec.builder("--preserve")
@@ -165,6 +173,12 @@ final class JobOptions {
         .preprocessor(
             (arguments, command, option, info) -> {
               if (!"=".equals(info.get("separator"))) {
+                if (!arguments.isEmpty() && isListOfAttributes(arguments.peek())) {
+                  throw new ParameterException(
+                      command.commandLine(),
+                      "--preserve takes its list after an equals sign, as in --preserve="
+                          + arguments.peek());
+                }
                 arguments.push(Attribute.labels(Attribute.ALL));
               }
               return false;

@@ -6,9 +6,8 @@ import java.util.function.Supplier;
 
 /** Shows progress: redrawn in place on a terminal, and as a plain line now and then elsewhere. */
 final class ProgressLine implements AutoCloseable {
-  private static final long TERMINAL_MILLIS = 250;
-  private static final long PLAIN_MILLIS = 10_000;
-  private static final double SMOOTHING_SECONDS = 5;
+  private static final long TICK_MILLIS = 250;
+  private static final int TICKS_A_PLAIN_LINE = 40;
 
   /** In a stall the smoothed rate only nears zero, and the estimate grows without bound. */
   private static final double MAX_SECONDS_LEFT = 365 * 24 * 3600;
@@ -16,20 +15,16 @@ final class ProgressLine implements AutoCloseable {
   private final Console console;
   private final Supplier<Summary> counts;
   private final Thread ticker;
-  private final long startNanos = System.nanoTime();
-  private long lastNanos = startNanos;
-  private long lastBytes;
-  private long lastFiles;
-  private double bytesPerSecond;
-  private double filesPerSecond;
+  private final Rate bytes = new Rate();
+  private final Rate files = new Rate();
+  private long lastNanos = System.nanoTime();
+  private long ticks;
   private boolean closed;
 
   ProgressLine(Console console, Supplier<Summary> counts) {
     this.console = console;
     this.counts = counts;
-    this.ticker =
-        Threads.every(
-            console.isTerminal() ? TERMINAL_MILLIS : PLAIN_MILLIS, "progress", this::show);
+    this.ticker = Threads.every(TICK_MILLIS, "progress", this::show);
   }
 
   private synchronized void show() {
@@ -39,17 +34,15 @@ final class ProgressLine implements AutoCloseable {
     Summary now = counts.get();
     long nanos = System.nanoTime();
     double seconds = (nanos - lastNanos) / 1e9;
-    double weight = Math.min(1, seconds / Math.min(SMOOTHING_SECONDS, (nanos - startNanos) / 1e9));
-    bytesPerSecond +=
-        weight * (Math.max(0, now.bytesDone() - lastBytes) / seconds - bytesPerSecond);
-    filesPerSecond += weight * (Math.max(0, now.finished() - lastFiles) / seconds - filesPerSecond);
     lastNanos = nanos;
-    lastBytes = now.bytesDone();
-    lastFiles = now.finished();
-    console.status(describe(now, bytesPerSecond, filesPerSecond));
+    bytes.add(now.bytesDone(), seconds);
+    files.add(now.finished(), seconds);
+    if (console.isTerminal() || ++ticks % TICKS_A_PLAIN_LINE == 0) {
+      console.status(describe(now, bytes, files));
+    }
   }
 
-  static String describe(Summary now, double bytesPerSecond, double filesPerSecond) {
+  static String describe(Summary now, Rate bytes, Rate files) {
     String more = now.sourceListed() ? "" : "+";
     StringBuilder line = new StringBuilder();
     line.append(Units.count(now.finished()))
@@ -61,12 +54,12 @@ final class ProgressLine implements AutoCloseable {
         .append('/')
         .append(Units.bytes(now.bytesFound()))
         .append(more);
-    line.append(", ").append(Units.bytes((long) bytesPerSecond)).append("/s");
+    line.append(", ").append(Units.bytes((long) bytes.perSecond())).append("/s");
     long bytesLeft = now.bytesFound() - now.bytesDone();
     double secondsLeft =
         bytesLeft > 0
-            ? bytesLeft / bytesPerSecond
-            : (now.found() - now.finished()) / filesPerSecond;
+            ? bytes.secondsFor(bytesLeft)
+            : files.secondsFor(now.found() - now.finished());
     if (secondsLeft < MAX_SECONDS_LEFT) {
       line.append(", ").append(Units.duration(Math.ceil(secondsLeft))).append(more).append(" left");
     }

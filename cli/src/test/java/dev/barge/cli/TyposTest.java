@@ -7,6 +7,7 @@ import java.io.ByteArrayOutputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.Map;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class TyposTest {
@@ -33,8 +34,35 @@ class TyposTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {" s3://bucket/out", "s3//bucket/out", "hdfs;//host/out", "~/out"})
+  @ValueSource(
+      strings = {
+        " s3://bucket/out",
+        "s3//bucket/out",
+        "hdfs;//host/out",
+        "~/out",
+        "s3:bucket/out",
+        "gs//bucket",
+        "my_remote:/out",
+        "minio:bucket/out"
+      })
   void aMistypedTargetIsNotTakenForALocalDirectory(String target) {
     assertThat(refusal("cp", "--dry-run", "src", target)).contains("mistyped");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "cp --dryrun a b | Did you mean --dry-run?",
+        "mirror --exlcude=x a b | Did you mean --exclude?",
+        "cp -json a b | Did you mean --json?",
+        "miror a b | Did you mean mirror?",
+        "s3distcp | Did you mean s3-dist-cp?",
+        "cp --frobnicate a b | --frobnicate. See barge cp --help.",
+        "cp --preserve owner a b | as in --preserve=owner.",
+        "cp a b --preserve mode,times | as in --preserve=mode,times."
+      })
+  void whatWasMeantIsSuggested(String command, String advice) {
+    assertThat(refusal(command.split(" "))).contains(advice);
   }
 }

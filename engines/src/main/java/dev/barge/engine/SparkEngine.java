@@ -41,9 +41,13 @@ public final class SparkEngine implements Engine {
       throw StoreException.invalid(
           "spark.submit.deployMode", "must be client: the driver belongs to this command.");
     }
+    Map<String, String> defaults = callersProperties(settings);
     SparkSite site = new SparkSite(sparkSubmit, settings);
-    Orders orders =
-        new Orders(options, settings, FRAMEWORK_MIB, callersProperties(settings), notices);
+    Orders orders = new Orders(options, settings, FRAMEWORK_MIB, defaults, notices);
+    SparkMaster.requireCluster(
+        options.settings().getOrDefault(SparkMaster.KEY, defaults.get(SparkMaster.KEY)),
+        sparkSubmit,
+        settings);
     ProcessBuilder submitter = SubmitterProcess.builder(settings);
     submitter
         .environment()

@@ -59,6 +59,7 @@ public final class Cluster implements Crew, Engine.Events {
   private volatile boolean ending;
   private volatile String title = "the application";
   private volatile String lastLoss = "";
+  private volatile boolean staffed;
 
   /** Why the application ended early. That matters only once there is work for it. */
   private volatile @Nullable StoreException collapse;
@@ -183,6 +184,7 @@ public final class Cluster implements Crew, Engine.Events {
 
   private void came(Socket plain, Socket secured) {
     falseStarts.workerCame();
+    staffed = true;
     Member member = new Member(this, client, dispatcher, plain, secured);
     members.add(member);
     member.start();
@@ -299,7 +301,10 @@ public final class Cluster implements Crew, Engine.Events {
           new StoreException(
               StoreException.Kind.FAILED,
               title,
-              "ended before the job did" + cause + lastLoss + " Run again to resume.");
+              "ended before the job did"
+                  + cause
+                  + lastLoss
+                  + (staffed ? " Run again to resume." : ""));
     }
   }
 

@@ -162,7 +162,8 @@ public final class OverlapProbe {
         if (e.kind() == StoreException.Kind.DENIED) {
           closed.add(spot);
         } else if (e.kind() != StoreException.Kind.NOT_FOUND
-            && e.kind() != StoreException.Kind.CONFLICT) {
+            && e.kind() != StoreException.Kind.CONFLICT
+            && (!e.isAnswer() || mayBeThere(spot))) {
           throw e;
         }
       }
@@ -175,6 +176,23 @@ public final class OverlapProbe {
       }
     }
     return closed;
+  }
+
+  /**
+   * False if the way to a spot ends before it, as at a file, where stores fail each in its words.
+   */
+  private boolean mayBeThere(Spot spot) throws StoreException {
+    for (String above = spot.directory(); !above.isEmpty(); above = Names.parent(above)) {
+      try {
+        Entry found = workplace.stat(spot.store(), Names.withoutSlash(above));
+        return (found != null && found.isDirectory()) || !spot.store().traits().realDirectories();
+      } catch (StoreException e) {
+        if (!e.isAnswer()) {
+          throw e;
+        }
+      }
+    }
+    return true;
   }
 
   private Set<Spot> spots(String probed) {

@@ -130,9 +130,30 @@ public final class Stores implements AutoCloseable {
       throw new StoreException(
           StoreException.Kind.NOT_FOUND,
           location.toString(),
-          "no such file or directory. Check the path.");
+          "no such file or directory. " + adviceOn(location));
     }
     return source;
+  }
+
+  /** Hadoop's own commands would have looked for a plain path in the cluster. */
+  private String adviceOn(Location missing) {
+    try {
+      Settings.Value usual =
+          missing.scheme().equals(Location.NO_SCHEME) && missing.path().startsWith("/")
+              ? settings.find(List.of("fs.defaultFS"))
+              : null;
+      String scheme =
+          usual == null
+              ? missing.scheme()
+              : Location.parse(usual.text(), settings.secrets()).scheme();
+      if (usual != null && !Providers.ofScheme(Location.NO_SCHEME).schemes().contains(scheme)) {
+        return "A path with no scheme is local. For the cluster's, write %s://%s"
+            .formatted(scheme, missing.path());
+      }
+    } catch (StoreException unreadable) {
+      // The site files are not what this command is about.
+    }
+    return "Check the path.";
   }
 
   /** Finds several sources at once. */

@@ -39,7 +39,17 @@ public final class OwnerOnly {
         Files.readAttributes(directory, PosixFileAttributes.class, LinkOption.NOFOLLOW_LINKS);
     return found.isDirectory()
         && found.permissions().equals(PosixFilePermissions.fromString(DIRECTORY))
-        && found.owner().getName().equals(System.getProperty("user.name"));
+        && found.owner().getName().equals(user());
+  }
+
+  /** The user's name, or the number by which files know a user that has none. */
+  static String user() {
+    String name = System.getProperty("user.name");
+    try {
+      return name.equals("?") ? Files.getOwner(Path.of("/proc/self")).getName() : name;
+    } catch (IOException e) {
+      return name;
+    }
   }
 
   private static FileAttribute<?>[] mode(Path path, String mode) {

@@ -79,7 +79,9 @@ public final class StateDirectory {
     Path named = named(chosen, settings);
     Path wanted = named != null ? named : usual(settings);
     try {
-      return prepare(wanted);
+      if (wanted != null) {
+        return prepare(wanted);
+      }
     } catch (IOException e) {
       if (named != null) {
         throw new StoreException(
@@ -90,19 +92,16 @@ public final class StateDirectory {
       }
     }
     Path spare = spare();
+    String trouble = wanted == null ? "This user has no home" : wanted + " cannot be written";
     try {
       requireOurs(OwnerOnly.createDirectories(spare));
       Path ready = prepare(spare);
       notices.accept(
-          wanted
-              + " cannot be written, so state is kept in "
-              + spare
-              + ". Name a lasting place with --state-dir.");
+          trouble + ", so state is kept in " + spare + ". Name a lasting place with --state-dir.");
       return ready;
     } catch (IOException e) {
       notices.accept(
-          wanted
-              + " cannot be written, so this run leaves nothing to resume from. Name a place with --state-dir.");
+          trouble + ", so this run leaves nothing to resume from. Name a place with --state-dir.");
       return null;
     }
   }
@@ -111,19 +110,24 @@ public final class StateDirectory {
   public static Path find(@Nullable Path chosen, Settings settings) {
     Path named = named(chosen, settings);
     Path wanted = named != null ? named : usual(settings);
-    Path existing = wanted;
-    while (existing.getParent() != null && !Files.exists(existing)) {
-      existing = existing.getParent();
-    }
-    if (named != null || (Files.isDirectory(existing) && Files.isWritable(existing))) {
+    if (wanted != null && (named != null || couldBeMade(wanted))) {
       return wanted;
     }
     try {
       requireOurs(spare());
       return spare();
     } catch (IOException e) {
-      return wanted;
+      // Nothing is there, and nothing may be read from a spare one that is another's.
+      return wanted != null ? wanted : spare().resolve(newId());
     }
+  }
+
+  private static boolean couldBeMade(Path directory) {
+    Path existing = directory;
+    while (existing.getParent() != null && !Files.exists(existing)) {
+      existing = existing.getParent();
+    }
+    return Files.isDirectory(existing) && Files.isWritable(existing);
   }
 
   /** A directory inside the state directory, which may itself be one that others can read. */
@@ -137,19 +141,19 @@ public final class StateDirectory {
     return named == null ? null : named.toAbsolutePath();
   }
 
-  private static Path usual(Settings settings) {
+  private static @Nullable Path usual(Settings settings) {
     String base = settings.environment("XDG_STATE_HOME");
     if (base != null && Path.of(base).isAbsolute()) {
       return Path.of(base, "barge");
     }
     String home =
         Objects.requireNonNullElse(settings.environment("HOME"), System.getProperty("user.home"));
-    return Path.of(home, ".local", "state", "barge").toAbsolutePath();
+    // Java's word for no home, which would put the state wherever the command is run.
+    return home.equals("?") ? null : Path.of(home, ".local", "state", "barge").toAbsolutePath();
   }
 
   private static Path spare() {
-    return Path.of(
-            System.getProperty("java.io.tmpdir"), "barge-state-" + System.getProperty("user.name"))
+    return Path.of(System.getProperty("java.io.tmpdir"), "barge-state-" + OwnerOnly.user())
         .toAbsolutePath();
   }
 

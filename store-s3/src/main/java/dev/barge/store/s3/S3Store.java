@@ -46,6 +46,7 @@ final class S3Store extends ObjectStore {
   private final ServerCopy serverCopy;
   private final S3Deletes deletes;
   private final Conditions conditions;
+  private final FleetingObjects fleeting;
 
   private S3Store(Bucket bucket, boolean multipart, Settings settings) throws StoreException {
     super(bucket, PAGE_KEYS, settings);
@@ -57,6 +58,7 @@ final class S3Store extends ObjectStore {
             multipart ? S3Upload.PARTS.splitAboveBytes() : MAX_PUT_BYTES,
             profile.maxCopyBytes(),
             2.0 / PAGE_KEYS);
+    this.fleeting = new FleetingObjects(bucket);
     this.reader = new S3Reader(bucket);
     this.conditions = new Conditions(bucket, preconditions());
     this.deletes = new S3Deletes(bucket, conditions);
@@ -149,6 +151,11 @@ final class S3Store extends ObjectStore {
 
   @Override
   public Receipt write(NewFile file, Payload content) throws StoreException {
+    return fleeting.write(file.path(), retention -> put(file, content, retention));
+  }
+
+  private Receipt put(NewFile file, Payload content, Map<String, String> retention)
+      throws StoreException {
     return conditions.put(
         file,
         condition ->
@@ -160,6 +167,7 @@ final class S3Store extends ObjectStore {
                         uploader.put(
                             creating(file.path(), file.attributes())
                                 .headers(tagging)
+                                .headers(retention)
                                 .headers(condition),
                             content)));
   }
@@ -244,7 +252,9 @@ final class S3Store extends ObjectStore {
 
   @Override
   public void delete(String path) throws StoreException {
-    deletes.one(path);
+    if (!fleeting.deleteVersions(path)) {
+      deletes.one(path);
+    }
   }
 
   @Override
