@@ -24,7 +24,7 @@ import software.amazon.awssdk.services.s3.model.Tag;
 
 /** A change that leaves a source's bytes, or its version, as they were still reaches the copy. */
 class ChangesArriveTest extends SiteFixture {
-  private static void put(MinioSite site, String type, Map<String, String> metadata, String tags) {
+  private static void put(ServerSite site, String type, Map<String, String> metadata, String tags) {
     Servers.minio()
         .client()
         .putObject(
@@ -38,7 +38,7 @@ class ChangesArriveTest extends SiteFixture {
             RequestBody.fromString("the same bytes"));
   }
 
-  private static void tag(MinioSite site, String value) {
+  private static void tag(ServerSite site, String value) {
     Servers.minio()
         .client()
         .putObjectTagging(
@@ -49,7 +49,7 @@ class ChangesArriveTest extends SiteFixture {
                     .tagging(set -> set.tagSet(Tag.builder().key("k").value(value).build())));
   }
 
-  private static String properties(MinioSite site) {
+  private static String properties(ServerSite site) {
     var client = Servers.minio().client();
     var head = client.headObject(request -> request.bucket(site.bucket).key("f"));
     return head.contentType()
@@ -61,15 +61,15 @@ class ChangesArriveTest extends SiteFixture {
             .collect(Collectors.joining("&"));
   }
 
-  private MinioSite minio() throws IOException {
-    return (MinioSite) site(Site.Type.MINIO);
+  private ServerSite minio() throws IOException {
+    return (ServerSite) site(Site.Type.MINIO);
   }
 
   @ParameterizedTest
   @ValueSource(strings = {"cp", "mirror --preserve", "mv"})
   void newHeadersMetadataAndTagsArrive(String line) throws IOException {
-    MinioSite source = minio();
-    MinioSite target = minio();
+    ServerSite source = minio();
+    ServerSite target = minio();
     put(source, "text/plain", Map.of("rev", "1", "dropped", "x"), "k=1");
     cp(source.uri(""), target.uri("")).exits(0);
     put(source, "text/csv", Map.of("rev", "2"), "k=2");
@@ -83,8 +83,8 @@ class ChangesArriveTest extends SiteFixture {
 
   @Test
   void whatNoListingShowsIsLookedForByPreserveVerifyAndMove() throws IOException {
-    MinioSite source = minio();
-    MinioSite target = minio();
+    ServerSite source = minio();
+    ServerSite target = minio();
     put(source, "text/plain", Map.of(), "k=1");
     cp("--preserve", source.uri(""), target.uri("")).exits(0);
 
@@ -106,9 +106,9 @@ class ChangesArriveTest extends SiteFixture {
   @ParameterizedTest
   @CsvSource({"10, keep", "17000000, keep", "10, gzip"})
   void aMoveBetweenServersCarriesThem(int size, String codec) throws IOException {
-    MinioSite source = minio();
+    ServerSite source = minio();
     FakeSite between = bucket();
-    MinioSite target = minio();
+    ServerSite target = minio();
     Servers.minio()
         .client()
         .putObject(
@@ -128,7 +128,7 @@ class ChangesArriveTest extends SiteFixture {
 
   @Test
   void aMoveKeepsASourceWhoseTagsTheTargetCannotKeep() throws IOException {
-    MinioSite source = minio();
+    ServerSite source = minio();
     put(source, "text/plain", Map.of(), "k=1");
     Site target = bucket();
     fake()
@@ -149,7 +149,7 @@ class ChangesArriveTest extends SiteFixture {
     FakeSite source = bucket();
     fake().enable(Quirk.UNNAMED);
     fake().put(source.bucket, "f", new byte[1], Map.of("x-amz-meta-town", "K\u00f6ln"));
-    MinioSite target = minio();
+    ServerSite target = minio();
 
     assertThat(mv(source.uri(""), target.uri("")).exits(1).err()).contains("town is not UTF-8");
 
@@ -159,9 +159,9 @@ class ChangesArriveTest extends SiteFixture {
 
   @Test
   void whatTheServersOwnCopyDropsIsMendedAfterVerifyAndByAMove() throws IOException {
-    MinioSite source = minio();
-    MinioSite target = minio();
-    MinioSite copied = minio();
+    ServerSite source = minio();
+    ServerSite target = minio();
+    ServerSite copied = minio();
     Instant expires = Instant.parse("2040-01-01T00:00:00Z");
     var client = Servers.minio().client();
     client.putObject(

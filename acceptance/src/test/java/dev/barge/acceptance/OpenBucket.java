@@ -70,7 +70,7 @@ final class OpenBucket implements AutoCloseable {
     site =
         switch (cloud) {
           case AMAZON -> new FakeSite(serve(FakeS3.start()), "data");
-          case MINIO -> new MinioSite(Servers.minio(), "site-" + UUID.randomUUID());
+          case MINIO -> new ServerSite(Servers.minio(), "site-" + UUID.randomUUID());
           case OSS -> OssCosSites.oss(serve(FakeS3.start(new OssDialect())), "data");
           case COS -> OssCosSites.cos(serve(FakeS3.start(new CosDialect())), "data");
           case GCS -> GcsSites.bucket(serve(GcsSites.start(new GcsDialect())), "data");
@@ -167,7 +167,7 @@ final class OpenBucket implements AutoCloseable {
 
   @Override
   public void close() {
-    if (site instanceof MinioSite) {
+    if (site instanceof ServerSite) {
       // MinIO would list them in every other test's bucket.
       uploads.forEach(upload -> assertThatCode(upload::abort).doesNotThrowAnyException());
     }

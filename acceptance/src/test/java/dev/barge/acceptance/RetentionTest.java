@@ -14,7 +14,7 @@ import software.amazon.awssdk.services.s3.model.ObjectVersion;
 class RetentionTest extends SiteFixture {
   @Test
   void probesAndLocksLeaveNoVersionAndFilesKeepTheDefault() throws IOException {
-    MinioSite target = (MinioSite) site(Site.Type.MINIO);
+    ServerSite target = (ServerSite) site(Site.Type.MINIO);
     S3Client s3 = Servers.minio().client();
     s3.deleteBucket(request -> request.bucket(target.bucket));
     s3.createBucket(request -> request.bucket(target.bucket).objectLockEnabledForBucket(true));

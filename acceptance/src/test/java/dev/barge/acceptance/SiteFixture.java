@@ -66,7 +66,7 @@ abstract class SiteFixture {
         switch (type) {
           case LOCAL -> new LocalSite(scratch.resolve(name));
           case HDFS -> new HdfsSite(name);
-          case MINIO -> new MinioSite(Servers.minio(), name);
+          case MINIO -> new ServerSite(Servers.minio(), name);
           case FAKE -> new FakeSite(fake(), name);
         });
   }

@@ -30,6 +30,7 @@ import dev.barge.store.Store;
 import dev.barge.store.StoreException;
 import dev.barge.store.Upload;
 import dev.barge.store.Verification;
+import dev.barge.testkit.MinioServer;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayList;
@@ -152,7 +153,7 @@ abstract class StoreContract extends SiteFixture {
     Precondition deleted = Precondition.asListed(stat("f"));
     store.delete(root + "f");
     // MinIO takes this condition to hold, and is not asked twice for a write that replaces nothing.
-    if (!(site instanceof MinioSite)) {
+    if (!(site instanceof ServerSite real && real.server instanceof MinioServer)) {
       assertNotPublished(inParts, deleted, () -> {});
     }
     assertThat(site.tree("")).isEmpty();
@@ -270,6 +271,8 @@ abstract class StoreContract extends SiteFixture {
             "cafe\u0301",
             "\ud83d\ude00",
             "<'\">");
+    // A job has listed its target by now, and so knows the server.
+    drain(store.children(root));
     refusedNames().forEach(name -> assertThat(store.nameProblem(root, name)).isNotNull());
     names = names.stream().filter(name -> !refusedNames().contains(name)).toList();
     for (String name : names) {
@@ -530,9 +533,9 @@ abstract class StoreContract extends SiteFixture {
     assertThat(site.names()).isEmpty();
     if (site instanceof FakeSite bucket) {
       assertThat(fake().openUploads(bucket.bucket)).isEmpty();
-    } else if (site instanceof MinioSite bucket) {
+    } else if (site instanceof ServerSite bucket) {
       assertThat(
-              Servers.minio().client().listMultipartUploads(r -> r.bucket(bucket.bucket)).uploads())
+              bucket.server.client().listMultipartUploads(r -> r.bucket(bucket.bucket)).uploads())
           .isEmpty();
     }
   }

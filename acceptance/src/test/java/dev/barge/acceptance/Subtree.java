@@ -132,7 +132,7 @@ final class Subtree {
   }
 
   List<OpenUpload> uploads() {
-    if (!(site instanceof MinioSite)) {
+    if (!(site instanceof ServerSite)) {
       return site instanceof FakeSite ? fake.openUploads(bucket()) : List.of();
     }
     var client = Servers.minio().client();

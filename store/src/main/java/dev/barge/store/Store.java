@@ -72,9 +72,17 @@ public interface Store extends AutoCloseable {
     return keys(prefix, after);
   }
 
-  /** Whether several listings of ranges of keys are quicker than one of them all. */
-  default boolean listsRangesCheaply() {
-    return true;
+  /** How a bucket's keys are best gone through. */
+  enum Scan {
+    /** Several listings of different ranges at once are faster than one. */
+    IN_RANGES,
+    AT_ONCE,
+    /** The server is known to have an order of its own. */
+    UNSORTED
+  }
+
+  default Scan scan() {
+    return Scan.IN_RANGES;
   }
 
   /** Whether a directory takes up its name, so that no file can have the same. */

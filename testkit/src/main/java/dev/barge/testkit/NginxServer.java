@@ -34,8 +34,8 @@ public final class NginxServer implements AutoCloseable {
       """;
 
   private final Path dir;
-  private final int port = MinioServer.freePort();
-  private final int tlsPort = MinioServer.freePort();
+  private final int port = S3Server.freePort();
+  private final int tlsPort = S3Server.freePort();
   private final LoopbackCertificate certificate;
   private final Process process;
 

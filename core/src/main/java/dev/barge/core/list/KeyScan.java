@@ -4,6 +4,7 @@ import dev.barge.core.run.Workplace;
 import dev.barge.store.Entry;
 import dev.barge.store.Listing;
 import dev.barge.store.Names;
+import dev.barge.store.Store;
 import dev.barge.store.StoreException;
 import java.util.Collections;
 import java.util.Iterator;
@@ -23,7 +24,7 @@ final class KeyScan implements Cursor {
   private Iterator<Entry> page = Collections.emptyIterator();
   private @Nullable SortedEntries sorted;
   private @Nullable String lastKey;
-  private boolean inOrder = true;
+  private boolean inOrder;
   private String lastSkipped = "";
 
   KeyScan(
@@ -36,7 +37,8 @@ final class KeyScan implements Cursor {
     Listing listing = oneLevel ? tree.store().children(root) : tree.store().keys(root + prefix);
     // A scan that passes over most keys would have no use for the ranges.
     boolean sparse = oneLevel || tree.selection().bound() != null;
-    boolean pays = !sparse && tree.store().listsRangesCheaply();
+    boolean pays = !sparse && tree.store().scan() == Store.Scan.IN_RANGES;
+    this.inOrder = tree.store().scan() != Store.Scan.UNSORTED;
     this.ranges =
         new KeyRanges(workplace, tree, root + prefix, listing, pays ? landmarks : Landmarks.NONE);
   }

@@ -133,8 +133,8 @@ public abstract class MultipartUpload implements Upload {
   /** If it is, the object under the name is another's, however alike. False if that is not told. */
   private boolean isStillOpen() throws StoreException {
     try {
-      listParts(/* all= */ false);
-      return true;
+      // SeaweedFS lists no parts, with no error, for an upload that has ended.
+      return !listParts(/* all= */ false).isEmpty();
     } catch (StoreException e) {
       if (isGone(e) || forbidsListing(e)) {
         return false;

@@ -39,6 +39,7 @@ final class Bucket implements RemoteBucket {
   private volatile boolean minio;
   private volatile boolean recentMinio;
   private volatile boolean amazon;
+  private volatile boolean seaweed;
 
   /** An endpoint, and the connections to it. */
   private record Way(Endpoint endpoint, Route route) {}
@@ -88,6 +89,15 @@ final class Bucket implements RemoteBucket {
   /** By its address, or as far as its replies so far tell. */
   boolean isAmazon() {
     return amazon || endpoint().followsRegion();
+  }
+
+  boolean isSeaweed() {
+    return seaweed;
+  }
+
+  /** Whether it is known to keep what it accepts. Any server may be behind an S3 endpoint. */
+  boolean isFaithful() {
+    return !(service instanceof AmazonService) || isAmazon() || minio;
   }
 
   @Override
@@ -188,6 +198,7 @@ final class Bucket implements RemoteBucket {
       if (response.status() < 300) {
         minio = "MinIO".equals(response.header("server"));
         recentMinio = minio && response.header("x-ratelimit-limit") != null;
+        seaweed = String.valueOf(response.header("server")).startsWith("SeaweedFS");
         amazon = "AmazonS3".equals(response.header("server"));
         return response;
       }

@@ -12,6 +12,7 @@ import dev.barge.store.Receipt;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
 import dev.barge.store.Verification;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -107,9 +108,24 @@ final class Crc32cUpload extends S3Upload {
     if (bucket.headers().checksums(headers).contains(crc32c)) {
       return Verification.STORED_CHECKSUMS;
     }
+    if (ObjectHeaders.unquote(headers.getOrDefault("etag", "")).equals(etagOf(parts))) {
+      return Verification.SERVER_MD5;
+    }
     // Some servers check each part, and keep only a checksum of the parts' checksums.
     return !serverChecks(parts) || headers.getOrDefault(ObjectHeaders.CRC32C, "").contains("-")
         ? Verification.NONE
         : null;
+  }
+
+  /** The MD5 of the parts' MD5s, and their count. Null unless each part's ETag is its MD5. */
+  private static @Nullable String etagOf(List<Part> parts) {
+    StringBuilder md5s = new StringBuilder();
+    for (Part part : parts) {
+      if (part.verification() != Verification.SERVER_MD5) {
+        return null;
+      }
+      md5s.append(ObjectHeaders.unquote(part.token()));
+    }
+    return Algorithm.MD5.of(HexFormat.of().parseHex(md5s)).hex() + "-" + parts.size();
   }
 }

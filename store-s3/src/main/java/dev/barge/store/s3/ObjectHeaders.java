@@ -32,11 +32,11 @@ record ObjectHeaders(String prefix) {
       Pattern.compile("(?:[A-Za-z0-9+/]{4})*(?:[A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)");
 
   Details details(Map<String, String> headers) {
-    Map<String, String> stored = headers;
+    Map<String, String> stored = MarkerType.expand(headers, prefix + "meta-");
     // OSS and COS add this to keep browsers from showing an object. It is not the object's own.
     if (headers.containsKey(prefix + "force-download")
         && "attachment".equals(headers.get("content-disposition"))) {
-      stored = new HashMap<>(headers);
+      stored = new HashMap<>(stored);
       stored.remove("content-disposition");
     }
     return new Details(

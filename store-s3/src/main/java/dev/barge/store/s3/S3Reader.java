@@ -108,7 +108,13 @@ final class S3Reader {
     try {
       response = bucket.send(request.header("if-match", ObjectHeaders.quote(listed.version())));
     } catch (StoreException e) {
-      throw e.kind() == Kind.NOT_FOUND ? StoreException.vanished(bucket.uri(listed.path())) : e;
+      // SeaweedFS calls a missing object a failed condition.
+      boolean gone =
+          e.kind() == Kind.NOT_FOUND
+              || (e.kind() == Kind.CHANGED
+                  && !bucket.isFaithful()
+                  && headOrNull(listed.path()) == null);
+      throw gone ? StoreException.vanished(bucket.uri(listed.path())) : e;
     }
     // Not every server honours If-Match.
     String etag = response.header("etag");

@@ -47,6 +47,7 @@ final class S3Store extends ObjectStore {
   private final S3Deletes deletes;
   private final Conditions conditions;
   private final FleetingObjects fleeting;
+  private final TreeKeys treeKeys;
 
   private S3Store(Bucket bucket, boolean multipart, Settings settings) throws StoreException {
     super(bucket, PAGE_KEYS, settings);
@@ -60,6 +61,7 @@ final class S3Store extends ObjectStore {
             2.0 / PAGE_KEYS);
     this.fleeting = new FleetingObjects(bucket);
     this.reader = new S3Reader(bucket);
+    this.treeKeys = new TreeKeys(bucket);
     this.conditions = new Conditions(bucket, preconditions());
     this.deletes = new S3Deletes(bucket, conditions);
     this.uploader =
@@ -97,10 +99,18 @@ final class S3Store extends ObjectStore {
             new Probe("region", () -> "requests are signed for " + bucket.endpoint().region()));
   }
 
-  /** MinIO reads ahead for a listing by itself, so further ones would only repeat that work. */
+  /**
+   * SeaweedFS lists a/ before a-b. MinIO reads ahead for a listing by itself, so further ones would
+   * only repeat that work.
+   */
   @Override
-  public boolean listsRangesCheaply() {
-    return !bucket.isMinio();
+  public Scan scan() {
+    return bucket.isSeaweed() ? Scan.UNSORTED : bucket.isMinio() ? Scan.AT_ONCE : Scan.IN_RANGES;
+  }
+
+  @Override
+  public boolean directoriesTakeNames() {
+    return bucket.isSeaweed();
   }
 
   @Override
@@ -121,7 +131,7 @@ final class S3Store extends ObjectStore {
     }
     return Names.utf8Length(key) > profile.maxKeyBytes()
         ? "a key in " + profile.name() + " is at most " + profile.maxKeyBytes() + " bytes long"
-        : bucket.service().keyProblem(key);
+        : bucket.isSeaweed() ? TreeKeys.problem(key) : bucket.service().keyProblem(key);
   }
 
   @Override
@@ -151,6 +161,7 @@ final class S3Store extends ObjectStore {
 
   @Override
   public Receipt write(NewFile file, Payload content) throws StoreException {
+    treeKeys.requireKept(file.path());
     return fleeting.write(file.path(), retention -> put(file, content, retention));
   }
 
@@ -179,6 +190,7 @@ final class S3Store extends ObjectStore {
           uri(file.path()),
           "is over 5 GiB, which S3 takes only in parts, and fs.s3a." + MULTIPART + " is false.");
     }
+    treeKeys.requireKept(file.path());
     OpenUpload open =
         bucket
             .tags()
@@ -216,11 +228,13 @@ final class S3Store extends ObjectStore {
   @Override
   public @Nullable Receipt copy(Store source, Entry file, String path, Precondition precondition)
       throws StoreException {
+    treeKeys.requireKept(path);
     return serverCopy.object((S3Store) source, file, path, Map.of(), Map.of(), precondition);
   }
 
   @Override
   public @Nullable Receipt copyAs(Store source, Entry file, NewFile copy) throws StoreException {
+    treeKeys.requireKept(copy.path());
     Map<String, String> headers = new HashMap<>(bucket.creating(copy.path(), copy.attributes()));
     headers.put(profile.headerPrefix() + "metadata-directive", bucket.service().replaceDirective());
     Map<String, String> tagging = new HashMap<>(bucket.headers().tagging(copy.attributes()));
@@ -237,10 +251,14 @@ final class S3Store extends ObjectStore {
 
   @Override
   protected void mark(String path, Attributes attributes) throws StoreException {
+    treeKeys.requireKept(path);
     // Buckets with object lock refuse a write that has no checksum.
     Request request =
         creating(path, attributes)
             .header("content-md5", Algorithm.MD5.newHasher().finish().base64());
+    if (!bucket.isFaithful()) {
+      request.headers(MarkerType.header(attributes));
+    }
     // Archive classes bill a minimum size and time for each object.
     request.headers.remove(profile.headerPrefix() + "storage-class");
     bucket.call(request);

@@ -119,10 +119,28 @@ abstract class S3Upload extends MultipartUpload {
             .headers(bucket.options().customerKey())
             .headers(claims(crc32c))
             .body("application/xml", PartDocuments.completion(etags, partClaims(parts)));
-    return bucket.call(
-        bucket.encodingKey(request),
-        "CompleteMultipartUploadResult",
-        (result, reply) -> receipt(result, reply.headers(), parts, crc32c));
+    Receipt receipt =
+        bucket.call(
+            bucket.encodingKey(request),
+            "CompleteMultipartUploadResult",
+            (result, reply) -> receipt(result, reply.headers(), parts, crc32c));
+    // Ceph 16 leaves the ETag out of its reply.
+    return receipt.version().isEmpty() && receipt.verification() != Verification.NONE
+        ? withVersion(receipt, parts, crc32c)
+        : receipt;
+  }
+
+  private Receipt withVersion(Receipt receipt, List<Part> parts, Checksum crc32c)
+      throws StoreException {
+    try {
+      Receipt found = recognise(parts, crc32c);
+      return found == null || found.version().isEmpty() ? receipt : found;
+    } catch (StoreException e) {
+      if (e.kind() != Kind.DENIED) {
+        throw e;
+      }
+      return receipt;
+    }
   }
 
   @Override

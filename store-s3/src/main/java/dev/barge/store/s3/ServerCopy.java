@@ -52,7 +52,8 @@ final class ServerCopy {
       Map<String, String> tagging,
       Precondition precondition)
       throws StoreException {
-    if (objectsUnsupported) {
+    boolean ontoItself = from.path().equals(key) && source.identity().equals(bucket.identity());
+    if (objectsUnsupported || (ontoItself && !survivesCopyOntoItself(from))) {
       return null;
     }
 
@@ -92,10 +93,19 @@ final class ServerCopy {
       }
     }
     // An object that was copied onto itself has left nothing to compare with.
-    if (source.bucket().equals(bucket) && from.path().equals(key)) {
+    if (ontoItself) {
       return new Receipt(Verification.SERVER_COPY, version);
     }
     return compareStored(source, from, key, version);
+  }
+
+  /** Ceph 19 before 19.2.2 reports success, and later discards the object's bytes as garbage. */
+  private boolean survivesCopyOntoItself(Entry object) throws StoreException {
+    if (!bucket.isFaithful()) {
+      // A worker may have had no reply yet to know the server by.
+      reader.head(object.path(), object);
+    }
+    return bucket.isFaithful();
   }
 
   private Copied send(Request copy) throws StoreException {

@@ -1,16 +1,16 @@
 package dev.barge.acceptance;
 
-import dev.barge.testkit.MinioServer;
+import dev.barge.testkit.S3Server;
 import java.util.List;
 import software.amazon.awssdk.core.sync.RequestBody;
 import software.amazon.awssdk.services.s3.model.EncodingType;
 import software.amazon.awssdk.services.s3.model.S3Object;
 
-/** A bucket in the shared MinIO. */
-final class MinioSite extends BucketSite {
-  private final MinioServer server;
+/** A bucket in a real S3 server. */
+final class ServerSite extends BucketSite {
+  final S3Server server;
 
-  MinioSite(MinioServer server, String bucket) {
+  ServerSite(S3Server server, String bucket) {
     super(bucket, server.endpoint(), server.accessKey(), server.secretKey());
     this.server = server;
     server.client().createBucket(request -> request.bucket(bucket));

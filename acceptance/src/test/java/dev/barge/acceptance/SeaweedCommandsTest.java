@@ -1,0 +1,63 @@
+package dev.barge.acceptance;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.barge.testkit.NginxServer;
+import dev.barge.testkit.S3Server;
+import dev.barge.testkit.SeaweedServer;
+import java.io.IOException;
+import java.util.Map;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class SeaweedCommandsTest extends OtherServerContract {
+  @AutoClose private static SeaweedServer server;
+
+  @BeforeAll
+  static void start() throws IOException {
+    server = SeaweedServer.start(Servers.directory("seaweed"));
+  }
+
+  @Override
+  S3Server server() {
+    return server;
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void keysThatItWouldRenameOrHideFailByName(boolean behindProxy) throws Exception {
+    Site source = bucket().with("", ODD_KEYS).with("a/b");
+    String location =
+        "location / { proxy_pass %s; proxy_http_version 1.1; proxy_set_header Host $http_host; }";
+    try (NginxServer proxy =
+        new NginxServer(scratch.resolve("nginx"), location.formatted(server.endpoint()))) {
+      String endpoint =
+          "--dst-conf=fs.s3a.bucket.%s.endpoint=%s"
+              .formatted(
+                  ((BucketSite) site).bucket, behindProxy ? proxy.url("") : server.endpoint());
+      for (int skipped = 0; skipped < 2; skipped++) {
+        Run run = cp(endpoint, source.uri(""), site.uri("t"));
+
+        assertCounts(run, 1 - skipped, skipped, ODD_KEYS.size());
+        assertThat(run.err())
+            .contains(ODD_KEYS)
+            .contains("renames or hides a key with a backslash");
+      }
+    }
+    assertThat(site.tree("")).isEqualTo(Map.of("t/a/b", "a/b"));
+  }
+
+  @Test
+  void aKeyWithOthersBelowItFailsByName() throws IOException {
+    Site source = bucket().with("a", "a/b");
+
+    Run run = cp(source.uri(""), site.uri("t"));
+
+    assertCounts(run, 1, 0, 1);
+    assertThat(run.err()).contains("needs this name for a directory");
+    assertThat(site.leaves("t/")).containsExactly("a/b");
+  }
+}

@@ -1,0 +1,122 @@
+package dev.barge.store.s3;
+
+import dev.barge.http.objects.PageRequest;
+import dev.barge.http.objects.Request;
+import dev.barge.store.Algorithm;
+import dev.barge.store.Attributes;
+import dev.barge.store.Entry;
+import dev.barge.store.Names;
+import dev.barge.store.StoreException;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The keys that a server over a tree of files, such as SeaweedFS, accepts and then stores under
+ * another name or leaves out of listings.
+ */
+final class TreeKeys {
+  private static final List<Shape> SHAPES =
+      List.of(
+          new Shape("a backslash", "\\\\", "a\\b"),
+          new Shape("an empty path component", "(?:^|/)/", "a//b"),
+          new Shape("a \".\" or \"..\" path component", "(?:^|/)\\.\\.?(?:/|\\z)", "a/./b"),
+          new Shape("a directory named .uploads", "(?:^|/)\\.uploads/", ".uploads/b"),
+          new Shape("a directory whose name ends in .versions", "\\.versions/", "a.versions/b"));
+
+  private final Bucket bucket;
+  private final Map<Shape, Boolean> kept = new ConcurrentHashMap<>();
+
+  private record Shape(String description, Pattern pattern, String sample) {
+    Shape(String description, String regex, String sample) {
+      this(description, Pattern.compile(regex), sample);
+    }
+
+    String problem() {
+      return "the server renames or hides a key with " + description;
+    }
+  }
+
+  TreeKeys(Bucket bucket) {
+    this.bucket = bucket;
+  }
+
+  /** For a server that is known to be of this kind. */
+  static @Nullable String problem(String key) {
+    return shapesOf(key).stream().map(Shape::problem).findFirst().orElse(null);
+  }
+
+  /** A proxy may hide the server's name, so an unknown one is tried once with each shape. */
+  void requireKept(String key) throws StoreException {
+    if (bucket.isFaithful()) {
+      return;
+    }
+    for (Shape shape : shapesOf(key)) {
+      if (!kept.containsKey(shape)) {
+        kept.put(shape, keeps(shape, plainParent(key)));
+      }
+      if (Boolean.FALSE.equals(kept.get(shape))) {
+        throw StoreException.invalid(
+            bucket.uri(key), shape.problem() + ". Rename it, or --exclude it.");
+      }
+    }
+  }
+
+  private static List<Shape> shapesOf(String key) {
+    return SHAPES.stream().filter(shape -> shape.pattern().matcher(key).find()).toList();
+  }
+
+  private static String plainParent(String key) {
+    String parent = Names.parent(key);
+    return shapesOf(parent).isEmpty() ? parent : plainParent(parent);
+  }
+
+  /** The sample goes below a work file's name, where no other spelling of it can meet a file. */
+  private boolean keeps(Shape shape, String directory) throws StoreException {
+    ThreadLocalRandom random = ThreadLocalRandom.current();
+    String below =
+        Names.workFile(directory, HexFormat.of().toHexDigits(random.nextLong()), random.nextLong())
+            + "/";
+    String key = below + shape.sample();
+    try {
+      // It comes first so that nothing is written where nothing could be learned.
+      list(below);
+    } catch (StoreException e) {
+      if (e.kind() != StoreException.Kind.DENIED) {
+        throw e;
+      }
+      return true;
+    }
+    bucket.call(
+        Request.object("PUT", key)
+            .headers(bucket.creating(key, Attributes.of(null)))
+            .header("content-md5", Algorithm.MD5.newHasher().finish().base64()));
+    try {
+      return list(below).contains(key);
+    } finally {
+      remove(key);
+    }
+  }
+
+  private List<String> list(String prefix) throws StoreException {
+    PageRequest request = new PageRequest(prefix, false, 10, "", null);
+    return bucket.service().profile().listing().page(bucket, request).entries().stream()
+        .map(Entry::path)
+        .toList();
+  }
+
+  /** A copy needs no right to delete. */
+  private void remove(String key) throws StoreException {
+    try {
+      bucket.call(Request.object("DELETE", key));
+    } catch (StoreException e) {
+      if (e.kind() != StoreException.Kind.DENIED) {
+        throw e;
+      }
+    }
+  }
+}
