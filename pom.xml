@@ -35,6 +35,8 @@
     <module>example</module>
     <module>testkit</module>
     <module>testkit-hadoop2</module>
+    <module>testkit-router34</module>
+    <module>testkit-router33</module>
     <module>testkit-yarn</module>
     <module>testkit-distcp</module>
     <module>acceptance</module>

@@ -127,6 +127,34 @@
     <dependency>
       <!-- The same. -->
       <groupId>dev.barge</groupId>
+      <artifactId>barge-testkit-router33</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <!-- The same. -->
+      <groupId>dev.barge</groupId>
+      <artifactId>barge-testkit-router34</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <!-- The same. -->
+      <groupId>dev.barge</groupId>
       <artifactId>barge-testkit-yarn</artifactId>
       <version>${project.version}</version>
       <type>pom</type>

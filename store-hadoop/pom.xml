@@ -28,7 +28,6 @@
     <dependency>
       <groupId>org.apache.hadoop</groupId>
       <artifactId>hadoop-client-runtime</artifactId>
-      <scope>runtime</scope>
     </dependency>
   </dependencies>
 </project>

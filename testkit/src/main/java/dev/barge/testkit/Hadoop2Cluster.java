@@ -15,7 +15,7 @@ public final class Hadoop2Cluster implements AutoCloseable {
   /** Ends the cluster when its input closes, as it also does if this process is killed. */
   static final String TETHER = "exec 3<&0; \"$@\" & pid=$!; (read -r _ <&3; kill $pid) & wait $pid";
 
-  private static final String LOGGING =
+  static final String LOGGING =
       """
       log4j.rootLogger=INFO,out
       log4j.appender.out=org.apache.log4j.ConsoleAppender

@@ -2,12 +2,15 @@ package dev.barge.store.hadoop;
 
 import dev.barge.store.Headroom;
 import dev.barge.store.Location;
+import dev.barge.store.Names;
 import dev.barge.store.Precondition;
 import dev.barge.store.Preserved;
 import dev.barge.store.Secrets;
 import dev.barge.store.Settings;
 import dev.barge.store.StoreException;
 import java.nio.file.Path;
+import java.util.HexFormat;
+import java.util.concurrent.ThreadLocalRandom;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Options;
 import org.apache.hadoop.hdfs.protocol.ErasureCodingPolicy;
@@ -18,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 /** What the stores in the packages below this one share with the HDFS store. */
 public final class HadoopSupport {
   private static final long LOGOUT_MILLIS = 2000;
+  private static final int MAX_NAME_CODE_POINTS = 50;
 
   private HadoopSupport() {}
 
@@ -126,6 +130,20 @@ public final class HadoopSupport {
   /** Whether a rename was refused because something has the new name. */
   public static boolean isNameTaken(Throwable error) {
     return HdfsErrors.isNameTaken(error);
+  }
+
+  /**
+   * For a file that makes way for its replacement. It is not a work file's name, or a later run
+   * would sweep away the only copy of the old file.
+   */
+  public static String asideName(String path) {
+    String name = Names.last(path);
+    int kept = Math.min(MAX_NAME_CODE_POINTS, name.codePointCount(0, name.length()));
+    return Names.parent(path)
+        + ".barge-old-"
+        + HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong())
+        + "-"
+        + name.substring(0, name.offsetByCodePoints(0, kept));
   }
 
   /** A NameNode can refuse a taken name, but cannot be told which version to replace. */

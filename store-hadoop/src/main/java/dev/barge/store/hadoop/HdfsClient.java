@@ -81,6 +81,7 @@ final class HdfsClient extends DFSClient {
   private final NameNodes nameNodes;
   private final HadoopLogin login;
   private final Delegator delegator;
+  private final Router router;
   private @Nullable DFSClient bulkWriter;
   private final String authority;
   private final RequestGate gate;
@@ -104,6 +105,7 @@ final class HdfsClient extends DFSClient {
     this.login = login;
     this.settings = configuration;
     this.delegator = new Delegator(login, configuration, this::addTokens);
+    this.router = new Router(this, nameNodes.uri(), configuration, gate);
   }
 
   Delegation delegate() throws StoreException {
@@ -121,6 +123,14 @@ final class HdfsClient extends DFSClient {
     if (getKeyProvider() instanceof DelegationTokenIssuer keyServer) {
       keyServer.addDelegationTokens(renewer, tokens);
     }
+  }
+
+  Router router() {
+    return router;
+  }
+
+  RequestGate gate() {
+    return gate;
   }
 
   Configuration settings() {
@@ -256,7 +266,7 @@ final class HdfsClient extends DFSClient {
     call(
         subject,
         () -> {
-          rename(absolute(from), absolute(to), option);
+          router.rename(absolute(from), absolute(to), option);
           return true;
         });
   }
@@ -265,10 +275,13 @@ final class HdfsClient extends DFSClient {
     return call(path, () -> Optional.ofNullable(getFileInfo(absolute(path)))).orElse(null);
   }
 
+  HdfsDataInputStream read(String path) throws StoreException {
+    return call(path, () -> createWrappedInputStream(open(absolute(path))));
+  }
+
   /** The CRC32C of a range's content, found by reading it. */
   Checksum readCrc32c(String path, ByteRange range) throws StoreException {
-    try (HdfsDataInputStream in =
-        call(path, () -> createWrappedInputStream(open(absolute(path))))) {
+    try (HdfsDataInputStream in = read(path)) {
       in.seek(range.offset());
       return Checksum.crc32cOf(in, range.length());
     } catch (IOException e) {

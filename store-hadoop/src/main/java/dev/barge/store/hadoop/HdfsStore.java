@@ -44,6 +44,9 @@ final class HdfsStore implements Store {
   private static final Traits TRAITS =
       Traits.fileSystem(HdfsUpload.MIN_CHUNK_BYTES, new Traits.Requests(2, 6, 3));
 
+  /** A router picks a work file's subcluster by chance. */
+  private static final int MAX_PLACINGS = 30;
+
   private final HdfsClient client;
   private final HdfsWriter writer;
   private final HdfsTrash trash;
@@ -238,11 +241,25 @@ final class HdfsStore implements Store {
     String work = file.newWorkFile();
     try {
       HdfsFileStatus written = writer.write(file, work, content);
+      for (int i = 0; i < MAX_PLACINGS && wouldHideLock(work, file.path()); i++) {
+        writer.delete(work);
+        work = file.newWorkFile();
+        written = writer.write(file, work, content);
+      }
       return writer.publish(file, work, written);
     } catch (StoreException e) {
       writer.discard(work, e);
       throw e;
     }
+  }
+
+  /** A lock must never be missing, as it would be while one from another subcluster replaces it. */
+  private boolean wouldHideLock(String work, String path) throws StoreException {
+    Router router = client.router();
+    return Names.isOfLocks(path)
+        && router.isPresent()
+        && !client.call(
+            path, () -> router.canReplace(HdfsClient.absolute(work), HdfsClient.absolute(path)));
   }
 
   @Override
@@ -290,6 +307,8 @@ final class HdfsStore implements Store {
     HdfsFileStatus status = client.status(directory);
     return status != null
         && status.isDirectory()
+        // A router would remove it from each subcluster where it is empty, and report success.
+        && status.getChildrenNum() <= 0
         && client.call(
             directory,
             () -> {

@@ -1,7 +1,6 @@
 package dev.barge.store.hadoop;
 
 import dev.barge.store.Algorithm;
-import dev.barge.store.ByteRange;
 import dev.barge.store.Checksum;
 import dev.barge.store.Entry;
 import dev.barge.store.Names;
@@ -13,7 +12,6 @@ import dev.barge.store.StoreException;
 import dev.barge.store.Upload;
 import dev.barge.store.Verification;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -35,10 +33,12 @@ final class HdfsUpload implements Upload {
   private final NewFile file;
   private final long chunkBytes;
   private final Set<String> workFiles = ConcurrentHashMap.newKeySet();
-  private @Nullable HdfsFileStatus joined;
+  private @Nullable Joined joined;
 
   /** An earlier run joined the chunks, and ended before it could rename the result. */
   private boolean joinedEarlier;
+
+  private record Joined(String work, HdfsFileStatus status) {}
 
   private HdfsUpload(HdfsClient client, HdfsWriter writer, NewFile file, long chunkBytes) {
     this.client = client;
@@ -52,12 +52,13 @@ final class HdfsUpload implements Upload {
     ErasureCodingPolicy coding =
         writer.layouts().coding(file.path(), file.attributes().preserved());
 
-    if (directory == null || !((FileStatus) directory).isEncrypted()) {
+    if ((directory == null || !((FileStatus) directory).isEncrypted())
+        && !writer.scattersChunks()) {
       long unit =
           writer.layouts().blockBytes(file) * (coding == null ? 1 : coding.getNumDataUnits());
       return new HdfsUpload(client, writer, file, roundUp(MIN_CHUNK_BYTES, unit));
     }
-    // An encryption zone allows no concat, and erasure coding allows no append.
+    // There is no concat in a zone or between subclusters, and erasure coding allows no append.
     return coding == null
         ? new AppendUpload(
             new HdfsAppender(client, writer, file),
@@ -117,16 +118,7 @@ final class HdfsUpload implements Upload {
     HdfsFileStatus status = client.status(part.token());
     return status != null
         && status.getLen() == part.length()
-        && crc32c(part.token(), status).equals(part.crc32c());
-  }
-
-  /** By reading, where the cluster keeps no CRC32C of the content. */
-  private Checksum crc32c(String work, HdfsFileStatus status) throws StoreException {
-    Checksum stored = CompositeCrcs.of(client, work, status);
-    if (stored != null && stored.algorithm() == Algorithm.CRC32C) {
-      return stored;
-    }
-    return client.readCrc32c(work, new ByteRange(0, status.getLen()));
+        && writer.crc32c(part.token(), status).equals(part.crc32c());
   }
 
   @Override
@@ -160,19 +152,47 @@ final class HdfsUpload implements Upload {
     String first = parts.get(0).token();
     if (joined == null) {
       joined =
-          parts.size() == 1 ? writer.requireLength(file, first, file.size()) : join(parts, crc32c);
+          parts.size() == 1
+              ? new Joined(first, writer.requireLength(file, first, file.size()))
+              : join(parts, crc32c);
     }
-    Set<String> superseded = new HashSet<>(workFiles);
-    parts.forEach(part -> superseded.remove(part.token()));
-    for (String work : superseded) {
-      writer.delete(work);
+    for (String work : workFiles) {
+      if (!work.equals(joined.work())) {
+        writer.delete(work);
+      }
     }
-    Receipt receipt = writer.publishParts(file, first, joined);
+    Receipt receipt = writer.publishParts(file, joined.work(), joined.status());
     workFiles.clear();
     return receipt;
   }
 
-  private HdfsFileStatus join(List<Part> parts, Checksum crc32c) throws StoreException {
+  private Joined join(List<Part> parts, Checksum crc32c) throws StoreException {
+    try {
+      Joined whole = new Joined(parts.get(0).token(), concat(parts, crc32c));
+      parts.stream().skip(1).forEach(part -> workFiles.remove(part.token()));
+      return whole;
+    } catch (StoreException e) {
+      if (!Rejoined.isCalledFor(e)) {
+        throw e;
+      }
+      // A snapshot is seldom taken, but a router would refuse the next file too.
+      if (client.router().isPresent()) {
+        writer.noteScatteredChunks();
+      }
+    }
+    parts.forEach(part -> workFiles.add(part.token()));
+    Payload whole =
+        new Rejoined(
+            client.uri(file.path()),
+            parts,
+            crc32c,
+            chunk -> client.read(chunk.token()),
+            client.gate());
+    String work = write(0, whole).token();
+    return new Joined(work, writer.requireLength(file, work, file.size()));
+  }
+
+  private HdfsFileStatus concat(List<Part> parts, Checksum crc32c) throws StoreException {
     String first = parts.get(0).token();
     HdfsFileStatus before = client.status(first);
     // An earlier try may have joined them, and only its reply been lost.
@@ -191,7 +211,7 @@ final class HdfsUpload implements Upload {
     }
     HdfsFileStatus status = writer.requireLength(file, first, file.size());
     Checksum stored =
-        joinedEarlier ? crc32c(first, status) : CompositeCrcs.of(client, first, status);
+        joinedEarlier ? writer.crc32c(first, status) : CompositeCrcs.of(client, first, status);
     if (stored != null && stored.algorithm() == crc32c.algorithm() && !stored.equals(crc32c)) {
       throw StoreException.damaged(client.uri(file.path()), crc32c, stored);
     }

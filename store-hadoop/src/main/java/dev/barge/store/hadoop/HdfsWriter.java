@@ -1,9 +1,12 @@
 package dev.barge.store.hadoop;
 
 import dev.barge.store.Access;
+import dev.barge.store.Algorithm;
 import dev.barge.store.Attribute;
 import dev.barge.store.AttributeText;
 import dev.barge.store.ByteRange;
+import dev.barge.store.Checksum;
+import dev.barge.store.Names;
 import dev.barge.store.NewFile;
 import dev.barge.store.Payload;
 import dev.barge.store.Precondition;
@@ -40,6 +43,7 @@ final class HdfsWriter {
   private final AtomicLong writesStarted = new AtomicLong();
   private final AtomicInteger writesOpen = new AtomicInteger();
   private final Queue<String> undiscarded = new ConcurrentLinkedQueue<>();
+  private volatile boolean scattersChunks;
 
   HdfsWriter(HdfsClient client) {
     this.client = client;
@@ -51,6 +55,15 @@ final class HdfsWriter {
     return layouts;
   }
 
+  /** Whether a router has been seen to put one file's chunks in several subclusters. */
+  boolean scattersChunks() {
+    return scattersChunks;
+  }
+
+  void noteScatteredChunks() {
+    scattersChunks = true;
+  }
+
   long memoryToWrite(String path, long length, Preserved layout) throws StoreException {
     return HadoopSupport.memoryToWrite(Math.min(length, QUEUE_BYTES), layouts.coding(path, layout));
   }
@@ -58,7 +71,7 @@ final class HdfsWriter {
   /** Writes and closes a work file. DataNodes refuse any packet that fails its CRC. */
   HdfsFileStatus write(NewFile file, String work, Payload content) throws StoreException {
     discardLeftovers();
-    DFSOutputStream created = create(file, work, content.length());
+    DFSOutputStream created = createAnywhere(file, work, content.length());
     fill(
         file,
         created,
@@ -66,7 +79,52 @@ final class HdfsWriter {
         content.length(),
         content::writeTo);
     // The client's close() hides some failures of the pipeline.
-    return requireLength(file, work, content.length());
+    return client.router().isPresent()
+        ? requireOwnBytes(file, work, content)
+        : requireLength(file, work, content.length());
+  }
+
+  /**
+   * A router may send a new file's first block, or the call that closes an empty one, to a file
+   * with the same id in another subcluster.
+   */
+  private HdfsFileStatus requireOwnBytes(NewFile file, String work, Payload content)
+      throws StoreException {
+    String uri = client.uri(file.path());
+    if (content.length() == 0
+        && !client.call(file.path(), () -> client.isFileClosed(HdfsClient.absolute(work)))) {
+      throw StoreException.damaged(uri, "an empty file", "an open one");
+    }
+    HdfsFileStatus written = requireLength(file, work, content.length());
+    Checksum sent = content.checksum(Algorithm.CRC32C);
+    Checksum stored = content.length() == 0 ? sent : crc32c(work, written);
+    if (!stored.equals(sent)) {
+      throw StoreException.damaged(uri, sent, stored);
+    }
+    return written;
+  }
+
+  /** By reading, where the cluster keeps no CRC32C of the content. */
+  Checksum crc32c(String work, HdfsFileStatus status) throws StoreException {
+    Checksum stored = CompositeCrcs.of(client, work, status);
+    if (stored != null && stored.algorithm() == Algorithm.CRC32C) {
+      return stored;
+    }
+    return client.readCrc32c(work, new ByteRange(0, status.getLen()));
+  }
+
+  private DFSOutputStream createAnywhere(NewFile file, String work, long length)
+      throws StoreException {
+    try {
+      return create(file, work, length);
+    } catch (StoreException e) {
+      if (e.kind() != StoreException.Kind.NOT_FOUND || !client.router().isPresent()) {
+        throw e;
+      }
+      client.call(
+          file.path(), () -> client.router().spread(HdfsClient.absolute(Names.parent(work))));
+      return create(file, work, length);
+    }
   }
 
   private DFSOutputStream create(NewFile file, String work, long length) throws StoreException {

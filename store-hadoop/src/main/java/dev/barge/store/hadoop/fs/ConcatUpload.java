@@ -3,6 +3,7 @@ package dev.barge.store.hadoop.fs;
 import static dev.barge.store.hadoop.fs.VolumeErrors.during;
 
 import dev.barge.store.Algorithm;
+import dev.barge.store.ByteRange;
 import dev.barge.store.Checksum;
 import dev.barge.store.Entry;
 import dev.barge.store.Names;
@@ -13,6 +14,7 @@ import dev.barge.store.Receipt;
 import dev.barge.store.StoreException;
 import dev.barge.store.Upload;
 import dev.barge.store.Verification;
+import dev.barge.store.hadoop.Rejoined;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HexFormat;
@@ -38,6 +40,10 @@ final class ConcatUpload implements Upload {
   private final @Nullable Part earlierFirst;
 
   private volatile @Nullable Boolean joinedEarlier;
+
+  /** The work file that took the parts' bytes, if concat refused them. */
+  private @Nullable Part rejoined;
+
   private @Nullable Receipt receipt;
 
   ConcatUpload(
@@ -137,7 +143,8 @@ final class ConcatUpload implements Upload {
     return receipt;
   }
 
-  private Receipt joinAndPublish(List<Part> parts, Checksum crc32c) throws IOException {
+  private Receipt joinAndPublish(List<Part> chunks, Checksum crc32c) throws IOException {
+    List<Part> parts = rejoined == null ? chunks : List.of(rejoined);
     Entry first = volume.status(parts.get(0).token());
     if (first == null) {
       return workFiles.publishedEarlier(file, crc32c);
@@ -149,7 +156,15 @@ final class ConcatUpload implements Upload {
       // Nobody saw that concat end.
       whole = workFiles.require(file, first, crc32c);
     } else {
-      whole = join(first, parts, crc32c);
+      try {
+        whole = join(first, parts, crc32c);
+      } catch (IOException e) {
+        if (!Rejoined.isCalledFor(e)) {
+          throw e;
+        }
+        rejoined = write(0, rejoin(parts, crc32c));
+        return joinAndPublish(chunks, crc32c);
+      }
     }
     for (String work : written) {
       if (!work.equals(first.path())) {
@@ -157,6 +172,24 @@ final class ConcatUpload implements Upload {
       }
     }
     return workFiles.publish(file, whole);
+  }
+
+  /** The first part's file may have taken some of the others before the refusal. */
+  private Payload rejoin(List<Part> parts, Checksum crc32c) throws IOException {
+    Entry first = volume.status(parts.get(0).token());
+    return new Rejoined(
+        workFiles.uri(file),
+        parts,
+        crc32c,
+        part -> {
+          long offset = parts.indexOf(part) * partBytes;
+          return first != null && offset < first.size()
+              ? volume.open(first, new ByteRange(offset, part.length()))
+              : volume.open(
+                  workFiles.requireLength(file, part.token(), part.length()),
+                  new ByteRange(0, part.length()));
+        },
+        workFiles.gate());
   }
 
   private WorkFiles.Checked join(Entry first, List<Part> parts, Checksum crc32c)

@@ -12,13 +12,16 @@ import dev.barge.store.hadoop.Appender.Bytes;
 import dev.barge.store.hadoop.BlockHosts;
 import dev.barge.store.hadoop.CompositeCrcs;
 import dev.barge.store.hadoop.Delegator;
+import dev.barge.store.hadoop.DirectoryPages;
 import dev.barge.store.hadoop.HadoopLogin;
 import dev.barge.store.hadoop.HadoopSupport;
 import dev.barge.store.hadoop.Inode;
+import dev.barge.store.hadoop.Router;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InterruptedIOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -38,6 +41,7 @@ import org.apache.hadoop.fs.permission.FsCreateModes;
 import org.apache.hadoop.fs.permission.FsPermission;
 import org.apache.hadoop.hdfs.DistributedFileSystem;
 import org.apache.hadoop.hdfs.DistributedFileSystem.HdfsDataOutputStreamBuilder;
+import org.apache.hadoop.hdfs.ViewDistributedFileSystem;
 import org.apache.hadoop.hdfs.client.HdfsDataOutputStream;
 import org.apache.hadoop.io.IOUtils;
 import org.jspecify.annotations.Nullable;
@@ -57,6 +61,10 @@ final class HadoopVolume implements Volume {
   private final Leases leases;
   private final Delegator delegator;
   private final BlockHosts hosts;
+
+  /** Null unless this is one HDFS namespace. */
+  private final @Nullable Router router;
+
   private final Semaphore calls = new Semaphore(MAX_CALLS_IN_FLIGHT);
   private volatile boolean lacksCrcs;
 
@@ -71,6 +79,10 @@ final class HadoopVolume implements Volume {
     this.configuration = configuration;
     this.gate = gate;
     this.umask = FsPermission.getUMask(configuration);
+    this.router =
+        files instanceof DistributedFileSystem hdfs && !(files instanceof ViewDistributedFileSystem)
+            ? new Router(hdfs.getClient(), hdfs.getUri(), configuration, gate)
+            : null;
     this.leases = new Leases(files);
     this.delegator = new Delegator(login, configuration, files::addDelegationTokens);
     this.hosts =
@@ -179,7 +191,27 @@ final class HadoopVolume implements Volume {
 
   @Override
   public Pages list(String directory) {
-    return new HadoopPages(this, directory);
+    if (router == null) {
+      return new HadoopPages(this, directory);
+    }
+    DirectoryPages pages = router.list(absolute(directory));
+    return () -> {
+      if (!pages.hasNext()) {
+        return null;
+      }
+      List<Entry> page = new ArrayList<>();
+      for (DirectoryPages.Child child : call(pages::next)) {
+        if (child.name().isEmpty()) {
+          throw new ParentNotDirectoryException("It is not a directory");
+        }
+        page.add(HadoopEntries.entry(directory + child.name(), (FileStatus) child.status()));
+      }
+      return page;
+    };
+  }
+
+  private String absolute(String path) {
+    return path(path).toUri().getPath();
   }
 
   /** Only a listing with locations tells which of HDFS's files are open. */
@@ -212,6 +244,11 @@ final class HadoopVolume implements Volume {
   @Override
   public boolean isHdfs(String path) {
     return files instanceof DistributedFileSystem;
+  }
+
+  @Override
+  public boolean isBehindRouter(String path) {
+    return router != null && router.isPresent();
   }
 
   @Override
@@ -308,7 +345,19 @@ final class HadoopVolume implements Volume {
     } else if (HadoopSupport.mustReplicate(layout.preserved())) {
       builder.replicate();
     }
-    return (layout.durable() ? builder.syncBlock() : builder).build();
+    if (layout.durable()) {
+      builder.syncBlock();
+    }
+    try {
+      return builder.build();
+    } catch (FileNotFoundException e) {
+      if (router == null
+          || !router.isPresent()
+          || !router.spread(work.getParent().toUri().getPath())) {
+        throw e;
+      }
+      return builder.build();
+    }
   }
 
   private FsPermission permission(int mode) {
@@ -354,7 +403,10 @@ final class HadoopVolume implements Volume {
 
   @Override
   public void renameAtomically(String from, String to, Options.Rename option) throws IOException {
-    run(() -> ((DistributedFileSystem) files).rename(path(from), path(to), option));
+    run(
+        router != null
+            ? () -> router.rename(absolute(from), absolute(to), option)
+            : () -> ((DistributedFileSystem) files).rename(path(from), path(to), option));
   }
 
   @Override

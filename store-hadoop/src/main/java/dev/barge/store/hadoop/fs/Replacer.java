@@ -11,8 +11,6 @@ import dev.barge.store.StoreException.Kind;
 import dev.barge.store.hadoop.HadoopSupport;
 import java.io.FileNotFoundException;
 import java.io.IOException;
-import java.util.HexFormat;
-import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,11 +19,6 @@ import org.jspecify.annotations.Nullable;
  * not arrive.
  */
 final class Replacer {
-  /** Not a work file's name, or a later run would sweep away the only copy of the old file. */
-  private static final String ASIDE_PREFIX = ".barge-old-";
-
-  private static final int MAX_NAME_CODE_POINTS = 50;
-
   private final Volume volume;
   private final String root;
   private final Versions versions;
@@ -170,7 +163,7 @@ final class Replacer {
   }
 
   private void swap(String work, String path) throws IOException {
-    String aside = aside(path);
+    String aside = HadoopSupport.asideName(path);
     boolean movedAside = false;
     try {
       rename(path, aside);
@@ -230,15 +223,5 @@ final class Replacer {
             + aside
             + ".",
         failure);
-  }
-
-  private static String aside(String path) {
-    String name = Names.last(path);
-    int kept = Math.min(MAX_NAME_CODE_POINTS, name.codePointCount(0, name.length()));
-    return Names.parent(path)
-        + ASIDE_PREFIX
-        + HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong())
-        + "-"
-        + name.substring(0, name.offsetByCodePoints(0, kept));
   }
 }

@@ -219,6 +219,12 @@ final class ViewVolume implements Volume {
   }
 
   @Override
+  public boolean isBehindRouter(String path) throws IOException {
+    Mounted real = file(path);
+    return real.volume().isBehindRouter(real.path());
+  }
+
+  @Override
   public @Nullable Checksum crc(String path) throws IOException {
     Mounted real = file(path);
     return real.volume().crc(real.path());

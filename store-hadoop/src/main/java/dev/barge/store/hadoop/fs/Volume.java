@@ -93,6 +93,9 @@ public interface Volume extends Closeable {
   /** Whether the file is in HDFS, which checks what it reads and joins files without copying. */
   boolean isHdfs(String path) throws IOException;
 
+  /** Whether the file is reached through the router of a federation. */
+  boolean isBehindRouter(String path) throws IOException;
+
   /** The CRC of the file's content, if the file system has one. */
   @Nullable Checksum crc(String path) throws IOException;
 

@@ -399,8 +399,8 @@ public final class VolumeStore implements Store {
 
   @Override
   public boolean rename(String from, String to) throws StoreException {
-    // Only HDFS is sure to refuse a taken name.
-    if (!during(uri(to), () -> volume.isHdfs(to))) {
+    // Only a NameNode is sure to refuse a taken name.
+    if (!during(uri(to), () -> volume.isHdfs(to) && !volume.isBehindRouter(to))) {
       requireNoFile(to);
     }
     try {

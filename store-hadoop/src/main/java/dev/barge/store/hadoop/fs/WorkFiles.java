@@ -49,6 +49,10 @@ final class WorkFiles {
     this.gate = gate;
   }
 
+  RequestGate gate() {
+    return gate;
+  }
+
   String uri(NewFile file) {
     return root + file.path();
   }
@@ -91,6 +95,11 @@ final class WorkFiles {
 
   Checked write(NewFile file, String work, Payload content) throws IOException {
     Verification how = create(file, work, content);
+    // A router may take a new file for one with the same id in another subcluster.
+    boolean routed = volume.isBehindRouter(work);
+    if (routed && content.length() == 0 && volume.isOpen(work)) {
+      throw StoreException.damaged(uri(file), "an empty file", "an open one");
+    }
     Entry written = requireLength(file, work, content.length());
     if (file.attributes().preserved().unmetBy(written.listed()).contains(Attribute.EC)) {
       throw Attribute.EC.cannotKeep(
@@ -98,7 +107,7 @@ final class WorkFiles {
           "a file written this way gets its directory's policy, which is another. Write to hdfs://,"
               + " or run again if this job gives the directory that policy, which it does last.");
     }
-    return how != Verification.NONE
+    return how != Verification.NONE && !(routed && how == Verification.DATANODE_CRC)
         ? new Checked(written, how)
         : require(file, written, content.checksum(Algorithm.CRC32C));
   }

@@ -21,6 +21,7 @@ import dev.barge.store.Verification;
 import dev.barge.store.hadoop.Appender.Bytes;
 import dev.barge.store.hadoop.HadoopSupport;
 import dev.barge.store.hadoop.Inode;
+import dev.barge.store.hadoop.Subclusters;
 import dev.barge.store.hadoop.fs.Once;
 import dev.barge.store.hadoop.fs.Trash;
 import dev.barge.store.hadoop.fs.Volume;
@@ -54,6 +55,7 @@ final class WebHdfsVolume implements Volume {
   private final int umask;
   private final Once<Json> serverDefaults = new Once<>();
   private final Once<Boolean> hasAtomicRename = new Once<>();
+  private volatile boolean router;
 
   private WebHdfsVolume(
       WebClient client, Configuration configuration, boolean secure, RequestGate gate) {
@@ -138,9 +140,17 @@ final class WebHdfsVolume implements Volume {
                 .json(Request.of("GET", "GETSERVERDEFAULTS", ""))
                 .object("FsServerDefaults");
           } catch (WebErrors.BadRequest e) {
+            // A router knows the operation and declines it, where an old server does not know it.
+            router = StoreException.summary(e).endsWith("GETSERVERDEFAULTS is not supported");
             return Json.parse(Json.write(Map.of()));
           }
         });
+  }
+
+  @Override
+  public boolean isBehindRouter(String path) throws IOException {
+    serverDefaults();
+    return router;
   }
 
   @Override
@@ -188,9 +198,12 @@ final class WebHdfsVolume implements Volume {
 
   @Override
   public void renameAtomically(String from, String to, Options.Rename option) throws IOException {
-    client.run(
-        Request.of("PUT", "RENAME", from, "destination", "/" + to, "renameoptions", option.name()),
-        null);
+    Subclusters subclusters = new WebSubclusters(client, reader);
+    if (isBehindRouter(to)) {
+      subclusters.renameAcross(from, to, option);
+    } else {
+      subclusters.renameWithin(from, to, option);
+    }
   }
 
   /**

@@ -6,21 +6,29 @@ import dev.barge.store.Entry;
 import dev.barge.store.Names;
 import dev.barge.store.StoreException;
 import dev.barge.store.StoreException.Kind;
+import dev.barge.store.hadoop.DirectoryPages;
 import dev.barge.store.hadoop.fs.Volume;
 import dev.barge.store.hadoop.webhdfs.WebClient.Request;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.apache.hadoop.fs.ParentNotDirectoryException;
 import org.jspecify.annotations.Nullable;
 
 /** A directory's entries: in pages, or all at once from servers older than Hadoop 2.8. */
 final class WebPages implements Volume.Pages {
+  /** A listing that fits in one of a NameNode's pages loses nothing. */
+  private static final int USUAL_PAGE_ENTRIES = 1000;
+
   private final WebClient client;
   private final String directory;
   private final PageChain chain = new PageChain();
   private @Nullable String after = "";
+  private long childrenAtFirst;
+  private long listed;
+  private long directories;
 
   WebPages(WebClient client, String directory) {
     this.client = client;
@@ -44,22 +52,75 @@ final class WebPages implements Volume.Pages {
       if (!start.isEmpty()) {
         throw e;
       }
+      long children = childCount(path);
       List<Entry> all = entries(whole(path));
+      requireAll(path, children, all.size(), all.stream().filter(Entry::isDirectory).count());
       after = null;
       return all;
     }
-    boolean more = !listing.required("remainingEntries").equals("0");
+    long remaining = Long.parseLong(listing.required("remainingEntries"));
+    boolean more = remaining != 0;
     List<Entry> page = entries(listing.object("partialListing"));
     String last =
         page.isEmpty() ? start : Names.withoutSlash(Names.last(page.get(page.size() - 1).path()));
     if (more && last.equals(start)) {
       throw new IOException("The server's listing does not advance");
     }
+    // HttpFS, which may have a router behind it, says 1 for any number.
+    if (start.isEmpty() && remaining == 1) {
+      childrenAtFirst = childCount(path);
+    }
+    long listedNow = listed + page.size();
+    long directoriesNow = directories + page.stream().filter(Entry::isDirectory).count();
     if (more) {
       chain.add(directory, page, last);
+    } else {
+      requireAll(path, childrenAtFirst, listedNow, directoriesNow);
     }
+    listed = listedNow;
+    directories = directoriesNow;
     after = more ? last : null;
     return page;
+  }
+
+  /** 0 if the server does not tell. */
+  private long childCount(String path) throws IOException {
+    Json status = client.json(Request.of("GET", "GETFILESTATUS", path)).object("FileStatus");
+    return Long.parseLong(Objects.toString(status.text("childrenNum"), "0"));
+  }
+
+  /** Only the directory's own count shows what {@link DirectoryPages an old router} has dropped. */
+  private void requireAll(String path, long childrenBefore, long entries, long subdirectories)
+      throws IOException {
+    if (entries >= childrenBefore) {
+      return;
+    }
+    long childrenAfter = childCount(path);
+    long missing = Math.min(childrenBefore, childrenAfter) - entries;
+    if (missing <= 0) {
+      return;
+    }
+    if (childrenAfter != childrenBefore) {
+      throw new IOException("it changes too fast to show that the server's listing is whole");
+    }
+    // A router counts a subdirectory once for each subcluster that has it.
+    boolean explained =
+        subdirectories > 0
+            && missing % subdirectories == 0
+            && (childrenAfter <= USUAL_PAGE_ENTRIES || missing / subdirectories < subdirectories);
+    if (!explained && !(subdirectories > 0 && isOfHadoop34(path))) {
+      throw DirectoryPages.namesLeftOut(client.uri(Request.of("GET", "LISTSTATUS", path)));
+    }
+  }
+
+  /** This operation came with the release whose routers drop no names. */
+  private boolean isOfHadoop34(String path) throws IOException {
+    try {
+      client.run(Request.of("GET", "GETFILELINKSTATUS", path), null);
+      return true;
+    } catch (WebErrors.BadRequest e) {
+      return false;
+    }
   }
 
   /** It can be longer than any other reply may be. */

@@ -1,0 +1,20 @@
+package dev.barge.acceptance;
+
+import dev.barge.testkit.HdfsRouter.Release;
+import java.io.IOException;
+import org.junit.jupiter.api.Test;
+
+class OldRouterCommandsTest extends CommandContract {
+  @Override
+  Site newSite() throws IOException {
+    return Federation.site(Release.V3_3, "random");
+  }
+
+  /** Of a directory in several subclusters, a router sets the time in only one. */
+  @Override
+  @Test
+  void preservedAttributesComeBackAndSoDoChangesToThem() throws IOException {
+    site = Federation.site(Release.V3_3, "single");
+    super.preservedAttributesComeBackAndSoDoChangesToThem();
+  }
+}

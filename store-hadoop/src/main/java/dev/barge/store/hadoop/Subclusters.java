@@ -1,0 +1,106 @@
+package dev.barge.store.hadoop;
+
+import dev.barge.store.StoreException;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.hadoop.fs.FileAlreadyExistsException;
+import org.apache.hadoop.fs.Options;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The namespaces behind a router, over which one directory's files may be spread. A router renames
+ * a file inside its subcluster, blind to what has the new name in the others. Readers would then
+ * get either file.
+ */
+public interface Subclusters {
+  /**
+   * Where something is.
+   *
+   * @param blockPool stands for its subcluster; null if it has no block to tell by
+   */
+  record Place(boolean isDirectory, @Nullable String blockPool) {
+    boolean isWith(@Nullable Place other) {
+      return blockPool != null && other != null && blockPool.equals(other.blockPool);
+    }
+  }
+
+  /** Null if nothing is there. */
+  @Nullable Place find(String path) throws IOException;
+
+  /** The router's own rename. */
+  void renameWithin(String from, String to, Options.Rename option) throws IOException;
+
+  void remove(String path) throws IOException;
+
+  /** Whether a file can be renamed to this name in one step. */
+  default boolean canReplace(String from, String to) throws IOException {
+    Place taken = find(to);
+    return taken == null || taken.isWith(find(from));
+  }
+
+  /** Refuses a name that any subcluster has, or else frees it in all. */
+  default void renameAcross(String from, String to, Options.Rename option) throws IOException {
+    Place taken = find(to);
+    if (taken == null) {
+      renameWithin(from, to, option);
+      return;
+    }
+    // After a reply was lost, what has the name is the file itself.
+    Place moving = find(from);
+    if (moving == null) {
+      throw new FileNotFoundException(from);
+    }
+    if (taken.isDirectory() || option != Options.Rename.OVERWRITE) {
+      throw new FileAlreadyExistsException(to + " already exists");
+    }
+    if (taken.isWith(moving)) {
+      renameWithin(from, to, option);
+    } else {
+      swap(from, to);
+    }
+  }
+
+  private void swap(String from, String to) throws IOException {
+    List<String> old = new ArrayList<>();
+    try {
+      do {
+        old.add(HadoopSupport.asideName(to));
+        renameWithin(to, old.get(old.size() - 1), Options.Rename.NONE);
+      } while (find(to) != null);
+      renameWithin(from, to, Options.Rename.NONE);
+    } catch (IOException e) {
+      putBack(old.get(0), to, e);
+      throw e;
+    }
+    for (String aside : old) {
+      remove(aside);
+    }
+  }
+
+  private void putBack(String aside, String path, IOException failure) throws StoreException {
+    boolean interrupted = Thread.interrupted();
+    try {
+      if (find(aside) == null) {
+        return;
+      }
+      if (find(path) == null) {
+        renameWithin(aside, path, Options.Rename.NONE);
+        return;
+      }
+    } catch (IOException e) {
+      failure.addSuppressed(e);
+    } finally {
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
+    }
+    throw new StoreException(
+        StoreException.Kind.FAILED,
+        path,
+        "cannot be replaced: %s. If the old file is missing, it is kept as %s."
+            .formatted(StoreException.summary(failure), aside),
+        failure);
+  }
+}

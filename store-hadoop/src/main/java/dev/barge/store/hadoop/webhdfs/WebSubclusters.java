@@ -1,0 +1,43 @@
+package dev.barge.store.hadoop.webhdfs;
+
+import dev.barge.http.Json;
+import dev.barge.store.Entry;
+import dev.barge.store.hadoop.Subclusters;
+import dev.barge.store.hadoop.webhdfs.WebClient.Request;
+import java.io.IOException;
+import java.util.List;
+import org.apache.hadoop.fs.Options;
+import org.jspecify.annotations.Nullable;
+
+/** What is behind a router's WebHDFS. */
+record WebSubclusters(WebClient client, WebReader reader) implements Subclusters {
+  @Override
+  public @Nullable Place find(String path) throws IOException {
+    Entry entry = reader.status(path);
+    if (entry == null) {
+      return null;
+    }
+    if (!entry.isFile() || entry.size() == 0) {
+      return new Place(entry.isDirectory(), null);
+    }
+    List<Json> blocks =
+        client
+            .json(Request.of("GET", "GET_BLOCK_LOCATIONS", path, "length", "1"))
+            .object("LocatedBlocks")
+            .objects("locatedBlocks");
+    return new Place(
+        false, blocks.isEmpty() ? null : blocks.get(0).object("block").text("blockPoolId"));
+  }
+
+  @Override
+  public void renameWithin(String from, String to, Options.Rename option) throws IOException {
+    client.run(
+        Request.of("PUT", "RENAME", from, "destination", "/" + to, "renameoptions", option.name()),
+        null);
+  }
+
+  @Override
+  public void remove(String path) throws IOException {
+    client.run(Request.of("DELETE", "DELETE", path, "recursive", "false"), null);
+  }
+}
