@@ -146,6 +146,18 @@ class AzureCredentialsTest extends AzureFixture {
   }
 
   @Test
+  void aCachedTokenEndsWhenItSaysAndNotAfterItsFullLife() throws IOException {
+    startEntra();
+    settings.put("account.oauth.provider.type", PROVIDERS + "MsiTokenProvider");
+    settings.put("account.oauth2.msi.endpoint", entra.url("/metadata/identity/oauth2/token"));
+    entra.ageSeconds = entra.lifeSeconds;
+
+    assertCounts(run("cp", local().with("f")), 1, 0, 0);
+
+    assertThat(entra.issued).hasSameSizeAs(proxy.takeOperations());
+  }
+
+  @Test
   void aWrongSecretIsRefusedInEntrasWordsAfterOneTry() throws IOException {
     startEntra();
     useSecret("wrong-secret");

@@ -26,6 +26,10 @@ import java.util.stream.IntStream;
  */
 final class AzureHierarchy implements AzureProxy.Rule {
   private static final String METADATA = "x-ms-meta-";
+
+  /** Azure allows 63, among which it counts the account and the container. */
+  private static final int MAX_COMPONENTS = 61;
+
   static final String RENAME_SOURCE = "x-ms-rename-source";
 
   private final AzureSite flat;
@@ -39,7 +43,9 @@ final class AzureHierarchy implements AzureProxy.Rule {
 
   @Override
   public Reply answer(Call call, Server next) throws IOException, InterruptedException {
-    if (call.blob().endsWith("/") || call.blob().contains("//")) {
+    if (call.blob().endsWith("/")
+        || call.blob().contains("//")
+        || call.blob().split("/", -1).length > MAX_COMPONENTS) {
       return Reply.error(400, "InvalidUri");
     }
     if (call.operation().startsWith("PUT block") && writtenByAbfs.contains(call.blob())) {

@@ -2,10 +2,13 @@ package dev.barge.acceptance;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.azure.storage.blob.models.BlobHttpHeaders;
 import dev.barge.acceptance.AzureProxy.Reply;
+import dev.barge.store.Algorithm;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.HexFormat;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -189,5 +192,27 @@ class AzureHierarchyTest extends CommandContract {
     site.with("t/" + name);
     hierarchy.writtenByAbfs.add("t/" + name);
     return bucket();
+  }
+
+  @Test
+  void aNameThatIsTooDeepFailsWithTheLimit() throws IOException {
+    Site source = local().with("d/".repeat(59) + "fits", "d/".repeat(60) + "deep");
+
+    Run run = cp(source.uri(""), site.uri("t"));
+
+    assertCounts(run, 1, 0, 1);
+    assertThat(run.err()).contains("d/deep", "at most 61 components");
+  }
+
+  /** The Data Lake API and NFS leave no blocks to see, and store any MD5 that they are given. */
+  @Test
+  void anMd5ThatIsOnlyAClientsClaimProvesNothing() throws IOException {
+    Site source = local();
+    source.put("f", "AAAA");
+    site.put("t/f", "BBBB");
+    byte[] stale = HexFormat.of().parseHex(Algorithm.MD5.of(source.bytes("f")).hex());
+    ((AzureSite) site).blob("t/f").setHttpHeaders(new BlobHttpHeaders().setContentMd5(stale));
+
+    assertThat(verify(source.uri(""), site.uri("t")).exits(1).count("different")).isOne();
   }
 }

@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.net.Socket;
 import java.net.URLDecoder;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -31,6 +32,10 @@ final class AzureTokenMock implements AzureProxy.Rule, AutoCloseable {
   final List<String> issued = new CopyOnWriteArrayList<>();
   final AtomicInteger asked = new AtomicInteger();
   volatile int lifeSeconds = 3600;
+
+  /** The metadata service hands out a cached token with the life that it had when it was new. */
+  volatile int ageSeconds;
+
   volatile String assertion = UUID.randomUUID().toString();
 
   private final Set<String> valid = ConcurrentHashMap.newKeySet();
@@ -75,8 +80,12 @@ final class AzureTokenMock implements AzureProxy.Rule, AutoCloseable {
       valid.add("Bearer " + token);
       // Only the newer endpoint gives the life as a number.
       String life = head.target().contains("/v2.0/") ? "" + lifeSeconds : "\"" + lifeSeconds + "\"";
+      long end = Instant.now().getEpochSecond() + lifeSeconds - ageSeconds;
+      String endField = head.target().contains("/v2.0/") ? "" : ",\"expires_on\":\"" + end + "\"";
       connection.reply(
-          200, Map.of(), "{\"access_token\":\"" + token + "\",\"expires_in\":" + life + "}");
+          200,
+          Map.of(),
+          "{\"access_token\":\"" + token + "\",\"expires_in\":" + life + endField + "}");
     }
   }
 

@@ -132,8 +132,10 @@ class GcsCredentialsTest extends GcsFixture {
         "fs.gs.auth.refresh.token=1//refresh-token");
   }
 
-  @Test
-  void theDefaultIsTheNamedFileThenGcloudsThenTheMachine() throws IOException {
+  @ParameterizedTest
+  @ValueSource(strings = {".config/gcloud", "AppData/Roaming/gcloud"})
+  void theDefaultIsTheNamedFileThenGcloudsThenTheMachine(String gcloud) throws IOException {
+    environment.put("APPDATA", scratch + "/AppData/Roaming");
     assertThat(list().exits(2).err()).contains("no credentials", "GOOGLE_APPLICATION_CREDENTIALS");
     assertThat(cloud.requests().count()).isZero();
 
@@ -141,7 +143,7 @@ class GcsCredentialsTest extends GcsFixture {
     assertListsAs(GcsAccounts.MACHINE);
 
     Files.writeString(
-        Files.createDirectories(scratch.resolve(".config/gcloud"))
+        Files.createDirectories(scratch.resolve(gcloud))
             .resolve("application_default_credentials.json"),
         """
         {"type": "authorized_user", "client_id": "client", "client_secret": "client-secret",

@@ -15,6 +15,7 @@ import static org.assertj.core.api.Assertions.entry;
 
 import dev.barge.testkit.s3.Fault;
 import dev.barge.testkit.s3.FaultRule;
+import dev.barge.testkit.s3.Operation;
 import dev.barge.testkit.s3.Quirk;
 import java.io.IOException;
 import java.util.Base64;
@@ -22,6 +23,8 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class GcsObjectsTest extends GcsFixture {
   private static final String CLASS = "-Dfs.gs.create.storage.class=";
@@ -261,5 +264,23 @@ class GcsObjectsTest extends GcsFixture {
 
     assertThat(cloud.requests().count(ABORT_MULTIPART_UPLOAD)).isOne();
     assertThat(data.tree("")).isEqualTo(source.tree(""));
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aPublicObjectsCopyHasACacheControlOnlyIfTheObjectDoes(boolean withKey) throws IOException {
+    String same = withKey ? "no-cache, no-store, max-age=0" : "public, max-age=3600";
+    dialect.servePublicly(withKey);
+    data.with("t/none");
+    FakeSite amazon = bucket();
+
+    assertCounts(cp(data.uri("t"), amazon.uri("1")), 1, 0, 0);
+    assertThat(cloud.requests().count(Operation.HEAD_OBJECT)).isZero();
+    cloud.put("data", "t/own", new byte[1], Map.of("cache-control", same));
+    assertCounts(cp(data.uri("t"), amazon.uri("2")), 2, 0, 0);
+
+    assertThat(fake().headers(amazon.bucket, "1/none")).doesNotContainKey("cache-control");
+    assertThat(fake().headers(amazon.bucket, "2/none")).doesNotContainKey("cache-control");
+    assertThat(fake().headers(amazon.bucket, "2/own")).containsEntry("cache-control", same);
   }
 }

@@ -51,13 +51,16 @@ record BlobChecksums(@Nullable Seal seal, @Nullable Checksum md5) {
         : new BlobChecksums(null, md5);
   }
 
-  /** To call two files equal by, with no byte read. Only an archived blob need not show blocks. */
-  List<Checksum> proven(@Nullable BlockList committed, boolean archived) {
+  /**
+   * To call two files equal by, with no byte read. Only an archived blob need not show blocks. In a
+   * hierarchical account, a file that came by the Data Lake API or NFS shows none either.
+   */
+  List<Checksum> proven(@Nullable BlockList committed, boolean archived, boolean hierarchical) {
     if (committed == null && !archived) {
       return List.of();
     }
     BlobChecksums left = against(committed);
-    boolean putWhole = committed != null && committed.blocks().isEmpty();
+    boolean putWhole = !hierarchical && committed != null && committed.blocks().isEmpty();
     return left.seal != null || putWhole ? left.claimed() : List.of();
   }
 }

@@ -9,7 +9,20 @@ final class BlobNames {
   private static final int MAX_CHARACTERS = 1024;
   private static final int MAX_SEGMENTS = 254;
 
+  /** In an account with a hierarchical namespace, which an empty listing does not reveal. */
+  private static final int MAX_HIERARCHICAL_SEGMENTS = 61;
+
   private BlobNames() {}
+
+  /** A failure for a name that the server has refused, with the likely cause if that is depth. */
+  static StoreException explain(StoreException refusal, String name) {
+    return name.split("/", -1).length <= MAX_HIERARCHICAL_SEGMENTS
+        ? refusal
+        : refusal.adding(
+            "With a hierarchical namespace, a name has at most "
+                + MAX_HIERARCHICAL_SEGMENTS
+                + " components.");
+  }
 
   /** Why Azure would refuse or change this name, or null. */
   static @Nullable String problem(String name) {

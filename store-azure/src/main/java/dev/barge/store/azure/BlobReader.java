@@ -19,6 +19,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds and reads blobs. */
 final class BlobReader {
+  /** Only a hierarchical account sends it. */
+  private static final String RESOURCE_TYPE = "x-ms-resource-type";
+
   private final Container container;
   private final BlobListing listing;
 
@@ -123,7 +126,7 @@ final class BlobReader {
 
   /** Whether these are the headers of a directory in a hierarchical account. */
   static boolean isRealDirectory(Map<String, String> headers) {
-    return "directory".equals(headers.get("x-ms-resource-type"));
+    return "directory".equals(headers.get(RESOURCE_TYPE));
   }
 
   /** The headers of a blob, which must be the listed version. */
@@ -164,7 +167,10 @@ final class BlobReader {
     return checksums.claimed().isEmpty()
         ? claimed
         : new Details(
-            checksums.proven(committedBlocks(file, headers), isArchived(headers)),
+            checksums.proven(
+                committedBlocks(file, headers),
+                isArchived(headers),
+                /* hierarchical= */ headers.containsKey(RESOURCE_TYPE)),
             claimed.attributes(),
             claimed.tagged());
   }

@@ -106,7 +106,8 @@ final class Container implements RemoteBucket {
     }
     clock.heard(response.header("date"));
     if (response.status() >= 300) {
-      throw explain(request, AzureErrors.of(response, errorBody(response)));
+      StoreException failure = explain(request, AzureErrors.of(response, errorBody(response)));
+      throw response.status() == 400 ? BlobNames.explain(failure, request.subject) : failure;
     }
     credentials.accepted();
     return response;

@@ -3,6 +3,7 @@ package dev.barge.store.azure;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.barge.http.Body;
+import dev.barge.http.HttpDates;
 import dev.barge.http.Json;
 import dev.barge.http.Origin;
 import dev.barge.http.Response;
@@ -115,10 +116,22 @@ final class TokenService implements AutoCloseable {
       if (!token.matches("[!-~]+")) {
         throw new IOException("The reply's access_token is not a token");
       }
-      return new Token(token, Long.parseLong(reply.required("expires_in")));
+      return new Token(token, lifeSeconds(reply, response));
     } catch (IOException | NumberFormatException e) {
       throw route.explain(name(), e, "Check the token endpoint.");
     }
+  }
+
+  /** A token from the metadata service's cache comes with the life that it had when it was new. */
+  private static long lifeSeconds(Json reply, Response response) throws IOException {
+    long life = Long.parseLong(reply.required("expires_in"));
+    String end = reply.text("expires_on");
+    if (end == null || !end.matches("\\d{1,18}")) {
+      return life;
+    }
+    long sent = HttpDates.millis(response.header("date"));
+    long now = sent != 0 ? sent : System.currentTimeMillis();
+    return Math.max(0, Math.min(life, Long.parseLong(end) - now / 1000));
   }
 
   private StoreException refusal(int status, byte[] document) {

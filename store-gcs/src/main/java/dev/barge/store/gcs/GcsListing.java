@@ -13,11 +13,12 @@ import java.util.List;
 
 /** Fetches a page of objects from the JSON API. */
 final class GcsListing {
-  static final String ENTRY_FIELDS = "name,size,generation,timeCreated";
+  static final String ENTRY_FIELDS = "name,size,generation,timeCreated,cacheControl";
 
   private GcsListing() {}
 
-  static Page page(Bucket bucket, PageRequest wanted) throws StoreException {
+  static Page page(Bucket bucket, PageRequest wanted, CacheDefaults defaults)
+      throws StoreException {
     Request request =
         Request.json("GET", bucket.objectsPath(), wanted.prefix())
             .query("prefix", wanted.prefix())
@@ -26,17 +27,17 @@ final class GcsListing {
             .query("pageToken", wanted.token())
             .query("maxResults", Integer.toString(wanted.keys()))
             .fields("kind,nextPageToken,prefixes,items(" + ENTRY_FIELDS + ")");
-    return bucket.json(request, (page, reply) -> read(page, wanted.after()));
+    return bucket.json(request, (page, reply) -> read(page, wanted.after(), defaults));
   }
 
-  private static Page read(Json page, String after) throws IOException {
+  private static Page read(Json page, String after, CacheDefaults defaults) throws IOException {
     // Any other JSON would pass for an empty bucket.
     if (!"storage#objects".equals(page.text("kind"))) {
       throw new IOException("The reply is no list of objects; check the endpoint");
     }
     List<Entry> entries = new ArrayList<>();
     for (Json object : page.objects("items")) {
-      entries.add(entry(object));
+      entries.add(entry(object, defaults));
     }
     for (String prefix : page.texts("prefixes")) {
       entries.add(Entry.directory(prefix, 0, null));
@@ -47,7 +48,8 @@ final class GcsListing {
   }
 
   /** The time is the content's: "updated" also moves when the object changes its class. */
-  static Entry entry(Json object) throws IOException {
+  static Entry entry(Json object, CacheDefaults defaults) throws IOException {
+    defaults.listed(object);
     return Page.entry(
         object.required("name"),
         Long.parseLong(object.required("size")),

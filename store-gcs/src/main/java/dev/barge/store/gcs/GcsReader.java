@@ -15,15 +15,17 @@ import org.jspecify.annotations.Nullable;
 /** Finds and reads objects. Reads use the XML API, since only its replies carry the metadata. */
 final class GcsReader {
   private final Bucket bucket;
+  private final CacheDefaults defaults;
 
-  GcsReader(Bucket bucket) {
+  GcsReader(Bucket bucket, CacheDefaults defaults) {
+    this.defaults = defaults;
     this.bucket = bucket;
   }
 
   @Nullable Entry object(String key) throws StoreException {
     Request request =
         Request.json("GET", bucket.objectPath(key), key).fields(GcsListing.ENTRY_FIELDS);
-    return orNull(request, (object, reply) -> GcsListing.entry(object));
+    return orNull(request, (object, reply) -> GcsListing.entry(object, defaults));
   }
 
   /** The size, generation and CRC32C of whatever has the key now, or null if nothing does. */
@@ -49,7 +51,7 @@ final class GcsReader {
 
   Details details(Entry file) throws StoreException {
     try (Response response = send("HEAD", file, Map.of(), "gzip")) {
-      return details(response);
+      return details(file, response);
     }
   }
 
@@ -63,11 +65,18 @@ final class GcsReader {
       response.close();
       response = send("GET", file, headers, "identity");
     }
-    return ObjectDownload.of(bucket.uri(file.path()), file, range, response, details(response));
+    Details details;
+    try {
+      details = details(file, response);
+    } catch (StoreException e) {
+      response.close();
+      throw e;
+    }
+    return ObjectDownload.of(bucket.uri(file.path()), file, range, response, details);
   }
 
-  private static Details details(Response response) {
-    Map<String, String> headers = response.headers();
+  private Details details(Entry file, Response response) throws StoreException {
+    Map<String, String> headers = defaults.removeFrom(response.headers(), file);
     return new Details(StoredHashes.inHeaders(headers), GcsMetadata.read(headers));
   }
 

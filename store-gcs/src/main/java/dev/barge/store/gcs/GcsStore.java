@@ -39,13 +39,15 @@ final class GcsStore extends ObjectStore {
 
   private final Bucket bucket;
   private final Traits traits;
+  private final CacheDefaults cacheDefaults;
   private final GcsReader reader;
   private final Rewrites rewrites;
 
   private GcsStore(Bucket bucket, Settings settings) throws StoreException {
     super(bucket, PAGE_KEYS, settings);
     this.bucket = bucket;
-    this.reader = new GcsReader(bucket);
+    this.cacheDefaults = new CacheDefaults(bucket, settings.client().isRemote());
+    this.reader = new GcsReader(bucket, cacheDefaults);
     this.rewrites = new Rewrites(bucket, preconditions());
     this.traits =
         Traits.objectStore(
@@ -65,7 +67,7 @@ final class GcsStore extends ObjectStore {
 
   @Override
   protected Page list(PageRequest request) throws StoreException {
-    return GcsListing.page(bucket, request);
+    return GcsListing.page(bucket, request, cacheDefaults);
   }
 
   @Override

@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Chooses the login from the settings of both the old connector and the new. */
@@ -175,12 +176,7 @@ final class Logins {
     if (named != null) {
       return new Login.JsonFile(all.expandHome(named));
     }
-    String gcloud = all.environment("CLOUDSDK_CONFIG");
-    String home = all.environment("HOME");
-    if (gcloud == null && home != null) {
-      gcloud = home + "/.config/gcloud";
-    }
-    if (gcloud != null) {
+    for (String gcloud : gcloudDirectories(all)) {
       Path saved = Path.of(gcloud, "application_default_credentials.json");
       if (Files.exists(saved)) {
         return new Login.JsonFile(saved.toString());
@@ -191,6 +187,18 @@ final class Logins {
           Kind.DENIED, "Google Cloud Storage", "no credentials were found. " + HOW_TO_LOG_IN);
     }
     return machine();
+  }
+
+  /** Only Windows has APPDATA. */
+  private static List<String> gcloudDirectories(Settings all) {
+    String named = all.environment("CLOUDSDK_CONFIG");
+    if (named != null) {
+      return List.of(named);
+    }
+    return Stream.concat(
+            Stream.ofNullable(all.environment("APPDATA")).map(data -> data + "/gcloud"),
+            Stream.ofNullable(all.environment("HOME")).map(home -> home + "/.config/gcloud"))
+        .toList();
   }
 
   private Login machine() throws StoreException {

@@ -28,6 +28,13 @@ public final class GcsDialect extends Dialect {
   private final ThreadLocal<Boolean> servesJson = ThreadLocal.withInitial(() -> false);
 
   private volatile boolean packsDownloads;
+  private volatile String unsetCacheControl = "private, max-age=0";
+
+  /** Serves objects that have no Cache-Control as it does those that everyone may read. */
+  public void servePublicly(boolean withCustomerManagedKey) {
+    unsetCacheControl =
+        withCustomerManagedKey ? "no-cache, no-store, max-age=0" : "public, max-age=3600";
+  }
 
   /** Sends plain objects packed to those who accept gzip, as a proxy on the way might. */
   public void packDownloads() {
@@ -130,8 +137,9 @@ public final class GcsDialect extends Dialect {
   private Reply run(GcsCall call) throws IOException {
     return switch (call.request().operation()) {
       case LIST_OBJECTS -> GcsListing.page(call);
-      case HEAD_OBJECT -> call.json() ? GcsReads.describe(call) : GcsReads.read(call, false);
-      case GET_OBJECT -> GcsReads.read(call, packsDownloads);
+      case HEAD_OBJECT ->
+          call.json() ? GcsReads.describe(call) : GcsReads.read(call, false, unsetCacheControl);
+      case GET_OBJECT -> GcsReads.read(call, packsDownloads, unsetCacheControl);
       case PUT_OBJECT -> GcsWrites.insert(call);
       case COPY_OBJECT -> rewrites.step(call);
       case DELETE_OBJECT -> GcsWrites.delete(call);

@@ -26,7 +26,7 @@ final class GcsReads {
     return call.reply(version.resource(hasKey));
   }
 
-  static Reply read(GcsCall call, boolean packs) throws IOException {
+  static Reply read(GcsCall call, boolean packs, String unsetCacheControl) throws IOException {
     S3Request request = call.request();
     GcsObjects.Version version = call.object();
     Attributes attributes = version.object().attributes();
@@ -37,7 +37,7 @@ final class GcsReads {
     }
     Map<String, String> headers = GcsAttributes.headers(attributes, !call.json());
     String encoding = headers.getOrDefault("content-encoding", "identity");
-    headers.putIfAbsent("cache-control", "private, max-age=0");
+    headers.putIfAbsent("cache-control", unsetCacheControl);
     Reply reply;
     boolean acceptsGzip = request.header("accept-encoding").contains("gzip");
     if (packs && acceptsGzip && encoding.equals("identity")) {

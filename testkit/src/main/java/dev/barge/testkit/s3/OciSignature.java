@@ -23,7 +23,10 @@ final class OciSignature {
   private static final int MAX_DOCUMENT_BYTES = 8 << 20;
   private static final Pattern FIELD = Pattern.compile("(\\w+)=\"([^\"]*)\"");
   private static final String TARGET = "(request-target)";
+
+  /** Oracle's Java SDK signs the host for /v1/x509 too, though those for Go and Python do not. */
   private static final List<String> ALWAYS_SIGNED = List.of("date", TARGET, "host");
+
   private static final List<String> SIGNED_WITH_DOCUMENT =
       List.of("content-length", "content-type", "x-content-sha256");
 
