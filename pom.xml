@@ -39,6 +39,7 @@
     <module>testkit-router33</module>
     <module>testkit-yarn</module>
     <module>testkit-distcp</module>
+    <module>testkit-kms</module>
     <module>acceptance</module>
     <module>bench</module>
   </modules>

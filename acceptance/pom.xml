@@ -181,6 +181,20 @@
       </exclusions>
     </dependency>
     <dependency>
+      <!-- The same. -->
+      <groupId>dev.barge</groupId>
+      <artifactId>barge-testkit-kms</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
       <!-- The same, for its archives. -->
       <groupId>dev.barge</groupId>
       <artifactId>barge-dist</artifactId>
@@ -308,6 +322,25 @@
           <!-- Much of the time goes on waiting for servers and clusters. -->
           <forkCount>2</forkCount>
         </configuration>
+        <executions>
+          <execution>
+            <id>default-test</id>
+            <configuration>
+              <excludedGroups>secured-jvm</excludedGroups>
+            </configuration>
+          </execution>
+          <execution>
+            <!-- Hadoop turns Kerberos on for a whole JVM, so these tests have their own. -->
+            <id>secured-jvm</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <groups>secured-jvm</groups>
+              <forkCount>1</forkCount>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
     </plugins>
   </build>

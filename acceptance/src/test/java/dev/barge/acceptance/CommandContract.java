@@ -42,6 +42,11 @@ abstract class CommandContract extends SiteFixture {
     return true;
   }
 
+  /** The longest that a part of {@link #LARGE} may be. */
+  int partBytes() {
+    return 16 << 20;
+  }
+
   @BeforeEach
   final void makeSite() throws IOException {
     site = adopt(newSite());
@@ -223,7 +228,7 @@ abstract class CommandContract extends SiteFixture {
     try (Execution execution = new Execution(job, new Listener() {})) {
       FutureTask<Result> run = new FutureTask<>(execution::run);
       new Thread(run).start();
-      while (execution.summary().bytesSent() <= 17 << 20 && !run.isDone()) {
+      while (execution.summary().bytesSent() <= partBytes() + (1 << 20) && !run.isDone()) {
         Thread.sleep(2);
       }
       execution.cancel();

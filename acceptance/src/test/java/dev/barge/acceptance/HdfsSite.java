@@ -10,7 +10,7 @@ import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.permission.FsPermission;
 
 /** A directory in the shared HDFS, reached as its superuser. */
-final class HdfsSite extends FileSite {
+class HdfsSite extends FileSite {
   private final FileSystem files;
   private final String cluster;
   private final String root;

@@ -33,6 +33,11 @@ final class Servers {
     }
   }
 
+  /** In a JVM with Kerberos, no cluster can run without it. */
+  static synchronized void useAsHdfs(HdfsCluster secured) {
+    hdfs = secured;
+  }
+
   /** Skips the calling test where MinIO is not installed. */
   static synchronized MinioServer minio() {
     try {

@@ -65,6 +65,11 @@ abstract class StoreContract extends SiteFixture {
     return true;
   }
 
+  /** The longest that a part of a file of some tens of MiB may be. */
+  int partBytes() {
+    return 16 << 20;
+  }
+
   /** For a file system: whether a version tells which file it is of. */
   boolean hasFileIds() {
     return true;
@@ -357,8 +362,9 @@ abstract class StoreContract extends SiteFixture {
     site.put("f", "old");
     Upload upload = begin("f");
     Part[] parts = new Part[new ByteRange(0, LARGE.length).pieceCount(upload.partBytes())];
-    assertThat(parts.length).isGreaterThan(2);
-    for (int i = parts.length - 1; i >= 0; i--) {
+    assertThat(parts.length).isGreaterThan(LARGE.length / partBytes());
+    for (int turn = 0; turn < parts.length; turn++) {
+      int i = upload.inSequence() ? turn : parts.length - 1 - turn;
       parts[i] = upload.write(i, part(upload, i));
     }
     assertThat(site.bytes("f")).asString(UTF_8).isEqualTo("old");

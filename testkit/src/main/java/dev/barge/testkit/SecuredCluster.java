@@ -35,7 +35,7 @@ import org.apache.kerby.kerberos.kerb.type.ticket.TgtTicket;
  */
 public final class SecuredCluster implements AutoCloseable {
   public static final String REALM = "EXAMPLE.COM";
-  static final String SERVICE = "hdfs/localhost@" + REALM;
+  public static final String SERVICE = "hdfs/localhost@" + REALM;
 
   /** What the site files of a client say. */
   public static final Map<String, String> SITE =
@@ -114,6 +114,7 @@ public final class SecuredCluster implements AutoCloseable {
       default_realm = %1$s
       dns_lookup_kdc = false
       dns_lookup_realm = false
+      dns_canonicalize_hostname = false
       udp_preference_limit = 1
       ticket_lifetime = %2$d
     [realms]

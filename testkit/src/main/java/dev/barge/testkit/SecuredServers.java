@@ -62,7 +62,7 @@ final class SecuredServers {
     for (String user : List.of("alice", "bob")) {
       kdc.createPrincipal(dir.resolve(user + ".keytab").toFile(), user);
     }
-    SecuredServers servers = new SecuredServers(startHdfs(dir, keytab.toString()));
+    SecuredServers servers = new SecuredServers(startHdfs(dir, keytab.toString(), Map.of()));
     answers.println(kdc.getPort() + " " + servers.hdfs.uri());
     BufferedReader requests = new BufferedReader(new InputStreamReader(System.in, UTF_8));
     for (String line = requests.readLine(); line != null; line = requests.readLine()) {
@@ -71,8 +71,11 @@ final class SecuredServers {
     }
   }
 
-  private static HdfsCluster startHdfs(Path dir, String keytab) throws IOException {
+  /** Turns Kerberos on for this JVM, which is then logged in as the superuser. */
+  static HdfsCluster startHdfs(Path dir, String keytab, Map<String, String> more)
+      throws IOException {
     Map<String, String> settings = new HashMap<>(SecuredCluster.SITE);
+    settings.putAll(more);
     settings.put("dfs.datanode.kerberos.principal", SecuredCluster.SERVICE);
     settings.put("dfs.web.authentication.kerberos.principal", "HTTP/localhost@EXAMPLE.COM");
     settings.put("dfs.namenode.keytab.file", keytab);

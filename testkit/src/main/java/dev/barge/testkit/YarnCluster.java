@@ -238,7 +238,7 @@ public final class YarnCluster implements AutoCloseable {
     Files.writeString(conf.resolve("log4j.properties"), LOGGING);
   }
 
-  private static void write(Path file, Map<String, String> settings) throws IOException {
+  static void write(Path file, Map<String, String> settings) throws IOException {
     Configuration xml = new Configuration(false);
     settings.forEach(xml::set);
     try (OutputStream out = Files.newOutputStream(file)) {

@@ -23,6 +23,9 @@ public final class Delegator implements AutoCloseable {
   /** Someone else replaces the tokens that we were given, and we cannot tell when. */
   private static final Duration BORROWED_REFRESH = Duration.ofMinutes(1);
 
+  /** When a server that gave no token is asked again. */
+  private static final Duration INCOMPLETE_REFRESH = Duration.ofMinutes(1);
+
   /** For a server that will not tell. Hadoop's default is a day. */
   private static final Duration ASSUMED_LIFE = Duration.ofHours(1);
 
@@ -66,7 +69,17 @@ public final class Delegator implements AutoCloseable {
           // Servers issue tokens only to the holder of a ticket.
           if (login.isSecured()
               && Objects.requireNonNullElse(user.getRealUser(), user).hasKerberosCredentials()) {
-            for (Token<?> token : addFresh(user, tokens)) {
+            List<Token<?>> fresh = new ArrayList<>();
+            try {
+              addFresh(user, tokens, fresh);
+            } catch (IOException e) {
+              // One server that is down, such as a key server, must not hold up the others' files.
+              if (fresh.isEmpty()) {
+                throw e;
+              }
+              refresh = INCOMPLETE_REFRESH;
+            }
+            for (Token<?> token : fresh) {
               Duration share = life(token).dividedBy(REFRESHES_IN_LIFE);
               refresh = share.compareTo(refresh) < 0 ? share : refresh;
             }
@@ -87,17 +100,15 @@ public final class Delegator implements AutoCloseable {
     return tokens;
   }
 
-  private List<Token<?>> addFresh(UserGroupInformation user, Credentials tokens)
+  private void addFresh(UserGroupInformation user, Credentials tokens, List<Token<?>> fresh)
       throws IOException {
     List<Token<?>> before = new ArrayList<>(tokens.getAllTokens());
-    List<Token<?>> fresh = new ArrayList<>();
     try {
       issuer.addTokens(user.getUserName(), tokens);
     } finally {
       tokens.getAllTokens().stream().filter(token -> !before.contains(token)).forEach(fresh::add);
       issued.addAll(fresh);
     }
-    return fresh;
   }
 
   /** A token states only its longest life. Renewing it is the one way to learn the real one. */

@@ -23,6 +23,8 @@ import org.jspecify.annotations.Nullable;
  * cluster, under the nameservice's name.
  */
 public final class HadoopLogin implements AutoCloseable {
+  static final String CONTEXT = "dfs.client.context";
+
   private static final String AUTHENTICATION = "hadoop.security.authentication";
   private static final String FALLBACK = "ipc.client.fallback-to-simple-auth-allowed";
   private static final String SOCKETS = "hadoop.rpc.socket.factory.class.default";
@@ -61,23 +63,31 @@ public final class HadoopLogin implements AutoCloseable {
   public static synchronized HadoopLogin logIn(Configuration configuration, Settings settings)
       throws StoreException {
     try {
-      if (!settings.delegations().isEmpty()) {
-        return delegated(configuration, settings);
-      }
-      boolean secured = isSecured(configuration, settings);
-      if (!secured && KerberosLogin.isAskedFor(configuration)) {
-        settings
-            .trail()
-            .note(
-                "the principal and keytab are not used, since "
-                    + AUTHENTICATION
-                    + " is not kerberos");
-      }
-      configure(configuration, settings, secured);
-      return secured ? secured(configuration, settings) : simple(configuration, settings);
+      HadoopLogin login =
+          settings.delegations().isEmpty()
+              ? own(configuration, settings)
+              : delegated(configuration, settings);
+      // Clients of one context share a session with the key server, and so its user's rights.
+      configuration.set(CONTEXT, configuration.get(CONTEXT, "barge") + "-" + login.user);
+      return login;
     } catch (IOException | RuntimeException e) {
       throw HdfsErrors.translate("the Hadoop login", e);
     }
+  }
+
+  private static HadoopLogin own(Configuration configuration, Settings settings)
+      throws IOException {
+    boolean secured = isSecured(configuration, settings);
+    if (!secured && KerberosLogin.isAskedFor(configuration)) {
+      settings
+          .trail()
+          .note(
+              "the principal and keytab are not used, since "
+                  + AUTHENTICATION
+                  + " is not kerberos");
+    }
+    configure(configuration, settings, secured);
+    return secured ? secured(configuration, settings) : simple(configuration, settings);
   }
 
   /** The principal, the keytab and this machine's user are all beside the point here. */

@@ -149,7 +149,8 @@ final class HdfsClient extends DFSClient {
     try {
       NameNodes nameNodes = NameNodes.find(location, configuration, settings);
       // Hadoop shares socket caches and their settings between clients with one context name.
-      configuration.setIfUnset("dfs.client.context", "barge-" + nameNodes.identity());
+      configuration.set(
+          HadoopLogin.CONTEXT, configuration.get(HadoopLogin.CONTEXT) + "-" + nameNodes.identity());
       return login.run(() -> new HdfsClient(nameNodes, configuration, login, settings.gate()));
     } catch (IOException | RuntimeException e) {
       login.close();
@@ -347,7 +348,7 @@ final class HdfsClient extends DFSClient {
     } catch (StoreException e) {
       throw e;
     } catch (IOException | RuntimeException e) {
-      throw new ZoneKeyException(encryption.getKeyName(), e);
+      throw new ZoneKeyException(encryption.getKeyName(), getKeyProviderUri(), e);
     }
   }
 

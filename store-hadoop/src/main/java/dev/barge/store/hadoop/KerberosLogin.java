@@ -11,9 +11,7 @@ import java.time.Instant;
 import java.util.Set;
 import javax.security.auth.RefreshFailedException;
 import javax.security.auth.Subject;
-import javax.security.auth.kerberos.KerberosPrincipal;
 import javax.security.auth.kerberos.KerberosTicket;
-import javax.security.auth.kerberos.KeyTab;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.security.SecurityUtil;
 import org.apache.hadoop.security.UserGroupInformation;
@@ -29,14 +27,14 @@ final class KerberosLogin implements Renewal.Credential {
   private static final String FILE_CACHE = "FILE:";
 
   private final UserGroupInformation user;
-  private final @Nullable String keytab;
+  private final @Nullable KeytabLogin keytab;
   private final @Nullable String cache;
 
   /** A copy, since Java destroys the one in use when it expires. */
   private volatile KerberosTicket ticket;
 
   private KerberosLogin(
-      UserGroupInformation user, @Nullable String keytab, @Nullable String cache) {
+      UserGroupInformation user, @Nullable KeytabLogin keytab, @Nullable String cache) {
     this.user = user;
     this.keytab = keytab;
     this.cache = cache;
@@ -61,7 +59,10 @@ final class KerberosLogin implements Renewal.Credential {
       throw StoreException.invalid(
           keytab, "a keytab needs --principal too. klist -k shows the ones that it holds.");
     }
-    return new KerberosLogin(fromKeytab(principal, keytab), keytab, null);
+    KeytabLogin login =
+        new KeytabLogin(
+            principal, keytab, configuration.getTrimmed("hadoop.kerberos.kinit.command", "kinit"));
+    return new KerberosLogin(login.logIn(), login, null);
   }
 
   private static @Nullable String cacheFile(Settings settings) throws StoreException {
@@ -81,14 +82,13 @@ final class KerberosLogin implements Renewal.Credential {
 
   private static UserGroupInformation fromCache(@Nullable String principal, @Nullable String cache)
       throws StoreException {
-    IOException failure = null;
-    try {
-      UserGroupInformation user = UserGroupInformation.getUGIFromTicketCache(cache, principal);
-      if (user.hasKerberosCredentials()) {
-        return user;
-      }
-    } catch (IOException e) {
-      failure = e;
+    UserGroupInformation user = holderOfTicket(principal, cache);
+    // Java passes over a ticket whose session key is of a type that it refuses.
+    if (user == null && LegacyEncryption.permitIf(() -> holderOfTicket(principal, cache) != null)) {
+      user = holderOfTicket(principal, cache);
+    }
+    if (user != null) {
+      return user;
     }
     String whose = principal == null ? "" : " for " + principal;
     if (cache == null) {
@@ -98,8 +98,7 @@ final class KerberosLogin implements Renewal.Credential {
           "there is no unexpired ticket"
               + whose
               + " in /tmp/krb5cc_UID. Run kinit, or give --principal and --keytab. If klist shows"
-              + " a ticket elsewhere, set KRB5CCNAME to FILE:PATH and run kinit again.",
-          failure);
+              + " a ticket elsewhere, set KRB5CCNAME to FILE:PATH and run kinit again.");
     }
     throw new StoreException(
         Kind.DENIED,
@@ -107,27 +106,16 @@ final class KerberosLogin implements Renewal.Credential {
         (Files.exists(Path.of(cache))
                 ? "holds no Kerberos ticket" + whose + ", or only one that has expired."
                 : "there is no Kerberos ticket, since this ticket cache does not exist.")
-            + " Run kinit, or give --principal and --keytab.",
-        failure);
+            + " Run kinit, or give --principal and --keytab.");
   }
 
-  private static UserGroupInformation fromKeytab(String principal, String keytab)
-      throws StoreException {
-    Path file = Path.of(keytab);
-    if (!Files.isRegularFile(file) || !Files.isReadable(file)) {
-      throw StoreException.invalid(
-          keytab, "the keytab is missing or unreadable. Check its path and permissions.");
-    }
-    KerberosPrincipal name = new KerberosPrincipal(principal);
-    if (KeyTab.getUnboundInstance(file.toFile()).getKeys(name).length == 0) {
-      throw StoreException.invalid(
-          keytab,
-          "holds no key for " + name + " that Java can use. klist -ke shows what a keytab holds.");
-    }
+  private static @Nullable UserGroupInformation holderOfTicket(
+      @Nullable String principal, @Nullable String cache) {
     try {
-      return UserGroupInformation.loginUserFromKeytabAndReturnUGI(principal, keytab);
+      UserGroupInformation user = UserGroupInformation.getUGIFromTicketCache(cache, principal);
+      return user.hasKerberosCredentials() ? user : null;
     } catch (IOException e) {
-      throw LoginErrors.ofKeytab(name.getName(), keytab, e);
+      return null;
     }
   }
 
@@ -147,7 +135,7 @@ final class KerberosLogin implements Renewal.Credential {
   @Override
   public void renew() throws StoreException {
     if (keytab != null) {
-      adoptIfLonger(ticketOf(fromKeytab(user.getUserName(), keytab)));
+      adoptIfLonger(ticketOf(keytab.logIn()));
     } else if (!renewFromCache() && ticket.isRenewable() && ticket.isCurrent()) {
       KerberosTicket renewed = copy(ticket);
       try {

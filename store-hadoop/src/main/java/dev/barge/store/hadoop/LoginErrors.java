@@ -115,22 +115,51 @@ final class LoginErrors {
           KerberosConfig.name() + " names no KDC for the realm. Add it under [realms].",
           error);
     }
-    for (Throwable cause : chain(error)) {
-      if (cause instanceof SocketException
-          || cause instanceof SocketTimeoutException
-          || cause instanceof UnknownHostException) {
-        return new StoreException(
+    if (meansNoCommonType(error)) {
+      return new StoreException(
+          Kind.DENIED,
+          subject,
+          "Java and the KDC have no encryption type in common: %s. Give the user and the service AES keys, or set %s"
+              .formatted(deepest(error), weakCryptoSetting()),
+          error);
+    }
+    Throwable network = networkFailure(error);
+    return network == null
+        ? null
+        : new StoreException(
             Kind.UNAVAILABLE,
             subject,
             "the KDC cannot be reached: %s. Check the network, and its address in %s."
-                .formatted(StoreException.summary(cause), KerberosConfig.name()),
+                .formatted(StoreException.summary(network), KerberosConfig.name()),
             error);
-      }
-    }
-    return null;
   }
 
-  private static boolean says(Throwable error, String regex) {
+  static String weakCryptoSetting() {
+    return "allow_weak_crypto = true under [libdefaults] in " + KerberosConfig.name() + ".";
+  }
+
+  static boolean meansNoCommonType(Throwable error) {
+    return meansOnlyWeakTypesListed(error)
+        || says(error, "no support for encryption type|Do not have keys of types");
+  }
+
+  /** Whether krb5.conf lists encryption types, and Java refuses them all. */
+  static boolean meansOnlyWeakTypesListed(Throwable error) {
+    return says(error, "no supported (?:default )?etypes");
+  }
+
+  /** The innermost cause, if that is a failure to reach a server. */
+  static @Nullable Throwable networkFailure(Throwable error) {
+    List<Throwable> chain = chain(error);
+    Throwable root = chain.get(chain.size() - 1);
+    return root instanceof SocketException
+            || root instanceof SocketTimeoutException
+            || root instanceof UnknownHostException
+        ? root
+        : null;
+  }
+
+  static boolean says(Throwable error, String regex) {
     Pattern pattern = Pattern.compile(regex);
     return chain(error).stream()
         .anyMatch(cause -> pattern.matcher(StoreException.summary(cause)).find());
@@ -146,7 +175,7 @@ final class LoginErrors {
         .replaceAll("\\w+Exception: ", "");
   }
 
-  private static List<Throwable> chain(Throwable error) {
+  static List<Throwable> chain(Throwable error) {
     List<Throwable> chain = new ArrayList<>();
     for (Throwable cause = error; cause != null; cause = cause.getCause()) {
       chain.add(cause);
