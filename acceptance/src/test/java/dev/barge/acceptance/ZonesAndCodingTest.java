@@ -40,6 +40,8 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 /** One cluster of five DataNodes, with encryption zones, erasure coding and a trash. */
@@ -353,6 +355,25 @@ class ZonesAndCodingTest extends SiteFixture {
     HdfsSite site = plain();
     files.createEncryptionZone(path(site, ""), key);
     return site;
+  }
+
+  @Test
+  @EnabledOnOs(OS.LINUX)
+  void codedFilesAreWholeUnderLowLimits() throws IOException {
+    Site source = local().with("", serialNames("f", 30));
+    source.put("large", LARGE);
+    source.put("larger", Site.noise(27 * MIB));
+    HdfsSite target = coded(adopt(new HdfsSite(files, cluster.uri().toString(), "cramped")));
+    Site back = local();
+    Cramped barge = new Cramped(barge(), scratch).to(200, 60);
+
+    assertCounts(barge.run(command("cp", source.uri(""), target.uri(""))), 32, 0, 0);
+    assertCounts(barge.run(command("cp", target.uri(""), back.uri(""))), 32, 0, 0);
+
+    assertThat(back.tree("")).isEqualTo(source.tree(""));
+    // A streamer that finds no socket is dropped in silence, with its share of the parity.
+    assertThat(files.getClient().getLocatedBlocks(target.absolute("large"), 0).getLocatedBlocks())
+        .allSatisfy(group -> assertThat(group.getLocations()).hasSize(5));
   }
 
   private static HdfsSite coded(HdfsSite site) throws IOException {

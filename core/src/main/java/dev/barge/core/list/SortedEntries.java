@@ -3,6 +3,8 @@ package dev.barge.core.list;
 import dev.barge.store.Entry;
 import dev.barge.store.Names;
 import dev.barge.store.StoreException;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -18,6 +20,7 @@ public final class SortedEntries implements AutoCloseable {
   private final List<Entry> held = new ArrayList<>();
   private final PriorityQueue<SpilledRun> runs =
       new PriorityQueue<>((a, b) -> BY_PATH.compare(a.head(), b.head()));
+  private @Nullable FileChannel file;
   private boolean reading;
   private int position;
 
@@ -38,7 +41,10 @@ public final class SortedEntries implements AutoCloseable {
 
   private void spill() throws StoreException {
     held.sort(BY_PATH);
-    runs.add(SpilledRun.of(held));
+    if (file == null) {
+      file = SpilledRun.newFile();
+    }
+    runs.add(SpilledRun.appendTo(file, held));
     held.clear();
   }
 
@@ -56,6 +62,7 @@ public final class SortedEntries implements AutoCloseable {
     }
     SpilledRun run = runs.poll();
     if (run == null) {
+      close();
       return null;
     }
     Entry entry = run.head();
@@ -67,7 +74,13 @@ public final class SortedEntries implements AutoCloseable {
 
   @Override
   public void close() {
-    runs.forEach(SpilledRun::close);
     runs.clear();
+    try {
+      if (file != null) {
+        file.close();
+      }
+    } catch (IOException ignored) {
+      // The file was only scratch.
+    }
   }
 }

@@ -10,6 +10,7 @@ import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.charset.StandardCharsets;
@@ -20,8 +21,8 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Sorted entries in a private temporary file, which vanishes with the process. */
-final class SpilledRun implements AutoCloseable {
+/** Sorted entries in a stretch of a temporary file. */
+final class SpilledRun {
   private static final Entry.Kind[] KINDS = Entry.Kind.values();
 
   private final DataInputStream in;
@@ -34,29 +35,56 @@ final class SpilledRun implements AutoCloseable {
     this.unread = count - 1;
   }
 
-  static SpilledRun of(List<Entry> entries) throws StoreException {
+  /** A private file for any number of runs, which vanishes once it is closed. */
+  static FileChannel newFile() throws StoreException {
     try {
-      FileChannel file =
-          FileChannel.open(
-              Files.createTempFile("barge-", ".sort"),
-              StandardOpenOption.READ,
-              StandardOpenOption.WRITE,
-              StandardOpenOption.DELETE_ON_CLOSE);
-      try {
-        DataOutputStream out =
-            new DataOutputStream(new BufferedOutputStream(Channels.newOutputStream(file)));
-        for (Entry entry : entries) {
-          write(entry, out);
-        }
-        out.flush();
-        InputStream in = new BufferedInputStream(Channels.newInputStream(file.position(0)));
-        return new SpilledRun(new DataInputStream(in), entries.size());
-      } catch (IOException e) {
-        file.close();
-        throw e;
-      }
+      return FileChannel.open(
+          Files.createTempFile("barge-", ".sort"),
+          StandardOpenOption.READ,
+          StandardOpenOption.WRITE,
+          StandardOpenOption.DELETE_ON_CLOSE);
     } catch (IOException e) {
       throw failure(e);
+    }
+  }
+
+  static SpilledRun appendTo(FileChannel file, List<Entry> entries) throws StoreException {
+    try {
+      long start = file.position();
+      DataOutputStream out =
+          new DataOutputStream(new BufferedOutputStream(Channels.newOutputStream(file)));
+      for (Entry entry : entries) {
+        write(entry, out);
+      }
+      out.flush();
+      InputStream in = new BufferedInputStream(new From(file, start));
+      return new SpilledRun(new DataInputStream(in), entries.size());
+    } catch (IOException e) {
+      throw failure(e);
+    }
+  }
+
+  /** Reads a file that others read too, at a position of its own. */
+  private static final class From extends InputStream {
+    private final FileChannel file;
+    private long position;
+
+    From(FileChannel file, long position) {
+      this.file = file;
+      this.position = position;
+    }
+
+    @Override
+    public int read(byte[] buffer, int offset, int length) throws IOException {
+      int count = file.read(ByteBuffer.wrap(buffer, offset, length), position);
+      position += Math.max(count, 0);
+      return count;
+    }
+
+    @Override
+    public int read() throws IOException {
+      byte[] one = new byte[1];
+      return read(one, 0, 1) < 0 ? -1 : one[0] & 0xff;
     }
   }
 
@@ -64,17 +92,15 @@ final class SpilledRun implements AutoCloseable {
     return head;
   }
 
-  /** Moves to the next entry, or closes the run and returns false. */
+  /** Moves to the next entry, or returns false. */
   boolean advance() throws StoreException {
     if (unread-- == 0) {
-      close();
       return false;
     }
     try {
       head = read(in);
       return true;
     } catch (IOException e) {
-      close();
       throw failure(e);
     }
   }
@@ -125,14 +151,5 @@ final class SpilledRun implements AutoCloseable {
 
   private static StoreException failure(IOException error) {
     return StoreException.noScratchSpace("cannot sort a large listing here", error);
-  }
-
-  @Override
-  public void close() {
-    try {
-      in.close();
-    } catch (IOException ignored) {
-      // The file was only scratch.
-    }
   }
 }

@@ -7,6 +7,7 @@ import dev.barge.store.Access;
 import dev.barge.store.Entry;
 import dev.barge.store.Preserved;
 import dev.barge.store.StoreException;
+import java.io.File;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -18,6 +19,9 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
 import net.jqwik.api.constraints.IntRange;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 
 class SortedEntriesTest {
   @Property(seed = "1", tries = 100)
@@ -39,6 +43,19 @@ class SortedEntriesTest {
         .containsExactlyInAnyOrderElementsOf(entries)
         .isSortedAccordingTo(
             Comparator.comparing(e -> e.path().getBytes(UTF_8), Arrays::compareUnsigned));
+  }
+
+  @Test
+  @EnabledOnOs(OS.LINUX)
+  void anyNumberOfRunsTakesOneOpenFile() throws StoreException {
+    File descriptors = new File("/proc/self/fd");
+    int before = descriptors.list().length;
+    try (SortedEntries sorted = new SortedEntries(1)) {
+      for (int i = 0; i < 500; i++) {
+        sorted.addAll(List.of(someEntry("f" + i)));
+      }
+      assertThat(descriptors.list().length).isLessThan(before + 50);
+    }
   }
 
   private static Entry someEntry(String path) {

@@ -1,5 +1,6 @@
 package dev.barge.store.local;
 
+import dev.barge.store.ByteRange;
 import dev.barge.store.Details;
 import dev.barge.store.Download;
 import dev.barge.store.Entry;
@@ -17,10 +18,28 @@ final class LocalDownload implements Download {
   private final FileChannel channel;
   private long position;
 
-  LocalDownload(Entry file, FileChannel channel, long position) {
+  private LocalDownload(Entry file, FileChannel channel, long position) {
     this.file = file;
     this.channel = channel;
     this.position = position;
+  }
+
+  /** Takes over the channel. Some virtual and mounted files hold more than their size says. */
+  static Download of(Entry file, FileChannel channel, ByteRange range) throws IOException {
+    try {
+      if (range.offset() + range.length() == file.size()
+          && channel.read(ByteBuffer.allocate(1), file.size()) > 0
+          && channel.size() == file.size()) {
+        throw new StoreException(
+            StoreException.Kind.FAILED,
+            LocalFiles.uri(file.path()),
+            "has more bytes than its size says, as a virtual file may. Pipe it to barge cp -, or --exclude it.");
+      }
+      return new LocalDownload(file, channel, range.offset());
+    } catch (IOException e) {
+      LocalFiles.release(channel);
+      throw e;
+    }
   }
 
   @Override

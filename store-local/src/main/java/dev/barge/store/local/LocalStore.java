@@ -137,7 +137,7 @@ final class LocalStore implements Store {
       FileChannel channel =
           FileChannel.open(
               LocalFiles.file(file.path()), StandardOpenOption.READ, LinkOption.NOFOLLOW_LINKS);
-      return new LocalDownload(file, channel, range.offset());
+      return LocalDownload.of(file, channel, range);
     } catch (NoSuchFileException e) {
       throw StoreException.vanished(uri(file.path()));
     } catch (IOException e) {
