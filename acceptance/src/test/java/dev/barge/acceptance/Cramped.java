@@ -3,6 +3,7 @@ package dev.barge.acceptance;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,7 +30,16 @@ final class Cramped {
   }
 
   boolean changesUser() throws IOException {
-    return Files.getAttribute(scratch, "unix:uid").equals(0);
+    return Files.getAttribute(scratch, "unix:uid").equals(0)
+        && isOpenToAll(Barge.HOME)
+        && isOpenToAll(scratch.getParent())
+        && isOpenToAll(Path.of(System.getProperty("java.home")));
+  }
+
+  private static boolean isOpenToAll(Path directory) throws IOException {
+    return directory == null
+        || (Files.getPosixFilePermissions(directory).contains(PosixFilePermission.OTHERS_EXECUTE)
+            && isOpenToAll(directory.getParent()));
   }
 
   Cramped to(int files, int threads) {

@@ -160,8 +160,9 @@ public record Pass(
    * Fails a source file that a writer has open. Its record would be of a part, and once a move has
    * taken the other inputs, the rest could not follow.
    */
-  boolean failIfOpen(Catalog catalog, Item file, long listedNanos) {
-    boolean open = file.entry().isOpen() || file.store().isBeingWritten(file.entry(), listedNanos);
+  boolean failIfOpen(Catalog catalog, Item file, long listedNanos) throws StoreException {
+    boolean open =
+        file.entry().isOpen() || workplace.isBeingWritten(file.store(), file.entry(), listedNanos);
     if (open) {
       fail(
           catalog,

@@ -138,6 +138,13 @@ public final class Workplace implements AutoCloseable {
     }
   }
 
+  /** Asks {@link Store#isBeingWritten}, again if the process had no open file to look with. */
+  public boolean isBeingWritten(Store store, Entry file, long sinceNanos) throws StoreException {
+    return retrier.call(
+        store.uri(file.path()),
+        attempt -> attempt.excusing(() -> store.isBeingWritten(file, sinceNanos)));
+  }
+
   /** The directory itself if a file can be written there as it is, or else the nearest above it. */
   public String nearestDirectory(Store store, String directory) throws StoreException {
     String nearest = directory;

@@ -121,7 +121,7 @@ public record Transfers(
   /** Whether the source may change unseen after it is read. A move leaves such a file. */
   Known.Standing standingOf(Step.CopyFile step) throws StoreException {
     Item source = step.source();
-    if (!source.store().isBeingWritten(source.entry(), step.plannedNanos())) {
+    if (!workplace().isBeingWritten(source.store(), source.entry(), step.plannedNanos())) {
       return Known.Standing.CURRENT;
     }
     if (policy.movesSources()) {
