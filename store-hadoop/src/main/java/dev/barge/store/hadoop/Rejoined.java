@@ -12,7 +12,6 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.List;
 import java.util.regex.Pattern;
-import org.apache.hadoop.hdfs.protocol.SnapshotException;
 import org.apache.hadoop.ipc.RemoteException;
 
 /**
@@ -34,7 +33,7 @@ public record Rejoined(
   /** Whether the server will not join these chunks, however often it is asked. */
   public static boolean isCalledFor(Throwable concatFailure) {
     for (Throwable cause = concatFailure; cause != null; cause = cause.getCause()) {
-      if ((cause instanceof RemoteException || cause instanceof SnapshotException)
+      if (cause instanceof RemoteException
           && REFUSAL.matcher(StoreException.summary(cause)).lookingAt()) {
         return true;
       }
