@@ -32,6 +32,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -84,6 +86,15 @@ final class JobContext implements AutoCloseable {
                         limits.targetRequestsPerSecond(),
                         count -> progress.requested(0, count))),
             workplace);
+    Set<String> warned = ConcurrentHashMap.newKeySet();
+    Consumer<String> once =
+        warning -> {
+          if (warned.add(warning)) {
+            listener.notice(warning);
+          }
+        };
+    sourceStores.settings().trail().onWarning(once);
+    targetStores.settings().trail().onWarning(once);
     if (job.pipe() instanceof Job.Pipe.In pipe) {
       sourceStores.substitute(
           job.sources().get(0), new StandardInput(pipe.stream(), pipe.expectedBytes()));

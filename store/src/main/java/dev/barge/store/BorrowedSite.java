@@ -2,6 +2,7 @@ package dev.barge.store;
 
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +26,12 @@ final class BorrowedSite implements SiteFiles {
   @Override
   public @Nullable String secret(String key) throws StoreException {
     return ask(SECRET, key);
+  }
+
+  /** A worker is told only of keys that it names. */
+  @Override
+  public Set<String> keys() {
+    return Set.of();
   }
 
   private @Nullable String ask(String name, String key) throws StoreException {

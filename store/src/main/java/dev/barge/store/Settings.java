@@ -357,6 +357,11 @@ public final class Settings {
     return all;
   }
 
+  Set<String> siteKeys() throws StoreException {
+    SiteFiles files = site();
+    return files == null ? Set.of() : files.keys();
+  }
+
   /** The directory of core-site.xml and hdfs-site.xml, if the user has one. */
   public @Nullable String siteDirectory() {
     String given = side.getOrDefault(SITE_DIRECTORY, shared.get(SITE_DIRECTORY));

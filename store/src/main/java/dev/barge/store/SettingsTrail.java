@@ -4,7 +4,9 @@ import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Which settings were used, and where each came from. It keeps no credential. */
 public final class SettingsTrail {
@@ -27,6 +29,7 @@ public final class SettingsTrail {
   private static final int MAX_NAME_CHARACTERS = 255;
 
   private final Set<String> used = Collections.synchronizedSet(new LinkedHashSet<>());
+  private volatile @Nullable Consumer<String> listener;
 
   public void add(String name, String value, String origin) {
     addAs(name, mayBeSecret(name, value) ? "***" : value, origin);
@@ -47,6 +50,19 @@ public final class SettingsTrail {
   /** Says why something that the user set has no effect. */
   public void note(String text) {
     used.add(text);
+  }
+
+  /** The same, for what a job is to say too. */
+  public void warn(String text) {
+    note(text);
+    Consumer<String> listening = listener;
+    if (listening != null) {
+      listening.accept(text);
+    }
+  }
+
+  public void onWarning(Consumer<String> taker) {
+    listener = taker;
   }
 
   public void addSecret(String name, String origin) {

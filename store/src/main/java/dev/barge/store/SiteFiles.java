@@ -2,6 +2,7 @@ package dev.barge.store;
 
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Settings kept in the user's Hadoop configuration files and credential providers. */
@@ -10,6 +11,9 @@ public interface SiteFiles {
 
   /** Like {@link #get}, but asks the credential providers first. */
   @Nullable String secret(String key) throws StoreException;
+
+  /** Every key in the files. */
+  Set<String> keys();
 
   /** Where a key has this value from. */
   String origin(String key, String value);

@@ -18,6 +18,7 @@ import java.util.function.Supplier;
 /** The credentials part of the EC2 instance metadata service, version 2 only, on loopback. */
 public final class InstanceMetadataMock implements AutoCloseable {
   public static final String ROLE = "test-role";
+  public static final String REGION = "cn-northwest-1";
   private static final String ROLES_PATH = "/latest/meta-data/iam/security-credentials/";
   private static final String TTL_HEADER = "x-aws-ec2-metadata-token-ttl-seconds";
   private static final int MAX_TTL_SECONDS = 21_600;
@@ -26,6 +27,7 @@ public final class InstanceMetadataMock implements AutoCloseable {
   private final Duration lifetime;
   private final String token = UUID.randomUUID().toString();
   private final AtomicInteger credentialsServed = new AtomicInteger();
+  private final AtomicInteger requests = new AtomicInteger();
   private final LoopbackServer server;
 
   private InstanceMetadataMock(Supplier<AccessKey> keys, Duration lifetime) {
@@ -52,15 +54,22 @@ public final class InstanceMetadataMock implements AutoCloseable {
     return credentialsServed.get();
   }
 
+  public int requests() {
+    return requests.get();
+  }
+
   private void serve(Socket socket) throws IOException {
     var client = new HttpConnection(socket);
     for (RequestHead head = client.nextRequest(); head != null; head = client.nextRequest()) {
+      requests.incrementAndGet();
       if (head.method().equals("PUT") && head.target().equals("/latest/api/token")) {
         issueToken(client, head.header(TTL_HEADER));
       } else if (!head.header("x-aws-ec2-metadata-token").equals(token)) {
         client.reply(401, Map.of(), "");
       } else if (!head.method().equals("GET")) {
         client.reply(405, Map.of(), "");
+      } else if (head.target().equals("/latest/meta-data/placement/region")) {
+        client.reply(200, Map.of(), REGION);
       } else if (head.target().equals(ROLES_PATH)) {
         client.reply(200, Map.of(), ROLE);
       } else if (head.target().equals(ROLES_PATH + ROLE)) {

@@ -11,6 +11,8 @@ import org.jspecify.annotations.Nullable;
 record AzureEnvironment(
     @Nullable Variable key, @Nullable Variable sas, @Nullable Variable endpoint) {
   private static final String CONNECTION_STRING = "AZURE_STORAGE_CONNECTION_STRING";
+  private static final String ENDPOINT = "AZURE_STORAGE_SERVICE_ENDPOINT";
+  private static final String PUBLIC_CLOUD = "core.windows.net";
 
   /** A value, with its name for errors. */
   record Variable(String name, String text) {
@@ -26,16 +28,27 @@ record AzureEnvironment(
       return new AzureEnvironment(
           variable(CONNECTION_STRING, fields.get("accountkey")),
           variable(CONNECTION_STRING, fields.get("sharedaccesssignature")),
-          variable(CONNECTION_STRING, fields.get("blobendpoint")));
+          variable(CONNECTION_STRING, blobEndpoint(account, fields)));
     }
     String named = settings.environment("AZURE_STORAGE_ACCOUNT");
     if (named != null && !named.equalsIgnoreCase(account)) {
       return new AzureEnvironment(null, null, null);
     }
+    String endpoint = settings.environment(ENDPOINT);
     return new AzureEnvironment(
         variable("AZURE_STORAGE_KEY", settings.environment("AZURE_STORAGE_KEY")),
         variable("AZURE_STORAGE_SAS_TOKEN", settings.environment("AZURE_STORAGE_SAS_TOKEN")),
-        null);
+        variable(
+            ENDPOINT,
+            endpoint != null && (named != null || names(endpoint, account)) ? endpoint : null));
+  }
+
+  /** The string of an account in another of Azure's clouds has only the end of its host. */
+  private static @Nullable String blobEndpoint(String account, Map<String, String> fields) {
+    String suffix = fields.getOrDefault("endpointsuffix", PUBLIC_CLOUD);
+    return fields.getOrDefault(
+        "blobendpoint",
+        suffix.equals(PUBLIC_CLOUD) ? null : "https://" + account + ".blob." + suffix);
   }
 
   private static Map<String, String> connectionString(Settings settings) {
@@ -53,10 +66,13 @@ record AzureEnvironment(
   /** A string that holds a SAS token names its account only in the endpoint. */
   private static boolean isFor(String account, Map<String, String> fields) {
     String name = fields.get("accountname");
-    String endpoint = fields.getOrDefault("blobendpoint", "");
     return name != null
         ? name.equalsIgnoreCase(account)
-        : endpoint.contains("://" + account + ".") || endpoint.matches(".*/" + account + "/?");
+        : names(fields.getOrDefault("blobendpoint", ""), account);
+  }
+
+  private static boolean names(String endpoint, String account) {
+    return endpoint.contains("://" + account + ".") || endpoint.matches(".*/" + account + "/?");
   }
 
   private static @Nullable Variable variable(String name, @Nullable String text) {

@@ -5,6 +5,7 @@ import dev.barge.http.Origin;
 import dev.barge.http.Proxy;
 import dev.barge.http.Route;
 import dev.barge.http.Tls;
+import dev.barge.store.ConnectorKeys;
 import dev.barge.store.RequestGate;
 import dev.barge.store.Settings;
 import dev.barge.store.Settings.Value;
@@ -14,7 +15,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Looks up Hadoop's {@code fs.azure.} settings for one container, by names without that prefix. */
-record AzureSettings(Settings settings, Address address) {
+record AzureSettings(Settings settings, Address address) implements ConnectorKeys.Connector {
   private static final String PREFIX = "fs.azure.";
   private static final String CA_BUNDLE = "ca.bundle";
 
@@ -24,6 +25,24 @@ record AzureSettings(Settings settings, Address address) {
 
   @Nullable Value find(String name) throws StoreException {
     return stronger(settings.find(ownKeys(name)), settings.find(List.of(PREFIX + name)));
+  }
+
+  @Override
+  public List<String> spellings(String name) {
+    List<String> keys = ownKeys(name);
+    keys.add(PREFIX + name);
+    return keys;
+  }
+
+  /** What has to do with encryption may be kept in a credential provider. */
+  @Override
+  public @Nullable Value valueOf(String name) throws StoreException {
+    return name.contains("encryption") ? secret(name) : find(name);
+  }
+
+  @Override
+  public List<String> owners() {
+    return List.of(address.container(), address.account());
   }
 
   /** Also asks the credential providers. */

@@ -17,7 +17,6 @@ import dev.barge.store.Part;
 import dev.barge.store.Payload;
 import dev.barge.store.Receipt;
 import dev.barge.store.Settings;
-import dev.barge.store.Settings.Value;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
 import dev.barge.store.Traits;
@@ -71,16 +70,7 @@ final class AzureStore extends ObjectStore {
 
   static Store open(Location location, Settings all) throws StoreException {
     AzureSettings settings = new AzureSettings(all, Address.of(location));
-    // To ignore these would store data under another key than its owner chose.
-    for (String name :
-        List.of("encryption.encoded.client-provided-key", "encryption.context.provider.type")) {
-      Value set = settings.secret(name);
-      if (set != null) {
-        throw StoreException.invalid(
-            set.key(),
-            "customer-provided keys are not supported. To do without, give it an empty value.");
-      }
-    }
+    KeyList.check(settings);
     return new AzureStore(new Container(location, settings), settings);
   }
 

@@ -1,5 +1,6 @@
 package dev.barge.store.azure;
 
+import dev.barge.store.ConnectorKeys;
 import dev.barge.store.Secrets;
 import dev.barge.store.Settings;
 import dev.barge.store.Settings.Value;
@@ -26,12 +27,32 @@ record CredentialChoice(AzureSettings settings, AzureEnvironment environment, En
               .client()
               .settle("the kind of credentials for " + settings.containerName(), this::impliedType);
     }
+    if (type.equals("SAS") || type.isEmpty()) {
+      refuseSasProvider(sas);
+    }
+    if (type.isEmpty()) {
+      new ConnectorKeys(settings)
+          .refusing(
+              "AZURE_CLIENT_CERTIFICATE_PATH AZURE_USERNAME account.oauth2.refresh.token"
+                  + " account.oauth2.user.name",
+              "Use a key, a SAS token, a client secret or a managed identity.");
+    }
     return switch (type) {
       case "SharedKey" -> sharedKey(key);
       case "SAS" -> sas(sas);
       case "OAuth" -> tokens();
       default -> Credentials.NONE;
     };
+  }
+
+  /** ABFS prefers the provider to a fixed token. */
+  private void refuseSasProvider(@Nullable Value token) throws StoreException {
+    Value provider = settings.find("sas.token.provider.type");
+    if (provider != null && (token == null || token.origin().compareTo(provider.origin()) >= 0)) {
+      throw ConnectorKeys.refusal(
+          provider,
+          "is not supported, since provider classes are not run. Set fs.azure.sas.fixed.token.");
+    }
   }
 
   /** Hadoop's WASB never reads the type, and one side's own key is meant to be used. */

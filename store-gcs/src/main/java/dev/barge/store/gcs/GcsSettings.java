@@ -5,6 +5,7 @@ import dev.barge.http.Origin;
 import dev.barge.http.Proxy;
 import dev.barge.http.Route;
 import dev.barge.http.Tls;
+import dev.barge.store.ConnectorKeys;
 import dev.barge.store.RequestGate;
 import dev.barge.store.Settings;
 import dev.barge.store.StoreException;
@@ -14,7 +15,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The Hadoop connector's settings, which start with {@code fs.gs.} or {@code google.cloud.}. */
-final class GcsSettings {
+final class GcsSettings implements ConnectorKeys.Connector {
   private static final String CA_BUNDLE = "CLOUDSDK_CORE_CUSTOM_CA_CERTS_FILE";
 
   private final Settings all;
@@ -26,6 +27,26 @@ final class GcsSettings {
 
   Settings all() {
     return all;
+  }
+
+  @Override
+  public Settings settings() {
+    return all;
+  }
+
+  @Override
+  public List<String> spellings(String name) {
+    return keys(name);
+  }
+
+  @Override
+  public Settings.@Nullable Value valueOf(String name) throws StoreException {
+    return find(name);
+  }
+
+  @Override
+  public List<String> owners() {
+    return List.of();
   }
 
   /** The first that is set of a key's names, which are given without their prefix. */

@@ -57,7 +57,9 @@ final class GcsStore extends ObjectStore {
   }
 
   static Store open(Location location, Settings settings) throws StoreException {
-    return new GcsStore(Bucket.open(location, new GcsSettings(settings)), settings);
+    GcsSettings own = new GcsSettings(settings);
+    KeyList.check(own);
+    return new GcsStore(Bucket.open(location, own), settings);
   }
 
   @Override

@@ -2,6 +2,7 @@ package dev.barge.store.gcs;
 
 import dev.barge.http.Origin;
 import dev.barge.store.ClientMachine;
+import dev.barge.store.ConnectorKeys;
 import dev.barge.store.Settings;
 import dev.barge.store.StoreException;
 import dev.barge.store.StoreException.Kind;
@@ -71,7 +72,9 @@ final class Logins {
     List<Choice> choices =
         List.of(
             new Choice(settings.find("auth.type"), this::ofType),
-            new Choice(settings.find("auth.access.token.provider.impl"), Logins::refuseClass),
+            new Choice(
+                settings.find("auth.access.token.provider", "auth.access.token.provider.impl"),
+                Logins::refuseClass),
             new Choice(
                 enabled != null && enabled.text().equalsIgnoreCase("false") ? enabled : null,
                 this::withoutServiceAccount),
@@ -80,7 +83,8 @@ final class Logins {
             new Choice(
                 settings.find(ACCOUNT + "keyfile", "service.account.auth.keyfile"),
                 file -> new Login.P12File(email(file), settings.all().expandHome(file.text()))),
-            new Choice(settings.secret(REFRESH_TOKEN), this::user));
+            new Choice(settings.secret(REFRESH_TOKEN), this::user),
+            new Choice(settings.find(FEDERATION_FILE), this::jsonFile));
     for (Settings.Origin origin : Settings.Origin.values()) {
       for (Choice choice : choices) {
         Settings.Value value = choice.value();
@@ -172,10 +176,13 @@ final class Logins {
   /** Google's library would look in the process's environment, and not in the job's. */
   private Login applicationDefault() throws StoreException {
     Settings all = settings.all();
-    String named = all.environment("GOOGLE_APPLICATION_CREDENTIALS");
+    String named =
+        all.environment("GOOGLE_APPLICATION_CREDENTIALS", "CLOUDSDK_AUTH_CREDENTIAL_FILE_OVERRIDE");
     if (named != null) {
       return new Login.JsonFile(all.expandHome(named));
     }
+    new ConnectorKeys(settings)
+        .refusing("CLOUDSDK_AUTH_ACCESS_TOKEN CLOUDSDK_AUTH_ACCESS_TOKEN_FILE", HOW_TO_LOG_IN);
     for (String gcloud : gcloudDirectories(all)) {
       Path saved = Path.of(gcloud, "application_default_credentials.json");
       if (Files.exists(saved)) {
@@ -214,6 +221,14 @@ final class Logins {
     String user =
         Objects.requireNonNullElse(
             settings.all().environment("HADOOP_USER_NAME"), System.getProperty("user.name"));
-    return GcsSettings.text(settings.find(key + ".for.user." + user, key));
+    Settings.Value account = settings.find(key + ".for.user." + user);
+    if (account == null) {
+      new ConnectorKeys(settings)
+          .refusing(key + ".for.group.*", "Set fs.gs." + key + ".for.user." + user + ".");
+      account = settings.find(key);
+    }
+    return account != null
+        ? account.text()
+        : settings.all().clientVariable("CLOUDSDK_AUTH_IMPERSONATE_SERVICE_ACCOUNT");
   }
 }

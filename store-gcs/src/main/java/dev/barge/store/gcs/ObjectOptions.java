@@ -32,10 +32,11 @@ record ObjectOptions(@Nullable String storageClass, Map<String, String> customer
 
   private static Map<String, String> customerKey(GcsSettings settings) throws StoreException {
     Settings.Value key = settings.secret("encryption.key");
-    String algorithm = settings.choice("encryption.algorithm", "AES256");
+    settings.choice("encryption.algorithm", "AES256");
     if (key == null) {
-      if (algorithm != null) {
-        throw StoreException.invalid("fs.gs.encryption.algorithm", "needs fs.gs.encryption.key.");
+      Settings.Value rest = settings.find("encryption.algorithm", "encryption.key.hash");
+      if (rest != null) {
+        throw StoreException.invalid(rest.key(), "needs fs.gs.encryption.key.");
       }
       return Map.of();
     }

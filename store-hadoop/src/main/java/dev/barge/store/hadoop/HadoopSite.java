@@ -7,9 +7,12 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.function.BiFunction;
 import java.util.regex.Pattern;
 import org.apache.hadoop.conf.Configuration;
@@ -18,17 +21,21 @@ import org.jspecify.annotations.Nullable;
 /** The user's Hadoop configuration files and credential providers. */
 public final class HadoopSite implements SiteFiles.Loader {
   private static final String PROVIDER_PATH = "hadoop.security.credential.provider.path";
-  private static final String S3A_PROVIDER_PATH = "fs.s3a.security.credential.provider.path";
+  private static final List<String> CONNECTORS_PROVIDER_PATHS =
+      List.of(
+          "fs.oss.security.credential.provider.path", "fs.s3a.security.credential.provider.path");
 
   private static final Pattern IN_A_CLUSTER = Pattern.compile("://(?:hdfs|s?webhdfs|viewfs)[@/]");
 
   @Override
   public SiteFiles load(Settings settings) throws StoreException {
     Configuration configuration = readFiles(settings);
-    String s3aProviders = configuration.getTrimmed(S3A_PROVIDER_PATH, "");
-    if (!s3aProviders.isEmpty()) {
-      String common = configuration.getTrimmed(PROVIDER_PATH, "");
-      configuration.set(PROVIDER_PATH, s3aProviders + (common.isEmpty() ? "" : "," + common));
+    for (String key : CONNECTORS_PROVIDER_PATHS) {
+      String own = configuration.getTrimmed(key, "");
+      if (!own.isEmpty()) {
+        String common = configuration.getTrimmed(PROVIDER_PATH, "");
+        configuration.set(PROVIDER_PATH, own + (common.isEmpty() ? "" : "," + common));
+      }
     }
     return new SiteFiles() {
       private @Nullable HadoopLogin login;
@@ -53,6 +60,15 @@ public final class HadoopSite implements SiteFiles.Loader {
         } catch (IOException | IllegalArgumentException e) {
           throw unreadable(configuration, e);
         }
+      }
+
+      @Override
+      public Set<String> keys() {
+        Set<String> keys = new TreeSet<>();
+        for (Map.Entry<String, String> setting : configuration) {
+          keys.add(setting.getKey());
+        }
+        return keys;
       }
 
       /** Secrets are read as stores open, so this login needs no renewing. */

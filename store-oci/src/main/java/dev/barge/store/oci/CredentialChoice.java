@@ -1,5 +1,6 @@
 package dev.barge.store.oci;
 
+import dev.barge.store.ConnectorKeys;
 import dev.barge.store.Settings.Value;
 import dev.barge.store.StoreException;
 import org.jspecify.annotations.Nullable;
@@ -29,16 +30,17 @@ final class CredentialChoice {
       throw StoreException.invalid(
           keyFile.key(), "holds the key itself. Save it, and give the file's name.");
     }
-    // To ignore it would be to act with other rights than the user meant.
-    if (settings.find("delegation.token.filepath") != null) {
-      throw StoreException.invalid(
-          "fs.oci.delegation.token.filepath", "is not supported. Unset it, and use an API key.");
-    }
     Value set = settings.choose(AUTHENTICATOR, KEY_FILE, ConfigProfile.SETTING);
     if (set == null) {
-      return settings.find(AUTH + "userId") != null
-          ? fromSettings()
-          : fromProfile(settings.all().environment(KIND_VARIABLE), uri);
+      if (settings.find(AUTH + "userId") != null || settings.flag(AUTH + "sessiontoken.enable")) {
+        return fromSettings();
+      }
+      new ConnectorKeys(settings)
+          .refusing(
+              "OCI_CLI_USER OCI_CLI_TENANCY OCI_CLI_KEY_FILE OCI_CLI_KEY_CONTENT"
+                  + " OCI_CLI_SECURITY_TOKEN_FILE OCI_CLI_DELEGATION_TOKEN_FILE",
+              "Use a profile, or fs.oci.client.auth.tenantId, userId and pemfilepath.");
+      return fromProfile(settings.all().environment(KIND_VARIABLE), uri);
     }
     if (settings.is(set, AUTHENTICATOR)) {
       if (!set.text().equals(INSTANCE_CLASS)) {

@@ -65,6 +65,8 @@ final class Endpoint {
 
   private static Origin in(Region region, OciSettings settings) throws StoreException {
     return settings.flag("realmspecific.endpoint.template.enabled")
+            || Boolean.parseBoolean(
+                settings.all().environment("OCI_REALM_SPECIFIC_SERVICE_ENDPOINT_TEMPLATE_ENABLED"))
         ? region.dedicatedStorage(settings.bucket().namespace())
         : region.service("objectstorage");
   }

@@ -5,21 +5,43 @@ import dev.barge.http.Origin;
 import dev.barge.http.Proxy;
 import dev.barge.http.Route;
 import dev.barge.http.Tls;
+import dev.barge.store.ConnectorKeys;
 import dev.barge.store.RequestGate;
 import dev.barge.store.Settings;
 import dev.barge.store.Settings.Value;
 import dev.barge.store.StoreException;
 import java.net.URI;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Looks up the settings of Oracle's HDFS connector for one bucket. Names omit {@code fs.oci.}. */
-record OciSettings(Settings all, BucketName bucket) {
+record OciSettings(Settings all, BucketName bucket) implements ConnectorKeys.Connector {
   static final String PREFIX = "fs.oci.";
   private static final String OLD_PREFIX = "fs.oraclebmc.";
 
   @Nullable Value find(String name) throws StoreException {
     return stronger(all.find(ownKeys(name)), all.find(generalKeys(name)));
+  }
+
+  @Override
+  public Settings settings() {
+    return all;
+  }
+
+  @Override
+  public List<String> spellings(String name) {
+    return Stream.concat(ownKeys(name).stream(), generalKeys(name).stream()).toList();
+  }
+
+  @Override
+  public @Nullable Value valueOf(String name) throws StoreException {
+    return find(name);
+  }
+
+  @Override
+  public List<String> owners() {
+    return List.of(bucket.bucket(), bucket.namespace());
   }
 
   @Nullable String text(String name) throws StoreException {
@@ -62,7 +84,7 @@ record OciSettings(Settings all, BucketName bucket) {
 
   /** Whether a value is that of the named setting. */
   boolean is(Value value, String name) {
-    return ownKeys(name).contains(value.key()) || generalKeys(name).contains(value.key());
+    return spellings(name).contains(value.key());
   }
 
   private List<String> ownKeys(String name) {

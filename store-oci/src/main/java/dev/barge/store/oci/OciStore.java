@@ -55,6 +55,7 @@ final class OciStore extends ObjectStore {
 
   static Store open(Location location, Settings all) throws StoreException {
     OciSettings settings = new OciSettings(all, BucketName.of(location));
+    KeyList.check(settings);
     Value named = all.storageClassOr(settings.find("storage.tier"));
     String tier = named == null ? null : named.oneOf(TIERS);
     return new OciStore(Bucket.open(location, settings), tier, all);

@@ -35,8 +35,9 @@ final class AmazonService implements Service {
           "a bucket's name must follow, as in s3://BUCKET/PATH. A host goes in AWS_ENDPOINT_URL.");
     }
     BucketSettings settings = new BucketSettings(all, name);
-    AwsProfile profile = new AwsProfile(all);
-    Endpoint endpoint = Endpoint.resolve(settings, profile);
+    KeyLists.checkS3a(settings);
+    AwsProfile profile = new AwsProfile(settings);
+    Endpoint endpoint = new AmazonEndpoint(settings, profile).resolve();
     ObjectOptions options = ObjectOptions.resolve(settings, endpoint);
     Origin origin = endpoint.origin();
     Route route =

@@ -216,7 +216,8 @@ final class Bucket implements RemoteBucket {
         throw new StoreException(
             Kind.UNAVAILABLE, uri(request.subject), "the credentials keep expiring.", error);
       }
-      throw error.explain(uri(request.subject));
+      StoreException failure = error.explain(uri(request.subject));
+      throw error.trouble() == Trouble.KEYS_REFUSED ? withRegionAdvice(failure) : failure;
     }
   }
 
@@ -232,7 +233,9 @@ final class Bucket implements RemoteBucket {
   }
 
   private boolean movedRegion(Way taken, String region) {
-    if (region.equals(taken.endpoint().region()) || !Endpoint.isRegion(region)) {
+    if (region.equals(taken.endpoint().region())
+        || !Endpoint.isRegion(region)
+        || taken.endpoint().regionIs() == Endpoint.RegionIs.BINDING) {
       return false;
     }
     Endpoint moved = taken.endpoint().inRegion(region);
@@ -263,7 +266,15 @@ final class Bucket implements RemoteBucket {
   }
 
   private StoreException translate(String key, Exception error) {
-    return way.route().explain(uri(key), error, ifUnknownHost);
+    StoreException failure = way.route().explain(uri(key), error, ifUnknownHost);
+    return failure.kind() == Kind.UNAVAILABLE ? withRegionAdvice(failure) : failure;
+  }
+
+  /** Keys for China or GovCloud, and a subnet with only a gateway to S3, serve one region. */
+  private StoreException withRegionAdvice(StoreException failure) {
+    return endpoint().regionIs() == Endpoint.RegionIs.GUESSED && !amazon
+        ? failure.adding("No region is set, so us-east-1 was tried; set AWS_REGION.")
+        : failure;
   }
 
   @Override

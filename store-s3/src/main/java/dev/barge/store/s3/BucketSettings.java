@@ -2,6 +2,7 @@ package dev.barge.store.s3;
 
 import dev.barge.http.Origin;
 import dev.barge.http.Proxy;
+import dev.barge.store.ConnectorKeys;
 import dev.barge.store.Settings;
 import dev.barge.store.Settings.Value;
 import dev.barge.store.StoreException;
@@ -16,7 +17,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param prefixes that a setting's name may have, strongest first
  */
-record BucketSettings(Settings settings, String bucket, List<String> prefixes) {
+record BucketSettings(Settings settings, String bucket, List<String> prefixes)
+    implements ConnectorKeys.Connector {
   /** S3A's settings. */
   BucketSettings(Settings settings, String bucket) {
     this(settings, bucket, List.of("fs.s3a."));
@@ -27,6 +29,21 @@ record BucketSettings(Settings settings, String bucket, List<String> prefixes) {
     List<String> keys = prefixed("bucket." + bucket + ".", names);
     keys.addAll(prefixed("", names));
     return keys;
+  }
+
+  @Override
+  public List<String> spellings(String name) {
+    return keys(name);
+  }
+
+  @Override
+  public @Nullable Value valueOf(String name) throws StoreException {
+    return find(name);
+  }
+
+  @Override
+  public List<String> owners() {
+    return List.of(bucket);
   }
 
   private List<String> prefixed(String scope, String... names) {
@@ -86,13 +103,22 @@ record BucketSettings(Settings settings, String bucket, List<String> prefixes) {
     return value == null ? null : value.text();
   }
 
-  @Nullable String secret(String... names) throws StoreException {
-    Value value = settings.findCredential(keys(names));
-    if (value == null) {
-      return null;
+  /** Also asks the credential providers. */
+  @Nullable Value credential(String... names) throws StoreException {
+    return settings.findCredential(keys(names));
+  }
+
+  @Nullable Value secret(String... names) throws StoreException {
+    Value value = credential(names);
+    if (value != null) {
+      settings.secrets().add(value.text());
     }
-    settings.secrets().add(value.text());
-    return value.text();
+    return value;
+  }
+
+  /** The key, as for a refusal, that names credential providers for this bucket alone. */
+  String ownProviderPath() {
+    return prefixes.get(0) + "bucket." + bucket + ".security.credential.provider.path";
   }
 
   boolean flag(String name, boolean unset) throws StoreException {
@@ -126,12 +152,13 @@ record BucketSettings(Settings settings, String bucket, List<String> prefixes) {
     URI uri =
         Proxy.parse(
             port == null ? host : host + ":" + port.text(), flag(group + "ssl.enabled", false));
-    Value user = settings.findCredential(keys(group + "username"));
+    Value user = credential(group + "username");
+    Value password = secret(group + "password");
     return new Proxy(
         uri.getHost(),
         Origin.of(uri).port(),
         user == null ? null : user.text(),
-        secret(group + "password"));
+        password == null ? null : password.text());
   }
 
   static StoreException invalid(Value value, String expected) {

@@ -11,7 +11,6 @@ import dev.barge.store.StoreException;
 import java.nio.charset.StandardCharsets;
 import java.util.Base64;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -65,6 +64,14 @@ final class CosService extends Crc64Service {
   private static final String GIVE_KEYS =
       "Set fs.cosn.userinfo.secretId and fs.cosn.userinfo.secretKey, or COSN_SECRET_ID and COSN_SECRET_KEY.";
 
+  private static final FixedKeys.Sources KEY_SOURCES =
+      new FixedKeys.Sources(
+          KEY_SETTINGS,
+          KEY_VARIABLES,
+          "custom-credential-provider.url remote-credential-provider.url",
+          "TKE_ROLE_ARN",
+          GIVE_KEYS);
+
   private static final Pattern TENCENTS_HOST =
       Pattern.compile("cos(-internal)?\\.[a-z0-9-]+\\.(myqcloud\\.com|tencentcos\\.cn)");
   private static final Pattern CONTROL_CHARACTER = Pattern.compile("[\\x18-\\x1b]");
@@ -83,12 +90,17 @@ final class CosService extends Crc64Service {
             all,
             authority.bucket(),
             location.scheme().equals("cos") ? COS_PREFIXES : COSN_PREFIXES);
+    KeyLists.checkCos(settings);
+    boolean secure = settings.flag("useHttps", true);
+    Value domain = settings.find("customer.domain");
     Endpoint endpoint =
-        Endpoint.at(
-            authority.endpoint() != null ? authority.endpoint() : suffix(location, settings),
-            settings.flag("useHttps", true),
-            fullName(location, settings),
-            "the COS endpoint");
+        domain != null
+            ? Endpoint.atDomain(domain, secure, fullName(location, settings))
+            : Endpoint.at(
+                authority.endpoint() != null ? authority.endpoint() : suffix(location, settings),
+                secure,
+                fullName(location, settings),
+                "the COS endpoint");
     ObjectOptions options = options(settings);
     KeySource keys =
         BorrowedKeys.share(location, settings.settings(), () -> keys(location, settings));
@@ -144,47 +156,36 @@ final class CosService extends Crc64Service {
   }
 
   private static ObjectOptions options(BucketSettings settings) throws StoreException {
-    // To ignore it would upload plain text, and download ciphertext as if it were the data.
-    if (settings.flag("client-side-encryption.enabled", false)) {
-      throw StoreException.invalid(
-          "fs.cosn.client-side-encryption.enabled",
-          "Barge does not encrypt or decrypt on the client. Set it to false to copy bytes as they are.");
-    }
     ObjectOptions options = ObjectOptions.none(PROFILE.headerPrefix());
     options.choose("storage-class", settings.storageClass("storage.class"), CLASSES);
     Value algorithm = settings.find("server-side-encryption.algorithm");
-    if (algorithm == null) {
-      return options;
-    }
-    String key = settings.secret("server-side-encryption.key");
-    switch (algorithm.text().toUpperCase(Locale.ROOT)) {
+    Value key = settings.secret("server-side-encryption.key");
+    Value context = settings.find("server-side-encryption.context");
+    switch (algorithm == null ? "" : algorithm.oneOf(List.of("SSE-COS", "SSE-KMS", "SSE-C"))) {
       case "SSE-COS" -> options.set(ObjectOptions.ENCRYPTION, "AES256");
       case "SSE-KMS" -> {
         options.set(ObjectOptions.ENCRYPTION, "cos/kms");
-        options.set(ObjectOptions.ENCRYPTION + "-cos-kms-key-id", key);
-        String context = settings.text("server-side-encryption.context");
+        options.set(ObjectOptions.ENCRYPTION + "-cos-kms-key-id", key == null ? null : key.text());
         if (context != null) {
           options.set(
               ObjectOptions.ENCRYPTION + "-context",
-              Base64.getEncoder().encodeToString(context.getBytes(StandardCharsets.UTF_8)));
+              Base64.getEncoder().encodeToString(context.text().getBytes(StandardCharsets.UTF_8)));
         }
       }
       case "SSE-C" -> options.addCustomerKey("fs.cosn.server-side-encryption.key", key);
-      default -> throw BucketSettings.invalid(algorithm, "SSE-COS, SSE-KMS or SSE-C");
+      default -> {}
     }
+    options.requireUsed(key, algorithm, settings, "-cos-kms-key-id", "-customer-key");
+    options.requireUsed(context, algorithm, settings, "-context");
     return options;
   }
 
   private static KeySource keys(Location location, BucketSettings settings) throws StoreException {
-    KeySource fixed = FixedKeys.find(location, settings, KEY_SETTINGS, KEY_VARIABLES);
-    if (fixed != null) {
-      return fixed;
-    }
-    Value providers = settings.find("credentials.provider");
-    if (providers == null || providers.text().contains("CVMInstance")) {
-      return new InstanceRole(METADATA_SERVICE, location, settings.settings(), GIVE_KEYS);
-    }
-    throw noKeys(location, providers, GIVE_KEYS);
+    List<KeyPlace> usual = List.of(KeyPlace.SETTINGS, KeyPlace.ENVIRONMENT, KeyPlace.MACHINE);
+    KeySource fixed = FixedKeys.find(location, settings, KEY_SOURCES, usual);
+    return fixed != null
+        ? fixed
+        : new InstanceRole(METADATA_SERVICE, location, settings.settings(), GIVE_KEYS);
   }
 
   @Override
@@ -205,7 +206,7 @@ final class CosService extends Crc64Service {
 
   @Override
   public String copySource(Endpoint endpoint, String key) {
-    return endpoint.bucket() + "." + endpoint.service() + encodePath("/" + key);
+    return endpoint.bucketsHost() + encodePath("/" + key);
   }
 
   /** As Tencent's SDK does, so that nothing on the way takes "//" or "./" for a path to tidy. */

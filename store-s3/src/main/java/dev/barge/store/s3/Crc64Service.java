@@ -11,9 +11,7 @@ import dev.barge.http.objects.ServerError;
 import dev.barge.http.objects.Trouble;
 import dev.barge.store.Location;
 import dev.barge.store.Names;
-import dev.barge.store.Settings.Value;
 import dev.barge.store.StoreException;
-import dev.barge.store.StoreException.Kind;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
@@ -48,14 +46,6 @@ abstract class Crc64Service implements Service {
                 settings.prefixes().get(0) + "ca.bundle")
             : null;
     return new Route(origin, proxy, tls, settings.settings().gate());
-  }
-
-  /** For a user who gave no keys, and whose providers, if any, are none that Barge has. */
-  static StoreException noKeys(Location location, @Nullable Value providers, String cure) {
-    String why =
-        providers == null ? "" : ", and Barge cannot load the providers in " + providers.key();
-    return new StoreException(
-        Kind.DENIED, location.toString(), "no keys are set" + why + ". " + cure);
   }
 
   @Override

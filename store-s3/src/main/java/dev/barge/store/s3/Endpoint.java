@@ -4,10 +4,6 @@ import dev.barge.http.Origin;
 import dev.barge.store.Settings.Value;
 import dev.barge.store.StoreException;
 import java.net.URI;
-import java.util.List;
-import java.util.Locale;
-import java.util.Objects;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -22,61 +18,27 @@ record Endpoint(
     String service,
     int port,
     String bucket,
-    boolean pathStyle,
+    Addressing addressing,
     String region,
+    RegionIs regionIs,
     boolean followsRegion) {
 
-  private static final String DEFAULT_REGION = "us-east-1";
   private static final Pattern REGION = Pattern.compile("[A-Za-z0-9_-]{1,64}");
-  private static final Pattern REGION_IN_HOST =
-      Pattern.compile("s3[.-](?:[a-z]+\\.)?([a-z]{2}(?:-[a-z]+)+-\\d+)\\.(?:vpce\\.)?amazonaws\\.");
   private static final Pattern ADDRESS = Pattern.compile("localhost|[0-9.]+|\\[.*]");
-  private static final Pattern HOST_LABEL = Pattern.compile("[a-z0-9][a-z0-9-]*");
 
-  static Endpoint resolve(BucketSettings settings, AwsProfile profile) throws StoreException {
-    boolean secure = settings.flag("connection.ssl.enabled", true);
-    String bucket = settings.bucket();
-    // A name with dots does not match a wildcard certificate.
-    boolean pathStyle =
-        settings.flag("path.style.access", false)
-            || !HOST_LABEL.matcher(bucket).matches()
-            || "path".equals(profile.setting("addressing_style"));
-    String region = settings.text("endpoint.region");
-    if (region == null) {
-      region = profile.setting("region", "AWS_REGION", "AWS_DEFAULT_REGION");
-    }
-    if (region != null) {
-      checkRegion(region, DEFAULT_REGION);
-    }
-    List<String> keys = settings.keys("endpoint");
-    keys.addAll(List.of("fs.s3n.endpoint", "fs.s3.endpoint"));
-    Value set = settings.settings().find(keys);
-    String url =
-        set != null
-            ? set.text()
-            : profile.setting("endpoint_url", "AWS_ENDPOINT_URL_S3", "AWS_ENDPOINT_URL");
-    if (url == null || url.matches("(https://)?s3\\.amazonaws\\.com/?")) {
-      String home = Objects.requireNonNullElse(region, DEFAULT_REGION);
-      boolean tls = secure || (url != null && url.startsWith("https://"));
-      return new Endpoint(
-          tls, amazonHost(home), Origin.usualPort(tls), bucket, pathStyle, home, true);
-    }
-    URI uri = Origin.parse(url, secure, "the S3 endpoint");
-    if (!isBare(uri)) {
-      throw StoreException.invalid(
-          set != null ? set.key() : "AWS_ENDPOINT_URL or the profile's endpoint_url",
-          "an S3 endpoint has only a scheme, a host and a port.");
-    }
-    String host = uri.getHost().toLowerCase(Locale.ROOT);
-    Matcher named = REGION_IN_HOST.matcher(host);
-    return new Endpoint(
-        uri.getScheme().equals("https"),
-        host,
-        Origin.of(uri).port(),
-        bucket,
-        pathStyle || ADDRESS.matcher(host).matches(),
-        named.find() ? named.group(1) : Objects.requireNonNullElse(region, DEFAULT_REGION),
-        false);
+  /** Where a request names its bucket. */
+  enum Addressing {
+    HOST,
+    PATH,
+    /** Nowhere: the host is a custom domain, which stands for the bucket. */
+    DOMAIN
+  }
+
+  /** How far the region can be relied on. Unless it is binding, a server may name another. */
+  enum RegionIs {
+    GUESSED,
+    GIVEN,
+    BINDING
   }
 
   /**
@@ -85,12 +47,27 @@ record Endpoint(
   static Endpoint at(String url, boolean secure, String bucket, String what) throws StoreException {
     URI uri = Origin.parse(url, secure, what);
     if (!isBare(uri)) {
-      throw StoreException.invalid(what, "has only a scheme, a host and a port.");
+      throw StoreException.invalid(what, "an endpoint has only a scheme, a host and a port.");
     }
     Origin origin = Origin.of(uri);
-    boolean pathStyle = ADDRESS.matcher(origin.host()).matches();
+    Addressing addressing =
+        ADDRESS.matcher(origin.host()).matches() ? Addressing.PATH : Addressing.HOST;
     return new Endpoint(
-        origin.secure(), origin.host(), origin.port(), bucket, pathStyle, "", false);
+        origin.secure(),
+        origin.host(),
+        origin.port(),
+        bucket,
+        addressing,
+        "",
+        RegionIs.GIVEN,
+        false);
+  }
+
+  /** The custom domain that a setting names. */
+  static Endpoint atDomain(Value domain, boolean secure, String bucket) throws StoreException {
+    Endpoint at = at(domain.text(), secure, bucket, domain.key());
+    return new Endpoint(
+        at.secure, at.service, at.port, bucket, Addressing.DOMAIN, "", RegionIs.GIVEN, false);
   }
 
   private static boolean isBare(URI uri) {
@@ -110,13 +87,17 @@ record Endpoint(
     return REGION.matcher(text).matches();
   }
 
-  private static String amazonHost(String region) {
-    return "s3." + region + (region.startsWith("cn-") ? ".amazonaws.com.cn" : ".amazonaws.com");
+  Endpoint inRegion(String other) {
+    String host =
+        followsRegion
+            ? service.replace(Partition.domain(region), Partition.domain(other))
+            : service;
+    return new Endpoint(
+        secure, host, port, bucket, addressing, other, RegionIs.GIVEN, followsRegion);
   }
 
-  Endpoint inRegion(String other) {
-    String host = followsRegion ? amazonHost(other) : service;
-    return new Endpoint(secure, host, port, bucket, pathStyle, other, followsRegion);
+  boolean pathStyle() {
+    return addressing == Addressing.PATH;
   }
 
   boolean isAmazons() {
@@ -124,21 +105,25 @@ record Endpoint(
   }
 
   Origin origin() {
-    return new Origin(secure, pathStyle ? service : bucket + "." + service, port);
+    return new Origin(secure, pathStyle() ? service : bucketsHost(), port);
+  }
+
+  /** The host that stands for the bucket alone. */
+  String bucketsHost() {
+    return addressing == Addressing.DOMAIN ? service : bucket + "." + service;
   }
 
   /** The path of an object, or with no key of the bucket, before it is encoded. */
   String path(@Nullable String key) {
     String object = key == null ? "" : "/" + key;
-    return pathStyle ? "/" + bucket + object : object.isEmpty() ? "/" : object;
+    return pathStyle() ? "/" + bucket + object : object.isEmpty() ? "/" : object;
   }
 
   /** Equal for endpoints behind which a bucket's name means one bucket. */
   String namespace() {
-    if (service.equals(amazonHost(region))) {
-      return region.startsWith("cn-") ? "aws-cn" : region.startsWith("us-gov-") ? "aws-gov" : "aws";
-    }
-    return address();
+    return followsRegion || service.equals("s3." + Partition.domain(region))
+        ? Partition.of(region).namespace
+        : address();
   }
 
   String address() {

@@ -1,10 +1,13 @@
 package dev.barge.store.s3;
 
+import dev.barge.store.ConnectorKeys;
 import dev.barge.store.Location;
 import dev.barge.store.Settings;
 import dev.barge.store.Settings.Value;
 import dev.barge.store.StoreException;
+import dev.barge.store.StoreException.Kind;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Keys for OSS or COS that the user gave, and that nothing can renew. */
@@ -12,24 +15,72 @@ record FixedKeys(Keys keys) implements KeySource {
   /** The names of a key's three fields, as settings with no prefix or as environment variables. */
   record Fields(List<String> id, List<String> secret, List<String> token) {}
 
-  /** Looks in the URI, the settings and each set of variables in turn. Null if none has keys. */
+  /**
+   * Where one service's keys may be.
+   *
+   * @param otherSettings name a source that Barge lacks, and are refused unless settings give keys
+   * @param otherVariables the same, and are refused in place of using the machine's role
+   * @param cure how to give keys
+   */
+  record Sources(
+      Fields settings,
+      List<Fields> variables,
+      String otherSettings,
+      String otherVariables,
+      String cure) {}
+
+  /**
+   * Looks in the URI, and then where the connector's providers would.
+   *
+   * @param usual the places if no providers are named
+   * @return null if the machine's role is next in turn
+   */
   static @Nullable FixedKeys find(
-      Location location, BucketSettings settings, Fields names, List<Fields> variables)
+      Location location, BucketSettings settings, Sources sources, List<KeyPlace> usual)
       throws StoreException {
     Location.Login login = location.login();
-    Keys keys =
-        login != null
-            ? Keys.of(location.toString(), login.id(), login.secret(), null)
-            : inSettings(settings, names);
-    for (int i = 0; keys == null && i < variables.size(); i++) {
-      keys = inEnvironment(settings.settings(), variables.get(i));
+    if (login != null) {
+      return hidden(Keys.of(location.toString(), login.id(), login.secret(), null), settings);
     }
-    return keys == null ? null : new FixedKeys(keys.hiddenBy(settings.settings().secrets()));
+    Value id = credential(settings, sources.settings().id());
+    Value providers = settings.find("credentials.provider");
+    List<KeyPlace> places =
+        providers == null || KeyPlace.overrules(id, providers, settings)
+            ? usual
+            : KeyPlace.listedIn(providers);
+    for (KeyPlace place : places) {
+      Keys keys = null;
+      if (place == KeyPlace.SETTINGS) {
+        keys = inSettings(settings, id, sources.settings());
+      } else {
+        new ConnectorKeys(settings).refusing(sources.otherSettings(), sources.cure());
+      }
+      if (place == KeyPlace.ENVIRONMENT) {
+        for (Fields names : sources.variables()) {
+          keys = keys != null ? keys : inEnvironment(settings.settings(), names);
+        }
+      } else if (place == KeyPlace.MACHINE) {
+        new ConnectorKeys(settings).refusing(sources.otherVariables(), sources.cure());
+        return null;
+      } else if (place != KeyPlace.SETTINGS) {
+        throw KeyPlace.cannotLoad(Objects.requireNonNull(providers), sources.cure());
+      }
+      if (keys != null) {
+        return hidden(keys, settings);
+      }
+    }
+    throw providers != null
+        ? KeyPlace.noneHasKeys(providers)
+        : new StoreException(
+            Kind.DENIED, location.toString(), "no keys are set. " + sources.cure());
   }
 
-  private static @Nullable Keys inSettings(BucketSettings settings, Fields names)
-      throws StoreException {
-    Value id = credential(settings, names.id());
+  private static FixedKeys hidden(Keys keys, BucketSettings settings) {
+    return new FixedKeys(keys.hiddenBy(settings.settings().secrets()));
+  }
+
+  private static @Nullable Keys inSettings(
+      BucketSettings settings, @Nullable Value id, Fields names) throws StoreException {
     Value secret = credential(settings, names.secret());
     if (id == null) {
       return secret == null ? null : Keys.of(secret.key(), null, secret.text(), null);
@@ -45,7 +96,7 @@ record FixedKeys(Keys keys) implements KeySource {
 
   private static @Nullable Value credential(BucketSettings settings, List<String> names)
       throws StoreException {
-    return settings.settings().findCredential(settings.keys(names.toArray(new String[0])));
+    return settings.credential(names.toArray(new String[0]));
   }
 
   private static @Nullable Keys inEnvironment(Settings settings, Fields names)

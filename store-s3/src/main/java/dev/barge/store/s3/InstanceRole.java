@@ -2,11 +2,8 @@ package dev.barge.store.s3;
 
 import dev.barge.http.Json;
 import dev.barge.http.Origin;
-import dev.barge.http.Response;
-import dev.barge.http.Route;
 import dev.barge.http.UrlText;
 import dev.barge.store.Location;
-import dev.barge.store.RequestGate;
 import dev.barge.store.Secrets;
 import dev.barge.store.Settings;
 import dev.barge.store.Settings.Value;
@@ -19,23 +16,17 @@ import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.FutureTask;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /** The keys of the role that an Alibaba or Tencent machine has, from its metadata service. */
 final class InstanceRole implements KeySource {
-  /** Outside the cloud, the service's address may swallow packets. */
   private static final Duration TIME_LIMIT = Duration.ofSeconds(5);
 
   private static final Duration RENEW_AHEAD = Duration.ofMinutes(5);
   private static final Duration LEAST_WAIT = Duration.ofSeconds(30);
 
   private final Protocol protocol;
-  private final Route route;
+  private final MetadataService service;
   private final Secrets secrets;
   private final String subject;
   private final String ifAbsent;
@@ -69,8 +60,7 @@ final class InstanceRole implements KeySource {
       throw StoreException.invalid(protocol.setting(), "must start with http://.");
     }
     this.protocol = protocol;
-    // Through a proxy, the keys would be those of the proxy's machine.
-    this.route = new Route(origin, null, null, RequestGate.OPEN);
+    this.service = new MetadataService(origin, protocol.sessionHeader());
     this.secrets = settings.secrets();
     this.subject = location.toString();
     this.ifAbsent = ifAbsent;
@@ -104,29 +94,20 @@ final class InstanceRole implements KeySource {
   }
 
   private Keys fetch() throws StoreException {
-    FutureTask<Lease> task = new FutureTask<>(this::ask);
-    Thread thread = new Thread(task, "barge-instance-role");
-    thread.setDaemon(true);
-    thread.start();
     try {
-      Lease fresh = task.get(TIME_LIMIT.toSeconds(), TimeUnit.SECONDS);
+      Lease fresh = service.within(TIME_LIMIT, this::ask);
       lease = fresh;
       return fresh.keys();
-    } catch (ExecutionException e) {
-      throw unavailable(StoreException.summary(Objects.requireNonNullElse(e.getCause(), e)));
-    } catch (TimeoutException e) {
-      throw unavailable("no answer");
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new StoreException(Kind.CANCELLED, subject, "interrupted while waiting for keys.", e);
-    } finally {
-      task.cancel(true);
-      route.close();
+    } catch (StoreException e) {
+      throw e;
+    } catch (IOException e) {
+      throw unavailable(StoreException.summary(e));
     }
   }
 
   private StoreException unavailable(String cause) {
-    String reason = "the metadata service at " + route.origin() + " gave no keys (" + cause + ").";
+    String reason =
+        "the metadata service at " + service.origin() + " gave no keys (" + cause + ").";
     // A service that has worked before is probably down only for a moment.
     return lease != null
         ? new StoreException(Kind.UNAVAILABLE, subject, reason)
@@ -135,12 +116,13 @@ final class InstanceRole implements KeySource {
   }
 
   private Lease ask() throws IOException {
-    Map<String, String> session = session();
-    String role = text(get(protocol.rolesPath(), session)).lines().findFirst().orElse("");
+    Map<String, String> session = service.session();
+    String role = service.get(protocol.rolesPath(), session).lines().findFirst().orElse("");
     if (role.isEmpty()) {
       throw new IOException("this machine has no role");
     }
-    Json reply = Json.parse(get(protocol.rolesPath() + UrlText.encode(role), session));
+    String document = service.get(protocol.rolesPath() + UrlText.encode(role), session);
+    Json reply = Json.parse(document.getBytes(StandardCharsets.UTF_8));
     Keys keys =
         Keys.of(
                 "the role " + role,
@@ -155,34 +137,8 @@ final class InstanceRole implements KeySource {
         Collections.max(List.of(expires.minus(RENEW_AHEAD), Instant.now().plus(LEAST_WAIT))));
   }
 
-  /** Only a hardened machine insists on a session, and an old one has none to give. */
-  private Map<String, String> session() throws IOException {
-    String header = protocol.sessionHeader();
-    if (header == null) {
-      return Map.of();
-    }
-    try (Response reply =
-        route.exchange("PUT", "/latest/api/token", Map.of(header + "-ttl-seconds", "60"), null)) {
-      return reply.status() == 200 ? Map.of(header, text(reply.document())) : Map.of();
-    }
-  }
-
-  private byte[] get(String path, Map<String, String> headers) throws IOException {
-    try (Response reply = route.exchange("GET", path, headers, null)) {
-      if (reply.status() != 200) {
-        throw new IOException(
-            reply.status() == 404 ? "this machine has no role" : "HTTP " + reply.status());
-      }
-      return reply.document();
-    }
-  }
-
-  private static String text(byte[] bytes) {
-    return new String(bytes, StandardCharsets.UTF_8).strip();
-  }
-
   @Override
   public String user() {
-    return "the role at " + route.origin();
+    return "the role at " + service.origin();
   }
 }

@@ -1,7 +1,9 @@
 package dev.barge.store.s3;
 
+import dev.barge.http.Json;
 import dev.barge.store.Algorithm;
 import dev.barge.store.Checksum;
+import dev.barge.store.ConnectorKeys;
 import dev.barge.store.Names;
 import dev.barge.store.Settings.Value;
 import dev.barge.store.StoreException;
@@ -11,6 +13,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -101,26 +104,66 @@ record ObjectOptions(
   }
 
   private void addEncryption(BucketSettings settings) throws StoreException {
-    Value algorithm = settings.find("encryption.algorithm", "server-side-encryption-algorithm");
-    if (algorithm == null) {
+    Value algorithm =
+        settings.credential("encryption.algorithm", "server-side-encryption-algorithm");
+    Value key = settings.secret("encryption.key", "server-side-encryption.key");
+    Value context = settings.credential("encryption.context");
+    switch (algorithm == null ? "" : algorithm.text().toUpperCase(Locale.ROOT)) {
+      case "" -> {}
+      case "AES256", "SSE-S3" -> set(ENCRYPTION, "AES256");
+      case "SSE-KMS", "AWS:KMS" -> addKms("aws:kms", key, context);
+      case "DSSE-KMS", "AWS:KMS:DSSE" -> addKms("aws:kms:dsse", key, context);
+      case "SSE-C" -> addCustomerKey("fs.s3a.encryption.key", key);
+      default ->
+          throw BucketSettings.invalid(
+              Objects.requireNonNull(algorithm), "AES256, SSE-KMS, DSSE-KMS or SSE-C");
+    }
+    requireUsed(key, algorithm, settings, "-aws-kms-key-id", "-customer-key");
+    requireUsed(context, algorithm, settings, "-context");
+  }
+
+  /**
+   * Refuses a key or the like that has gone into none of the encryption headers with these endings,
+   * unless the algorithm was chosen in a stronger place.
+   */
+  void requireUsed(
+      @Nullable Value value, @Nullable Value algorithm, BucketSettings settings, String... endings)
+      throws StoreException {
+    if (value == null || (algorithm != null && settings.beats(algorithm, value))) {
       return;
     }
-    String key = settings.secret("encryption.key", "server-side-encryption.key");
-    switch (algorithm.text().toUpperCase(Locale.ROOT)) {
-      case "AES256", "SSE-S3" -> set(ENCRYPTION, "AES256");
-      case "SSE-KMS", "AWS:KMS" -> addKms("aws:kms", key);
-      case "DSSE-KMS", "AWS:KMS:DSSE" -> addKms("aws:kms:dsse", key);
-      case "SSE-C" -> addCustomerKey("fs.s3a.encryption.key", key);
-      default -> throw BucketSettings.invalid(algorithm, "AES256, SSE-KMS, DSSE-KMS or SSE-C");
+    for (String ending : endings) {
+      String header = prefix + ENCRYPTION + ending;
+      if (creating.containsKey(header) || customerKey.containsKey(header)) {
+        return;
+      }
+    }
+    throw ConnectorKeys.refusal(value, "needs an encryption algorithm that takes it, such as KMS.");
+  }
+
+  private void addKms(String algorithm, @Nullable Value keyId, @Nullable Value context)
+      throws StoreException {
+    set(ENCRYPTION, algorithm);
+    set(ENCRYPTION + "-aws-kms-key-id", keyId == null ? null : keyId.text());
+    if (context != null) {
+      set(ENCRYPTION + "-context", Base64.getEncoder().encodeToString(Json.write(pairs(context))));
     }
   }
 
-  private void addKms(String algorithm, @Nullable String keyId) throws StoreException {
-    set(ENCRYPTION, algorithm);
-    set(ENCRYPTION + "-aws-kms-key-id", keyId);
+  private static Map<String, String> pairs(Value list) throws StoreException {
+    Map<String, String> pairs = new TreeMap<>();
+    for (String pair : list.text().split("\\s*[,\\n][,\\s]*", 0)) {
+      String[] halves = pair.split("\\s*=\\s*", 2);
+      if (halves.length < 2 || halves[0].isEmpty()) {
+        throw BucketSettings.invalid(list, "pairs such as team=sales,stage=test");
+      }
+      pairs.put(halves[0], halves[1]);
+    }
+    return pairs;
   }
 
-  void addCustomerKey(String setting, @Nullable String base64) throws StoreException {
+  void addCustomerKey(String setting, @Nullable Value key) throws StoreException {
+    String base64 = key == null ? null : key.text();
     if (base64 == null || !base64.matches("[A-Za-z0-9+/]{43}=")) {
       throw StoreException.invalid(
           setting, "SSE-C needs a key of " + CUSTOMER_KEY_BYTES + " bytes, in base64.");

@@ -8,12 +8,14 @@ import dev.barge.http.Xml;
 import dev.barge.http.objects.Request;
 import dev.barge.http.objects.ServerError;
 import dev.barge.http.objects.Trouble;
+import dev.barge.store.ConnectorKeys;
 import dev.barge.store.Location;
 import dev.barge.store.Settings;
 import dev.barge.store.Settings.Value;
 import dev.barge.store.StoreException;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -60,7 +62,14 @@ final class OssService extends Crc64Service {
   private static final String GIVE_KEYS =
       "Set fs.oss.accessKeyId and fs.oss.accessKeySecret, or OSS_ACCESS_KEY_ID and OSS_ACCESS_KEY_SECRET.";
 
-  private static final Pattern ROLE_PROVIDER = Pattern.compile("EcsSts|EcsRamRole|InstanceProfile");
+  private static final FixedKeys.Sources KEY_SOURCES =
+      new FixedKeys.Sources(
+          KEY_SETTINGS,
+          KEY_VARIABLES,
+          "provider.endpoint=ECS_ROLE aliyun.oss.provider.url",
+          "ALIBABA_CLOUD_ROLE_ARN ALIBABA_CLOUD_CREDENTIALS_URI ALIBABA_CLOUD_PROFILE",
+          GIVE_KEYS + " For this machine's RAM role, set fs.oss.credentials.provider=EcsRamRole.");
+
   private static final Pattern REGION_IN_HOST =
       Pattern.compile("(?:oss-|(?=[^.]+\\.oss\\.))([a-z]{2}-[a-z0-9-]+?)(?:-internal)?\\.");
   private static final Pattern METADATA_NAME = Pattern.compile("[a-z0-9-]+");
@@ -80,6 +89,7 @@ final class OssService extends Crc64Service {
   public Setup configure(Location location, Settings all) throws StoreException {
     Authority authority = Authority.of(location, "oss://BUCKET/PATH or oss://BUCKET.ENDPOINT/PATH");
     BucketSettings settings = new BucketSettings(all, authority.bucket(), PREFIXES);
+    KeyLists.checkOss(settings);
     Endpoint endpoint = endpoint(location, authority, settings);
     ObjectOptions options = options(settings);
     KeySource keys =
@@ -102,6 +112,10 @@ final class OssService extends Crc64Service {
     if (url == null) {
       url = settings.settings().environment("OSS_ENDPOINT");
     }
+    Value domain = settings.find("customer.domain");
+    if (url == null && region == null && domain != null) {
+      throw StoreException.invalid(domain.key(), "needs fs.oss.region, such as cn-hangzhou.");
+    }
     if (url == null && region == null) {
       throw StoreException.invalid(
           location.toString(),
@@ -109,10 +123,11 @@ final class OssService extends Crc64Service {
               + authority.bucket()
               + ".oss-cn-hangzhou.aliyuncs.com/.");
     }
+    boolean secure = settings.flag("connection.secure.enabled", true);
     Endpoint endpoint =
         Endpoint.at(
             url != null ? url : "oss-" + region + ".aliyuncs.com",
-            settings.flag("connection.secure.enabled", true),
+            secure,
             authority.bucket(),
             "the OSS endpoint");
     if (("." + endpoint.service()).contains(".oss-dls")) {
@@ -134,41 +149,40 @@ final class OssService extends Crc64Service {
               + endpoint.service()
               + " names none. Set fs.oss.region, such as cn-hangzhou.");
     }
-    return endpoint.inRegion(region);
+    return (domain == null ? endpoint : Endpoint.atDomain(domain, secure, authority.bucket()))
+        .inRegion(region);
   }
 
   private static ObjectOptions options(BucketSettings settings) throws StoreException {
     ObjectOptions options = ObjectOptions.none(PROFILE.headerPrefix());
     options.choose("storage-class", settings.storageClass("storage.class"), CLASSES);
-    options.choose(
-        ObjectOptions.ENCRYPTION,
-        settings.find("server-side-encryption-algorithm", "server-side-encryption"),
-        List.of("AES256", "KMS", "SM4"));
+    Value algorithm = settings.find("server-side-encryption-algorithm", "server-side-encryption");
+    options.choose(ObjectOptions.ENCRYPTION, algorithm, List.of("AES256", "KMS", "SM4"));
     Value keyId = settings.find("server-side-encryption-key-id");
-    if (keyId != null
-        && !"KMS"
-            .equals(options.creating().get(PROFILE.headerPrefix() + ObjectOptions.ENCRYPTION))) {
-      throw StoreException.invalid(
-          keyId.key(), "needs fs.oss.server-side-encryption-algorithm=KMS.");
+    Value cipher = settings.find("server-side-data-encryption");
+    if (algorithm != null && algorithm.text().equalsIgnoreCase("KMS")) {
+      options.set(ObjectOptions.ENCRYPTION + "-key-id", keyId == null ? null : keyId.text());
+      options.choose("server-side-data-encryption", cipher, List.of("SM4"));
+    } else if (keyId != null || cipher != null) {
+      throw ConnectorKeys.refusal(
+          Objects.requireNonNullElse(keyId, cipher),
+          "needs fs.oss.server-side-encryption-algorithm=KMS.");
     }
-    options.set(ObjectOptions.ENCRYPTION + "-key-id", keyId == null ? null : keyId.text());
     return options;
   }
 
   private static KeySource keys(Location location, BucketSettings settings) throws StoreException {
-    KeySource fixed = FixedKeys.find(location, settings, KEY_SETTINGS, KEY_VARIABLES);
-    if (fixed != null) {
-      return fixed;
-    }
-    Value providers = settings.find("credentials.provider");
-    if ((providers != null && ROLE_PROVIDER.matcher(providers.text()).find())
-        || settings.settings().environment("ALIBABA_CLOUD_ECS_METADATA") != null) {
-      return new InstanceRole(METADATA_SERVICE, location, settings.settings(), GIVE_KEYS);
-    }
-    throw noKeys(
-        location,
-        providers,
-        GIVE_KEYS + " For this machine's RAM role, set fs.oss.credentials.provider=EcsRamRole.");
+    boolean wantsRole =
+        settings.settings().environment("ALIBABA_CLOUD_ECS_METADATA") != null
+            || settings.find("provider.endpoint") != null;
+    List<KeyPlace> usual =
+        wantsRole
+            ? List.of(KeyPlace.SETTINGS, KeyPlace.ENVIRONMENT, KeyPlace.MACHINE)
+            : List.of(KeyPlace.SETTINGS, KeyPlace.ENVIRONMENT);
+    KeySource fixed = FixedKeys.find(location, settings, KEY_SOURCES, usual);
+    return fixed != null
+        ? fixed
+        : new InstanceRole(METADATA_SERVICE, location, settings.settings(), GIVE_KEYS);
   }
 
   @Override
@@ -198,14 +212,18 @@ final class OssService extends Crc64Service {
   public ServerError error(Response response, @Nullable Xml body, @Nullable Keys keys) {
     ServerError error = super.error(response, body, keys);
     String home = S3Errors.field(body, "Endpoint");
-    String advice =
-        !home.isEmpty()
-            ? "The bucket is at "
-                + home
-                + "; name that in the URI or in fs.oss.bucket.BUCKET.endpoint"
-            : error.mentions("signing region")
-                ? "The region is not the bucket's; set fs.oss.bucket.BUCKET.region"
-                : null;
+    String advice = null;
+    if (error.code().equals("PublicEndpointForbidden")) {
+      advice =
+          "OSS closes its public endpoints to newer accounts in mainland China. Within Alibaba"
+              + " Cloud, use the region's -internal endpoint; from outside, bind a domain to the"
+              + " bucket and set fs.oss.bucket.BUCKET.customer.domain";
+    } else if (!home.isEmpty()) {
+      advice =
+          "The bucket is at " + home + "; name that in the URI or in fs.oss.bucket.BUCKET.endpoint";
+    } else if (error.mentions("signing region")) {
+      advice = "The region is not the bucket's; set fs.oss.bucket.BUCKET.region";
+    }
     return advice == null
         ? error
         : new ServerError(error.status(), error.code(), advice, Trouble.OTHER);

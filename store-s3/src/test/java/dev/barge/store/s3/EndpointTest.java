@@ -25,8 +25,10 @@ class EndpointTest {
 
   private Endpoint resolve(String bucket) throws StoreException {
     environment.put("HOME", home.toString());
+    environment.put("AWS_EC2_METADATA_DISABLED", "true");
     Settings settings = new Settings(Map.of(), options, environment, new Secrets());
-    return Endpoint.resolve(new BucketSettings(settings, bucket), new AwsProfile(settings));
+    BucketSettings ofBucket = new BucketSettings(settings, bucket);
+    return new AmazonEndpoint(ofBucket, new AwsProfile(ofBucket)).resolve();
   }
 
   @ParameterizedTest
@@ -72,6 +74,32 @@ class EndpointTest {
     options.put("fs.s3a.connection.ssl.enabled", "false");
     options.put("fs.s3a.endpoint", url);
     assertThat(resolve("b").secure()).isTrue();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"b--usw2-az1--x-s3", "b-1a2b--op-s3", "mfzwi23gnjvgw.mrap"})
+  void bucketsThatNeedAnotherProtocolAreRefusedOnAmazon(String bucket) throws StoreException {
+    assertThatThrownBy(() -> resolve(bucket)).hasMessageContaining("directory buckets");
+    options.put("fs.s3a.endpoint", "store.example");
+    assertThat(resolve(bucket).bucket()).isEqualTo(bucket);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"EXPRESS_ONEZONE", "OUTPOSTS", "Tape"})
+  void amazonTakesOnlyTheClassesOfGeneralBuckets(String name) {
+    BucketSettings named =
+        new BucketSettings(
+            new Settings(Map.of(Settings.STORAGE_CLASS, name), Map.of(), Map.of(), new Secrets()),
+            "b");
+    assertThatThrownBy(() -> ObjectOptions.resolve(named, resolve("b")))
+        .hasMessageContaining("--storage-class: must be one of");
+  }
+
+  @Test
+  void aFipsHostStaysOneInAnotherRegion() throws StoreException {
+    options.put("fs.s3a.endpoint.fips", "true");
+    assertThat(resolve("b").inRegion("us-west-2").origin().host())
+        .isEqualTo("b.s3-fips.us-west-2.amazonaws.com");
   }
 
   @Test

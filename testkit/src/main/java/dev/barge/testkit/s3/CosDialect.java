@@ -205,6 +205,10 @@ public final class CosDialect extends OssCosDialect {
 
   @Override
   String copySource(String header) {
+    String[] hostAndKey = header.split("/", 2);
+    if (domains.containsKey(hostAndKey[0])) {
+      return domains.get(hostAndKey[0]) + "/" + hostAndKey[1];
+    }
     return header.matches("[^./]+\\.[^/]+/.+") ? header.replaceFirst("\\.[^/]+", "") : "";
   }
 

@@ -25,6 +25,8 @@ public abstract class OssCosDialect extends Dialect {
   final Set<Operation> withoutCrc = ConcurrentHashMap.newKeySet();
   final AtomicInteger completionsToDamage = new AtomicInteger();
 
+  final Map<String, String> domains = new ConcurrentHashMap<>();
+
   final OssCosObjects objects = new OssCosObjects(this);
 
   OssCosDialect(String prefix) {
@@ -34,6 +36,11 @@ public abstract class OssCosDialect extends Dialect {
   /** Makes an archived object readable. */
   public void restore(String bucket, String key) {
     restored.add(bucket + "/" + key);
+  }
+
+  /** Has a custom domain stand for a bucket. */
+  public void bind(String domain, String bucket) {
+    domains.put(domain, bucket);
   }
 
   /** Leaves the CRC-64 out of the replies to these operations. */
@@ -95,7 +102,9 @@ public abstract class OssCosDialect extends Dialect {
     String[] target = target(head).split("\\?", 2);
     String path = path(head);
     String bucket = head.header("host").split("\\.", 2)[0];
-    if (isAddress(head)) {
+    if (domains.containsKey(head.header("host"))) {
+      bucket = domains.get(head.header("host"));
+    } else if (isAddress(head)) {
       String[] halves = path.substring(1).split("/", 2);
       bucket = halves[0];
       path = halves.length == 2 ? "/" + halves[1] : "/";

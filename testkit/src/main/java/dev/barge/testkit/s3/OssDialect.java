@@ -31,6 +31,7 @@ public final class OssDialect extends OssCosDialect {
 
   private final Set<String> links = ConcurrentHashMap.newKeySet();
   private volatile @Nullable String elsewhere;
+  private volatile boolean publicEndpointForbidden;
 
   public OssDialect() {
     super("x-oss-");
@@ -39,6 +40,11 @@ public final class OssDialect extends OssCosDialect {
   /** Has the object with this key, in any bucket, listed as a symbolic link. */
   public void listAsLink(String key) {
     links.add(key);
+  }
+
+  /** Serves only custom domains, as for a new user in mainland China who is outside its network. */
+  public void forbidPublicEndpoint() {
+    publicEndpointForbidden = true;
   }
 
   /** From now on, says that every bucket is at another endpoint. */
@@ -77,6 +83,9 @@ public final class OssDialect extends OssCosDialect {
     String text = "OSS4-HMAC-SHA256\n" + time + "\n" + fields.group("scope") + "\n" + hash;
     if (!Hashes.hex(Hashes.hmacSha256(key, text)).equals(fields.group("signature"))) {
       throw Refusal.badSignature();
+    }
+    if (publicEndpointForbidden && !domains.containsKey(request.header("host"))) {
+      throw new Refusal(400, "PublicEndpointForbidden", "Not allowed using the public endpoint");
     }
     if (elsewhere != null) {
       throw new Refusal(403, "WrongEndpoint", "");

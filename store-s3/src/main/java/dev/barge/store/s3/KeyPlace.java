@@ -1,0 +1,71 @@
+package dev.barge.store.s3;
+
+import dev.barge.store.ConnectorKeys;
+import dev.barge.store.Settings.Value;
+import dev.barge.store.StoreException;
+import dev.barge.store.StoreException.Kind;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Where a connector's credential provider looks for keys. The classes are never loaded. */
+enum KeyPlace {
+  SETTINGS("Simple|Temporary|Session|Basic|Common|AliyunCredentials"),
+  ENVIRONMENT("EnvironmentVariable"),
+  SYSTEM_PROPERTIES("SystemPropert"),
+  WEB_IDENTITY("(Sts)?WebIdentity"),
+  PROFILE("Profile"),
+  CONTAINER("Container|IAMInstance|EC2Container"),
+  MACHINE("InstanceProfile|IAMInstance|EC2Container|EcsSts|EcsRamRole|CVMInstance"),
+  VENDORS_CHAIN("Default(AWS)?CredentialsProvider"),
+  ASSUMED_ROLE("AssumedRole"),
+  ANONYMOUS("Anonymous"),
+  UNKNOWN("(?!)");
+
+  private static final String VENDORS_PACKAGE =
+      "((org\\.apache\\.hadoop\\.fs|com\\.amazonaws|software\\.amazon|com\\.aliyun|com\\.qcloud)\\.([a-z0-9]+\\.)*)?";
+
+  /** How the simple names of its providers start. */
+  private final String classes;
+
+  KeyPlace(String classes) {
+    this.classes = classes;
+  }
+
+  /** The places of a list of providers, in its order. */
+  static List<KeyPlace> listedIn(Value providers) {
+    List<KeyPlace> places = new ArrayList<>();
+    for (String name : providers.text().split("[,\\s]+", -1)) {
+      boolean known = name.isEmpty();
+      for (KeyPlace place : values()) {
+        if (name.matches(VENDORS_PACKAGE + "(" + place.classes + ")\\w*")) {
+          places.add(place);
+          known = true;
+        }
+      }
+      if (!known) {
+        places.add(UNKNOWN);
+      }
+    }
+    return places.stream().distinct().toList();
+  }
+
+  /** Whether keys that are given so come before all that the providers would find. */
+  static boolean overrules(
+      @Nullable Value given, @Nullable Value providers, BucketSettings settings) {
+    return given != null && (providers == null || settings.beats(given, providers));
+  }
+
+  /** For a provider that is next in turn. To pass over it would be to act as someone else. */
+  static StoreException cannotLoad(Value providers, String cure) {
+    return ConnectorKeys.refusal(
+        providers, "Barge cannot load the providers that this names. " + cure);
+  }
+
+  static StoreException noneHasKeys(Value providers) {
+    return new StoreException(
+        Kind.DENIED,
+        providers.key(),
+        ConnectorKeys.refusal(providers, "none of its providers finds any keys.").reason());
+  }
+}
