@@ -1,12 +1,16 @@
 package dev.barge.acceptance;
 
 import java.io.IOException;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 
 /** A site that Barge reaches by another URI than the test does. */
 final class AliasSite extends Site {
+  static final String OVERLOAD_SCHEME = "org.apache.hadoop.fs.viewfs.ViewFileSystemOverloadScheme";
+  static final String VIEW_DFS = "org.apache.hadoop.hdfs.ViewDistributedFileSystem";
+
   private final Site real;
   private final String root;
   private final Map<String, String> settings;
@@ -25,6 +29,14 @@ final class AliasSite extends Site {
         hdfs,
         "viewfs://" + table + "/top/mount/",
         Map.of("fs.viewfs.mounttable." + table + ".link./top/mount", hdfs.uri("")));
+  }
+
+  /** The same behind {@code hdfs:}, by one of the two classes that do that. */
+  static AliasSite mounted(HdfsSite hdfs, String type) {
+    AliasSite view = view(hdfs);
+    Map<String, String> settings = new HashMap<>(view.settings);
+    settings.put("fs.hdfs.impl", type);
+    return new AliasSite(hdfs, view.root.replace("viewfs:", "hdfs:"), settings);
   }
 
   static AliasSite web(HdfsSite hdfs) {

@@ -5,6 +5,12 @@ import static dev.barge.acceptance.Noise.noise;
 import static dev.barge.testkit.s3.Operation.COPY_OBJECT;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.barge.store.Algorithm;
+import dev.barge.store.Location;
+import dev.barge.store.Providers;
+import dev.barge.store.Secrets;
+import dev.barge.store.Settings;
+import dev.barge.store.Store;
 import dev.barge.testkit.s3.Fault;
 import dev.barge.testkit.s3.Operation;
 import dev.barge.testkit.s3.Quirk;
@@ -15,6 +21,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
+import org.apache.hadoop.fs.Options;
+import org.apache.hadoop.util.DataChecksum;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -67,6 +75,29 @@ class ChecksumKindsTest extends FakeS3Fixture {
     crc32c.write("small", noise(SMALL, 3));
     assertThat(cp(crc32c.uri(""), crc32.uri("")).exits(0).count("copied")).isOne();
     assertSameBytes(crc32.read("small"), noise(SMALL, 3));
+  }
+
+  /** Delta Lake writes its commits so. */
+  @Test
+  void aFileWithoutChecksumsSaysNothingOfTheOthers() throws IOException {
+    HdfsDirectory hdfs = HdfsDirectory.create();
+    try (OutputStream out =
+        hdfs.client()
+            .createFile(hdfs.path("a-commit"))
+            .checksumOpt(new Options.ChecksumOpt(DataChecksum.Type.NULL, 512))
+            .build()) {
+      out.write(1);
+    }
+    hdfs.write("data", new byte[1]);
+    Settings settings = new Settings(Map.of(), Map.of(), Map.of(), new Secrets());
+    Location location = Location.parse(hdfs.uri(""), settings.secrets());
+
+    try (Store store = Providers.of(location, settings).open(location, settings)) {
+      String root = hdfs.root().substring(1);
+      assertThat(store.provenDetails(store.stat(root + "/a-commit")).checksums()).isEmpty();
+      assertThat(store.provenDetails(store.stat(root + "/data")).checksums())
+          .containsExactly(Algorithm.CRC32C.of(new byte[1]));
+    }
   }
 
   @ParameterizedTest

@@ -15,21 +15,26 @@ import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.hdfs.DistributedFileSystem;
 import org.apache.hadoop.hdfs.HdfsConfiguration;
 import org.apache.hadoop.hdfs.MiniDFSCluster;
 import org.apache.hadoop.hdfs.MiniDFSNNTopology;
 import org.apache.hadoop.hdfs.server.namenode.AuditLogger;
+import org.apache.hadoop.security.AccessControlException;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -142,6 +147,68 @@ class FailoverTest extends SiteFixture {
 
       assertThat(run.exits(0).out()).contains("found");
     }
+  }
+
+  @Test
+  void aNameNodeIsSparedTheChecksThatARouterNeeds() throws IOException {
+    List<String> operations = new CopyOnWriteArrayList<>();
+    afterOperation = operations::add;
+
+    run(nameservice(port(1), port(0)), "cp", local().with("f").uri(""), site.uri("")).exits(0);
+
+    assertThat(operations).contains("create").doesNotContain("open", "isFileClosed");
+  }
+
+  @Test
+  void theSizeOfASnapshotMayTakeLongerThanAFrozenNameNodeIsGiven() throws IOException {
+    SnapshotDirectory source = new SnapshotDirectory(site, (DistributedFileSystem) files).with("f");
+    AtomicInteger walks = new AtomicInteger();
+    afterOperation =
+        command -> {
+          if (command.equals("contentSummary") && walks.incrementAndGet() == 1) {
+            LockSupport.parkNanos(TimeUnit.SECONDS.toNanos(4));
+          }
+        };
+
+    Run run =
+        run(
+            nameservice(port(1), port(0)),
+            "mirror",
+            "-Dipc.client.rpc-timeout.ms=2000",
+            "--snapshot",
+            source.uri(),
+            local().uri(""));
+
+    assertCounts(run, 1, 0, 0);
+    assertThat(walks).hasValue(1);
+  }
+
+  /** Older NameNodes tell a client this class, which it cannot make. */
+  private static final class RangerAccessControlException extends AccessControlException {
+    private static final long serialVersionUID = 1;
+
+    RangerAccessControlException() {
+      super("Permission denied: user=etl, access=WRITE");
+    }
+  }
+
+  @SuppressWarnings("unchecked")
+  private static <E extends Exception> void raise(Exception checked) throws E {
+    throw (E) checked;
+  }
+
+  @Test
+  void aPluginsRefusalToSetATimeDoesNotKeepAFileOut() throws IOException {
+    afterOperation =
+        command -> {
+          if (command.equals("setTimes")) {
+            raise(new RangerAccessControlException());
+          }
+        };
+
+    Run run = run(nameservice(port(0), port(1)), "cp", local().with("f").uri(""), site.uri(""));
+
+    assertCounts(run, 1, 0, 0);
   }
 
   @Test

@@ -120,14 +120,17 @@ class RouterTest extends SiteFixture {
 
     down.shutdownNameNode(0);
     Run run;
+    Run lookUp;
     try {
       run = mirror("-Dbarge.attempts=1", source.uri(""), target.uri(""));
+      lookUp = ls("-Dbarge.attempts=1", source.uri("c"));
     } finally {
       down.restartNameNode(0);
     }
 
     assertThat(target.leaves("")).contains("c");
     assertThat(run.exits(2).err()).contains("subcluster");
+    assertThat(lookUp.exits(2).err()).contains("subcluster");
   }
 
   @ParameterizedTest

@@ -75,6 +75,11 @@ abstract class StoreContract extends SiteFixture {
     return true;
   }
 
+  /** Whether a part cannot pass for another. The HDFS store knows a chunk only by its content. */
+  boolean tellsPartsByIndex() {
+    return !(site instanceof HdfsSite);
+  }
+
   /** The odd names that the store must refuse, since it would change them. */
   List<String> refusedNames() {
     return List.of();
@@ -396,7 +401,7 @@ abstract class StoreContract extends SiteFixture {
         new Part(
             other.length(),
             kept.crc32c(),
-            site instanceof HdfsSite ? other.token() : kept.token(),
+            tellsPartsByIndex() ? kept.token() : other.token(),
             other.verification());
 
     Upload resumed =

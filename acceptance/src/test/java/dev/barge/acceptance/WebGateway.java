@@ -35,6 +35,8 @@ final class WebGateway implements AutoCloseable {
   volatile boolean wrapsErrors;
 
   volatile boolean standby;
+  volatile int port = AliasSite.webPort();
+  volatile UnaryOperator<String> path = UnaryOperator.identity();
   volatile UnaryOperator<String> query = UnaryOperator.identity();
   volatile UnaryOperator<String> location = UnaryOperator.identity();
 
@@ -61,17 +63,23 @@ final class WebGateway implements AutoCloseable {
     } else if (unknown.contains(op)) {
       fail(exchange, 400, "java.lang.IllegalArgumentException");
     } else {
-      forward(exchange, exchange.getRequestURI().getRawPath() + "?" + query.apply(asked));
+      forward(
+          exchange, path.apply(exchange.getRequestURI().getRawPath()) + "?" + query.apply(asked));
     }
   }
 
   private void forward(HttpExchange exchange, String target) throws IOException {
     HttpURLConnection real =
         (HttpURLConnection)
-            URI.create("http://127.0.0.1:" + AliasSite.webPort() + target).toURL().openConnection();
+            URI.create("http://127.0.0.1:" + port + target).toURL().openConnection();
     boolean relayed = relays && target.contains("?op=OPEN&");
     real.setInstanceFollowRedirects(relayed);
     real.setRequestMethod(exchange.getRequestMethod());
+    byte[] sent = exchange.getRequestBody().readAllBytes();
+    if (sent.length > 0) {
+      real.setDoOutput(true);
+      real.getOutputStream().write(sent);
+    }
     int status = real.getResponseCode();
     if (real.getHeaderField("Location") != null) {
       exchange

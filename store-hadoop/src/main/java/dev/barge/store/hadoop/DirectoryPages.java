@@ -15,6 +15,7 @@ import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.UUID;
 import java.util.stream.Stream;
 import org.apache.hadoop.hdfs.DFSClient;
 import org.apache.hadoop.hdfs.protocol.DirectoryListing;
@@ -80,7 +81,8 @@ public final class DirectoryPages {
         page = allAfter(last);
         listing = new DirectoryListing(new HdfsFileStatus[0], 0);
       }
-      router.requireAllSubclusters(path);
+      gate.pass(1);
+      router.requireAllSubclusters(Names.asDirectory(path) + UUID.randomUUID());
       page = page.stream().filter(child -> !early.contains(child.name())).toList();
       byte[] end = listing.getLastName();
       for (HdfsFileStatus status : listing.getPartialListing()) {

@@ -28,6 +28,7 @@ import org.apache.hadoop.hdfs.client.HdfsDataOutputStream;
 import org.apache.hadoop.hdfs.protocol.HdfsFileStatus;
 import org.apache.hadoop.hdfs.protocol.LocatedBlocks;
 import org.apache.hadoop.io.Text;
+import org.apache.hadoop.ipc.RPC;
 import org.apache.hadoop.security.Credentials;
 import org.apache.hadoop.security.token.DelegationTokenIssuer;
 import org.apache.hadoop.security.token.Token;
@@ -137,8 +138,8 @@ final class HdfsClient extends DFSClient {
     return settings;
   }
 
-  static HdfsClient connect(Location location, Settings settings) throws StoreException {
-    Configuration configuration = HadoopSite.read(settings);
+  static HdfsClient connect(Location location, Configuration configuration, Settings settings)
+      throws StoreException {
     tune(configuration);
     requireValid(configuration, "dfs.replication", "[1-9]\\d{0,2}", "a number from 1 up");
     requireValid(configuration, "dfs.blocksize", "[1-9]\\d{0,12}[kmgKMG]?", "a size such as 128m");
@@ -162,6 +163,7 @@ final class HdfsClient extends DFSClient {
   static void tune(Configuration configuration) {
     HadoopSupport.expectPipelines(1);
     DEFAULTS.forEach(configuration::setIfUnset);
+    NameNodes.avoidStaleReads(configuration);
     configuration.setIfUnset(
         "dfs.client.read.striped.threadpool.size",
         Integer.toString(Math.min(STRIPE_READERS, Headroom.tasks())));
@@ -248,6 +250,31 @@ final class HdfsClient extends DFSClient {
     }
   }
 
+  /** A call that a NameNode may work on for minutes. */
+  interface LongCall<T> {
+    T run(DFSClient client) throws IOException;
+  }
+
+  /**
+   * The time-out that leaves a frozen NameNode would have the work begun again and again. So the
+   * call goes without one, to the NameNode that has just answered.
+   */
+  <T> T callPatiently(String path, LongCall<T> call) throws StoreException {
+    if (settings.getInt(NameNodes.CALL_TIMEOUT, 0) <= 0) {
+      return call(path, () -> call.run(this));
+    }
+    status(path);
+    Configuration patient = new Configuration(settings);
+    patient.setInt(NameNodes.CALL_TIMEOUT, 0);
+    return call(
+        path,
+        () -> {
+          try (DFSClient direct = new DFSClient(RPC.getServerAddress(getNamenode()), patient)) {
+            return call.run(direct);
+          }
+        });
+  }
+
   /** Accounts for calls that Hadoop's client is about to make by itself. */
   void expectCalls(int count) throws StoreException {
     gate.pass(count);
@@ -274,6 +301,18 @@ final class HdfsClient extends DFSClient {
 
   @Nullable HdfsFileStatus status(String path) throws StoreException {
     return call(path, () -> Optional.ofNullable(getFileInfo(absolute(path)))).orElse(null);
+  }
+
+  /** For a path that was just found missing. */
+  void requireAllSubclusters(String path) throws StoreException {
+    if (router.isPresent()) {
+      call(
+          path,
+          () -> {
+            router.requireAllSubclusters(absolute(path));
+            return true;
+          });
+    }
   }
 
   HdfsDataInputStream read(String path) throws StoreException {
@@ -311,7 +350,10 @@ final class HdfsClient extends DFSClient {
   /** An old DataNode and one that is down cause the same error, but the old one gives an MD5. */
   private boolean givesOnlyMd5s(String source) throws IOException {
     expectCalls(2);
-    getFileChecksum(source, 1);
+    // A file that was written without checksums has neither kind, on any DataNode.
+    if (getFileChecksum(source, 1) == null) {
+      return false;
+    }
     try {
       super.getFileChecksumWithCombineMode(source, 1);
       return false;

@@ -85,7 +85,13 @@ final class HdfsErrors {
   }
 
   private static Throwable unwrap(Throwable error) {
-    return error instanceof RemoteException remote ? remote.unwrapRemoteException() : error;
+    if (!(error instanceof RemoteException remote)) {
+      return error;
+    }
+    // Ranger's denial is of a subclass that only the NameNode has.
+    return remote.getClassName().endsWith("AccessControlException")
+        ? new AccessControlException(remote.getMessage())
+        : remote.unwrapRemoteException();
   }
 
   private static @Nullable StoreException recognise(String uri, Throwable cause, Exception error) {

@@ -26,11 +26,8 @@ record HdfsSnapshots(HdfsClient client, Store live, String root, String director
           "is inside a snapshot. Give the usual path, and the snapshot's name with --to-snapshot.");
     }
     for (String above = directory; ; above = Names.parent(above)) {
-      // Only a snapshottable directory has this name in it.
-      HdfsSnapshots found = new HdfsSnapshots(client, live, above, directory);
-      if (client.status(above + DOT_SNAPSHOT) != null
-          && (!above.isEmpty() || found.isRootInUse())) {
-        return found;
+      if (isSnapshottable(client, above)) {
+        return new HdfsSnapshots(client, live, above, directory);
       }
       if (above.isEmpty()) {
         throw StoreException.invalid(
@@ -41,11 +38,19 @@ record HdfsSnapshots(HdfsClient client, Store live, String root, String director
     }
   }
 
+  static boolean isSnapshottable(HdfsClient client, String directory) throws StoreException {
+    // Only a snapshottable directory has this name in it.
+    return client.status(directory + DOT_SNAPSHOT) != null
+        && (!directory.isEmpty() || isRootInUse(client));
+  }
+
   /** The top of the namespace passes for snapshottable even where it may have no snapshot. */
-  private boolean isRootInUse() throws StoreException {
-    return !list().isEmpty()
+  private static boolean isRootInUse(HdfsClient client) throws StoreException {
+    return !client
+            .call("", client.router().list("/" + Names.withoutSlash(DOT_SNAPSHOT))::next)
+            .isEmpty()
         || client.call(
-            root,
+            "",
             () -> {
               SnapshottableDirectoryStatus[] owned = client.getSnapshottableDirListing();
               return owned != null && Stream.of(owned).anyMatch(one -> one.getFullPath().isRoot());
@@ -121,7 +126,8 @@ record HdfsSnapshots(HdfsClient client, Store live, String root, String director
     return isOldServer()
         ? OptionalLong.empty()
         : OptionalLong.of(
-            client.call(directory, () -> client.getNamenode().getContentSummary(path).getLength()));
+            client.callPatiently(
+                directory, patient -> patient.getNamenode().getContentSummary(path).getLength()));
   }
 
   @Override

@@ -115,14 +115,16 @@ final class HdfsStore implements Store {
       return null;
     }
     HdfsFileStatus status = client.status(path);
+    if (status == null) {
+      client.requireAllSubclusters(path);
+      return null;
+    }
     try {
-      return status == null
-          ? null
-          : HdfsEntries.entry(
-              Names.withoutSlash(path),
-              status,
-              status.isFile()
-                  && !client.call(path, () -> client.isFileClosed(HdfsClient.absolute(path))));
+      return HdfsEntries.entry(
+          Names.withoutSlash(path),
+          status,
+          status.isFile()
+              && !client.call(path, () -> client.isFileClosed(HdfsClient.absolute(path))));
     } catch (StoreException e) {
       if (e.kind() == StoreException.Kind.NOT_FOUND) {
         return null;

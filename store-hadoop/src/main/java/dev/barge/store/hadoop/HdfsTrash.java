@@ -2,7 +2,9 @@ package dev.barge.store.hadoop;
 
 import dev.barge.store.Names;
 import dev.barge.store.StoreException;
-import java.io.IOException;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Options;
 import org.apache.hadoop.fs.permission.FsPermission;
@@ -12,8 +14,10 @@ import org.apache.hadoop.security.UserGroupInformation;
 /** The user's trash, laid out as {@code hdfs dfs -rm} has it. */
 final class HdfsTrash {
   private static final FsPermission PRIVATE = new FsPermission((short) 0700);
+  private static final int MAX_REMEMBERED_DIRECTORIES = 10_000;
 
   private final HdfsClient client;
+  private final Map<String, Optional<String>> snapshottable = new ConcurrentHashMap<>();
 
   HdfsTrash(HdfsClient client) {
     this.client = client;
@@ -25,7 +29,7 @@ final class HdfsTrash {
     if (status == null) {
       return false;
     }
-    String root = client.call(path, () -> root(path, status));
+    String root = root(path, status);
     if (path.startsWith(root)) {
       return false;
     }
@@ -54,18 +58,41 @@ final class HdfsTrash {
         || client.serverDefaults(path).getTrashInterval() > 0;
   }
 
-  private String root(String path, HdfsFileStatus status) throws IOException {
-    String user = UserGroupInformation.getCurrentUser().getShortUserName();
-    // Nothing can be renamed out of an encryption zone, so each has its own trash.
-    String root =
-        ((FileStatus) status).isEncrypted()
-            ? Names.asDirectory(client.getEZForPath(HdfsClient.absolute(path)).getPath())
-                + ".Trash/"
-                + user
-            : Names.asDirectory(client.settings().get("dfs.user.home.dir.prefix", "/user"))
-                + user
-                + "/.Trash";
-    return root.substring(1) + "/";
+  /** Nothing can be renamed out of a zone, nor always out of a snapshottable directory. */
+  private String root(String path, HdfsFileStatus status) throws StoreException {
+    String user = client.call(path, () -> UserGroupInformation.getCurrentUser().getShortUserName());
+    String innermost =
+        client.serverDefaults(path).getSnapshotTrashRootEnabled()
+            ? snapshottableAround(Names.parent(path)).orElse(null)
+            : null;
+    if (((FileStatus) status).isEncrypted()) {
+      String zone =
+          client.call(path, () -> client.getEZForPath(HdfsClient.absolute(path)).getPath());
+      if (innermost == null || zone.length() > innermost.length()) {
+        innermost = Names.asDirectory(zone).substring(1);
+      }
+    }
+    String homes = Names.asDirectory(client.settings().get("dfs.user.home.dir.prefix", "/user"));
+    return innermost != null
+        ? innermost + ".Trash/" + user + "/"
+        : homes.substring(1) + user + "/.Trash/";
+  }
+
+  private Optional<String> snapshottableAround(String directory) throws StoreException {
+    Optional<String> known = snapshottable.get(directory);
+    if (known == null) {
+      if (HdfsSnapshots.isSnapshottable(client, directory)) {
+        known = Optional.of(directory);
+      } else {
+        known =
+            directory.isEmpty() ? Optional.empty() : snapshottableAround(Names.parent(directory));
+      }
+      if (snapshottable.size() >= MAX_REMEMBERED_DIRECTORIES) {
+        snapshottable.clear();
+      }
+      snapshottable.put(directory, known);
+    }
+    return known;
   }
 
   private void move(String path, String to) throws StoreException {

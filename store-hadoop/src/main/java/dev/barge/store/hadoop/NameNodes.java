@@ -6,6 +6,7 @@ import dev.barge.store.StoreException;
 import java.net.URI;
 import java.util.Collection;
 import java.util.Locale;
+import java.util.Map;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import org.apache.hadoop.conf.Configuration;
@@ -18,6 +19,11 @@ import org.apache.hadoop.util.StringUtils;
  */
 record NameNodes(URI uri, String identity) {
   private static final int DEFAULT_PORT = 8020;
+  private static final String PROVIDER = "dfs.client.failover.proxy.provider.";
+  private static final String PLAIN_PROVIDER =
+      "org.apache.hadoop.hdfs.server.namenode.ha.ConfiguredFailoverProxyProvider";
+
+  static final String CALL_TIMEOUT = "ipc.client.rpc-timeout.ms";
 
   /** Also completes the settings for failing over. */
   static NameNodes find(Location location, Configuration configuration, Settings settings)
@@ -54,6 +60,25 @@ record NameNodes(URI uri, String identity) {
     return new NameNodes(uri, "hdfs://" + String.join(",", addresses));
   }
 
+  /**
+   * An observer shows a client only that client's own writes for certain, and a job is several
+   * clients: two sides, a bulk writer and workers. What it deletes rests on what they see.
+   */
+  static void avoidStaleReads(Configuration configuration) {
+    // A router sends the reads of a client that tells it no state to the active NameNodes.
+    configuration.setBoolean("dfs.client.rbf.observer.read.enable", false);
+    for (Map.Entry<String, String> provider :
+        configuration.getPropsWithPrefix(PROVIDER).entrySet()) {
+      String name = provider.getKey();
+      if (provider.getValue().contains("ObserverRead")
+          && configuration.get("dfs.ha.namenodes." + name) != null) {
+        configuration.set(PROVIDER + name, PLAIN_PROVIDER);
+      }
+      // Any provider that still reads from observers then waits for them to catch up.
+      configuration.set("dfs.client.failover.observer.auto-msync-period." + name, "0");
+    }
+  }
+
   /** Users' ledgers are found by this form, so it can never change. */
   private static String normal(String address) {
     return address.toLowerCase(Locale.ROOT) + (address.contains(":") ? "" : ":" + DEFAULT_PORT);
@@ -64,14 +89,12 @@ record NameNodes(URI uri, String identity) {
    * new NameNode knows a create, rename or concat that the old one has already done.
    */
   private static void allowFailover(String name, Configuration configuration) {
-    configuration.setIfUnset(
-        "dfs.client.failover.proxy.provider." + name,
-        "org.apache.hadoop.hdfs.server.namenode.ha.ConfiguredFailoverProxyProvider");
+    configuration.setIfUnset(PROVIDER + name, PLAIN_PROVIDER);
     Collection<String> services = configuration.getTrimmedStringCollection("dfs.nameservices");
     if (!services.contains(name)) {
       configuration.set("dfs.nameservices", name);
     }
     // A frozen NameNode must be left before the call is ended as stalled.
-    configuration.setIfUnset("ipc.client.rpc-timeout.ms", "45000");
+    configuration.setIfUnset(CALL_TIMEOUT, "45000");
   }
 }

@@ -1,12 +1,10 @@
 package dev.barge.store.hadoop;
 
-import dev.barge.store.Names;
 import dev.barge.store.RequestGate;
 import dev.barge.store.StoreException;
-import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.net.URI;
-import java.util.UUID;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Options;
 import org.apache.hadoop.ha.protocolPB.HAServiceProtocolPB;
@@ -27,10 +25,13 @@ import org.jspecify.annotations.Nullable;
  * keeps fewer of its promises, so some calls need others beside them. Paths are absolute.
  */
 public final class Router implements Subclusters {
+  private static final int MAX_QUESTIONS = 100;
+
   private final DFSClient client;
   private final URI server;
   private final Configuration configuration;
   private final RequestGate gate;
+  private final AtomicInteger failedQuestions = new AtomicInteger();
   private volatile @Nullable Boolean present;
 
   public Router(DFSClient client, URI server, Configuration configuration, RequestGate gate) {
@@ -43,38 +44,40 @@ public final class Router implements Subclusters {
   /** False if the server is a NameNode. Ask once it has answered a call, and so is known to run. */
   public boolean isPresent() {
     Boolean known = present;
-    if (known == null) {
-      known = !servesFailover();
-      if (!Thread.currentThread().isInterrupted()) {
-        present = known;
-      }
+    if (known != null) {
+      return known;
     }
-    return known;
+    try {
+      known = !servesFailover();
+      present = known;
+      return known;
+    } catch (IOException | ServiceException | RuntimeException e) {
+      // Not every server of this protocol can tell. To take one for a router is safe.
+      if (failedQuestions.incrementAndGet() >= MAX_QUESTIONS) {
+        present = true;
+      }
+      return true;
+    }
   }
 
   /** Every NameNode has this protocol, and no router. Hadoop's own way to ask parses its XML. */
-  private boolean servesFailover() {
+  private boolean servesFailover() throws IOException, ServiceException {
+    ProtocolMetaInfoPB protocols =
+        new ProtobufRpcEngine2()
+            .getProtocolMetaInfoProxy(
+                RPC.getConnectionIdForProxy(client.getNamenode()),
+                configuration,
+                NetUtils.getSocketFactory(configuration, ClientProtocol.class))
+            .getProxy();
     try {
-      ProtocolMetaInfoPB protocols =
-          new ProtobufRpcEngine2()
-              .getProtocolMetaInfoProxy(
-                  RPC.getConnectionIdForProxy(client.getNamenode()),
-                  configuration,
-                  NetUtils.getSocketFactory(configuration, ClientProtocol.class))
-              .getProxy();
-      try {
-        GetProtocolSignatureRequestProto question =
-            GetProtocolSignatureRequestProto.newBuilder()
-                .setProtocol(HAServiceProtocolPB.class.getName())
-                .setRpcKind(RPC.RpcKind.RPC_PROTOCOL_BUFFER.name())
-                .build();
-        return protocols.getProtocolSignature(null, question).getProtocolSignatureCount() > 0;
-      } finally {
-        RPC.stopProxy(protocols);
-      }
-    } catch (IOException | ServiceException | RuntimeException e) {
-      // To take a NameNode for a router costs only calls.
-      return false;
+      GetProtocolSignatureRequestProto question =
+          GetProtocolSignatureRequestProto.newBuilder()
+              .setProtocol(HAServiceProtocolPB.class.getName())
+              .setRpcKind(RPC.RpcKind.RPC_PROTOCOL_BUFFER.name())
+              .build();
+      return protocols.getProtocolSignature(null, question).getProtocolSignatureCount() > 0;
+    } finally {
+      RPC.stopProxy(protocols);
     }
   }
 
@@ -88,20 +91,16 @@ public final class Router implements Subclusters {
   }
 
   /**
-   * A router lists a directory without the subclusters that it cannot reach, and does not say so.
-   * But before it calls a file missing, it must have heard from all.
+   * A router answers a listing or a look-up without the subclusters that it cannot reach, and does
+   * not say so. But before it calls a file missing in this call, it must have heard from all.
    */
-  void requireAllSubclusters(String directory) throws IOException {
-    gate.pass(1);
+  public void requireAllSubclusters(String absent) throws IOException {
     try {
-      client.isFileClosed(Names.asDirectory(directory) + UUID.randomUUID());
-    } catch (FileNotFoundException expected) {
-      // Every subcluster has said so.
+      client.isFileClosed(absent);
     } catch (IOException e) {
-      StoreException failure = HdfsErrors.translate(directory, e);
-      if (!failure.isAnswer()) {
+      if (!HdfsErrors.translate(uri(absent), e).isAnswer()) {
         throw new IOException(
-            "its listing may lack the files of a subcluster that does not answer the router: "
+            "a subcluster that may hold files here does not answer the router: "
                 + StoreException.summary(e));
       }
     }

@@ -66,10 +66,10 @@ final class SnapshotDiff implements Snapshots.Changes {
         return read(page.get());
       }
       whole =
-          client.call(
+          client.callPatiently(
               root,
-              () ->
-                  client.getSnapshotDiffReport(HdfsClient.absolute(root), from, to).getDiffList());
+              patient ->
+                  patient.getSnapshotDiffReport(HdfsClient.absolute(root), from, to).getDiffList());
     }
     int end = Math.min(whole.size(), position + ENTRIES_A_PAGE);
     List<Change> changes = read(whole.subList(position, end));

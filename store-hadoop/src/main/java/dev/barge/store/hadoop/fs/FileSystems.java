@@ -139,6 +139,10 @@ final class FileSystems {
     return configuration.getClassByNameOrNull(name) != null;
   }
 
+  <T> T asUser(VolumeErrors.Call<T> call) throws IOException {
+    return user.run(call::run);
+  }
+
   FileSystem open(URI uri) throws IOException {
     return user.run(() -> start(uri));
   }

@@ -142,6 +142,9 @@ final class HadoopVolume implements Volume {
     try {
       return HadoopEntries.entry(path, call(() -> files.getFileStatus(path(path))));
     } catch (FileNotFoundException | ParentNotDirectoryException e) {
+      if (router != null && router.isPresent()) {
+        run(() -> router.requireAllSubclusters(absolute(path)));
+      }
       return null;
     }
   }

@@ -28,6 +28,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.locks.Lock;
@@ -57,10 +58,14 @@ final class WebClient implements AutoCloseable {
   private final @Nullable Tls tls;
   private final String csrfHeader;
   private final Map<Origin, Route> routes = new ConcurrentHashMap<>();
+  private final Map<Origin, Boolean> twiceDecoding = new ConcurrentHashMap<>();
   private final Semaphore calls = new Semaphore(MAX_CALLS_IN_FLIGHT);
   private final Lock fetching = new ReentrantLock();
   private final Redirects redirects = new Redirects();
   private volatile int active;
+
+  /** The NameNode that has last shown that it takes writes. */
+  private volatile @Nullable Origin writable;
 
   /** Got with Kerberos, and used in its place. Empty if the server issues none. */
   private volatile @Nullable String ownToken;
@@ -221,7 +226,7 @@ final class WebClient implements AutoCloseable {
     }
   }
 
-  private Response askNameNodes(Request request, @Nullable String token) throws IOException {
+  private String target(Request request, @Nullable String token) throws IOException {
     Map<String, String> query = new LinkedHashMap<>(Map.of("op", request.op()));
     query.putAll(request.parameters());
     if (token != null) {
@@ -229,27 +234,34 @@ final class WebClient implements AutoCloseable {
     } else {
       login.addNames(query);
     }
-    String target = PREFIX + UrlText.encodePath(request.path()) + UrlText.query(query);
+    return PREFIX + UrlText.encodePath(request.path()) + UrlText.query(query);
+  }
+
+  private Response askNameNodes(Request request, @Nullable String token) throws IOException {
     try {
       calls.acquire();
     } catch (InterruptedException e) {
       throw interrupted();
     }
     try {
-      return askActive(request, target, token == null);
+      return askActive(request, token);
     } finally {
       calls.release();
     }
   }
 
   /** Goes on to the next NameNode at once only if the last cannot have acted. */
-  private Response askActive(Request request, String target, boolean tokenless) throws IOException {
+  private Response askActive(Request request, @Nullable String token) throws IOException {
     List<Origin> origins = address.origins();
     int first = active;
     for (int tried = 1; ; tried++) {
       int index = (first + tried - 1) % origins.size();
       try {
-        return exchange(request, origins.get(index), target, tokenless, null);
+        Origin origin = origins.get(index);
+        if (origins.size() > 1 && !origin.equals(writable)) {
+          requireWritable(origin, request, token);
+        }
+        return exchange(request, origin, target(request, token), token == null, null);
       } catch (StandbyException | StoreException e) {
         if (e instanceof StoreException failure && failure.isAnswer()) {
           throw e;
@@ -264,6 +276,30 @@ final class WebClient implements AutoCloseable {
         }
       }
     }
+  }
+
+  /**
+   * An observer answers reads as the active NameNode does, but from behind. Only a write tells them
+   * apart, so this sets no time on a file that does not exist.
+   */
+  private void requireWritable(Origin origin, Request subject, @Nullable String token)
+      throws IOException {
+    Request write = Request.of("PUT", "SETTIMES", UUID.randomUUID().toString());
+    try {
+      exchange(
+              new Request(write.method(), write.op(), subject.path(), Map.of()),
+              origin,
+              target(write, token),
+              token == null,
+              null)
+          .close();
+    } catch (IOException e) {
+      if (e instanceof StandbyException
+          || (e instanceof StoreException failure && !failure.isAnswer())) {
+        throw e;
+      }
+    }
+    writable = origin;
   }
 
   private Response follow(
@@ -288,17 +324,47 @@ final class WebClient implements AutoCloseable {
               + ". Check the scheme and dfs.http.policy.");
     }
     // The NameNode leaves a plus sign as it is, which older DataNodes take for a space.
-    String target =
-        location.substring(path, prefix)
-            + PREFIX
-            + UrlText.encodePath(request.path())
-            + location.substring(query);
-    Response reply = exchange(request, to, target, token == null && to.equals(from), body);
+    String root = location.substring(path, prefix) + PREFIX;
+    String parameters = location.substring(query);
+    boolean mayNegotiate = token == null && to.equals(from);
+    String name = request.path();
+    String escaped = name.replace("%", "%25").replace("+", "%2B");
+    if (!escaped.equals(name) && decodesTwice(request, to, root, parameters, mayNegotiate)) {
+      name = escaped;
+    }
+    Response reply =
+        exchange(request, to, root + UrlText.encodePath(name) + parameters, mayNegotiate, body);
     if (reply.status() >= 300) {
       reply.close();
       throw StoreException.invalid(uri(request), to + " redirects again. Check the address.");
     }
     return reply;
+  }
+
+  /** DataNodes of Hadoop 3.1.0 to 3.1.2 and 3.2.0 do. The name that one misses shows it. */
+  private boolean decodesTwice(
+      Request subject, Origin dataNode, String root, String parameters, boolean mayNegotiate)
+      throws IOException {
+    Boolean known = twiceDecoding.get(dataNode);
+    if (known == null) {
+      String absent = UUID.randomUUID().toString();
+      Request read = Request.of("GET", "OPEN", subject.path());
+      String target =
+          root
+              + UrlText.encodePath(absent + "%41")
+              + parameters.replaceFirst("(?<=[?&]op=)\\w+", read.op());
+      known = false;
+      try {
+        exchange(read, dataNode, target, mayNegotiate, null).close();
+      } catch (IOException e) {
+        if (e instanceof StoreException failure && !failure.isAnswer()) {
+          throw e;
+        }
+        known = StoreException.summary(e).contains(absent + "A");
+      }
+      twiceDecoding.put(dataNode, known);
+    }
+    return known;
   }
 
   private Response exchange(

@@ -39,7 +39,7 @@ final class WebErrors {
     RemoteException error = new RemoteException(type, message);
     // A failure to identify the user hides its cause in its message.
     String cause = type.endsWith(".SecurityException") ? message : type;
-    if (cause.contains("StandbyException")) {
+    if (cause.contains("StandbyException") || cause.contains("ObserverRetryOnActiveException")) {
       return new StandbyException(message);
     }
     if (cause.contains("InvalidToken")) {
