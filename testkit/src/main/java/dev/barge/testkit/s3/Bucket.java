@@ -2,6 +2,7 @@ package dev.barge.testkit.s3;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.time.Duration;
 import java.util.Comparator;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -19,6 +20,7 @@ final class Bucket {
   final NavigableMap<String, StoredObject> objects = new ConcurrentSkipListMap<>(KEY_ORDER);
   final Map<String, Upload> uploads = new ConcurrentHashMap<>();
   volatile boolean requesterPays;
+  private final ListingIndex index = new ListingIndex();
 
   Bucket(String region) {
     this.region = region;
@@ -33,7 +35,7 @@ final class Bucket {
   /** Stores the object if the conditions among the request's headers hold. */
   synchronized void put(String key, StoredObject object, Map<String, String> requestHeaders) {
     check(key, requestHeaders);
-    objects.put(key, object);
+    index.changed(key, objects.put(key, object));
   }
 
   synchronized void delete(String key, Map<String, String> requestHeaders) {
@@ -57,7 +59,15 @@ final class Bucket {
   }
 
   synchronized void delete(String key) {
-    objects.remove(key);
+    index.changed(key, objects.remove(key));
+  }
+
+  synchronized void delayListings(Duration delay) {
+    index.delay(delay);
+  }
+
+  synchronized NavigableMap<String, StoredObject> listed() {
+    return index.show(objects);
   }
 
   Upload upload(S3Request request) {

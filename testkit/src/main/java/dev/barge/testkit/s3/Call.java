@@ -54,6 +54,9 @@ record Call(
     StoredObject object = bucket(bucket).objects.get(key);
     if (object == null) {
       server.accounts.require(request, Action.LIST_BUCKET);
+      if (has(Quirk.DENIES_MISSING_KEYS)) {
+        throw Refusal.accessDenied("");
+      }
       throw Refusal.noSuchKey();
     }
     return object;
@@ -96,6 +99,9 @@ record Call(
                     has(algorithm.header())
                         || header("x-amz-trailer").equalsIgnoreCase(algorithm.header()))
             .toList();
+    if (!claimed.isEmpty() && has("content-md5") && has(Quirk.TAKES_ONE_CHECKSUM)) {
+      throw Refusal.invalidRequest("You can only specify one non-default checksum at a time.");
+    }
     if (claimed.size() > 1) {
       throw Refusal.invalidRequest("Expecting a single x-amz-checksum- header");
     }

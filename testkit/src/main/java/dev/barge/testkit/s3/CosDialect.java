@@ -145,6 +145,12 @@ public final class CosDialect extends OssCosDialect {
   }
 
   @Override
+  Reply describeBucket(Call call) {
+    Reply reply = super.describeBucket(call);
+    return call.has(Quirk.LISTS_ONE_LEVEL) ? reply.with("x-cos-bucket-arch", "OFS") : reply;
+  }
+
+  @Override
   void checkKey(String key) {
     if (key.getBytes(UTF_8).length > 850) {
       throw new Refusal(400, "KeyTooLong", "The key is too long");

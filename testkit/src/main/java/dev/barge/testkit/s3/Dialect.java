@@ -19,4 +19,8 @@ public abstract class Dialect {
       throws IOException;
 
   abstract Reply error(Refusal refusal);
+
+  String requestIdHeader() {
+    return "x-amz-request-id";
+  }
 }

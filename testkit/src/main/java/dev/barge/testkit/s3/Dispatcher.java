@@ -20,9 +20,15 @@ final class Dispatcher {
     try {
       Signature signature = authenticate(server.accounts, head, request);
       if (bucket != null && signature != null && !signature.region.equals(bucket.region)) {
-        return wrongRegion(signature.region, bucket.region);
+        return server.quirks.contains(Quirk.OPT_IN_REGIONS)
+            ? wrongOptInRegion(request, bucket.region)
+            : wrongRegion(signature.region, bucket.region);
       }
-      var call = new Call(server, connection, request, signature, fault);
+      S3Request named =
+          bucket != null && server.quirks.contains(Quirk.FOLDS_UNICODE)
+              ? Cloudflare.asStored(request, bucket)
+              : request;
+      var call = new Call(server, connection, named, signature, fault);
       checkFraming(call);
       checkChecksumSupport(call);
       Bucket.checkKey(request.key());
@@ -68,6 +74,18 @@ final class Dispatcher {
         .with("x-amz-bucket-region", expected);
   }
 
+  private static Reply wrongOptInRegion(S3Request request, String expected) {
+    Reply reply =
+        Reply.error(
+            new Refusal(
+                400,
+                "IllegalLocationConstraintException",
+                "The location constraint is incompatible for the region specific endpoint"));
+    return request.operation() == Operation.HEAD_BUCKET
+        ? reply.with("x-amz-bucket-region", expected)
+        : reply;
+  }
+
   private static void checkFraming(Call call) {
     boolean awsChunked = call.header("x-amz-content-sha256").startsWith("STREAMING-");
     if (awsChunked && call.has(Quirk.REJECTS_AWS_CHUNKED)) {
@@ -86,7 +104,9 @@ final class Dispatcher {
   private static void checkChecksumSupport(Call call) {
     for (String name : call.request().headers().keySet()) {
       if (Call.isChecksumHeader(name) && !name.equals("x-amz-checksum-mode")) {
-        if (call.has(Quirk.REJECTS_CHECKSUMS_WITH_400)) {
+        if (call.has(Quirk.REJECTS_CHECKSUMS_WITH_400)
+            || (call.has(Quirk.NO_CHECKSUMS_OF_UPLOADS)
+                && call.request().operation() == Operation.COMPLETE_MULTIPART_UPLOAD)) {
           throw Refusal.invalidArgument("Unsupported header: " + name);
         }
         if (call.has(Quirk.REJECTS_CHECKSUMS_WITH_501)) {
@@ -102,7 +122,8 @@ final class Dispatcher {
       case CREATE_BUCKET -> createBucket(call);
       case HEAD_BUCKET -> Reply.empty(200).with("x-amz-bucket-region", call.bucket().region);
       case LIST_OBJECTS -> new ObjectListing(call).page();
-      case HEAD_OBJECT, GET_OBJECT -> Reads.read(call);
+      case HEAD_OBJECT, GET_OBJECT ->
+          call.has(Quirk.UNPACKS_GZIP) ? Cloudflare.read(call) : Reads.read(call);
       case PUT_OBJECT -> Writes.put(call);
       case COPY_OBJECT -> Writes.copy(call);
       case DELETE_OBJECT -> Deletes.deleteOne(call);

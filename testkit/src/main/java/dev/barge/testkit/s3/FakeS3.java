@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.barge.testkit.net.LoopbackServer;
 import java.net.URI;
+import java.time.Duration;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -88,6 +89,13 @@ public final class FakeS3 implements AutoCloseable {
 
   public void createBucket(String bucket, String region) {
     state.createBucket(bucket, region);
+  }
+
+  /**
+   * As in COS, listings show each later put or delete only after this long. Reads see it at once.
+   */
+  public void delayListings(String bucket, Duration delay) {
+    state.bucket(bucket).delayListings(delay);
   }
 
   /** Makes the bucket refuse every request that does not agree to pay. */

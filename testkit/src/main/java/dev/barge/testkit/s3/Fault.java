@@ -1,12 +1,24 @@
 package dev.barge.testkit.s3;
 
+import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 
 /** Something that goes wrong with one request. See {@link Faults} for choosing the request. */
 public sealed interface Fault {
   /** Answers with an error, and does nothing. */
   static Fault error(int status, String code) {
-    return new ErrorReply(status, code);
+    return error(status, code, request -> "Injected fault");
+  }
+
+  /** The same, with a message that may quote the request. */
+  static Fault error(int status, String code, Function<S3Request, String> message) {
+    return new ErrorReply(status, code, message);
+  }
+
+  /** Does the operation, and edits the text of its reply's body. */
+  static Fault rewrite(UnaryOperator<String> edit) {
+    return new Rewrite(edit);
   }
 
   static Fault internalError() {
@@ -86,7 +98,10 @@ public sealed interface Fault {
     void run(S3Request request) throws Exception;
   }
 
-  record ErrorReply(int status, String code) implements Fault {}
+  record ErrorReply(int status, String code, Function<S3Request, String> message)
+      implements Fault {}
+
+  record Rewrite(UnaryOperator<String> edit) implements Fault {}
 
   record ErrorAfter200(String code) implements Fault {}
 

@@ -157,4 +157,9 @@ public final class GcsDialect extends Dialect {
   Reply error(Refusal refusal) {
     return servesJson.get() ? GcsJson.error(refusal) : Reply.error(refusal);
   }
+
+  @Override
+  String requestIdHeader() {
+    return "x-guploader-uploadid";
+  }
 }

@@ -23,7 +23,9 @@ final class Multipart {
             request.key(),
             Attributes.from(request.headers()),
             algorithm,
-            checksumType(algorithm, call.header("x-amz-checksum-type")),
+            checksumType(
+                algorithm,
+                call.has(Quirk.ONLY_COMPOSITE_CHECKSUMS) ? "" : call.header("x-amz-checksum-type")),
             Instant.now(),
             new ConcurrentSkipListMap<>());
     bucket.uploads.put(upload.id(), upload);
@@ -33,7 +35,7 @@ final class Multipart {
                 .add("Bucket", request.bucket())
                 .add("Key", Xml.printable(request.key()))
                 .add("UploadId", upload.id()));
-    if (algorithm != null) {
+    if (algorithm != null && !call.has(Quirk.NO_CHECKSUMS_OF_UPLOADS)) {
       reply
           .with("x-amz-checksum-algorithm", algorithm.name())
           .with("x-amz-checksum-type", upload.checksumType());

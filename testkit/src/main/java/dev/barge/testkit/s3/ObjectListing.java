@@ -73,10 +73,11 @@ final class ObjectListing {
 
   private List<Entry> sortedAfter(String after, int count) {
     String prefix = request.parameter("prefix");
-    String delimiter = request.parameter("delimiter");
+    String delimiter = call.has(Quirk.LISTS_ONE_LEVEL) ? "/" : request.parameter("delimiter");
     List<Entry> entries = new ArrayList<>();
     String previous = after;
-    var next = bucket.objects.ceilingEntry(later(prefix, after));
+    var objects = bucket.listed();
+    var next = objects.ceilingEntry(later(prefix, after));
     while (next != null && next.getKey().startsWith(prefix) && entries.size() < count) {
       String key = next.getKey();
       int cut = delimiter.isEmpty() ? -1 : key.indexOf(delimiter, prefix.length());
@@ -85,7 +86,7 @@ final class ObjectListing {
         entries.add(new Entry(name, cut < 0 ? next.getValue() : null));
         previous = name;
       }
-      next = bucket.objects.higherEntry(cut < 0 ? key : later(key, name + HIGHEST_CHARACTER));
+      next = objects.higherEntry(cut < 0 ? key : later(key, name + HIGHEST_CHARACTER));
     }
     return entries;
   }

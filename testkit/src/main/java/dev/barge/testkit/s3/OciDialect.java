@@ -160,9 +160,7 @@ public final class OciDialect extends Dialect {
   }
 
   private Reply dated(Reply reply) {
-    return reply
-        .with("date", Reply.HTTP_DATE.format(identities.now()))
-        .with("opc-request-id", Hashes.hex(Hashes.random(8)));
+    return reply.with("date", Reply.HTTP_DATE.format(identities.now()));
   }
 
   private static Refusal bucketNotFound() {
@@ -171,5 +169,10 @@ public final class OciDialect extends Dialect {
 
   private static Refusal unknownResource() {
     return new Refusal(404, "NotAuthorizedOrNotFound", "No such resource, or no right to it");
+  }
+
+  @Override
+  String requestIdHeader() {
+    return "opc-request-id";
   }
 }

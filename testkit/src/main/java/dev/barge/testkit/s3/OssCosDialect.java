@@ -197,6 +197,7 @@ public abstract class OssCosDialect extends Dialect {
 
   private Reply run(Call call) throws IOException {
     return switch (call.request().operation()) {
+      case HEAD_BUCKET -> describeBucket(call);
       case LIST_OBJECTS -> list(call);
       case HEAD_OBJECT, GET_OBJECT -> objects.read(call);
       case PUT_OBJECT -> objects.put(call);
@@ -216,6 +217,11 @@ public abstract class OssCosDialect extends Dialect {
                   .add("Status", call.has(Quirk.VERSIONING) ? "Suspended" : null));
       default -> throw Refusal.notImplemented("The fake does not implement this operation");
     };
+  }
+
+  Reply describeBucket(Call call) {
+    call.bucket();
+    return Reply.empty(200);
   }
 
   /** The key as the replies that begin and complete an upload have it. COS never encodes it. */
@@ -254,5 +260,10 @@ public abstract class OssCosDialect extends Dialect {
   /** Headers are read as Latin-1, and signed as UTF-8. */
   static String headerText(S3Request request, String name) {
     return new String(request.header(name).getBytes(ISO_8859_1), UTF_8);
+  }
+
+  @Override
+  String requestIdHeader() {
+    return prefix + "request-id";
   }
 }

@@ -8,6 +8,28 @@ public enum Quirk {
   SHUFFLED_LISTINGS,
   /** Listings are sorted, except that the first entry comes at the end of the last page. */
   LATE_DISORDER,
+  /**
+   * Keys are folded at the next slash with no delimiter too, as with COS's metadata acceleration.
+   */
+  LISTS_ONE_LEVEL,
+  /** Reading a missing key gets 403, as from Ceph if the right to list is limited to a prefix. */
+  DENIES_MISSING_KEYS,
+  /** Something on the way changes {@code Accept-Encoding}, as Cloudflare and Google do. */
+  REWRITES_ACCEPT_ENCODING,
+  /**
+   * As in R2, an object that is stored in gzip is unpacked for a client that does not accept it.
+   */
+  UNPACKS_GZIP,
+  /** As in R2, keys that are equal in Unicode's NFC name one object. */
+  FOLDS_UNICODE,
+  /** As in R2, a request with both a CRC and Content-MD5 gets 400 InvalidRequest. */
+  TAKES_ONE_CHECKSUM,
+  /** A new upload's reply names no checksum, and a completion that has one gets 400. */
+  NO_CHECKSUMS_OF_UPLOADS,
+  /** An upload's checksum is made from its parts' checksums, whatever type was asked for. */
+  ONLY_COMPOSITE_CHECKSUMS,
+  /** As for Amazon's opt-in regions, only HeadBucket tells a bucket's region. */
+  OPT_IN_REGIONS,
   /** {@code x-amz-checksum-*} is neither checked, stored nor returned. */
   IGNORES_CHECKSUMS,
   /** A request that carries a checksum or names an algorithm gets 400 InvalidArgument. */

@@ -1,5 +1,7 @@
 package dev.barge.testkit.s3;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.barge.testkit.net.HttpConnection;
 import dev.barge.testkit.net.RequestHead;
 import java.io.IOException;
@@ -59,13 +61,19 @@ final class S3Connection {
   private Reply answer(RequestHead head, S3Request request, @Nullable Fault fault)
       throws IOException {
     if (fault instanceof Fault.ErrorReply error) {
-      return server.dialect.error(new Refusal(error.status(), error.code(), "Injected fault"));
+      return server.dialect.error(
+          new Refusal(error.status(), error.code(), error.message().apply(request)));
     }
     if (fault instanceof Fault.ErrorAfter200 error) {
       return Reply.xml(
           200, " ".repeat(64) + "\n" + new Refusal(200, error.code(), "Injected fault").toXml());
     }
-    return server.dialect.answer(server, connection, head, request, fault);
+    Reply reply = server.dialect.answer(server, connection, head, request, fault);
+    if (fault instanceof Fault.Rewrite rewrite) {
+      String edited = rewrite.edit().apply(new String(reply.body().toBytes(), UTF_8));
+      return new Reply(reply.status(), reply.headers(), Content.of(edited.getBytes(UTF_8)));
+    }
+    return reply;
   }
 
   private boolean send(RequestHead head, Reply reply, @Nullable Fault fault)
@@ -74,7 +82,7 @@ final class S3Connection {
       return false;
     }
     reply.headers().putIfAbsent("date", Reply.HTTP_DATE.format(Instant.now()));
-    reply.with("x-amz-request-id", Hashes.hex(Hashes.random(8)));
+    reply.with(server.dialect.requestIdHeader(), Hashes.hex(Hashes.random(8)));
     Content replyHead =
         Content.of(connection.replyHead(reply.status(), reply.headers(), reply.body().length()));
     Content body = head.method().equals("HEAD") ? Content.EMPTY : reply.body();
