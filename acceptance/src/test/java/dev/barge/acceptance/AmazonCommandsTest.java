@@ -1,6 +1,6 @@
 package dev.barge.acceptance;
 
-import static dev.barge.testkit.s3.Operation.LIST_OBJECTS;
+import static dev.barge.testkit.s3.Operation.HEAD_OBJECT;
 import static dev.barge.testkit.s3.Operation.PUT_OBJECT;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -37,7 +37,7 @@ class AmazonCommandsTest extends CloudContract {
     cloud.enable(Quirk.IGNORES_CHECKSUMS, Quirk.IGNORES_CONTENT_MD5, Quirk.OPAQUE_ETAGS);
     cloud
         .faults()
-        .on(LIST_OBJECTS)
+        .on(HEAD_OBJECT)
         .where(request -> cloud.requests().count(PUT_OBJECT) > 0)
         .inject(Fault.before(request -> site.put("t/f", "a rival's")));
 

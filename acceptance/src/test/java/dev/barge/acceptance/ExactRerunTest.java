@@ -96,7 +96,8 @@ class ExactRerunTest extends SiteFixture {
 
     assertCounts(rerun, 0, 2500, 0);
     assertThat(fake().requests().all())
-        .allMatch(request -> request.operation() == LIST_OBJECTS)
+        // The target as it was typed could be a file.
+        .allMatch(request -> request.operation() == LIST_OBJECTS || request.key().equals("t"))
         .hasSizeLessThanOrEqualTo(5)
         .hasSize((int) rerun.count("targetRequests"));
   }

@@ -156,6 +156,7 @@ class ExpiringKeysTest extends FakeS3Fixture {
     s3.put(BUCKET, "f", large);
     s3.faults()
         .on(HEAD_OBJECT)
+        .after(1)
         .inject(Fault.before(request -> s3.accounts().expireTemporaryKeys()));
 
     assertThat(cp("s3://data/f", local("f")).exits(1).err()).contains("credentials have expired");

@@ -274,7 +274,7 @@ class GcsObjectsTest extends GcsFixture {
     data.with("t/none");
     FakeSite amazon = bucket();
 
-    assertCounts(cp(data.uri("t"), amazon.uri("1")), 1, 0, 0);
+    assertCounts(cp(data.uri("t/"), amazon.uri("1")), 1, 0, 0);
     assertThat(cloud.requests().count(Operation.HEAD_OBJECT)).isZero();
     cloud.put("data", "t/own", new byte[1], Map.of("cache-control", same));
     assertCounts(cp(data.uri("t"), amazon.uri("2")), 2, 0, 0);

@@ -96,8 +96,8 @@ class LocksTest extends SiteFixture {
     site.put(lock, "alive");
     fake()
         .faults()
-        .on(Operation.LIST_OBJECTS)
-        .where(request -> request.parameter("prefix").equals(lock))
+        .on(Operation.HEAD_OBJECT)
+        .key(lock)
         .inject(Fault.before(request -> fake().delete(((FakeSite) site).bucket, lock)));
 
     assertDeleted(mirror(site.uri("c"), site.uri("b")).exits(1), 0);

@@ -115,7 +115,8 @@ abstract class OssCosContract<D extends OssCosDialect> extends CloudContract {
     assertThat(cloud.requests().of(UPLOAD_PART))
         .hasSize(3)
         .allMatch(put -> put.header("content-md5").isEmpty());
-    assertThat(cloud.requests().count(HEAD_OBJECT, GET_OBJECT)).isZero();
+    assertThat(cloud.requests().of(HEAD_OBJECT, GET_OBJECT))
+        .noneMatch(request -> request.key().startsWith("t/"));
   }
 
   @Test

@@ -144,7 +144,12 @@ abstract class StoreContract extends SiteFixture {
   @Test
   void statAndListingAgreeOnTheVersion() throws IOException {
     site.with("f");
-    assertThat(drain(store.children(root))).containsExactly(stat("f"));
+    // HEAD tells the time in whole seconds.
+    long seconds = stat("f").modifiedMillis() / 1000;
+    assertThat(drain(store.children(root)))
+        .usingRecursiveFieldByFieldElementComparatorIgnoringFields("modifiedMillis")
+        .containsExactly(stat("f"))
+        .allMatch(listed -> listed.modifiedMillis() / 1000 == seconds);
   }
 
   @ParameterizedTest

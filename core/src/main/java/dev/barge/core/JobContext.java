@@ -101,8 +101,14 @@ final class JobContext implements AutoCloseable {
     }
   }
 
+  /** Whatever deletes, merges or publishes a tree must see all that is there. */
+  private boolean needsNoListing() {
+    return job.kind() == Job.Kind.COPY && job.shape().isPlain() && !job.writing().atomic();
+  }
+
   Placement place(List<Location> sources, boolean into, Filter filter) throws StoreException {
-    return new Placer(workplace, lister, sourceStores, targetStores, filter, job.preserve())
+    return new Placer(
+            workplace, lister, sourceStores, targetStores, filter, job.preserve(), needsNoListing())
         .place(sources, job.target(), into, job.contents());
   }
 

@@ -2,6 +2,7 @@ package dev.barge.core;
 
 import dev.barge.core.delete.Deleter;
 import dev.barge.core.delete.Deletions;
+import dev.barge.core.delete.LateSources;
 import dev.barge.core.delete.MirrorDeletions;
 import dev.barge.core.delete.MirrorGuard;
 import dev.barge.core.delete.MoveDeletions;
@@ -248,7 +249,8 @@ final class Passes implements AutoCloseable {
             course.isPublished(),
             onConflict(),
             job.deleting().trustChecksums() || books.wroteWholeTree(),
-            job.writing().contentType()),
+            job.writing().contentType(),
+            setup.placement().isTargetUnseen()),
         ledger,
         setup.notes(),
         setup.backups(),
@@ -306,6 +308,7 @@ final class Passes implements AutoCloseable {
             deleter,
             mirrorGuard,
             secondLook(placement),
+            new LateSources(reshapes ? List.of() : placement.sources(), context::notice),
             ledger::failed,
             context::notice);
   }

@@ -4,15 +4,10 @@ import dev.barge.store.StoreException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.net.Socket;
-import java.net.StandardSocketOptions;
 import java.nio.channels.SocketChannel;
-import java.nio.channels.UnsupportedAddressTypeException;
 import java.nio.charset.CodingErrorAction;
 import java.nio.charset.StandardCharsets;
-import java.util.concurrent.ThreadLocalRandom;
 import org.apache.hc.core5.http.ClassicHttpRequest;
 import org.apache.hc.core5.http.ClassicHttpResponse;
 import org.apache.hc.core5.http.Header;
@@ -54,7 +49,9 @@ final class Connection extends DefaultBHttpClientConnection {
   static Connection open(Origin origin, @Nullable Proxy proxy, @Nullable Tls tls)
       throws IOException, HttpException {
     SocketChannel channel =
-        proxy == null ? connect(origin.host(), origin.port()) : connect(proxy.host(), proxy.port());
+        proxy == null
+            ? Dialer.connect(origin.host(), origin.port())
+            : Dialer.connect(proxy.host(), proxy.port());
     try {
       if (tls == null) {
         return plain(channel);
@@ -74,23 +71,6 @@ final class Connection extends DefaultBHttpClientConnection {
   private static Connection plain(SocketChannel channel) throws IOException {
     return new Connection(
         channel, channel.socket().getInputStream(), channel.socket().getOutputStream());
-  }
-
-  /** Starts at a random address, which spreads connections over a service's front ends. */
-  private static SocketChannel connect(String host, int port) throws IOException {
-    InetAddress[] addresses = InetAddress.getAllByName(host);
-    int first = ThreadLocalRandom.current().nextInt(addresses.length);
-    for (int tried = 1; ; tried++) {
-      try {
-        InetAddress address = addresses[(first + tried) % addresses.length];
-        return SocketChannel.open(new InetSocketAddress(address, port))
-            .setOption(StandardSocketOptions.TCP_NODELAY, true);
-      } catch (IOException | UnsupportedAddressTypeException e) {
-        if (tried == addresses.length) {
-          throw e;
-        }
-      }
-    }
   }
 
   private void tunnel(String authority, Proxy proxy) throws IOException, HttpException {

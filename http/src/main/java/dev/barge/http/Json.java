@@ -80,6 +80,15 @@ public final class Json {
     return found;
   }
 
+  /** Fails if a field is there with another type, and so must not count as absent. */
+  public void requireType(Class<?> type, String... names) throws IOException {
+    for (String field : names) {
+      if (has(field) && !type.isInstance(fields.get(field))) {
+        throw new IOException("The reply's " + field + " is of the wrong type");
+      }
+    }
+  }
+
   /** Empty if absent. */
   public Json object(String field) {
     return new Json(fields.get(field));

@@ -1,5 +1,6 @@
 package dev.barge.http;
 
+import dev.barge.store.Secrets;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.HashMap;
@@ -23,13 +24,20 @@ public final class Response implements AutoCloseable {
   private static final int MAX_READ_BYTES = 128 * 1024;
 
   private final ClassicHttpResponse message;
+  private final Map<String, String> requestHeaders;
   private final Connection connection;
   private final Route route;
   private final InputStream body;
   private long unread;
   private boolean closed;
 
-  Response(ClassicHttpResponse message, Connection connection, Route route) throws IOException {
+  Response(
+      ClassicHttpResponse message,
+      Map<String, String> requestHeaders,
+      Connection connection,
+      Route route)
+      throws IOException {
+    this.requestHeaders = requestHeaders;
     this.message = message;
     this.connection = connection;
     this.route = route;
@@ -59,6 +67,22 @@ public final class Response implements AutoCloseable {
           header.getName().toLowerCase(Locale.ROOT), header.getValue(), (a, b) -> a + "," + b);
     }
     return all;
+  }
+
+  /** The server's text, less any key, token or signature that it quotes from the request. */
+  public String withoutSecrets(String text) {
+    Secrets secrets = new Secrets();
+    requestHeaders.forEach(
+        (name, value) -> {
+          if (name.matches(".*(authorization|-token|-key)")) {
+            secrets.add(value);
+            secrets.add(
+                value
+                    .replaceFirst("(?i).*(bearer |signature=\"?|sharedkey .*:)", "")
+                    .replace("\"", ""));
+          }
+        });
+    return secrets.hideIn(text).replaceAll("\\bsig=[^&\\s]+", "sig=***");
   }
 
   public int read(byte[] buffer, int offset, int length) throws IOException {

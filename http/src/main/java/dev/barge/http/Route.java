@@ -83,7 +83,7 @@ public final class Route implements AutoCloseable {
       if (MessageSupport.canResponseHaveBody(method, reply)) {
         connection.receiveResponseEntity(reply);
       }
-      Response response = new Response(reply, connection, this);
+      Response response = new Response(reply, headers, connection, this);
       connection = null;
       return response;
     } catch (IOException | HttpException e) {

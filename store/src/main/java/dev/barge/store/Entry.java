@@ -28,6 +28,8 @@ public record Entry(
   /** Ends the version of a file that is open for writing, and so may grow unseen. */
   public static final String OPEN = ":open";
 
+  private static final String UNLISTED = ":unlisted";
+
   /** What an entry is. */
   public enum Kind {
     FILE,
@@ -54,6 +56,14 @@ public record Entry(
 
   public static Entry directory(String path, long modifiedMillis, @Nullable Access access) {
     return new Entry(Names.asDirectory(path), Kind.DIRECTORY, 0, modifiedMillis, "", access, null);
+  }
+
+  /**
+   * A directory in a bucket that may not be listed. It may not exist, and its files are found only
+   * by their names.
+   */
+  public static Entry unlistedDirectory(String path) {
+    return directory(path, 0, null).identifiedBy(UNLISTED);
   }
 
   public static Entry unusable(String path, String problem) {
@@ -85,6 +95,10 @@ public record Entry(
   /** An ACL shows in a listing as a group that is known, and that the access does not name. */
   public boolean hasAcl() {
     return access != null && access.group() == null && listed.has(Attribute.GROUP);
+  }
+
+  public boolean isUnlisted() {
+    return isDirectory() && version.equals(UNLISTED);
   }
 
   public boolean isOpen() {

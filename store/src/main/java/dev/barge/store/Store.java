@@ -31,6 +31,14 @@ public interface Store extends AutoCloseable {
    */
   @Nullable Entry stat(String path) throws StoreException;
 
+  /**
+   * Like {@link #stat}, but null for a directory, which spares a bucket the listing that finds one.
+   */
+  default @Nullable Entry statFile(String path) throws StoreException {
+    Entry entry = stat(path);
+    return entry == null || entry.isDirectory() ? null : entry;
+  }
+
   /** The store as a location with a query sees it. The result shares this one's life. */
   default Store seenFrom(Location location) {
     return this;

@@ -40,6 +40,7 @@ public final class StoreException extends IOException {
   private final String subject;
   private final String reason;
   private boolean expiry;
+  private boolean forbidden;
 
   public StoreException(Kind kind, String subject, String reason) {
     this(kind, subject, reason, null);
@@ -102,6 +103,13 @@ public final class StoreException extends IOException {
     return expired;
   }
 
+  /** The credentials are good, and lack the right to this request. Others may be allowed. */
+  public static StoreException forbidden(String subject, String reason, Throwable cause) {
+    StoreException denial = new StoreException(Kind.DENIED, subject, reason, cause);
+    denial.forbidden = true;
+    return denial;
+  }
+
   public static StoreException damagedMetadata(String uri, Attribute attribute) {
     return invalid(
         uri,
@@ -162,6 +170,7 @@ public final class StoreException extends IOException {
     StoreException hidden =
         new StoreException(kind, secrets.hideIn(subject), secrets.hideIn(reason));
     hidden.expiry = isExpiry();
+    hidden.forbidden = lacksRight();
     return hidden;
   }
 
@@ -173,6 +182,11 @@ public final class StoreException extends IOException {
   /** Whether this is, or came of, a failure made by {@link #expired}. */
   public boolean isExpiry() {
     return expiry || (getCause() instanceof StoreException cause && cause.isExpiry());
+  }
+
+  /** Whether this is, or came of, a failure made by {@link #forbidden}. */
+  public boolean lacksRight() {
+    return forbidden || (getCause() instanceof StoreException cause && cause.lacksRight());
   }
 
   /** Whether the store said no, and would again. */

@@ -9,6 +9,7 @@ package dev.barge.store;
  * @param checksumFirst a write needs its checksum before its bytes
  * @param splitAboveBytes larger files are written in parts
  * @param serverCopySplitAboveBytes larger files are copied by the server in parts
+ * @param listsLate a listing may lack a new file, or show one that was replaced or deleted
  */
 public record Traits(
     boolean realDirectories,
@@ -17,7 +18,26 @@ public record Traits(
     boolean checksumFirst,
     long splitAboveBytes,
     long serverCopySplitAboveBytes,
-    Requests requests) {
+    Requests requests,
+    boolean listsLate) {
+  public Traits(
+      boolean realDirectories,
+      boolean pinnedReads,
+      boolean slowStreams,
+      boolean checksumFirst,
+      long splitAboveBytes,
+      long serverCopySplitAboveBytes,
+      Requests requests) {
+    this(
+        realDirectories,
+        pinnedReads,
+        slowStreams,
+        checksumFirst,
+        splitAboveBytes,
+        serverCopySplitAboveBytes,
+        requests,
+        false);
+  }
 
   /**
    * About how many requests it takes to read a range, to write a file or part, and to delete a
@@ -42,6 +62,21 @@ public record Traits(
         splitAboveBytes,
         serverCopySplitAboveBytes,
         new Requests(1, 1, requestsToDelete));
+  }
+
+  /**
+   * The same where listings lag, so that the last look before a delete takes a request of its own.
+   */
+  public Traits listingLate() {
+    return new Traits(
+        realDirectories,
+        pinnedReads,
+        slowStreams,
+        checksumFirst,
+        splitAboveBytes,
+        serverCopySplitAboveBytes,
+        new Requests(requests.toRead(), requests.toWrite(), requests.toDelete() + 1),
+        true);
   }
 
   /** Whether reading uses the network. */

@@ -40,6 +40,7 @@ public final class MirrorDeletions implements Deletions {
   private final @Nullable MirrorGuard guard;
 
   private final @Nullable SecondLook secondLook;
+  private final LateSources lateSources;
   private final Consumer<String> heldBack;
   private final Consumer<String> notices;
 
@@ -71,6 +72,7 @@ public final class MirrorDeletions implements Deletions {
       Deleter deleter,
       @Nullable MirrorGuard guard,
       @Nullable SecondLook secondLook,
+      LateSources lateSources,
       Consumer<String> heldBack,
       Consumer<String> notices) {
     this.heldBack = heldBack;
@@ -79,6 +81,7 @@ public final class MirrorDeletions implements Deletions {
     this.deleter = deleter;
     this.guard = guard;
     this.secondLook = secondLook;
+    this.lateSources = lateSources;
     this.notices = notices;
     this.directories = new EmptyDirectories(deleter);
   }
@@ -241,6 +244,7 @@ public final class MirrorDeletions implements Deletions {
           });
       batch.retainAll(cleared);
     }
+    lateSources.spare(batch, deleter);
     Locks.Clearance clearance = deleter.locks().clear(Deleter.paths(batch), Map.of());
     List<Item> going = new ArrayList<>();
     for (Item file : batch) {

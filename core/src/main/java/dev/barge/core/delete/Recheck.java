@@ -23,12 +23,15 @@ final class Recheck {
   private final Store store;
   private final Map<String, Entry> listed = new HashMap<>();
 
-  /** In a bucket, finds as many of the files as it cheaply can by listing. */
+  /**
+   * In a bucket whose listings are up to date, finds as many of the files as it cheaply can by
+   * listing.
+   */
   Recheck(Workplace workplace, Store store, List<String> paths) throws StoreException {
     this.workplace = workplace;
     this.store = store;
     TreeSet<String> left = new TreeSet<>(Names::compare);
-    left.addAll(store.traits().realDirectories() ? List.of() : paths);
+    left.addAll(goesByListing(store) ? paths : List.of());
     boolean pays = true;
     while (pays && left.size() >= MIN_FILES_A_PAGE) {
       int before = left.size();
@@ -45,8 +48,15 @@ final class Recheck {
   /** About what it takes: the cost of deleting the files, less the requests that delete. */
   static long requestsFor(Store store, int files) {
     double toDelete = store.traits().requests().toDelete();
-    double toLook = store.traits().realDirectories() ? Math.max(0, toDelete - 1) : toDelete / 2;
+    double toLook =
+        goesByListing(store)
+            ? toDelete / 2
+            : store.traits().listsLate() ? 1 : Math.max(0, toDelete - 1);
     return (long) Math.ceil(files * toLook);
+  }
+
+  private static boolean goesByListing(Store store) {
+    return !store.traits().realDirectories() && !store.traits().listsLate();
   }
 
   private List<Entry> page(String first, String last) throws StoreException {

@@ -94,7 +94,7 @@ public final class Lister {
     return names != null
         && tree.root().isDirectory()
         && !names.selects(tree.name())
-        && (names.below(tree.name()).size() <= MAX_LOOKUPS || !tree.store().canList());
+        && (names.below(tree.name()).size() <= MAX_LOOKUPS || !tree.canList());
   }
 
   private Cursor openSelected(Tree tree, boolean checkOrder) {

@@ -132,8 +132,11 @@ final class MissingNames implements Cursor {
     return true;
   }
 
-  private static String reason(String name) {
-    String cure = " Correct the line, or remove it.";
+  private String reason(String name) {
+    String cure =
+        tree.root().isUnlisted()
+            ? " Correct the line, or if it names a directory, allow listing."
+            : " Correct the line, or remove it.";
     if (!name.equals(name.stripTrailing())) {
       cure = " Its line ends in a space or tab, which counts as part of the name.";
     } else if (!name.equals(name.stripLeading())) {

@@ -107,7 +107,7 @@ final class NameLookups implements Cursor {
     }
     // A bucket can hold both an object and a directory of one name.
     Entry directory =
-        !realDirectories && entry.isFile() && tree.store().canList()
+        !realDirectories && entry.isFile() && tree.canList()
             ? tree.lookUp(name + "/", workplace)
             : null;
     return directory == null ? List.of(entry) : List.of(entry, directory);

@@ -80,14 +80,22 @@ public final class Stores implements AutoCloseable {
     try {
       return stat(store, path);
     } catch (StoreException e) {
-      if (e.kind() != StoreException.Kind.DENIED
-          || store.traits().realDirectories()
-          || !store.canList()
-          || path.isEmpty()) {
+      if (!e.lacksRight() || !store.canList() || path.isEmpty()) {
         throw e;
       }
-      return stat(store, path + "/");
+      try {
+        return stat(store, path + "/");
+      } catch (StoreException again) {
+        throw again.lacksRight() ? e : again;
+      }
     }
+  }
+
+  /** Takes a location that the credentials may not look at for a directory that is not listed. */
+  public Place assume(Location location) throws StoreException {
+    Store store = open(location);
+    String path = store.resolve(location.path());
+    return new Place(location, store, path, Entry.unlistedDirectory(path));
   }
 
   public @Nullable Entry stat(Store store, String path) throws StoreException {

@@ -18,6 +18,10 @@ public record Tree(Store store, Entry root, String name, Selection selection) {
     return store.uri(root.path());
   }
 
+  boolean canList() {
+    return store.canList() && !root.isUnlisted();
+  }
+
   /** Whether this tree is in the directory, is it, or holds it. */
   public boolean overlaps(Store other, String directory) {
     return store.identity().equals(other.identity())
@@ -70,7 +74,20 @@ public record Tree(Store store, Entry root, String name, Selection selection) {
       return null;
     }
     String path = pathOf(itemName);
-    return workplace.stat(store, path);
+    if (!root.isUnlisted()) {
+      return workplace.stat(store, path);
+    }
+    try {
+      return workplace.statFile(store, path);
+    } catch (StoreException e) {
+      if (!e.lacksRight()) {
+        throw e;
+      }
+      // A source fails by name. In the target, the server is left to refuse a name that is taken.
+      return selection.required().isEmpty() || path.endsWith("/")
+          ? null
+          : Entry.unusable(path, e.reason());
+    }
   }
 
   String pathOf(String itemName) {

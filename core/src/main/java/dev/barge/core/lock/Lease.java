@@ -5,6 +5,7 @@ import dev.barge.core.run.Workplace;
 import dev.barge.store.Attribute;
 import dev.barge.store.Attributes;
 import dev.barge.store.Entry;
+import dev.barge.store.Listing;
 import dev.barge.store.Names;
 import dev.barge.store.NewFile;
 import dev.barge.store.Payload;
@@ -14,6 +15,8 @@ import dev.barge.store.Store;
 import dev.barge.store.StoreException;
 import java.nio.charset.StandardCharsets;
 import java.util.EnumSet;
+import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CountDownLatch;
@@ -24,6 +27,7 @@ import org.jspecify.annotations.Nullable;
 final class Lease {
   private static final int RENEWALS_A_LEASE = 10;
   private static final int MAX_WRITES = 4;
+  private static final long POLL_MILLIS = 100;
 
   private final Workplace workplace;
   private final Store store;
@@ -51,6 +55,50 @@ final class Lease {
     workplace.retrier().run(store.uri(path), attempt -> createDirectory());
     renew();
     renewing = Threads.start("lock", this::keepRenewing);
+    awaitListed();
+  }
+
+  /** Others find a lock by listing, so where listings lag it holds only once one shows it. */
+  void awaitListed() throws StoreException {
+    if (!store.traits().listsLate()) {
+      return;
+    }
+    long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(seconds);
+    Entry written = workplace.statFile(store, path);
+    while (written == null || !isListed(written)) {
+      if (System.nanoTime() - deadline > 0) {
+        throw new StoreException(
+            StoreException.Kind.UNAVAILABLE,
+            store.uri(path),
+            "other jobs cannot see this lock, since listings still lack it after "
+                + seconds
+                + " s. Run again later.");
+      }
+      Threads.sleepUntil(System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(POLL_MILLIS));
+    }
+  }
+
+  /** An older version would not do: it is an earlier run's, whose removal has yet to show. */
+  private boolean isListed(Entry written) throws StoreException {
+    try (Listing listing = store.keys(path)) {
+      for (List<Entry> page = nextPage(listing); page != null; page = nextPage(listing)) {
+        for (Entry entry : page) {
+          if (entry.path().equals(path)
+              && (written.isSameAs(entry)
+                  || entry.modifiedMillis() / 1000 > written.modifiedMillis() / 1000)) {
+            return true;
+          }
+        }
+      }
+    }
+    return false;
+  }
+
+  private @Nullable List<Entry> nextPage(Listing listing) throws StoreException {
+    return workplace
+        .retrier()
+        .call(store.uri(path), attempt -> Optional.ofNullable(listing.nextPage()))
+        .orElse(null);
   }
 
   /** Whoever may use the locked directory must be able to see, add and clear locks, too. */

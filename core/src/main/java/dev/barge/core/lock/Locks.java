@@ -9,6 +9,7 @@ import dev.barge.store.Names;
 import dev.barge.store.Settings;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
@@ -153,11 +154,14 @@ public final class Locks implements AutoCloseable {
   private boolean outlast(
       Store store, List<LockFile> locks, Predicate<Role> isInTheWay, @Nullable Role taking)
       throws StoreException {
+    List<LockFile> others = new ArrayList<>();
+    for (LockFile listed : locks) {
+      LockFile lock = isHeld(listed.entry().path()) ? null : rivals.current(store, listed);
+      if (lock != null && !dead.contains(lock.entry())) {
+        others.add(lock);
+      }
+    }
     long listedNanos = System.nanoTime();
-    List<LockFile> others =
-        locks.stream()
-            .filter(lock -> !isHeld(lock.entry().path()) && !dead.contains(lock.entry()))
-            .toList();
     // Its ledger lets only one of an owner's jobs run at a time.
     Set<String> deadOwners = new HashSet<>(Set.of(ledger.owner()));
     for (LockFile lock : others) {
@@ -246,6 +250,9 @@ public final class Locks implements AutoCloseable {
       if (lapses != lapsesSeen) {
         // Others may have come meanwhile, and have taken this job for dead.
         lapsesSeen = lapses;
+        for (Lease lease : held.values()) {
+          lease.awaitListed();
+        }
         forgetSearches();
       }
       outlast(target, rivals.over(target, targetPaths), this::excludes, null);

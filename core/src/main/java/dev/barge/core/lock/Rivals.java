@@ -17,6 +17,7 @@ import java.util.Set;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the locks that jobs have left in stores, tells if they live, and clears them. */
 final class Rivals {
@@ -79,6 +80,15 @@ final class Rivals {
     return entries.stream()
         .flatMap(entry -> Optional.ofNullable(LockFile.of(entry)).stream())
         .toList();
+  }
+
+  /** A listed lock as it is now, or null if it is gone. A late listing would make it look dead. */
+  @Nullable LockFile current(Store store, LockFile listed) throws StoreException {
+    if (!store.traits().listsLate()) {
+      return listed;
+    }
+    Entry now = workplace.statFile(store, listed.entry().path());
+    return now == null ? null : LockFile.of(now);
   }
 
   void forgetSearches() {

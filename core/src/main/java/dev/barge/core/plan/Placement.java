@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * rerun places them the same way.
  *
  * @param directory the path in the target store that all names are relative to
- * @param existing that directory, if it is known to exist
+ * @param existing that directory, if it is known to exist, or may not be listed
  * @param sources what to copy
  * @param counterparts what the target has under the same names
  * @param mirrorsDirectory whether the directory stands for one source directory, even an empty one
@@ -27,6 +27,11 @@ public record Placement(
     List<Tree> counterparts,
     boolean mirrorsDirectory,
     String description) {
+
+  /** Whether the target may have files under the job's names that the counterparts lack. */
+  public boolean isTargetUnseen() {
+    return existing != null && existing.isUnlisted();
+  }
 
   /** The path in the target of each source that is a directory. */
   public List<String> directoryCopies() {

@@ -44,14 +44,18 @@ public final class Placer {
   private final Stores targetStores;
   private final Filter filter;
   private final Set<Attribute> preserved;
+  private final boolean namesWillDo;
 
+  /** With {@code namesWillDo}, files that are named need no right to list on either side. */
   public Placer(
       Workplace workplace,
       Lister lister,
       Stores sourceStores,
       Stores targetStores,
       Filter filter,
-      Set<Attribute> preserved) {
+      Set<Attribute> preserved,
+      boolean namesWillDo) {
+    this.namesWillDo = namesWillDo;
     this.preserved = preserved;
     this.workplace = workplace;
     this.lister = lister;
@@ -65,8 +69,8 @@ public final class Placer {
       throws StoreException {
     Providers.ofScheme(targetLocation.scheme());
     Future<Place> lookingUp = workplace.lookUp(() -> targetStores.lookUp(targetLocation));
-    List<Source> sources = sourceStores.findAll(sourceLocations);
-    Place target = Threads.await(lookingUp);
+    List<Source> sources = findSources(sourceLocations);
+    Place target = awaitTarget(lookingUp, targetLocation, sources);
     Source first = sources.get(0);
     boolean alone = sources.size() == 1 && !into && first.glob() == null;
     refuseUnfitFilter(sources, alone, contents);
@@ -83,7 +87,7 @@ public final class Placer {
     if (alone
         && !contents
         && first.root().isFile()
-        && !isDirectory
+        && (!isDirectory || (isUnlisted(target) && !target.path().isEmpty()))
         && !targetLocation.endsInSlash()) {
       placement = asFile(first, target);
     } else if (existing != null && !isDirectory) {
@@ -99,6 +103,37 @@ public final class Placer {
     }
     refuseEmptyGlobsAndCollisions(sources, placement);
     return placement;
+  }
+
+  private List<Source> findSources(List<Location> locations) throws StoreException {
+    try {
+      return sourceStores.findAll(locations);
+    } catch (StoreException e) {
+      if (!e.lacksRight() || !namesWillDo || !filter.listsNames() || locations.size() > 1) {
+        throw e;
+      }
+      Place place = sourceStores.assume(locations.get(0));
+      return List.of(
+          new Source(place.location(), place.store(), Objects.requireNonNull(place.entry()), null));
+    }
+  }
+
+  private Place awaitTarget(Future<Place> lookingUp, Location location, List<Source> sources)
+      throws StoreException {
+    try {
+      return Threads.await(lookingUp);
+    } catch (StoreException e) {
+      boolean named =
+          filter.listsNames() || sources.stream().allMatch(source -> source.root().isFile());
+      if (!e.lacksRight() || !namesWillDo || !named) {
+        throw e;
+      }
+      return targetStores.assume(location);
+    }
+  }
+
+  private static boolean isUnlisted(Place place) {
+    return place.entry() != null && place.entry().isUnlisted();
   }
 
   private void refuseUnfitFilter(List<Source> sources, boolean alone, boolean contents)
@@ -130,19 +165,34 @@ public final class Placer {
     Store store = target.store();
     String name = Names.last(target.path());
     requireLegalName(target);
-    Entry existing = target.entry();
+    boolean unlisted = isUnlisted(target);
+    Entry existing = unlisted ? fileIfTold(store, target.path()) : target.entry();
     String directory = Names.parent(target.path());
     List<Tree> trees = List.of(tree(source, name, Selection.ALL));
     return new Placement(
         store,
         directory,
-        store.traits().realDirectories() ? directoryOrNull(store, directory) : null,
+        store.traits().realDirectories()
+            ? directoryOrNull(store, directory)
+            : unlisted ? Entry.unlistedDirectory(directory) : null,
         trees,
         existing == null
             ? List.of()
             : List.of(new Tree(store, existing, name, filter.inTarget(trees, store, directory))),
         false,
         source.store().uri(source.root().path()) + " to " + store.uri(target.path()));
+  }
+
+  /** Where it is not, the server is left to refuse a name that is taken. */
+  private @Nullable Entry fileIfTold(Store store, String path) throws StoreException {
+    try {
+      return workplace.statFile(store, path);
+    } catch (StoreException e) {
+      if (!e.lacksRight()) {
+        throw e;
+      }
+      return null;
+    }
   }
 
   private Tree tree(Source source, String name, Selection glob) throws StoreException {
@@ -180,8 +230,9 @@ public final class Placer {
     List<Tree> counterparts;
     if (existing == null) {
       counterparts = List.of();
-    } else if (!together && globs.isEmpty() && names.size() <= MAX_TARGET_LOOKUPS) {
-      counterparts = lookUpCounterparts(store, directory, names, inTarget);
+    } else if (globs.isEmpty()
+        && (existing.isUnlisted() || (!together && names.size() <= MAX_TARGET_LOOKUPS))) {
+      counterparts = lookUpCounterparts(target, names, inTarget);
     } else {
       Selection wanted = contents || together ? Selection.ALL : Selection.union(names, globs);
       counterparts = List.of(new Tree(store, existing, "", wanted.and(inTarget)));
@@ -226,15 +277,21 @@ public final class Placer {
     return name;
   }
 
-  private List<Tree> lookUpCounterparts(
-      Store store, String directory, Set<String> names, Selection selection) throws StoreException {
+  private List<Tree> lookUpCounterparts(Place target, Set<String> names, Selection selection)
+      throws StoreException {
+    Store store = target.store();
+    String directory = Names.asDirectory(target.path());
     Map<String, Future<Optional<Entry>>> lookingUp = new LinkedHashMap<>();
     for (String name : names) {
       if (store.nameProblem(directory, name) == null) {
         lookingUp.put(
             name,
             workplace.lookUp(
-                () -> Optional.ofNullable(targetStores.stat(store, directory + name))));
+                () ->
+                    Optional.ofNullable(
+                        isUnlisted(target)
+                            ? fileIfTold(store, directory + name)
+                            : targetStores.stat(store, directory + name))));
       }
     }
     List<Tree> counterparts = new ArrayList<>();

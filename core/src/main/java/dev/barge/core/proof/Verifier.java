@@ -108,7 +108,26 @@ public final class Verifier {
       fail(
           expected,
           new StoreException(StoreException.Kind.FAILED, unlisted.uri(), "cannot be listed."));
-    } else if (copy == null) {
+    } else if (store.traits().listsLate()
+        && !isDirectory
+        && (copy == null || copy.size() != expected.size())) {
+      workplace.scheduler().submit(() -> lookAgain(expected));
+    } else {
+      checkCopy(expected, copy);
+    }
+  }
+
+  private void lookAgain(Expected expected) {
+    try {
+      checkCopy(expected, workplace.statFile(store, directory + expected.name()));
+    } catch (StoreException | RuntimeException e) {
+      fail(expected, StoreException.explaining(expected.uri(), e));
+    }
+  }
+
+  private void checkCopy(Expected expected, @Nullable Entry copy) throws StoreException {
+    String name = expected.name();
+    if (copy == null) {
       noteAmiss(name);
       finish(outcome(Action.MISSING, expected));
     } else if (!copy.isFile() || copy.size() != expected.size()) {
@@ -181,7 +200,7 @@ public final class Verifier {
     }
   }
 
-  private void noteAmiss(String name) throws StoreException {
+  private synchronized void noteAmiss(String name) throws StoreException {
     if (amiss < MAX_AMISS_TO_NOTE) {
       amiss++;
       notes.foundAmiss(directory + name);

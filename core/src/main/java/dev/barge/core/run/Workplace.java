@@ -156,8 +156,10 @@ public final class Workplace implements AutoCloseable {
 
   /** The file at a path now, or null if there is none. */
   public @Nullable Entry statFile(Store store, String path) throws StoreException {
-    Entry entry = stat(store, path);
-    return entry != null && entry.isFile() ? entry : null;
+    return retrier
+        .call(store.uri(path), attempt -> Optional.ofNullable(store.statFile(path)))
+        .filter(Entry::isFile)
+        .orElse(null);
   }
 
   /**

@@ -8,6 +8,7 @@ import dev.barge.store.Attribute;
 import dev.barge.store.Attributes;
 import dev.barge.store.Checksum;
 import dev.barge.store.Entry;
+import dev.barge.store.Precondition;
 import dev.barge.store.Preserved;
 import dev.barge.store.Receipt;
 import dev.barge.store.Store;
@@ -130,8 +131,8 @@ record AttributeUpdate(
           }
 
           @Override
-          public Entry replaced() {
-            return copy;
+          public Precondition precondition() {
+            return Precondition.asListed(copy);
           }
 
           @Override

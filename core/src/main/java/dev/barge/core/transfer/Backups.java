@@ -34,6 +34,7 @@ public final class Backups {
   private final Store store;
   private final String directory;
   private final Ledger ledger;
+  private final FreeNames freeNames;
   private boolean needsMarker;
   private final Map<String, String> places = new ConcurrentHashMap<>();
 
@@ -46,6 +47,7 @@ public final class Backups {
     this.destination = target.uncounted();
     this.store = target.store();
     this.directory = directory;
+    this.freeNames = new FreeNames(target.workplace(), store);
   }
 
   public boolean holds(String path) {
@@ -117,7 +119,7 @@ public final class Backups {
     for (int number = 1; ; number++) {
       String path = numbered(parent + Names.last(file.name()), number, file);
       if (claimed.add(path)) {
-        if (destination.workplace().stat(store, path) == null) {
+        if (freeNames.has(path)) {
           return path;
         }
         claimed.remove(path);

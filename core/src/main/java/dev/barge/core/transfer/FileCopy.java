@@ -53,9 +53,9 @@ public final class FileCopy implements Meter {
     /** The preserved attributes of a file that was sent whole. */
     default void writtenWith(Preserved values) {}
 
-    /** The file that the copy is to replace. Nothing else is. */
-    default @Nullable Entry replaced() {
-      return null;
+    /** What the copy may replace. Nothing else is. */
+    default Precondition precondition() {
+      return Precondition.ABSENT;
     }
 
     /** The name now has this file of the copy's own, which is not verified. */
@@ -86,7 +86,7 @@ public final class FileCopy implements Meter {
             client.dressing(),
             destination.owner(),
             destination.durable(),
-            Precondition.asListed(client.replaced()));
+            client.precondition());
     this.agreement = new Agreement(source);
     this.destination = destination;
     this.source = source;
@@ -105,8 +105,8 @@ public final class FileCopy implements Meter {
             path,
             new Client() {
               @Override
-              public @Nullable Entry replaced() {
-                return replaced;
+              public Precondition precondition() {
+                return Precondition.asListed(replaced);
               }
 
               @Override
@@ -147,9 +147,19 @@ public final class FileCopy implements Meter {
         return;
       }
       readBack(found, Comparison.Rigor.READING_COPY, () -> fail(reason));
-    } catch (StoreException | RuntimeException e) {
+    } catch (StoreException e) {
+      fail(e.lacksRight() ? takenUnseen(e) : e);
+    } catch (RuntimeException e) {
       fail(e);
     }
+  }
+
+  private StoreException takenUnseen(StoreException denial) {
+    return new StoreException(
+        StoreException.Kind.PRECONDITION_FAILED,
+        targetUri(),
+        "the name is taken, and these credentials may not look at what has it. Allow reading to compare the two, or add --no-clobber to keep it or --overwrite to replace it.",
+        denial);
   }
 
   private void readBack(Entry copy, Comparison.Rigor rigor, Runnable ifDifferent) {

@@ -9,6 +9,7 @@ import dev.barge.core.state.Known;
 import dev.barge.core.transfer.FileAttributes.Remedy;
 import dev.barge.store.Attributes;
 import dev.barge.store.Entry;
+import dev.barge.store.Precondition;
 import dev.barge.store.Preserved;
 import dev.barge.store.Receipt;
 import dev.barge.store.Store;
@@ -315,8 +316,13 @@ final class FileTask implements FileCopy.Client {
   }
 
   @Override
-  public @Nullable Entry replaced() {
-    return replaced;
+  public Precondition precondition() {
+    boolean replacesUnseen =
+        replaced == null
+            && policy.targetUnseen()
+            && policy.existing() == Existing.OVERWRITE
+            && transfers.backups() == null;
+    return replacesUnseen ? Precondition.NONE : Precondition.asListed(replaced);
   }
 
   @Override

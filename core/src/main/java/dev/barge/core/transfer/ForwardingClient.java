@@ -1,8 +1,8 @@
 package dev.barge.core.transfer;
 
 import dev.barge.store.Entry;
+import dev.barge.store.Precondition;
 import dev.barge.store.Preserved;
-import org.jspecify.annotations.Nullable;
 
 /** Stands between a copy and its client, to deal with how the copy ends. */
 abstract class ForwardingClient implements FileCopy.Client {
@@ -23,8 +23,8 @@ abstract class ForwardingClient implements FileCopy.Client {
   }
 
   @Override
-  public @Nullable Entry replaced() {
-    return client.replaced();
+  public Precondition precondition() {
+    return client.precondition();
   }
 
   @Override

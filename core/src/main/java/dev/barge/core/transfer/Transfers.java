@@ -51,6 +51,7 @@ public record Transfers(
    * What the job wants of each file.
    *
    * @param sealed the target was published whole, and no file may be added to it or replaced
+   * @param targetUnseen a name that seems free may be taken, since the job may not look
    */
   public record Policy(
       Existing existing,
@@ -59,7 +60,8 @@ public record Transfers(
       boolean sealed,
       OnConflict onConflict,
       boolean trustsChecksums,
-      ContentType contentType) {
+      ContentType contentType,
+      boolean targetUnseen) {
     /** A stored checksum says nothing of damage on the disk, and a move leaves no other copy. */
     public boolean readsEarlierCopies() {
       return movesSources && !trustsChecksums && !dryRun;

@@ -29,17 +29,26 @@ final class KeyListing implements Listing {
     if (token != null && (token.isEmpty() || token.equals(next.token()))) {
       throw broken("does not advance");
     }
-    for (Entry entry : page.entries()) {
+    if (!next.oneLevel() && !page.prefixes().isEmpty()) {
+      throw new StoreException(
+          StoreException.Kind.FAILED,
+          store.uri(next.prefix()),
+          "the server's listing leaves out what is below "
+              + page.prefixes().get(0)
+              + ", though all keys were asked for. Check the endpoint and the kind of bucket.");
+    }
+    List<Entry> entries = page.entries();
+    for (Entry entry : entries) {
       if (!entry.path().startsWith(next.prefix())) {
         throw broken("has a key outside the prefix");
       }
     }
     if (token != null) {
-      chain.add(store.uri(next.prefix()), page.entries(), token);
+      chain.add(store.uri(next.prefix()), entries, token);
     }
     next = new PageRequest(next.prefix(), next.oneLevel(), next.keys(), next.after(), token);
     ended = token == null;
-    return page.entries();
+    return entries;
   }
 
   private StoreException broken(String how) {
@@ -47,10 +56,6 @@ final class KeyListing implements Listing {
         StoreException.Kind.UNAVAILABLE,
         store.uri(next.prefix()),
         "the server's listing " + how + ".");
-  }
-
-  boolean ended() {
-    return ended;
   }
 
   @Override

@@ -118,15 +118,30 @@ public abstract class MultipartUpload implements Upload {
       return completeWithLatest(parts, crc32c);
     } catch (StoreException e) {
       boolean unmet = e.kind() == Kind.PRECONDITION_FAILED;
-      if (unmet ? isStillOpen() : !isGone(e)) {
+      boolean gone = isGone(e);
+      ServerError error = ServerError.behind(e);
+      boolean conflict = error != null && error.status() == 409 && e.isOutage();
+      if ((unmet || conflict) ? isStillOpen() : !gone) {
         throw e;
       }
       // An earlier try may have completed the upload, and only its reply been lost.
-      Receipt receipt = recognise(parts, crc32c);
+      Receipt receipt = recogniseIfAllowed(parts, crc32c);
       if (receipt == null) {
-        throw unmet ? e : aborted(e);
+        throw gone ? aborted(e) : e;
       }
       return receipt;
+    }
+  }
+
+  private @Nullable Receipt recogniseIfAllowed(List<Part> parts, Checksum crc32c)
+      throws StoreException {
+    try {
+      return recognise(parts, crc32c);
+    } catch (StoreException e) {
+      if (!e.lacksRight()) {
+        throw e;
+      }
+      return null;
     }
   }
 

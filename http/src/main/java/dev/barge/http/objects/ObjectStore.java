@@ -19,7 +19,7 @@ import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** A store of keys, which finds files and directories by listing. */
+/** A store of keys, which finds a file by its key and a directory by listing. */
 public abstract class ObjectStore implements Store {
   private static final int STAT_PAGE_KEYS = 50;
   private static final String TAGS = "fs.barge.tags";
@@ -55,6 +55,13 @@ public abstract class ObjectStore implements Store {
   /** Whether the server can start a listing at {@link PageRequest#after}. */
   protected boolean startsAfter() {
     return true;
+  }
+
+  /**
+   * Whether keys that Unicode counts as equal may name one object, as far as replies so far tell.
+   */
+  protected boolean foldsUnicode() {
+    return false;
   }
 
   protected final Preconditions preconditions() {
@@ -104,51 +111,102 @@ public abstract class ObjectStore implements Store {
         : () -> null;
   }
 
-  /** One listing usually tells of both the object and the directory, and its errors have a body. */
   @Override
   public @Nullable Entry stat(String path) throws StoreException {
     if (path.isEmpty() || path.endsWith("/")) {
       return directory(path);
     }
-    KeyListing listing = new KeyListing(this, path, true, "", STAT_PAGE_KEYS);
-    List<Entry> page;
-    try {
-      page = Objects.requireNonNull(listing.nextPage());
-    } catch (StoreException e) {
-      return statWithoutListing(path, e);
+    Entry found = named(path);
+    if (found == null) {
+      return directory(path + "/");
     }
-    Entry file = find(page, path);
-    Entry directory = find(page, path + "/");
-    if (!listing.ended()) {
-      file = file != null ? file : object(path);
-      directory = directory != null ? directory : directory(path + "/");
+    if (found.size() > 0 || found.isDirectory()) {
+      return found;
     }
     // Some tools mark a directory with an empty object of the same name.
-    return file != null && (file.size() > 0 || directory == null) ? file : directory;
+    try {
+      return Objects.requireNonNullElse(directory(path + "/"), found);
+    } catch (StoreException e) {
+      if (!e.lacksRight()) {
+        throw e;
+      }
+      return found;
+    }
   }
 
-  private @Nullable Entry statWithoutListing(String path, StoreException listingFailure)
-      throws StoreException {
-    ServerError error = ServerError.behind(listingFailure);
-    if (error == null || error.trouble() != Trouble.DENIED) {
-      throw listingFailure;
+  @Override
+  public @Nullable Entry statFile(String path) throws StoreException {
+    Entry found = path.isEmpty() ? null : named(path);
+    return found == null || found.isDirectory() ? null : found;
+  }
+
+  private @Nullable Entry named(String key) throws StoreException {
+    Entry found = find(key);
+    if (found != null
+        && foldsUnicode()
+        && Names.utf8Length(key) > key.length()
+        && isUnlisted(key)) {
+      throw new StoreException(
+          StoreException.Kind.CONFLICT,
+          uri(key),
+          "the bucket has this name in another Unicode spelling, and takes the two for one. Rename or delete one of them.");
+    }
+    return found;
+  }
+
+  private boolean isUnlisted(String key) throws StoreException {
+    try {
+      return listed(key) == null;
+    } catch (StoreException e) {
+      if (!e.lacksRight()) {
+        throw e;
+      }
+      return false;
+    }
+  }
+
+  /**
+   * What has the key. A listing tells those who may not read it, or lack its encryption key, and
+   * those from whom the server hides that a key is missing.
+   */
+  final @Nullable Entry find(String key) throws StoreException {
+    StoreException refusal;
+    try {
+      return object(key);
+    } catch (StoreException e) {
+      if (!e.isAnswer()) {
+        throw e;
+      }
+      refusal = e;
     }
     // A refusal must never pass for absence, on which files are overwritten or counted as deleted.
-    Entry file = object(path);
-    return file != null ? file : directory(path + "/");
+    try {
+      return listed(key);
+    } catch (StoreException e) {
+      if (!e.lacksRight()) {
+        throw e;
+      }
+      ServerError error = ServerError.behind(refusal);
+      throw error == null || !refusal.lacksRight()
+          ? refusal
+          : e.adding("To look at a file that exists, " + error.right() + " is enough.");
+    }
   }
 
-  private static @Nullable Entry find(List<Entry> page, String path) {
-    for (Entry entry : page) {
-      if (entry.path().equals(path)) {
-        return entry;
-      }
+  final @Nullable Entry listed(String key) throws StoreException {
+    Listing listing = new KeyListing(this, key, true, "", STAT_PAGE_KEYS);
+    List<Entry> page = listing.nextPage();
+    while (page != null && page.isEmpty()) {
+      page = listing.nextPage();
     }
-    return null;
+    return page == null
+        ? null
+        : page.stream().filter(entry -> entry.path().equals(key)).findAny().orElse(null);
   }
 
   private @Nullable Entry directory(String path) throws StoreException {
-    Listing listing = new KeyListing(this, path, false, "", 1);
+    // Asked for one key of a whole tree, SeaweedFS may give none.
+    Listing listing = new KeyListing(this, path, true, "", 1);
     List<Entry> page = listing.nextPage();
     while (page != null && page.isEmpty()) {
       page = listing.nextPage();

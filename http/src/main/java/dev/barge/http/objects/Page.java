@@ -1,19 +1,28 @@
 package dev.barge.http.objects;
 
 import dev.barge.store.Entry;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One page of a listing, which may be empty.
  *
+ * @param prefixes those that the server has folded keys into
  * @param nextToken null on the last page
  */
-public record Page(List<Entry> entries, @Nullable String nextToken) {
+public record Page(List<Entry> objects, List<String> prefixes, @Nullable String nextToken) {
   /** An object's entry. An empty one whose key ends in a slash marks a directory. */
   public static Entry entry(String key, long size, long modifiedMillis, String version) {
     return size == 0 && key.endsWith("/")
         ? Entry.directory(key, modifiedMillis, null)
         : Entry.file(key, size, modifiedMillis, version, null);
+  }
+
+  /** The objects, and then the prefixes as directories. */
+  public List<Entry> entries() {
+    List<Entry> entries = new ArrayList<>(objects);
+    prefixes.forEach(prefix -> entries.add(Entry.directory(prefix, 0, null)));
+    return entries;
   }
 }

@@ -1,11 +1,9 @@
 package dev.barge.http.objects;
 
 import dev.barge.store.Entry;
-import dev.barge.store.Listing;
 import dev.barge.store.Precondition;
 import dev.barge.store.StoreException;
 import dev.barge.store.StoreException.Kind;
-import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -78,32 +76,24 @@ public final class Preconditions {
 
   /** Fails unless the precondition holds now. */
   public void look(String key, Precondition precondition) throws StoreException {
-    if (precondition.applies()) {
-      Entry file = precondition.file();
+    if (!precondition.applies()) {
+      return;
+    }
+    Entry file = precondition.file();
+    try {
       // With no version, times are compared, and headers have them only to the second.
       precondition.require(
-          store.uri(key), file != null && file.version().isEmpty() ? listed(key) : find(key));
-    }
-  }
-
-  /** What has the key. A listing tells those who may not read it, or lack its encryption key. */
-  public @Nullable Entry find(String key) throws StoreException {
-    try {
-      return store.object(key);
+          store.uri(key), file != null && file.version().isEmpty() ? store.listed(key) : find(key));
     } catch (StoreException e) {
-      if (!e.isAnswer()) {
-        throw e;
-      }
-      return listed(key);
+      throw e.lacksRight()
+          ? e.adding(
+              "The server is not known to guard what has the name, so only --overwrite writes with no look.")
+          : e;
     }
   }
 
-  private @Nullable Entry listed(String key) throws StoreException {
-    Listing listing = new KeyListing(store, key, true, "", 1);
-    List<Entry> page = listing.nextPage();
-    while (page != null && page.isEmpty()) {
-      page = listing.nextPage();
-    }
-    return page != null && page.get(0).path().equals(key) ? page.get(0) : null;
+  /** What has the key. */
+  public @Nullable Entry find(String key) throws StoreException {
+    return store.find(key);
   }
 }

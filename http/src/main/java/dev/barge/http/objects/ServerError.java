@@ -1,25 +1,79 @@
 package dev.barge.http.objects;
 
+import dev.barge.http.Response;
 import dev.barge.store.StoreException;
+import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** An error reply. It is the cause of the {@link StoreException} that explains it to the user. */
 public final class ServerError extends Exception {
   private static final long serialVersionUID = 1;
 
+  /** Amazon's longest name a role, an action, a key and a policy. */
+  private static final int MAX_TEXT = 1000;
+
+  private static final List<String> REQUEST_IDS =
+      List.of(
+          "x-oss-request-id",
+          "x-cos-request-id",
+          "opc-request-id",
+          "x-amz-request-id",
+          "x-ms-request-id",
+          "x-guploader-uploadid",
+          "cf-ray");
+
   private final int status;
   private final String code;
   private final String text;
   private final Trouble trouble;
 
-  /** Give only a reply's code and message: the rest can quote the request's secrets. */
+  /** What the server said, to follow the cure. */
+  private String testimony = "";
+
+  private String right = "";
+
+  /** An error in Barge's own words, which are the cure if the trouble has none. */
   public ServerError(int status, String code, String text, Trouble trouble) {
     super(("HTTP " + status + " " + code).strip());
     this.status = status;
     this.code = code;
     this.text = text;
     this.trouble = trouble;
+  }
+
+  /** Give only the reply's code and message: the rest can quote the request's secrets. */
+  public ServerError(Response reply, String code, String message, Trouble trouble) {
+    this(reply.status(), oneLine(reply, code), oneLine(reply, message), trouble);
+    String id =
+        REQUEST_IDS.stream().map(reply::header).filter(Objects::nonNull).findFirst().orElse("");
+    testimony =
+        (text.isEmpty() || trouble == Trouble.OTHER ? "" : " The server says: " + text + ".")
+            + (id.isEmpty() ? "" : " Request id: " + oneLine(reply, id) + ".");
+  }
+
+  private static String oneLine(Response reply, String text) {
+    String line =
+        reply
+            .withoutSecrets(text)
+            .strip()
+            .lines()
+            .findFirst()
+            .orElse("")
+            .replaceAll("\\p{Cc}", " ")
+            .replaceFirst("\\.$", "");
+    return line.length() <= MAX_TEXT ? line : line.substring(0, MAX_TEXT) + "...";
+  }
+
+  /** Notes the right that the request takes, for a denial to name. */
+  public ServerError needing(String name) {
+    right = name;
+    return this;
+  }
+
+  String right() {
+    return right;
   }
 
   public static @Nullable ServerError behind(StoreException failure) {
@@ -58,7 +112,17 @@ public final class ServerError extends Exception {
         trouble == Trouble.OTHER && !text.isEmpty()
             ? StoreException.summary(new Exception(text)) + "."
             : trouble.cure;
-    return new StoreException(
-        trouble.kind, uri, trouble.cause + " (" + getMessage() + "). " + cure, this);
+    return explain(uri, trouble.kind, trouble.cause, cure);
+  }
+
+  /** In words that fit one service better than the trouble's own. */
+  public StoreException explain(String uri, StoreException.Kind kind, String cause, String cure) {
+    // Other statuses are about the login, or about the account as a whole.
+    boolean lacksRight = trouble == Trouble.DENIED && (status == 403 || status == 404);
+    String takes = lacksRight && !right.isEmpty() ? "The request takes " + right + ". " : "";
+    String reason = cause + " (" + getMessage() + "). " + takes + cure + testimony;
+    return lacksRight
+        ? StoreException.forbidden(uri, reason, this)
+        : new StoreException(kind, uri, reason, this);
   }
 }

@@ -2,6 +2,7 @@ package dev.barge.store.azure;
 
 import dev.barge.http.Response;
 import dev.barge.http.Xml;
+import dev.barge.http.objects.Request;
 import dev.barge.http.objects.ServerError;
 import dev.barge.http.objects.Trouble;
 import dev.barge.store.StoreException;
@@ -18,8 +19,7 @@ final class AzureErrors {
     String message = field(body, "Message");
     String code =
         Objects.requireNonNullElse(response.header("x-ms-error-code"), field(body, "Code"));
-    return new ServerError(
-        response.status(), code, message, trouble(response.status(), code, message));
+    return new ServerError(response, code, message, trouble(response.status(), code, message));
   }
 
   private static String field(@Nullable Xml body, String name) {
@@ -43,6 +43,19 @@ final class AzureErrors {
               ? Trouble.DAMAGED
               : Trouble.ofStatus(status);
     };
+  }
+
+  /** What a request takes, as a SAS token's letter and as a role. */
+  static String right(Request request) {
+    String operation = request.query.getOrDefault("comp", "");
+    String words = "the SAS permission %s or the role Storage Blob Data %s";
+    if (operation.equals("tags")) {
+      return words.formatted("t", "Owner");
+    }
+    if (request.method.equals("GET") || request.method.equals("HEAD")) {
+      return words.formatted(operation.equals("list") ? "l" : "r", "Reader");
+    }
+    return words.formatted(request.method.equals("PUT") ? "w" : "d", "Contributor");
   }
 
   static boolean has(StoreException failure, String code) {
@@ -140,7 +153,7 @@ final class AzureErrors {
 
   private record Words(ServerError error, String uri) {
     StoreException say(Kind kind, String cause, String cure) {
-      return new StoreException(kind, uri, cause + " (" + error.getMessage() + "). " + cure, error);
+      return error.explain(uri, kind, cause, cure);
     }
   }
 }

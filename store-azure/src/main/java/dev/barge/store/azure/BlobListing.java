@@ -15,7 +15,6 @@ import java.io.IOException;
 import java.net.URLDecoder;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Fetches a page by List Blobs, in the server's order, with directory blobs as directories. */
@@ -64,7 +63,7 @@ final class BlobListing {
       boolean refused =
           e.kind() == Kind.FAILED || e.kind() == Kind.CONFLICT || e.kind() == Kind.NOT_FOUND;
       if (refused && wanted.token() == null && leadsThroughFile(wanted.prefix(), reader)) {
-        return new Page(List.of(), null);
+        return new Page(List.of(), List.of(), null);
       }
       throw e;
     }
@@ -92,8 +91,8 @@ final class BlobListing {
             .query("prefix", name);
     PageChain chain = new PageChain();
     while (true) {
-      Xml result = container.call(request, reply -> Container.document(reply, RESULT));
-      String marker = Objects.requireNonNullElse(result.text("NextMarker"), "");
+      Xml result = container.call(request, BlobListing::document);
+      String marker = result.child("NextMarker").text();
       Xml first = result.child("Blobs").child("Blob");
       try {
         if (!first.children().isEmpty()) {
@@ -114,21 +113,33 @@ final class BlobListing {
   private Page read(Response response) throws IOException {
     Xml result;
     try {
-      result = Container.document(response, RESULT);
+      result = document(response);
     } catch (IOException maybeTooLong) {
       mostKeys = SAFE_PAGE_KEYS;
       throw maybeTooLong;
     }
     List<Entry> entries = new ArrayList<>();
+    List<String> prefixes = new ArrayList<>();
     for (Xml element : result.child("Blobs").children()) {
       if (element.name.equals("Blob")) {
         entries.add(blob(element));
       } else if (element.name.equals("BlobPrefix")) {
-        entries.add(Entry.directory(name(element), 0, null));
+        prefixes.add(name(element));
       }
     }
-    String marker = result.text("NextMarker");
-    return new Page(entries, marker == null || marker.isEmpty() ? null : marker);
+    String marker = result.required("NextMarker");
+    return new Page(entries, prefixes, marker.isEmpty() ? null : marker);
+  }
+
+  /**
+   * The server sends both elements even if they are empty. Without one, a page is not known to be
+   * the last.
+   */
+  private static Xml document(Response response) throws IOException {
+    Xml result = Container.document(response, RESULT);
+    result.required("Blobs");
+    result.required("NextMarker");
+    return result;
   }
 
   private Entry blob(Xml blob) throws IOException {

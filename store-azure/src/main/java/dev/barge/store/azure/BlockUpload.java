@@ -55,9 +55,22 @@ final class BlockUpload implements Upload {
       throw StoreException.invalid(
           container.uri(file.path()), "is larger than the 190 TiB that a blob holds. Split it.");
     }
-    BlockIds ids = BlockIds.fresh(BlockList.fetch(container, file.path(), "all"));
+    BlockIds ids = BlockIds.fresh(heldIfTold(container, file));
     String blob = writer.needsRename(file, ids.spare()) ? file.newWorkFile() : file.path();
     return new BlockUpload(container, writer, file, ids, blob);
+  }
+
+  /** Those who may only write must take it that the name has no blocks. */
+  private static BlockList.@Nullable Held heldIfTold(Container container, NewFile file)
+      throws StoreException {
+    try {
+      return BlockList.fetch(container, file.path(), "all");
+    } catch (StoreException e) {
+      if (!e.lacksRight()) {
+        throw e;
+      }
+      return null;
+    }
   }
 
   /** The server knows of no upload, so one can go on even if all its blocks are gone. */

@@ -106,7 +106,8 @@ final class Container implements RemoteBucket {
     }
     clock.heard(response.header("date"));
     if (response.status() >= 300) {
-      StoreException failure = explain(request, AzureErrors.of(response, errorBody(response)));
+      ServerError error = AzureErrors.of(response, errorBody(response));
+      StoreException failure = explain(request, error.needing(AzureErrors.right(request)));
       throw response.status() == 400 ? BlobNames.explain(failure, request.subject) : failure;
     }
     credentials.accepted();

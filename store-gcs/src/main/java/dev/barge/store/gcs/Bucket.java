@@ -7,7 +7,6 @@ import dev.barge.http.UrlText;
 import dev.barge.http.Xml;
 import dev.barge.http.objects.RemoteBucket;
 import dev.barge.http.objects.ServerError;
-import dev.barge.http.objects.Trouble;
 import dev.barge.store.Location;
 import dev.barge.store.StoreException;
 import dev.barge.store.StoreException.Kind;
@@ -93,7 +92,7 @@ record Bucket(
         (bytes, response) -> {
           Xml document = Xml.parseWithoutNames(bytes);
           if (document.name.equals("Error")) {
-            throw GcsErrors.of(response.status(), bytes).explain(uri(request.subject));
+            throw GcsErrors.of(response, bytes).explain(uri(request.subject));
           }
           if (!document.name.equals(rootName)) {
             throw new IOException("The reply is no " + rootName + "; check the endpoint");
@@ -137,7 +136,11 @@ record Bucket(
       tokens.accepted();
     }
     if (response.status() >= 300) {
-      throw refusal(uri(request.subject), GcsErrors.of(response), token, project != null);
+      throw refusal(
+          uri(request.subject),
+          GcsErrors.of(response).needing(request.right()),
+          token,
+          project != null);
     }
     return response;
   }
@@ -145,27 +148,20 @@ record Bucket(
   private StoreException refusal(
       String uri, ServerError error, @Nullable String token, boolean paid) {
     if (error.status() == 401 && tokens != null && token != null) {
-      return new StoreException(
-          tokens.renew(token) ? Kind.UNAVAILABLE : Kind.DENIED,
+      return error.explain(
           uri,
-          "the server refuses the access tokens for %s (%s). Check fs.gs.storage.root.url."
-              .formatted(login.name(), error.getMessage()),
-          error);
+          tokens.renew(token) ? Kind.UNAVAILABLE : Kind.DENIED,
+          "the server refuses the access tokens for " + login.name(),
+          "Check fs.gs.storage.root.url.");
     }
     if (error.status() == 400 && !paid && error.mentions("requester pays")) {
-      return new StoreException(
-          payer.agree() ? Kind.UNAVAILABLE : Kind.DENIED,
+      return error.explain(
           uri,
-          "the bucket bills its users. To pay, set fs.gs.requester.pays.mode=AUTO and"
-              + " fs.gs.project.id.",
-          error);
+          payer.agree() ? Kind.UNAVAILABLE : Kind.DENIED,
+          "the bucket bills its users",
+          "To pay, set fs.gs.requester.pays.mode=AUTO and fs.gs.project.id.");
     }
-    StoreException failure = error.explain(uri);
-    // Google's words name the account, and the permission, hold or retention policy.
-    return error.trouble() == Trouble.DENIED && !error.text().isEmpty()
-        ? new StoreException(
-            failure.kind(), uri, failure.reason() + " The server says: " + error.text(), error)
-        : failure;
+    return error.explain(uri);
   }
 
   private StoreException translate(Request request, Exception error) {

@@ -19,32 +19,34 @@ final class GcsErrors {
   /** Closes the reply. */
   static ServerError of(Response response) {
     try (response) {
-      return of(response.status(), response.document());
+      return of(response, response.document());
     } catch (IOException e) {
-      return error(response.status(), null, null);
+      return error(response, null, null);
     }
   }
 
-  static ServerError of(int status, byte[] body) {
+  static ServerError of(Response response, byte[] body) {
     try {
       if (new String(body, UTF_8).stripLeading().startsWith("<")) {
         Xml error = Xml.parseWithoutNames(body);
         String details = error.text("Details");
-        return error(status, error.text("Code"), details != null ? details : error.text("Message"));
+        return error(
+            response, error.text("Code"), details != null ? details : error.text("Message"));
       }
       Json error = Json.parse(body).object("error");
       List<Json> causes = error.objects("errors");
       return error(
-          status, causes.isEmpty() ? null : causes.get(0).text("reason"), error.text("message"));
+          response, causes.isEmpty() ? null : causes.get(0).text("reason"), error.text("message"));
     } catch (IOException e) {
-      return error(status, null, null);
+      return error(response, null, null);
     }
   }
 
-  private static ServerError error(int status, @Nullable String code, @Nullable String message) {
+  private static ServerError error(
+      Response response, @Nullable String code, @Nullable String message) {
     String known = Objects.requireNonNullElse(code, "");
     String text = Objects.requireNonNullElse(message, "").lines().findFirst().orElse("");
-    return new ServerError(status, known, text, trouble(status, known, text));
+    return new ServerError(response, known, text, trouble(response.status(), known, text));
   }
 
   private static Trouble trouble(int status, String code, String text) {

@@ -35,16 +35,17 @@ final class GcsListing {
     if (!"storage#objects".equals(page.text("kind"))) {
       throw new IOException("The reply is no list of objects; check the endpoint");
     }
-    List<Entry> entries = new ArrayList<>();
+    page.requireType(List.class, "items", "prefixes");
+    page.requireType(String.class, "nextPageToken");
+    List<Entry> objects = new ArrayList<>();
     for (Json object : page.objects("items")) {
-      entries.add(entry(object, defaults));
-    }
-    for (String prefix : page.texts("prefixes")) {
-      entries.add(Entry.directory(prefix, 0, null));
+      objects.add(entry(object, defaults));
     }
     // The server's start is inclusive.
-    entries.removeIf(entry -> Names.compare(entry.path(), after) <= 0);
-    return new Page(entries, page.text("nextPageToken"));
+    objects.removeIf(entry -> Names.compare(entry.path(), after) <= 0);
+    List<String> prefixes =
+        page.texts("prefixes").stream().filter(prefix -> Names.compare(prefix, after) > 0).toList();
+    return new Page(objects, prefixes, page.text("nextPageToken"));
   }
 
   /** The time is the content's: "updated" also moves when the object changes its class. */

@@ -74,6 +74,21 @@ final class Request {
     return header("content-type", contentType);
   }
 
+  /** The permission that it takes. */
+  String right() {
+    boolean ofUpload = query.containsKey("uploadId") || query.containsKey("uploads");
+    return switch (method) {
+      case "GET", "HEAD" ->
+          ofUpload
+              ? "storage.multipartUploads.listParts"
+              : query.containsKey("maxResults") ? "storage.objects.list" : "storage.objects.get";
+      case "DELETE" -> ofUpload ? "storage.multipartUploads.abort" : "storage.objects.delete";
+      default ->
+          (ofUpload ? "storage.multipartUploads.create and " : "")
+              + "storage.objects.create, and to replace an object storage.objects.delete";
+    };
+  }
+
   String target() {
     return path + UrlText.query(query);
   }

@@ -147,7 +147,7 @@ final class Bucket implements RemoteBucket {
       credentials.accepted();
       return response;
     }
-    ServerError error = OciErrors.of(response);
+    ServerError error = OciErrors.of(response).needing(request.right());
     String uri = uri(request.subject);
     if (error.trouble() == Trouble.KEYS_REFUSED) {
       if (credentials.replace(lease)) {

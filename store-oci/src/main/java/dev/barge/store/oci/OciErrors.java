@@ -28,7 +28,7 @@ final class OciErrors {
     } catch (IOException ignored) {
       // A reply to HEAD has no body, and a proxy's is not JSON. The status must do.
     }
-    return new ServerError(response.status(), code, message, trouble(response, code, message));
+    return new ServerError(response, code, message, trouble(response, code, message));
   }
 
   private static Trouble trouble(Response response, String code, String message) {
@@ -68,8 +68,7 @@ final class OciErrors {
   }
 
   static StoreException denied(ServerError error, String uri, String cause, String cure) {
-    return new StoreException(
-        Kind.DENIED, uri, cause + " (" + error.getMessage() + "). " + cure, error);
+    return error.explain(uri, Kind.DENIED, cause, cure);
   }
 
   /** Whether the server did not accept the signature, as opposed to the action. */

@@ -39,6 +39,8 @@ final class OciListing {
     if (!result.has("objects")) {
       throw new IOException("The reply is not OCI's list of objects; check the endpoint");
     }
+    result.requireType(List.class, "objects", "prefixes");
+    result.requireType(String.class, "nextStartWith");
     List<Entry> entries = new ArrayList<>();
     for (Json object : result.objects("objects")) {
       entries.add(
@@ -48,9 +50,6 @@ final class OciListing {
               Instant.parse(object.required("timeModified")).toEpochMilli(),
               ObjectHeaders.version(object.required("etag"))));
     }
-    for (String prefix : result.texts("prefixes")) {
-      entries.add(Entry.directory(prefix, 0, null));
-    }
-    return new Page(entries, result.text("nextStartWith"));
+    return new Page(entries, result.texts("prefixes"), result.text("nextStartWith"));
   }
 }

@@ -42,6 +42,7 @@ final class OciStore extends ObjectStore {
   private final CheckedPut put;
   private final Uploads uploads;
   private final OciDeletes deletes;
+  private volatile boolean mayInspect;
 
   private OciStore(Bucket bucket, @Nullable String tier, Settings settings) throws StoreException {
     super(bucket, PAGE_KEYS, settings);
@@ -68,12 +69,19 @@ final class OciStore extends ObjectStore {
 
   @Override
   protected Page list(PageRequest request) throws StoreException {
-    return OciListing.page(bucket, request);
+    Page page = OciListing.page(bucket, request);
+    mayInspect = true;
+    return page;
   }
 
   @Override
   protected @Nullable Entry object(String key) throws StoreException {
-    return reader.object(key);
+    Entry found = reader.object(key);
+    if (found == null && !mayInspect) {
+      // To HEAD, a denial looks like a missing object. A listing takes the same right, and tells.
+      list(new PageRequest(key, true, 1, "", null));
+    }
+    return found;
   }
 
   @Override

@@ -47,6 +47,21 @@ final class Request {
     return this;
   }
 
+  /** The permission that it takes. */
+  String right() {
+    if (method.equals("DELETE") || path.endsWith("/actions/batchDeleteObjects")) {
+      return "OBJECT_DELETE";
+    }
+    if (method.equals("GET") || method.equals("HEAD")) {
+      return query.containsKey("limit") || query.containsKey("uploadId")
+          ? "OBJECT_INSPECT"
+          : "OBJECT_READ";
+    }
+    return method.equals("POST") && query.containsKey("uploadId")
+        ? "BUCKET_READ, OBJECT_CREATE, OBJECT_READ and OBJECT_OVERWRITE"
+        : "OBJECT_CREATE or OBJECT_OVERWRITE";
+  }
+
   String target() {
     return path + UrlText.query(query);
   }

@@ -95,4 +95,16 @@ final class AmazonService implements Service {
   public String regionNamedIn(Response response, @Nullable Xml body) {
     return S3Errors.region(response, body);
   }
+
+  @Override
+  public String right(Request request) {
+    return "s3:" + Action.of(request).inS3;
+  }
+
+  @Override
+  public boolean mayMeanWrongRegion(Request request, Response response, @Nullable Xml body) {
+    return response.status() == 301
+        || (response.status() == 400 && request.method.equals("HEAD"))
+        || S3Errors.field(body, "Code").equals("IllegalLocationConstraintException");
+  }
 }

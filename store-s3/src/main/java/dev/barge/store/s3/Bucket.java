@@ -40,6 +40,10 @@ final class Bucket implements RemoteBucket {
   private volatile boolean recentMinio;
   private volatile boolean amazon;
   private volatile boolean seaweed;
+  private volatile boolean cloudflare;
+
+  /** The last way by which a request succeeded. */
+  private volatile @Nullable Way confirmed;
 
   /** An endpoint, and the connections to it. */
   private record Way(Endpoint endpoint, Route route) {}
@@ -84,6 +88,10 @@ final class Bucket implements RemoteBucket {
   /** Whether it is from August 2024 or later, when its replies gained a header. */
   boolean isRecentMinio() {
     return recentMinio;
+  }
+
+  boolean isCloudflare() {
+    return cloudflare;
   }
 
   /** By its address, or as far as its replies so far tell. */
@@ -195,18 +203,20 @@ final class Bucket implements RemoteBucket {
       Way taken = way;
       Keys keys = credentials.current();
       Response response = exchange(taken, request, keys);
+      // Keys that may only put get nothing but denials before they do.
+      if (response.status() < 300 || (response.status() == 403 && confirmed == null)) {
+        noteServer(response);
+      }
       if (response.status() < 300) {
-        minio = "MinIO".equals(response.header("server"));
-        recentMinio = minio && response.header("x-ratelimit-limit") != null;
-        seaweed = String.valueOf(response.header("server")).startsWith("SeaweedFS");
-        amazon = "AmazonS3".equals(response.header("server"));
+        confirmed = taken;
         return response;
       }
+
       Xml body = errorBody(response);
       ServerError error = service.error(response, body, keys);
       if (!redirected
           && error.status() <= 400
-          && movedRegion(taken, service.regionNamedIn(response, body))) {
+          && movedRegion(taken, region(taken, request, response, body, keys))) {
         continue;
       }
       if (request.method.equals("HEAD") && service.mayMeanExpiry(error.status(), keys)) {
@@ -216,8 +226,35 @@ final class Bucket implements RemoteBucket {
         throw new StoreException(
             Kind.UNAVAILABLE, uri(request.subject), "the credentials keep expiring.", error);
       }
-      StoreException failure = error.explain(uri(request.subject));
+      StoreException failure = error.needing(service.right(request)).explain(uri(request.subject));
       throw error.trouble() == Trouble.KEYS_REFUSED ? withRegionAdvice(failure) : failure;
+    }
+  }
+
+  private void noteServer(Response response) {
+    String server = response.header("server");
+    minio = "MinIO".equals(server);
+    recentMinio = minio && response.header("x-ratelimit-limit") != null;
+    seaweed = String.valueOf(server).startsWith("SeaweedFS");
+    amazon = "AmazonS3".equals(server);
+    cloudflare = "cloudflare".equals(server);
+  }
+
+  /**
+   * The bucket's region, or an empty string. Of some regions, Amazon tells only in reply to
+   * HeadBucket.
+   */
+  private String region(
+      Way taken, Request request, Response response, @Nullable Xml body, @Nullable Keys keys)
+      throws StoreException {
+    String named = service.regionNamedIn(response, body);
+    if (!named.isEmpty()
+        || !service.mayMeanWrongRegion(request, response, body)
+        || taken.equals(confirmed)) {
+      return named;
+    }
+    try (Response reply = exchange(taken, Request.bucket("HEAD", request.subject), keys)) {
+      return service.regionNamedIn(reply, null);
     }
   }
 

@@ -4,6 +4,7 @@ import dev.barge.http.Origin;
 import dev.barge.http.Proxy;
 import dev.barge.http.UrlText;
 import dev.barge.http.objects.Request;
+import dev.barge.http.objects.Trouble;
 import dev.barge.store.Location;
 import dev.barge.store.Settings;
 import dev.barge.store.Settings.Value;
@@ -197,6 +198,43 @@ final class CosService extends Crc64Service {
   @Override
   public String namespace(Endpoint endpoint) {
     return TENCENTS_HOST.matcher(endpoint.service()).matches() ? "tencent" : endpoint.address();
+  }
+
+  @Override
+  public boolean listsLate() {
+    return true;
+  }
+
+  /** Such a bucket lists one level whatever is asked, and keeps no metadata. */
+  @Override
+  public void requireUsualKind(Bucket bucket) throws StoreException {
+    Map<String, String> headers;
+    try {
+      headers = bucket.call(Request.bucket("HEAD", ""));
+    } catch (StoreException e) {
+      if (!e.isAnswer()) {
+        throw e;
+      }
+      // A listing that leaves out what is below a prefix still fails.
+      return;
+    }
+    if ("OFS".equalsIgnoreCase(headers.get("x-cos-bucket-arch"))) {
+      throw StoreException.invalid(
+          bucket.uri(""),
+          "has metadata acceleration, with which COS's own API cannot list a tree. Reach it as ofs://, with Tencent's Hadoop connector.");
+    }
+  }
+
+  @Override
+  public String right(Request request) {
+    return "name/cos:" + Action.of(request).inCos;
+  }
+
+  /** A retry that meets its own earlier try gets a conflict, which passes. */
+  @Override
+  Trouble trouble(int status, String code) {
+    Trouble usual = super.trouble(status, code);
+    return status == 409 && usual == Trouble.OTHER ? Trouble.FAILING : usual;
   }
 
   @Override

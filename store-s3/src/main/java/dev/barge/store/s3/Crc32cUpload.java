@@ -51,12 +51,35 @@ final class Crc32cUpload extends S3Upload {
 
   @Override
   protected Part send(int index, Payload content) throws StoreException {
-    CheckedPut.Result result = put.send(partRequest(index), content, withCrc32c, !crc32cConfirmed);
+    CheckedPut.Result result = sendChecked(index, content);
     if (result.verification() == Verification.SERVER_CRC32C) {
       crc32cConfirmed = true;
     }
     return new Part(
         content.length(), content.checksum(Algorithm.CRC32C), result.etag(), result.verification());
+  }
+
+  /**
+   * Until the server has shown that it checks the CRC, MD5 goes too, unless it refuses the two
+   * together.
+   */
+  private CheckedPut.Result sendChecked(int index, Payload content) throws StoreException {
+    boolean withMd5 = !crc32cConfirmed;
+    try {
+      return put.send(partRequest(index), content, withCrc32c, withMd5);
+    } catch (StoreException e) {
+      if (!withCrc32c || !withMd5 || !CheckedPut.refusesChecksums(e)) {
+        throw e;
+      }
+    }
+    try {
+      return put.send(partRequest(index), content, /* withCrc32c= */ true, /* withMd5= */ false);
+    } catch (StoreException e) {
+      if (!CheckedPut.refusesChecksums(e)) {
+        throw e;
+      }
+    }
+    return put.send(partRequest(index), content, /* withCrc32c= */ false, /* withMd5= */ true);
   }
 
   @Override

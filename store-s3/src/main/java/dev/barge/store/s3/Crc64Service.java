@@ -64,9 +64,13 @@ abstract class Crc64Service implements Service {
           default ->
               message.startsWith("Request has expired")
                   ? Trouble.CLOCK_SKEW
-                  : S3Errors.trouble(response.status(), code);
+                  : trouble(response.status(), code);
         };
-    return new ServerError(response.status(), code, message, trouble);
+    return new ServerError(response, code, message, trouble);
+  }
+
+  Trouble trouble(int status, String code) {
+    return S3Errors.trouble(status, code);
   }
 
   @Override

@@ -14,6 +14,8 @@ import org.jspecify.annotations.Nullable;
 record OpenUpload(String key, String id, boolean withCrc32c, boolean crc32cConfirmed) {
   private static final int TOKEN_FIELDS = 4;
 
+  private record Created(OpenUpload upload, boolean composite) {}
+
   static OpenUpload create(
       Bucket bucket, NewFile file, Map<String, String> tagging, boolean tryCrc32c)
       throws StoreException {
@@ -31,22 +33,38 @@ record OpenUpload(String key, String id, boolean withCrc32c, boolean crc32cConfi
           .header("x-amz-checksum-algorithm", "CRC32C")
           .header("x-amz-checksum-type", "FULL_OBJECT");
     }
+    Created created;
     try {
-      return bucket.call(
-          bucket.encodingKey(request),
-          "InitiateMultipartUploadResult",
-          (result, reply) ->
-              new OpenUpload(
-                  file.path(),
-                  result.required("UploadId"),
-                  tryCrc32c,
-                  "CRC32C".equals(reply.header("x-amz-checksum-algorithm"))));
+      created =
+          bucket.call(
+              bucket.encodingKey(request),
+              "InitiateMultipartUploadResult",
+              (result, reply) ->
+                  new Created(
+                      new OpenUpload(
+                          file.path(),
+                          result.required("UploadId"),
+                          tryCrc32c,
+                          "CRC32C".equals(reply.header("x-amz-checksum-algorithm"))),
+                      "COMPOSITE".equals(reply.header("x-amz-checksum-type"))));
     } catch (StoreException e) {
       if (!tryCrc32c || !CheckedPut.refusesChecksums(e)) {
         throw e;
       }
       return create(bucket, file, tagging, false);
     }
+    if (!tryCrc32c || !created.composite()) {
+      return created.upload();
+    }
+    // The server would compare the CRC of the whole with one that it makes of the parts' CRCs.
+    try {
+      bucket.call(created.upload().request("DELETE"));
+    } catch (StoreException e) {
+      if (!e.lacksRight()) {
+        throw e;
+      }
+    }
+    return create(bucket, file, tagging, false);
   }
 
   String token(Bucket bucket) {

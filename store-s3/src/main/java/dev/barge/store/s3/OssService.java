@@ -224,9 +224,12 @@ final class OssService extends Crc64Service {
     } else if (error.mentions("signing region")) {
       advice = "The region is not the bucket's; set fs.oss.bucket.BUCKET.region";
     }
-    return advice == null
-        ? error
-        : new ServerError(error.status(), error.code(), advice, Trouble.OTHER);
+    return advice == null ? error : new ServerError(response, error.code(), advice, Trouble.OTHER);
+  }
+
+  @Override
+  public String right(Request request) {
+    return "oss:" + Action.of(request).inOss;
   }
 
   /** Without this, a range outside the object gets all of the object. */

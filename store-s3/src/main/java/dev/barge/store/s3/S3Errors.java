@@ -17,7 +17,7 @@ final class S3Errors {
   static ServerError of(Response response, @Nullable Xml body) {
     String code = field(body, "Code");
     return new ServerError(
-        response.status(), code, field(body, "Message"), trouble(response.status(), code));
+        response, code, field(body, "Message"), trouble(response.status(), code));
   }
 
   /** The bucket's region, or empty if the reply does not name it. */

@@ -13,7 +13,9 @@ import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** The ways to fetch a page of keys. */
 enum S3Listing {
@@ -41,21 +43,35 @@ enum S3Listing {
     } else if (!wanted.after().isEmpty()) {
       request.query(this == BY_MARKER ? "marker" : "start-after", wanted.after());
     }
-    return bucket.call(request, "ListBucketResult", (result, reply) -> read(result));
+    return bucket.call(
+        request, "ListBucketResult", (result, reply) -> read(result, wanted.token()));
   }
 
-  private Page read(Xml result) throws IOException {
+  private Page read(Xml result, @Nullable String token) throws IOException {
     boolean encoded = "url".equals(result.text("EncodingType"));
-    List<Entry> entries = new ArrayList<>();
+    List<Entry> objects = new ArrayList<>();
+    List<String> prefixes = new ArrayList<>();
     for (Xml element : result.children()) {
       if (element.name.equals("Contents")) {
-        entries.add(object(element, key(element.required("Key"), encoded)));
+        objects.add(object(element, key(element.required("Key"), encoded)));
       } else if (element.name.equals("CommonPrefixes")) {
-        entries.add(Entry.directory(key(element.required("Prefix"), encoded), 0, null));
+        prefixes.add(key(element.required("Prefix"), encoded));
       }
     }
-    boolean more = Boolean.parseBoolean(result.text("IsTruncated"));
-    return new Page(entries, more ? next(result, entries, encoded) : null);
+    Page last = new Page(objects, prefixes, null);
+    return hasMore(result, token)
+        ? new Page(objects, prefixes, next(result, last.entries(), encoded))
+        : last;
+  }
+
+  private boolean hasMore(Xml result, @Nullable String token) throws IOException {
+    String truncated = result.required("IsTruncated").strip().toLowerCase(Locale.ROOT);
+    if (!truncated.matches("true|false")) {
+      throw new IOException("The reply's IsTruncated is neither true nor false");
+    }
+    // Where the two disagree, following the token costs at most a request.
+    String next = result.child("NextContinuationToken").text();
+    return truncated.equals("true") || (this == BY_TOKEN && !next.isEmpty() && !next.equals(token));
   }
 
   private static Entry object(Xml element, String key) throws IOException {

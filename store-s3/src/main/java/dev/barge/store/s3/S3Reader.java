@@ -12,6 +12,7 @@ import dev.barge.store.Entry;
 import dev.barge.store.StoreException;
 import dev.barge.store.StoreException.Kind;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Finds and reads objects. */
@@ -102,11 +103,11 @@ final class S3Reader {
       request.header("x-amz-checksum-mode", "ENABLED");
     }
     if (listed == null || listed.version().isEmpty()) {
-      return bucket.send(request);
+      return asStored(request);
     }
     Response response;
     try {
-      response = bucket.send(request.header("if-match", ObjectHeaders.quote(listed.version())));
+      response = asStored(request.header("if-match", ObjectHeaders.quote(listed.version())));
     } catch (StoreException e) {
       // SeaweedFS calls a missing object a failed condition.
       boolean gone =
@@ -123,5 +124,22 @@ final class S3Reader {
       throw StoreException.changed(bucket.uri(listed.path()));
     }
     return response;
+  }
+
+  /**
+   * R2 unpacks an object that is stored in gzip unless that is accepted, and may pack any other if
+   * it is.
+   */
+  private Response asStored(Request request) throws StoreException {
+    Response response = bucket.send(request);
+    String etag = Objects.requireNonNullElse(response.header("etag"), "");
+    boolean unpacked =
+        bucket.isCloudflare()
+            && (etag.startsWith("W/") || response.header("content-length") == null);
+    if (!unpacked) {
+      return response;
+    }
+    response.close();
+    return bucket.send(request.header("accept-encoding", "gzip"));
   }
 }

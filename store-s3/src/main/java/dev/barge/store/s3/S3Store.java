@@ -49,17 +49,21 @@ final class S3Store extends ObjectStore {
   private final FleetingObjects fleeting;
   private final TreeKeys treeKeys;
 
+  private volatile boolean kindChecked;
+
   private S3Store(Bucket bucket, boolean multipart, Settings settings) throws StoreException {
     super(bucket, PAGE_KEYS, settings);
     this.bucket = bucket;
     this.multipart = multipart;
     this.profile = bucket.service().profile();
-    this.traits =
+    Traits usual =
         Traits.objectStore(
             multipart ? S3Upload.PARTS.splitAboveBytes() : MAX_PUT_BYTES,
             profile.maxCopyBytes(),
             2.0 / PAGE_KEYS);
     this.fleeting = new FleetingObjects(bucket);
+
+    this.traits = bucket.service().listsLate() ? usual.listingLate() : usual;
     this.reader = new S3Reader(bucket);
     this.treeKeys = new TreeKeys(bucket);
     this.conditions = new Conditions(bucket, preconditions());
@@ -115,7 +119,17 @@ final class S3Store extends ObjectStore {
 
   @Override
   protected Page list(PageRequest request) throws StoreException {
+    if (!kindChecked) {
+      bucket.service().requireUsualKind(bucket);
+      kindChecked = true;
+    }
     return profile.listing().page(bucket, request);
+  }
+
+  /** R2 does. */
+  @Override
+  protected boolean foldsUnicode() {
+    return bucket.isCloudflare();
   }
 
   @Override

@@ -113,11 +113,30 @@ abstract class S3Upload extends MultipartUpload {
   private Receipt complete(
       List<Part> parts, List<String> etags, Checksum crc32c, Map<String, String> condition)
       throws StoreException {
+    Map<String, String> claims = claims(crc32c);
+    try {
+      return complete(parts, etags, crc32c, condition, claims);
+    } catch (StoreException e) {
+      if (claims.isEmpty() || open.crc32cConfirmed() || !CheckedPut.refusesChecksums(e)) {
+        throw e;
+      }
+      // The server never agreed to check the whole. Its checks of the parts stand.
+      return complete(parts, etags, crc32c, condition, Map.of());
+    }
+  }
+
+  private Receipt complete(
+      List<Part> parts,
+      List<String> etags,
+      Checksum crc32c,
+      Map<String, String> condition,
+      Map<String, String> claims)
+      throws StoreException {
     Request request =
         open.request("POST")
             .headers(condition)
             .headers(bucket.options().customerKey())
-            .headers(claims(crc32c))
+            .headers(claims)
             .body("application/xml", PartDocuments.completion(etags, partClaims(parts)));
     Receipt receipt =
         bucket.call(

@@ -39,6 +39,11 @@ interface Service {
     return "";
   }
 
+  /** Whether an error that names no region may be due to a wrong one. */
+  default boolean mayMeanWrongRegion(Request request, Response response, @Nullable Xml body) {
+    return false;
+  }
+
   default String encodePath(String path) {
     return UrlText.encodePath(path);
   }
@@ -62,6 +67,17 @@ interface Service {
   default Map<String, String> condition(@Nullable String version) {
     return Preconditions.byEtag("\"").of(version);
   }
+
+  /** Whether a listing may lag behind the writes and deletes that reads already show. */
+  default boolean listsLate() {
+    return false;
+  }
+
+  /** Fails if the bucket is of a kind that does not list as others do. */
+  default void requireUsualKind(Bucket bucket) throws StoreException {}
+
+  /** The action that a policy must allow for a request. */
+  String right(Request request);
 
   /** For requests that read a range. */
   default Map<String, String> rangeHeaders() {

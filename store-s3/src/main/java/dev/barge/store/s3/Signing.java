@@ -43,6 +43,8 @@ final class Signing {
             .encodedPath(path);
     request.query.forEach(unsigned::putRawQueryParameter);
     request.headers.forEach(unsigned::putHeader);
+    // Proxies rewrite it.
+    unsigned.removeHeader("accept-encoding");
     return SIGNER
         .sign(
             SignRequest.builder(keys)
