@@ -5,6 +5,7 @@ import dev.barge.testkit.StandInJars;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.Map;
 
@@ -31,6 +32,8 @@ final class Shelf {
   static synchronized Path jars() throws IOException {
     if (jars == null) {
       Path built = Files.createTempDirectory(Path.of("target").toAbsolutePath(), "libjars");
+      // Some tests run as another user.
+      Files.setPosixFilePermissions(built, PosixFilePermissions.fromString("rwxr-xr-x"));
       StandInJars.buildIn(built);
       jars = built;
     }
