@@ -93,6 +93,7 @@ class ConnectorKeysTest extends FakeS3Fixture {
     "gcs, fs.gs.delegation.token.binding=org.example.Binding",
     "gcs, google.cloud.auth.impersonation.service.account.for.group.staff=a@example.com fs.gs.auth.type=COMPUTE_ENGINE",
     "gcs, fs.gs.storage.http.headers.x-goog-encryption-kms-key-name=mine",
+    "gcs, fs.gs.storage.http.headers.Authorization=mine",
     "gcs, fs.gs.auth.access.token.provider=my.Own",
     "gcs, fs.gs.encryption.key.hash=abc fs.gs.auth.type=UNAUTHENTICATED",
     "gcs, STORAGE_EMULATOR_HOST=127.0.0.1:1",

@@ -141,6 +141,17 @@ class KeySourcesTest extends FakeS3Fixture {
   }
 
   @Test
+  void aCommentMayFollowAValueThatHasNoBlanks() throws IOException {
+    write(".aws/config", "[default]\nregion = us-east-1  # Virginia\n");
+    write(
+        ".aws/credentials",
+        "[default]\naws_access_key_id = %s ; mine\naws_secret_access_key = %s\n"
+            .formatted(ID, SECRET));
+
+    keyless().run("ls", "s3://data/").exits(0);
+  }
+
+  @Test
   void aProfileTakesNamesInAnyCaseAndNamesQuotes() throws IOException {
     String profile = "[default]\nAWS_ACCESS_KEY_ID = %s\nAws_Secret_Access_Key=%s\n";
     write(".aws/credentials", profile.formatted(ID, SECRET));

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  *   <li>{@code endpoint}: a name, in each of the connector's spellings.
  *   <li>{@code fs.s3.endpoint}: one whole key.
  *   <li>{@code AWS_REGION}: an environment variable.
- *   <li>{@code headers.*}: each name that starts so.
+ *   <li>{@code headers.*}: each name that starts so, in any case.
  *   <li>{@code secure.mode=false}: refused unless its value matches this harmless pattern.
  * </ul>
  */
@@ -98,7 +98,7 @@ public final class ConnectorKeys {
     List<String> keys = new ArrayList<>(settings.overrides().keySet());
     keys.addAll(settings.siteKeys());
     List<String> starts = connector.spellings(name);
-    keys.removeIf(key -> starts.stream().noneMatch(key::startsWith));
+    keys.removeIf(key -> starts.stream().noneMatch(key.toLowerCase(Locale.ROOT)::startsWith));
     return keys;
   }
 
@@ -127,7 +127,8 @@ public final class ConnectorKeys {
       }
     }
     for (String key : inFiles) {
-      String meant = typed.contains(key) ? null : meantBy(key, keys, inFiles);
+      boolean mayMatter = key.startsWith("fs.") || key.startsWith("google.");
+      String meant = mayMatter && !typed.contains(key) ? meantBy(key, keys, inFiles) : null;
       if (meant != null) {
         settings
             .trail()
@@ -138,12 +139,13 @@ public final class ConnectorKeys {
 
   /** A key that stands beside its like is there for another program. */
   private @Nullable String meantBy(String key, Set<String> keys, Set<String> beside) {
-    if (keys.contains(key) || key.startsWith("dfs.") || key.startsWith("hadoop.")) {
+    if (keys.contains(key)) {
       return null;
     }
+    String lowered = key.toLowerCase(Locale.ROOT);
     for (String candidate : keys) {
       if (Math.abs(key.length() - candidate.length()) <= 1
-          && isTypo(key.toLowerCase(Locale.ROOT), candidate.toLowerCase(Locale.ROOT))
+          && isTypo(lowered, candidate.toLowerCase(Locale.ROOT))
           && hasOwnersOf(candidate, key)) {
         return beside.contains(candidate) ? null : candidate;
       }

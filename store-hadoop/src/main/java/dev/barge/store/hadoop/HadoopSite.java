@@ -7,12 +7,12 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.TreeSet;
 import java.util.function.BiFunction;
 import java.util.regex.Pattern;
 import org.apache.hadoop.conf.Configuration;
@@ -64,7 +64,7 @@ public final class HadoopSite implements SiteFiles.Loader {
 
       @Override
       public Set<String> keys() {
-        Set<String> keys = new TreeSet<>();
+        Set<String> keys = new HashSet<>();
         for (Map.Entry<String, String> setting : configuration) {
           keys.add(setting.getKey());
         }

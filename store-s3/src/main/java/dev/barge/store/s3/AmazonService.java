@@ -52,7 +52,10 @@ final class AmazonService implements Service {
         endpoint,
         route,
         BorrowedKeys.share(
-            location, all, () -> new Credentials(settings, profile, location, endpoint.region())),
+            location,
+            all,
+            () ->
+                new Credentials(new AwsKeySearch(settings, profile, location, endpoint.region()))),
         options,
         endpoint.pathStyle() || endpoint.followsRegion()
             ? "Check the endpoint."

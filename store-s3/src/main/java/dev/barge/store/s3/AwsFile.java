@@ -12,6 +12,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +27,9 @@ final class AwsFile {
 
   private static final Pattern HEADER = Pattern.compile("\\[(.+)].*");
   private static final Pattern ASSIGNMENT = Pattern.compile("([^=:]+)[=:](.*)");
+  private static final Pattern COMMENT = Pattern.compile("\\s+[#;]");
+  private static final Set<String> ONE_WORD =
+      Set.of("region", "endpoint_url", "addressing_style", "aws_access_key_id", "role_arn");
 
   /** By the text between their brackets, in the file's order. */
   private final Map<String, Map<String, String>> sections;
@@ -104,8 +108,15 @@ final class AwsFile {
       return null;
     }
     Map<String, String> values = overlay(sections.getOrDefault("DEFAULT", Map.of()), own);
-    values.replaceAll((name, value) -> unescaped(value));
+    values.replaceAll((name, value) -> withoutComment(name, unescaped(value)));
     return values;
+  }
+
+  /** The AWS command takes such a comment for part of the value, and can then only fail. */
+  private static String withoutComment(String name, String value) {
+    return ONE_WORD.contains(name.substring(name.lastIndexOf('.') + 1))
+        ? COMMENT.split(value, 2)[0]
+        : value;
   }
 
   /** The last section such as {@code [profile NAME]}. */

@@ -24,8 +24,12 @@ final class AwsProfile {
   private final String name;
   private @Nullable Profiles files;
 
-  /** What the two files held at one time. */
-  record Profiles(AwsFile config, AwsFile credentials) {
+  /**
+   * What the two files held at one time.
+   *
+   * @param closed the credentials file if the user may not read it, which matters only for keys
+   */
+  record Profiles(AwsFile config, AwsFile credentials, @Nullable Path closed) {
     /** Null if neither file has it. */
     @Nullable Map<String, String> named(String name) {
       Map<String, String> below = config.section("profile", name);
@@ -146,13 +150,16 @@ final class AwsProfile {
 
   synchronized Profiles files() throws StoreException {
     if (files == null) {
+      AwsFile config = ifThere(path("AWS_CONFIG_FILE", "config"));
+      Path usual = path("AWS_SHARED_CREDENTIALS_FILE", "credentials");
       String named = bucket.text(FILE_KEY);
-      files =
-          new Profiles(
-              ifThere(path("AWS_CONFIG_FILE", "config")),
-              named != null
-                  ? AwsFile.read(settings.expandHome(named))
-                  : ifThere(path("AWS_SHARED_CREDENTIALS_FILE", "credentials")));
+      if (named != null) {
+        files = new Profiles(config, AwsFile.read(settings.expandHome(named)), null);
+      } else if (!Files.isReadable(usual) && Files.exists(usual)) {
+        files = new Profiles(config, AwsFile.NONE, usual);
+      } else {
+        files = new Profiles(config, ifThere(usual), null);
+      }
     }
     return files;
   }

@@ -1,52 +1,29 @@
 package dev.barge.store.s3;
 
-import dev.barge.http.Origin;
-import dev.barge.store.ConnectorKeys;
 import dev.barge.store.Location;
 import dev.barge.store.Settings;
-import dev.barge.store.Settings.Value;
 import dev.barge.store.StoreException;
-import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.auth.credentials.AwsCredentials;
 import software.amazon.awssdk.auth.credentials.AwsCredentialsProvider;
 import software.amazon.awssdk.auth.credentials.AwsSessionCredentials;
-import software.amazon.awssdk.auth.credentials.ContainerCredentialsProvider;
 import software.amazon.awssdk.auth.credentials.InstanceProfileCredentialsProvider;
-import software.amazon.awssdk.auth.credentials.SystemPropertyCredentialsProvider;
-import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.core.exception.SdkServiceException;
 import software.amazon.awssdk.utils.IoUtils;
 
-/** Finds the AWS keys for a bucket, and finds them anew when they expire. */
+/** A bucket's AWS keys, which are found anew when they expire. */
 final class Credentials implements KeySource {
-  private static final String PROVIDERS = "aws.credentials.provider";
-  private static final String GIVE_KEYS =
-      "Set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, AWS_PROFILE, or fs.s3a.access.key and"
-          + " fs.s3a.secret.key; or give ~/.aws/credentials both keys under [default].";
-  private static final String NONE_FOUND = "no AWS credentials found. " + GIVE_KEYS;
-
-  /** What Hadoop lists when the user has chosen nothing. */
-  private static final List<KeyPlace> HADOOPS_DEFAULT =
-      List.of(KeyPlace.SETTINGS, KeyPlace.ENVIRONMENT, KeyPlace.CONTAINER, KeyPlace.MACHINE);
-
-  private final BucketSettings settings;
-  private final AwsProfile profile;
+  private final AwsKeySearch search;
   private final Location location;
-  private final String region;
   private final @Nullable String role;
   private volatile @Nullable AwsCredentialsProvider provider;
   private volatile @Nullable Keys latest;
 
-  Credentials(BucketSettings settings, AwsProfile profile, Location location, String region)
-      throws StoreException {
-    this.settings = settings;
-    this.profile = profile;
-    this.location = location;
-    this.region = region;
-    this.role = settings.text("assumed.role.arn");
-    this.provider = find();
+  Credentials(AwsKeySearch search) throws StoreException {
+    this.search = search;
+    this.location = search.location();
+    this.role = search.role();
+    this.provider = search.find();
   }
 
   @Override
@@ -71,7 +48,7 @@ final class Credentials implements KeySource {
         throw StoreException.invalid(
             location.toString(), "the access key is in quotes. Remove them, and the secret key's.");
       }
-      latest = keys.hiddenBy(settings.settings().secrets());
+      latest = keys.hiddenBy(search.settings().settings().secrets());
     }
     return keys;
   }
@@ -80,7 +57,7 @@ final class Credentials implements KeySource {
     String cause = StoreException.summary(error);
     String reason =
         latest == null && provider instanceof InstanceProfileCredentialsProvider
-            ? NONE_FOUND
+            ? AwsKeySearch.NONE_FOUND
             : (role == null ? "cannot get AWS credentials: " : "cannot assume " + role + ": ")
                 + cause
                 + ".";
@@ -98,8 +75,8 @@ final class Credentials implements KeySource {
   public synchronized boolean renew(Keys expired) throws StoreException {
     if (expired.sameAs(current())) {
       // The old provider stays open, since other threads may be inside it.
-      profile.forget();
-      provider = find();
+      search.profile().forget();
+      provider = search.find();
     }
     return !expired.sameAs(current());
   }
@@ -108,215 +85,6 @@ final class Credentials implements KeySource {
   public @Nullable String user() {
     Keys keys = latest;
     return role != null ? role : keys == null ? null : keys.id();
-  }
-
-  /** Null for anonymous access. */
-  private @Nullable AwsCredentialsProvider find() throws StoreException {
-    Value providers = chosen(PROVIDERS, HADOOPS_DEFAULT);
-    if (providers != null && KeyPlace.listedIn(providers).contains(KeyPlace.ASSUMED_ROLE)) {
-      if (role == null) {
-        throw ConnectorKeys.refusal(providers, "needs fs.s3a.assumed.role.arn.");
-      }
-      providers = chosen("assumed.role.credentials.provider", List.of(KeyPlace.SETTINGS));
-    }
-    AwsCredentialsProvider base = first(providers);
-    if (role == null || base == null) {
-      return base;
-    }
-    return logins()
-        .assume(
-            new AwsLogins.Role(
-                role,
-                settings.text("assumed.role.session.name"),
-                settings.text("assumed.role.external.id"),
-                settings.text("assumed.role.policy"),
-                /* seconds= */ null),
-            base);
-  }
-
-  /** A list of providers, unless it is only the usual one. */
-  private @Nullable Value chosen(String name, List<KeyPlace> usual) throws StoreException {
-    Value providers = settings.find(name);
-    return providers == null || KeyPlace.listedIn(providers).equals(usual) ? null : providers;
-  }
-
-  private @Nullable AwsCredentialsProvider first(@Nullable Value providers) throws StoreException {
-    Location.Login login = location.login();
-    if (login != null) {
-      return fixed(Keys.of(location.toString(), login.id(), login.secret(), null));
-    }
-    Value id = accessKey();
-    Value named = settings.find(AwsProfile.NAME_KEY, AwsProfile.FILE_KEY);
-    List<KeyPlace> places;
-    if (KeyPlace.overrules(named, providers, settings) && KeyPlace.overrules(named, id, settings)) {
-      places = List.of(KeyPlace.PROFILE, KeyPlace.CONTAINER, KeyPlace.MACHINE);
-    } else if (providers == null || KeyPlace.overrules(id, providers, settings)) {
-      places = List.of(KeyPlace.SETTINGS, KeyPlace.VENDORS_CHAIN);
-    } else {
-      places = KeyPlace.listedIn(providers);
-    }
-    for (KeyPlace place : places) {
-      if (place == KeyPlace.ANONYMOUS) {
-        return null;
-      }
-      if (place == KeyPlace.UNKNOWN || place == KeyPlace.ASSUMED_ROLE) {
-        throw KeyPlace.cannotLoad(
-            Objects.requireNonNull(providers),
-            "Use keys, a profile (with credential_process), an instance role or an assumed role.");
-      }
-      AwsCredentialsProvider found = place == KeyPlace.SETTINGS ? inSettings(id) : in(place);
-      // Only the asking tells whether a machine has a role.
-      if (found instanceof InstanceProfileCredentialsProvider
-          && place != places.get(places.size() - 1)
-          && !hasKeys(found)) {
-        continue;
-      }
-      if (found != null) {
-        return found;
-      }
-    }
-    throw providers != null
-        ? KeyPlace.noneHasKeys(providers)
-        : new StoreException(StoreException.Kind.DENIED, location.toString(), NONE_FOUND);
-  }
-
-  private static boolean hasKeys(AwsCredentialsProvider source) {
-    try {
-      source.resolveCredentials();
-      return true;
-    } catch (SdkException e) {
-      return false;
-    }
-  }
-
-  /** Null if the place has no keys. */
-  private @Nullable AwsCredentialsProvider in(KeyPlace place) throws StoreException {
-    return switch (place) {
-      case ENVIRONMENT -> inEnvironment();
-      case SYSTEM_PROPERTIES ->
-          System.getProperty("aws.accessKeyId") == null
-              ? null
-              : from("the JVM's properties", SystemPropertyCredentialsProvider.create());
-      case WEB_IDENTITY -> webIdentity();
-      case PROFILE -> from(profile.toString(), profileKeys().any());
-      case CONTAINER -> from("the container's role", container());
-      case MACHINE -> from("the instance's role", machine());
-      case VENDORS_CHAIN -> asTheAwsCommand();
-      default -> null;
-    };
-  }
-
-  private @Nullable AwsCredentialsProvider asTheAwsCommand() throws StoreException {
-    AwsCredentialsProvider found = firstOf(KeyPlace.ENVIRONMENT, KeyPlace.SYSTEM_PROPERTIES);
-    if (found == null) {
-      found = from(profile.toString(), profileKeys().role());
-    }
-    if (found == null) {
-      found = firstOf(KeyPlace.WEB_IDENTITY, KeyPlace.PROFILE);
-    }
-    if (found != null) {
-      return found;
-    }
-    new ConnectorKeys(settings).refusing("AWS_ACCESS_KEY AWS_CREDENTIAL_FILE", GIVE_KEYS);
-    return firstOf(KeyPlace.CONTAINER, KeyPlace.MACHINE);
-  }
-
-  private @Nullable AwsCredentialsProvider firstOf(KeyPlace one, KeyPlace other)
-      throws StoreException {
-    AwsCredentialsProvider found = in(one);
-    return found != null ? found : in(other);
-  }
-
-  private @Nullable AwsCredentialsProvider from(
-      String origin, @Nullable AwsCredentialsProvider found) {
-    if (found != null) {
-      settings.settings().trail().addSecret("credentials", origin);
-    }
-    return found;
-  }
-
-  private @Nullable AwsCredentialsProvider inSettings(@Nullable Value id) throws StoreException {
-    Value secret = setting("secret.key", "awsSecretAccessKey", "accessKeySecret");
-    if (id == null) {
-      return secret == null ? null : fixed(Keys.of(secret.key(), null, secret.text(), null));
-    }
-    // A token from a weaker source belongs to that source's keys.
-    Value token = settings.credential("session.token");
-    boolean belongs = token != null && token.origin().compareTo(id.origin()) <= 0;
-    return fixed(Keys.of(id.key(), id.text(), text(secret), belongs ? text(token) : null));
-  }
-
-  private @Nullable AwsCredentialsProvider inEnvironment() throws StoreException {
-    Settings all = settings.settings();
-    String id = all.clientVariable("AWS_ACCESS_KEY_ID");
-    return id == null
-        ? null
-        : fixed(
-            Keys.of(
-                "AWS_ACCESS_KEY_ID",
-                id,
-                all.clientVariable("AWS_SECRET_ACCESS_KEY"),
-                all.clientVariable("AWS_SECURITY_TOKEN", "AWS_SESSION_TOKEN")));
-  }
-
-  private AwsCredentialsProvider fixed(Keys keys) {
-    AwsCredentials same = Signing.forSdk(keys.hiddenBy(settings.settings().secrets()));
-    return () -> same;
-  }
-
-  private @Nullable AwsCredentialsProvider webIdentity() throws StoreException {
-    String file = settings.settings().clientVariable("AWS_WEB_IDENTITY_TOKEN_FILE");
-    if (file == null) {
-      return null;
-    }
-    String arn = profile.setting("role_arn", "AWS_ROLE_ARN");
-    if (arn == null) {
-      throw StoreException.invalid("AWS_WEB_IDENTITY_TOKEN_FILE", "needs AWS_ROLE_ARN.");
-    }
-    return logins()
-        .webIdentity(arn, profile.setting("role_session_name", "AWS_ROLE_SESSION_NAME"), file);
-  }
-
-  private @Nullable AwsCredentialsProvider container() {
-    String address =
-        settings
-            .settings()
-            .clientVariable(
-                "AWS_CONTAINER_CREDENTIALS_RELATIVE_URI", "AWS_CONTAINER_CREDENTIALS_FULL_URI");
-    return address == null ? null : ContainerCredentialsProvider.builder().build();
-  }
-
-  private @Nullable AwsCredentialsProvider machine() throws StoreException {
-    Origin service = new Ec2Machine(settings.settings(), profile).metadataService();
-    return service == null ? null : AwsLogins.machine(service);
-  }
-
-  private ProfileKeys profileKeys() throws StoreException {
-    return new ProfileKeys(profile, logins(), this::in);
-  }
-
-  private AwsLogins logins() {
-    return new AwsLogins(settings, profile, region);
-  }
-
-  private @Nullable Value accessKey() throws StoreException {
-    return setting("access.key", "awsAccessKeyId", "accessKeyId");
-  }
-
-  private @Nullable Value setting(String s3aName, String oldName, String jindoName)
-      throws StoreException {
-    List<String> keys = settings.keys(s3aName);
-    keys.addAll(List.of("fs.s3." + oldName, "fs.s3n." + oldName, "fs.s3." + jindoName));
-    if (!location.scheme().equals("s3a")) {
-      // After the bucket's own keys, and before S3A's general one.
-      keys.add(1, "fs." + location.scheme() + "." + oldName);
-    }
-    keys.add(1, "fs.s3.bucket." + settings.bucket() + "." + jindoName);
-    return settings.settings().findCredential(keys);
-  }
-
-  private static @Nullable String text(@Nullable Value value) {
-    return value == null ? null : value.text();
   }
 
   @Override

@@ -31,9 +31,9 @@ final class OssService extends Crc64Service {
           /* reportsCrc64= */ true,
           S3Listing.BY_ENCODED_TOKEN);
 
-  /** Hadoop's and JindoSDK's, then the two of Jindo 3. */
+  /** Hadoop's and JindoSDK's, then the two of Jindo 3, then Jindo's for all stores. */
   private static final List<String> PREFIXES =
-      List.of("fs.oss.", "fs.jfs.cache.oss.", "fs.jfs.cache.oss-");
+      List.of("fs.oss.", "fs.jfs.cache.oss.", "fs.jfs.cache.oss-", "jindo.common.");
 
   private static final List<String> CLASSES =
       List.of("Standard", "IA", "Archive", "ColdArchive", "DeepColdArchive");

@@ -32,6 +32,10 @@ final class ProfileKeys {
 
   ProfileKeys(AwsProfile profile, AwsLogins logins, Places places) throws StoreException {
     this.files = profile.files();
+    if (files.closed() != null) {
+      throw StoreException.invalid(
+          files.closed().toString(), "cannot be read. Check its permissions.");
+    }
     this.logins = logins;
     this.places = places;
     this.name = profile.name();

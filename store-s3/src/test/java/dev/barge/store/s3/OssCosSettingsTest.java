@@ -73,6 +73,7 @@ class OssCosSettingsTest {
     "oss://abc/, OSS_SESSION_TOKEN=t fs.jfs.cache.oss-accessKeyId=j fs.jfs.cache.oss-accessKeySecret=s, j, ",
     "oss://abc/, fs.oss.accessKeyId=g fs.oss.accessKeySecret=s fs.oss.securityToken=t, g, t",
     "oss://abc/, fs.oss.accessKeyId=g fs.oss.securityToken=t fs.oss.bucket.abc.accessKeyId=own fs.oss.bucket.abc.accessKeySecret=s, own, ",
+    "oss://abc/, jindo.common.accessKeyId=c jindo.common.accessKeySecret=s, c, ",
     "oss://uri:s@abc/, fs.oss.bucket.abc.accessKeyId=own, uri, ",
     "cos://abc-1250000000/, fs.cos.accessKeyId=j fs.cos.accessKeySecret=s, j, ",
     "cosn://abc-1250000000/, COSN_SECRET_ID= TENCENTCLOUD_SECRET_ID=c TENCENTCLOUD_SECRET_KEY=s TENCENTCLOUD_SESSION_TOKEN=t, c, t"
