@@ -14,6 +14,7 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A dash as the source or the target. */
 class PipesTest extends SiteFixture {
@@ -93,6 +94,29 @@ class PipesTest extends SiteFixture {
 
     assertThat(site.bytes("f")).isEqualTo(bytes);
     assertThat(fake().openUploads(site.bucket)).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"barge <&-", "barge <."})
+  void inputThatCannotBeReadMakesNoFile(String script) throws IOException {
+    Site site = local();
+
+    assertThat(shell(script, "-", site.uri("f")).exits(1).err())
+        .contains("standard input: cannot be read");
+
+    assertThat(site.names()).isEmpty();
+  }
+
+  @Test
+  void aSignalLeavesNothingOfAStreamThatIsWaitedFor() throws Exception {
+    Site site = local();
+    Barge.Started started = barge().start("cp", "-", site.uri("f"));
+    started.process().getOutputStream().write(new byte[3 * MIB]);
+
+    started.process().toHandle().destroy();
+
+    assertThat(started.await().exits(143).err()).contains("Interrupted.");
+    assertThat(site.names()).isEmpty();
   }
 
   @Test

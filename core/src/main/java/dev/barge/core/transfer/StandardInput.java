@@ -2,6 +2,7 @@ package dev.barge.core.transfer;
 
 import dev.barge.core.list.Item;
 import dev.barge.core.report.Progress;
+import dev.barge.core.run.Threads;
 import dev.barge.core.run.Workplace;
 import dev.barge.store.ByteRange;
 import dev.barge.store.Details;
@@ -9,13 +10,14 @@ import dev.barge.store.Download;
 import dev.barge.store.Entry;
 import dev.barge.store.Listing;
 import dev.barge.store.ReadOnlyStore;
+import dev.barge.store.StoreException;
 import dev.barge.store.Traits;
-import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.List;
 import java.util.UUID;
+import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
 /** Shows a stream as one empty file, so that it is placed and guarded as any source is. */
@@ -28,7 +30,9 @@ public final class StandardInput extends ReadOnlyStore {
 
   private static final String NAME = "standard input";
 
-  private final BufferedInputStream in;
+  private final InputStream in;
+  private final byte[] buffer = new byte[SHORT_BYTES];
+  private int filled;
   private final long expectedBytes;
 
   /** No ledger may take it for an earlier run's stream. */
@@ -37,17 +41,46 @@ public final class StandardInput extends ReadOnlyStore {
 
   /** {@code expectedBytes} is 0 if the size is not known. */
   public StandardInput(InputStream in, long expectedBytes) {
-    this.in = new BufferedInputStream(in);
+    this.in = in;
     this.expectedBytes = expectedBytes;
   }
 
   /** Waits for the stream's start. */
-  Recipe recipe(Item item, Progress progress) throws IOException {
-    in.mark(SHORT_BYTES + 1);
-    int start = in.readNBytes(SHORT_BYTES).length;
-    in.reset();
+  Recipe recipe(Item item, Workplace workplace, Progress progress) throws StoreException {
+    fill(workplace);
     return new Draining(
-        item, start < SHORT_BYTES ? start : Math.max(LONG_BYTES, expectedBytes), progress);
+        item, filled < buffer.length ? filled : Math.max(LONG_BYTES, expectedBytes), progress);
+  }
+
+  /** On another thread, since a job that is stopped cannot interrupt the read. */
+  private void fill(Workplace workplace) throws StoreException {
+    Future<Integer> reading = workplace.readAhead(this::read);
+    filled =
+        workplace.retrier().call(NAME, attempt -> attempt.excusing(() -> Threads.await(reading)));
+  }
+
+  private int read() throws StoreException {
+    try {
+      return in.readNBytes(buffer, 0, buffer.length);
+    } catch (IOException e) {
+      throw new StoreException(
+          StoreException.Kind.FAILED,
+          NAME,
+          "cannot be read: " + StoreException.summary(e) + ".",
+          e);
+    }
+  }
+
+  /** Reads no further than the first end, since a terminal would wait for another. */
+  private void drainTo(OutputStream out, Workplace workplace, Progress progress)
+      throws IOException {
+    for (; ; fill(workplace)) {
+      out.write(buffer, 0, filled);
+      progress.streamed(filled);
+      if (filled < buffer.length) {
+        return;
+      }
+    }
   }
 
   private record Draining(Item item, long likelyBytes, Progress progress) implements Recipe {
@@ -69,12 +102,7 @@ public final class StandardInput extends ReadOnlyStore {
     @Override
     public void make(Inputs inputs, OutputStream out, Workplace workplace) throws IOException {
       inputs.next().close();
-      InputStream in = ((StandardInput) item.store()).in;
-      byte[] buffer = new byte[1 << 16];
-      for (int count = 0; count >= 0; count = in.read(buffer)) {
-        out.write(buffer, 0, count);
-        progress.streamed(count);
-      }
+      ((StandardInput) item.store()).drainTo(out, workplace, progress);
     }
   }
 

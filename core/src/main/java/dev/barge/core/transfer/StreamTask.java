@@ -8,7 +8,6 @@ import dev.barge.core.state.Known;
 import dev.barge.store.Entry;
 import dev.barge.store.Receipt;
 import dev.barge.store.StoreException;
-import java.io.IOException;
 
 /**
  * Takes standard input from its step to its outcome. It can be read only once, so it is compared
@@ -36,11 +35,12 @@ record StreamTask(Transfers transfers, Step.CopyFile step, StandardInput input) 
       transfers.shaping().permit(source, step.existing());
       Making.start(
           transfers,
-          input.recipe(source, transfers.destination().progress()),
+          input.recipe(
+              source, transfers.destination().workplace(), transfers.destination().progress()),
           new Making.Spot(step.parent(), source.name(), step.existing()),
           this::settle,
           this::fail);
-    } catch (IOException | RuntimeException e) {
+    } catch (StoreException | RuntimeException e) {
       fail(e);
     }
   }
