@@ -8,7 +8,9 @@ import dev.barge.core.Job;
 import dev.barge.core.Listener;
 import dev.barge.core.Result;
 import dev.barge.core.run.Bandwidth;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -120,6 +122,32 @@ abstract class CommandContract extends SiteFixture {
   }
 
   @Test
+  void namesThatTheStoreCannotHoldAreEscapedAndRestored() throws IOException {
+    Site source = bucket().with("a:b/c", "a\nb", "a-b", "a\\b", "dot./f", "d//f", "d/..", "a~3A~b");
+    Site back = bucket();
+
+    assertCounts(cpByWorkers("--escape-names", source.uri(""), site.uri("t")), 8, 0, 0);
+    assertCounts(mirror("--escape-names", source.uri(""), site.uri("t")), 0, 8, 0);
+    verify("--escape-names", source.uri(""), site.uri("t")).exits(0);
+    assertDeleted(mv("--escape-names", site.uri("t"), back.uri("")).exits(0), 8);
+
+    assertThat(back.tree("")).isEqualTo(source.tree(""));
+  }
+
+  @Test
+  void standardInputArrives() throws IOException {
+    InputStream own = System.in;
+    System.setIn(new ByteArrayInputStream(LARGE));
+    try {
+      assertCounts(cp("-", site.uri("t/f")), 1, 0, 0);
+    } finally {
+      System.setIn(own);
+    }
+
+    assertThat(site.tree("t/")).isEqualTo(Map.of("f", Site.describe(LARGE)));
+  }
+
+  @Test
   void workersWriteAndReadTheStore() throws IOException {
     LocalSite source = local();
     source.with("d/small");
@@ -175,9 +203,9 @@ abstract class CommandContract extends SiteFixture {
     assertCounts(cp(line), 0, 5, 0);
   }
 
-  private Run cpByWorkers(String from, String to) {
+  private Run cpByWorkers(String... arguments) {
     return cp(
-        Stream.concat(NearbyEngine.options("threads", 2).stream(), Stream.of(from, to))
+        Stream.concat(NearbyEngine.options("threads", 2).stream(), Stream.of(arguments))
             .toArray(String[]::new));
   }
 

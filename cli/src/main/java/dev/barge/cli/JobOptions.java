@@ -103,6 +103,10 @@ final class JobOptions {
               "SIZE",
               "With - for SRC, about how long standard input is, if over 100 GiB."));
     }
+    spec.addOption(
+        flag(
+            "Respell names that DST cannot hold, and restore such names in SRC.",
+            "--escape-names"));
     IncrementOptions.addTo(spec, command);
     SelectionOptions.addTo(spec);
     ShapeOptions.addTo(spec);
@@ -240,6 +244,7 @@ final class JobOptions {
             .contents(options.isOn("--contents"))
             .unpackHar(options.isOn("--unpack-har"))
             .storageClass(options.value("--storage-class"))
+            .escapeNames(options.isOn("--escape-names"))
             .filter(filter())
             .existing(existing())
             .replaceConflicts(options.isOn("--replace-conflicts"))

@@ -1,5 +1,6 @@
 package dev.barge.core;
 
+import dev.barge.core.escape.EscapedStore;
 import dev.barge.core.list.Cursor;
 import dev.barge.core.list.Item;
 import dev.barge.core.list.Selection;
@@ -101,7 +102,7 @@ final class Admission {
   }
 
   private static void requireWritable(Store store, String path) throws StoreException {
-    if (store instanceof ReadOnlyStore readOnly) {
+    if (EscapedStore.bare(store) instanceof ReadOnlyStore readOnly) {
       throw readOnly.refusal(path);
     }
   }

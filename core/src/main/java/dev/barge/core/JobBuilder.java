@@ -1,6 +1,7 @@
 package dev.barge.core;
 
 import dev.barge.core.cluster.ClusterOptions;
+import dev.barge.core.escape.EscapedStore;
 import dev.barge.core.format.Codec;
 import dev.barge.core.format.Formats;
 import dev.barge.core.merge.Merging;
@@ -302,6 +303,17 @@ public final class JobBuilder {
     return name == null ? this : targetSettings(Map.of(Settings.STORAGE_CLASS, name));
   }
 
+  /**
+   * Gives a name that the target cannot hold a reversible spelling, and reads such spellings in the
+   * sources.
+   */
+  public JobBuilder escapeNames(boolean on) {
+    if (on) {
+      shared.put(EscapedStore.SETTING, "true");
+    }
+    return this;
+  }
+
   /** The variables to use in place of the process's own. */
   public JobBuilder environment(Map<String, String> variables) {
     environment = variables;
@@ -412,6 +424,13 @@ public final class JobBuilder {
           "cannot go with "
               + option
               + ", which must see every file. Run without it: what is done is skipped.");
+    }
+    if (merging != null && shared.containsKey(EscapedStore.SETTING)) {
+      throw StoreException.invalid(
+          "--escape-names",
+          "cannot go with "
+              + option
+              + ", whose records every later job must understand. Leave one out.");
     }
     if (merging != null && !preserve.isEmpty()) {
       throw StoreException.invalid(

@@ -7,6 +7,8 @@ import dev.barge.core.delete.MirrorDeletions;
 import dev.barge.core.delete.MirrorGuard;
 import dev.barge.core.delete.MoveDeletions;
 import dev.barge.core.delete.SecondLook;
+import dev.barge.core.escape.EscapedStore;
+import dev.barge.core.escape.Escapes;
 import dev.barge.core.list.DeniedAccess;
 import dev.barge.core.list.Lister;
 import dev.barge.core.list.Tree;
@@ -227,11 +229,14 @@ final class Passes implements AutoCloseable {
           .add(source.root().path());
     }
     List<String> names = placement.sources().stream().map(Tree::name).toList();
+    // Another job may know an escaped name by its other spelling.
+    Escapes escapes = EscapedStore.escapesOf(placement.target());
+    boolean whole =
+        reshapes
+            || names.stream()
+                .anyMatch(name -> name.isEmpty() || !escapes.stored(name).equals(name));
     preserver.beforeChangeIn(directory);
-    setup
-        .locks()
-        .take(
-            Role.MOVE, directory, names.contains("") || reshapes ? List.of() : names, deletedFrom);
+    setup.locks().take(Role.MOVE, directory, whole ? List.of() : names, deletedFrom);
   }
 
   /** Runs the steps of the last pass that wait for its deletions. */

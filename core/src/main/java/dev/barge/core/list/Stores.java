@@ -1,5 +1,6 @@
 package dev.barge.core.list;
 
+import dev.barge.core.escape.EscapedStore;
 import dev.barge.core.run.Threads;
 import dev.barge.core.run.Workplace;
 import dev.barge.store.Entry;
@@ -191,6 +192,10 @@ public final class Stores implements AutoCloseable {
     Store store = open.get(key);
     if (store == null) {
       store = Providers.of(location, settings).open(location, settings);
+      // A web server's names are not of our making.
+      if (store.canList() && "true".equals(settings.overrides().get(EscapedStore.SETTING))) {
+        store = new EscapedStore(store);
+      }
       open.put(key, store);
     }
     Store view = store.seenFrom(location);

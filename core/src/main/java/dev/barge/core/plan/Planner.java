@@ -1,5 +1,6 @@
 package dev.barge.core.plan;
 
+import dev.barge.core.escape.Escapes;
 import dev.barge.core.list.Cursor;
 import dev.barge.core.list.Item;
 import dev.barge.core.list.Lookahead;
@@ -302,7 +303,11 @@ public final class Planner implements AutoCloseable {
   }
 
   private void planDirectory(Item item, Visit outer) throws StoreException {
-    StoreException illegal = illegalName(item, Names.withoutSlash(item.name()));
+    // A bucket may have the key "/" though it has none that is empty.
+    StoreException illegal =
+        item.name().equals("/") && illegalName(item, "/") == null
+            ? null
+            : illegalName(item, Names.withoutSlash(item.name()));
     Visit visit = enter(item.name(), item.entry().access());
     visit.directory.markedBy(item);
     if (illegal == null) {
@@ -421,11 +426,16 @@ public final class Planner implements AutoCloseable {
 
   private @Nullable StoreException illegalName(Item item, String name) {
     String problem = store.nameProblem(placement.directory(), name);
-    return problem == null
-        ? null
-        : StoreException.invalid(
-            item.uri(),
-            "the target cannot keep this name: " + problem + ". Rename it, or --exclude it.");
+    if (problem == null) {
+      return null;
+    }
+    boolean escapes = new Escapes(store::nameProblem).problem(placement.directory(), name) == null;
+    return StoreException.invalid(
+        item.uri(),
+        "the target cannot keep this name: "
+            + problem
+            + (escapes ? ". Add --escape-names, rename it" : ". Rename it")
+            + ", or --exclude it.");
   }
 
   private void makeDirectory(Directory directory, Directory owner) throws StoreException {

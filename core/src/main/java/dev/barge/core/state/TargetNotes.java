@@ -1,5 +1,7 @@
 package dev.barge.core.state;
 
+import dev.barge.core.escape.EscapedStore;
+import dev.barge.core.escape.Escapes;
 import dev.barge.store.Entry;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
@@ -35,6 +37,10 @@ public final class TargetNotes implements AutoCloseable {
 
   private final @Nullable Path file;
   private final boolean readOnly;
+
+  /** Paths are noted as the store has them, so that jobs agree whether or not they escape names. */
+  private final Escapes escapes;
+
   private final Consumer<String> notices;
   private @Nullable Database database;
 
@@ -43,7 +49,9 @@ public final class TargetNotes implements AutoCloseable {
 
   private boolean anyMoved;
 
-  private TargetNotes(@Nullable Path file, boolean readOnly, Consumer<String> notices) {
+  private TargetNotes(
+      @Nullable Path file, Escapes escapes, boolean readOnly, Consumer<String> notices) {
+    this.escapes = escapes;
     this.file = file;
     this.readOnly = readOnly;
     this.notices = notices;
@@ -58,7 +66,7 @@ public final class TargetNotes implements AutoCloseable {
             : state
                 .resolve(StateDirectory.NOTES)
                 .resolve(StateDirectory.digest(List.of(store.identity())) + ".db");
-    TargetNotes notes = new TargetNotes(file, readOnly, notices);
+    TargetNotes notes = new TargetNotes(file, EscapedStore.escapesOf(store), readOnly, notices);
     if (file != null
         && Files.exists(file)
         && !notes
@@ -82,18 +90,20 @@ public final class TargetNotes implements AutoCloseable {
 
   /** Has the next copy replace this version, whatever its ledger and its stored checksums say. */
   public void foundDifferent(Entry copy) throws StoreException {
-    database().update("REPLACE INTO differing VALUES (?, ?)", copy.path(), copy.version());
+    database()
+        .update(
+            "REPLACE INTO differing VALUES (?, ?)", escapes.stored(copy.path()), copy.version());
   }
 
   /** Has a job that lists only changes look at a path that is missing, surplus or no file. */
   public void foundAmiss(String path) throws StoreException {
-    database().update("INSERT OR IGNORE INTO differing VALUES (?, ?)", path, AMISS);
+    database().update("INSERT OR IGNORE INTO differing VALUES (?, ?)", escapes.stored(path), AMISS);
   }
 
   /** A job has gone over them. */
   public synchronized void forgetAmissBelow(String directory) {
     String rows = " FROM differing WHERE path > ? AND path < ? AND version = ?";
-    Object[] values = {directory, directory + LAST, AMISS};
+    Object[] values = {escapes.stored(directory), escapes.stored(directory) + LAST, AMISS};
     // Other jobs share the file, so it is locked only if there is something to do.
     if (database != null
         && !database.query("SELECT 1" + rows + " LIMIT 1", row -> true, values).isEmpty()) {
@@ -107,7 +117,7 @@ public final class TargetNotes implements AutoCloseable {
             .query(
                 "SELECT 1 FROM differing WHERE path = ? AND version = ?",
                 row -> true,
-                copy.path(),
+                escapes.stored(copy.path()),
                 copy.version())
             .isEmpty();
   }
@@ -118,21 +128,21 @@ public final class TargetNotes implements AutoCloseable {
         ? List.of()
         : database.query(
             "SELECT path FROM differing WHERE path > ? AND path < ? LIMIT ?",
-            row -> FileTable.text(row, 1),
-            directory,
-            directory + LAST,
+            row -> escapes.original(FileTable.text(row, 1)),
+            escapes.stored(directory),
+            escapes.stored(directory) + LAST,
             most);
   }
 
   public void replaced(String path) {
     if (differing != null) {
-      differing.update("DELETE FROM differing WHERE path = ?", path);
+      differing.update("DELETE FROM differing WHERE path = ?", escapes.stored(path));
     }
   }
 
   void addMoved(Collection<String> paths) throws StoreException {
     for (String path : paths) {
-      database().update("REPLACE INTO moved VALUES (?)", path);
+      database().update("REPLACE INTO moved VALUES (?)", escapes.stored(path));
     }
     database().commit();
   }
@@ -141,13 +151,15 @@ public final class TargetNotes implements AutoCloseable {
   boolean wasMoved(String path) throws StoreException {
     return file != null
         && (database != null || Files.exists(file))
-        && !database().query("SELECT 1 FROM moved WHERE path = ?", row -> true, path).isEmpty();
+        && !database()
+            .query("SELECT 1 FROM moved WHERE path = ?", row -> true, escapes.stored(path))
+            .isEmpty();
   }
 
   void forgetMoved(String path) throws StoreException {
     // Other jobs share the file, so it is locked only if there is something to do.
     if (wasMoved(path)) {
-      database().update("DELETE FROM moved WHERE path = ?", path);
+      database().update("DELETE FROM moved WHERE path = ?", escapes.stored(path));
     }
   }
 
@@ -160,7 +172,7 @@ public final class TargetNotes implements AutoCloseable {
 
   /** Notes a manifest, or with a trailing slash a directory of backups. */
   public void addOwn(String path) throws StoreException {
-    database().update("REPLACE INTO own VALUES (?)", path);
+    database().update("REPLACE INTO own VALUES (?)", escapes.stored(path));
     database().commit();
   }
 
@@ -169,9 +181,9 @@ public final class TargetNotes implements AutoCloseable {
         ? List.of()
         : database.query(
             "SELECT path FROM own WHERE path > ? AND path < ?",
-            row -> FileTable.text(row, 1),
-            directory,
-            directory + LAST);
+            row -> escapes.original(FileTable.text(row, 1)),
+            escapes.stored(directory),
+            escapes.stored(directory) + LAST);
   }
 
   /**

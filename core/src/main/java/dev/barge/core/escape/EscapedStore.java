@@ -1,0 +1,418 @@
+package dev.barge.core.escape;
+
+import dev.barge.store.Access;
+import dev.barge.store.Attribute;
+import dev.barge.store.Attributes;
+import dev.barge.store.ByteRange;
+import dev.barge.store.Delegation;
+import dev.barge.store.Details;
+import dev.barge.store.Download;
+import dev.barge.store.Entry;
+import dev.barge.store.Listing;
+import dev.barge.store.Location;
+import dev.barge.store.NewFile;
+import dev.barge.store.Part;
+import dev.barge.store.Payload;
+import dev.barge.store.Precondition;
+import dev.barge.store.Preserved;
+import dev.barge.store.Probes;
+import dev.barge.store.ReadTwice;
+import dev.barge.store.Receipt;
+import dev.barge.store.Snapshots;
+import dev.barge.store.Store;
+import dev.barge.store.StoreException;
+import dev.barge.store.Traits;
+import dev.barge.store.Upload;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A store that holds any name, by way of {@link Escapes}. Its paths are the original ones, and its
+ * URIs are those under which other programs find the files.
+ */
+public final class EscapedStore implements Store {
+  /** The key behind {@code --escape-names}. */
+  public static final String SETTING = "fs.barge.escape.names";
+
+  private final Store under;
+  private final Escapes escapes;
+
+  public EscapedStore(Store under) {
+    this.under = under;
+    this.escapes = new Escapes(under::nameProblem);
+  }
+
+  /** The store that has the files. */
+  public static Store bare(Store store) {
+    return store instanceof EscapedStore escaped ? escaped.under : store;
+  }
+
+  /** How any store spells its paths. */
+  public static Escapes escapesOf(Store store) {
+    return store instanceof EscapedStore escaped ? escaped.escapes : Escapes.NONE;
+  }
+
+  static Entry storedIn(Store store, Entry entry) {
+    return store instanceof EscapedStore escaped ? escaped.stored(entry) : entry;
+  }
+
+  String stored(String path) {
+    return escapes.stored(path);
+  }
+
+  private Entry stored(Entry entry) {
+    return entry.at(stored(entry.path()));
+  }
+
+  private NewFile stored(NewFile file) {
+    return new NewFile(
+        stored(file.path()),
+        file.size(),
+        file.attributes(),
+        file.owner(),
+        file.durable(),
+        file.precondition());
+  }
+
+  /**
+   * Another program may have given a file a name that is not safe here, and that leads to another.
+   */
+  Entry original(Entry entry) {
+    String path = escapes.original(entry.path());
+    return stored(path).equals(entry.path())
+        ? entry.at(path)
+        : Entry.unusable(
+            path,
+            "stands for "
+                + under.uri(entry.path())
+                + ", whose name needs an escape and has none. Copy it without --escape-names.");
+  }
+
+  @Override
+  public Traits traits() {
+    return under.traits();
+  }
+
+  @Override
+  public String identity() {
+    return under.identity();
+  }
+
+  @Override
+  public String uri(String path) {
+    return under.uri(stored(path));
+  }
+
+  @Override
+  public String resolve(String typedPath) throws StoreException {
+    return escapes.original(under.resolve(typedPath));
+  }
+
+  @Override
+  public @Nullable Entry stat(String path) throws StoreException {
+    Entry entry = under.stat(stored(path));
+    return entry == null ? null : original(entry);
+  }
+
+  @Override
+  public @Nullable Entry statFile(String path) throws StoreException {
+    Entry entry = under.statFile(stored(path));
+    return entry == null ? null : original(entry);
+  }
+
+  @Override
+  public Store seenFrom(Location location) {
+    Store view = under.seenFrom(location);
+    return view.equals(under) ? this : new EscapedStore(view);
+  }
+
+  @Override
+  public boolean canList() {
+    return under.canList();
+  }
+
+  @Override
+  public List<Place> realPlaces(String path) throws StoreException {
+    List<Place> places = new ArrayList<>();
+    for (Place place : under.realPlaces(stored(path))) {
+      EscapedStore store = place.store().equals(under) ? this : new EscapedStore(place.store());
+      places.add(new Place(store, store.escapes.original(place.path())));
+    }
+    return places;
+  }
+
+  @Override
+  public Listing children(String directory) {
+    return new EscapedListing(this, under.children(stored(directory)), "", null);
+  }
+
+  @Override
+  public Listing keys(String prefix) {
+    return new EscapedListing(this, under.keys(escapes.storedPrefix(prefix)), prefix, null);
+  }
+
+  /** The spellings sort in another order, so the server cannot be told where to start. */
+  @Override
+  public Listing keys(String prefix, String after) {
+    return new EscapedListing(this, under.keys(escapes.storedPrefix(prefix)), prefix, after);
+  }
+
+  @Override
+  public Listing keysNear(String prefix, String after) {
+    return new EscapedListing(
+        this,
+        under.keysNear(escapes.storedPrefix(prefix), escapes.storedPrefix(after)),
+        prefix,
+        null);
+  }
+
+  @Override
+  public Scan scan() {
+    return under.scan() == Scan.IN_RANGES ? Scan.AT_ONCE : under.scan();
+  }
+
+  @Override
+  public boolean directoriesTakeNames() {
+    return under.directoriesTakeNames();
+  }
+
+  @Override
+  public @Nullable String nameProblem(String directory, String name) {
+    return escapes.problem(directory, name);
+  }
+
+  @Override
+  public Details details(Entry file) throws StoreException {
+    return under.details(stored(file));
+  }
+
+  @Override
+  public Details provenDetails(Entry file) throws StoreException {
+    return under.provenDetails(stored(file));
+  }
+
+  @Override
+  public Map<String, String> tags(Entry file) throws StoreException {
+    return under.tags(stored(file));
+  }
+
+  @Override
+  public boolean keepsTags() {
+    return under.keepsTags();
+  }
+
+  @Override
+  public Download read(Entry file, ByteRange range) throws StoreException {
+    return under.read(stored(file), range);
+  }
+
+  @Override
+  public @Nullable ReadTwice secondRead() {
+    return under.secondRead();
+  }
+
+  @Override
+  public boolean readsInOrder(Entry file) {
+    return under.readsInOrder(stored(file));
+  }
+
+  @Override
+  public boolean readsOnlyHere(Entry file) {
+    return under.readsOnlyHere(stored(file));
+  }
+
+  @Override
+  public void confirmUnchanged(Entry file) throws StoreException {
+    under.confirmUnchanged(stored(file));
+  }
+
+  @Override
+  public long settleMillis(Entry file) {
+    return under.settleMillis(stored(file));
+  }
+
+  @Override
+  public boolean isBeingWritten(Entry file, long sinceNanos) {
+    return under.isBeingWritten(stored(file), sinceNanos);
+  }
+
+  @Override
+  public boolean isSameFile(String earlierVersion, Entry file) {
+    return under.isSameFile(earlierVersion, stored(file));
+  }
+
+  @Override
+  public long partBytes(long size) {
+    return under.partBytes(size);
+  }
+
+  @Override
+  public long memoryToWrite(String path, long length) throws StoreException {
+    return under.memoryToWrite(stored(path), length);
+  }
+
+  @Override
+  public long memoryToWrite(String path, long length, Preserved layout) throws StoreException {
+    return under.memoryToWrite(stored(path), length, layout);
+  }
+
+  @Override
+  public Receipt write(NewFile file, Payload content) throws StoreException {
+    return under.write(stored(file), content);
+  }
+
+  @Override
+  public Upload begin(NewFile file) throws StoreException {
+    return new EscapedUpload(this, under.begin(stored(file)));
+  }
+
+  @Override
+  public @Nullable Upload resume(NewFile file, String token, Map<Integer, Part> parts)
+      throws StoreException {
+    Upload upload = under.resume(stored(file), token, parts);
+    return upload == null ? null : new EscapedUpload(this, upload);
+  }
+
+  @Override
+  public boolean takesOnlyWhole(String path, long size, StoreException failure) {
+    return under.takesOnlyWhole(stored(path), size, failure);
+  }
+
+  @Override
+  public boolean canCopyFrom(Store source) {
+    return under.canCopyFrom(bare(source));
+  }
+
+  @Override
+  public @Nullable Receipt copy(Store source, Entry file, String path, Precondition precondition)
+      throws StoreException {
+    return under.copy(bare(source), storedIn(source, file), stored(path), precondition);
+  }
+
+  @Override
+  public @Nullable Receipt copyAs(Store source, Entry file, NewFile copy) throws StoreException {
+    return under.copyAs(bare(source), storedIn(source, file), stored(copy));
+  }
+
+  @Override
+  public void createDirectory(String path, @Nullable Access access) throws StoreException {
+    under.createDirectory(stored(path), access);
+  }
+
+  @Override
+  public Set<Attribute> preservable() {
+    return under.preservable();
+  }
+
+  @Override
+  public @Nullable String remarkOnLayouts(Set<Attribute> lacking) {
+    return under.remarkOnLayouts(lacking);
+  }
+
+  @Override
+  public Attributes attributes(Entry entry, Set<Attribute> wanted) throws StoreException {
+    return under.attributes(stored(entry), wanted);
+  }
+
+  @Override
+  public boolean versionCoversAttributes() {
+    return under.versionCoversAttributes();
+  }
+
+  @Override
+  public Entry setAttributes(Entry entry, Attributes attributes) throws StoreException {
+    return original(under.setAttributes(stored(entry), attributes));
+  }
+
+  @Override
+  public void requireRoom(String path, Attributes attributes) throws StoreException {
+    under.requireRoom(stored(path), attributes);
+  }
+
+  @Override
+  public void delete(String path) throws StoreException {
+    under.delete(stored(path));
+  }
+
+  @Override
+  public void trash(String path) throws StoreException {
+    under.trash(stored(path));
+  }
+
+  @Override
+  public void deleteVersion(Entry file, boolean useTrash) throws StoreException {
+    under.deleteVersion(stored(file), useTrash);
+  }
+
+  @Override
+  public Set<String> deleteTogether(List<Entry> files) throws StoreException {
+    return under.deleteTogether(files.stream().map(this::stored).toList()).stream()
+        .map(escapes::original)
+        .collect(Collectors.toSet());
+  }
+
+  @Override
+  public boolean removeIfEmpty(String directory) throws StoreException {
+    return under.removeIfEmpty(stored(directory));
+  }
+
+  @Override
+  public boolean rename(String from, String to) throws StoreException {
+    return under.rename(stored(from), stored(to));
+  }
+
+  @Override
+  public boolean renamesTrees(String path) throws StoreException {
+    return under.renamesTrees(stored(path));
+  }
+
+  @Override
+  public boolean isHardLinked(Entry file) {
+    return under.isHardLinked(stored(file));
+  }
+
+  @Override
+  public boolean canExtend(Entry file) {
+    return under.canExtend(stored(file));
+  }
+
+  @Override
+  public void append(Entry file, Payload tail, boolean durable) throws StoreException {
+    under.append(stored(file), tail, durable);
+  }
+
+  @Override
+  public Snapshots snapshotsOf(String directory) throws StoreException {
+    return new EscapedSnapshots(escapes, directory, under.snapshotsOf(stored(directory)));
+  }
+
+  @Override
+  public void makeDurable(String path) throws StoreException {
+    under.makeDurable(stored(path));
+  }
+
+  @Override
+  public Optional<Delegation> delegate() throws StoreException {
+    return under.delegate();
+  }
+
+  @Override
+  public List<String> hosts(Entry file, ByteRange range) throws StoreException {
+    return under.hosts(stored(file), range);
+  }
+
+  @Override
+  public Probes probes() throws StoreException {
+    return under.probes();
+  }
+
+  @Override
+  public void close() {
+    under.close();
+  }
+}
