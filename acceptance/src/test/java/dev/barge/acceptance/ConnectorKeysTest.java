@@ -4,8 +4,10 @@ import static dev.barge.testkit.s3.Operation.PUT_OBJECT;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.barge.testkit.net.LoopbackServer;
 import dev.barge.testkit.s3.FakeS3;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.HashMap;
@@ -250,6 +252,21 @@ class ConnectorKeysTest extends FakeS3Fixture {
   void aRegionThatWasOnlyGuessedIsNamedWhenAmazonIsOutOfReach() {
     assertThat(ls("s3", "AWS_ENDPOINT_URL=").exits(2).err()).contains("set AWS_REGION");
     assertThat(ls("s3", "AWS_REGION=eu-west-1").exits(2).err()).doesNotContain("AWS_REGION");
+  }
+
+  @Test
+  void aRegionThatWasOnlyGuessedIsNamedWhenAmazonIsSilent() {
+    try (LoopbackServer silent =
+        LoopbackServer.start(
+            "silent",
+            (owner, socket) ->
+                socket.getInputStream().transferTo(OutputStream.nullOutputStream()))) {
+      barge.with("AWS_ENDPOINT_URL", "").with("https_proxy", silent.endpoint().toString());
+
+      Run run = barge.run("ls", "-Dbarge.stall.seconds=1", "-Dbarge.attempts=1", "s3://data/");
+
+      assertThat(run.exits(2).err()).contains("no progress", "set AWS_REGION");
+    }
   }
 
   @Test

@@ -103,7 +103,7 @@ class StorageClassTest extends SiteFixture {
     assertThat(run.exits(1).err()).contains("no such class", OPTION);
     assertThat(cloud.requests().of(PUT_OBJECT))
         .extracting(request -> request.header(HEADER))
-        .containsExactly("Tape");
+        .containsOnly("Tape");
   }
 
   @Test

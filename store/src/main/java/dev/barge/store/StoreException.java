@@ -39,6 +39,7 @@ public final class StoreException extends IOException {
   private final Kind kind;
   private final String subject;
   private final String reason;
+  private @Nullable String addition;
   private boolean expiry;
   private boolean forbidden;
 
@@ -157,7 +158,16 @@ public final class StoreException extends IOException {
 
   /** The same failure, with one more sentence. */
   public StoreException adding(String sentence) {
-    return new StoreException(kind, subject, reason + " " + sentence, this);
+    StoreException longer = new StoreException(kind, subject, reason + " " + sentence, this);
+    longer.addition = sentence;
+    return longer;
+  }
+
+  /** The same failure, with the sentence that was last added to another, if any was. */
+  public StoreException withAdditionOf(Exception other) {
+    return other instanceof StoreException known && known.addition != null
+        ? adding(known.addition)
+        : this;
   }
 
   /** The same failure, fit to be shown by a process that does not know these secrets. */

@@ -166,11 +166,12 @@ public final class Retrier implements AutoCloseable {
 
   private static StoreException stalled(String uri, long timeoutNanos, Exception cause) {
     return new StoreException(
-        Kind.STALLED,
-        cause instanceof StoreException known ? known.subject() : uri,
-        "no progress for %d s. Check the address, the server and the network."
-            .formatted(TimeUnit.NANOSECONDS.toSeconds(timeoutNanos)),
-        cause);
+            Kind.STALLED,
+            cause instanceof StoreException known ? known.subject() : uri,
+            "no progress for %d s. Check the address, the server and the network."
+                .formatted(TimeUnit.NANOSECONDS.toSeconds(timeoutNanos)),
+            cause)
+        .withAdditionOf(cause);
   }
 
   private void backOff(int tries, Policy policy) throws StoreException {
