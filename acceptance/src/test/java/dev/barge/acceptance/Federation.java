@@ -108,8 +108,11 @@ final class Federation {
 
   /** The same directory by another scheme. */
   static Site by(String scheme, Release release, HdfsSite site) throws IOException {
+    // A router's WebHDFS does not tell the cluster's.
+    Map<String, String> blockSize =
+        Map.of("dfs.blocksize", Long.toString(Servers.HDFS_BLOCK_BYTES));
     return scheme.equals("webhdfs")
-        ? new AliasSite(site, router(release).webUri() + site.absolute(""), Map.of())
+        ? new AliasSite(site, router(release).webUri() + site.absolute(""), blockSize)
         : AliasSite.by(scheme, site);
   }
 }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
+import dev.barge.http.UrlText;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -11,6 +12,7 @@ import java.net.HttpURLConnection;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
+import java.net.URLDecoder;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -36,7 +38,10 @@ final class WebGateway implements AutoCloseable {
 
   volatile boolean standby;
   volatile int port = AliasSite.webPort();
-  volatile UnaryOperator<String> path = UnaryOperator.identity();
+
+  /** The methods for which it decodes a path once more than it should. */
+  volatile List<String> decodesTwice = List.of();
+
   volatile UnaryOperator<String> query = UnaryOperator.identity();
   volatile UnaryOperator<String> location = UnaryOperator.identity();
 
@@ -56,6 +61,10 @@ final class WebGateway implements AutoCloseable {
     String asked = exchange.getRequestURI().getRawQuery();
     queries.add(asked);
     String op = asked.replaceFirst("op=(\\w+).*", "$1");
+    String path =
+        decodesTwice.contains(exchange.getRequestMethod())
+            ? UrlText.encodePath(URLDecoder.decode(exchange.getRequestURI().getPath(), UTF_8))
+            : exchange.getRequestURI().getRawPath();
     if (failing.containsKey(op)) {
       fail(exchange, 403, failing.get(op));
     } else if (standby) {
@@ -63,8 +72,7 @@ final class WebGateway implements AutoCloseable {
     } else if (unknown.contains(op)) {
       fail(exchange, 400, "java.lang.IllegalArgumentException");
     } else {
-      forward(
-          exchange, path.apply(exchange.getRequestURI().getRawPath()) + "?" + query.apply(asked));
+      forward(exchange, path + "?" + query.apply(asked));
     }
   }
 

@@ -1,18 +1,14 @@
 package dev.barge.acceptance;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.barge.http.UrlText;
 import dev.barge.store.ByteRange;
 import dev.barge.store.Download;
 import dev.barge.store.Entry;
 import dev.barge.store.Store;
 import dev.barge.testkit.FaultProxy;
 import java.io.IOException;
-import java.net.URI;
-import java.net.URLDecoder;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
@@ -313,13 +309,13 @@ class WebHdfsTest extends SiteFixture {
   }
 
   @Test
-  void namesSurviveADataNodeThatDecodesThemTwice() throws IOException {
+  void namesSurviveServersThatDecodeThemTwice() throws IOException {
     disk.with("ts=00%3A00/a+b", "100%");
     Site back = local();
     try (WebGateway dataNode = new WebGateway()) {
       dataNode.port = Servers.hdfs().cluster().getDataNodes().get(0).getInfoPort();
-      dataNode.path =
-          raw -> UrlText.encodePath(URLDecoder.decode(URI.create(raw).getPath(), UTF_8));
+      dataNode.decodesTwice = List.of("GET", "PUT", "POST");
+      gateway.decodesTwice = List.of("GET");
       gateway.location = url -> url.replaceFirst("//[^/]+", "//" + dataNode.authority());
 
       assertCounts(cp("-Dbarge.attempts=1", disk.uri(""), web("")), 2, 0, 0);

@@ -58,7 +58,7 @@ final class WebClient implements AutoCloseable {
   private final @Nullable Tls tls;
   private final String csrfHeader;
   private final Map<Origin, Route> routes = new ConcurrentHashMap<>();
-  private final Map<Origin, Boolean> twiceDecoding = new ConcurrentHashMap<>();
+  private final PathSpelling spelling = new PathSpelling();
   private final Semaphore calls = new Semaphore(MAX_CALLS_IN_FLIGHT);
   private final Lock fetching = new ReentrantLock();
   private final Redirects redirects = new Redirects();
@@ -226,7 +226,7 @@ final class WebClient implements AutoCloseable {
     }
   }
 
-  private String target(Request request, @Nullable String token) throws IOException {
+  private String target(Request request, String path, @Nullable String token) throws IOException {
     Map<String, String> query = new LinkedHashMap<>(Map.of("op", request.op()));
     query.putAll(request.parameters());
     if (token != null) {
@@ -234,7 +234,7 @@ final class WebClient implements AutoCloseable {
     } else {
       login.addNames(query);
     }
-    return PREFIX + UrlText.encodePath(request.path()) + UrlText.query(query);
+    return PREFIX + UrlText.encodePath(path) + UrlText.query(query);
   }
 
   private Response askNameNodes(Request request, @Nullable String token) throws IOException {
@@ -261,7 +261,12 @@ final class WebClient implements AutoCloseable {
         if (origins.size() > 1 && !origin.equals(writable)) {
           requireWritable(origin, request, token);
         }
-        return exchange(request, origin, target(request, token), token == null, null);
+        String path = request.path();
+        if (request.method().equals("GET")) {
+          Request status = Request.of("GET", "GETFILESTATUS", path);
+          path = spelling.of(path, origin, absent -> askOne(origin, status, absent, token).close());
+        }
+        return askOne(origin, request, path, token);
       } catch (StandbyException | StoreException e) {
         if (e instanceof StoreException failure && failure.isAnswer()) {
           throw e;
@@ -278,24 +283,23 @@ final class WebClient implements AutoCloseable {
     }
   }
 
+  /** Sends the given path. A failure is still that of the request's own. */
+  private Response askOne(Origin nameNode, Request request, String path, @Nullable String token)
+      throws IOException {
+    return exchange(request, nameNode, target(request, path, token), token == null, null);
+  }
+
   /**
    * An observer answers reads as the active NameNode does, but from behind. Only a write tells them
    * apart, so this sets no time on a file that does not exist.
    */
   private void requireWritable(Origin origin, Request subject, @Nullable String token)
       throws IOException {
-    Request write = Request.of("PUT", "SETTIMES", UUID.randomUUID().toString());
+    Request write = Request.of("PUT", "SETTIMES", subject.path());
     try {
-      exchange(
-              new Request(write.method(), write.op(), subject.path(), Map.of()),
-              origin,
-              target(write, token),
-              token == null,
-              null)
-          .close();
+      askOne(origin, write, UUID.randomUUID().toString(), token).close();
     } catch (IOException e) {
-      if (e instanceof StandbyException
-          || (e instanceof StoreException failure && !failure.isAnswer())) {
+      if (WebErrors.isNoAnswer(e)) {
         throw e;
       }
     }
@@ -327,11 +331,19 @@ final class WebClient implements AutoCloseable {
     String root = location.substring(path, prefix) + PREFIX;
     String parameters = location.substring(query);
     boolean mayNegotiate = token == null && to.equals(from);
-    String name = request.path();
-    String escaped = name.replace("%", "%25").replace("+", "%2B");
-    if (!escaped.equals(name) && decodesTwice(request, to, root, parameters, mayNegotiate)) {
-      name = escaped;
-    }
+    String read = parameters.replaceFirst("(?<=[?&]op=)\\w+", "OPEN");
+    String name =
+        spelling.of(
+            request.path(),
+            to,
+            absent ->
+                exchange(
+                        Request.of("GET", "OPEN", request.path()),
+                        to,
+                        root + UrlText.encodePath(absent) + read,
+                        mayNegotiate,
+                        null)
+                    .close());
     Response reply =
         exchange(request, to, root + UrlText.encodePath(name) + parameters, mayNegotiate, body);
     if (reply.status() >= 300) {
@@ -339,32 +351,6 @@ final class WebClient implements AutoCloseable {
       throw StoreException.invalid(uri(request), to + " redirects again. Check the address.");
     }
     return reply;
-  }
-
-  /** DataNodes of Hadoop 3.1.0 to 3.1.2 and 3.2.0 do. The name that one misses shows it. */
-  private boolean decodesTwice(
-      Request subject, Origin dataNode, String root, String parameters, boolean mayNegotiate)
-      throws IOException {
-    Boolean known = twiceDecoding.get(dataNode);
-    if (known == null) {
-      String absent = UUID.randomUUID().toString();
-      Request read = Request.of("GET", "OPEN", subject.path());
-      String target =
-          root
-              + UrlText.encodePath(absent + "%41")
-              + parameters.replaceFirst("(?<=[?&]op=)\\w+", read.op());
-      known = false;
-      try {
-        exchange(read, dataNode, target, mayNegotiate, null).close();
-      } catch (IOException e) {
-        if (e instanceof StoreException failure && !failure.isAnswer()) {
-          throw e;
-        }
-        known = StoreException.summary(e).contains(absent + "A");
-      }
-      twiceDecoding.put(dataNode, known);
-    }
-    return known;
   }
 
   private Response exchange(

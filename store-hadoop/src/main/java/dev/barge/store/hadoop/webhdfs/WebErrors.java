@@ -57,6 +57,13 @@ final class WebErrors {
         : error;
   }
 
+  /** Whether the server did not look at the request, as opposed to refusing it. */
+  static boolean isNoAnswer(IOException failure) {
+    return failure instanceof StandbyException
+        || failure instanceof SecretManager.InvalidToken
+        || (failure instanceof StoreException known && !known.isAnswer());
+  }
+
   /** Never "not found": a 404 from some other server must not pass for a missing file. */
   private static StoreException withoutException(Response reply, String uri) {
     int status = reply.status();
