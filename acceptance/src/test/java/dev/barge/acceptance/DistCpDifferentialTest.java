@@ -3,8 +3,11 @@ package dev.barge.acceptance;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.ByteArrayInputStream;
+import java.io.DataInputStream;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -12,6 +15,12 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.IntStream;
 import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.io.BytesWritable;
+import org.apache.hadoop.io.DataOutputBuffer;
+import org.apache.hadoop.io.SequenceFile;
+import org.apache.hadoop.io.Text;
+import org.apache.hadoop.io.WritableName;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -160,6 +169,81 @@ class DistCpDifferentialTest extends DialectFixture {
       assertThat(leaves(OURS))
           .containsExactly((option.isEmpty() ? plain : updating).split(" ", -1));
     }
+  }
+
+  @ParameterizedTest(name = "{0} to {1}")
+  @CsvSource({
+    "-update @a, directory",
+    "-update -updateRoot @a, directory",
+    "-overwrite @a @b @f, directory",
+    "-update -filters FILTERS @a, directory",
+    "@a, absent",
+    "@a @f, directory",
+    "@f, absent"
+  })
+  void trackedListings(String line, String target) throws IOException {
+    // A directory sorts before "d-1" in these listings, and after it in Barge's own.
+    make("f", "a/d/x", "a/d-1", "a/d.e/y", "a/é", "a/empty/", "a/secret", "b/" + "long".repeat(40));
+    if (target.equals("directory")) {
+      inBoth("/stale/z", "old");
+    }
+    String words = line.replace("FILTERS", scratch.resolve(save("filters", ".*secret\n")) + "");
+    // DistCp can write them only to its staging file system, which here is the local one.
+    String theirs = "file://" + scratch + "/track/";
+
+    assertThat(real("-xtrack " + theirs + " " + words)).isZero();
+    ours("-xtrack @our-track " + words).exits(0);
+
+    assertThat(tracked(tree.uri("our-track/source_sorted.seq"), true))
+        .isNotEmpty()
+        .isEqualTo(tracked(theirs + "source_sorted.seq", true));
+    assertThat(tracked(tree.uri("our-track/target_sorted.seq"), false))
+        .isEqualTo(
+            tracked(theirs + "target_sorted.seq", false).stream()
+                .map(row -> row.replace(REAL, OURS))
+                .toList());
+  }
+
+  @Test
+  void aLongListingOfABucketHasTheDirectoriesThatItsKeysImply() throws IOException {
+    make("a/x");
+    Site bucket = bucket().with("D/old/deep/", serialNames("f", 1001));
+
+    barge()
+        .run(command("distcp", "-update", "-xtrack", tree.uri("t"), tree.uri("a"), bucket.uri("D")))
+        .exits(0);
+
+    assertThat(tracked(tree.uri("t/target_sorted.seq"), false))
+        .map(row -> row.split(" ", -1)[1])
+        .hasSize(1004)
+        .startsWith("/old", "/old/deep", "/old/deep/f0000")
+        .endsWith("/old/deep/f1000", "/x");
+  }
+
+  /** Every field but the access time, which Barge leaves out, and a copy's own time. */
+  private List<String> tracked(String file, boolean withTimes) throws IOException {
+    List<String> rows = new ArrayList<>();
+    Path path = new Path(file);
+    // The reader wants some class for the values, though they are read here as bytes.
+    WritableName.addName(BytesWritable.class, "org.apache.hadoop.tools.CopyListingFileStatus");
+    try (SequenceFile.Reader reader =
+        new SequenceFile.Reader(tree.files.getConf(), SequenceFile.Reader.file(path))) {
+      SequenceFile.ValueBytes value = reader.createValueBytes();
+      DataOutputBuffer bytes = new DataOutputBuffer();
+      while (reader.nextRaw(bytes.reset(), value) >= 0) {
+        value.writeUncompressedBytes(bytes);
+        DataInputStream in =
+            new DataInputStream(new ByteArrayInputStream(bytes.getData(), 0, bytes.getLength()));
+        String names = Text.readString(in) + " " + Text.readString(in);
+        String sizes = HexFormat.of().formatHex(in.readNBytes(19));
+        long modified = in.readLong();
+        in.skipNBytes(Long.BYTES);
+        String rest = HexFormat.of().formatHex(in.readAllBytes());
+        rows.add(
+            List.of(reader.getValueClassName(), names, sizes, withTimes ? modified : 0, rest) + "");
+      }
+    }
+    return rows;
   }
 
   @Test

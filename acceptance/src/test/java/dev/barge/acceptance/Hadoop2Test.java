@@ -53,6 +53,21 @@ class Hadoop2Test extends CommandContract {
   }
 
   @Test
+  void itsChecksumTypeCanBeKept() throws IOException {
+    cp("-Ddfs.checksum.type=CRC32", local().with("f").uri(""), site.uri("crc32")).exits(0);
+    HdfsSite modern = hdfs();
+
+    assertCounts(cp("--preserve=checksum", site.uri("crc32"), modern.uri("")), 1, 0, 0);
+
+    assertThat(
+            Servers.hdfs()
+                .fileSystem()
+                .getFileChecksum(new org.apache.hadoop.fs.Path(modern.absolute("f")))
+                .getAlgorithmName())
+        .endsWith("CRC32");
+  }
+
+  @Test
   void itsReportOfChangesIsUsedOnlyOnRequestSinceItCannotBeChecked() throws IOException {
     SnapshotDirectory source =
         new SnapshotDirectory(newSite(), (DistributedFileSystem) cluster.fileSystem())

@@ -43,7 +43,7 @@ class ModuleBoundariesTest {
   @CsvSource({
     "dev.barge.store, ''",
     "dev.barge.store.local.., ''",
-    "dev.barge.store.hadoop.., org.apache.hadoop.. dev.barge.http.. org.ietf.jgss..",
+    "dev.barge.store.hadoop.., org.apache.hadoop.. dev.barge.http.. org.ietf.jgss.. com.sun.security.auth.module",
     "dev.barge.http.., org.apache.hc.. org.conscrypt.. com.fasterxml.jackson..",
     "dev.barge.store.s3.., dev.barge.http.. software.amazon.awssdk..",
     "dev.barge.store.oci.., dev.barge.http..",

@@ -133,7 +133,8 @@ class PreserveOnDiskTest extends PreserveFixture {
     LocalSite site = varied();
     for (String list : new String[] {"--preserve=mode,colour", "--preserve="}) {
       assertThat(cp(list, site.uri("src"), site.uri("dst")).exits(2).err())
-          .contains("Choose from owner,group,mode,times,acl,xattr,replication,blocksize,ec");
+          .contains(
+              "Choose from owner,group,mode,times,acl,xattr,replication,blocksize,ec,checksum");
     }
   }
 

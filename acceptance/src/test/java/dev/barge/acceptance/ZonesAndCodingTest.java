@@ -166,6 +166,22 @@ class ZonesAndCodingTest extends SiteFixture {
   }
 
   @Test
+  void codedFilesKeepTheirChecksumType() throws IOException {
+    Site original = local().with("small");
+    original.put("large", LARGE);
+    HdfsSite source = coded(plain());
+    HdfsSite target = coded(plain());
+    cp("-Ddfs.checksum.type=CRC32", original.uri(""), source.uri("")).exits(0);
+
+    assertCounts(cp("--preserve=checksum", source.uri(""), target.uri("")), 2, 0, 0);
+
+    for (String name : original.names()) {
+      assertThat(files.getFileChecksum(path(target, name)))
+          .isEqualTo(files.getFileChecksum(path(source, name)));
+    }
+  }
+
+  @Test
   void aFileWithALostBlockFailsAloneAndLeavesTheOldCopy() throws IOException {
     HdfsSite source = plain();
     source.with("a", "z");
@@ -304,7 +320,7 @@ class ZonesAndCodingTest extends SiteFixture {
   }
 
   @Test
-  void ciphertextIsNeverReadOrWrittenThroughReservedRaw() throws IOException {
+  void ciphertextIsNeverReachedFromAnOrdinaryPath() throws IOException {
     HdfsSite zone = zone("one");
     zone.with("f");
     String root = cluster.uri() + "/";

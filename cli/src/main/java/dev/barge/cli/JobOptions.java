@@ -188,7 +188,7 @@ final class JobOptions {
               return false;
             })
         .description(
-            "Keep and sync these attributes, on directories too. Default: all of owner, group, mode, times, acl, xattr, replication, blocksize, ec.")
+            "Keep and sync these attributes, on directories too. Default: all of owner, group, mode, times, acl, xattr, replication, blocksize, ec. checksum is kept only if named.")
         .build();
   }
 

@@ -86,8 +86,11 @@ public final class Browser implements AutoCloseable {
   /** All that is below a directory that exists. */
   public Cursor walk(Stores.Place directory) {
     Entry root = Objects.requireNonNull(directory.entry());
-    return new Lister(workplace)
-        .open(List.of(new Tree(directory.store(), root, "", Selection.ALL)));
+    return walk(new Tree(directory.store(), root, "", Selection.ALL));
+  }
+
+  public Cursor walk(Tree tree) {
+    return new Lister(workplace).open(List.of(tree));
   }
 
   /** A directory as it is in a snapshot. Null if that has no such directory, or is not there. */

@@ -107,9 +107,16 @@ final class JobContext implements AutoCloseable {
   }
 
   Placement place(List<Location> sources, boolean into, Filter filter) throws StoreException {
-    return new Placer(
-            workplace, lister, sourceStores, targetStores, filter, job.preserve(), needsNoListing())
-        .place(sources, job.target(), into, job.contents());
+    Placer placer =
+        new Placer(
+            workplace,
+            lister,
+            sourceStores,
+            targetStores,
+            filter,
+            job.preserve(),
+            needsNoListing());
+    return RawCopies.admit(job, placer.place(sources, job.target(), into, job.contents()));
   }
 
   /**

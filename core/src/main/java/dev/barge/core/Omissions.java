@@ -67,8 +67,8 @@ final class Omissions {
                 : "objects' headers, metadata, tags and ACLs");
       }
     }
-    unkept.removeIf(
-        one -> job.preserve().contains(one) || one == Attribute.TIMES || one == Attribute.MODE);
+    unkept.removeAll(RawCopies.preserved(job, placement));
+    unkept.removeAll(Set.of(Attribute.TIMES, Attribute.MODE, Attribute.CHECKSUM));
     if (!unkept.isEmpty()) {
       lost.add(
           Attribute.labels(unkept) + (job.shape().merging() == null ? " (see --preserve)" : ""));

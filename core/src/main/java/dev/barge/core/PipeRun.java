@@ -27,6 +27,7 @@ final class PipeRun {
           "is a directory or a glob, and only one file can go to standard output.");
     }
     Item file = new Item(Names.last(entry.path()), entry, source.store(), true);
+    RawCopies.refuseCiphertext(file.store(), file.uri(), TARGET);
     context.start(new Listener.Start(file.uri() + " to " + TARGET, context.openState(), null));
     context.progress.foundFile(entry.size());
     context.progress.sourceListed();

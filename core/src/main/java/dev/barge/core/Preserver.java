@@ -5,7 +5,9 @@ import dev.barge.core.run.Retrier;
 import dev.barge.core.transfer.DirectoryAttributes;
 import dev.barge.core.transfer.Preservation;
 import dev.barge.core.transfer.Transfers;
+import dev.barge.store.Attribute;
 import dev.barge.store.StoreException;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -19,12 +21,13 @@ final class Preserver implements AutoCloseable {
     JobContext context = setup.context();
     Job job = context.job;
     this.retrier = context.workplace.retrier();
-    if (job.preserve().isEmpty() || setup.course().isAllMoved()) {
+    Set<Attribute> asked = RawCopies.preserved(job, setup.placement());
+    if (asked.isEmpty() || setup.course().isAllMoved()) {
       this.preserving = null;
       return;
     }
     Preservation preservation =
-        Preservation.admit(job.preserve(), setup.placement(), context.workplace, context::notice);
+        Preservation.admit(asked, setup.placement(), context.workplace, context::notice);
     this.preserving =
         new Transfers.Preserving(
             preservation,

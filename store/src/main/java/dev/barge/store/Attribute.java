@@ -19,9 +19,12 @@ public enum Attribute {
   REPLICATION,
   BLOCKSIZE,
   /** The erasure-coding policy. */
-  EC;
+  EC,
+  /** The kind of CRC that HDFS stores, and how many bytes each covers, as in {@code CRC32C/512}. */
+  CHECKSUM;
 
-  public static final Set<Attribute> ALL = Set.of(values());
+  /** All but {@link #CHECKSUM}, which costs a request to a DataNode and so must be named. */
+  public static final Set<Attribute> ALL = Set.copyOf(EnumSet.range(OWNER, EC));
 
   /** Reads a list such as {@code owner,group,mode}. */
   public static Set<Attribute> parse(String list) throws StoreException {
@@ -31,7 +34,8 @@ public enum Attribute {
         attributes.add(valueOf(word.strip().toUpperCase(Locale.ROOT)));
       } catch (IllegalArgumentException e) {
         throw StoreException.invalid(
-            "--preserve", "has no attribute \"" + word + "\". Choose from " + labels(ALL) + ".");
+            "--preserve",
+            "has no attribute \"" + word + "\". Choose from " + labels(Set.of(values())) + ".");
       }
     }
     return attributes;
@@ -49,7 +53,7 @@ public enum Attribute {
 
   /** Whether it tells how HDFS lays a file out, which means nothing in other file systems. */
   public boolean isLayout() {
-    return this == REPLICATION || this == BLOCKSIZE || this == EC;
+    return this == REPLICATION || this == BLOCKSIZE || this == EC || this == CHECKSUM;
   }
 
   /** {@code why} ends in a full stop. */

@@ -106,6 +106,7 @@ public final class AttributeText {
           text.matches("[1-9]\\d{0,2}") && Integer.parseInt(text) <= MAX_REPLICATION;
       case BLOCKSIZE ->
           text.matches("[1-9]\\d{0,13}") && Long.parseLong(text) % CHECKSUM_CHUNK_BYTES == 0;
+      case CHECKSUM -> text.matches("CRC32C?/[1-9]\\d{0,8}");
     };
   }
 

@@ -39,8 +39,8 @@ public interface Store extends AutoCloseable {
     return entry == null || entry.isDirectory() ? null : entry;
   }
 
-  /** The store as a location with a query sees it. The result shares this one's life. */
-  default Store seenFrom(Location location) {
+  /** The store as a location sees it, such as one with a query. It shares this one's life. */
+  default Store seenFrom(Location location) throws StoreException {
     return this;
   }
 

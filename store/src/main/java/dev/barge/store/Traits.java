@@ -10,6 +10,8 @@ package dev.barge.store;
  * @param splitAboveBytes larger files are written in parts
  * @param serverCopySplitAboveBytes larger files are copied by the server in parts
  * @param listsLate a listing may lack a new file, or show one that was replaced or deleted
+ * @param ciphertext encrypted files are read and written as they are stored, and their keys are
+ *     their {@code raw.} extended attributes
  */
 public record Traits(
     boolean realDirectories,
@@ -19,7 +21,8 @@ public record Traits(
     long splitAboveBytes,
     long serverCopySplitAboveBytes,
     Requests requests,
-    boolean listsLate) {
+    boolean listsLate,
+    boolean ciphertext) {
   public Traits(
       boolean realDirectories,
       boolean pinnedReads,
@@ -36,6 +39,7 @@ public record Traits(
         splitAboveBytes,
         serverCopySplitAboveBytes,
         requests,
+        false,
         false);
   }
 
@@ -76,6 +80,20 @@ public record Traits(
         splitAboveBytes,
         serverCopySplitAboveBytes,
         new Requests(requests.toRead(), requests.toWrite(), requests.toDelete() + 1),
+        true,
+        ciphertext);
+  }
+
+  public Traits withCiphertext() {
+    return new Traits(
+        realDirectories,
+        pinnedReads,
+        slowStreams,
+        checksumFirst,
+        splitAboveBytes,
+        serverCopySplitAboveBytes,
+        requests,
+        listsLate,
         true);
   }
 

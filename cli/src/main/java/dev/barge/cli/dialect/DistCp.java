@@ -51,14 +51,12 @@ final class DistCp implements Dialect {
         .option("-async", "Accepted, but the command waits for the job.")
         .option("-filelimit N", "Ignored, as by DistCp.")
         .option("-sizelimit N", "Ignored, as by DistCp.")
+        .option("-xtrack DIR", "Then write sorted listings of both sides there.")
         .hint("-strategy NAME")
         .hint("-numListstatusThreads N")
         .hint("-useiterator")
         .hint("-copybuffersize N")
         .hint("-direct")
-        .refused(
-            "-xtrack DIR",
-            "writes listings in a format of DistCp's own classes. For a row a file, use --barge=--report=FILE.")
         .attaching("p", "m");
   }
 
@@ -111,7 +109,9 @@ final class DistCp implements Dialect {
         command,
         Engines.choose(call, texts, target, () -> Engines.mapReduceIfConfigured(call)),
         copiers);
-    return new Translation(command, new DistCpOutput(call, placement, snapshots));
+    return new Translation(
+        command,
+        new DistCpOutput(call, placement, snapshots, DistCpTracking.of(call, placement, excludes)));
   }
 
   private static void check(Invocation call) throws StoreException {
@@ -134,6 +134,7 @@ final class DistCp implements Dialect {
     for (String option : List.of("diff", "rdiff")) {
       words.requireWith(option, "-update");
       words.refuseTogether(option, "delete");
+      words.refuseTogether(option, "xtrack");
     }
     words.number("numListstatusThreads");
     words.number("copybuffersize");
@@ -223,8 +224,8 @@ final class DistCp implements Dialect {
             case 'u' -> Set.of(Attribute.OWNER);
             case 'g' -> Set.of(Attribute.GROUP);
             case 'p' -> Set.of(Attribute.MODE);
-            // DistCp keeps the block size for it. Barge compares checksums of any type.
-            case 'c' -> Set.of(Attribute.BLOCKSIZE);
+            // HDFS's usual checksum of a file depends on its block size too.
+            case 'c' -> Set.of(Attribute.CHECKSUM, Attribute.BLOCKSIZE);
             case 'a' -> Set.of(Attribute.ACL, Attribute.MODE);
             case 'x' -> Set.of(Attribute.XATTR);
             case 't' -> Set.of(Attribute.TIMES);

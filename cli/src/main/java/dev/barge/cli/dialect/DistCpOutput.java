@@ -14,15 +14,21 @@ final class DistCpOutput implements Presenter {
   private final Invocation call;
   private final DistCpPlacement placement;
   private final @Nullable DistCpSnapshots snapshots;
+  private final @Nullable DistCpTracking tracking;
   private final @Nullable String logDirectory;
   private final Tally tally = new Tally();
   private @Nullable Spool log;
 
-  DistCpOutput(Invocation call, DistCpPlacement placement, @Nullable DistCpSnapshots snapshots)
+  DistCpOutput(
+      Invocation call,
+      DistCpPlacement placement,
+      @Nullable DistCpSnapshots snapshots,
+      @Nullable DistCpTracking tracking)
       throws StoreException {
     this.call = call;
     this.placement = placement;
     this.snapshots = snapshots;
+    this.tracking = tracking;
     String typed = call.words().value("log");
     this.logDirectory =
         typed == null || call.isDryRun() ? null : Names.asDirectory(call.target(typed));
@@ -96,6 +102,9 @@ final class DistCpOutput implements Presenter {
     host.message("  Files Failed=" + tally.files(Action.FAILED));
     host.message("  Files Skipped=" + tally.files(Action.SKIPPED));
     try {
+      if (succeeded && tracking != null) {
+        tracking.write();
+      }
       publishLog(succeeded);
     } catch (StoreException e) {
       host.error(e);

@@ -24,7 +24,7 @@ record DistCpPlacement(List<HadoopPaths.Found> sources, Stores.Place target, Wor
     return sources.size() == 1 && sources.get(0).isDirectory();
   }
 
-  private boolean takesContents() {
+  boolean takesContents() {
     return words.has("update") || words.has("overwrite");
   }
 

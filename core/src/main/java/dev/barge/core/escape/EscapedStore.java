@@ -126,7 +126,7 @@ public final class EscapedStore implements Store {
   }
 
   @Override
-  public Store seenFrom(Location location) {
+  public Store seenFrom(Location location) throws StoreException {
     Store view = under.seenFrom(location);
     return view.equals(under) ? this : new EscapedStore(view);
   }

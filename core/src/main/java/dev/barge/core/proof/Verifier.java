@@ -172,12 +172,13 @@ public final class Verifier {
 
   private void judgeWithProperties(Expected expected, Entry copy, Comparison.Verdict verdict) {
     Item source = expected.source();
+    Item found = Item.unnamed(store, copy);
     try {
       boolean differs =
           source != null
               && (verdict.isEqual() || verdict.how() == Verification.NONE)
-              && ObjectProperties.differ(
-                  workplace, source, Item.unnamed(store, copy), verdict, options.contentType());
+              && (ObjectProperties.differ(workplace, source, found, verdict, options.contentType())
+                  || FileKeys.differ(workplace, source, found));
       judge(
           expected, copy, differs ? new Comparison.Verdict(Verification.METADATA, null) : verdict);
     } catch (StoreException | RuntimeException e) {

@@ -114,6 +114,18 @@ public final class DirectoryAttributes implements AutoCloseable {
     if (modes != null && source != null && existing != null) {
       modes.prepare(existing, reader.shield(source));
     }
+    if (existing != null) {
+      makeZone(directory);
+    }
+  }
+
+  /** An encryption zone is an extended attribute, which must be there before any ciphertext is. */
+  void makeZone(Directory directory) throws StoreException {
+    Item source = directory.name().isEmpty() ? top : directory.source();
+    if (target.traits().ciphertext() && source != null && !dryRun) {
+      Preserved xattrs = reader.read(source).preserved().only(Set.of(Attribute.XATTR));
+      set(directory.path(), Attributes.of(null).preserving(xattrs), null);
+    }
   }
 
   /**

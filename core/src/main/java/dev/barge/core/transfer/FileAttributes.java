@@ -46,15 +46,19 @@ final class FileAttributes implements Serializable {
 
   /** Whether {@link #areAsNoted} needs no call. */
   boolean areListed(Entry copy) {
-    return (source.store().versionCoversAttributes() || preservation.isListed(source))
-        && (target.versionCoversAttributes() || preservation.isListed(copy));
+    Preservation noted = preservation.ofChangeable();
+    return (source.store().versionCoversAttributes() || noted.isListed(source))
+        && (target.versionCoversAttributes() || noted.isListed(copy));
   }
 
   /** For two files that are both the versions in the ledger, which has this note. */
   boolean areAsNoted(String noted, Entry copy) throws StoreException {
+    Preservation changeable = preservation.ofChangeable();
+    FileAttributes now =
+        changeable == preservation ? this : new FileAttributes(changeable, source, target);
     return note.fits(noted)
-        && (source.store().versionCoversAttributes() || note.of(wanted()).equals(noted))
-        && (target.versionCoversAttributes() || note.isMetBy(noted, ofCopy(copy).preserved()));
+        && (source.store().versionCoversAttributes() || note.of(now.wanted()).equals(noted))
+        && (target.versionCoversAttributes() || note.isMetBy(noted, now.ofCopy(copy).preserved()));
   }
 
   /**
@@ -72,7 +76,7 @@ final class FileAttributes implements Serializable {
 
   /** For the ledger. After a copy between buckets, the values are neither known nor needed. */
   String note() {
-    return note.of(wanted == null ? Preserved.NONE : wanted);
+    return note.of(wanted == null ? Preserved.NONE : wanted.without(Attribute.CHECKSUM));
   }
 
   Attributes ofSource() throws StoreException {
@@ -160,6 +164,7 @@ final class FileAttributes implements Serializable {
     }
     boolean laidOutOtherwise =
         changes.contains(Attribute.BLOCKSIZE)
+            || changes.contains(Attribute.CHECKSUM)
             || changes.contains(Attribute.EC)
             || (changes.contains(Attribute.REPLICATION)
                 && !ofCopy(copy).preserved().has(Attribute.REPLICATION));

@@ -146,8 +146,10 @@ final class FileTask implements FileCopy.Client {
     equal(existing, proof);
   }
 
+  /** Ciphertext never does, since its key would be set on bytes that nobody has compared. */
   private boolean passes(Entry existing) {
-    return policy.existing().passes(source.entry(), existing)
+    return !target.traits().ciphertext()
+        && policy.existing().passes(source.entry(), existing)
         && !transfers.notes().differs(existing);
   }
 

@@ -101,6 +101,11 @@ final class GrownFile extends ForwardingClient {
       return "its copy is open, as a killed run leaves it.";
     }
     FileAttributes preserving = shipment.preserving();
+    if (target.traits().ciphertext()
+        && preserving != null
+        && preserving.changes(copy).contains(Attribute.XATTR)) {
+      return "its copy may have another key.";
+    }
     return !shipment.isClosedEnough(copy, wanted)
             || (preserving != null && preserving.remedy(copy) == FileAttributes.Remedy.SEND_AGAIN)
         ? "its copy is more open than the source, or is laid out otherwise."

@@ -121,6 +121,12 @@ public final class Preservation implements Serializable {
     return asked;
   }
 
+  /** The same without what is dear to ask for, and cannot change unless a file's version does. */
+  Preservation ofChangeable() {
+    Set<Attribute> others = EnumSet.copyOf(asked);
+    return others.remove(Attribute.CHECKSUM) ? new Preservation(workplace, target, others) : this;
+  }
+
   /** Whether {@link #ofSource} needs no call. */
   boolean isListed(Item source) {
     return lists(source.entry(), needed);
@@ -131,11 +137,12 @@ public final class Preservation implements Serializable {
     return lists(inTarget, asked);
   }
 
-  /** A layout that a listing leaves out is one that the entry does not have. */
+  /** A layout that a listing leaves out is one that the entry does not have, or its checksum. */
   private static boolean lists(Entry entry, Set<Attribute> attributes) {
     Set<Attribute> listed = entry.listed().attributes();
     return !listed.isEmpty()
-        && attributes.stream().allMatch(one -> one.isLayout() || listed.contains(one));
+        && attributes.stream()
+            .allMatch(one -> (one.isLayout() && one != Attribute.CHECKSUM) || listed.contains(one));
   }
 
   Attributes ofSource(Item source) throws StoreException {

@@ -277,6 +277,9 @@ public record Transfers(
       Access kept = preserving == null ? null : preserving.directories().accessOfNew(directory);
       Access access = kept != null ? kept : accessOf(directory);
       workplace().retrier().run(uri, attempt -> target().createDirectory(directory.path(), access));
+      if (preserving != null) {
+        preserving.directories().makeZone(directory);
+      }
     }
     outcomes.accept(Outcome.of(Action.DIRECTORY_CREATED, directory.name(), "", uri, 0));
   }

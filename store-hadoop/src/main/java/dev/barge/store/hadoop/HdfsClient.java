@@ -6,13 +6,17 @@ import dev.barge.store.Delegation;
 import dev.barge.store.Headroom;
 import dev.barge.store.Location;
 import dev.barge.store.Names;
+import dev.barge.store.Preserved;
 import dev.barge.store.RequestGate;
 import dev.barge.store.Settings;
 import dev.barge.store.StoreException;
 import java.io.IOException;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.concurrent.Semaphore;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileChecksum;
 import org.apache.hadoop.fs.FileEncryptionInfo;
@@ -27,6 +31,7 @@ import org.apache.hadoop.hdfs.client.HdfsDataInputStream;
 import org.apache.hadoop.hdfs.client.HdfsDataOutputStream;
 import org.apache.hadoop.hdfs.protocol.HdfsFileStatus;
 import org.apache.hadoop.hdfs.protocol.LocatedBlocks;
+import org.apache.hadoop.io.IOUtils;
 import org.apache.hadoop.io.Text;
 import org.apache.hadoop.ipc.RPC;
 import org.apache.hadoop.security.Credentials;
@@ -83,7 +88,8 @@ final class HdfsClient extends DFSClient {
   private final HadoopLogin login;
   private final Delegator delegator;
   private final Router router;
-  private @Nullable DFSClient bulkWriter;
+  private final Map<Map<String, String>, HdfsClient> twins = new HashMap<>();
+  private volatile boolean takesReserved;
   private final String authority;
   private final RequestGate gate;
   private volatile @Nullable FsServerDefaults serverDefaults;
@@ -184,25 +190,49 @@ final class HdfsClient extends DFSClient {
     }
   }
 
-  /** A second client, set up for large writes. */
-  synchronized DFSClient bulkWriter() throws IOException {
-    if (bulkWriter == null) {
-      Configuration bulk = new Configuration(settings);
-      BULK_WRITES.forEach(bulk::set);
-      bulk.set("dfs.client.context", settings.get("dfs.client.context") + "-bulk");
-      bulkWriter = login.run(() -> new HdfsClient(nameNodes, bulk, login, gate));
+  /** A client that is set up for large writes or small ones, and for the file's type of CRC. */
+  DFSClient writer(boolean bulk, Preserved layout) throws IOException {
+    Map<String, String> changes = new TreeMap<>(ChecksumTypes.settings(layout));
+    changes.putAll(bulk ? BULK_WRITES : Map.of());
+    return changes.isEmpty() ? this : twin(changes, /* raw= */ false);
+  }
+
+  /** A client that takes paths under /.reserved. */
+  HdfsClient raw() throws IOException {
+    return twin(Map.of(), /* raw= */ true);
+  }
+
+  private synchronized HdfsClient twin(Map<String, String> changes, boolean raw)
+      throws IOException {
+    HdfsClient twin = twins.get(changes);
+    if (twin == null) {
+      Configuration changed = new Configuration(settings);
+      changes.forEach(changed::set);
+      changed.set(HadoopLogin.CONTEXT, settings.get(HadoopLogin.CONTEXT) + changes);
+      twin = login.run(() -> new HdfsClient(nameNodes, changed, login, gate));
+      twin.takesReserved = raw;
+      twins.put(changes, twin);
     }
-    return bulkWriter;
+    return twin;
   }
 
   @Override
   public synchronized void close() throws IOException {
     delegator.close();
-    try (DFSClient unused = bulkWriter) {
+    twins.values().forEach(IOUtils::closeStream);
+    try {
       super.close();
     } finally {
       login.close();
     }
+  }
+
+  /** A NameNode joins files only by their ordinary paths. */
+  @Override
+  public void concat(String target, String[] sources) throws IOException {
+    super.concat(
+        RawStore.ordinaryPath(target),
+        Stream.of(sources).map(RawStore::ordinaryPath).toArray(String[]::new));
   }
 
   String user() {
@@ -242,11 +272,11 @@ final class HdfsClient extends DFSClient {
 
   /** Under /.reserved/raw, an encrypted file looks like any other and reads as ciphertext. */
   private void refuseReserved(String path) throws StoreException {
-    if (path.startsWith(RESERVED) && (path + "/").startsWith(RESERVED + "/")) {
+    if (!takesReserved && path.startsWith(RESERVED) && (path + "/").startsWith(RESERVED + "/")) {
       throw StoreException.invalid(
           uri(path),
           "is under /.reserved, where encrypted files are read and written as ciphertext."
-              + " Use the ordinary path, as a user who may use the zone's key.");
+              + " Use the ordinary path, or start both source and target with /.reserved/raw.");
     }
   }
 

@@ -39,7 +39,7 @@ import org.apache.hadoop.hdfs.protocol.HdfsFileStatus;
 import org.jspecify.annotations.Nullable;
 
 /** One HDFS namespace. */
-final class HdfsStore implements Store {
+sealed class HdfsStore implements Store permits RawStore {
 
   private static final Traits TRAITS =
       Traits.fileSystem(HdfsUpload.MIN_CHUNK_BYTES, new Traits.Requests(2, 6, 3));
@@ -53,6 +53,7 @@ final class HdfsStore implements Store {
   private final Map<String, Store> views = new ConcurrentHashMap<>();
   private final HdfsAttributes attributes;
   private final BlockHosts hosts;
+  private @Nullable Store raw;
 
   HdfsStore(HdfsClient client) {
     this.client = client;
@@ -196,13 +197,16 @@ final class HdfsStore implements Store {
 
   @Override
   public Set<Attribute> preservable() {
-    return Attribute.ALL;
+    return Set.of(Attribute.values());
   }
 
   @Override
   public Attributes attributes(Entry entry, Set<Attribute> wanted) throws StoreException {
     Preserved listed =
         entry.listed().isEmpty() ? HdfsAttributes.listed(present(entry)) : entry.listed();
+    if (wanted.contains(Attribute.CHECKSUM)) {
+      listed = listed.with(ChecksumTypes.of(client, entry));
+    }
     return Attributes.of(entry.access())
         .preserving(attributes.of(entry.path(), entry.path()).complete(listed, wanted));
   }
@@ -352,7 +356,8 @@ final class HdfsStore implements Store {
   public void append(Entry file, Payload tail, boolean durable) throws StoreException {
     confirmUnchanged(file);
     ByteRange range = new ByteRange(file.size(), tail.length());
-    NewFile longer = new NewFile(file.path(), range.end(), Attributes.of(null), "", durable);
+    Attributes layout = Attributes.of(null).preserving(ChecksumTypes.of(client, file));
+    NewFile longer = new NewFile(file.path(), range.end(), layout, "", durable);
     writer.append(longer, file.path(), range, tail::writeTo);
   }
 
@@ -362,11 +367,21 @@ final class HdfsStore implements Store {
   }
 
   @Override
-  public Store seenFrom(Location location) {
+  public Store seenFrom(Location location) throws StoreException {
+    if (RawStore.holds(resolve(location.path()))) {
+      return raw();
+    }
     return location.query().isEmpty()
         ? this
         : views.computeIfAbsent(
             location.query(), snapshot -> new SnapshotView(client, this, snapshot));
+  }
+
+  private synchronized Store raw() throws StoreException {
+    if (raw == null) {
+      raw = new RawStore(client.call("", client::raw), this);
+    }
+    return raw;
   }
 
   @Override

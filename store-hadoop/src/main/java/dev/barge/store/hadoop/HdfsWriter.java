@@ -140,7 +140,8 @@ final class HdfsWriter {
       return client.call(
           file.path(),
           () ->
-              (length < MIN_BULK_BYTES ? client : client.bulkWriter())
+              client
+                  .writer(length >= MIN_BULK_BYTES, preserved)
                   .create(
                       HdfsClient.absolute(work),
                       permission,
@@ -166,7 +167,7 @@ final class HdfsWriter {
             file.path(),
             () ->
                 client
-                    .bulkWriter()
+                    .writer(/* bulk= */ true, file.attributes().preserved())
                     .append(
                         HdfsClient.absolute(work),
                         client.getConf().getIoBufferSize(),

@@ -160,7 +160,7 @@ public final class InodeAttributes {
         }
       }
       case EC -> setCoding(text);
-      case BLOCKSIZE -> throw new IllegalArgumentException("Set only at creation");
+      case BLOCKSIZE, CHECKSUM -> throw new IllegalArgumentException("Set only at creation");
     }
   }
 

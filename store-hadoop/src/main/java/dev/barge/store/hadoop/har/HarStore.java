@@ -87,7 +87,9 @@ final class HarStore extends ReadOnlyStore {
         real.checksumFirst(),
         real.splitAboveBytes(),
         real.serverCopySplitAboveBytes(),
-        real.requests());
+        real.requests(),
+        /* listsLate= */ false,
+        real.ciphertext());
   }
 
   @Override

@@ -1,0 +1,60 @@
+package dev.barge.core;
+
+import dev.barge.core.list.Tree;
+import dev.barge.core.plan.Placement;
+import dev.barge.store.Attribute;
+import dev.barge.store.Store;
+import dev.barge.store.StoreException;
+import java.util.EnumSet;
+import java.util.Set;
+
+/**
+ * The rules for stores that show {@linkplain dev.barge.store.Traits#ciphertext ciphertext}. It must
+ * never pass for data, so it goes only to another such store, unchanged, and with its key.
+ */
+final class RawCopies {
+  private RawCopies() {}
+
+  static Placement admit(Job job, Placement placement) throws StoreException {
+    Store target = placement.target();
+    String targetUri = target.uri(placement.directory());
+    for (Tree source : placement.sources()) {
+      if (!target.traits().ciphertext()) {
+        refuseCiphertext(source.store(), source.uri(), targetUri);
+      } else if (!source.store().traits().ciphertext()) {
+        throw oneSided(targetUri, source.uri());
+      }
+    }
+    if (target.traits().ciphertext() && (!job.shape().isPlain() || job.backupDirectory() != null)) {
+      throw StoreException.invalid(
+          job.shape().isPlain() ? "--backup-dir" : job.shape().option(),
+          "is not for ciphertext, as in " + targetUri + ". Use the ordinary paths.");
+    }
+    return placement;
+  }
+
+  /** For a source whose bytes would go to a place that takes them for data. */
+  static void refuseCiphertext(Store source, String uri, String place) throws StoreException {
+    if (source.traits().ciphertext()) {
+      throw oneSided(uri, place);
+    }
+  }
+
+  private static StoreException oneSided(String raw, String other) {
+    return StoreException.invalid(
+        raw,
+        "has encrypted files as ciphertext, and "
+            + other
+            + " does not. Use raw paths on both sides, or on neither.");
+  }
+
+  /** What the job must preserve. A file's key is among its extended attributes. */
+  static Set<Attribute> preserved(Job job, Placement placement) {
+    Set<Attribute> attributes = EnumSet.noneOf(Attribute.class);
+    attributes.addAll(job.preserve());
+    if (placement.target().traits().ciphertext()) {
+      attributes.add(Attribute.XATTR);
+    }
+    return attributes;
+  }
+}

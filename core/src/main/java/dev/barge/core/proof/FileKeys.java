@@ -1,0 +1,34 @@
+package dev.barge.core.proof;
+
+import dev.barge.core.list.Item;
+import dev.barge.core.run.Workplace;
+import dev.barge.store.Attribute;
+import dev.barge.store.AttributeText;
+import dev.barge.store.Attributes;
+import dev.barge.store.StoreException;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+
+/** Equal ciphertext is equal data only under equal keys, which are the raw extended attributes. */
+final class FileKeys {
+  private FileKeys() {}
+
+  static boolean differ(Workplace workplace, Item source, Item copy) throws StoreException {
+    return source.store().traits().ciphertext()
+        && !of(workplace, source).equals(of(workplace, copy));
+  }
+
+  private static String of(Workplace workplace, Item file) throws StoreException {
+    Attributes found =
+        workplace
+            .retrier()
+            .call(
+                file.uri(),
+                attempt -> file.store().attributes(file.entry(), Set.of(Attribute.XATTR)));
+    Map<String, byte[]> xattrs =
+        new HashMap<>(AttributeText.xattrs(found.preserved().required(Attribute.XATTR)));
+    xattrs.keySet().removeIf(name -> !name.startsWith("raw."));
+    return AttributeText.ofXattrs(xattrs);
+  }
+}
