@@ -220,6 +220,8 @@ class LeastRightsTest extends CloudFixture {
     assertThat(copy(remote.uri("s"), local().uri("")).exits(2).err())
         .contains(right, "Request id: ");
     assertThat(copy(local().with("f").uri(""), remote.uri("t")).exits(2).err()).contains(right);
+    assertThat(copy(remote.uri("missing"), local().uri("")).exits(2).err())
+        .containsAnyOf("No file has this name", "a file that exists");
   }
 
   @Test

@@ -33,6 +33,20 @@ class PipesTest extends SiteFixture {
     return shell(barge(), script, arguments);
   }
 
+  @Test
+  void aStreamNeedsOnlyTheRightToPut() throws IOException {
+    Site site = adopt(((ServerSite) site(Site.Type.MINIO)).allowedOnly("s3:PutObject"));
+    shell("printf first | barge", "-", site.uri("f")).exits(0);
+
+    assertThat(shell("printf second | barge", "-", site.uri("f")).exits(1).err())
+        .contains("is taken", "--overwrite");
+    shell("printf second | barge", "--no-clobber", "-", site.uri("f")).exits(0);
+    assertThat(site.tree("")).containsEntry("f", "first");
+
+    shell("printf second | barge", "--overwrite", "-", site.uri("f")).exits(0);
+    assertThat(site.tree("")).containsEntry("f", "second");
+  }
+
   @ParameterizedTest
   @CsvSource({
     "LOCAL, 0",

@@ -84,15 +84,15 @@ class PreserveThroughBucketsTest extends PreserveFixture {
   void filesCostNoExtraRequestAndRerunsLookOnlyAtMarkers() throws IOException {
     HdfsTree tree = HdfsTree.varied();
     Site bucket = bucket();
-    cp(ALL, tree.uri("src"), bucket.uri("x")).exits(0);
-    cp(ALL, bucket.uri("x"), tree.uri("dst")).exits(0);
+    cp(ALL, tree.uri("src"), bucket.uri("x/")).exits(0);
+    cp(ALL, bucket.uri("x/"), tree.uri("dst")).exits(0);
     assertThat(fake().requests().of(PUT_OBJECT, GET_OBJECT, HEAD_OBJECT, COPY_OBJECT))
         .filteredOn(request -> !request.key().endsWith("/"))
         .hasSize(10);
     fake().requests().clear();
 
-    assertUpdated(cp(ALL, tree.uri("src"), bucket.uri("x")), 0, 0);
-    assertUpdated(cp(ALL, bucket.uri("x"), tree.uri("dst")), 0, 0);
+    assertUpdated(cp(ALL, tree.uri("src"), bucket.uri("x/")), 0, 0);
+    assertUpdated(cp(ALL, bucket.uri("x/"), tree.uri("dst")), 0, 0);
 
     assertThat(fake().requests().count(PUT_OBJECT, GET_OBJECT, COPY_OBJECT)).isZero();
     assertThat(fake().requests().of(HEAD_OBJECT))

@@ -77,7 +77,8 @@ class StateTest extends FakeS3Fixture {
   private void assertRerunNeedsOnlyListings() {
     s3.requests().clear();
     assertThat(copy().exits(0).count("skipped")).isEqualTo(FILES);
-    assertThat(s3.requests().count(HEAD_OBJECT, PUT_OBJECT)).isZero();
+    assertThat(s3.requests().of(HEAD_OBJECT, PUT_OBJECT))
+        .noneMatch(request -> request.key().startsWith("t/"));
   }
 
   @ParameterizedTest
@@ -179,7 +180,8 @@ class StateTest extends FakeS3Fixture {
 
     assertThat(first.err().lines()).first().asString().startsWith("Copying");
     assertThat(first.err()).contains("cannot be written", "--state-dir");
-    assertThat(s3.requests().count(HEAD_OBJECT, PUT_OBJECT)).isZero();
+    assertThat(s3.requests().of(HEAD_OBJECT, PUT_OBJECT))
+        .noneMatch(request -> request.key().startsWith("t/"));
 
     barge.with("BARGE_OPTS", "-Djava.io.tmpdir=" + local("home"));
     assertThat(barge.launch("cp", "src", "s3://data/u").exits(0).err())

@@ -140,26 +140,33 @@ public final class FileCopy implements Meter {
       return;
     }
     try {
-      Entry found = workplace().statFile(target(), path);
+      Entry found = whatIsInTheWay(workplace(), target(), path);
       SharedDisk.requireOvertaken(destination, path, order.precondition(), found);
       if (found == null || found.size() != file().size()) {
         fail(reason);
         return;
       }
       readBack(found, Comparison.Rigor.READING_COPY, () -> fail(reason));
-    } catch (StoreException e) {
-      fail(e.lacksRight() ? takenUnseen(e) : e);
-    } catch (RuntimeException e) {
+    } catch (StoreException | RuntimeException e) {
       fail(e);
     }
   }
 
-  private StoreException takenUnseen(StoreException denial) {
-    return new StoreException(
-        StoreException.Kind.PRECONDITION_FAILED,
-        targetUri(),
-        "the name is taken, and these credentials may not look at what has it. Allow reading to compare the two, or add --no-clobber to keep it or --overwrite to replace it.",
-        denial);
+  /** The file for which a write was refused. If it may not be looked at, that refusal stands. */
+  static @Nullable Entry whatIsInTheWay(Workplace workplace, Store target, String path)
+      throws StoreException {
+    try {
+      return workplace.statFile(target, path);
+    } catch (StoreException e) {
+      if (!e.lacksRight()) {
+        throw e;
+      }
+      throw new StoreException(
+          StoreException.Kind.PRECONDITION_FAILED,
+          target.uri(path),
+          "the name is taken, and these credentials may not look at what has it. Allow reading to compare the two, or add --no-clobber to keep it or --overwrite to replace it.",
+          e);
+    }
   }
 
   private void readBack(Entry copy, Comparison.Rigor rigor, Runnable ifDifferent) {

@@ -319,12 +319,7 @@ final class FileTask implements FileCopy.Client {
 
   @Override
   public Precondition precondition() {
-    boolean replacesUnseen =
-        replaced == null
-            && policy.targetUnseen()
-            && policy.existing() == Existing.OVERWRITE
-            && transfers.backups() == null;
-    return replacesUnseen ? Precondition.NONE : Precondition.asListed(replaced);
+    return transfers.replacing(replaced);
   }
 
   @Override

@@ -72,7 +72,7 @@ final class MadeUpload {
     Attributes read = attributesOf(first);
     // A new file's inputs are examined if this turns out too open. Those of a replaced one cannot
     // be packed again.
-    if (order.replaced() != null) {
+    if (order.precondition().file() != null) {
       read =
           read.withAccess(
               Access.both(read.access(), accessOfObjects(inputs.subList(1, inputs.size()))));

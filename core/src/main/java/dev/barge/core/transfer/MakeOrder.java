@@ -20,12 +20,11 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
 /**
  * All that it takes, on any machine, to make one file out of others.
  *
- * @param replaced what was listed under the name. Nothing else is replaced
+ * @param precondition what the file may replace
  */
 record MakeOrder(
     Recipe recipe,
@@ -34,7 +33,7 @@ record MakeOrder(
     Dressing dressing,
     String owner,
     boolean durable,
-    @Nullable Entry replaced,
+    Precondition precondition,
     Map<String, String> tags)
     implements Serializable {
   /** These say how the input's bytes are to be taken, and would be wrong. */
@@ -63,7 +62,8 @@ record MakeOrder(
 
   /** The same, for a file that this job has itself put under the name. */
   MakeOrder replacing(Entry own) {
-    return new MakeOrder(recipe, target, path, dressing, owner, durable, own, tags);
+    return new MakeOrder(
+        recipe, target, path, dressing, owner, durable, Precondition.asListed(own), tags);
   }
 
   /**
@@ -77,7 +77,7 @@ record MakeOrder(
     } catch (StoreException e) {
       Entry there =
           e.kind() == StoreException.Kind.PRECONDITION_FAILED
-              ? workplace.statFile(target, path)
+              ? FileCopy.whatIsInTheWay(workplace, target, path)
               : null;
       if (there == null || !holds(workplace, there, size, crc32c)) {
         throw e;
@@ -90,7 +90,7 @@ record MakeOrder(
   void requireNameAsListed(Workplace workplace, long size, Checksum crc32c) throws StoreException {
     Entry there = workplace.statFile(target, path);
     if (there == null || !holds(workplace, there, size, crc32c)) {
-      Precondition.asListed(replaced).require(uri(), there);
+      precondition.require(uri(), there);
     }
   }
 
@@ -103,7 +103,6 @@ record MakeOrder(
   }
 
   NewFile newFile(long size, Attributes attributes) {
-    return new NewFile(
-        path, size, attributes.tagged(tags), owner, durable, Precondition.asListed(replaced));
+    return new NewFile(path, size, attributes.tagged(tags), owner, durable, precondition);
   }
 }

@@ -97,7 +97,7 @@ public final class Making {
             dressing,
             destination.owner(),
             destination.durable(),
-            existing,
+            transfers.replacing(existing),
             tags);
     this.upload = new MadeUpload(destination, order);
     this.inputBytes = Inputs.bytesOf(recipe.inputs());

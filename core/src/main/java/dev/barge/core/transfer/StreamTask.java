@@ -76,7 +76,11 @@ record StreamTask(Transfers transfers, Step.CopyFile step, StandardInput input) 
   }
 
   private void fail(Exception failure) {
+    StoreException reason = StoreException.explaining(step.source().uri(), failure);
+    boolean kept =
+        reason.kind() == StoreException.Kind.PRECONDITION_FAILED
+            && transfers.policy().existing() == Existing.KEEP;
     transfers.finish(
-        step, transfers.failure(step, StoreException.explaining(step.source().uri(), failure)));
+        step, kept ? transfers.outcome(step, Action.KEPT) : transfers.failure(step, reason));
   }
 }

@@ -19,6 +19,7 @@ import dev.barge.store.Attribute;
 import dev.barge.store.ByteRange;
 import dev.barge.store.Details;
 import dev.barge.store.Entry;
+import dev.barge.store.Precondition;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
 import dev.barge.store.Traits;
@@ -332,6 +333,16 @@ public record Transfers(
     Item source = step.source();
     return Outcome.failure(
         source.name(), source.uri(), target().uri(step.path()), source.entry().size(), reason);
+  }
+
+  /** What a write may replace: the file that was seen, or with --overwrite one that cannot be. */
+  Precondition replacing(@Nullable Entry seen) {
+    boolean replacesUnseen =
+        seen == null
+            && policy.targetUnseen()
+            && policy.existing() == Existing.OVERWRITE
+            && backups == null;
+    return replacesUnseen ? Precondition.NONE : Precondition.asListed(seen);
   }
 
   void finish(Step step, Outcome outcome) {

@@ -118,7 +118,13 @@ public abstract class ObjectStore implements Store {
     }
     Entry found = named(path);
     if (found == null) {
-      return directory(path + "/");
+      try {
+        return directory(path + "/");
+      } catch (StoreException e) {
+        throw e.lacksRight()
+            ? e.adding("No file has this name, and only a listing finds a directory.")
+            : e;
+      }
     }
     if (found.size() > 0 || found.isDirectory()) {
       return found;
