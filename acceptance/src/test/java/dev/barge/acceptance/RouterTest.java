@@ -194,16 +194,18 @@ class RouterTest extends SiteFixture {
     assertCounts(cp(target.uri(""), local().uri("")), 90, 0, 0);
   }
 
-  @Test
-  void aLockIsNeverMissingWhileItIsRenewed() throws IOException {
+  @ParameterizedTest
+  @ValueSource(strings = {"hdfs", "viewfs", "webhdfs"})
+  void aLockIsNeverMissingWhileItIsRenewed(String scheme) throws IOException {
     HdfsSite site = Federation.site(V3_4, "random");
     site.with(Names.LOCKS + "lock");
-    Settings settings = new Settings(Map.of(), Map.of(), Map.of(), new Secrets());
-    Location location = Location.parse(site.uri(""), settings.secrets());
+    Site alias = Federation.by(scheme, V3_4, site);
+    Settings settings = new Settings(Map.of(), alias.settings(), Map.of(), new Secrets());
+    Location location = Location.parse(alias.uri(""), settings.secrets());
     List<String> before = Federation.part(site, 0).names();
 
     try (Store store = Providers.of(location, settings).open(location, settings)) {
-      String lock = site.absolute(Names.LOCKS + "lock").substring(1);
+      String lock = store.resolve(location.path()) + "/" + Names.LOCKS + "lock";
       for (int i = 0; i < 8; i++) {
         store.write(
             new NewFile(lock, 1, Attributes.of(null), "0".repeat(16), false),

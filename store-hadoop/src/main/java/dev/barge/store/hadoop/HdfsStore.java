@@ -44,9 +44,6 @@ sealed class HdfsStore implements Store permits RawStore {
   private static final Traits TRAITS =
       Traits.fileSystem(HdfsUpload.MIN_CHUNK_BYTES, new Traits.Requests(2, 6, 3));
 
-  /** A router picks a work file's subcluster by chance. */
-  private static final int MAX_PLACINGS = 30;
-
   private final HdfsClient client;
   private final HdfsWriter writer;
   private final HdfsTrash trash;
@@ -247,7 +244,7 @@ sealed class HdfsStore implements Store permits RawStore {
     String work = file.newWorkFile();
     try {
       HdfsFileStatus written = writer.write(file, work, content);
-      for (int i = 0; i < MAX_PLACINGS && wouldHideLock(work, file.path()); i++) {
+      for (int i = 0; i < Subclusters.MAX_LOCK_PLACINGS && wouldHideLock(work, file.path()); i++) {
         writer.delete(work);
         work = file.newWorkFile();
         written = writer.write(file, work, content);
@@ -259,7 +256,6 @@ sealed class HdfsStore implements Store permits RawStore {
     }
   }
 
-  /** A lock must never be missing, as it would be while one from another subcluster replaces it. */
   private boolean wouldHideLock(String work, String path) throws StoreException {
     Router router = client.router();
     return Names.isOfLocks(path)

@@ -16,6 +16,12 @@ import org.jspecify.annotations.Nullable;
  */
 public interface Subclusters {
   /**
+   * How often a lock is written anew, until chance puts it where {@link #canReplace} holds. It must
+   * never be missing, as it would be while one from another subcluster replaces it.
+   */
+  int MAX_LOCK_PLACINGS = 30;
+
+  /**
    * Where something is.
    *
    * @param blockPool stands for its subcluster; null if it has no block to tell by

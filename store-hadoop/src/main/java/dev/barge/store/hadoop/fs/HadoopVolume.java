@@ -255,6 +255,13 @@ final class HadoopVolume implements Volume {
   }
 
   @Override
+  public boolean areApart(String work, String path) throws IOException {
+    return router != null
+        && router.isPresent()
+        && !call(() -> router.canReplace(absolute(work), absolute(path)));
+  }
+
+  @Override
   public @Nullable Checksum crc(String path) throws IOException {
     if (lacksCrcs) {
       return null;

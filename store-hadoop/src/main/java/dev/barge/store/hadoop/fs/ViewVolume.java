@@ -225,6 +225,12 @@ final class ViewVolume implements Volume {
   }
 
   @Override
+  public boolean areApart(String work, String path) throws IOException {
+    Mounted real = file(work);
+    return real.volume().areApart(real.path(), file(path).path());
+  }
+
+  @Override
   public @Nullable Checksum crc(String path) throws IOException {
     Mounted real = file(path);
     return real.volume().crc(real.path());

@@ -96,6 +96,11 @@ public interface Volume extends Closeable {
   /** Whether the file is reached through the router of a federation. */
   boolean isBehindRouter(String path) throws IOException;
 
+  /**
+   * Whether a router has these two names in one directory in different subclusters, or may have.
+   */
+  boolean areApart(String work, String path) throws IOException;
+
   /** The CRC of the file's content, if the file system has one. */
   @Nullable Checksum crc(String path) throws IOException;
 

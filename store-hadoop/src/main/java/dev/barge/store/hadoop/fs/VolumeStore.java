@@ -30,6 +30,7 @@ import dev.barge.store.Traits;
 import dev.barge.store.Upload;
 import dev.barge.store.hadoop.HadoopSupport;
 import dev.barge.store.hadoop.HdfsEntries;
+import dev.barge.store.hadoop.Subclusters;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -301,12 +302,27 @@ public final class VolumeStore implements Store {
   public Receipt write(NewFile file, Payload content) throws StoreException {
     String work = file.newWorkFile();
     try {
-      return during(
-          uri(file.path()), () -> workFiles.publish(file, workFiles.write(file, work, content)));
+      WorkFiles.Checked written = write(file, work, content);
+      for (int i = 0; i < Subclusters.MAX_LOCK_PLACINGS && wouldHideLock(work, file.path()); i++) {
+        workFiles.delete(work);
+        work = file.newWorkFile();
+        written = write(file, work, content);
+      }
+      WorkFiles.Checked placed = written;
+      return during(uri(file.path()), () -> workFiles.publish(file, placed));
     } catch (StoreException e) {
       workFiles.discard(work, e);
       throw e;
     }
+  }
+
+  private WorkFiles.Checked write(NewFile file, String work, Payload content)
+      throws StoreException {
+    return during(uri(file.path()), () -> workFiles.write(file, work, content));
+  }
+
+  private boolean wouldHideLock(String work, String path) throws StoreException {
+    return Names.isOfLocks(path) && during(uri(path), () -> volume.areApart(work, path));
   }
 
   @Override

@@ -118,6 +118,11 @@ final class WebHdfsVolume implements Volume {
   }
 
   @Override
+  public boolean areApart(String work, String path) throws IOException {
+    return isBehindRouter(path) && !new WebSubclusters(client, reader).canReplace(work, path);
+  }
+
+  @Override
   public @Nullable Checksum crc(String path) {
     return null;
   }
