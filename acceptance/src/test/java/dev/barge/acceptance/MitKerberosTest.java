@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.apache.hadoop.security.UserGroupInformation;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
@@ -102,6 +103,24 @@ class MitKerberosTest extends SiteFixture {
     assertCounts(cpByAWorker(source.uri(""), target.uri("")), 2, 0, 0);
 
     assertThat(target.tree("")).isEqualTo(source.tree(""));
+  }
+
+  @Test
+  void workersCopyRawFilesForAUserWithNoRightToTheKey() throws IOException {
+    HdfsSite source = zones.zone(ALICES);
+    source.with("f");
+    HdfsSite target = zones.plain();
+    Path admin = realm.addPrincipals("admin", MitRealm.AES, "admin");
+    UserGroupInformation.createUserForTesting("admin", new String[] {"supergroup"});
+    String raw = zones.cluster().uri() + "/.reserved/raw";
+    List<String> words = new ArrayList<>(NearbyEngine.options("processes", 1));
+    words.addAll(List.of(raw + source.absolute(""), raw + target.absolute("")));
+
+    assertCounts(
+        barge.launchWithTestEngines(command("cp", withKeytab("admin", admin, words))), 1, 0, 0);
+
+    assertThat(target.tree("")).isEqualTo(source.tree(""));
+    assertCounts(cp("admin", admin, target.uri(""), local().uri("")), 0, 0, 1);
   }
 
   @Test

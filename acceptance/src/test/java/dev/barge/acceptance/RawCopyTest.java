@@ -4,6 +4,11 @@ import static dev.barge.acceptance.Zones.ALICES;
 import static dev.barge.acceptance.Zones.COMMON;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.barge.core.Execution;
+import dev.barge.core.Job;
+import dev.barge.core.Listener;
+import dev.barge.core.Result;
+import dev.barge.core.run.Bandwidth;
 import dev.barge.testkit.KeyServer;
 import java.io.IOException;
 import java.io.InputStream;
@@ -13,6 +18,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.concurrent.FutureTask;
 import org.apache.hadoop.crypto.key.KeyProvider;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hdfs.DistributedFileSystem;
@@ -105,6 +111,59 @@ class RawCopyTest extends SiteFixture {
   }
 
   @Test
+  void snapshotsOfAZoneAreFollowed() throws IOException {
+    SnapshotDirectory source =
+        new SnapshotDirectory(zones.zone(COMMON), files).with("same", "d/renamed", "gone");
+    HdfsSite target = zones.zone(COMMON);
+    HdfsSite byDistCp = zones.zone(COMMON);
+    String from = raw(source.site, "src");
+    assertCounts(mirror("--snapshot", from, raw(target, "")), 3, 0, 0);
+    barge().run(command("distcp", "-update", from, raw(byDistCp, ""))).exits(0);
+    source.snapshot("s1");
+    files.allowSnapshot(new Path(byDistCp.absolute("")));
+    files.createSnapshot(new Path(byDistCp.absolute("")), "s1");
+    source.with("new").rename("d", "moved");
+    source.delete("gone");
+    source.snapshot("s2");
+
+    assertThat(mirror("--snapshot", from, raw(target, "")).exits(0).count("skipped")).isZero();
+    barge()
+        .run(command("distcp", "-update", "-diff", "s1", "s2", from, raw(byDistCp, "")))
+        .exits(0);
+
+    assertThat(source.tree()).isEqualTo(target.tree("")).isEqualTo(byDistCp.tree(""));
+    assertThat(mirror("--snapshot", from, local().uri("")).exits(2).err()).contains("ciphertext");
+    assertThat(mirror("--snapshot", raw(zones.plain(), ""), raw(target, "")).exits(2).err())
+        .contains("not in a snapshottable directory");
+  }
+
+  @Test
+  void aStoppedCopyResumesAndGetsItsKey() throws Exception {
+    HdfsSite source = zones.zone(COMMON);
+    source.put("large", Site.noise(41 << 20));
+    HdfsSite target = zones.plain();
+    Job job =
+        Job.copy(List.of(raw(source, "")), raw(target, ""))
+            .environment(barge().environment())
+            .settings(Map.of("barge.concurrency.max", "1"))
+            .bandwidth(Bandwidth.ofBytesPerSecond(32 << 20))
+            .build();
+    try (Execution execution = new Execution(job, new Listener() {})) {
+      FutureTask<Result> run = new FutureTask<>(execution::run);
+      new Thread(run).start();
+      while (execution.summary().bytesSent() <= 33 << 20 && !run.isDone()) {
+        Thread.sleep(2);
+      }
+      execution.cancel();
+      assertThat(run.get().cancelled()).isTrue();
+    }
+
+    assertThat(cp(raw(source, ""), raw(target, "")).exits(0).count("bytesResumed")).isPositive();
+
+    assertThat(target.tree("")).isEqualTo(source.tree(""));
+  }
+
+  @Test
   void aCopyNeverGetsTheKeyOfOtherBytes() throws IOException {
     HdfsSite source = zones.zone(COMMON);
     HdfsSite target = zones.zone(COMMON);
@@ -193,7 +252,6 @@ class RawCopyTest extends SiteFixture {
             List.of("cp", "--escape-names", raw(zone, ""), disk.uri("")),
             List.of("cp", "--unpack-har", raw(zone, ""), disk.uri("")),
             List.of("cp", "--backup-dir=" + other.uri("old"), raw(zone, ""), raw(other, "")),
-            List.of("cp", "--snapshot", raw(zone, ""), raw(other, "")),
             List.of("verify", raw(zone, ""), zone.uri("")))) {
       Run run = barge().run(line.toArray(String[]::new));
 

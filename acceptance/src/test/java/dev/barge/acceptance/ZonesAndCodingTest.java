@@ -284,6 +284,10 @@ class ZonesAndCodingTest extends SiteFixture {
           "not allowed",
           "-Dbarge.hadoop.conf.dir=" + written,
           "-Dhadoop.security.key.provider.path=" + uri);
+      // By another name, since a process keeps its connection to each.
+      assertNoAccess(
+          "ssl-client.xml trusts",
+          "-Dhadoop.security.key.provider.path=" + uri.replace("localhost", "127.0.0.1"));
     } finally {
       kms.stop(0);
     }

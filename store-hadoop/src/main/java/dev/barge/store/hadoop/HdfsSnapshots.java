@@ -41,7 +41,7 @@ record HdfsSnapshots(HdfsClient client, Store live, String root, String director
   static boolean isSnapshottable(HdfsClient client, String directory) throws StoreException {
     // Only a snapshottable directory has this name in it.
     return client.status(directory + DOT_SNAPSHOT) != null
-        && (!directory.isEmpty() || isRootInUse(client));
+        && (!RawStore.ordinaryPath("/" + directory).equals("/") || isRootInUse(client));
   }
 
   /** The top of the namespace passes for snapshottable even where it may have no snapshot. */

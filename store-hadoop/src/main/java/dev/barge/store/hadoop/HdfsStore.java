@@ -364,8 +364,8 @@ sealed class HdfsStore implements Store permits RawStore {
 
   @Override
   public Store seenFrom(Location location) throws StoreException {
-    if (RawStore.holds(resolve(location.path()))) {
-      return raw();
+    if (RawStore.holds(resolve(location.path())) && !traits().ciphertext()) {
+      return raw().seenFrom(location);
     }
     return location.query().isEmpty()
         ? this

@@ -53,6 +53,10 @@ final class KerberosLogin implements Renewal.Credential {
     String keytab = configuration.getTrimmed(Settings.KEYTAB, "");
     if (keytab.isEmpty()) {
       String cache = cacheFile(settings);
+      // Java passes over a ticket whose session key is of a type that it refuses.
+      if (holderOfTicket(principal, cache) == null) {
+        LegacyEncryption.permitIf(() -> holderOfTicket(principal, cache) != null);
+      }
       return new KerberosLogin(fromCache(principal, cache), null, cache);
     }
     if (principal == null) {
@@ -83,10 +87,6 @@ final class KerberosLogin implements Renewal.Credential {
   private static UserGroupInformation fromCache(@Nullable String principal, @Nullable String cache)
       throws StoreException {
     UserGroupInformation user = holderOfTicket(principal, cache);
-    // Java passes over a ticket whose session key is of a type that it refuses.
-    if (user == null && LegacyEncryption.permitIf(() -> holderOfTicket(principal, cache) != null)) {
-      user = holderOfTicket(principal, cache);
-    }
     if (user != null) {
       return user;
     }

@@ -7,14 +7,12 @@ import dev.barge.store.AttributeText;
 import dev.barge.store.Attributes;
 import dev.barge.store.Entry;
 import dev.barge.store.Listing;
-import dev.barge.store.Location;
 import dev.barge.store.Names;
 import dev.barge.store.NewFile;
 import dev.barge.store.Part;
 import dev.barge.store.Payload;
 import dev.barge.store.Preserved;
 import dev.barge.store.Receipt;
-import dev.barge.store.Snapshots;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
 import dev.barge.store.Traits;
@@ -190,18 +188,5 @@ final class RawStore extends HdfsStore {
   @Override
   public void trash(String path) throws StoreException {
     ordinary.trash(ordinaryPath("/" + path).substring(1));
-  }
-
-  @Override
-  public Snapshots snapshotsOf(String directory) throws StoreException {
-    throw StoreException.invalid(
-        uri(directory),
-        "is ciphertext, which Barge does not follow by snapshots. Name a snapshot's own"
-            + " directory, DIR/.snapshot/NAME, as the source.");
-  }
-
-  @Override
-  public Store seenFrom(Location location) {
-    return this;
   }
 }

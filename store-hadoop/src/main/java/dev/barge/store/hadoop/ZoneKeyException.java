@@ -22,11 +22,11 @@ final class ZoneKeyException extends IOException {
     super(
         "the encryption zone's key \"" + key + "\" cannot be used: " + LoginErrors.deepest(cause),
         cause);
-    // Hadoop's words do not tell: it calls any broken connection a failed handshake.
-    if (server == null) {
+    if (server == null || LoginErrors.says(cause, "No KeyProvider")) {
       kind = Kind.DENIED;
-      advice = "Name the key server in " + SETTING + ".";
+      advice = "Check the key server in " + SETTING + ".";
     } else if (LoginErrors.networkFailure(cause) != null) {
+      // Hadoop's own words would not tell: it calls any broken connection a failed handshake.
       kind = Kind.UNAVAILABLE;
       advice = "Check that the key server " + server + " runs, and can be reached.";
     } else if (LoginErrors.chain(cause).stream().anyMatch(ZoneKeyException::isDistrust)) {
