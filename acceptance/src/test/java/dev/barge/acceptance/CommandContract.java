@@ -8,9 +8,7 @@ import dev.barge.core.Job;
 import dev.barge.core.Listener;
 import dev.barge.core.Result;
 import dev.barge.core.run.Bandwidth;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -136,13 +134,7 @@ abstract class CommandContract extends SiteFixture {
 
   @Test
   void standardInputArrives() throws IOException {
-    InputStream own = System.in;
-    System.setIn(new ByteArrayInputStream(LARGE));
-    try {
-      assertCounts(cp("-", site.uri("t/f")), 1, 0, 0);
-    } finally {
-      System.setIn(own);
-    }
+    assertCounts(withInput(LARGE, () -> cp("-", site.uri("t/f"))), 1, 0, 0);
 
     assertThat(site.tree("t/")).isEqualTo(Map.of("f", Site.describe(LARGE)));
   }

@@ -23,6 +23,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Named files go up with only the right to put, and down with only the right to get. */
 class LeastRightsTest extends CloudFixture {
@@ -154,6 +155,24 @@ class LeastRightsTest extends CloudFixture {
         0,
         0);
     assertThat(remote.tree("t/")).isEqualTo(source.tree(""));
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {3, 20 << 20})
+  void standardInputIsHeldToTheSameRules(int length) throws IOException {
+    allowOnly(Service.MINIO, /* put= */ true);
+    remote.put("taken", "only copy");
+    byte[] bytes = Site.noise(length);
+
+    assertCounts(withInput(bytes, () -> copy("-", remote.uri("free"))), 1, 0, 0);
+    Run plain = withInput(bytes, () -> copy("-", remote.uri("taken")));
+    assertCounts(withInput(bytes, () -> copy("--no-clobber", "-", remote.uri("taken"))), 0, 1, 0);
+    assertThat(remote.tree("")).containsEntry("taken", "only copy");
+    assertCounts(withInput(bytes, () -> copy("--overwrite", "-", remote.uri("taken"))), 1, 0, 0);
+
+    assertThat(plain.exits(1).err()).contains("is taken", "--overwrite");
+    assertThat(remote.tree("").values())
+        .containsExactly(Site.describe(bytes), Site.describe(bytes));
   }
 
   @ParameterizedTest

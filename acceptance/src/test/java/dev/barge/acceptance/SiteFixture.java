@@ -6,13 +6,16 @@ import dev.barge.testkit.s3.FakeS3;
 import dev.barge.testkit.s3.Fault;
 import dev.barge.testkit.s3.FaultRule;
 import dev.barge.testkit.s3.Operation;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -129,6 +132,17 @@ abstract class SiteFixture {
     settings.forEach((key, value) -> words.add("-D" + key + "=" + value));
     words.addAll(List.of(arguments));
     return words.toArray(String[]::new);
+  }
+
+  /** Runs a command in this JVM with these bytes as its standard input. */
+  static Run withInput(byte[] bytes, Supplier<Run> command) {
+    InputStream own = System.in;
+    System.setIn(new ByteArrayInputStream(bytes));
+    try {
+      return command.get();
+    } finally {
+      System.setIn(own);
+    }
   }
 
   static void assertCounts(Run run, long copied, long skipped, long failed) {

@@ -65,26 +65,7 @@ final class Admission {
       return null;
     }
     requireWritable(placement.target(), placement.directory());
-    if (job.writing().contentType().given() != null
-        && placement.target().traits().realDirectories()) {
-      throw StoreException.invalid(
-          "--content-type", "is for a target in an object store. Leave it out.");
-    }
-    if (job.targetSettings().storageClassOr(null) != null
-        && placement.target().traits().realDirectories()) {
-      throw StoreException.invalid(
-          "--storage-class", "is for a target in an object store. Leave it out.");
-    }
-    if (job.pipe() != null
-        && (job.target().endsInSlash()
-            || !placement
-                .sources()
-                .get(0)
-                .name()
-                .equals(Names.last(placement.target().resolve(job.target().path()))))) {
-      throw StoreException.invalid(
-          job.target().toString(), "is a directory, and standard input has no name. Name a file.");
-    }
+    requireFitTarget(placement);
     if (job.kind() == Job.Kind.MOVE) {
       for (Tree source : placement.sources()) {
         requireWritable(source.store(), source.root().path());
@@ -99,6 +80,22 @@ final class Admission {
     }
     filter = filter.narrowedTo(failuresToTry(placement));
     return place();
+  }
+
+  private void requireFitTarget(Placement placement) throws StoreException {
+    Store target = placement.target();
+    String forBuckets =
+        job.writing().contentType().given() != null
+            ? "--content-type"
+            : job.targetSettings().storageClassOr(null) != null ? "--storage-class" : null;
+    if (forBuckets != null && target.traits().realDirectories()) {
+      throw StoreException.invalid(forBuckets, "is for a target in an object store. Leave it out.");
+    }
+    if (job.pipe() != null
+        && placement.directory().equals(Names.asDirectory(target.resolve(job.target().path())))) {
+      throw StoreException.invalid(
+          job.target().toString(), "is a directory, and standard input has no name. Name a file.");
+    }
   }
 
   private static void requireWritable(Store store, String path) throws StoreException {
