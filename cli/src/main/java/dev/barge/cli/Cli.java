@@ -5,6 +5,7 @@ import dev.barge.core.Listener;
 import dev.barge.store.Headroom;
 import dev.barge.store.Location;
 import dev.barge.store.Secrets;
+import dev.barge.store.Spelling;
 import dev.barge.store.StoreException;
 import java.util.List;
 import java.util.Map;

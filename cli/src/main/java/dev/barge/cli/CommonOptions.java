@@ -24,8 +24,11 @@ final class CommonOptions {
       Pattern.compile(
           "\\s+\\w+://|(?:s3[an]?|(?:s?web)?hdfs|gs|oss|cosn?|oci|abfss?|wasbs?)(?:;?//|:(?!/))|~/");
 
-  /** As rclone and scp write a remote place. One letter is a drive. */
-  private static final Pattern REMOTE = Pattern.compile("[A-Za-z][\\w.@-]+:[^/]*");
+  /**
+   * As rclone and scp write a remote place. One letter is a drive, and digits on both sides are a
+   * time.
+   */
+  private static final Pattern REMOTE = Pattern.compile("[A-Za-z][\\w.@-]+(?!(?<=\\d):\\d):[^/]*");
 
   static final String CARRIED = "BARGE_SETTINGS";
 

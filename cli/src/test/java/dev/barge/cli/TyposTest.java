@@ -6,6 +6,7 @@ import dev.barge.store.Secrets;
 import java.io.ByteArrayOutputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.Map;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -47,6 +48,12 @@ class TyposTest {
       })
   void aMistypedTargetIsNotTakenForALocalDirectory(String target) {
     assertThat(refusal("cp", "--dry-run", "src", target)).contains("mistyped");
+  }
+
+  @Test
+  void aNameWithATimeInItIsNoRemotePlace() {
+    assertThat(refusal("cp", "--dry-run", "missing", "backup-2027-01-02T10:30"))
+        .contains("no such file");
   }
 
   @ParameterizedTest

@@ -3,6 +3,7 @@ package dev.barge.store;
 import dev.barge.store.Settings.Origin;
 import dev.barge.store.Settings.Value;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
@@ -164,27 +165,14 @@ public final class ConnectorKeys {
     return true;
   }
 
-  /** Whether at most one character is missing, extra or wrong, or two have changed places. */
+  /** With another letter in its scheme, a key is another connector's, as fs.obs.endpoint is. */
   private static boolean isTypo(String typed, String meant) {
-    int shorter = Math.min(typed.length(), meant.length());
-    int start = 0;
-    while (start < shorter && typed.charAt(start) == meant.charAt(start)) {
-      start++;
-    }
-    if (start == shorter) {
-      return true;
-    }
-    if (typed.length() != meant.length()) {
-      int rest = shorter - start;
-      return typed.regionMatches(typed.length() - rest, meant, meant.length() - rest, rest);
-    }
-    if (typed.endsWith(meant.substring(start + 1))) {
-      // With another letter in its scheme, a key is another connector's, as fs.obs.endpoint is.
-      return start >= meant.indexOf('.', "fs.".length());
-    }
-    return typed.charAt(start) == meant.charAt(start + 1)
-        && typed.charAt(start + 1) == meant.charAt(start)
-        && typed.endsWith(meant.substring(start + 2));
+    int slip = Arrays.mismatch(typed.toCharArray(), meant.toCharArray());
+    boolean inScheme = slip >= 0 && slip < meant.indexOf('.', "fs.".length());
+    return Spelling.isWithin(1, typed, meant)
+        && !(inScheme
+            && typed.length() == meant.length()
+            && typed.endsWith(meant.substring(slip + 1)));
   }
 
   private static boolean isWhole(String name) {

@@ -1,15 +1,15 @@
-package dev.barge.cli;
+package dev.barge.store;
 
 import java.util.Collection;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the option or command that a mistyped one stands for. */
-final class Spelling {
+/** Finds the option, command or setting that a mistyped one stands for. */
+public final class Spelling {
   private Spelling() {}
 
   /** Null if none is near. Case and dashes do not count, and a longer word may have two slips. */
-  static @Nullable String nearest(String typed, Collection<String> known) {
+  public static @Nullable String nearest(String typed, Collection<String> known) {
     String letters = letters(typed);
     for (int slips = 0; slips <= Math.min(2, letters.length() / 4); slips++) {
       for (String word : known) {
@@ -26,7 +26,7 @@ final class Spelling {
   }
 
   /** A slip adds, drops or changes a letter, or swaps two. */
-  private static boolean isWithin(int slips, String typed, String word) {
+  static boolean isWithin(int slips, String typed, String word) {
     int same = 0;
     while (same < typed.length()
         && same < word.length()
