@@ -156,9 +156,18 @@ final class MadeUpload {
                         "something else aborted the upload. Run again."));
     upload = whole;
     parts.forEach(this::record);
-    Receipt receipt =
-        Uploads.publish(
-            destination, order.path(), whole, result.parts(), result.size(), result.crc32c());
+    Receipt receipt;
+    try {
+      receipt =
+          Uploads.publish(
+              destination, order.path(), whole, result.parts(), result.size(), result.crc32c());
+    } catch (StoreException e) {
+      if (e.kind() == StoreException.Kind.PRECONDITION_FAILED) {
+        // This fails with better advice if the job may not look.
+        FileCopy.whatIsInTheWay(workplace, target, order.path());
+      }
+      throw e;
+    }
     forget();
     return receipt;
   }
