@@ -3,10 +3,7 @@ package dev.barge.acceptance;
 import static dev.barge.acceptance.FakeS3Fixture.assertSameBytes;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.barge.core.Execution;
 import dev.barge.core.Job;
-import dev.barge.core.Listener;
-import dev.barge.core.Result;
 import dev.barge.core.run.Bandwidth;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -15,7 +12,6 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.FutureTask;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -245,15 +241,7 @@ abstract class CommandContract extends SiteFixture {
             .settings(Map.of("barge.concurrency.max", "1"))
             .bandwidth(Bandwidth.ofBytesPerSecond(32 << 20))
             .build();
-    try (Execution execution = new Execution(job, new Listener() {})) {
-      FutureTask<Result> run = new FutureTask<>(execution::run);
-      new Thread(run).start();
-      while (execution.summary().bytesSent() <= partBytes() + (1 << 20) && !run.isDone()) {
-        Thread.sleep(2);
-      }
-      execution.cancel();
-      assertThat(run.get().cancelled()).isTrue();
-    }
+    StoppedJob.runPast(partBytes() + (1 << 20), job);
     assertThat(site.names()).doesNotContain("t/large");
 
     Run rerun = cp(source.uri(""), site.uri("t")).exits(0);

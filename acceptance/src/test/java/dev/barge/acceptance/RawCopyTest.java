@@ -4,10 +4,7 @@ import static dev.barge.acceptance.Zones.ALICES;
 import static dev.barge.acceptance.Zones.COMMON;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.barge.core.Execution;
 import dev.barge.core.Job;
-import dev.barge.core.Listener;
-import dev.barge.core.Result;
 import dev.barge.core.run.Bandwidth;
 import dev.barge.testkit.KeyServer;
 import java.io.IOException;
@@ -18,7 +15,6 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.concurrent.FutureTask;
 import org.apache.hadoop.crypto.key.KeyProvider;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hdfs.DistributedFileSystem;
@@ -148,15 +144,7 @@ class RawCopyTest extends SiteFixture {
             .settings(Map.of("barge.concurrency.max", "1"))
             .bandwidth(Bandwidth.ofBytesPerSecond(32 << 20))
             .build();
-    try (Execution execution = new Execution(job, new Listener() {})) {
-      FutureTask<Result> run = new FutureTask<>(execution::run);
-      new Thread(run).start();
-      while (execution.summary().bytesSent() <= 33 << 20 && !run.isDone()) {
-        Thread.sleep(2);
-      }
-      execution.cancel();
-      assertThat(run.get().cancelled()).isTrue();
-    }
+    StoppedJob.runPast(33 << 20, job);
 
     assertThat(cp(raw(source, ""), raw(target, "")).exits(0).count("bytesResumed")).isPositive();
 
