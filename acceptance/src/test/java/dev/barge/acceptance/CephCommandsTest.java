@@ -2,24 +2,14 @@ package dev.barge.acceptance;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.barge.testkit.CephServer;
 import dev.barge.testkit.S3Server;
 import java.io.IOException;
-import org.junit.jupiter.api.AutoClose;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
 class CephCommandsTest extends OtherServerContract {
-  @AutoClose private static CephServer server;
-
-  @BeforeAll
-  static void start() throws IOException {
-    server = CephServer.start(Servers.directory("ceph"));
-  }
-
   @Override
-  S3Server server() {
-    return server;
+  S3Server server() throws IOException {
+    return Servers.ceph();
   }
 
   @Test

@@ -16,10 +16,10 @@ abstract class OtherServerContract extends CommandContract {
   static final List<String> ODD_KEYS =
       List.of("a\\b", "c//d", "e/./f", "g/../h", ".uploads/i", "j.versions/k");
 
-  abstract S3Server server();
+  abstract S3Server server() throws IOException;
 
   @Override
-  Site newSite() {
+  Site newSite() throws IOException {
     return new ServerSite(server(), "site-" + UUID.randomUUID());
   }
 

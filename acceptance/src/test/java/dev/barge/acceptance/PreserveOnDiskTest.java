@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -150,5 +151,28 @@ class PreserveOnDiskTest extends PreserveFixture {
 
     assertThat(site.names()).contains("dst/f");
     assertThat((int) Files.getAttribute(site.path("dst"), "unix:mode") & 0777).isEqualTo(0700);
+  }
+
+  @Test
+  void anIdKeepsItsNumberAndIsNotUpdatedForHavingANameHere() throws IOException {
+    LocalSite site = local();
+    site.with("src/high");
+    assumeTrue(Files.getAttribute(site.path(""), "unix:uid").equals(0), "only root gives away");
+    Files.setAttribute(site.path("src/high"), "unix:uid", Integer.parseUnsignedInt("4294967294"));
+    HdfsTree tree = new HdfsTree().put("t/d/f");
+    for (String name : List.of("t/d", "t/d/f")) {
+      tree.files.setOwner(tree.path(name), "1", "1");
+    }
+    String owners = "--preserve=owner,group";
+
+    cp(owners, site.uri("src"), tree.uri("t")).exits(0);
+    cp(owners, tree.uri("t"), site.uri("back")).exits(0);
+
+    assertThat(tree.status("t/high").getOwner()).isEqualTo("4294967294");
+    assertThat(Files.getAttribute(site.path("back/high"), "unix:uid"))
+        .isEqualTo(Files.getAttribute(site.path("src/high"), "unix:uid"));
+    assertThat(Files.getAttribute(site.path("back/d"), "unix:uid")).isEqualTo(1);
+    assertUpdated(
+        cp(owners, "--state-dir=" + scratch + "/new", tree.uri("t"), site.uri("back")), 0, 0);
   }
 }

@@ -356,4 +356,29 @@ class PreserveThroughBucketsTest extends PreserveFixture {
         .containsEntry("x-amz-meta-bargemode", "600");
     assertUpdated(cp(rerun), 0, 0);
   }
+
+  @Test
+  void whatNoRecordCouldRestoreFailsOnTheWayIn() throws IOException {
+    HdfsTree tree = new HdfsTree().put("src/owned").put("src/large");
+    tree.files.setOwner(tree.path("src/owned"), "a\tb", null);
+    tree.xattr("src/large", "user.a", "x".repeat(16_000));
+    Site bucket = bucket();
+
+    for (int again = 0; again < 2; again++) {
+      Run run = cp(ALL, tree.uri("src"), bucket.uri("t"));
+
+      assertFailsOn(run, "owned", "owner");
+      assertFailsOn(run, "large", "xattr");
+    }
+  }
+
+  @Test
+  void anUpdateToAReplicationThatTheClusterRefusesFailsByName() throws IOException {
+    FakeSite bucket = bucket();
+    put(bucket, "x/f", "bargereplication", "513");
+    HdfsTree tree = new HdfsTree();
+    cp(bucket.uri("x"), tree.uri("dst")).exits(0);
+
+    assertFailsOn(cp(ALL, bucket.uri("x"), tree.uri("dst")), "f", "replication");
+  }
 }

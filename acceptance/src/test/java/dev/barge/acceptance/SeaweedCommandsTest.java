@@ -4,26 +4,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.barge.testkit.NginxServer;
 import dev.barge.testkit.S3Server;
-import dev.barge.testkit.SeaweedServer;
 import java.io.IOException;
 import java.util.Map;
-import org.junit.jupiter.api.AutoClose;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class SeaweedCommandsTest extends OtherServerContract {
-  @AutoClose private static SeaweedServer server;
-
-  @BeforeAll
-  static void start() throws IOException {
-    server = SeaweedServer.start(Servers.directory("seaweed"));
-  }
-
   @Override
-  S3Server server() {
-    return server;
+  S3Server server() throws IOException {
+    return Servers.seaweed();
   }
 
   @ParameterizedTest
@@ -33,11 +23,11 @@ class SeaweedCommandsTest extends OtherServerContract {
     String location =
         "location / { proxy_pass %s; proxy_http_version 1.1; proxy_set_header Host $http_host; }";
     try (NginxServer proxy =
-        new NginxServer(scratch.resolve("nginx"), location.formatted(server.endpoint()))) {
+        new NginxServer(scratch.resolve("nginx"), location.formatted(server().endpoint()))) {
       String endpoint =
           "--dst-conf=fs.s3a.bucket.%s.endpoint=%s"
               .formatted(
-                  ((BucketSite) site).bucket, behindProxy ? proxy.url("") : server.endpoint());
+                  ((BucketSite) site).bucket, behindProxy ? proxy.url("") : server().endpoint());
       for (int skipped = 0; skipped < 2; skipped++) {
         Run run = cp(endpoint, source.uri(""), site.uri("t"));
 

@@ -1,7 +1,9 @@
 package dev.barge.acceptance;
 
+import dev.barge.testkit.CephServer;
 import dev.barge.testkit.HdfsCluster;
 import dev.barge.testkit.MinioServer;
+import dev.barge.testkit.SeaweedServer;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -17,6 +19,8 @@ final class Servers {
 
   private static HdfsCluster hdfs;
   private static MinioServer minio;
+  private static SeaweedServer seaweed;
+  private static CephServer ceph;
 
   private Servers() {}
 
@@ -49,6 +53,22 @@ final class Servers {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  /** Skips the calling test where SeaweedFS is not installed. */
+  static synchronized SeaweedServer seaweed() throws IOException {
+    if (seaweed == null) {
+      seaweed = SeaweedServer.start(directory("seaweed"));
+    }
+    return seaweed;
+  }
+
+  /** Skips the calling test where Ceph is not installed. */
+  static synchronized CephServer ceph() throws IOException {
+    if (ceph == null) {
+      ceph = CephServer.start(directory("ceph"));
+    }
+    return ceph;
   }
 
   /** Under the compiled tests, which every build clears. */

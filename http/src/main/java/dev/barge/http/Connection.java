@@ -14,6 +14,7 @@ import org.apache.hc.core5.http.Header;
 import org.apache.hc.core5.http.HttpException;
 import org.apache.hc.core5.http.config.Http1Config;
 import org.apache.hc.core5.http.impl.io.DefaultBHttpClientConnection;
+import org.apache.hc.core5.http.impl.io.DefaultHttpResponseParserFactory;
 import org.apache.hc.core5.http.impl.io.SocketHolder;
 import org.apache.hc.core5.http.message.BasicClassicHttpRequest;
 import org.jspecify.annotations.Nullable;
@@ -30,7 +31,12 @@ final class Connection extends DefaultBHttpClientConnection {
     super(
         LIMITS,
         StandardCharsets.UTF_8.newDecoder().onMalformedInput(CodingErrorAction.REPLACE),
-        StandardCharsets.UTF_8.newEncoder());
+        StandardCharsets.UTF_8.newEncoder(),
+        /* incomingContentStrategy= */ null,
+        /* outgoingContentStrategy= */ null,
+        /* requestWriterFactory= */ null,
+        // The default one has limits of its own, which an object with much metadata passes.
+        new DefaultHttpResponseParserFactory(LIMITS));
     this.channel = channel;
     bind(
         new SocketHolder(channel.socket()) {

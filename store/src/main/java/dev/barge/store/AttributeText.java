@@ -20,10 +20,11 @@ public final class AttributeText {
   /** No ACL, no extended attributes, or no erasure coding. */
   public static final String NONE = "none";
 
-  private static final int MAX_REPLICATION = 512;
-  private static final int CHECKSUM_CHUNK_BYTES = 512;
+  /** A NameNode has 48 bits for it. */
+  private static final long MAX_BLOCK_BYTES = (1L << 48) - 1;
+
   private static final Pattern NAME = Pattern.compile("(?:[\\w.@-]|%[0-9A-F]{2})++");
-  private static final Pattern TIME = Pattern.compile("0|-?[1-9]\\d{0,13}");
+  private static final Pattern NUMBER = Pattern.compile("0|-?[1-9]\\d{0,18}");
   private static final Pattern XATTR =
       Pattern.compile("((?:user|trusted|security|raw)\\.[^=]+)=([\\w-]*)");
   private static final Pattern ACL_ENTRY =
@@ -97,17 +98,25 @@ public final class AttributeText {
     return switch (attribute) {
       case OWNER, GROUP, EC -> isName(text);
       case MODE -> text.matches("[0-7]{4}");
-      case TIMES -> TIME.matcher(text).matches();
+      case TIMES -> isNumber(text, Long.MIN_VALUE, Long.MAX_VALUE);
       case ACL -> text.equals(NONE) || (isList(text, AttributeText::isAclEntry) && hasBase(text));
       case XATTR ->
           text.equals(NONE)
               || (isList(text, AttributeText::isXattr) && ofXattrs(xattrs(text)).equals(text));
-      case REPLICATION ->
-          text.matches("[1-9]\\d{0,2}") && Integer.parseInt(text) <= MAX_REPLICATION;
-      case BLOCKSIZE ->
-          text.matches("[1-9]\\d{0,13}") && Long.parseLong(text) % CHECKSUM_CHUNK_BYTES == 0;
       case CHECKSUM -> text.matches("CRC32C?/[1-9]\\d{0,8}");
+      case REPLICATION -> isNumber(text, 1, Short.MAX_VALUE);
+      case BLOCKSIZE -> isNumber(text, 1, MAX_BLOCK_BYTES);
     };
+  }
+
+  private static boolean isNumber(String text, long least, long most) {
+    try {
+      return NUMBER.matcher(text).matches()
+          && Long.parseLong(text) >= least
+          && Long.parseLong(text) <= most;
+    } catch (NumberFormatException tooLong) {
+      return false;
+    }
   }
 
   private static boolean isName(String text) {

@@ -262,6 +262,11 @@ public interface Store extends AutoCloseable {
     return entry;
   }
 
+  /** The owner and the group as numbers, where names stand for those. */
+  default Preserved numericIds(Entry entry) throws StoreException {
+    return Preserved.NONE;
+  }
+
   /** Like {@link #copy}, but the copy has the given attributes, and may replace its source. */
   default @Nullable Receipt copyAs(Store source, Entry file, NewFile copy) throws StoreException {
     return null;

@@ -40,8 +40,8 @@ class AttributeTextTest {
         "XATTR|user.a=AA,user.a=AQ",
         "XATTR|user.=AA",
         "REPLICATION|0",
-        "REPLICATION|513",
-        "BLOCKSIZE|1000",
+        "REPLICATION|32768",
+        "BLOCKSIZE|281474976710656",
         "EC|?"
       })
   void textThatBargeNeverWritesIsNotSound(Attribute attribute, String text) {

@@ -196,7 +196,8 @@ public final class DirectoryAttributes implements AutoCloseable {
       return;
     }
     Attributes before = listed == null ? Attributes.of(null) : reader.inTarget(listed);
-    boolean differs = !wanted.unmetBy(before.preserved()).isEmpty();
+    boolean differs =
+        listed == null || !preservation.unmet(wanted, listed, before.preserved()).isEmpty();
     boolean isUpdate = differs && listed != null;
     if (dryRun) {
       if (isUpdate) {

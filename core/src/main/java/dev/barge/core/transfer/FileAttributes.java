@@ -125,13 +125,13 @@ final class FileAttributes implements Serializable {
   }
 
   Set<Attribute> changes(Entry copy) throws StoreException {
-    return unmetBy(ofCopy(copy));
+    return unmetBy(copy, ofCopy(copy));
   }
 
   /** Between buckets, a record that the source no longer has would outlive it in the copy. */
-  private Set<Attribute> unmetBy(Attributes copy) throws StoreException {
+  private Set<Attribute> unmetBy(Entry file, Attributes copy) throws StoreException {
     Set<Attribute> unmet = EnumSet.noneOf(Attribute.class);
-    unmet.addAll(wanted().unmetBy(copy.preserved()));
+    unmet.addAll(preservation.unmet(wanted(), file, copy.preserved()));
     if (!source.store().traits().realDirectories() && !target.traits().realDirectories()) {
       Preserved recorded = copy.preserved().only(preservation.asked()).without(Attribute.TIMES);
       unmet.addAll(recorded.unmetBy(wanted()));
@@ -151,7 +151,7 @@ final class FileAttributes implements Serializable {
 
   /** Looks at the copy anew, once it should have been put right. */
   boolean areKeptBy(Entry copy) throws StoreException {
-    return unmetBy(preservation.inTarget(copy)).isEmpty();
+    return unmetBy(copy, preservation.inTarget(copy)).isEmpty();
   }
 
   Remedy remedy(Entry copy) throws StoreException {

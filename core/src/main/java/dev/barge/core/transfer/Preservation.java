@@ -14,6 +14,7 @@ import dev.barge.store.StoreException;
 import java.io.Serializable;
 import java.util.EnumSet;
 import java.util.LinkedHashSet;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 
@@ -153,6 +154,15 @@ public final class Preservation implements Serializable {
     return read(target, entry, asked);
   }
 
+  /** Those that a copy lacks. An id that has no name in the source may have one in the target. */
+  Set<Attribute> unmet(Preserved wanted, Entry copy, Preserved ofCopy) throws StoreException {
+    Set<Attribute> unmet = wanted.unmetBy(ofCopy);
+    if (unmet.contains(Attribute.OWNER) || unmet.contains(Attribute.GROUP)) {
+      unmet.retainAll(wanted.unmetBy(target.numericIds(copy)));
+    }
+    return unmet;
+  }
+
   Attributes read(Store store, Entry entry, Set<Attribute> attributes) throws StoreException {
     return lists(entry, attributes)
         ? Attributes.of(entry.access()).preserving(entry.listed())
@@ -166,6 +176,8 @@ public final class Preservation implements Serializable {
     Preserved values = read.preserved().only(needed);
     if (!source.store().traits().realDirectories()) {
       values = fromBucket(source, values.requireSound(source.uri()));
+    } else if (!target.traits().realDirectories()) {
+      requireRestorable(source, values.only(asked));
     }
     Integer mode = values.mode();
     String acl = values.get(Attribute.ACL);
@@ -184,6 +196,16 @@ public final class Preservation implements Serializable {
       requireHolder(source, values, mode & SET_GROUP_ID, Attribute.GROUP);
     }
     return values;
+  }
+
+  private static void requireRestorable(Item source, Preserved values) throws StoreException {
+    for (Map.Entry<Attribute, String> value : values.values().entrySet()) {
+      if (!AttributeText.isSound(value.getKey(), value.getValue())) {
+        throw value
+            .getKey()
+            .cannotKeep(source.uri(), "a bucket's record cannot hold " + value.getValue() + ".");
+      }
+    }
   }
 
   private Preserved fromBucket(Item source, Preserved recorded) {

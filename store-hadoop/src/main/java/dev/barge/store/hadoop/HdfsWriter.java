@@ -6,6 +6,7 @@ import dev.barge.store.Attribute;
 import dev.barge.store.AttributeText;
 import dev.barge.store.ByteRange;
 import dev.barge.store.Checksum;
+import dev.barge.store.FileTimes;
 import dev.barge.store.Names;
 import dev.barge.store.NewFile;
 import dev.barge.store.Payload;
@@ -273,6 +274,9 @@ final class HdfsWriter {
     Preserved preserved = file.attributes().preserved();
     long modified = wantedTime(file, written);
     if (!preserved.has(Attribute.TIMES) && modified != written.getModificationTime()) {
+      if (modified < 0) {
+        throw FileTimes.outOfRange(client.uri(file.path()), modified);
+      }
       try {
         attributes.of(file.path(), work).setTime(modified);
       } catch (StoreException e) {

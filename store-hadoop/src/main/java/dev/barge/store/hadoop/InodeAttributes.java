@@ -131,7 +131,8 @@ public final class InodeAttributes {
   /** The NameNode refuses some with a plain IOException, which elsewhere means "try again". */
   private StoreException refusal(Exception error) {
     StoreException failure = explain.apply(error);
-    return failure.kind() == Kind.UNAVAILABLE && failure.reason().contains("XAttr")
+    return failure.kind() == Kind.UNAVAILABLE
+            && failure.reason().matches("(?s).*(?:XAttr|replication factor).*")
         ? StoreException.invalid(failure.subject(), failure.reason())
         : failure;
   }
@@ -174,8 +175,9 @@ public final class InodeAttributes {
   }
 
   public void setTime(long millis) throws StoreException {
-    if (millis == UNCHANGED) {
-      throw StoreException.invalid(uri, "HDFS cannot be given this time.");
+    // A NameNode takes every one of these as "unchanged".
+    if (millis < 0) {
+      throw StoreException.invalid(uri, "Hadoop has no times before 1970.");
     }
     try {
       inode.setTime(millis);

@@ -3,9 +3,12 @@ package dev.barge.store.local;
 import dev.barge.store.Attribute;
 import dev.barge.store.AttributeChange;
 import dev.barge.store.AttributeText;
+import dev.barge.store.FileTimes;
 import dev.barge.store.Preserved;
 import dev.barge.store.StoreException;
 import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.lang.ProcessBuilder.Redirect;
 import java.nio.ByteBuffer;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
@@ -21,12 +24,15 @@ import java.nio.file.attribute.UserDefinedFileAttributeView;
 import java.nio.file.attribute.UserPrincipal;
 import java.nio.file.attribute.UserPrincipalLookupService;
 import java.nio.file.attribute.UserPrincipalNotFoundException;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /** Reads and sets one local file's or directory's attributes. A link is never followed. */
 final class LocalAttributes {
@@ -65,10 +71,10 @@ final class LocalAttributes {
     values.put(Attribute.MODE, AttributeText.ofMode(mode()));
     values.put(Attribute.TIMES, Long.toString(stat.lastModifiedTime().toMillis()));
     if (wanted.contains(Attribute.OWNER)) {
-      values.put(Attribute.OWNER, AttributeText.ofName(stat.owner().getName()));
+      values.put(Attribute.OWNER, text(stat.owner()));
     }
     if (wanted.contains(Attribute.GROUP)) {
-      values.put(Attribute.GROUP, AttributeText.ofName(stat.group().getName()));
+      values.put(Attribute.GROUP, text(stat.group()));
     }
     if (wanted.contains(Attribute.XATTR)) {
       try {
@@ -78,6 +84,29 @@ final class LocalAttributes {
       }
     }
     return Preserved.of(values);
+  }
+
+  /** The owner and the group as numbers. */
+  Preserved ids() throws IOException {
+    Map<String, Object> ids = Files.readAttributes(file, "unix:uid,gid", LinkOption.NOFOLLOW_LINKS);
+    return Preserved.of(
+        Map.of(
+            Attribute.OWNER, unsigned(String.valueOf(ids.get("uid"))),
+            Attribute.GROUP, unsigned(String.valueOf(ids.get("gid")))));
+  }
+
+  private static String text(UserPrincipal holder) {
+    return AttributeText.ofName(unsigned(holder.getName()));
+  }
+
+  /** Java names an id that has no name by its number, which from 2^31 on it takes as negative. */
+  private static String unsigned(String name) {
+    return name.matches("-\\d{1,10}") ? Integer.toUnsignedString((int) Long.parseLong(name)) : name;
+  }
+
+  private static String signed(String name) {
+    boolean isId = name.matches("[1-9]\\d{9}") && Long.parseLong(name) >> Integer.SIZE == 0;
+    return isId ? Integer.toString(Integer.parseUnsignedInt(name)) : name;
   }
 
   private int mode() throws IOException {
@@ -121,7 +150,7 @@ final class LocalAttributes {
             case OWNER -> setOwner(AttributeText.name(text));
             case GROUP -> setGroup(AttributeText.name(text));
             case MODE -> setMode(Objects.requireNonNull(values.mode()));
-            case TIMES -> setTime(Long.parseLong(text));
+            case TIMES -> setTime(Long.parseLong(text)) == Long.parseLong(text);
             case XATTR -> setXattrs(text);
             default -> false;
           };
@@ -141,13 +170,13 @@ final class LocalAttributes {
   }
 
   private boolean setOwner(String name) throws IOException {
-    UserPrincipal owner = names().lookupPrincipalByName(name);
+    UserPrincipal owner = names().lookupPrincipalByName(signed(name));
     posix.setOwner(owner);
     return posix.readAttributes().owner().equals(owner);
   }
 
   private boolean setGroup(String name) throws IOException {
-    GroupPrincipal group = names().lookupPrincipalByGroupName(name);
+    GroupPrincipal group = names().lookupPrincipalByGroupName(signed(name));
     posix.setGroup(group);
     return posix.readAttributes().group().equals(group);
   }
@@ -162,11 +191,56 @@ final class LocalAttributes {
     return mode() == mode;
   }
 
-  /** Returns whether the file system kept it to the millisecond. */
-  boolean setTime(long millis) throws IOException {
+  /** Sets a time that the job was not asked to preserve. */
+  void offerTime(long millis) throws IOException {
+    if (FileTimes.isOrdinary(millis)) {
+      trySetTime(millis);
+    } else {
+      FileTimes.setOrFail(uri, millis, this::trySetTime);
+    }
+  }
+
+  /** Some mounts let nobody set times, and that must not keep files out of them. */
+  private @Nullable Long trySetTime(long millis) throws InterruptedIOException {
+    try {
+      return setTime(millis);
+    } catch (InterruptedIOException e) {
+      throw e;
+    } catch (IOException e) {
+      return null;
+    }
+  }
+
+  /** Returns the time that the file then has. */
+  private long setTime(long millis) throws IOException {
     Files.getFileAttributeView(file, BasicFileAttributeView.class, LinkOption.NOFOLLOW_LINKS)
         .setTimes(FileTime.fromMillis(millis), null, null);
-    return modifiedMillis() == millis;
+    if (!LocalFiles.WINDOWS && isBeyondJava(millis) && modifiedMillis() != millis) {
+      touch(millis);
+    }
+    return modifiedMillis();
+  }
+
+  /** Java 17 turns a fraction of a second before 1970 into 0, and stops at the year 2262. */
+  private static boolean isBeyondJava(long millis) {
+    return millis < 0 || millis > TimeUnit.NANOSECONDS.toMillis(Long.MAX_VALUE);
+  }
+
+  private void touch(long millis) throws IOException {
+    Process touch =
+        new ProcessBuilder(
+                "touch", "-chm", "-d", Instant.ofEpochMilli(millis).toString(), file.toString())
+            .redirectOutput(Redirect.DISCARD)
+            .redirectError(Redirect.DISCARD)
+            .start();
+    try {
+      touch.waitFor();
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new InterruptedIOException();
+    } finally {
+      touch.destroy();
+    }
   }
 
   private long modifiedMillis() throws IOException {

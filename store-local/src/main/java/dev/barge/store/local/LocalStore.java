@@ -13,6 +13,7 @@ import dev.barge.store.NewFile;
 import dev.barge.store.Part;
 import dev.barge.store.Payload;
 import dev.barge.store.Precondition;
+import dev.barge.store.Preserved;
 import dev.barge.store.Receipt;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
@@ -220,6 +221,15 @@ final class LocalStore implements Store {
       throw StoreException.changed(uri);
     }
     return after;
+  }
+
+  @Override
+  public Preserved numericIds(Entry entry) throws StoreException {
+    try {
+      return attributesOf(entry).ids();
+    } catch (IOException e) {
+      throw LocalFiles.translate(uri(entry.path()), e);
+    }
   }
 
   private LocalAttributes attributesOf(Entry entry) {

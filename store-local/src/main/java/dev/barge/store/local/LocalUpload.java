@@ -223,12 +223,8 @@ final class LocalUpload implements Upload {
     Preserved preserved = file.attributes().preserved();
     if (!preserved.has(Attribute.TIMES)) {
       Long modified = file.attributes().modifiedMillis();
-      try {
-        // With no time to keep, a tick back is what lets the next edit show.
-        attributes.setTime(modified != null ? modified : describeWork().modifiedMillis() - 1);
-      } catch (IOException e) {
-        // Some mounts let nobody set times, and that must not keep files out of them.
-      }
+      // With no time to keep, a tick back is what lets the next edit show.
+      attributes.offerTime(modified != null ? modified : describeWork().modifiedMillis() - 1);
     }
     if (!preserved.isEmpty()) {
       attributes.apply(preserved);

@@ -1,5 +1,6 @@
 package dev.barge.store.s3;
 
+import dev.barge.http.HttpDates;
 import dev.barge.http.Response;
 import dev.barge.http.Route;
 import dev.barge.http.UrlText;
@@ -147,6 +148,13 @@ final class Bucket implements RemoteBucket {
           uri(key), problem + ". Change it at the source, or --exclude the file.");
     }
     Map<String, String> all = new HashMap<>(headers.of(attributes, isAmazon()));
+    if (!isFaithful()) {
+      all.putAll(FragileFields.header(uri(key), attributes.userMetadata()));
+    }
+    if (seaweed && HttpDates.millis(all.get("expires")) == 0) {
+      // It refuses one that is no date, which the metadata holds too.
+      all.remove("expires");
+    }
     all.putAll(options.creating(key));
     all.putAll(options.customerKey());
     return all;

@@ -32,7 +32,8 @@ record ObjectHeaders(String prefix) {
       Pattern.compile("(?:[A-Za-z0-9+/]{4})*(?:[A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)");
 
   Details details(Map<String, String> headers) {
-    Map<String, String> stored = MarkerType.expand(headers, prefix + "meta-");
+    Map<String, String> stored =
+        MarkerType.expand(FragileFields.restore(headers), prefix + "meta-");
     // OSS and COS add this to keep browsers from showing an object. It is not the object's own.
     if (headers.containsKey(prefix + "force-download")
         && "attachment".equals(headers.get("content-disposition"))) {

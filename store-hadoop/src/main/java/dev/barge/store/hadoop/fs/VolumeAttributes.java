@@ -4,6 +4,7 @@ import dev.barge.store.Access;
 import dev.barge.store.Attribute;
 import dev.barge.store.AttributeText;
 import dev.barge.store.Entry;
+import dev.barge.store.FileTimes;
 import dev.barge.store.Names;
 import dev.barge.store.NewFile;
 import dev.barge.store.Preserved;
@@ -100,10 +101,14 @@ final class VolumeAttributes {
   }
 
   private Entry keepTime(NewFile file, Entry written, long millis) throws IOException {
-    if (!trySetTime(file, written, millis)) {
+    if (!FileTimes.isOrdinary(millis)) {
+      FileTimes.setOrFail(
+          root + file.path(),
+          millis,
+          time -> trySetTime(file, written, time) ? present(written).modifiedMillis() : null);
+    } else if (!trySetTime(file, written, millis)) {
       return written;
-    }
-    if (Versions.namesInode(written)) {
+    } else if (Versions.namesInode(written)) {
       return Versions.ofInodeAt(written, millis);
     }
     Entry timed = present(written);
