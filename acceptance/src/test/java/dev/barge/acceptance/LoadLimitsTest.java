@@ -73,7 +73,7 @@ class LoadLimitsTest extends FakeS3Fixture {
                 "--dst-requests",
                 "5",
                 local("src"),
-                "s3://data/t")
+                "s3://data/t/")
             .exits(0);
     assertThat(run.count("bytesSent")).isEqualTo(24_000);
     assertThat(s3.requests().count()).isEqualTo(14);

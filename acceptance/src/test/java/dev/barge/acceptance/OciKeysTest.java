@@ -251,7 +251,7 @@ class OciKeysTest extends OciFixture {
     Settings settings = new Settings(Map.of(), values, environment, secrets).through(gate);
 
     try (Store store = Providers.ofScheme(location.scheme()).open(location, settings)) {
-      assertThat(store.stat("absent")).isNull();
+      assertThat(store.stat("absent/")).isNull();
     }
 
     assertThat(passed.get()).isEqualTo(cloud.requests().count()).isOne();

@@ -193,8 +193,13 @@ final class Passes implements AutoCloseable {
 
   /** The last checks before anything is written. */
   private void open(Placement placement) throws StoreException {
-    if (!books.isAccepted() && job.kind() != Job.Kind.COPY && !job.dryRun()) {
-      tidying.probeForOverlap(placement);
+    if (!books.isAccepted() && job.kind() != Job.Kind.COPY) {
+      if (!job.dryRun()) {
+        tidying.probeForOverlap(placement);
+      } else if (placement.target().traits().isRemote()) {
+        // The probe would be written and deleted.
+        context.progress.requested(0, 2);
+      }
     }
     Staging staging = course.staging();
     if (staging != null) {
