@@ -399,4 +399,12 @@ class AzureFaultsTest extends AzureFixture {
     assertCounts(run, 1, 0, 0);
     assertThat(run.count("bytesSent")).isEqualTo(BLOCKS.length);
   }
+
+  @Test
+  void aRefusalInBargesOwnWordsKeepsTheServersToo() throws IOException {
+    proxy.on("PUT", 1, (call, next) -> AzureProxy.Reply.error(412, "LeaseIdMissing"));
+
+    assertThat(cp(local().with("f").uri(""), azure.uri("t")).exits(1).err())
+        .contains("has a lease", "The server says: No.");
+  }
 }

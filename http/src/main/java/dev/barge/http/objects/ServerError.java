@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 public final class ServerError extends Exception {
   private static final long serialVersionUID = 1;
 
-  /** Amazon's longest name a role, an action, a key and a policy. */
+  /** Room for Amazon's denials, which name a role, an action, a key and a policy. */
   private static final int MAX_TEXT = 1000;
 
   private static final List<String> REQUEST_IDS =
@@ -29,12 +29,11 @@ public final class ServerError extends Exception {
   private final String text;
   private final Trouble trouble;
 
-  /** What the server said, to follow the cure. */
-  private String testimony = "";
+  private String requestId = "";
 
   private String right = "";
 
-  /** An error in Barge's own words, which are the cure if the trouble has none. */
+  /** For an error of which there is no reply to quote. */
   public ServerError(int status, String code, String text, Trouble trouble) {
     super(("HTTP " + status + " " + code).strip());
     this.status = status;
@@ -46,11 +45,14 @@ public final class ServerError extends Exception {
   /** Give only the reply's code and message: the rest can quote the request's secrets. */
   public ServerError(Response reply, String code, String message, Trouble trouble) {
     this(reply.status(), oneLine(reply, code), oneLine(reply, message), trouble);
-    String id =
-        REQUEST_IDS.stream().map(reply::header).filter(Objects::nonNull).findFirst().orElse("");
-    testimony =
-        (text.isEmpty() || trouble == Trouble.OTHER ? "" : " The server says: " + text + ".")
-            + (id.isEmpty() ? "" : " Request id: " + oneLine(reply, id) + ".");
+    requestId =
+        oneLine(
+            reply,
+            REQUEST_IDS.stream()
+                .map(reply::header)
+                .filter(Objects::nonNull)
+                .findFirst()
+                .orElse(""));
   }
 
   private static String oneLine(Response reply, String text) {
@@ -108,10 +110,7 @@ public final class ServerError extends Exception {
     if (trouble == Trouble.CHANGED) {
       return StoreException.changed(uri);
     }
-    String cure =
-        trouble == Trouble.OTHER && !text.isEmpty()
-            ? StoreException.summary(new Exception(text)) + "."
-            : trouble.cure;
+    String cure = trouble == Trouble.OTHER && !text.isEmpty() ? text + "." : trouble.cure;
     return explain(uri, trouble.kind, trouble.cause, cure);
   }
 
@@ -120,7 +119,9 @@ public final class ServerError extends Exception {
     // Other statuses are about the login, or about the account as a whole.
     boolean lacksRight = trouble == Trouble.DENIED && (status == 403 || status == 404);
     String takes = lacksRight && !right.isEmpty() ? "The request takes " + right + ". " : "";
-    String reason = cause + " (" + getMessage() + "). " + takes + cure + testimony;
+    String says = cure.contains(text) ? "" : " The server says: " + text + ".";
+    String id = requestId.isEmpty() ? "" : " Request id: " + requestId + ".";
+    String reason = cause + " (" + getMessage() + "). " + takes + cure + says + id;
     return lacksRight
         ? StoreException.forbidden(uri, reason, this)
         : new StoreException(kind, uri, reason, this);

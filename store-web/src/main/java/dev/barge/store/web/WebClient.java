@@ -151,8 +151,9 @@ final class WebClient implements AutoCloseable {
   /** Closes a reply that is an error, and explains it. */
   static StoreException refusal(Url url, Response response) {
     response.close();
+    Trouble trouble = Trouble.ofStatus(response.status());
     return new ServerError(
-            response.status(), "", "Check the URL", Trouble.ofStatus(response.status()))
+            response.status(), "", trouble == Trouble.OTHER ? "Check the URL" : "", trouble)
         .explain(url.shown());
   }
 
