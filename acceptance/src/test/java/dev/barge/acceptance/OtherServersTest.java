@@ -66,7 +66,7 @@ class OtherServersTest extends CloudFixture {
     Run run = mirror(source.uri(""), site.uri("t"));
 
     assertThat(site.tree("t/").values()).containsExactly("text");
-    assertThat(run.exits(1).err()).contains("another Unicode spelling");
+    assertThat(run.exits(1).err()).contains("another spelling");
   }
 
   @Test
@@ -80,7 +80,7 @@ class OtherServersTest extends CloudFixture {
     Run run = cp(source.uri(COMPOSED), site.uri("t/"));
 
     assertThat(site.tree("t/")).isEqualTo(Map.of(DECOMPOSED, DECOMPOSED));
-    assertThat(run.err()).contains("another Unicode spelling");
+    assertThat(run.err()).contains("another spelling");
   }
 
   @ParameterizedTest

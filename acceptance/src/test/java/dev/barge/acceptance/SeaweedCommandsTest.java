@@ -50,4 +50,25 @@ class SeaweedCommandsTest extends OtherServerContract {
     assertThat(run.err()).contains("needs this name for a directory");
     assertThat(site.leaves("t/")).containsExactly("a/b");
   }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"d\\e/f", "d//e/f", "d/./e/f", "d\\e", "d//e"})
+  void anotherSpellingOfAKeyIsNeverMovedOntoIt(String spelling) throws IOException {
+    site.with("d/e/f");
+
+    Run run = mv(site.uri(spelling), site.uri(spelling.endsWith("f") ? "d/e/f" : "d/"));
+
+    assertThat(site.tree("")).isEqualTo(Map.of("d/e/f", "d/e/f"));
+    assertThat(run.exit()).isNotZero();
+  }
+
+  @Test
+  void aFileTakesThePlaceOfADirectoryInAMirror() throws IOException {
+    Site source = local().with("a");
+    site.with("t/a/deep/f");
+
+    assertCounts(mirror(source.uri(""), site.uri("t")), 1, 0, 0);
+
+    assertThat(site.tree("t/")).isEqualTo(source.tree(""));
+  }
 }

@@ -286,8 +286,6 @@ abstract class StoreContract extends SiteFixture {
             "cafe\u0301",
             "\ud83d\ude00",
             "<'\">");
-    // A job has listed its target by now, and so knows the server.
-    drain(store.children(root));
     refusedNames().forEach(name -> assertThat(store.nameProblem(root, name)).isNotNull());
     names = names.stream().filter(name -> !refusedNames().contains(name)).toList();
     for (String name : names) {

@@ -73,7 +73,7 @@ final class ListCommand {
     String time =
         entry.modifiedMillis() == 0
             ? null
-            : Instant.ofEpochSecond(entry.modifiedMillis() / 1000).toString();
+            : Instant.ofEpochSecond(Math.floorDiv(entry.modifiedMillis(), 1000)).toString();
     if (options.json()) {
       console.printJson(
           out -> {

@@ -1,5 +1,6 @@
 package dev.barge.testkit;
 
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -39,11 +40,15 @@ public final class SeaweedServer extends S3Server {
                 "-s3.port.iceberg=0",
                 // A socket's whole path would be too long.
                 "-s3.localSocket=s3.sock",
-                "-filer.localSocket=filer.sock",
-                "-s3.port.grpc=" + freePort()));
+                "-filer.localSocket=filer.sock"));
     for (String service : List.of("master", "volume", "filer")) {
       command.add("-" + service + ".port=" + freePort());
-      command.add("-" + service + ".port.grpc=" + freePort());
+    }
+    for (String service : List.of("master", "volume", "filer", "s3")) {
+      int port = freePort();
+      command.add("-" + service + ".port.grpc=" + port);
+      // No option moves this socket, which a killed server leaves behind.
+      new File("/tmp/seaweedfs-" + service + "-grpc-" + port + ".sock").deleteOnExit();
     }
     Map<String, String> environment =
         Map.of(

@@ -330,6 +330,11 @@ public final class EscapedStore implements Store {
   }
 
   @Override
+  public Preserved numericIds(Entry entry) throws StoreException {
+    return under.numericIds(stored(entry));
+  }
+
+  @Override
   public void requireRoom(String path, Attributes attributes) throws StoreException {
     under.requireRoom(stored(path), attributes);
   }

@@ -57,10 +57,8 @@ public abstract class ObjectStore implements Store {
     return true;
   }
 
-  /**
-   * Whether keys that Unicode counts as equal may name one object, as far as replies so far tell.
-   */
-  protected boolean foldsUnicode() {
+  /** Whether the server may answer for this key with an object whose key is spelled otherwise. */
+  protected boolean mayRespell(String key) {
     return false;
   }
 
@@ -148,14 +146,11 @@ public abstract class ObjectStore implements Store {
 
   private @Nullable Entry named(String key) throws StoreException {
     Entry found = find(key);
-    if (found != null
-        && foldsUnicode()
-        && Names.utf8Length(key) > key.length()
-        && isUnlisted(key)) {
+    if (found != null && mayRespell(key) && isUnlisted(key)) {
       throw new StoreException(
           StoreException.Kind.CONFLICT,
           uri(key),
-          "the bucket has this name in another Unicode spelling, and takes the two for one. Rename or delete one of them.");
+          "the bucket has this name in another spelling, and takes the two for one. Rename or delete one of them.");
     }
     return found;
   }

@@ -41,6 +41,7 @@ final class Bucket implements RemoteBucket {
   private volatile boolean recentMinio;
   private volatile boolean amazon;
   private volatile boolean seaweed;
+  private volatile boolean replied;
   private volatile boolean cloudflare;
 
   /** The last way by which a request succeeded. */
@@ -98,6 +99,18 @@ final class Bucket implements RemoteBucket {
   /** By its address, or as far as its replies so far tell. */
   boolean isAmazon() {
     return amazon || endpoint().followsRegion();
+  }
+
+  /** Asks which server it is, if no reply has told yet, as in a worker. */
+  Bucket met() {
+    if (!replied && !isFaithful()) {
+      try {
+        call(Request.bucket("HEAD", ""));
+      } catch (StoreException refusal) {
+        // A refusal names the server too, and an outage shows again in the next request.
+      }
+    }
+    return this;
   }
 
   boolean isSeaweed() {
@@ -240,6 +253,7 @@ final class Bucket implements RemoteBucket {
   }
 
   private void noteServer(Response response) {
+    replied = true;
     String server = response.header("server");
     minio = "MinIO".equals(server);
     recentMinio = minio && response.header("x-ratelimit-limit") != null;

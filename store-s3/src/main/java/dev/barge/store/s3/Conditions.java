@@ -91,7 +91,17 @@ final class Conditions {
       throws StoreException {
     boolean freed =
         operation != Operation.DELETE && precondition.applies() && withdrawn.contains(key);
-    T result = send(operation, key, freed ? Precondition.ABSENT : precondition, write);
+    Precondition expected = freed ? Precondition.ABSENT : precondition;
+    T result;
+    try {
+      result = send(operation, key, expected, write);
+    } catch (StoreException e) {
+      boolean taken = e.kind() == Kind.PRECONDITION_FAILED && expected.equals(Precondition.ABSENT);
+      if (!taken || !new HollowDirectories(bucket).remove(key + "/")) {
+        throw e;
+      }
+      result = send(operation, key, expected, write);
+    }
     withdrawn.remove(key);
     return result;
   }

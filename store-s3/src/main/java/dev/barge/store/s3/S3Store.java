@@ -126,10 +126,11 @@ final class S3Store extends ObjectStore {
     return profile.listing().page(bucket, request);
   }
 
-  /** R2 does. */
+  /** R2 folds Unicode, and a server over a tree of files tidies paths. */
   @Override
-  protected boolean foldsUnicode() {
-    return bucket.isCloudflare();
+  protected boolean mayRespell(String key) {
+    return (bucket.isCloudflare() && Names.utf8Length(key) > key.length())
+        || (!bucket.isFaithful() && TreeKeys.problem(key) != null);
   }
 
   @Override
@@ -138,14 +139,26 @@ final class S3Store extends ObjectStore {
   }
 
   @Override
+  public @Nullable Entry stat(String path) throws StoreException {
+    Entry found = super.stat(path);
+    boolean isDirectory = found != null && found.isDirectory() && !path.isEmpty();
+    return isDirectory && new HollowDirectories(bucket).isHollow(Names.asDirectory(path))
+        ? null
+        : found;
+  }
+
+  @Override
   public @Nullable String nameProblem(String directory, String name) {
     String key = directory + name;
     if (key.isEmpty()) {
       return "a key in " + profile.name() + " cannot be empty";
     }
-    return Names.utf8Length(key) > profile.maxKeyBytes()
-        ? "a key in " + profile.name() + " is at most " + profile.maxKeyBytes() + " bytes long"
-        : bucket.isSeaweed() ? TreeKeys.problem(key) : bucket.service().keyProblem(key);
+    if (Names.utf8Length(key) > profile.maxKeyBytes()) {
+      return "a key in " + profile.name() + " is at most " + profile.maxKeyBytes() + " bytes long";
+    }
+    // A name that ends in a slash has an empty last component.
+    String inTree = TreeKeys.problem(key.endsWith("/") ? key + "/" : key);
+    return inTree != null && bucket.met().isSeaweed() ? inTree : bucket.service().keyProblem(key);
   }
 
   @Override

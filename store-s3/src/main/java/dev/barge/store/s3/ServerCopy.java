@@ -53,7 +53,8 @@ final class ServerCopy {
       Precondition precondition)
       throws StoreException {
     boolean ontoItself = from.path().equals(key) && source.identity().equals(bucket.identity());
-    if (objectsUnsupported || (ontoItself && !survivesCopyOntoItself(from))) {
+    // Ceph 19 before 19.2.2 reports success, and later discards the bytes as garbage.
+    if (objectsUnsupported || (ontoItself && !bucket.met().isFaithful())) {
       return null;
     }
 
@@ -97,15 +98,6 @@ final class ServerCopy {
       return new Receipt(Verification.SERVER_COPY, version);
     }
     return compareStored(source, from, key, version);
-  }
-
-  /** Ceph 19 before 19.2.2 reports success, and later discards the object's bytes as garbage. */
-  private boolean survivesCopyOntoItself(Entry object) throws StoreException {
-    if (!bucket.isFaithful()) {
-      // A worker may have had no reply yet to know the server by.
-      reader.head(object.path(), object);
-    }
-    return bucket.isFaithful();
   }
 
   private Copied send(Request copy) throws StoreException {

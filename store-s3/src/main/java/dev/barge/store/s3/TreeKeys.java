@@ -45,7 +45,7 @@ final class TreeKeys {
     this.bucket = bucket;
   }
 
-  /** For a server that is known to be of this kind. */
+  /** What such a server would do to the key, or null. */
   static @Nullable String problem(String key) {
     return shapesOf(key).stream().map(Shape::problem).findFirst().orElse(null);
   }

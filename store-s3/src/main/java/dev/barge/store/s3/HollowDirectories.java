@@ -1,0 +1,50 @@
+package dev.barge.store.s3;
+
+import dev.barge.http.objects.Page;
+import dev.barge.http.objects.PageRequest;
+import dev.barge.http.objects.Request;
+import dev.barge.store.Entry;
+import dev.barge.store.StoreException;
+import java.util.ArrayList;
+import java.util.List;
+
+/** In SeaweedFS a directory holds its name for minutes after its last key has gone. */
+record HollowDirectories(Bucket bucket) {
+  private static final int PAGE_KEYS = 100;
+
+  /** Whether it has no key, not even a marker. */
+  boolean isHollow(String directory) throws StoreException {
+    return bucket.isSeaweed() && collect(directory, new ArrayList<>());
+  }
+
+  /** False if it is not hollow. The server deletes no directory that has got a key meanwhile. */
+  boolean remove(String directory) throws StoreException {
+    List<String> deepestFirst = new ArrayList<>();
+    if (!bucket.isSeaweed() || !collect(directory, deepestFirst)) {
+      return false;
+    }
+    for (String hollow : deepestFirst) {
+      bucket.call(Request.object("DELETE", hollow));
+    }
+    return true;
+  }
+
+  /** Stops with false at the first key. */
+  private boolean collect(String directory, List<String> hollows) throws StoreException {
+    String token = null;
+    do {
+      PageRequest level = new PageRequest(directory, true, PAGE_KEYS, "", token);
+      Page page = bucket.service().profile().listing().page(bucket, level);
+      for (Entry entry : page.entries()) {
+        if (!entry.isDirectory()
+            || entry.path().equals(directory)
+            || !collect(entry.path(), hollows)) {
+          return false;
+        }
+      }
+      token = page.nextToken();
+    } while (token != null);
+    hollows.add(directory);
+    return true;
+  }
+}
