@@ -40,17 +40,6 @@ class SeaweedCommandsTest extends OtherServerContract {
     assertThat(site.tree("")).isEqualTo(Map.of("t/a/b", "a/b"));
   }
 
-  @Test
-  void aKeyWithOthersBelowItFailsByName() throws IOException {
-    Site source = bucket().with("a", "a/b");
-
-    Run run = cp(source.uri(""), site.uri("t"));
-
-    assertCounts(run, 1, 0, 1);
-    assertThat(run.err()).contains("needs this name for a directory");
-    assertThat(site.leaves("t/")).containsExactly("a/b");
-  }
-
   @ParameterizedTest
   @ValueSource(strings = {"d\\e/f", "d//e/f", "d/./e/f", "d\\e", "d//e"})
   void anotherSpellingOfAKeyIsNeverMovedOntoIt(String spelling) throws IOException {

@@ -112,9 +112,10 @@ final class S3Store extends ObjectStore {
     return bucket.isSeaweed() ? Scan.UNSORTED : bucket.isMinio() ? Scan.AT_ONCE : Scan.IN_RANGES;
   }
 
+  /** MinIO takes both a and a/b, and then leaves the second out of its listings. */
   @Override
   public boolean directoriesTakeNames() {
-    return bucket.isSeaweed();
+    return bucket.isSeaweed() || bucket.isMinio();
   }
 
   @Override
@@ -130,7 +131,7 @@ final class S3Store extends ObjectStore {
   @Override
   protected boolean mayRespell(String key) {
     return (bucket.isCloudflare() && Names.utf8Length(key) > key.length())
-        || (!bucket.isFaithful() && TreeKeys.problem(key) != null);
+        || ((bucket.isMinio() || !bucket.isFaithful()) && TreeKeys.problem(key) != null);
   }
 
   @Override
@@ -155,6 +156,9 @@ final class S3Store extends ObjectStore {
     }
     if (Names.utf8Length(key) > profile.maxKeyBytes()) {
       return "a key in " + profile.name() + " is at most " + profile.maxKeyBytes() + " bytes long";
+    }
+    if (key.startsWith("/") && bucket.met().isMinio()) {
+      return "MinIO drops a slash at the start of a key";
     }
     // A name that ends in a slash has an empty last component.
     String inTree = TreeKeys.problem(key.endsWith("/") ? key + "/" : key);

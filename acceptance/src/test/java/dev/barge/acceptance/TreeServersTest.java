@@ -1,0 +1,45 @@
+package dev.barge.acceptance;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.util.Map;
+import java.util.UUID;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/**
+ * MinIO and SeaweedFS keep objects in a tree of files, and accept keys that it has no place for.
+ */
+class TreeServersTest extends SiteFixture {
+  private Site bucketIn(String server) throws IOException {
+    return adopt(
+        new ServerSite(
+            server.equals("minio") ? Servers.minio() : Servers.seaweed(),
+            "site-" + UUID.randomUUID()));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"minio", "seaweed"})
+  void aKeyWithOthersBelowItFailsByName(String server) throws IOException {
+    Site target = bucketIn(server);
+
+    Run run = cp(bucket().with("a", "a/b").uri(""), target.uri("t"));
+
+    assertCounts(run, 1, 0, 1);
+    assertThat(run.err()).contains("needs this name for a directory");
+    assertThat(target.leaves("t/")).containsExactly("a/b");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"minio", "seaweed"})
+  void aLeadingSlashIsNeverDropped(String server) throws IOException {
+    Site target = bucketIn(server).with("f");
+
+    mv(target.uri("/f"), target.uri("f"));
+    Run run = cp(bucket().with("/g").uri(""), target.uri(""));
+
+    assertThat(target.tree("")).isEqualTo(Map.of("f", "f"));
+    assertCounts(run, 0, 0, 1);
+  }
+}
