@@ -15,6 +15,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.UUID;
@@ -188,7 +189,17 @@ class AttributeEdgesTest extends SiteFixture {
   @ParameterizedTest
   @ValueSource(strings = {"LOCAL", "HDFS", "webhdfs", "viewfs", "MINIO"})
   void timesWithNoOption(String kind) throws IOException {
-    assertKeptOrNamed(times(), target(kind));
+    Set<String> failed = assertKeptOrNamed(times(), target(kind));
+
+    switch (kind) {
+      case "LOCAL" ->
+          assertThat(failed)
+              .doesNotContain("ms-1", "ms0", "year1902")
+              .contains("ms" + Long.MAX_VALUE);
+      case "MINIO" -> assertThat(failed).isEmpty();
+      default ->
+          assertThat(failed).containsOnly("ms-1", "ms-1000", "ms-1001", "year1601", "year1902");
+    }
   }
 
   @ParameterizedTest
@@ -196,7 +207,8 @@ class AttributeEdgesTest extends SiteFixture {
   void preservedValues(String kind) throws IOException {
     preserve = "--preserve";
     Map<String, Edge> edges = preserved();
-    if (buckets().anyMatch(kind::equals)) {
+    boolean isBucket = buckets().anyMatch(kind::equals);
+    if (isBucket) {
       // A bucket only passes the text on, so the longest of each kind stands for the rest.
       Map<String, Edge> longest = new HashMap<>();
       edges
@@ -215,7 +227,11 @@ class AttributeEdgesTest extends SiteFixture {
     if (!kind.equals("LOCAL")) {
       edges.putAll(layouts());
     }
-    assertKeptOrNamed(edges, target(kind));
+
+    Set<String> failed = assertKeptOrNamed(edges, target(kind));
+
+    assertThat(failed).doesNotContain("ms0", "replication512", "blocksize512");
+    assertThat(failed.isEmpty()).isEqualTo(isBucket);
   }
 
   @ParameterizedTest
@@ -226,10 +242,13 @@ class AttributeEdgesTest extends SiteFixture {
       // These have no tags at all.
       edges.values().removeIf(edge -> edge.headers().containsKey(TAGGING));
     }
-    assertKeptOrNamed(edges, target(kind));
+
+    assertThat(assertKeptOrNamed(edges, target(kind)))
+        .doesNotContain("emptyValue", "fullTags", "manyFields");
   }
 
-  private void assertKeptOrNamed(Map<String, Edge> edges, String target) throws IOException {
+  /** Returns the names that failed. */
+  private Set<String> assertKeptOrNamed(Map<String, Edge> edges, String target) throws IOException {
     FakeSite source = bucket();
     edges.forEach(
         (name, edge) ->
@@ -244,7 +263,7 @@ class AttributeEdgesTest extends SiteFixture {
     failures.forEach(
         (name, error) ->
             softly
-                .assertThat(error)
+                .assertThat(error.replace(name, ""))
                 .as(name)
                 .containsPattern("(?i)" + edges.get(name).word())
                 .doesNotContain("damaged", "bug"));
@@ -286,6 +305,7 @@ class AttributeEdgesTest extends SiteFixture {
         .containsAll(failures.keySet())
         .allMatch(name -> name.endsWith("/") || failures.containsKey(name));
     softly.assertAll();
+    return failures.keySet();
   }
 
   private static String[] words(String... words) {

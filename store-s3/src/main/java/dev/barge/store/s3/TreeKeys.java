@@ -7,12 +7,12 @@ import dev.barge.store.Attributes;
 import dev.barge.store.Entry;
 import dev.barge.store.Names;
 import dev.barge.store.StoreException;
+import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,22 +20,25 @@ import org.jspecify.annotations.Nullable;
  * another name or leaves out of listings.
  */
 final class TreeKeys {
+  /** Stands for the end of a key. */
+  private static final String END = "\0";
+
   private static final List<Shape> SHAPES =
       List.of(
-          new Shape("a backslash", "\\\\", "a\\b"),
-          new Shape("an empty path component", "(?:^|/)/", "a//b"),
-          new Shape("a \".\" or \"..\" path component", "(?:^|/)\\.\\.?(?:/|\\z)", "a/./b"),
-          new Shape("a directory named .uploads", "(?:^|/)\\.uploads/", ".uploads/b"),
-          new Shape("a directory whose name ends in .versions", "\\.versions/", "a.versions/b"));
+          new Shape("a backslash", "a\\b", List.of("\\")),
+          new Shape("an empty path component", "a//b", List.of("//")),
+          new Shape(
+              "a \".\" or \"..\" path component",
+              "a/./b",
+              List.of("/./", "/../", "/." + END, "/.." + END)),
+          new Shape("a directory named .uploads", ".uploads/b", List.of("/.uploads/")),
+          new Shape(
+              "a directory whose name ends in .versions", "a.versions/b", List.of(".versions/")));
 
   private final Bucket bucket;
   private final Map<Shape, Boolean> kept = new ConcurrentHashMap<>();
 
-  private record Shape(String description, Pattern pattern, String sample) {
-    Shape(String description, String regex, String sample) {
-      this(description, Pattern.compile(regex), sample);
-    }
-
+  private record Shape(String description, String sample, List<String> signs) {
     String problem() {
       return "the server renames or hides a key with " + description;
     }
@@ -47,7 +50,8 @@ final class TreeKeys {
 
   /** What such a server would do to the key, or null. */
   static @Nullable String problem(String key) {
-    return shapesOf(key).stream().map(Shape::problem).findFirst().orElse(null);
+    List<Shape> shapes = shapesOf(key);
+    return shapes.isEmpty() ? null : shapes.get(0).problem();
   }
 
   /** A proxy may hide the server's name, so an unknown one is tried once with each shape. */
@@ -66,8 +70,18 @@ final class TreeKeys {
     }
   }
 
+  /** Every planned name comes by here, so it takes no regular expression. */
   private static List<Shape> shapesOf(String key) {
-    return SHAPES.stream().filter(shape -> shape.pattern().matcher(key).find()).toList();
+    String text = "/" + key + END;
+    List<Shape> shapes = new ArrayList<>();
+    for (Shape shape : SHAPES) {
+      for (String sign : shape.signs()) {
+        if (text.contains(sign)) {
+          shapes.add(shape);
+        }
+      }
+    }
+    return shapes;
   }
 
   private static String plainParent(String key) {
