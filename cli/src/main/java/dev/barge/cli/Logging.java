@@ -9,6 +9,8 @@ final class Logging {
    */
   static void configure(boolean verbose) {
     System.setProperty("org.slf4j.simpleLogger.defaultLogLevel", verbose ? "warn" : "off");
+    // Both sides open their stores at once, and SLF4J warns if one logs while the other starts it.
+    System.setProperty("slf4j.internal.verbosity", "ERROR");
     System.setProperty("org.slf4j.simpleLogger.log.org.apache.hadoop.util.NativeCodeLoader", "off");
   }
 }
