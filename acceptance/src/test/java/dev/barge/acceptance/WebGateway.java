@@ -15,6 +15,8 @@ import java.net.URI;
 import java.net.URLDecoder;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.UnaryOperator;
 
@@ -46,6 +48,14 @@ final class WebGateway implements AutoCloseable {
   volatile UnaryOperator<String> location = UnaryOperator.identity();
 
   private final HttpServer server;
+  private final Queue<Change> changes = new ConcurrentLinkedQueue<>();
+
+  /** What another client does. */
+  interface Action {
+    void run() throws IOException;
+  }
+
+  private record Change(String before, Action action) {}
 
   WebGateway() throws IOException {
     server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
@@ -57,9 +67,19 @@ final class WebGateway implements AutoCloseable {
     return "127.0.0.1:" + server.getAddress().getPort();
   }
 
+  /**
+   * Acts once, after the changes given earlier, just before a request whose query has this text.
+   */
+  void before(String text, Action action) {
+    changes.add(new Change(text, action));
+  }
+
   private void serve(HttpExchange exchange) throws IOException {
     String asked = exchange.getRequestURI().getRawQuery();
     queries.add(asked);
+    if (!changes.isEmpty() && asked.contains(changes.element().before())) {
+      changes.remove().action().run();
+    }
     String op = asked.replaceFirst("op=(\\w+).*", "$1");
     String path =
         decodesTwice.contains(exchange.getRequestMethod())

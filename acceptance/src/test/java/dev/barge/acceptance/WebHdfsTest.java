@@ -8,6 +8,7 @@ import dev.barge.store.Download;
 import dev.barge.store.Entry;
 import dev.barge.store.Store;
 import dev.barge.testkit.FaultProxy;
+import dev.barge.testkit.HdfsRouter.Release;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -306,6 +307,43 @@ class WebHdfsTest extends SiteFixture {
             live.replace("=", " = ") + ", from the command line", gateway.authority() + " answers");
     assertThat(barge().run("doctor", "-Dbarge.attempts=1", "webhdfs://127.0.0.1:1/").exits(1).out())
         .contains("FAIL  connection");
+  }
+
+  @Test
+  void anOlderServerListsADirectoryWhoseFilesComeAndGo() throws IOException {
+    hdfs.with("goes", "stays");
+    gateway.unknown = List.of("LISTSTATUS_BATCH", "GETFILELINKSTATUS");
+    gateway.before(
+        "op=LISTSTATUS&",
+        () ->
+            Servers.hdfs()
+                .fileSystem()
+                .delete(new org.apache.hadoop.fs.Path(hdfs.absolute("goes")), false));
+    gateway.before("op=GETFILESTATUS&", () -> hdfs.with("comes"));
+
+    assertThat(ls(web("")).exits(0).out()).contains("comes", "stays").doesNotContain("goes");
+  }
+
+  @Test
+  void aChangeBetweenPagesIsNotTakenForADroppedName() throws IOException {
+    HdfsSite paged = Federation.part(Federation.site(Release.V3_4, "single"), 0);
+    // One entry remains after the first page, which is what HttpFS always says.
+    paged.with("", serialNames("f", Federation.PAGE)).with("goes");
+    gateway.port = Federation.subcluster(0).cluster().getNameNode().getHttpAddress().getPort();
+    gateway.before(
+        "startafter=f",
+        () -> {
+          Federation.subcluster(0)
+              .fileSystem()
+              .delete(new org.apache.hadoop.fs.Path(paged.absolute("goes")), false);
+          paged.with("comes");
+        });
+
+    Run run = ls("webhdfs://" + gateway.authority() + paged.absolute(""));
+
+    assertThat(run.exits(0).out())
+        .contains(serialNames("f", Federation.PAGE))
+        .doesNotContain("goes");
   }
 
   @Test

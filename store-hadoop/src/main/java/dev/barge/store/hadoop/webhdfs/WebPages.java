@@ -26,9 +26,14 @@ final class WebPages implements Volume.Pages {
   private final String directory;
   private final PageChain chain = new PageChain();
   private @Nullable String after = "";
-  private long childrenAtFirst;
+  private Count atFirst = Count.UNKNOWN;
   private long listed;
   private long directories;
+
+  /** A directory's number of entries. Its time shows a change that leaves the number as it was. */
+  private record Count(long children, @Nullable String modified) {
+    static final Count UNKNOWN = new Count(0, null);
+  }
 
   WebPages(WebClient client, String directory) {
     this.client = client;
@@ -52,9 +57,9 @@ final class WebPages implements Volume.Pages {
       if (!start.isEmpty()) {
         throw e;
       }
-      long children = childCount(path);
+      Count before = count(path);
       List<Entry> all = entries(whole(path));
-      requireAll(path, children, all.size(), all.stream().filter(Entry::isDirectory).count());
+      requireAll(path, before, all.size(), all.stream().filter(Entry::isDirectory).count());
       after = null;
       return all;
     }
@@ -68,14 +73,14 @@ final class WebPages implements Volume.Pages {
     }
     // HttpFS, which may have a router behind it, says 1 for any number.
     if (start.isEmpty() && remaining == 1) {
-      childrenAtFirst = childCount(path);
+      atFirst = count(path);
     }
     long listedNow = listed + page.size();
     long directoriesNow = directories + page.stream().filter(Entry::isDirectory).count();
     if (more) {
       chain.add(directory, page, last);
     } else {
-      requireAll(path, childrenAtFirst, listedNow, directoriesNow);
+      requireAll(path, atFirst, listedNow, directoriesNow);
     }
     listed = listedNow;
     directories = directoriesNow;
@@ -83,31 +88,35 @@ final class WebPages implements Volume.Pages {
     return page;
   }
 
-  /** 0 if the server does not tell. */
-  private long childCount(String path) throws IOException {
+  private Count count(String path) throws IOException {
     Json status = client.json(Request.of("GET", "GETFILESTATUS", path)).object("FileStatus");
-    return Long.parseLong(Objects.toString(status.text("childrenNum"), "0"));
+    return new Count(
+        Long.parseLong(Objects.toString(status.text("childrenNum"), "0")),
+        status.text("modificationTime"));
   }
 
   /** Only the directory's own count shows what {@link DirectoryPages an old router} has dropped. */
-  private void requireAll(String path, long childrenBefore, long entries, long subdirectories)
+  private void requireAll(String path, Count before, long entries, long subdirectories)
       throws IOException {
-    if (entries >= childrenBefore) {
+    if (entries >= before.children()) {
       return;
     }
-    long childrenAfter = childCount(path);
-    long missing = Math.min(childrenBefore, childrenAfter) - entries;
+    Count now = count(path);
+    long missing = Math.min(before.children(), now.children()) - entries;
     if (missing <= 0) {
       return;
     }
-    if (childrenAfter != childrenBefore) {
+    if (!now.equals(before)) {
+      if (isOfHadoop34(path)) {
+        return;
+      }
       throw new IOException("it changes too fast to show that the server's listing is whole");
     }
     // A router counts a subdirectory once for each subcluster that has it.
     boolean explained =
         subdirectories > 0
             && missing % subdirectories == 0
-            && (childrenAfter <= USUAL_PAGE_ENTRIES || missing / subdirectories < subdirectories);
+            && (now.children() <= USUAL_PAGE_ENTRIES || missing / subdirectories < subdirectories);
     if (!explained && !(subdirectories > 0 && isOfHadoop34(path))) {
       throw DirectoryPages.namesLeftOut(client.uri(Request.of("GET", "LISTSTATUS", path)));
     }
