@@ -4,16 +4,19 @@ import static dev.barge.acceptance.Federation.PAGE;
 import static dev.barge.testkit.HdfsRouter.Release.V3_3;
 import static dev.barge.testkit.HdfsRouter.Release.V3_4;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.barge.store.Attributes;
 import dev.barge.store.Location;
 import dev.barge.store.Names;
 import dev.barge.store.NewFile;
 import dev.barge.store.Payload;
+import dev.barge.store.Precondition;
 import dev.barge.store.Providers;
 import dev.barge.store.Secrets;
 import dev.barge.store.Settings;
 import dev.barge.store.Store;
+import dev.barge.store.StoreException;
 import dev.barge.testkit.HdfsRouter.Release;
 import java.io.IOException;
 import java.util.List;
@@ -192,6 +195,32 @@ class RouterTest extends SiteFixture {
 
     assertThat(real.tree("")).isEqualTo(source.tree(""));
     assertCounts(cp(target.uri(""), local().uri("")), 90, 0, 0);
+  }
+
+  @Test
+  void anotherFileWithTheWorkFilesIdIsNotTakenForTheCopy() throws IOException {
+    HdfsSite site = Federation.site(V3_4, "random");
+    Settings settings = new Settings(Map.of(), Map.of(), Map.of(), new Secrets());
+    Location location = Location.parse(site.uri(""), settings.secrets());
+    long id = Federation.skipFileIds(Federation.subcluster(1), 0);
+
+    try (Store store = Providers.of(location, settings).open(location, settings)) {
+      // Chance chooses the work file's subcluster.
+      for (String name : serialNames("f", 24)) {
+        id += 10;
+        Federation.skipFileIds(Federation.subcluster(0), id);
+        Federation.skipFileIds(Federation.subcluster(1), id);
+        Federation.part(site, 0).put(name, "theirs");
+        String path = store.resolve(location.path()) + "/" + name;
+        NewFile ours =
+            new NewFile(path, 1, Attributes.of(null), "0".repeat(16), false, Precondition.ABSENT);
+
+        assertThatThrownBy(() -> store.write(ours, Payload.of(new byte[1])))
+            .isInstanceOf(StoreException.class);
+      }
+    } finally {
+      Federation.skipFileIds(Federation.subcluster(1), id + Federation.FILE_IDS_APART);
+    }
   }
 
   @ParameterizedTest

@@ -248,8 +248,8 @@ final class HdfsWriter {
       if (now != null && now.isDirectory()) {
         throw StoreException.isADirectory(client.uri(file.path()));
       }
-      // The rename may have happened, and only its reply been lost.
-      if (now == null || now.getFileId() != written.getFileId()) {
+      // The rename may have happened, and only its reply been lost. Ids repeat across subclusters.
+      if (now == null || now.getFileId() != written.getFileId() || client.status(work) != null) {
         throw HdfsErrors.isNameTaken(e)
             ? StoreException.preconditionFailed(client.uri(file.path()))
             : e;
