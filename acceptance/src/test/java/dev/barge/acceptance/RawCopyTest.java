@@ -250,6 +250,32 @@ class RawCopyTest extends SiteFixture {
     assertThat(disk.names()).containsExactly("g");
   }
 
+  @Test
+  void aManifestOrLogIsNeverLeftUnencryptedInAZone() throws IOException {
+    HdfsSite source = zones.zone(COMMON);
+    source.with("f");
+    HdfsSite target = zones.zone(COMMON);
+
+    Run run = cp("--manifest=" + raw(target, "manifest"), raw(source, ""), raw(target, ""));
+
+    assertThat(target.names()).isEmpty();
+    assertThat(run.exits(2).err()).contains("ordinary path");
+
+    run =
+        barge()
+            .run(
+                command(
+                    "distcp",
+                    "-update",
+                    "-xtrack",
+                    raw(target, "x"),
+                    raw(source, ""),
+                    raw(target, "")));
+
+    assertThat(target.names()).containsExactly("f");
+    assertThat(run.exits(25).err()).contains("ordinary path");
+  }
+
   private String raw(HdfsSite site, String name) {
     return zones.cluster().uri() + RAW + site.absolute(name);
   }

@@ -139,6 +139,7 @@ public final class Browser implements AutoCloseable {
   /** Publishes a local file, for as many readers as the target gives any new file. */
   public void write(Path content, Location file) throws StoreException {
     Stores.Place place = lookUp(file);
+    RawCopies.refusePlaintext(place);
     Store store = place.store();
     String directory = Names.parent(place.path());
     if (store.traits().realDirectories()) {

@@ -1,5 +1,6 @@
 package dev.barge.core;
 
+import dev.barge.core.list.Stores;
 import dev.barge.core.list.Tree;
 import dev.barge.core.plan.Placement;
 import dev.barge.store.Attribute;
@@ -37,6 +38,15 @@ final class RawCopies {
   static void refuseCiphertext(Store source, String uri, String place) throws StoreException {
     if (source.traits().ciphertext()) {
       throw oneSided(uri, place);
+    }
+  }
+
+  /** For a manifest or a log, which would lie in a zone with no key. */
+  static void refusePlaintext(Stores.Place place) throws StoreException {
+    if (place.store().traits().ciphertext()) {
+      throw StoreException.invalid(
+          place.location().toString(),
+          "would not be encrypted under a raw path. Use the ordinary path.");
     }
   }
 

@@ -78,6 +78,7 @@ record SideFiles(@Nullable String backupDirectory, Manifests.@Nullable Spot mani
               + " needs one source directory and no filters, since the target's files get other names.");
     }
     Stores.Place place = context.targetStores.lookUp(location);
+    RawCopies.refusePlaintext(place);
     String problem =
         isCopiedTo(context, place, placement)
             ? "part of the source goes there. Choose another name"
