@@ -4,7 +4,6 @@ import dev.barge.testkit.HdfsCluster;
 import dev.barge.testkit.HdfsRouter;
 import dev.barge.testkit.HdfsRouter.Release;
 import java.io.IOException;
-import java.io.InterruptedIOException;
 import java.lang.reflect.Field;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -72,17 +71,13 @@ final class Federation {
   /** It ends with this process. */
   static synchronized HdfsRouter router(Release release) throws IOException {
     if (!ROUTERS.containsKey(release)) {
-      try {
-        ROUTERS.put(
-            release,
-            HdfsRouter.start(
-                release,
-                Servers.directory("router"),
-                List.of(subcluster(0).cluster(), subcluster(1).cluster()),
-                MOUNTS));
-      } catch (InterruptedException e) {
-        throw new InterruptedIOException();
-      }
+      ROUTERS.put(
+          release,
+          HdfsRouter.start(
+              release,
+              Servers.directory("router"),
+              List.of(subcluster(0).cluster(), subcluster(1).cluster()),
+              MOUNTS));
     }
     return ROUTERS.get(release);
   }

@@ -17,7 +17,7 @@ class ObserverTest extends SiteFixture {
   private static HdfsRouter router;
 
   @BeforeAll
-  static void startRouter() throws Exception {
+  static void startRouter() throws IOException {
     router =
         HdfsRouter.start(
             HdfsRouter.Release.V3_4,
@@ -27,7 +27,7 @@ class ObserverTest extends SiteFixture {
   }
 
   @AfterAll
-  static void stopRouter() throws IOException {
+  static void stopRouter() {
     if (router != null) {
       router.close();
     }

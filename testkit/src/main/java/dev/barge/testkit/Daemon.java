@@ -1,11 +1,11 @@
 package dev.barge.testkit;
 
+import dev.barge.testkit.net.LoopbackServer;
 import java.io.IOException;
+import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.List;
-import java.util.Map;
 import java.util.concurrent.TimeUnit;
 
 /** A server's process, which ends with the JVM at the latest. */
@@ -22,20 +22,19 @@ final class Daemon implements AutoCloseable {
     void run() throws IOException;
   }
 
-  /** It gets no other variables, since the user's own could point at real services. */
-  Daemon(List<String> command, Map<String, String> environment, Path log) throws IOException {
-    ProcessBuilder builder =
-        new ProcessBuilder(command)
-            .directory(log.resolveSibling("").toFile())
-            .redirectErrorStream(true)
-            .redirectOutput(log.toFile());
-    builder.environment().clear();
-    builder.environment().putAll(environment);
-    this.program = command.get(0);
+  Daemon(ProcessBuilder command, Path log) throws IOException {
+    this.program = command.command().get(0);
     this.log = log;
-    this.process = builder.start();
+    this.process = command.redirectErrorStream(true).redirectOutput(log.toFile()).start();
     this.killOnExit = new Thread(process::destroyForcibly);
     Runtime.getRuntime().addShutdownHook(killOnExit);
+  }
+
+  /** Returns once it takes connections at this port of 127.0.0.1. */
+  static Daemon listening(ProcessBuilder command, int port, Path log) throws IOException {
+    Daemon daemon = new Daemon(command, log);
+    daemon.await(() -> new Socket(LoopbackServer.address(), port).close());
+    return daemon;
   }
 
   long pid() {

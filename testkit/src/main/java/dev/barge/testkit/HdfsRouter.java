@@ -12,13 +12,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Properties;
-import java.util.concurrent.TimeUnit;
 import org.apache.hadoop.hdfs.MiniDFSCluster;
 import org.apache.hadoop.hdfs.server.namenode.NameNode;
 
 /** A real router in front of mini-clusters, in a process of its own, on 127.0.0.1. */
 public final class HdfsRouter implements AutoCloseable {
-  private static final long START_SECONDS = 180;
+
   private static final String ROUTER = "dfs.federation.router.";
   private static final String CLASSES = "org.apache.hadoop.hdfs.server.federation.";
 
@@ -34,11 +33,11 @@ public final class HdfsRouter implements AutoCloseable {
     }
   }
 
-  private final Process process;
+  private final Daemon process;
   private final URI uri;
   private final URI webUri;
 
-  private HdfsRouter(Process process, String[] ports) {
+  private HdfsRouter(Daemon process, String[] ports) {
     this.process = process;
     this.uri = URI.create("hdfs://127.0.0.1:" + ports[0]);
     this.webUri = URI.create("webhdfs://127.0.0.1:" + ports[1]);
@@ -52,7 +51,7 @@ public final class HdfsRouter implements AutoCloseable {
    */
   public static HdfsRouter start(
       Release release, Path dir, List<MiniDFSCluster> subclusters, Map<String, String> mounts)
-      throws IOException, InterruptedException {
+      throws IOException {
     Path classPath = Programs.inCheckoutOrSkip(release.module + "/target/classpath");
     Path source = Files.createDirectories(dir).resolve("RouterMain.java");
     try (InputStream in = HdfsRouter.class.getResourceAsStream("/router/RouterMain.java")) {
@@ -66,9 +65,9 @@ public final class HdfsRouter implements AutoCloseable {
     Files.writeString(dir.resolve("log4j.properties"), Hadoop2Cluster.LOGGING);
     // Its web server does not start without a directory of pages, which the jar lacks.
     Files.createDirectories(dir.resolve("webapps/router"));
-    Path log = dir.resolve("log");
+
     Path ports = dir.resolve("ports");
-    Process process =
+    ProcessBuilder command =
         new ProcessBuilder(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-Xmx512m",
@@ -81,17 +80,14 @@ public final class HdfsRouter implements AutoCloseable {
                 source.toString(),
                 "settings",
                 ports.toString())
-            .directory(dir.toFile())
-            .redirectErrorStream(true)
-            .redirectOutput(log.toFile())
-            .start();
-    long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(START_SECONDS);
-    while (!Files.exists(ports) || !Files.readString(ports).endsWith("\n")) {
-      if (process.waitFor(100, TimeUnit.MILLISECONDS) || System.nanoTime() - deadline > 0) {
-        process.destroyForcibly();
-        throw new IOException("The router did not start:\n" + Files.readString(log));
-      }
-    }
+            .directory(dir.toFile());
+    Daemon process = new Daemon(command, dir.resolve("log"));
+    process.await(
+        () -> {
+          if (!Files.readString(ports).endsWith("\n")) {
+            throw new IOException("not written yet");
+          }
+        });
     return new HdfsRouter(process, Files.readString(ports).strip().split(" ", -1));
   }
 
@@ -151,8 +147,7 @@ public final class HdfsRouter implements AutoCloseable {
   }
 
   @Override
-  public void close() throws IOException {
-    process.getOutputStream().close();
-    process.onExit().join();
+  public void close() {
+    process.close();
   }
 }

@@ -11,8 +11,8 @@ import java.util.Map;
 
 /** Hadoop's KMS on 127.0.0.1. It has a process of its own, since it needs the unshaded Hadoop. */
 public final class KeyServer implements AutoCloseable {
-  private final int port = MinioServer.freePort();
-  private final ServerProcess process;
+  private final int port = S3Server.freePort();
+  private final Daemon process;
 
   /**
    * Anyone may use a key, unless {@code readers} names the users, between commas, who may decrypt
@@ -45,7 +45,7 @@ public final class KeyServer implements AutoCloseable {
             "-cp",
             jars.strip(),
             "org.apache.hadoop.crypto.key.kms.server.KMSWebServer"));
-    process = new ServerProcess(new ProcessBuilder(command), port, dir.resolve("log"));
+    process = Daemon.listening(new ProcessBuilder(command), port, dir.resolve("log"));
   }
 
   private static Map<String, String> acls(Map<String, String> readers) {

@@ -38,7 +38,7 @@ public final class MitRealm implements AutoCloseable {
   private final Path dir;
   private final Kdc current;
   private final Kdc old;
-  private final List<ServerProcess> processes = new ArrayList<>();
+  private final List<Daemon> processes = new ArrayList<>();
 
   /** {@code krb5Conf} leads clients to this KDC alone. */
   public record Kdc(int port, Path kdcConf, Path krb5Conf) {}
@@ -51,7 +51,7 @@ public final class MitRealm implements AutoCloseable {
     allowSessions("krbtgt/" + REALM, AES_AND_RC4);
     for (Kdc kdc : List.of(current, old)) {
       processes.add(
-          new ServerProcess(
+          Daemon.listening(
               program(kdc, kdc.krb5Conf(), "sbin/krb5kdc", "-n"),
               kdc.port(),
               dir.resolve(kdc.port() + ".log")));
@@ -59,7 +59,7 @@ public final class MitRealm implements AutoCloseable {
   }
 
   private Kdc configure(String name, boolean rc4Sessions) throws IOException {
-    int port = MinioServer.freePort();
+    int port = S3Server.freePort();
     return new Kdc(
         port,
         Files.writeString(
@@ -133,6 +133,6 @@ public final class MitRealm implements AutoCloseable {
 
   @Override
   public void close() {
-    processes.forEach(ServerProcess::close);
+    processes.forEach(Daemon::close);
   }
 }

@@ -93,9 +93,15 @@ public abstract class S3Server implements AutoCloseable {
     daemons.forEach(Daemon::close);
   }
 
-  /** Starts a process that ends when the server is closed. */
+  /**
+   * The process ends with the server. It gets no other variables, since the user's own could point
+   * at real services.
+   */
   Daemon spawn(List<String> command, Map<String, String> environment, Path log) throws IOException {
-    Daemon daemon = new Daemon(command, environment, log);
+    ProcessBuilder builder = new ProcessBuilder(command).directory(log.resolveSibling("").toFile());
+    builder.environment().clear();
+    builder.environment().putAll(environment);
+    Daemon daemon = new Daemon(builder, log);
     daemons.add(daemon);
     return daemon;
   }
