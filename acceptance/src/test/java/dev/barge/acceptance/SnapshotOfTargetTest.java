@@ -2,10 +2,7 @@ package dev.barge.acceptance;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.barge.core.Execution;
 import dev.barge.core.Job;
-import dev.barge.core.Listener;
-import dev.barge.core.Result;
 import dev.barge.core.run.Bandwidth;
 import dev.barge.testkit.HdfsCluster;
 import dev.barge.testkit.s3.Fault;
@@ -14,7 +11,6 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
-import java.util.concurrent.FutureTask;
 import org.apache.hadoop.fs.Path;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -77,15 +73,7 @@ class SnapshotOfTargetTest extends SiteFixture {
             .settings(Map.of("barge.concurrency.max", "1"))
             .bandwidth(Bandwidth.ofBytesPerSecond(32 << 20))
             .build();
-    try (Execution execution = new Execution(job, new Listener() {})) {
-      FutureTask<Result> run = new FutureTask<>(execution::run);
-      new Thread(run).start();
-      while (execution.summary().bytesSent() <= 33 << 20 && !run.isDone()) {
-        Thread.sleep(2);
-      }
-      execution.cancel();
-      assertThat(run.get().cancelled()).isTrue();
-    }
+    StoppedJob.runPast(33 << 20, job);
     target.files.createSnapshot(target.root(), "nightly");
 
     Run rerun = cp(source.uri(""), target.uri()).exits(0);
