@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -63,6 +64,34 @@ class EscapedNamesTest extends SiteFixture {
     Run run = cp(bucket().with("a:b", "n".repeat(256)).uri(""), hdfs().uri("")).exits(1);
 
     assertThat(run.err()).containsOnlyOnce(ESCAPE);
+  }
+
+  @Test
+  void aSourceThatIsNamedAsItIsStoredGetsItsNameBack() throws IOException {
+    Site source = hdfs().with("a~3A~1", "d~3A~1/f");
+    Site target = bucket();
+
+    cp(ESCAPE, source.uri("a~3A~1"), source.uri("d~3A~1"), target.uri("")).exits(0);
+
+    assertThat(target.leaves("")).containsExactly("a:1", "d:1/f");
+  }
+
+  @Test
+  void anObjectWithBytesAndADirectorysNameIsNeverTakenForAnother() throws IOException {
+    FakeSite source = bucket();
+    source.with("a", "c");
+    fake().put(source.bucket, "a/", new byte[5], Map.of());
+    fake().put(source.bucket, "b/", new byte[5], Map.of());
+    Site target = local();
+
+    Run plain = cp(source.uri(""), local().uri(""));
+    Run escaped = mv(ESCAPE, source.uri(""), target.uri(""));
+
+    assertThat(target.tree("")).isEqualTo(Map.of("c", "c"));
+    assertCounts(escaped, 1, 0, 3);
+    assertThat(fake().keys(source.bucket)).containsExactly("a", "a/", "b/");
+    assertCounts(cp(ESCAPE, source.uri("b/"), target.uri("top")), 0, 0, 1);
+    assertThat(plain.exits(1).err() + escaped.err()).doesNotContain(ESCAPE);
   }
 
   @Test

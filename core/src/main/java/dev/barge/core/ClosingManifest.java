@@ -175,7 +175,7 @@ final class ClosingManifest {
   /** What a source that is gone became; all of the target, where that can no longer be told. */
   private Tree copyOf(Location moved, Placement placement) throws StoreException {
     Store target = placement.target();
-    String name = Names.withoutSlash(Names.last(moved.path()));
+    String name = context.sourceStores.typedName(moved);
     Entry copy = context.workplace.statIfPossible(target, placement.directory() + name);
     if (copy != null) {
       return new Tree(

@@ -57,6 +57,12 @@ public final class EscapedStore implements Store {
     return store instanceof EscapedStore escaped ? escaped.escapes : Escapes.NONE;
   }
 
+  /** As {@link #nameProblem}, where a slash at the end of the name is part of a file's. */
+  public static @Nullable String problemAsStored(Store store, String directory, String name) {
+    Escapes escapes = escapesOf(store);
+    return bare(store).nameProblem(escapes.stored(directory), escapes.stored(name));
+  }
+
   static Entry storedIn(Store store, Entry entry) {
     return store instanceof EscapedStore escaped ? escaped.stored(entry) : entry;
   }

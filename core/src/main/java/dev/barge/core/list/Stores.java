@@ -5,6 +5,7 @@ import dev.barge.core.run.Threads;
 import dev.barge.core.run.Workplace;
 import dev.barge.store.Entry;
 import dev.barge.store.Location;
+import dev.barge.store.Names;
 import dev.barge.store.Providers;
 import dev.barge.store.Settings;
 import dev.barge.store.Store;
@@ -163,6 +164,12 @@ public final class Stores implements AutoCloseable {
       // The site files are not what this command is about.
     }
     return "Check the path.";
+  }
+
+  /** The last component of a location's path, or the original if that is an escaped one. */
+  public String typedName(Location location) throws StoreException {
+    return EscapedStore.escapesOf(open(location))
+        .original(Names.withoutSlash(Names.last(location.path())));
   }
 
   /** Finds several sources at once. */

@@ -264,8 +264,8 @@ public final class Placer {
   }
 
   /** The name as typed, which for a link is not the name of what it points to. */
-  private static String ownName(Source source) throws StoreException {
-    String typed = Names.withoutSlash(Names.last(source.location().path()));
+  private String ownName(Source source) throws StoreException {
+    String typed = sourceStores.typedName(source.location());
     String name =
         typed.isEmpty() || typed.equals(".") || typed.equals("..")
             ? Names.withoutSlash(Names.last(source.root().path()))

@@ -1,5 +1,6 @@
 package dev.barge.core.plan;
 
+import dev.barge.core.escape.EscapedStore;
 import dev.barge.core.escape.Escapes;
 import dev.barge.core.list.Cursor;
 import dev.barge.core.list.Item;
@@ -425,11 +426,18 @@ public final class Planner implements AutoCloseable {
   }
 
   private @Nullable StoreException illegalName(Item item, String name) {
-    String problem = store.nameProblem(placement.directory(), name);
+    String directory = placement.directory();
+    // No escape stands for the slash at the end of an object's key, which a file would lose.
+    boolean endsInSlash = item.entry().isFile() && item.entry().path().endsWith("/");
+    String problem =
+        endsInSlash
+            ? EscapedStore.problemAsStored(store, directory, name)
+            : store.nameProblem(directory, name);
     if (problem == null) {
       return null;
     }
-    boolean escapes = new Escapes(store::nameProblem).problem(placement.directory(), name) == null;
+    boolean escapes =
+        !endsInSlash && new Escapes(store::nameProblem).problem(directory, name) == null;
     return StoreException.invalid(
         item.uri(),
         "the target cannot keep this name: "
