@@ -254,6 +254,16 @@ class LeastRightsTest extends CloudFixture {
   }
 
   @Test
+  void attributesGoUpWithTheRightToPutAlone() throws IOException {
+    allowOnly(Service.MINIO, /* put= */ true);
+    Site source = local().with("a", "d/c");
+
+    Run run = copy("--preserve", filesFrom(List.of("a", "d/c")), source.uri(""), remote.uri("t"));
+
+    assertCounts(run, 2, 0, 0);
+  }
+
+  @Test
   void withTheRightsToGetAndPutARerunComparesAsUsual() throws IOException {
     remote =
         adopt(((ServerSite) site(Site.Type.MINIO)).allowedOnly("s3:GetObject", "s3:PutObject"));

@@ -57,7 +57,7 @@ final class MetDirectories implements AutoCloseable {
       entry = Entry.directory(entry.path(), entry.modifiedMillis(), access).listing(entry.listed());
     }
     Entry listed = directory.existing();
-    if (listed != null) {
+    if (listed != null && !listed.isUnlisted()) {
       met.add(key + LISTED, new Item(source.name(), listed.at(directory.path()), target, true));
     }
     Item item = new Item(source.name(), entry, source.store(), true);
