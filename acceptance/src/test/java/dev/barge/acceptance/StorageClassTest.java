@@ -68,7 +68,7 @@ class StorageClassTest extends CloudFixture {
 
     Run run = cp(OPTION, "Tape", local().with("f").uri(""), site.uri("t"));
 
-    assertThat(run.exits(1).err()).contains("no such class", OPTION);
+    assertThat(run.exits(1).err()).contains("no such class", OPTION, "Request id: ");
     assertThat(server.requests().of(PUT_OBJECT))
         .extracting(request -> request.header(HEADER))
         .containsOnly("Tape");

@@ -82,9 +82,10 @@ final class AmazonService implements Service {
     ServerError error = S3Errors.of(response, body);
     return error.code().equals("InvalidStorageClass")
         ? new ServerError(
-            error.status(),
+            response,
             error.code(),
-            "It has no such class; check --storage-class or fs.s3a.create.storage.class",
+            "It has no such class; check --storage-class or fs.s3a.create.storage.class. The server says: "
+                + error.text(),
             error.trouble())
         : error;
   }
