@@ -78,6 +78,10 @@ class ConnectorKeysTest extends FakeS3Fixture {
     "s3, fs.s3a.encryption.key=alias/mine",
     "s3, fs.s3a.encryption.context=a=b",
     "s3, fs.s3.cse.enabled=true",
+    "s3, fs.s3.authorization.roleMapping=analysts",
+    "s3, fs.s3a.authorization.roleMapping=analysts",
+    "s3, fs.s3.credentialsResolverClass=my.Own",
+    "s3, fs.s3a.aws.credentials.provider.mapping=com.amazonaws.auth.EnvironmentVariableCredentialsProvider=my.Own",
     "s3, fs.s3.enableServerSideEncryption=true",
     "s3, 'fs.s3a.aws.credentials.provider=my.Own,com.amazonaws.auth.EnvironmentVariableCredentialsProvider'",
     "s3, fs.s3a.aws.credentials.provider=org.apache.hadoop.fs.s3a.auth.AssumedRoleCredentialProvider",
@@ -179,6 +183,32 @@ class ConnectorKeysTest extends FakeS3Fixture {
     assertThat(defaults).containsKey("fs.s3a.accesspoint.required");
     assertThat(ls(store, "UNUSED=1").exits(exit).err())
         .contains(message)
+        .doesNotContain("Did you mean", "not supported");
+  }
+
+  @Test
+  void whatClustersSetForThemselvesRefusesNothing() throws IOException {
+    site(
+        Map.of(
+            "fs.s3.buffer.dir", "/mnt/s3",
+            "fs.s3bfs.awsAccessKeyId", "unused",
+            "fs.s3a.emrfs.compatibility.enable", "true",
+            "fs.s3a.ext.cab.address", "https://broker.example.com/gateway",
+            "fs.s3a.ssl.channel.mode", "openssl",
+            "fs.s3a.committer.name", "directory",
+            "fs.gs.working.dir", "/",
+            "fs.gs.system.bucket", "staging",
+            "fs.s3a.aws.credentials.provider",
+                "com.amazonaws.auth.DefaultAWSCredentialsProviderChain",
+            "fs.s3a.aws.credentials.provider.mapping",
+                "com.amazonaws.auth.DefaultAWSCredentialsProviderChain="
+                    + "software.amazon.awssdk.auth.credentials.DefaultCredentialsProvider,\n"
+                    + " com.amazonaws.auth.WebIdentityTokenCredentialsProvider = "
+                    + "software.amazon.awssdk.auth.credentials.WebIdentityTokenFileCredentialsProvider"));
+
+    assertThat(ls("s3", "UNUSED=1").exits(0).err()).doesNotContain("Did you mean");
+    assertThat(ls("gcs", "UNUSED=1").exits(2).err())
+        .contains("no credentials were found")
         .doesNotContain("Did you mean", "not supported");
   }
 

@@ -38,6 +38,7 @@ record AwsKeySearch(BucketSettings settings, AwsProfile profile, Location locati
 
   /** Null for anonymous access. */
   @Nullable AwsCredentialsProvider find() throws StoreException {
+    KeyPlace.refuseRedirection(settings.find(PROVIDERS + ".mapping"));
     String role = role();
     Value providers = chosen(PROVIDERS, HADOOPS_DEFAULT);
     if (providers != null && KeyPlace.listedIn(providers).contains(KeyPlace.ASSUMED_ROLE)) {

@@ -21,10 +21,11 @@ final class KeyLists {
             "Name an access point by its alias, as in s3://ALIAS/PATH.")
         .refusing(
             """
-            delegation.token.binding access.grants.enabled=false aws.credentials.provider.mapping
+            delegation.token.binding access.grants.enabled=false authorization.roleMapping
             signing-algorithm=(AWS\\w*|S3)SignerType s3.signing-algorithm=(AWS\\w*|S3)SignerType
             http.signer.enabled=false s3.client.factory.impl=.*\\.s3a\\.DefaultS3ClientFactory
-            fs.s3.customAWSCredentialsProvider
+            fs.s3.customAWSCredentialsProvider fs.s3.credentialsResolverClass
+            fs.s3.authorization.roleMapping
             """,
             "Barge signs with keys, a profile, an instance role or an assumed role.")
         .refusing(settings.ownProviderPath(), GIVE_PATH)
@@ -46,6 +47,7 @@ final class KeyLists {
             aws.credentials.provider security.credential.provider.path auth.profile.name
             auth.profile.file assumed.role.arn assumed.role.session.name assumed.role.external.id
             assumed.role.policy assumed.role.sts.endpoint assumed.role.sts.endpoint.region
+            aws.credentials.provider.mapping
             assumed.role.credentials.provider fs.s3.endpoint fs.s3n.endpoint fs.s3.region
             fs.s3.awsAccessKeyId fs.s3.awsSecretAccessKey fs.s3n.awsAccessKeyId
             fs.s3n.awsSecretAccessKey fs.s3.accessKeyId fs.s3.accessKeySecret

@@ -34,8 +34,12 @@ enum KeyPlace {
 
   /** The places of a list of providers, in its order. */
   static List<KeyPlace> listedIn(Value providers) {
+    return listedIn(providers.text());
+  }
+
+  private static List<KeyPlace> listedIn(String providers) {
     List<KeyPlace> places = new ArrayList<>();
-    for (String name : providers.text().split("[,\\s]+", -1)) {
+    for (String name : providers.split("[,\\s]+", -1)) {
       boolean known = name.isEmpty();
       for (KeyPlace place : values()) {
         if (name.matches(VENDORS_PACKAGE + "(" + place.classes + ")\\w*")) {
@@ -48,6 +52,21 @@ enum KeyPlace {
       }
     }
     return places.stream().distinct().toList();
+  }
+
+  /** S3A's mapping of providers is harmless while it only gives them their newer names. */
+  static void refuseRedirection(@Nullable Value mapping) throws StoreException {
+    if (mapping == null) {
+      return;
+    }
+    for (String pair : mapping.text().split("[,\\n]", -1)) {
+      String[] sides = pair.split("=", 2);
+      if (sides.length == 2 && !listedIn(sides[0]).equals(listedIn(sides[1]))) {
+        throw ConnectorKeys.refusal(
+            mapping,
+            "puts one kind of provider for another, which is not supported. Name the one that is meant in fs.s3a.aws.credentials.provider.");
+      }
+    }
   }
 
   /** Whether keys that are given so come before all that the providers would find. */
