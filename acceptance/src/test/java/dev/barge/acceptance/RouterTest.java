@@ -168,6 +168,25 @@ class RouterTest extends SiteFixture {
 
   @ParameterizedTest
   @ValueSource(strings = {"hdfs", "viewfs", "webhdfs"})
+  void replacingAFileNeedsNoRightToReadIt(String scheme) throws IOException {
+    HdfsSite real = Federation.site(V3_4, "single");
+    real.setMode("", "777");
+    real.put("f", "old");
+    real.setMode("f", "600");
+    Site source = local().with("f");
+    Site target = adopt(Federation.by(scheme, V3_4, real));
+
+    Run run =
+        barge()
+            .with("HADOOP_USER_NAME", "guest")
+            .run(command("cp", "--overwrite", source.uri(""), target.uri("")));
+
+    assertCounts(run, 1, 0, 0);
+    assertThat(real.tree("")).isEqualTo(source.tree(""));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"hdfs", "viewfs", "webhdfs"})
   void aLargeFileArrivesThoughItsChunksAreInTwoSubclusters(String scheme) throws IOException {
     HdfsSite real = Federation.site(V3_4, "random");
     Site source = local();

@@ -125,18 +125,17 @@ public final class Router implements Subclusters {
   }
 
   @Override
-  public @Nullable Place find(String path) throws IOException {
+  public @Nullable Found find(String path) throws IOException {
     gate.pass(1);
     HdfsFileStatus status = client.getFileInfo(path);
-    if (status == null) {
-      return null;
-    }
-    if (status.isDirectory() || status.getLen() == 0) {
-      return new Place(status.isDirectory(), null);
-    }
+    return status == null ? null : new Found(status.isDirectory(), status.getLen());
+  }
+
+  @Override
+  public @Nullable String blockPool(String path) throws IOException {
     gate.pass(1);
     LocatedBlocks blocks = client.getNamenode().getBlockLocations(path, 0, 1);
-    return new Place(false, blocks.get(0).getBlock().getBlockPoolId());
+    return blocks.locatedBlockCount() == 0 ? null : blocks.get(0).getBlock().getBlockPoolId();
   }
 
   @Override

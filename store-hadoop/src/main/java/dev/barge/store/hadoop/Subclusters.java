@@ -21,19 +21,14 @@ public interface Subclusters {
    */
   int MAX_LOCK_PLACINGS = 30;
 
-  /**
-   * Where something is.
-   *
-   * @param blockPool stands for its subcluster; null if it has no block to tell by
-   */
-  record Place(boolean isDirectory, @Nullable String blockPool) {
-    boolean isWith(@Nullable Place other) {
-      return blockPool != null && other != null && blockPool.equals(other.blockPool);
-    }
-  }
+  /** What has a name. */
+  record Found(boolean isDirectory, long length) {}
 
   /** Null if nothing is there. */
-  @Nullable Place find(String path) throws IOException;
+  @Nullable Found find(String path) throws IOException;
+
+  /** That of a file's first block, which stands for its subcluster. Null if it has none. */
+  @Nullable String blockPool(String path) throws IOException;
 
   /** The router's own rename. */
   void renameWithin(String from, String to, Options.Rename option) throws IOException;
@@ -42,26 +37,40 @@ public interface Subclusters {
 
   /** Whether a file can be renamed to this name in one step. */
   default boolean canReplace(String from, String to) throws IOException {
-    Place taken = find(to);
-    return taken == null || taken.isWith(find(from));
+    Found taken = find(to);
+    return taken == null || (taken.length() > 0 && areTogether(from, to));
+  }
+
+  /** False if that cannot be told. */
+  private boolean areTogether(String from, String to) throws IOException {
+    try {
+      String pool = blockPool(to);
+      return pool != null && pool.equals(blockPool(from));
+    } catch (IOException e) {
+      // Blocks are shown only to a file's readers, and replacing it takes no such right.
+      if (HdfsErrors.translate(to, e).kind() != StoreException.Kind.DENIED) {
+        throw e;
+      }
+      return false;
+    }
   }
 
   /** Refuses a name that any subcluster has, or else frees it in all. */
   default void renameAcross(String from, String to, Options.Rename option) throws IOException {
-    Place taken = find(to);
+    Found taken = find(to);
     if (taken == null) {
       renameWithin(from, to, option);
       return;
     }
     // After a reply was lost, what has the name is the file itself.
-    Place moving = find(from);
+    Found moving = find(from);
     if (moving == null) {
       throw new FileNotFoundException(from);
     }
     if (taken.isDirectory() || option != Options.Rename.OVERWRITE) {
       throw new FileAlreadyExistsException(to + " already exists");
     }
-    if (taken.isWith(moving)) {
+    if (taken.length() > 0 && moving.length() > 0 && areTogether(from, to)) {
       renameWithin(from, to, option);
     } else {
       swap(from, to);

@@ -12,21 +12,19 @@ import org.jspecify.annotations.Nullable;
 /** What is behind a router's WebHDFS. */
 record WebSubclusters(WebClient client, WebReader reader) implements Subclusters {
   @Override
-  public @Nullable Place find(String path) throws IOException {
+  public @Nullable Found find(String path) throws IOException {
     Entry entry = reader.status(path);
-    if (entry == null) {
-      return null;
-    }
-    if (!entry.isFile() || entry.size() == 0) {
-      return new Place(entry.isDirectory(), null);
-    }
+    return entry == null ? null : new Found(entry.isDirectory(), entry.size());
+  }
+
+  @Override
+  public @Nullable String blockPool(String path) throws IOException {
     List<Json> blocks =
         client
             .json(Request.of("GET", "GET_BLOCK_LOCATIONS", path, "length", "1"))
             .object("LocatedBlocks")
             .objects("locatedBlocks");
-    return new Place(
-        false, blocks.isEmpty() ? null : blocks.get(0).object("block").text("blockPoolId"));
+    return blocks.isEmpty() ? null : blocks.get(0).object("block").text("blockPoolId");
   }
 
   @Override
