@@ -84,6 +84,18 @@ class RawCopyTest extends SiteFixture {
   }
 
   @Test
+  void aZoneIsBuiltInARawWorkDirectory() throws IOException {
+    HdfsSite source = zones.zone(COMMON);
+    source.with("f");
+    HdfsSite target = zones.plain();
+    String work = "--atomic-dir=" + raw(zones.plain(), "");
+
+    assertCounts(cp("--atomic", work, raw(source, ""), raw(target, "new")), 1, 0, 0);
+
+    assertThat(target.tree("new/")).isEqualTo(source.tree(""));
+  }
+
+  @Test
   void rerunsFollowChangesAndMirrorAndMoveDelete() throws IOException {
     HdfsSite source = zones.zone(COMMON);
     source.with("same", "rewritten", "grown", "gone");
@@ -240,6 +252,8 @@ class RawCopyTest extends SiteFixture {
             List.of("cp", "--escape-names", raw(zone, ""), disk.uri("")),
             List.of("cp", "--unpack-har", raw(zone, ""), disk.uri("")),
             List.of("cp", "--backup-dir=" + other.uri("old"), raw(zone, ""), raw(other, "")),
+            List.of(
+                "cp", "--atomic", "--atomic-dir=" + other.uri(""), raw(zone, ""), raw(other, "n")),
             List.of("verify", raw(zone, ""), zone.uri("")))) {
       Run run = barge().run(line.toArray(String[]::new));
 
@@ -248,6 +262,24 @@ class RawCopyTest extends SiteFixture {
     }
     assertThat(other.names()).isEmpty();
     assertThat(disk.names()).containsExactly("g");
+  }
+
+  @Test
+  void aMountTableLeadsToNoCiphertext() throws IOException {
+    HdfsSite zone = zones.zone(COMMON);
+    zone.with("f");
+    Site disk = local().with("g");
+    String cluster = "-Dfs.viewfs.mounttable.v.link./cluster=" + zones.cluster().uri() + "/";
+    String direct = "-Dfs.viewfs.mounttable.v.link./direct=" + raw(zone, "");
+
+    for (String view :
+        List.of("viewfs://v/cluster" + RAW + zone.absolute(""), "viewfs://v/direct/")) {
+      assertThat(cp(cluster, direct, view, disk.uri("")).exits(2).err()).contains("ciphertext");
+      assertThat(cp(cluster, direct, disk.uri(""), view).exits(2).err()).contains("ciphertext");
+    }
+
+    assertThat(disk.names()).containsExactly("g");
+    assertThat(zone.names()).containsExactly("f");
   }
 
   @Test

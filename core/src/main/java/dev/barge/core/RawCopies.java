@@ -4,6 +4,7 @@ import dev.barge.core.list.Stores;
 import dev.barge.core.list.Tree;
 import dev.barge.core.plan.Placement;
 import dev.barge.store.Attribute;
+import dev.barge.store.Location;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
 import java.util.EnumSet;
@@ -30,6 +31,13 @@ final class RawCopies {
       throw StoreException.invalid(
           job.shape().isPlain() ? "--backup-dir" : job.shape().option(),
           "is not for ciphertext, as in " + targetUri + ". Use the ordinary paths.");
+    }
+    Location work = job.writing().workDirectory();
+    if (target.traits().ciphertext()
+        && work != null
+        && !target.seenFrom(work).traits().ciphertext()) {
+      throw StoreException.invalid(
+          work.toString(), "cannot be the --atomic-dir for ciphertext. Give its raw path.");
     }
     return placement;
   }

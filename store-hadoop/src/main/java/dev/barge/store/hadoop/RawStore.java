@@ -7,6 +7,7 @@ import dev.barge.store.AttributeText;
 import dev.barge.store.Attributes;
 import dev.barge.store.Entry;
 import dev.barge.store.Listing;
+import dev.barge.store.Location;
 import dev.barge.store.Names;
 import dev.barge.store.NewFile;
 import dev.barge.store.Part;
@@ -60,6 +61,11 @@ final class RawStore extends HdfsStore {
   @Override
   public Traits traits() {
     return super.traits().withCiphertext();
+  }
+
+  @Override
+  public Store seenFrom(Location location) throws StoreException {
+    return holds(resolve(location.path())) ? super.seenFrom(location) : ordinary.seenFrom(location);
   }
 
   @Override

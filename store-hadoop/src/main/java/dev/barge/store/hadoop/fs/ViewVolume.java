@@ -101,13 +101,14 @@ final class ViewVolume implements Volume {
 
   private synchronized Mounted mounted(URI uri, String below) throws IOException {
     String root = root(uri);
+    String path = Names.asDirectory(uri.getPath().replaceFirst("^/", "")) + below;
+    VolumeStore.refuseReserved(root, path);
     HadoopVolume volume = mounted.get(root);
     if (volume == null) {
       volume = fileSystems.volume(fileSystems.open(URI.create(root)));
       mounted.put(root, volume);
     }
-    return new Mounted(
-        volume, root, Names.asDirectory(uri.getPath().replaceFirst("^/", "")) + below);
+    return new Mounted(volume, root, path);
   }
 
   private static String root(URI uri) {
