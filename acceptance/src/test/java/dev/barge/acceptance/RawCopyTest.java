@@ -10,6 +10,7 @@ import dev.barge.testkit.KeyServer;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
@@ -280,6 +281,27 @@ class RawCopyTest extends SiteFixture {
 
     assertThat(disk.names()).containsExactly("g");
     assertThat(zone.names()).containsExactly("f");
+  }
+
+  @Test
+  void aNameBelowWebHdfsRootLeadsToNoCiphertext() throws IOException {
+    HdfsSite zone = zones.zone(COMMON);
+    zone.with("f");
+    String root =
+        "webhdfs://127.0.0.1:"
+            + zones.cluster().cluster().getNameNode().getHttpAddress().getPort()
+            + "/";
+    String below = RAW.substring(1) + zone.absolute("");
+    Files.writeString(scratch.resolve("list"), below + "f\n");
+    Site disk = local();
+
+    Run down = cp("--files-from=" + scratch.resolve("list"), root, disk.uri(""));
+    Run up = cp(local().with(below + "g").uri(""), root);
+
+    assertThat(disk.leaves("")).noneMatch(name -> name.endsWith("/f"));
+    assertThat(zone.names()).containsExactly("f");
+    assertThat(down.exits(2).err()).contains("ciphertext");
+    assertThat(up.exits(1).err()).contains("ciphertext");
   }
 
   @Test

@@ -146,6 +146,16 @@ public final class HadoopSupport {
         + name.substring(0, name.offsetByCodePoints(0, kept));
   }
 
+  /** Under /.reserved/raw, an encrypted file looks like any other and reads as ciphertext. */
+  public static void refuseReserved(String path, String uri) throws StoreException {
+    if (path.equals(".reserved") || path.startsWith(".reserved/")) {
+      throw StoreException.invalid(
+          uri,
+          "is under /.reserved, where encrypted files are read and written as ciphertext."
+              + " Use the ordinary path, or start both source and target with hdfs://HOST/.reserved/raw.");
+    }
+  }
+
   /** A NameNode can refuse a taken name, but cannot be told which version to replace. */
   public static Options.Rename renameOption(Precondition precondition) {
     return precondition.equals(Precondition.ABSENT)

@@ -50,8 +50,6 @@ final class HdfsClient extends DFSClient {
   /** Hadoop's own number. */
   private static final int STRIPE_READERS = 18;
 
-  private static final String RESERVED = ".reserved";
-
   private static final Map<String, String> DEFAULTS =
       Map.of(
           // The default first wait of 400 ms would be most of a small file's time.
@@ -253,7 +251,9 @@ final class HdfsClient extends DFSClient {
 
   /** Makes a call in its turn, and reports any failure as the path's. */
   <T> T call(String path, Call<T> call) throws StoreException {
-    refuseReserved(path);
+    if (!takesReserved) {
+      HadoopSupport.refuseReserved(path, uri(path));
+    }
     gate.pass(1);
     try {
       calls.acquire();
@@ -267,16 +267,6 @@ final class HdfsClient extends DFSClient {
       throw HdfsErrors.translate(uri(path), e);
     } finally {
       calls.release();
-    }
-  }
-
-  /** Under /.reserved/raw, an encrypted file looks like any other and reads as ciphertext. */
-  private void refuseReserved(String path) throws StoreException {
-    if (!takesReserved && path.startsWith(RESERVED) && (path + "/").startsWith(RESERVED + "/")) {
-      throw StoreException.invalid(
-          uri(path),
-          "is under /.reserved, where encrypted files are read and written as ciphertext."
-              + " Use the ordinary path, or start both source and target with /.reserved/raw.");
     }
   }
 

@@ -10,6 +10,7 @@ import dev.barge.store.Payload;
 import dev.barge.store.StoreException;
 import dev.barge.store.Verification;
 import dev.barge.store.hadoop.Appender.Bytes;
+import dev.barge.store.hadoop.HadoopSupport;
 import dev.barge.store.hadoop.Inode;
 import java.io.FileNotFoundException;
 import java.io.IOException;
@@ -102,7 +103,7 @@ final class ViewVolume implements Volume {
   private synchronized Mounted mounted(URI uri, String below) throws IOException {
     String root = root(uri);
     String path = Names.asDirectory(uri.getPath().replaceFirst("^/", "")) + below;
-    VolumeStore.refuseReserved(root, path);
+    HadoopSupport.refuseReserved(path, root + path);
     HadoopVolume volume = mounted.get(root);
     if (volume == null) {
       volume = fileSystems.volume(fileSystems.open(URI.create(root)));

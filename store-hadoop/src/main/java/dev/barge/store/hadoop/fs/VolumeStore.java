@@ -129,16 +129,8 @@ public final class VolumeStore implements Store {
   @Override
   public String resolve(String typedPath) throws StoreException {
     String path = Names.normalized(typedPath);
-    refuseReserved(root, path);
+    HadoopSupport.refuseReserved(path, uri(path));
     return path;
-  }
-
-  static void refuseReserved(String root, String path) throws StoreException {
-    if ((path + "/").startsWith(".reserved/")) {
-      throw StoreException.invalid(
-          root + path,
-          "is under /.reserved, where encrypted files read as ciphertext. Use the ordinary path.");
-    }
   }
 
   @Override

@@ -116,6 +116,7 @@ final class WebClient implements AutoCloseable {
 
   /** With {@code anyDataNode}, the one that served a like request will do. */
   Response send(Request request, @Nullable Body body, boolean anyDataNode) throws IOException {
+    HadoopSupport.refuseReserved(request.path(), uri(request));
     String token = token();
     try {
       Redirects.Question question = () -> ask(request, token, body != null);
