@@ -43,6 +43,10 @@ final class Pool {
       }
       return super.get();
     }
+
+    void drop() {
+      setException(Threads.cancelled());
+    }
   }
 
   Pool(ThreadFactory factory, IntSupplier maxThreads) {
@@ -157,7 +161,11 @@ final class Pool {
     lock.lock();
     try {
       close();
-      queue.clear();
+      for (Runnable task = queue.poll(); task != null; task = queue.poll()) {
+        if (task instanceof Submitted<?> waitedFor) {
+          waitedFor.drop();
+        }
+      }
       threads.forEach(Thread::interrupt);
     } finally {
       lock.unlock();

@@ -9,6 +9,7 @@ import java.nio.file.FileSystemException;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Future;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -92,6 +93,18 @@ class SchedulerTest {
 
     assertThat(pool.submit(() -> pool.submit(() -> "inner").get()).get()).isEqualTo("inner");
     pool.close();
+  }
+
+  @Test
+  void nobodyWaitsForATaskThatWasDropped() {
+    Pool pool = new Pool(allowing(1), () -> 1);
+    pool.execute(() -> catchThrowable(() -> new Semaphore(0).acquire()));
+    Future<String> queued = pool.submit(() -> "never");
+
+    pool.abandon();
+
+    assertThat(queued).isDone();
+    assertThat(catchThrowable(() -> Threads.await(queued))).isInstanceOf(StoreException.class);
   }
 
   @Test
