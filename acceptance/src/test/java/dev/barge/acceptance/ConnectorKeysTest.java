@@ -8,6 +8,8 @@ import dev.barge.testkit.net.LoopbackServer;
 import dev.barge.testkit.s3.FakeS3;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.HashMap;
@@ -306,5 +308,14 @@ class ConnectorKeysTest extends FakeS3Fixture {
     cp("-Dfs.s3a.cross.region.access.enabled=false", write("f", "x"), "s3://far/f").exits(2);
 
     assertThat(s3.keys("far")).isEmpty();
+  }
+
+  @Test
+  void emrfsOwnSiteFileCountsToo() throws IOException {
+    site(Map.of("fs.s3.cse.enabled", "true"));
+    Path directory = Path.of(barge.environment().get("HADOOP_CONF_DIR"));
+    Files.move(directory.resolve("core-site.xml"), directory.resolve("emrfs-site.xml"));
+
+    assertThat(ls("s3", "UNUSED=1").exits(2).err()).contains("fs.s3.cse.enabled");
   }
 }

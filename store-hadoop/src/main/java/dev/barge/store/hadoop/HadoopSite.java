@@ -25,6 +25,8 @@ public final class HadoopSite implements SiteFiles.Loader {
       List.of(
           "fs.oss.security.credential.provider.path", "fs.s3a.security.credential.provider.path");
 
+  private static final String EMRFS_SITE = "emrfs-site.xml";
+  private static final String EMRFS_DIRECTORY = "/usr/share/aws/emr/emrfs/conf";
   private static final Pattern IN_A_CLUSTER = Pattern.compile("://(?:hdfs|s?webhdfs|viewfs)[@/]");
 
   @Override
@@ -148,6 +150,11 @@ public final class HadoopSite implements SiteFiles.Loader {
       }
       add(configuration, Path.of(directory, "core-site.xml"));
       add(configuration, Path.of(directory, "hdfs-site.xml"));
+      // An EMR cluster keeps its choice of encryption and identity for S3 there.
+      if (!settings.overrides().containsKey(Settings.SITE_DIRECTORY)) {
+        add(configuration, Path.of(EMRFS_DIRECTORY, EMRFS_SITE));
+      }
+      add(configuration, Path.of(directory, EMRFS_SITE));
       // Only a key server needs this one, and it holds passwords, so it may be closed to the user.
       Path tls = Path.of(directory, "ssl-client.xml");
       if (Files.isReadable(tls) && tls.toFile().length() > 0) {
