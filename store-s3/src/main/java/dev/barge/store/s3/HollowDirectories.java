@@ -4,6 +4,7 @@ import dev.barge.http.objects.Page;
 import dev.barge.http.objects.PageRequest;
 import dev.barge.http.objects.Request;
 import dev.barge.store.Entry;
+import dev.barge.store.Names;
 import dev.barge.store.StoreException;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,7 +21,7 @@ record HollowDirectories(Bucket bucket) {
   /** False if it is not hollow. The server deletes no directory that has got a key meanwhile. */
   boolean remove(String directory) throws StoreException {
     List<String> deepestFirst = new ArrayList<>();
-    if (!bucket.isSeaweed() || !collect(directory, deepestFirst)) {
+    if (!bucket.isSeaweed() || !exists(directory) || !collect(directory, deepestFirst)) {
       return false;
     }
     for (String hollow : deepestFirst) {
@@ -29,12 +30,21 @@ record HollowDirectories(Bucket bucket) {
     return true;
   }
 
+  /** Deleting a directory that is not there would delete the file of its name. */
+  private boolean exists(String directory) throws StoreException {
+    PageRequest first = new PageRequest(Names.withoutSlash(directory), true, 1, "", null);
+    return page(first).entries().stream().anyMatch(entry -> entry.path().equals(directory));
+  }
+
+  private Page page(PageRequest request) throws StoreException {
+    return bucket.service().profile().listing().page(bucket, request);
+  }
+
   /** Stops with false at the first key. */
   private boolean collect(String directory, List<String> hollows) throws StoreException {
     String token = null;
     do {
-      PageRequest level = new PageRequest(directory, true, PAGE_KEYS, "", token);
-      Page page = bucket.service().profile().listing().page(bucket, level);
+      Page page = page(new PageRequest(directory, true, PAGE_KEYS, "", token));
       for (Entry entry : page.entries()) {
         if (!entry.isDirectory()
             || entry.path().equals(directory)
