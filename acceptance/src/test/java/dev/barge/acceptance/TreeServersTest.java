@@ -3,6 +3,7 @@ package dev.barge.acceptance;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -41,5 +42,23 @@ class TreeServersTest extends SiteFixture {
 
     assertThat(target.tree("")).isEqualTo(Map.of("f", "f"));
     assertCounts(run, 0, 0, 1);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"minio", "seaweed"})
+  void anObjectAboveTheTargetIsNeverTakenForADirectory(String server) throws IOException {
+    Site target = bucketIn(server).with("d/f");
+    Site source = local().with("g");
+
+    for (String below : List.of("d/f/", "d/f/g", "d/f/e/e/")) {
+      Run run = mv(source.uri("g"), target.uri(below));
+
+      assertThat(target.tree("")).isEqualTo(Map.of("d/f", "d/f"));
+      assertThat(run.exits(2).err()).contains(target.uri("d/f") + ": ");
+    }
+    mv(target.uri("d/f/"), source.uri("")).exits(2);
+    cp(local().with("f/").uri(""), target.uri("d")).exits(1);
+
+    assertThat(target.tree("")).isEqualTo(Map.of("d/f", "d/f"));
   }
 }

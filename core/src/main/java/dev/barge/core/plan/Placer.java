@@ -96,6 +96,9 @@ public final class Placer {
       placement =
           inDirectory(sources, target, contents, alone && !contents && first.root().isDirectory());
     }
+    if (existing == null) {
+      refuseObjectAbove(target.store(), placement.directory());
+    }
     try {
       new OverlapCheck(placement, sourceStores).run();
     } catch (UncheckedIOException e) {
@@ -103,6 +106,26 @@ public final class Placer {
     }
     refuseEmptyGlobsAndCollisions(sources, placement);
     return placement;
+  }
+
+  /**
+   * A server that keeps keys in a tree takes a key below an object, and then loses one of the two.
+   */
+  private void refuseObjectAbove(Store store, String directory) throws StoreException {
+    if (store.traits().realDirectories() || !store.directoriesTakeNames()) {
+      return;
+    }
+    List<Future<Optional<Entry>>> looks = new ArrayList<>();
+    for (String above = directory; !above.isEmpty(); above = Names.parent(above)) {
+      String key = Names.withoutSlash(above);
+      looks.add(workplace.lookUp(() -> Optional.ofNullable(fileIfTold(store, key))));
+    }
+    for (Future<Optional<Entry>> look : looks) {
+      Optional<Entry> object = Threads.await(look);
+      if (object.isPresent()) {
+        throw StoreException.notADirectory(store.uri(object.get().path()));
+      }
+    }
   }
 
   private List<Source> findSources(List<Location> locations) throws StoreException {
@@ -183,7 +206,7 @@ public final class Placer {
         source.store().uri(source.root().path()) + " to " + store.uri(target.path()));
   }
 
-  /** Where it is not, the server is left to refuse a name that is taken. */
+  /** Null also if the job may not look. The server is then left to refuse a name that is taken. */
   private @Nullable Entry fileIfTold(Store store, String path) throws StoreException {
     try {
       return workplace.statFile(store, path);
