@@ -207,10 +207,10 @@ class RouterTest extends SiteFixture {
     long id = Federation.skipFileIds(Federation.subcluster(1), 0);
     Federation.skipFileIds(Federation.subcluster(0), id);
 
-    // This run may fail files, but what it publishes must be right.
-    cp("-Dbarge.attempts=2", source.uri(""), target.uri(""));
+    Run run = cp(source.uri(""), target.uri(""));
     Federation.skipFileIds(Federation.subcluster(1), id + Federation.FILE_IDS_APART);
-    cp(source.uri(""), target.uri("")).exits(0);
+
+    assertCounts(run, 90, 0, 0);
 
     assertThat(real.tree("")).isEqualTo(source.tree(""));
     assertCounts(cp(target.uri(""), local().uri("")), 90, 0, 0);

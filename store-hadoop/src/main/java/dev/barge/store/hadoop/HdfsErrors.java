@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.net.ConnectException;
 import java.net.UnknownHostException;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.apache.hadoop.fs.ChecksumException;
 import org.apache.hadoop.fs.FileAlreadyExistsException;
 import org.apache.hadoop.fs.ParentNotDirectoryException;
@@ -34,6 +35,9 @@ final class HdfsErrors {
           "NullPointerException",
           "InterruptedException",
           "AssertionError");
+
+  /** Only the check of a writer's lease names a file in this way. */
+  private static final Pattern LOST_LEASE = Pattern.compile("\\(inode \\d+\\).*[Hh]older");
 
   static final String NO_DATANODE =
       "the NameNode answers, but its DataNodes cannot be reached. Check that they run, and that no firewall closes their port;"
@@ -109,7 +113,11 @@ final class HdfsErrors {
     String summary = StoreException.summary(local);
     Kind kind;
     String reason;
-    if (local instanceof FileNotFoundException && !cause.equals(error)) {
+    if (LOST_LEASE.matcher(summary).find()) {
+      // A router may also send the call to a file with the same id in another subcluster.
+      kind = Kind.UNAVAILABLE;
+      reason = "the NameNode no longer has the work file open: " + summary + ".";
+    } else if (local instanceof FileNotFoundException && !cause.equals(error)) {
       // Some other file is missing, such as one that holds a token.
       kind = Kind.FAILED;
       reason = StoreException.summary(error) + " (not found: " + summary + ").";
