@@ -36,6 +36,16 @@ class ContentTypeTest extends SiteFixture {
   }
 
   @Test
+  void theWebsNewerSuffixesAreKnownOnEveryJava() throws IOException {
+    FakeSite target = bucket();
+
+    cp(local().with("a.mjs", "b.WASM").uri(""), target.uri("")).exits(0);
+
+    assertThat(typeOf(target, "a.mjs")).isEqualTo("text/javascript");
+    assertThat(typeOf(target, "b.WASM")).isEqualTo("application/wasm");
+  }
+
+  @Test
   void aMadeFileGetsTheTypeOfItsOwnSuffix() throws IOException {
     FakeSite source = bucket();
     fake().put(source.bucket, "a.csv", new byte[9], Map.of("content-type", "text/csv"));

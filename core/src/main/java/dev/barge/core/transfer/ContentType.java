@@ -5,6 +5,7 @@ import dev.barge.store.StoreException;
 import java.io.Serializable;
 import java.net.URLConnection;
 import java.util.HashMap;
+import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +22,30 @@ public record ContentType(@Nullable String given, boolean bySuffix) implements S
   public static final ContentType NONE = new ContentType(null, false);
 
   static final String HEADER = "content-type";
+
+  /** What Java 17's table lacks. Browsers refuse some of these under any other type. */
+  private static final Map<String, String> NEWER =
+      Map.of(
+          ".mjs",
+          "text/javascript",
+          ".wasm",
+          "application/wasm",
+          ".woff",
+          "font/woff",
+          ".woff2",
+          "font/woff2",
+          ".ttf",
+          "font/ttf",
+          ".otf",
+          "font/otf",
+          ".ico",
+          "image/vnd.microsoft.icon",
+          ".avif",
+          "image/avif",
+          ".yaml",
+          "application/yaml",
+          ".yml",
+          "application/yaml");
 
   /** Takes a media type, or {@code none}. */
   public static ContentType parse(String text) throws StoreException {
@@ -41,7 +66,9 @@ public record ContentType(@Nullable String given, boolean bySuffix) implements S
     if (bySuffix
         && dot > path.lastIndexOf('/')
         && !attributes.contentHeaders().containsKey(HEADER)) {
-      return with(URLConnection.guessContentTypeFromName(path.substring(dot)), attributes);
+      String suffix = path.substring(dot).toLowerCase(Locale.ROOT);
+      return with(
+          NEWER.getOrDefault(suffix, URLConnection.guessContentTypeFromName(suffix)), attributes);
     }
     return overriding(attributes);
   }
