@@ -19,11 +19,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import software.amazon.awssdk.services.s3.S3Client;
 
 /** Named files go up with only the right to put, and down with only the right to get. */
 class LeastRightsTest extends CloudFixture {
@@ -95,6 +97,20 @@ class LeastRightsTest extends CloudFixture {
                       ? Fault.error(404, "BucketNotFound")
                       : Fault.accessDenied());
         }
+      }
+    }
+  }
+
+  /**
+   * Keys that may only put cannot abort, and MinIO would list these in every other test's bucket.
+   */
+  @AfterEach
+  void abortUploads() {
+    if (remote instanceof ServerSite real) {
+      S3Client s3 = real.server.client();
+      for (var upload : s3.listMultipartUploads(request -> request.bucket(real.bucket)).uploads()) {
+        s3.abortMultipartUpload(
+            request -> request.bucket(real.bucket).key(upload.key()).uploadId(upload.uploadId()));
       }
     }
   }
