@@ -174,6 +174,8 @@ class DistCpTest extends DialectFixture {
             "bad.xml: is not valid Hadoop configuration XML at line 3",
             "-update -diff a b -xtrack /t",
             "-xtrack",
+            "-xtrak /t",
+            "Did you mean -xtrack?",
             "-Ddistcp.filters.class=com.example.Mine",
             "distcp.filters.class",
             "-bandwidth 0",

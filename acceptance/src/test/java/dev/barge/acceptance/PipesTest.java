@@ -122,6 +122,12 @@ class PipesTest extends SiteFixture {
   }
 
   @Test
+  void thePathOfAPipeIsPointedToTheDash() throws IOException {
+    assertThat(shell("echo a | barge", "/dev/stdin", local().uri("f")).exits(2).err())
+        .contains("is a pipe", "Write -");
+  }
+
+  @Test
   void aSignalLeavesNothingOfAStreamThatIsWaitedFor() throws Exception {
     Site site = local();
     Barge.Started started = barge().start("cp", "-", site.uri("f"));

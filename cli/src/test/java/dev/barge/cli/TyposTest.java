@@ -63,6 +63,7 @@ class TyposTest {
         "cp --dryrun a b | Did you mean --dry-run?",
         "mirror --exlcude=x a b | Did you mean --exclude?",
         "cp -json a b | Did you mean --json?",
+        "cp -Dbarge.atempts=1 a b | Did you mean barge.attempts?",
         "miror a b | Did you mean mirror?",
         "s3distcp | Did you mean s3-dist-cp?",
         "cp --frobnicate a b | --frobnicate. See barge cp --help.",

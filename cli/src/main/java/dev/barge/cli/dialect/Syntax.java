@@ -1,5 +1,6 @@
 package dev.barge.cli.dialect;
 
+import dev.barge.store.Spelling;
 import dev.barge.store.StoreException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -142,7 +143,14 @@ final class Syntax {
       joined = word.substring(2);
     }
     if (option == null) {
-      throw mistake(word.split("=", 2)[0], "is not an option of " + command + ".");
+      String name = word.split("=", 2)[0];
+      String meant = Spelling.nearest(name, byName.values().stream().map(Option::typed).toList());
+      throw mistake(
+          name,
+          "is not an option of "
+              + command
+              + "."
+              + (meant == null ? "" : " Did you mean " + meant + "?"));
     }
     String typed = option.typed();
     if (option.kind() == Kind.REFUSED) {

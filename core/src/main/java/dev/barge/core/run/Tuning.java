@@ -1,6 +1,7 @@
 package dev.barge.core.run;
 
 import dev.barge.store.Settings;
+import dev.barge.store.Spelling;
 import dev.barge.store.StoreException;
 import java.time.Duration;
 import java.util.List;
@@ -32,8 +33,13 @@ public record Tuning(Duration stallTimeout, int attempts, int maxConcurrency, lo
   public static Tuning from(Map<String, String> settings) throws StoreException {
     for (String key : settings.keySet()) {
       if (key.startsWith("barge.") && !KEYS.contains(key)) {
+        String meant = Spelling.nearest(key, KEYS);
         throw StoreException.invalid(
-            key, "unknown setting. Barge has " + String.join(", ", KEYS) + ".");
+            key,
+            "unknown setting. "
+                + (meant == null
+                    ? "Barge has " + String.join(", ", KEYS) + "."
+                    : "Did you mean " + meant + "?"));
       }
     }
     return new Tuning(

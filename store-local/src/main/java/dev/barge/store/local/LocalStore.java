@@ -92,6 +92,10 @@ final class LocalStore implements Store {
       }
       throw StoreException.invalid(typedPath, LocalFiles.NOT_ENCODABLE + ".");
     } catch (IOException e) {
+      // The link to a pipe leads to no path.
+      if (e instanceof NoSuchFileException && Files.exists(workingDirectory.resolve(typedPath))) {
+        throw StoreException.invalid(typedPath, "is a pipe. Write - for standard input or output.");
+      }
       throw LocalFiles.translate(typedPath, e);
     }
   }

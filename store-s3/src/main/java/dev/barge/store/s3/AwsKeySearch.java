@@ -24,7 +24,7 @@ record AwsKeySearch(BucketSettings settings, AwsProfile profile, Location locati
   private static final String PROVIDERS = "aws.credentials.provider";
   private static final String GIVE_KEYS =
       "Set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, AWS_PROFILE, or fs.s3a.access.key and"
-          + " fs.s3a.secret.key; or give ~/.aws/credentials both keys under [default].";
+          + " fs.s3a.secret.key; or give ~/.aws/credentials both keys under the profile in use, such as [default].";
   static final String NONE_FOUND = "no AWS credentials found. " + GIVE_KEYS;
 
   /** What Hadoop lists when the user has chosen nothing. */
