@@ -268,7 +268,7 @@ public final class PlainJobs implements Shaping {
   private boolean isMerged(Entry file) throws StoreException {
     return file.isFile()
         && isUnlisted(Names.parent(file.path()))
-        && workplace.statIfPossible(placement.target(), OwnNames.recordOf(file.path())) != null;
+        && workplace.statFileIfPossible(placement.target(), OwnNames.recordOf(file.path())) != null;
   }
 
   static StoreException wouldReplace(String uri) {

@@ -162,6 +162,18 @@ public final class Workplace implements AutoCloseable {
         .orElse(null);
   }
 
+  /** Like {@link #statIfPossible}, and cheaper in a bucket, where only a file is of interest. */
+  public @Nullable Entry statFileIfPossible(Store store, String path) throws StoreException {
+    try {
+      return statFile(store, path);
+    } catch (StoreException e) {
+      if (!e.isAnswer()) {
+        throw e;
+      }
+      return null;
+    }
+  }
+
   /**
    * Does a few requests for each of the things, in parallel, and waits for all. Not for such a task
    * itself.

@@ -72,7 +72,9 @@ final class ChangedNames {
   /** The names, and the directories on the way to them, which may have come or gone with them. */
   Selection selection() {
     NameList trees = NameList.of(trees());
-    NameList all = NameList.of(names);
+    // As a directory that holds nothing, the mark is never looked up in a bucket.
+    NameList all =
+        NameList.of(names.stream().map(name -> name.endsWith(ITSELF) ? name + "/" : name).toList());
     return new Selection() {
       @Override
       public boolean selects(String name) {

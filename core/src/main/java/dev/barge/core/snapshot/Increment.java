@@ -258,8 +258,8 @@ final class Increment {
         continue;
       }
       samples++;
-      Entry file = workplace.statIfPossible(tree.store(), pathOf(name));
-      if (file != null && file.isFile() && isTaken(name, file)) {
+      Entry file = workplace.statFileIfPossible(tree.store(), pathOf(name));
+      if (file != null && isTaken(name, file)) {
         return lookFor(name);
       }
     }

@@ -74,9 +74,8 @@ public record Renames(EarlierNames earlier, String directory, @Nullable Mirror m
       Entry now =
           copy.name().equals(source.name())
               ? null
-              : shipment.workplace().statIfPossible(shipment.target(), directory + copy.name());
+              : shipment.workplace().statFileIfPossible(shipment.target(), directory + copy.name());
       if (now != null
-          && now.isFile()
           && now.size() == source.entry().size()
           && copy.known().isOfTarget(now)
           && !shipment.transfers().notes().differs(now)) {
