@@ -98,7 +98,9 @@ class SchedulerTest {
   @Test
   void nobodyWaitsForATaskThatWasDropped() {
     Pool pool = new Pool(allowing(1), () -> 1);
-    pool.execute(() -> catchThrowable(() -> new Semaphore(0).acquire()));
+    pool.execute(
+        () ->
+            assertThatThrownBy(new Semaphore(0)::acquire).isInstanceOf(InterruptedException.class));
     Future<String> queued = pool.submit(() -> "never");
 
     pool.abandon();
