@@ -128,14 +128,7 @@ public final class Workplace implements AutoCloseable {
    * is nothing.
    */
   public @Nullable Entry statIfPossible(Store store, String path) throws StoreException {
-    try {
-      return stat(store, path);
-    } catch (StoreException e) {
-      if (!e.isAnswer()) {
-        throw e;
-      }
-      return null;
-    }
+    return ifPossible(this::stat, store, path);
   }
 
   /** Asks {@link Store#isBeingWritten}, again if the process had no open file to look with. */
@@ -164,8 +157,17 @@ public final class Workplace implements AutoCloseable {
 
   /** Like {@link #statIfPossible}, and cheaper in a bucket, where only a file is of interest. */
   public @Nullable Entry statFileIfPossible(Store store, String path) throws StoreException {
+    return ifPossible(this::statFile, store, path);
+  }
+
+  private interface Stat {
+    @Nullable Entry of(Store store, String path) throws StoreException;
+  }
+
+  private static @Nullable Entry ifPossible(Stat stat, Store store, String path)
+      throws StoreException {
     try {
-      return statFile(store, path);
+      return stat.of(store, path);
     } catch (StoreException e) {
       if (!e.isAnswer()) {
         throw e;

@@ -141,9 +141,8 @@ public final class SnapshotSource {
 
   /** The file that a snapshot has under a name below the directory, or null. */
   @Nullable Entry fileIn(String snapshot, String name) throws StoreException {
-    Entry entry =
-        workplace.statIfPossible(stores.open(snapshots.view(location, snapshot)), directory + name);
-    return entry != null && entry.isFile() ? entry : null;
+    return workplace.statFileIfPossible(
+        stores.open(snapshots.view(location, snapshot)), directory + name);
   }
 
   void forEachChange(String from, String to, Consumer<Snapshots.Change> reader)

@@ -6,6 +6,8 @@ import dev.barge.http.Route;
 import dev.barge.http.UrlText;
 import dev.barge.http.Xml;
 import dev.barge.http.objects.ObjectMetadata;
+import dev.barge.http.objects.Page;
+import dev.barge.http.objects.PageRequest;
 import dev.barge.http.objects.RemoteBucket;
 import dev.barge.http.objects.Request;
 import dev.barge.http.objects.ServerError;
@@ -125,6 +127,10 @@ final class Bucket implements RemoteBucket {
   @Override
   public Route route() {
     return way.route();
+  }
+
+  Page page(PageRequest request) throws StoreException {
+    return service.profile().listing().page(this, request);
   }
 
   ObjectOptions options() {

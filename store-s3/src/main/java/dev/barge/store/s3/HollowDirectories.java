@@ -33,18 +33,14 @@ record HollowDirectories(Bucket bucket) {
   /** Deleting a directory that is not there would delete the file of its name. */
   private boolean exists(String directory) throws StoreException {
     PageRequest first = new PageRequest(Names.withoutSlash(directory), true, 1, "", null);
-    return page(first).entries().stream().anyMatch(entry -> entry.path().equals(directory));
-  }
-
-  private Page page(PageRequest request) throws StoreException {
-    return bucket.service().profile().listing().page(bucket, request);
+    return bucket.page(first).entries().stream().anyMatch(entry -> entry.path().equals(directory));
   }
 
   /** Stops with false at the first key. */
   private boolean collect(String directory, List<String> hollows) throws StoreException {
     String token = null;
     do {
-      Page page = page(new PageRequest(directory, true, PAGE_KEYS, "", token));
+      Page page = bucket.page(new PageRequest(directory, true, PAGE_KEYS, "", token));
       for (Entry entry : page.entries()) {
         if (!entry.isDirectory()
             || entry.path().equals(directory)

@@ -124,7 +124,7 @@ final class S3Store extends ObjectStore {
       bucket.service().requireUsualKind(bucket);
       kindChecked = true;
     }
-    return profile.listing().page(bucket, request);
+    return bucket.page(request);
   }
 
   /** R2 folds Unicode, and a server over a tree of files tidies paths. */

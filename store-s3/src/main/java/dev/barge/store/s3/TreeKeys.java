@@ -118,9 +118,7 @@ final class TreeKeys {
 
   private List<String> list(String prefix) throws StoreException {
     PageRequest request = new PageRequest(prefix, false, 10, "", null);
-    return bucket.service().profile().listing().page(bucket, request).entries().stream()
-        .map(Entry::path)
-        .toList();
+    return bucket.page(request).entries().stream().map(Entry::path).toList();
   }
 
   /** A copy needs no right to delete. */
