@@ -17,31 +17,31 @@
   </licenses>
 
   <modules>
-    <module>store</module>
-    <module>http</module>
-    <module>store-local</module>
-    <module>store-hadoop</module>
-    <module>store-s3</module>
-    <module>store-gcs</module>
-    <module>store-oci</module>
-    <module>store-azure</module>
-    <module>store-web</module>
+    <module>stores/spi</module>
+    <module>stores/http</module>
+    <module>stores/local</module>
+    <module>stores/hadoop</module>
+    <module>stores/s3</module>
+    <module>stores/gcs</module>
+    <module>stores/oci</module>
+    <module>stores/azure</module>
+    <module>stores/web</module>
     <module>core</module>
-    <module>formats</module>
-    <module>cluster</module>
-    <module>engines</module>
-    <module>cli</module>
-    <module>dist</module>
-    <module>example</module>
-    <module>testkit</module>
-    <module>testkit-hadoop2</module>
-    <module>testkit-router34</module>
-    <module>testkit-router33</module>
-    <module>testkit-yarn</module>
-    <module>testkit-distcp</module>
-    <module>testkit-kms</module>
-    <module>acceptance</module>
-    <module>bench</module>
+    <module>features/formats</module>
+    <module>cluster/shim</module>
+    <module>cluster/engines</module>
+    <module>app/cli</module>
+    <module>app/dist</module>
+    <module>app/example</module>
+    <module>testing/testkit</module>
+    <module>testing/servers/hadoop2</module>
+    <module>testing/servers/router34</module>
+    <module>testing/servers/router33</module>
+    <module>testing/servers/yarn</module>
+    <module>testing/servers/distcp</module>
+    <module>testing/servers/kms</module>
+    <module>testing/acceptance</module>
+    <module>testing/bench</module>
   </modules>
 
   <properties>

@@ -1,0 +1,28 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.barge</groupId>
+    <artifactId>barge-parent</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+    <relativePath>../../pom.xml</relativePath>
+  </parent>
+  <artifactId>barge-store-local</artifactId>
+  <description>Local disk.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.barge</groupId>
+      <artifactId>barge-store</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <!-- It stands in for Windows' file system. -->
+      <groupId>com.google.jimfs</groupId>
+      <artifactId>jimfs</artifactId>
+      <version>1.3.1</version>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+</project>
