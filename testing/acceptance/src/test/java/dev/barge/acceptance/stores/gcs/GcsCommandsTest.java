@@ -1,0 +1,29 @@
+package dev.barge.acceptance.stores.gcs;
+
+import dev.barge.acceptance.stores.CloudContract;
+import dev.barge.acceptance.support.GcsSites;
+import dev.barge.acceptance.support.Site;
+import dev.barge.testkit.s3.GcsAccounts;
+import dev.barge.testkit.s3.GcsDialect;
+import java.util.List;
+
+class GcsCommandsTest extends CloudContract {
+  GcsCommandsTest() {
+    super(GcsSites.start(new GcsDialect()));
+  }
+
+  @Override
+  protected boolean deletesByVersion() {
+    return true;
+  }
+
+  @Override
+  protected Site newSite() {
+    return GcsSites.bucket(cloud, "data");
+  }
+
+  @Override
+  protected List<String> secrets() {
+    return List.of(GcsAccounts.TOKEN_PREFIX, GcsSites.KEY.pem().lines().toList().get(3));
+  }
+}

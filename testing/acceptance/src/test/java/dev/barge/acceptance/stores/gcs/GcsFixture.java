@@ -1,0 +1,37 @@
+package dev.barge.acceptance.stores.gcs;
+
+import dev.barge.acceptance.support.FakeSite;
+import dev.barge.acceptance.support.GcsSites;
+import dev.barge.acceptance.support.Site;
+import dev.barge.acceptance.support.SiteFixture;
+import dev.barge.testkit.s3.FakeS3;
+import dev.barge.testkit.s3.GcsAccounts;
+import dev.barge.testkit.s3.GcsDialect;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.util.zip.GZIPOutputStream;
+import org.junit.jupiter.api.AfterEach;
+
+/** Gives a test a fake of Google Cloud Storage with the empty bucket "data". */
+public abstract class GcsFixture extends SiteFixture {
+  /** Three parts, and two steps of a rewrite. */
+  static final byte[] LARGE = Site.noise((17 << 20) + 5);
+
+  final GcsDialect dialect = new GcsDialect();
+  final GcsAccounts accounts = dialect.accounts();
+  final FakeS3 cloud = GcsSites.start(dialect);
+  final FakeSite data = GcsSites.bucket(cloud, "data");
+
+  public static byte[] gzip(byte[] bytes) throws IOException {
+    ByteArrayOutputStream packed = new ByteArrayOutputStream();
+    try (GZIPOutputStream out = new GZIPOutputStream(packed)) {
+      out.write(bytes);
+    }
+    return packed.toByteArray();
+  }
+
+  @AfterEach
+  final void stopCloud() {
+    cloud.close();
+  }
+}

@@ -1,0 +1,18 @@
+package dev.barge.acceptance.stores.hadoop;
+
+import dev.barge.acceptance.stores.CommandContract;
+import dev.barge.acceptance.support.Site;
+import dev.barge.acceptance.support.ThirdPartyFileSystem;
+import java.io.IOException;
+
+class AppendOnlyCommandsTest extends CommandContract {
+  @Override
+  protected Site newSite() throws IOException {
+    return new ThirdPartyFileSystem(scratch).site("append");
+  }
+
+  @Override
+  protected boolean hasOwners() {
+    return false;
+  }
+}

@@ -1,0 +1,13 @@
+package dev.barge.acceptance.stores.hadoop;
+
+import dev.barge.acceptance.stores.CommandContract;
+import dev.barge.acceptance.support.AliasSite;
+import dev.barge.acceptance.support.Site;
+import java.io.IOException;
+
+class MountTableCommandsTest extends CommandContract {
+  @Override
+  protected Site newSite() throws IOException {
+    return AliasSite.mounted(hdfs(), AliasSite.VIEW_DFS);
+  }
+}

@@ -1,0 +1,23 @@
+package dev.barge.acceptance.stores.hadoop;
+
+import dev.barge.acceptance.stores.CommandContract;
+import dev.barge.acceptance.support.Federation;
+import dev.barge.acceptance.support.Site;
+import dev.barge.testkit.HdfsRouter.Release;
+import java.io.IOException;
+import org.junit.jupiter.api.Test;
+
+class OldRouterCommandsTest extends CommandContract {
+  @Override
+  protected Site newSite() throws IOException {
+    return Federation.site(Release.V3_3, "random");
+  }
+
+  /** Of a directory in several subclusters, a router sets the time in only one. */
+  @Override
+  @Test
+  protected void preservedAttributesComeBackAndSoDoChangesToThem() throws IOException {
+    site = Federation.site(Release.V3_3, "single");
+    super.preservedAttributesComeBackAndSoDoChangesToThem();
+  }
+}

@@ -1,0 +1,14 @@
+package dev.barge.acceptance.stores.hadoop;
+
+import dev.barge.acceptance.stores.StoreContract;
+import dev.barge.acceptance.support.Federation;
+import dev.barge.acceptance.support.Site;
+import dev.barge.testkit.HdfsRouter.Release;
+import java.io.IOException;
+
+class OldRouterStoreContractTest extends StoreContract {
+  @Override
+  protected Site newSite() throws IOException {
+    return Federation.site(Release.V3_3, "single");
+  }
+}

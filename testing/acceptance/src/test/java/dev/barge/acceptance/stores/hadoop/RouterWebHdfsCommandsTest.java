@@ -1,0 +1,14 @@
+package dev.barge.acceptance.stores.hadoop;
+
+import dev.barge.acceptance.stores.CommandContract;
+import dev.barge.acceptance.support.Federation;
+import dev.barge.acceptance.support.Site;
+import dev.barge.testkit.HdfsRouter.Release;
+import java.io.IOException;
+
+class RouterWebHdfsCommandsTest extends CommandContract {
+  @Override
+  protected Site newSite() throws IOException {
+    return Federation.by("webhdfs", Release.V3_4, Federation.site(Release.V3_4, "single"));
+  }
+}

@@ -1,0 +1,18 @@
+package dev.barge.acceptance.stores.hadoop;
+
+import dev.barge.acceptance.stores.CommandContract;
+import dev.barge.acceptance.support.EncryptionZones;
+import dev.barge.acceptance.support.Site;
+import java.io.IOException;
+
+class ZoneCommandsTest extends CommandContract {
+  @Override
+  protected Site newSite() throws IOException {
+    return EncryptionZones.shared().zone(EncryptionZones.COMMON);
+  }
+
+  @Override
+  protected int partBytes() {
+    return 32 << 20;
+  }
+}

@@ -1,0 +1,34 @@
+package dev.barge.acceptance.stores.oci;
+
+import dev.barge.acceptance.stores.CloudContract;
+import dev.barge.acceptance.support.OciSites;
+import dev.barge.acceptance.support.Site;
+import dev.barge.testkit.s3.FakeS3;
+import java.io.IOException;
+import java.util.List;
+
+class OciCommandsTest extends CloudContract {
+  OciCommandsTest() {
+    super(FakeS3.start(OciSites.dialect()));
+  }
+
+  @Override
+  protected boolean copiesOntoItself() {
+    return false;
+  }
+
+  @Override
+  protected boolean deletesByVersion() {
+    return true;
+  }
+
+  @Override
+  protected Site newSite() throws IOException {
+    return OciSites.site(cloud, scratch);
+  }
+
+  @Override
+  protected List<String> secrets() {
+    return OciSites.USER.pem().lines().filter(line -> line.length() == 64).toList();
+  }
+}

@@ -1,0 +1,37 @@
+package dev.barge.acceptance.support;
+
+import dev.barge.testkit.s3.CosDialect;
+import dev.barge.testkit.s3.FakeS3;
+import dev.barge.testkit.s3.GcsDialect;
+import dev.barge.testkit.s3.OssDialect;
+import java.io.IOException;
+import java.nio.file.Path;
+
+/** The services that the fake has a dialect for. */
+public enum Cloud {
+  S3,
+  OSS,
+  COS,
+  GCS,
+  OCI;
+
+  public FakeS3 start() {
+    return switch (this) {
+      case S3 -> FakeS3.start();
+      case OSS -> FakeS3.start(new OssDialect());
+      case COS -> FakeS3.start(new CosDialect());
+      case GCS -> GcsSites.start(new GcsDialect());
+      case OCI -> FakeS3.start(OciSites.dialect());
+    };
+  }
+
+  public FakeSite site(FakeS3 server, Path scratch) throws IOException {
+    return switch (this) {
+      case S3 -> new FakeSite(server, "data");
+      case OSS -> OssCosSites.oss(server, "data");
+      case COS -> OssCosSites.cos(server, "data");
+      case GCS -> GcsSites.bucket(server, "data");
+      case OCI -> OciSites.site(server, scratch);
+    };
+  }
+}
