@@ -14,6 +14,7 @@ import dev.barge.store.Location;
 import dev.barge.store.Names;
 import dev.barge.store.Settings;
 import dev.barge.store.Snapshots;
+import dev.barge.store.Snapshotting;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
 import java.io.IOException;
@@ -70,7 +71,7 @@ public final class Browser implements AutoCloseable {
             directory.store().uri(path),
             attempt -> {
               attempt.expectServerWork(SnapshotSource.WALK_AS_BYTES);
-              Snapshots snapshots = directory.store().snapshotsOf(path);
+              Snapshots snapshots = Snapshotting.snapshotsOf(directory.store(), path);
               if (!snapshots.list().containsKey(snapshot)) {
                 return false;
               }
@@ -104,7 +105,7 @@ public final class Browser implements AutoCloseable {
             .call(
                 live.store().uri(path),
                 attempt -> {
-                  Snapshots snapshots = live.store().snapshotsOf(path);
+                  Snapshots snapshots = Snapshotting.snapshotsOf(live.store(), path);
                   return snapshots.list().containsKey(snapshot)
                       ? Optional.of(snapshots.view(directory, snapshot))
                       : Optional.empty();

@@ -12,6 +12,7 @@ import dev.barge.core.run.Tuning;
 import dev.barge.core.run.Workplace;
 import dev.barge.store.Attributes;
 import dev.barge.store.ByteRange;
+import dev.barge.store.Diagnostics;
 import dev.barge.store.Download;
 import dev.barge.store.Entry;
 import dev.barge.store.Location;
@@ -89,7 +90,7 @@ public final class Doctor {
 
   private void takeSteps(boolean write) throws StoreException {
     Store store = stores.open(location);
-    Probes probes = store.probes();
+    Probes probes = Diagnostics.probes(store);
     run(probes.first());
     step = "access";
     Stores.Place place = stores.lookUp(location);
@@ -147,7 +148,7 @@ public final class Doctor {
   /** One that has bytes, since reading an empty one asks nothing of a DataNode. */
   private @Nullable Entry firstFile(Store store, Entry directory) throws StoreException {
     step = "list";
-    if (!store.canList()) {
+    if (!store.traits().canList()) {
       report("this store cannot be listed; name a file to try reading", null);
       return null;
     }

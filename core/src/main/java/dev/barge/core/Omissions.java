@@ -59,7 +59,7 @@ final class Omissions {
     Set<String> lost = new LinkedHashSet<>();
     for (Tree source : placement.sources()) {
       if (source.store().traits().realDirectories()) {
-        unkept.addAll(source.store().preservable());
+        unkept.addAll(source.store().traits().preservable());
       } else {
         lost.add(
             toBucket && job.shape().merging() == null

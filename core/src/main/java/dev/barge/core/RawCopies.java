@@ -7,6 +7,7 @@ import dev.barge.store.Attribute;
 import dev.barge.store.Location;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
+import dev.barge.store.Views;
 import java.util.EnumSet;
 import java.util.Set;
 
@@ -35,7 +36,7 @@ final class RawCopies {
     Location work = job.writing().workDirectory();
     if (target.traits().ciphertext()
         && work != null
-        && !target.seenFrom(work).traits().ciphertext()) {
+        && !Views.seenFrom(target, work).traits().ciphertext()) {
       throw StoreException.invalid(
           work.toString(), "cannot be the --atomic-dir for ciphertext. Give its raw path.");
     }

@@ -13,6 +13,7 @@ import dev.barge.core.run.Scheduler;
 import dev.barge.core.run.Task;
 import dev.barge.core.run.Threads;
 import dev.barge.core.run.Workplace;
+import dev.barge.store.Mounts;
 import dev.barge.store.Settings;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
@@ -123,7 +124,7 @@ public final class Cluster implements Crew, Engine.Events {
   }
 
   private static void requireRemote(Store store, String path) throws StoreException {
-    for (Store.Place place : store.realPlaces(path)) {
+    for (Store.Place place : Mounts.realPlaces(store, path)) {
       if (!place.store().traits().isRemote()) {
         throw StoreException.invalid(
             place.store().uri(place.path()),

@@ -1,6 +1,7 @@
 package dev.barge.core.cluster;
 
 import dev.barge.core.run.Retrier;
+import dev.barge.store.Delegating;
 import dev.barge.store.Delegation;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
@@ -43,7 +44,8 @@ final class Loans {
     if (latest == null || latest.nanosLeft() <= 0) {
       long now = System.nanoTime();
       latest =
-          new Issued(retrier.call(store.uri(""), attempt -> store.delegate()).orElse(null), now);
+          new Issued(
+              retrier.call(store.uri(""), attempt -> Delegating.delegate(store)).orElse(null), now);
       issued.put(key, latest);
     }
     return new Loan(latest.delegation(), latest.nanosLeft());

@@ -8,10 +8,14 @@ import dev.barge.core.report.Progress;
 import dev.barge.core.run.Threads;
 import dev.barge.core.run.Workplace;
 import dev.barge.core.transfer.Backups;
+import dev.barge.store.BulkDelete;
+import dev.barge.store.ConditionalDelete;
+import dev.barge.store.DiskAccess;
 import dev.barge.store.Entry;
 import dev.barge.store.Names;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
+import dev.barge.store.Trash;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -188,7 +192,8 @@ public final class Deleter {
               link -> {
                 if (isGone(link, recheck.now(link.entry()))) {
                   report(Action.DELETED, link);
-                } else if (options.inSource() && store.isBeingWritten(link.entry(), sinceNanos)) {
+                } else if (options.inSource()
+                    && DiskAccess.isBeingWritten(store, link.entry(), sinceNanos)) {
                   throw StoreException.beingWritten(link.uri());
                 } else {
                   unchanged.add(link);
@@ -245,7 +250,10 @@ public final class Deleter {
                       return Optional.empty();
                     }
                     try {
-                      return Optional.of(store.deleteTogether(entries));
+                      return Optional.of(
+                          store.has(BulkDelete.class)
+                              ? store.as(BulkDelete.class).deleteTogether(entries)
+                              : Set.of());
                     } catch (StoreException e) {
                       throw doubting(files, e);
                     }
@@ -274,7 +282,11 @@ public final class Deleter {
               }
               clearance.require(file.uri());
               try {
-                file.store().deleteVersion(file.entry(), options.useTrash());
+                if (options.useTrash() && file.store().has(Trash.class)) {
+                  file.store().as(Trash.class).trash(file.entry());
+                } else {
+                  ConditionalDelete.deleteVersion(file.store(), file.entry());
+                }
               } catch (StoreException e) {
                 throw doubting(List.of(file), e);
               }

@@ -2,6 +2,7 @@ package dev.barge.core.delete;
 
 import dev.barge.core.list.Item;
 import dev.barge.core.report.Action;
+import dev.barge.store.ConditionalDelete;
 import dev.barge.store.Entry;
 import dev.barge.store.Names;
 import dev.barge.store.Store;
@@ -79,7 +80,7 @@ final class EmptyDirectories implements AutoCloseable {
       return store.removeIfEmpty(directory.path());
     }
     store.confirmUnchanged(directory);
-    store.deleteVersion(directory, /* useTrash= */ false);
+    ConditionalDelete.deleteVersion(store, directory);
     return true;
   }
 

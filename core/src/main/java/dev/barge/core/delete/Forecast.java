@@ -3,6 +3,7 @@ package dev.barge.core.delete;
 import dev.barge.core.list.Item;
 import dev.barge.core.run.Workplace;
 import dev.barge.store.Entry;
+import dev.barge.store.KeyAccess;
 import dev.barge.store.Listing;
 import dev.barge.store.Names;
 import dev.barge.store.Store;
@@ -48,7 +49,9 @@ final class Forecast {
       return true;
     }
     try (Listing listing =
-        store.traits().realDirectories() ? store.children(path) : store.keys(path)) {
+        store.traits().realDirectories()
+            ? store.children(path)
+            : store.as(KeyAccess.class).keys(path, "")) {
       while (allowed >= 0) {
         List<Entry> page = nextPage(listing, directory);
         if (page == null) {

@@ -9,6 +9,7 @@ import dev.barge.core.plan.Placement;
 import dev.barge.core.plan.Planner;
 import dev.barge.core.run.Workplace;
 import dev.barge.core.transfer.Backups;
+import dev.barge.store.DiskAccess;
 import dev.barge.store.Entry;
 import dev.barge.store.Names;
 import dev.barge.store.Store;
@@ -106,7 +107,8 @@ public final class MirrorDeletions implements Deletions {
     if (!entry.isDirectory() && !item.isFolderMarker()) {
       // Keys of one length keep the listing's order, which suits a second look by listing.
       String place = HexFormat.of().toHexDigits(fileCount++);
-      files.add(item.store().isHardLinked(entry) ? "link " + entry.version() : place, item);
+      files.add(
+          DiskAccess.isHardLinked(item.store(), entry) ? "link " + entry.version() : place, item);
       lastFile = isBackup(item) || (guard != null && guard.wasMoved(item)) ? lastFile : item.name();
     } else if (entry.isDirectory()
         && !entry.version().isEmpty()

@@ -6,6 +6,7 @@ import dev.barge.core.plan.Planner;
 import dev.barge.core.run.Threads;
 import dev.barge.core.run.Workplace;
 import dev.barge.core.state.MovedFiles;
+import dev.barge.store.DiskAccess;
 import dev.barge.store.Entry;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
@@ -60,7 +61,7 @@ public final class MoveDeletions implements Deletions {
 
   @Override
   public void verified(Item source, Entry copy) {
-    if (source.store().isHardLinked(source.entry())) {
+    if (DiskAccess.isHardLinked(source.store(), source.entry())) {
       postpone(source, copy);
       return;
     }
@@ -205,7 +206,7 @@ public final class MoveDeletions implements Deletions {
       deleter
           .workplace()
           .retrier()
-          .run(target.uri(copy.path()), attempt -> target.makeDurable(copy.path()));
+          .run(target.uri(copy.path()), attempt -> DiskAccess.makeDurable(target, copy.path()));
     }
     return copy;
   }

@@ -7,6 +7,7 @@ import dev.barge.core.run.Workplace;
 import dev.barge.core.transfer.Destination;
 import dev.barge.store.Attributes;
 import dev.barge.store.Entry;
+import dev.barge.store.Mounts;
 import dev.barge.store.Names;
 import dev.barge.store.NewFile;
 import dev.barge.store.Payload;
@@ -73,7 +74,7 @@ public final class OverlapProbe {
   }
 
   private List<Store.Place> realPlaces(Store store, String path) throws StoreException {
-    return workplace.retrier().call(store.uri(path), attempt -> store.realPlaces(path));
+    return workplace.retrier().call(store.uri(path), attempt -> Mounts.realPlaces(store, path));
   }
 
   private boolean probeTarget() throws StoreException {

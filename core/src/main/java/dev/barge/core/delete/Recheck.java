@@ -2,6 +2,7 @@ package dev.barge.core.delete;
 
 import dev.barge.core.run.Workplace;
 import dev.barge.store.Entry;
+import dev.barge.store.KeyAccess;
 import dev.barge.store.Listing;
 import dev.barge.store.Names;
 import dev.barge.store.Store;
@@ -65,7 +66,9 @@ final class Recheck {
       prefix = Names.parent(prefix);
     }
     try (Listing listing =
-        store.keysNear(prefix, first.substring(0, first.offsetByCodePoints(first.length(), -1)))) {
+        store
+            .as(KeyAccess.class)
+            .keys(prefix, first.substring(0, first.offsetByCodePoints(first.length(), -1)))) {
       return workplace
           .retrier()
           .call(

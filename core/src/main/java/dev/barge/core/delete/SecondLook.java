@@ -15,6 +15,7 @@ import dev.barge.core.state.Ledger;
 import dev.barge.core.transfer.Inputs;
 import dev.barge.store.ByteRange;
 import dev.barge.store.Entry;
+import dev.barge.store.FileIds;
 import dev.barge.store.Names;
 import dev.barge.store.StoreException;
 import java.util.ArrayList;
@@ -138,7 +139,7 @@ public final class SecondLook implements AutoCloseable {
         next = stayed.next()) {
       Item file = next.item();
       if (vanished.getOrDefault(sizeAndTime(file.entry()), List.of()).stream()
-          .anyMatch(old -> file.store().isSameFile(old.version(), file.entry()))) {
+          .anyMatch(old -> FileIds.isSameFile(file.store(), old.version(), file.entry()))) {
         renamed.add(file);
       }
     }
@@ -227,7 +228,7 @@ public final class SecondLook implements AutoCloseable {
     if (file.name().equals(copy.name()) || (old && sameName)) {
       return true;
     }
-    if (version != null && !file.store().isSameFile(version, entry)) {
+    if (version != null && !FileIds.isSameFile(file.store(), version, entry)) {
       return false;
     }
     if (version != null && (old || (keepsFiles && sameName))) {

@@ -1,15 +1,29 @@
 package dev.barge.core.escape;
 
+import dev.barge.store.Ability;
 import dev.barge.store.Access;
+import dev.barge.store.Appending;
 import dev.barge.store.Attribute;
+import dev.barge.store.AttributeAccess;
 import dev.barge.store.Attributes;
+import dev.barge.store.BufferedWrites;
+import dev.barge.store.BulkDelete;
 import dev.barge.store.ByteRange;
+import dev.barge.store.CoarseClock;
+import dev.barge.store.ConditionalDelete;
+import dev.barge.store.Delegating;
 import dev.barge.store.Delegation;
 import dev.barge.store.Details;
+import dev.barge.store.Diagnostics;
+import dev.barge.store.DiskAccess;
 import dev.barge.store.Download;
 import dev.barge.store.Entry;
+import dev.barge.store.FileIds;
+import dev.barge.store.KeyAccess;
 import dev.barge.store.Listing;
+import dev.barge.store.Locality;
 import dev.barge.store.Location;
+import dev.barge.store.Mounts;
 import dev.barge.store.NewFile;
 import dev.barge.store.Part;
 import dev.barge.store.Payload;
@@ -18,11 +32,21 @@ import dev.barge.store.Preserved;
 import dev.barge.store.Probes;
 import dev.barge.store.ReadTwice;
 import dev.barge.store.Receipt;
+import dev.barge.store.Renaming;
+import dev.barge.store.SequentialReads;
+import dev.barge.store.ServerSideCopy;
+import dev.barge.store.SinglePutFallback;
 import dev.barge.store.Snapshots;
+import dev.barge.store.Snapshotting;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
+import dev.barge.store.Tagging;
 import dev.barge.store.Traits;
+import dev.barge.store.Traits.Flag;
+import dev.barge.store.Trash;
+import dev.barge.store.UncheckedReads;
 import dev.barge.store.Upload;
+import dev.barge.store.Views;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -35,7 +59,30 @@ import org.jspecify.annotations.Nullable;
  * A store that holds any name, by way of {@link Escapes}. Its paths are the original ones, and its
  * URIs are those under which other programs find the files.
  */
-public final class EscapedStore implements Store {
+public final class EscapedStore
+    implements Store,
+        Appending,
+        AttributeAccess,
+        BufferedWrites,
+        BulkDelete,
+        CoarseClock,
+        ConditionalDelete,
+        Delegating,
+        Diagnostics,
+        DiskAccess,
+        FileIds,
+        KeyAccess,
+        Locality,
+        Mounts,
+        Renaming,
+        SequentialReads,
+        ServerSideCopy,
+        SinglePutFallback,
+        Snapshotting,
+        Tagging,
+        Trash,
+        UncheckedReads,
+        Views {
   /** The key behind {@code --escape-names}. */
   public static final String SETTING = "fs.barge.escape.names";
 
@@ -99,9 +146,16 @@ public final class EscapedStore implements Store {
                 + ", whose name needs an escape and has none. Copy it without --escape-names.");
   }
 
+  /** The spellings sort in another order, so a listing cannot start exactly after a key. */
   @Override
   public Traits traits() {
-    return under.traits();
+    Traits traits = under.traits();
+    return traits.listsRanges() ? traits.without(Flag.LISTS_RANGES) : traits;
+  }
+
+  @Override
+  public boolean has(Class<? extends Ability> ability) {
+    return under.has(ability);
   }
 
   @Override
@@ -127,25 +181,20 @@ public final class EscapedStore implements Store {
 
   @Override
   public @Nullable Entry statFile(String path) throws StoreException {
-    Entry entry = under.statFile(stored(path));
+    Entry entry = under.as(KeyAccess.class).statFile(stored(path));
     return entry == null ? null : original(entry);
   }
 
   @Override
   public Store seenFrom(Location location) throws StoreException {
-    Store view = under.seenFrom(location);
+    Store view = under.as(Views.class).seenFrom(location);
     return view.equals(under) ? this : new EscapedStore(view);
-  }
-
-  @Override
-  public boolean canList() {
-    return under.canList();
   }
 
   @Override
   public List<Place> realPlaces(String path) throws StoreException {
     List<Place> places = new ArrayList<>();
-    for (Place place : under.realPlaces(stored(path))) {
+    for (Place place : under.as(Mounts.class).realPlaces(stored(path))) {
       EscapedStore store = place.store().equals(under) ? this : new EscapedStore(place.store());
       places.add(new Place(store, store.escapes.original(place.path())));
     }
@@ -154,37 +203,15 @@ public final class EscapedStore implements Store {
 
   @Override
   public Listing children(String directory) {
-    return new EscapedListing(this, under.children(stored(directory)), "", null);
+    return new EscapedListing(this, under.children(stored(directory)), "");
   }
 
-  @Override
-  public Listing keys(String prefix) {
-    return new EscapedListing(this, under.keys(escapes.storedPrefix(prefix)), prefix, null);
-  }
-
-  /** The spellings sort in another order, so the server cannot be told where to start. */
   @Override
   public Listing keys(String prefix, String after) {
-    return new EscapedListing(this, under.keys(escapes.storedPrefix(prefix)), prefix, after);
-  }
-
-  @Override
-  public Listing keysNear(String prefix, String after) {
     return new EscapedListing(
         this,
-        under.keysNear(escapes.storedPrefix(prefix), escapes.storedPrefix(after)),
-        prefix,
-        null);
-  }
-
-  @Override
-  public Scan scan() {
-    return under.scan() == Scan.IN_RANGES ? Scan.AT_ONCE : under.scan();
-  }
-
-  @Override
-  public boolean directoriesTakeNames() {
-    return under.directoriesTakeNames();
+        under.as(KeyAccess.class).keys(escapes.storedPrefix(prefix), escapes.storedPrefix(after)),
+        prefix);
   }
 
   @Override
@@ -204,12 +231,12 @@ public final class EscapedStore implements Store {
 
   @Override
   public Map<String, String> tags(Entry file) throws StoreException {
-    return under.tags(stored(file));
+    return under.as(Tagging.class).tags(stored(file));
   }
 
   @Override
   public boolean keepsTags() {
-    return under.keepsTags();
+    return under.as(Tagging.class).keepsTags();
   }
 
   @Override
@@ -218,18 +245,18 @@ public final class EscapedStore implements Store {
   }
 
   @Override
-  public @Nullable ReadTwice secondRead() {
-    return under.secondRead();
+  public ReadTwice secondRead() {
+    return under.as(UncheckedReads.class).secondRead();
   }
 
   @Override
   public boolean readsInOrder(Entry file) {
-    return under.readsInOrder(stored(file));
+    return under.as(SequentialReads.class).readsInOrder(stored(file));
   }
 
   @Override
   public boolean readsOnlyHere(Entry file) {
-    return under.readsOnlyHere(stored(file));
+    return under.as(SequentialReads.class).readsOnlyHere(stored(file));
   }
 
   @Override
@@ -239,32 +266,22 @@ public final class EscapedStore implements Store {
 
   @Override
   public long settleMillis(Entry file) {
-    return under.settleMillis(stored(file));
+    return under.as(CoarseClock.class).settleMillis(stored(file));
   }
 
   @Override
   public boolean isBeingWritten(Entry file, long sinceNanos) {
-    return under.isBeingWritten(stored(file), sinceNanos);
+    return under.as(DiskAccess.class).isBeingWritten(stored(file), sinceNanos);
   }
 
   @Override
   public boolean isSameFile(String earlierVersion, Entry file) {
-    return under.isSameFile(earlierVersion, stored(file));
-  }
-
-  @Override
-  public long partBytes(long size) {
-    return under.partBytes(size);
-  }
-
-  @Override
-  public long memoryToWrite(String path, long length) throws StoreException {
-    return under.memoryToWrite(stored(path), length);
+    return under.as(FileIds.class).isSameFile(earlierVersion, stored(file));
   }
 
   @Override
   public long memoryToWrite(String path, long length, Preserved layout) throws StoreException {
-    return under.memoryToWrite(stored(path), length, layout);
+    return under.as(BufferedWrites.class).memoryToWrite(stored(path), length, layout);
   }
 
   @Override
@@ -286,23 +303,25 @@ public final class EscapedStore implements Store {
 
   @Override
   public boolean takesOnlyWhole(String path, long size, StoreException failure) {
-    return under.takesOnlyWhole(stored(path), size, failure);
+    return under.as(SinglePutFallback.class).takesOnlyWhole(stored(path), size, failure);
   }
 
   @Override
   public boolean canCopyFrom(Store source) {
-    return under.canCopyFrom(bare(source));
+    return under.as(ServerSideCopy.class).canCopyFrom(bare(source));
   }
 
   @Override
-  public @Nullable Receipt copy(Store source, Entry file, String path, Precondition precondition)
+  public @Nullable Receipt copy(
+      Store source,
+      Entry file,
+      String path,
+      @Nullable Attributes attributes,
+      Precondition precondition)
       throws StoreException {
-    return under.copy(bare(source), storedIn(source, file), stored(path), precondition);
-  }
-
-  @Override
-  public @Nullable Receipt copyAs(Store source, Entry file, NewFile copy) throws StoreException {
-    return under.copyAs(bare(source), storedIn(source, file), stored(copy));
+    return under
+        .as(ServerSideCopy.class)
+        .copy(bare(source), storedIn(source, file), stored(path), attributes, precondition);
   }
 
   @Override
@@ -311,38 +330,23 @@ public final class EscapedStore implements Store {
   }
 
   @Override
-  public Set<Attribute> preservable() {
-    return under.preservable();
-  }
-
-  @Override
-  public @Nullable String remarkOnLayouts(Set<Attribute> lacking) {
-    return under.remarkOnLayouts(lacking);
-  }
-
-  @Override
   public Attributes attributes(Entry entry, Set<Attribute> wanted) throws StoreException {
-    return under.attributes(stored(entry), wanted);
-  }
-
-  @Override
-  public boolean versionCoversAttributes() {
-    return under.versionCoversAttributes();
+    return under.as(AttributeAccess.class).attributes(stored(entry), wanted);
   }
 
   @Override
   public Entry setAttributes(Entry entry, Attributes attributes) throws StoreException {
-    return original(under.setAttributes(stored(entry), attributes));
+    return original(under.as(AttributeAccess.class).setAttributes(stored(entry), attributes));
   }
 
   @Override
   public Preserved numericIds(Entry entry) throws StoreException {
-    return under.numericIds(stored(entry));
+    return under.as(DiskAccess.class).numericIds(stored(entry));
   }
 
   @Override
   public void requireRoom(String path, Attributes attributes) throws StoreException {
-    under.requireRoom(stored(path), attributes);
+    under.as(AttributeAccess.class).requireRoom(stored(path), attributes);
   }
 
   @Override
@@ -351,18 +355,21 @@ public final class EscapedStore implements Store {
   }
 
   @Override
-  public void trash(String path) throws StoreException {
-    under.trash(stored(path));
+  public void trash(Entry file) throws StoreException {
+    under.as(Trash.class).trash(stored(file));
   }
 
   @Override
-  public void deleteVersion(Entry file, boolean useTrash) throws StoreException {
-    under.deleteVersion(stored(file), useTrash);
+  public void deleteVersion(Entry file) throws StoreException {
+    under.as(ConditionalDelete.class).deleteVersion(stored(file));
   }
 
   @Override
   public Set<String> deleteTogether(List<Entry> files) throws StoreException {
-    return under.deleteTogether(files.stream().map(this::stored).toList()).stream()
+    return under
+        .as(BulkDelete.class)
+        .deleteTogether(files.stream().map(this::stored).toList())
+        .stream()
         .map(escapes::original)
         .collect(Collectors.toSet());
   }
@@ -374,52 +381,53 @@ public final class EscapedStore implements Store {
 
   @Override
   public boolean rename(String from, String to) throws StoreException {
-    return under.rename(stored(from), stored(to));
+    return under.as(Renaming.class).rename(stored(from), stored(to));
   }
 
   @Override
   public boolean renamesTrees(String path) throws StoreException {
-    return under.renamesTrees(stored(path));
+    return under.as(Renaming.class).renamesTrees(stored(path));
   }
 
   @Override
   public boolean isHardLinked(Entry file) {
-    return under.isHardLinked(stored(file));
+    return under.as(DiskAccess.class).isHardLinked(stored(file));
   }
 
   @Override
-  public boolean canExtend(Entry file) {
-    return under.canExtend(stored(file));
+  public boolean canAppendTo(Entry file) {
+    return under.as(Appending.class).canAppendTo(stored(file));
   }
 
   @Override
   public void append(Entry file, Payload tail, boolean durable) throws StoreException {
-    under.append(stored(file), tail, durable);
+    under.as(Appending.class).append(stored(file), tail, durable);
   }
 
   @Override
   public Snapshots snapshotsOf(String directory) throws StoreException {
-    return new EscapedSnapshots(escapes, directory, under.snapshotsOf(stored(directory)));
+    return new EscapedSnapshots(
+        escapes, directory, under.as(Snapshotting.class).snapshotsOf(stored(directory)));
   }
 
   @Override
   public void makeDurable(String path) throws StoreException {
-    under.makeDurable(stored(path));
+    under.as(DiskAccess.class).makeDurable(stored(path));
   }
 
   @Override
   public Optional<Delegation> delegate() throws StoreException {
-    return under.delegate();
+    return under.as(Delegating.class).delegate();
   }
 
   @Override
   public List<String> hosts(Entry file, ByteRange range) throws StoreException {
-    return under.hosts(stored(file), range);
+    return under.as(Locality.class).hosts(stored(file), range);
   }
 
   @Override
   public Probes probes() throws StoreException {
-    return under.probes();
+    return under.as(Diagnostics.class).probes();
   }
 
   @Override

@@ -2,6 +2,7 @@ package dev.barge.core.list;
 
 import dev.barge.core.run.Workplace;
 import dev.barge.store.Entry;
+import dev.barge.store.KeyAccess;
 import dev.barge.store.Listing;
 import dev.barge.store.Names;
 import dev.barge.store.StoreException;
@@ -100,7 +101,7 @@ final class KeyRanges implements AutoCloseable {
         return;
       }
       String after = tree.pathOf(name);
-      ahead.add(range(after, tree.store().keys(prefix, after)));
+      ahead.add(range(after, tree.store().as(KeyAccess.class).keys(prefix, after)));
       ahead.getLast().pager().start();
     }
   }

@@ -2,9 +2,9 @@ package dev.barge.core.list;
 
 import dev.barge.core.run.Workplace;
 import dev.barge.store.Entry;
+import dev.barge.store.KeyAccess;
 import dev.barge.store.Listing;
 import dev.barge.store.Names;
-import dev.barge.store.Store;
 import dev.barge.store.StoreException;
 import java.util.Collections;
 import java.util.Iterator;
@@ -34,11 +34,14 @@ final class KeyScan implements Cursor {
     String root = tree.root().path();
     String prefix = tree.name().isEmpty() ? tree.selection().prefix() : "";
     this.oneLevel = tree.selection().topLevelOnly() && prefix.isEmpty();
-    Listing listing = oneLevel ? tree.store().children(root) : tree.store().keys(root + prefix);
+    Listing listing =
+        oneLevel
+            ? tree.store().children(root)
+            : tree.store().as(KeyAccess.class).keys(root + prefix, "");
     // A scan that passes over most keys would have no use for the ranges.
     boolean sparse = oneLevel || tree.selection().bound() != null;
-    boolean pays = !sparse && tree.store().scan() == Store.Scan.IN_RANGES;
-    this.inOrder = tree.store().scan() != Store.Scan.UNSORTED;
+    boolean pays = !sparse && tree.store().traits().listsRanges();
+    this.inOrder = !tree.store().traits().listsUnsorted();
     this.ranges =
         new KeyRanges(workplace, tree, root + prefix, listing, pays ? landmarks : Landmarks.NONE);
   }

@@ -10,6 +10,7 @@ import dev.barge.store.Providers;
 import dev.barge.store.Settings;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
+import dev.barge.store.Views;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
@@ -82,7 +83,7 @@ public final class Stores implements AutoCloseable {
     try {
       return stat(store, path);
     } catch (StoreException e) {
-      if (!e.lacksRight() || !store.canList() || path.isEmpty()) {
+      if (!e.lacksRight() || !store.traits().canList() || path.isEmpty()) {
         throw e;
       }
       try {
@@ -200,12 +201,13 @@ public final class Stores implements AutoCloseable {
     if (store == null) {
       store = Providers.of(location, settings).open(location, settings);
       // A web server's names are not of our making.
-      if (store.canList() && "true".equals(settings.overrides().get(EscapedStore.SETTING))) {
+      if (store.traits().canList()
+          && "true".equals(settings.overrides().get(EscapedStore.SETTING))) {
         store = new EscapedStore(store);
       }
       open.put(key, store);
     }
-    Store view = store.seenFrom(location);
+    Store view = Views.seenFrom(store, location);
     origins.putIfAbsent(view, location);
     return view;
   }

@@ -19,7 +19,7 @@ public record Tree(Store store, Entry root, String name, Selection selection) {
   }
 
   boolean canList() {
-    return store.canList() && !root.isUnlisted();
+    return store.traits().canList() && !root.isUnlisted();
   }
 
   /** Whether this tree is in the directory, is it, or holds it. */

@@ -3,8 +3,10 @@ package dev.barge.core.lock;
 import dev.barge.core.run.Threads;
 import dev.barge.core.run.Workplace;
 import dev.barge.store.Attribute;
+import dev.barge.store.AttributeAccess;
 import dev.barge.store.Attributes;
 import dev.barge.store.Entry;
+import dev.barge.store.KeyAccess;
 import dev.barge.store.Listing;
 import dev.barge.store.Names;
 import dev.barge.store.NewFile;
@@ -80,7 +82,7 @@ final class Lease {
 
   /** An older version would not do: it is an earlier run's, whose removal has yet to show. */
   private boolean isListed(Entry written) throws StoreException {
-    try (Listing listing = store.keys(path)) {
+    try (Listing listing = store.as(KeyAccess.class).keys(path, "")) {
       for (List<Entry> page = nextPage(listing); page != null; page = nextPage(listing)) {
         for (Entry entry : page) {
           if (entry.path().equals(path)
@@ -112,13 +114,14 @@ final class Lease {
     Entry made = store.stat(locks);
     Set<Attribute> rights =
         EnumSet.of(Attribute.OWNER, Attribute.GROUP, Attribute.MODE, Attribute.ACL);
-    rights.retainAll(store.preservable());
+    rights.retainAll(store.traits().preservable());
     if (locked == null || made == null || rights.isEmpty()) {
       return;
     }
     try {
-      Preserved wanted = store.attributes(locked, rights).preserved().only(rights);
-      for (Attribute right : wanted.unmetBy(store.attributes(made, rights).preserved())) {
+      Preserved wanted = AttributeAccess.attributes(store, locked, rights).preserved().only(rights);
+      for (Attribute right :
+          wanted.unmetBy(AttributeAccess.attributes(store, made, rights).preserved())) {
         give(made, wanted.only(Set.of(right)));
       }
     } catch (StoreException unreadable) {
@@ -129,7 +132,7 @@ final class Lease {
   /** Only a superuser can give a directory away, and it may be another user's already. */
   private void give(Entry directory, Preserved right) throws StoreException {
     try {
-      store.setAttributes(directory, Attributes.of(null).preserving(right));
+      AttributeAccess.setAttributes(store, directory, Attributes.of(null).preserving(right));
     } catch (StoreException refusal) {
       requireAnswer(refusal);
     }

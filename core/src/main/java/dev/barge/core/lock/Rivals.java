@@ -136,7 +136,7 @@ final class Rivals {
     String locks = Names.parent(lock);
     try {
       workplace.retrier().cleanUp(store.uri(lock), attempt -> store.delete(lock));
-      if (store.directoriesTakeNames() && !removeIfEmpty(store, locks)) {
+      if (store.traits().directoriesTakeNames() && !removeIfEmpty(store, locks)) {
         // A job that was killed as it renewed its lock has left a work file.
         for (Entry entry : children(store, locks)) {
           if (Names.isWorkFileOf(owner, entry.path())) {

@@ -7,6 +7,7 @@ import dev.barge.core.run.Meter;
 import dev.barge.core.run.Threads;
 import dev.barge.core.transfer.Comparison;
 import dev.barge.core.transfer.Fingerprint;
+import dev.barge.store.CoarseClock;
 import dev.barge.store.Entry;
 import dev.barge.store.StoreException;
 import dev.barge.store.Verification;
@@ -189,7 +190,9 @@ final class Audit {
         };
     try {
       Threads.sleepUntil(
-          listedNanos + TimeUnit.MILLISECONDS.toNanos(file.store().settleMillis(file.entry())));
+          listedNanos
+              + TimeUnit.MILLISECONDS.toNanos(
+                  CoarseClock.settleMillis(file.store(), file.entry())));
     } catch (StoreException e) {
       failed.accept(e);
       return;

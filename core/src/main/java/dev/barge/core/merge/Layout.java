@@ -9,6 +9,7 @@ import dev.barge.core.state.TargetNotes;
 import dev.barge.core.transfer.Recipe;
 import dev.barge.core.transfer.SmallFiles;
 import dev.barge.store.Entry;
+import dev.barge.store.KeyAccess;
 import dev.barge.store.Listing;
 import dev.barge.store.Names;
 import dev.barge.store.Payload;
@@ -168,7 +169,9 @@ public final class Layout {
     boolean real = store.traits().realDirectories();
     String inMarks = directory + Scope.LAYOUT;
     Page page =
-        firstPage(directory, real ? store.children(directory) : store.keys(directory + OWN));
+        firstPage(
+            directory,
+            real ? store.children(directory) : store.as(KeyAccess.class).keys(directory + OWN, ""));
     boolean hasRecords = page.entries().stream().anyMatch(entry -> OwnNames.isRecord(entry.path()));
     List<Entry> marks =
         page.isAll() && page.entries().stream().noneMatch(entry -> entry.path().equals(inMarks))

@@ -12,6 +12,7 @@ import dev.barge.core.transfer.Recipe;
 import dev.barge.core.transfer.SmallFiles;
 import dev.barge.store.Access;
 import dev.barge.store.Checksum;
+import dev.barge.store.ConditionalDelete;
 import dev.barge.store.Details;
 import dev.barge.store.Entry;
 import dev.barge.store.Names;
@@ -301,7 +302,7 @@ final class MergedFiles {
             .retrier()
             .run(
                 record.uri(),
-                attempt -> pass.target().deleteVersion(record.entry(), /* useTrash= */ false));
+                attempt -> ConditionalDelete.deleteVersion(pass.target(), record.entry()));
       }
     } catch (StoreException e) {
       if (e.kind() != StoreException.Kind.CANCELLED) {

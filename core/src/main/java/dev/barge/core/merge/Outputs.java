@@ -12,6 +12,7 @@ import dev.barge.core.transfer.Making;
 import dev.barge.core.transfer.Transfers;
 import dev.barge.store.Access;
 import dev.barge.store.Checksum;
+import dev.barge.store.CoarseClock;
 import dev.barge.store.Entry;
 import dev.barge.store.Names;
 import dev.barge.store.Receipt;
@@ -108,7 +109,8 @@ final class Outputs {
       inputs.add(shielded(member, home));
       sources.add(MergeRecord.Source.of(member, moved.test(member)));
 
-      settleMillis = Math.max(settleMillis, member.store().settleMillis(member.entry()));
+      settleMillis =
+          Math.max(settleMillis, CoarseClock.settleMillis(member.store(), member.entry()));
     }
     long settledNanos = listedNanos + TimeUnit.MILLISECONDS.toNanos(settleMillis);
     Join join =

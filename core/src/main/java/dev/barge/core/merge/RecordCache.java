@@ -4,6 +4,7 @@ import dev.barge.core.list.Item;
 import dev.barge.core.state.Ledger;
 import dev.barge.core.transfer.Inputs;
 import dev.barge.store.Algorithm;
+import dev.barge.store.CoarseClock;
 import dev.barge.store.Entry;
 import dev.barge.store.StoreException;
 import java.io.ByteArrayInputStream;
@@ -32,7 +33,7 @@ final class RecordCache {
     Entry entry = record.entry();
     if (entry.size() > MAX_BYTES
         || entry.version().isEmpty()
-        || record.store().settleMillis(entry) > 0) {
+        || CoarseClock.settleMillis(record.store(), entry) > 0) {
       return MergeRecord.read(pass.workplace(), record, visitor);
     }
     if (entry.size() <= SMALL_BYTES) {

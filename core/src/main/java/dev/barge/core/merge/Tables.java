@@ -178,7 +178,7 @@ final class Tables {
   }
 
   private void queue(Spot spot) throws StoreException {
-    if (spot.store().canList() && toProbe.add(spot) && toProbe.size() == PROBES_AT_ONCE) {
+    if (spot.store().traits().canList() && toProbe.add(spot) && toProbe.size() == PROBES_AT_ONCE) {
       probeQueued();
     }
   }

@@ -112,7 +112,7 @@ public final class Placer {
    * A server that keeps keys in a tree takes a key below an object, and then loses one of the two.
    */
   private void refuseObjectAbove(Store store, String directory) throws StoreException {
-    if (store.traits().realDirectories() || !store.directoriesTakeNames()) {
+    if (store.traits().realDirectories() || !store.traits().directoriesTakeNames()) {
       return;
     }
     List<Future<Optional<Entry>>> looks = new ArrayList<>();

@@ -357,7 +357,7 @@ public final class Planner implements AutoCloseable {
     String path = placement.directory() + name;
     Entry existing = target.at(name);
     Known remembered = known.at(name);
-    Item below = store.directoriesTakeNames() ? sources.directoryNamed(name) : null;
+    Item below = store.traits().directoriesTakeNames() ? sources.directoryNamed(name) : null;
     // Some tools mark a directory with an empty object of the same name.
     if (below != null && item.entry().size() == 0 && existing == null) {
       watcher.sourceDirectory(item);

@@ -113,7 +113,7 @@ public final class TargetView {
       return;
     }
     // In a bucket, an empty object is one way to mark a directory.
-    if (item.store().directoriesTakeNames() || item.entry().size() > 0) {
+    if (item.store().traits().directoriesTakeNames() || item.entry().size() > 0) {
       dropObstaclesBefore(item.name());
       obstacles.addLast(item);
     }

@@ -3,6 +3,7 @@ package dev.barge.core.proof;
 import dev.barge.core.list.Item;
 import dev.barge.core.run.Workplace;
 import dev.barge.store.Attribute;
+import dev.barge.store.AttributeAccess;
 import dev.barge.store.AttributeText;
 import dev.barge.store.Attributes;
 import dev.barge.store.StoreException;
@@ -25,7 +26,9 @@ final class FileKeys {
             .retrier()
             .call(
                 file.uri(),
-                attempt -> file.store().attributes(file.entry(), Set.of(Attribute.XATTR)));
+                attempt ->
+                    AttributeAccess.attributes(
+                        file.store(), file.entry(), Set.of(Attribute.XATTR)));
     Map<String, byte[]> xattrs =
         new HashMap<>(AttributeText.xattrs(found.preserved().required(Attribute.XATTR)));
     xattrs.keySet().removeIf(name -> !name.startsWith("raw."));

@@ -15,6 +15,7 @@ import dev.barge.store.Access;
 import dev.barge.store.Entry;
 import dev.barge.store.Location;
 import dev.barge.store.Names;
+import dev.barge.store.Renaming;
 import dev.barge.store.Settings;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
@@ -99,7 +100,12 @@ public final class Staging {
     }
     Settings.Value vouched = job.targetSettings().find(List.of(RENAMES_TREES));
     if ((vouched == null || !Boolean.parseBoolean(vouched.text()))
-        && !workplace.retrier().call(store.uri(target), attempt -> store.renamesTrees(target))) {
+        && !workplace
+            .retrier()
+            .call(
+                store.uri(target),
+                attempt ->
+                    store.has(Renaming.class) && store.as(Renaming.class).renamesTrees(target))) {
       throw StoreException.invalid(
           "--atomic",
           store.uri(target)
@@ -245,7 +251,8 @@ public final class Staging {
     try {
       removeIfEmpty(to);
       workplace.retrier().run(store.uri(from), attempt -> store.createDirectory(from + "/", null));
-      renamed = workplace.retrier().call(store.uri(from), attempt -> store.rename(from, to));
+      renamed =
+          workplace.retrier().call(store.uri(from), attempt -> Renaming.rename(store, from, to));
     } finally {
       removeIfEmpty(from);
       removeIfEmpty(to);
@@ -291,13 +298,13 @@ public final class Staging {
     String to = Names.withoutSlash(target);
     boolean taken = store.stat(to) != null;
     // If it is gone, an earlier try renamed it, and only the reply was lost.
-    if (!(taken && store.stat(from) == null) && (taken || !store.rename(from, to))) {
+    if (!(taken && store.stat(from) == null) && (taken || !Renaming.rename(store, from, to))) {
       throw notRenamed(taken);
     }
     // Hadoop's rename moves a directory into one that has just taken the name.
     String inside = target + Names.last(from);
     if (store.stat(inside) != null) {
-      store.rename(inside, from);
+      Renaming.rename(store, inside, from);
       throw notRenamed(true);
     }
   }

@@ -5,6 +5,7 @@ import dev.barge.core.list.SortedEntries;
 import dev.barge.core.run.Threads;
 import dev.barge.core.run.Workplace;
 import dev.barge.store.Access;
+import dev.barge.store.AttributeAccess;
 import dev.barge.store.Attributes;
 import dev.barge.store.Entry;
 import dev.barge.store.Preserved;
@@ -26,7 +27,9 @@ record TreeRemoval(Workplace workplace, Lister lister, Store store) {
     // It may have been given the mode of a source that is read-only.
     if (access != null && (access.mode() & OWNER) != OWNER) {
       Attributes open = Attributes.of(null).preserving(Preserved.NONE.withMode(OWNER));
-      workplace.retrier().call(uri, attempt -> store.setAttributes(directory, open));
+      workplace
+          .retrier()
+          .call(uri, attempt -> AttributeAccess.setAttributes(store, directory, open));
     }
     long files = 0;
     Deque<Future<?>> deleting = new ArrayDeque<>();

@@ -1,7 +1,9 @@
 package dev.barge.core.run;
 
+import dev.barge.store.DiskAccess;
 import dev.barge.store.Entry;
 import dev.barge.store.Headroom;
+import dev.barge.store.KeyAccess;
 import dev.barge.store.Names;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
@@ -135,7 +137,7 @@ public final class Workplace implements AutoCloseable {
   public boolean isBeingWritten(Store store, Entry file, long sinceNanos) throws StoreException {
     return retrier.call(
         store.uri(file.path()),
-        attempt -> attempt.excusing(() -> store.isBeingWritten(file, sinceNanos)));
+        attempt -> attempt.excusing(() -> DiskAccess.isBeingWritten(store, file, sinceNanos)));
   }
 
   /** The directory itself if a file can be written there as it is, or else the nearest above it. */
@@ -150,7 +152,13 @@ public final class Workplace implements AutoCloseable {
   /** The file at a path now, or null if there is none. */
   public @Nullable Entry statFile(Store store, String path) throws StoreException {
     return retrier
-        .call(store.uri(path), attempt -> Optional.ofNullable(store.statFile(path)))
+        .call(
+            store.uri(path),
+            attempt ->
+                Optional.ofNullable(
+                    store.has(KeyAccess.class)
+                        ? store.as(KeyAccess.class).statFile(path)
+                        : store.stat(path)))
         .filter(Entry::isFile)
         .orElse(null);
   }

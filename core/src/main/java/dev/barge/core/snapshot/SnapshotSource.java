@@ -9,6 +9,7 @@ import dev.barge.store.Entry;
 import dev.barge.store.Location;
 import dev.barge.store.Names;
 import dev.barge.store.Snapshots;
+import dev.barge.store.Snapshotting;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
 import java.util.List;
@@ -47,7 +48,9 @@ public final class SnapshotSource {
       requireDirectory(location);
     }
     this.snapshots =
-        workplace.retrier().callBriefly(live.uri(path), attempt -> live.snapshotsOf(path));
+        workplace
+            .retrier()
+            .callBriefly(live.uri(path), attempt -> Snapshotting.snapshotsOf(live, path));
     this.uri = live.uri(snapshots.root());
   }
 

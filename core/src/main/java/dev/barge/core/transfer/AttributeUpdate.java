@@ -5,8 +5,10 @@ import dev.barge.core.plan.Step;
 import dev.barge.core.run.Threads;
 import dev.barge.store.Access;
 import dev.barge.store.Attribute;
+import dev.barge.store.AttributeAccess;
 import dev.barge.store.Attributes;
 import dev.barge.store.Checksum;
+import dev.barge.store.CoarseClock;
 import dev.barge.store.Entry;
 import dev.barge.store.Precondition;
 import dev.barge.store.Preserved;
@@ -58,7 +60,9 @@ record AttributeUpdate(
           destination()
               .workplace()
               .retrier()
-              .call(target.uri(copy.path()), attempt -> target.setAttributes(copy, wanted));
+              .call(
+                  target.uri(copy.path()),
+                  attempt -> AttributeAccess.setAttributes(target, copy, wanted));
     } catch (StoreException e) {
       if (preserved != null || !e.isAnswer() || e.kind() == StoreException.Kind.CHANGED) {
         throw e;
@@ -86,7 +90,8 @@ record AttributeUpdate(
   /** Setting the time wipes out the only trace of an edit that came just before. */
   private void compareAgain(Entry now) throws StoreException {
     Store target = destination().store();
-    Threads.sleepUntil(System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(target.settleMillis(now)));
+    Threads.sleepUntil(
+        System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(CoarseClock.settleMillis(target, now)));
     Comparison comparison =
         new Comparison(
             destination().workplace(),
@@ -118,7 +123,7 @@ record AttributeUpdate(
             : preserved
                 .forOldCopy(corrected)
                 .withAccess(dressing.access(preserved.ofSource().access()));
-    destination().store().requireRoom(copy.path(), metadata);
+    AttributeAccess.requireRoom(destination().store(), copy.path(), metadata);
     if (transfers.policy().dryRun()) {
       estimate();
       return;

@@ -6,10 +6,12 @@ import dev.barge.core.run.Threads;
 import dev.barge.core.state.Ledger;
 import dev.barge.store.Access;
 import dev.barge.store.Attributes;
+import dev.barge.store.DiskAccess;
 import dev.barge.store.Entry;
 import dev.barge.store.Names;
 import dev.barge.store.NewFile;
 import dev.barge.store.Payload;
+import dev.barge.store.Renaming;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
 import java.util.Map;
@@ -102,11 +104,11 @@ public final class Backups {
     String path = claimPath(file);
     Retrier retrier = destination.workplace().retrier();
     try {
-      if (retrier.call(file.uri(), attempt -> store.rename(file.entry().path(), path))) {
+      if (retrier.call(file.uri(), attempt -> Renaming.rename(store, file.entry().path(), path))) {
         return true;
       }
       Threads.await(FileCopy.start(destination, file, path, null));
-      retrier.run(store.uri(path), attempt -> store.makeDurable(path));
+      retrier.run(store.uri(path), attempt -> DiskAccess.makeDurable(store, path));
       return false;
     } finally {
       claimed.remove(path);

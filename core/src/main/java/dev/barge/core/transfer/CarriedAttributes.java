@@ -12,6 +12,7 @@ import dev.barge.store.Details;
 import dev.barge.store.Entry;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
+import dev.barge.store.Tagging;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.UnaryOperator;
@@ -207,11 +208,11 @@ final class CarriedAttributes {
 
   /** Those that a new copy is to have. */
   Map<String, String> tags() throws StoreException {
-    return isBetweenBuckets() && target.keepsTags() ? properties().tags() : Map.of();
+    return isBetweenBuckets() && Tagging.keepsTags(target) ? properties().tags() : Map.of();
   }
 
   private Attributes keepable() throws StoreException {
-    return target.keepsTags() ? properties() : shaping.apply(ofSource().attributes());
+    return Tagging.keepsTags(target) ? properties() : shaping.apply(ofSource().attributes());
   }
 
   private Attributes properties() throws StoreException {

@@ -5,6 +5,7 @@ import dev.barge.core.plan.Step;
 import dev.barge.core.state.Known;
 import dev.barge.store.Checksum;
 import dev.barge.store.Entry;
+import dev.barge.store.FileIds;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
 import java.util.function.Consumer;
@@ -49,7 +50,7 @@ record Conflicts(
   private boolean isLedgersCopy(Known known) {
     return known.isOfTarget(existing)
         || (known.standing() == Known.Standing.APPENDING
-            && target().isSameFile(known.targetVersion(), existing));
+            && FileIds.isSameFile(target(), known.targetVersion(), existing));
   }
 
   /** Ends in one call to a callback, unless it throws. */
@@ -120,7 +121,7 @@ record Conflicts(
         known != null
             && known.hasSource()
             && earlierVersion != null
-            && source.store().isSameFile(earlierVersion, source.entry());
+            && FileIds.isSameFile(source.store(), earlierVersion, source.entry());
     return transfers.policy().movesSources() && !isEarlierCopy
         ? conflict("differs, and is not known to be an earlier copy of this same file.")
         : null;

@@ -2,6 +2,7 @@ package dev.barge.core.transfer;
 
 import dev.barge.core.list.Item;
 import dev.barge.store.Attributes;
+import dev.barge.store.BufferedWrites;
 import dev.barge.store.Details;
 import dev.barge.store.Entry;
 import dev.barge.store.NewFile;
@@ -9,6 +10,7 @@ import dev.barge.store.Precondition;
 import dev.barge.store.Preserved;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
+import dev.barge.store.Tagging;
 import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
 
@@ -30,8 +32,8 @@ record CopyOrder(
    * The source's attributes as they came with its bytes, and its tags if the copy can have them.
    */
   Attributes attributesIn(Details details) throws StoreException {
-    return details.tagged() && target.keepsTags() && dressing.replacement() == null
-        ? details.attributes().tagged(source().tags(file()))
+    return details.tagged() && Tagging.keepsTags(target) && dressing.replacement() == null
+        ? details.attributes().tagged(Tagging.tags(source(), file()))
         : details.attributes();
   }
 
@@ -57,6 +59,6 @@ record CopyOrder(
   }
 
   long memoryToWrite(long length, Preserved layout) throws StoreException {
-    return target.memoryToWrite(path, length, layout);
+    return BufferedWrites.memoryToWrite(target, path, length, layout);
   }
 }

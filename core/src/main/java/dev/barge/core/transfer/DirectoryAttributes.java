@@ -11,6 +11,7 @@ import dev.barge.core.run.Threads;
 import dev.barge.core.run.Workplace;
 import dev.barge.store.Access;
 import dev.barge.store.Attribute;
+import dev.barge.store.AttributeAccess;
 import dev.barge.store.Attributes;
 import dev.barge.store.Entry;
 import dev.barge.store.Preserved;
@@ -207,7 +208,7 @@ public final class DirectoryAttributes implements AutoCloseable {
       if (differs) {
         Access access = Access.both(read.access(), source.entry().access());
         Attributes marker = preservation.replacing(before, wanted).withAccess(access);
-        target.requireRoom(path, marker);
+        AttributeAccess.requireRoom(target, path, marker);
         set(path, marker, isUpdate ? source.name() : null);
       }
     } else if ((differs || isTouched(path)) && findAndCode(path, wanted)) {
@@ -253,7 +254,8 @@ public final class DirectoryAttributes implements AutoCloseable {
         .retrier()
         .call(
             target.uri(path),
-            attempt -> target.setAttributes(Entry.directory(path, 0, null), attributes));
+            attempt ->
+                AttributeAccess.setAttributes(target, Entry.directory(path, 0, null), attributes));
     if (name != null) {
       updated(name);
     }

@@ -2,6 +2,7 @@ package dev.barge.core.transfer;
 
 import dev.barge.core.run.Workplace;
 import dev.barge.store.Attribute;
+import dev.barge.store.AttributeAccess;
 import dev.barge.store.AttributeText;
 import dev.barge.store.Attributes;
 import dev.barge.store.Entry;
@@ -115,6 +116,7 @@ final class DirectoryModes {
         .retrier()
         .call(
             target.uri(path),
-            attempt -> target.setAttributes(Entry.directory(path, 0, null), attributes));
+            attempt ->
+                AttributeAccess.setAttributes(target, Entry.directory(path, 0, null), attributes));
   }
 }

@@ -6,6 +6,7 @@ import dev.barge.store.Attribute;
 import dev.barge.store.Attributes;
 import dev.barge.store.Entry;
 import dev.barge.store.Preserved;
+import dev.barge.store.ServerSideCopy;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
 import java.io.Serializable;
@@ -47,8 +48,8 @@ final class FileAttributes implements Serializable {
   /** Whether {@link #areAsNoted} needs no call. */
   boolean areListed(Entry copy) {
     Preservation noted = preservation.ofChangeable();
-    return (source.store().versionCoversAttributes() || noted.isListed(source))
-        && (target.versionCoversAttributes() || noted.isListed(copy));
+    return (source.store().traits().versionCoversAttributes() || noted.isListed(source))
+        && (target.traits().versionCoversAttributes() || noted.isListed(copy));
   }
 
   /** For two files that are both the versions in the ledger, which has this note. */
@@ -57,8 +58,10 @@ final class FileAttributes implements Serializable {
     FileAttributes now =
         changeable == preservation ? this : new FileAttributes(changeable, source, target);
     return note.fits(noted)
-        && (source.store().versionCoversAttributes() || note.of(now.wanted()).equals(noted))
-        && (target.versionCoversAttributes() || note.isMetBy(noted, now.ofCopy(copy).preserved()));
+        && (source.store().traits().versionCoversAttributes()
+            || note.of(now.wanted()).equals(noted))
+        && (target.traits().versionCoversAttributes()
+            || note.isMetBy(noted, now.ofCopy(copy).preserved()));
   }
 
   /**
@@ -160,7 +163,7 @@ final class FileAttributes implements Serializable {
       return Remedy.NOTHING;
     }
     if (!target.traits().realDirectories()) {
-      return target.canCopyFrom(target) ? Remedy.COPY_ONTO_ITSELF : Remedy.SEND_AGAIN;
+      return ServerSideCopy.canCopy(target, target) ? Remedy.COPY_ONTO_ITSELF : Remedy.SEND_AGAIN;
     }
     boolean laidOutOtherwise =
         changes.contains(Attribute.BLOCKSIZE)

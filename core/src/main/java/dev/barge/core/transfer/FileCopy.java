@@ -6,10 +6,13 @@ import dev.barge.core.run.Meter;
 import dev.barge.core.run.Retrier;
 import dev.barge.core.run.Workplace;
 import dev.barge.store.Checksum;
+import dev.barge.store.ConditionalDelete;
 import dev.barge.store.Entry;
 import dev.barge.store.Precondition;
 import dev.barge.store.Preserved;
 import dev.barge.store.Receipt;
+import dev.barge.store.ServerSideCopy;
+import dev.barge.store.SinglePutFallback;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
 import dev.barge.store.Verification;
@@ -124,8 +127,8 @@ public final class FileCopy implements Meter {
   }
 
   void send() {
-    boolean byServer = ++sends == 1 && target().canCopyFrom(source());
-    if (byServer && file().size() <= target().traits().serverCopySplitAboveBytes()) {
+    boolean byServer = ++sends == 1 && ServerSideCopy.canCopy(source(), target());
+    if (byServer && file().size() <= target().traits().parts().copyAboveBytes()) {
       workplace().run(new ServerCopy(order), this, this::copiedByServer, this::notPublished);
     } else {
       sendBytes(byServer);
@@ -199,7 +202,7 @@ public final class FileCopy implements Meter {
 
   private void sendBytes(boolean byServer) {
     try {
-      if (file().size() > target().traits().splitAboveBytes() && !onlyWhole) {
+      if (file().size() > target().traits().parts().aboveBytes() && !onlyWhole) {
         SplitCopy.start(this, byServer);
       } else {
         workplace().run(new WholeSend(order), this, this::sentWhole, this::notPublished);
@@ -277,7 +280,9 @@ public final class FileCopy implements Meter {
   void resendIfDamaged(StoreException failure) {
     if (failure.kind() == StoreException.Kind.CORRUPT && sends < MAX_SENDS) {
       send();
-    } else if (!onlyWhole && target().takesOnlyWhole(path, file().size(), failure)) {
+    } else if (!onlyWhole
+        && target().has(SinglePutFallback.class)
+        && target().as(SinglePutFallback.class).takesOnlyWhole(path, file().size(), failure)) {
       onlyWhole = true;
       send();
     } else {
@@ -307,7 +312,7 @@ public final class FileCopy implements Meter {
   private void deleteIfStillThere(Entry damaged) throws StoreException {
     Entry now = target().stat(path);
     if (now != null && now.isFile() && now.version().equals(damaged.version())) {
-      target().deleteVersion(now, /* useTrash= */ false);
+      ConditionalDelete.deleteVersion(target(), now);
     }
   }
 

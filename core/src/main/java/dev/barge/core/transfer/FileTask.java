@@ -7,11 +7,13 @@ import dev.barge.core.report.Outcome;
 import dev.barge.core.run.Workplace;
 import dev.barge.core.state.Known;
 import dev.barge.core.transfer.FileAttributes.Remedy;
+import dev.barge.store.AttributeAccess;
 import dev.barge.store.Attributes;
 import dev.barge.store.Entry;
 import dev.barge.store.Precondition;
 import dev.barge.store.Preserved;
 import dev.barge.store.Receipt;
+import dev.barge.store.ServerSideCopy;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
 import dev.barge.store.Verification;
@@ -220,7 +222,7 @@ final class FileTask implements FileCopy.Client {
         finish(outcome(Action.KEPT));
       } else if (remedy == Remedy.SEND_AGAIN
           || (loses && transfers.backups() != null)
-          || !(inPlace || target.canCopyFrom(target))) {
+          || !(inPlace || ServerSideCopy.canCopy(target, target))) {
         copy();
       } else if (inPlace) {
         update(existing, proof).inPlace(remedy == Remedy.NOTHING ? null : attributes, corrected);
@@ -294,7 +296,8 @@ final class FileTask implements FileCopy.Client {
       if (attributes != null && source.store().traits().realDirectories()) {
         // Known before the bytes, so what cannot be kept fails at once, and in a dry run too.
         Attributes listed = Attributes.of(source.entry().access());
-        target.requireRoom(step.path(), dressing().of(source, listed, target, step.path()));
+        AttributeAccess.requireRoom(
+            target, step.path(), dressing().of(source, listed, target, step.path()));
       }
       transfers.prepare(step.parent());
       transfers.ensure(step.parent());
@@ -370,7 +373,7 @@ final class FileTask implements FileCopy.Client {
       Entry copy = copyOf(receipt);
       carried.forgetCopy();
       Attributes corrected =
-          isFirst && target.canCopyFrom(source.store()) && carried.mustLookAtNewCopy()
+          isFirst && ServerSideCopy.canCopy(source.store(), target) && carried.mustLookAtNewCopy()
               ? carried.correction(copy)
               : null;
       if (corrected != null) {

@@ -32,7 +32,7 @@ final class FreeNames {
   }
 
   boolean has(String path) throws StoreException {
-    FirstPage page = store.directoriesTakeNames() ? null : firstPage(Names.parent(path));
+    FirstPage page = store.traits().directoriesTakeNames() ? null : firstPage(Names.parent(path));
     return (page == null || !page.isAll())
         ? workplace.stat(store, path) == null
         : !page.directories().contains(path + "/") && workplace.statFile(store, path) == null;

@@ -3,12 +3,18 @@ package dev.barge.core.transfer;
 import dev.barge.core.run.Threads;
 import dev.barge.core.run.Workplace;
 import dev.barge.core.state.Known;
+import dev.barge.store.Appending;
 import dev.barge.store.Attribute;
+import dev.barge.store.AttributeAccess;
 import dev.barge.store.Attributes;
 import dev.barge.store.ByteRange;
+import dev.barge.store.CoarseClock;
 import dev.barge.store.Entry;
+import dev.barge.store.FileIds;
 import dev.barge.store.Preserved;
 import dev.barge.store.Receipt;
+import dev.barge.store.SequentialReads;
+import dev.barge.store.ServerSideCopy;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
 import dev.barge.store.Verification;
@@ -55,7 +61,7 @@ final class GrownFile extends ForwardingClient {
         || copy.size() == 0
         || copy.size() >= file.size()
         || file.isOpen()
-        || target.canCopyFrom(shipment.source().store())) {
+        || ServerSideCopy.canCopy(shipment.source().store(), target)) {
       newCopy().send();
       return;
     }
@@ -84,16 +90,20 @@ final class GrownFile extends ForwardingClient {
   }
 
   private @Nullable String obstacle(Entry copy, Attributes wanted) throws StoreException {
-    if (!target.canExtend(copy) || copy.version().isEmpty()) {
+    boolean canExtend =
+        target.has(Appending.class)
+            ? target.as(Appending.class).canAppendTo(copy)
+            : target.traits().copiesParts();
+    if (!canExtend || copy.version().isEmpty()) {
       return isInPlace()
           ? "the target's file system has no safe way to append."
           : "the target's server cannot copy part of an object.";
     }
-    if (shipment.source().store().readsInOrder(file)) {
+    if (SequentialReads.readsInOrder(shipment.source().store(), file)) {
       return "the source cannot be read in ranges.";
     }
     if (!isInPlace()) {
-      return file.size() <= target.traits().splitAboveBytes() || copy.size() < pieceBytes()
+      return file.size() <= target.traits().parts().aboveBytes() || copy.size() < pieceBytes()
           ? "an object this small has no whole part to keep."
           : null;
     }
@@ -114,7 +124,7 @@ final class GrownFile extends ForwardingClient {
 
   private long pieceBytes() {
     if (!isInPlace()) {
-      return target.partBytes(file.size());
+      return target.traits().partBytes(file.size());
     }
     long bytes = PIECE_BYTES;
     while (bytes > 1 && !workplace.buffers().fits(bytes)) {
@@ -202,7 +212,8 @@ final class GrownFile extends ForwardingClient {
           results.forEach(result -> all.add(result.sums()));
           Entry dressed = dress(results.get(results.size() - 1).copy(), wanted);
           Threads.sleepUntil(
-              System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(target.settleMillis(dressed)));
+              System.nanoTime()
+                  + TimeUnit.MILLISECONDS.toNanos(CoarseClock.settleMillis(target, dressed)));
           whole = Sums.join(all);
           shipment.destination().progress().appended(copy.size());
           // With no verification on its receipt, the whole is compared, and sent if it differs.
@@ -215,7 +226,7 @@ final class GrownFile extends ForwardingClient {
   private void tailFailed(Entry copy, Exception failure) {
     try {
       Entry now = workplace.statFile(target, copy.path());
-      if (now != null && target.isSameFile(copy.version(), now)) {
+      if (now != null && FileIds.isSameFile(target, copy.version(), now)) {
         wroteUnverified(now);
       }
     } catch (StoreException e) {
@@ -230,7 +241,7 @@ final class GrownFile extends ForwardingClient {
     Long modified = wanted.modifiedMillis();
     if (!values.has(Attribute.TIMES)
         && modified != null
-        && target.preservable().contains(Attribute.TIMES)) {
+        && target.traits().preservable().contains(Attribute.TIMES)) {
       values = values.with(Attribute.TIMES, Long.toString(modified));
     }
     Attributes attributes = Attributes.of(null).preserving(values);
@@ -238,7 +249,9 @@ final class GrownFile extends ForwardingClient {
         ? copy
         : workplace
             .retrier()
-            .call(target.uri(copy.path()), attempt -> target.setAttributes(copy, attributes));
+            .call(
+                target.uri(copy.path()),
+                attempt -> AttributeAccess.setAttributes(target, copy, attributes));
   }
 
   @Override

@@ -14,8 +14,9 @@ import dev.barge.store.Checksum;
 import dev.barge.store.Details;
 import dev.barge.store.Download;
 import dev.barge.store.Hasher;
-import dev.barge.store.ReadTwice;
+import dev.barge.store.SequentialReads;
 import dev.barge.store.StoreException;
+import dev.barge.store.UncheckedReads;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -161,7 +162,7 @@ public final class Inputs implements AutoCloseable {
     while (fileToFetch < files.size() && ahead.size() < Math.min(streams, MAX_STREAMS)) {
       Item file = files.get(fileToFetch);
       if (bytesAhead + nextRange().length() > windowBytes
-          || (offsetToFetch > 0 && file.store().readsInOrder(file.entry()))) {
+          || (offsetToFetch > 0 && SequentialReads.readsInOrder(file.store(), file.entry()))) {
         break;
       }
       Piece coming = plan();
@@ -219,14 +220,18 @@ public final class Inputs implements AutoCloseable {
         stored = best(details);
       }
       Algorithm algorithm = stored == null ? Algorithm.CRC32C : stored.algorithm();
-      ReadTwice twice = file.store().secondRead();
+
       Download checked =
-          twice != null && best(whole ? download.details() : look.details()) == null
-              ? twice.checking(
-                  file.uri(),
-                  download,
-                  range.length(),
-                  () -> file.store().read(file.entry(), range))
+          file.store().has(UncheckedReads.class)
+                  && best(whole ? download.details() : look.details()) == null
+              ? file.store()
+                  .as(UncheckedReads.class)
+                  .secondRead()
+                  .checking(
+                      file.uri(),
+                      download,
+                      range.length(),
+                      () -> file.store().read(file.entry(), range))
               : download;
       Sums sums = reader(file, range, checked, algorithm, attempt).readInto(arrays);
       if (stored != null) {

@@ -56,7 +56,7 @@ final class MadeUpload {
   static boolean outgrows(Store target, long guess, long size) {
     return size > guess
         && guess < MAX_GUESS_BYTES
-        && target.partBytes(size) > target.partBytes(guess);
+        && target.traits().partBytes(size) > target.traits().partBytes(guess);
   }
 
   /** Null unless an upload is open. */

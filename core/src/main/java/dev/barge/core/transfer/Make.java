@@ -10,13 +10,17 @@ import dev.barge.core.run.Workplace;
 import dev.barge.store.Access;
 import dev.barge.store.Algorithm;
 import dev.barge.store.Attributes;
+import dev.barge.store.BufferedWrites;
 import dev.barge.store.ByteRange;
 import dev.barge.store.Checksum;
+import dev.barge.store.Locality;
 import dev.barge.store.Names;
 import dev.barge.store.NewFile;
 import dev.barge.store.Part;
 import dev.barge.store.Payload;
+import dev.barge.store.Preserved;
 import dev.barge.store.Receipt;
+import dev.barge.store.SequentialReads;
 import dev.barge.store.StoreException;
 import dev.barge.store.Upload;
 import java.io.IOException;
@@ -102,13 +106,13 @@ record Make(MakeOrder order, Make.@Nullable Begun begun) implements Task<Make.Re
   @Override
   public boolean staysHere() {
     return order.recipe().inputs().stream()
-        .anyMatch(file -> file.store().readsOnlyHere(file.entry()));
+        .anyMatch(file -> SequentialReads.readsOnlyHere(file.store(), file.entry()));
   }
 
   @Override
   public List<String> hosts() throws StoreException {
     Item first = order.recipe().inputs().get(0);
-    return first.store().hosts(first.entry(), ByteRange.whole(first.entry()));
+    return Locality.hosts(first.store(), first.entry(), ByteRange.whole(first.entry()));
   }
 
   @Override
@@ -155,7 +159,11 @@ record Make(MakeOrder order, Make.@Nullable Begun begun) implements Task<Make.Re
       long queued =
           workplace
               .retrier()
-              .call(uri(), attempt -> order.target().memoryToWrite(order.path(), likely));
+              .call(
+                  uri(),
+                  attempt ->
+                      BufferedWrites.memoryToWrite(
+                          order.target(), order.path(), likely, Preserved.NONE));
       long reserved = window + recipe.workingBytes() + queued;
       // Tasks that wait for memory hold turns, so each gets the streams that go with its memory.
       int streams =

@@ -5,6 +5,7 @@ import dev.barge.core.plan.Directory;
 import dev.barge.core.report.PartTimes;
 import dev.barge.core.run.Meter;
 import dev.barge.core.run.Workplace;
+import dev.barge.store.ConditionalDelete;
 import dev.barge.store.Entry;
 import dev.barge.store.Names;
 import dev.barge.store.Part;
@@ -105,7 +106,7 @@ public final class Making {
     // What turns out too large for one step is made again, if it can be.
     this.large =
         (recipe.isRepeatable() ? inputBytes : recipe.likelyBytes())
-            > target.traits().splitAboveBytes();
+            > target.traits().parts().aboveBytes();
     this.done = done;
     this.failed = failed;
   }
@@ -129,7 +130,7 @@ public final class Making {
 
   private void estimate() {
     List<Item> inputs = order.recipe().inputs();
-    long parts = large ? 2 + inputBytes / target.partBytes(inputBytes) : 1;
+    long parts = large ? 2 + inputBytes / target.traits().partBytes(inputBytes) : 1;
     long companions = order.recipe() instanceof Recompression ? 0 : 1;
     destination
         .progress()
@@ -225,7 +226,7 @@ public final class Making {
       if (tries >= maxTries && found.version().equals(receipt.version())) {
         workplace
             .retrier()
-            .cleanUp(order.uri(), attempt -> target.deleteVersion(found, /* useTrash= */ false));
+            .cleanUp(order.uri(), attempt -> ConditionalDelete.deleteVersion(target, found));
       }
     } catch (StoreException cleanup) {
       reason = reason.adding("It could not be removed: " + cleanup.reason());

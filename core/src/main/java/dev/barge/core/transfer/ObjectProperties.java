@@ -7,6 +7,7 @@ import dev.barge.store.Details;
 import dev.barge.store.Entry;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
+import dev.barge.store.Tagging;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -29,7 +30,10 @@ public final class ObjectProperties {
         ? details.attributes()
         : details
             .attributes()
-            .tagged(workplace.retrier().call(store.uri(file.path()), attempt -> store.tags(file)));
+            .tagged(
+                workplace
+                    .retrier()
+                    .call(store.uri(file.path()), attempt -> Tagging.tags(store, file)));
   }
 
   static Details details(Workplace workplace, Store store, Entry file) throws StoreException {
@@ -43,7 +47,7 @@ public final class ObjectProperties {
     if (!areCarried(source.store(), copy.store())) {
       return false;
     }
-    boolean withTags = copy.store().keepsTags();
+    boolean withTags = Tagging.keepsTags(copy.store());
     return lacking(
             type.overriding(of(workplace, source, verdict.ofSource(), withTags)),
             of(workplace, copy, verdict.ofCopy(), withTags))

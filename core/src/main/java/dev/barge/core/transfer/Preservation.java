@@ -5,8 +5,10 @@ import dev.barge.core.list.Tree;
 import dev.barge.core.plan.Placement;
 import dev.barge.core.run.Workplace;
 import dev.barge.store.Attribute;
+import dev.barge.store.AttributeAccess;
 import dev.barge.store.AttributeText;
 import dev.barge.store.Attributes;
+import dev.barge.store.DiskAccess;
 import dev.barge.store.Entry;
 import dev.barge.store.Preserved;
 import dev.barge.store.Store;
@@ -53,15 +55,17 @@ public final class Preservation implements Serializable {
     Set<String> remarks = new LinkedHashSet<>();
     for (Tree source : placement.sources()) {
       Set<Attribute> lacking = lackingIn(source.store(), asked);
-      offered.addAll(source.store().preservable());
+      offered.addAll(source.store().traits().preservable());
       if (everything && lacking.remove(Attribute.ACL)) {
         remarks.add("Not preserved, since it cannot be read from the source's file system: acl.");
       }
       Set<Attribute> layouts = EnumSet.noneOf(Attribute.class);
       lacking.stream().filter(Attribute::isLayout).forEach(layouts::add);
-      String remark = everything ? source.store().remarkOnLayouts(layouts) : null;
-      if (remark != null) {
-        remarks.add(remark);
+      if (everything && source.store().traits().mixedMounts()) {
+        remarks.add(
+            "Not preserved, since the source's view mounts more than plain HDFS: "
+                + Attribute.labels(layouts)
+                + ". To keep them, name the cluster by its hdfs:// URI.");
       }
       lacking.removeIf(attribute -> everything && attribute.isLayout());
       refuse(source.uri(), "cannot tell", lacking, asked);
@@ -96,7 +100,7 @@ public final class Preservation implements Serializable {
 
   private static Set<Attribute> lackingIn(Store store, Set<Attribute> asked) {
     Set<Attribute> lacking = EnumSet.copyOf(asked);
-    lacking.removeAll(store.preservable());
+    lacking.removeAll(store.traits().preservable());
     return lacking;
   }
 
@@ -157,8 +161,9 @@ public final class Preservation implements Serializable {
   /** Those that a copy lacks. An id that has no name in the source may have one in the target. */
   Set<Attribute> unmet(Preserved wanted, Entry copy, Preserved ofCopy) throws StoreException {
     Set<Attribute> unmet = wanted.unmetBy(ofCopy);
-    if (unmet.contains(Attribute.OWNER) || unmet.contains(Attribute.GROUP)) {
-      unmet.retainAll(wanted.unmetBy(target.numericIds(copy)));
+    if (target.has(DiskAccess.class)
+        && (unmet.contains(Attribute.OWNER) || unmet.contains(Attribute.GROUP))) {
+      unmet.retainAll(wanted.unmetBy(target.as(DiskAccess.class).numericIds(copy)));
     }
     return unmet;
   }
@@ -168,7 +173,9 @@ public final class Preservation implements Serializable {
         ? Attributes.of(entry.access()).preserving(entry.listed())
         : workplace
             .retrier()
-            .call(store.uri(entry.path()), attempt -> store.attributes(entry, attributes));
+            .call(
+                store.uri(entry.path()),
+                attempt -> AttributeAccess.attributes(store, entry, attributes));
   }
 
   /** What the source's copy must have, given what {@link #ofSource} or a read told of it. */
@@ -185,7 +192,7 @@ public final class Preservation implements Serializable {
       values = values.withMode(AttributeText.modeWithoutAcl(mode, acl));
     }
     values = values.only(asked);
-    if (values.has(Attribute.ACL) && !target.preservable().contains(Attribute.ACL)) {
+    if (values.has(Attribute.ACL) && !target.traits().preservable().contains(Attribute.ACL)) {
       if (!AttributeText.NONE.equals(acl)) {
         throw Attribute.ACL.cannotKeep(source.uri(), "none can be set in the target.");
       }

@@ -9,6 +9,7 @@ import dev.barge.store.ByteRange;
 import dev.barge.store.Details;
 import dev.barge.store.Download;
 import dev.barge.store.Entry;
+import dev.barge.store.SequentialReads;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
 import java.util.HashMap;
@@ -108,7 +109,7 @@ final class ReadAhead implements Download {
       throws StoreException {
     boolean pays =
         store.traits().slowStreams()
-            && !store.readsInOrder(file)
+            && !SequentialReads.readsInOrder(store, file)
             && range.length() > 2L * PIECE_BYTES
             && (range.length() == file.size() || workplace.scheduler().spareStreamsPerTask() > 0);
     return pays

@@ -2,6 +2,7 @@ package dev.barge.core.transfer;
 
 import dev.barge.core.list.Item;
 import dev.barge.core.run.Task;
+import dev.barge.store.SequentialReads;
 
 /** A task that reads one file, and writes nothing. */
 public interface ReadTask<R> extends Task<R> {
@@ -14,6 +15,6 @@ public interface ReadTask<R> extends Task<R> {
 
   @Override
   default boolean staysHere() {
-    return file().store().readsOnlyHere(file().entry());
+    return SequentialReads.readsOnlyHere(file().store(), file().entry());
   }
 }

@@ -10,8 +10,11 @@ import dev.barge.core.state.Known;
 import dev.barge.store.Attributes;
 import dev.barge.store.Checksum;
 import dev.barge.store.Entry;
+import dev.barge.store.FileIds;
 import dev.barge.store.Names;
 import dev.barge.store.Receipt;
+import dev.barge.store.Renaming;
+import dev.barge.store.ServerSideCopy;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
 import dev.barge.store.Verification;
@@ -65,7 +68,7 @@ public record Renames(EarlierNames earlier, String directory, @Nullable Mirror m
     return shipment.transfers().policy().existing() != Existing.OVERWRITE
         && (target.traits().realDirectories()
             ? mirror != null && shipment.step().existing() == null
-            : target.canCopyFrom(target) && shipment.source().entry().size() > 0);
+            : ServerSideCopy.canCopy(target, target) && shipment.source().entry().size() > 0);
   }
 
   private @Nullable Proven find(Shipment shipment) throws StoreException {
@@ -147,7 +150,7 @@ public record Renames(EarlierNames earlier, String directory, @Nullable Mirror m
     if (!shipment
         .workplace()
         .retrier()
-        .call(target.uri(path), attempt -> target.rename(before.path(), path))) {
+        .call(target.uri(path), attempt -> Renaming.rename(target, before.path(), path))) {
       return null;
     }
     // The listing may or may not have seen the old name, so it is always reported from here.
@@ -159,7 +162,7 @@ public record Renames(EarlierNames earlier, String directory, @Nullable Mirror m
         .accept(Outcome.of(Action.DELETED, old.item().name(), "", old.item().uri(), before.size()));
     // A rename gives a new version in some file systems. An edit just before it shows in the time.
     Entry after = shipment.workplace().statFile(target, path);
-    if (after != null && target.isSameFile(before.version(), after)) {
+    if (after != null && FileIds.isSameFile(target, before.version(), after)) {
       shipment.client().wroteUnverified(after);
     }
     return after != null

@@ -2,7 +2,9 @@ package dev.barge.core.transfer;
 
 import dev.barge.core.run.Task;
 import dev.barge.store.ByteRange;
+import dev.barge.store.Locality;
 import dev.barge.store.Names;
+import dev.barge.store.SequentialReads;
 import dev.barge.store.StoreException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -25,12 +27,12 @@ interface SendTask<R> extends Task<R> {
 
   @Override
   default List<String> hosts() throws StoreException {
-    return order().source().hosts(order().file(), range());
+    return Locality.hosts(order().source(), order().file(), range());
   }
 
   @Override
   default boolean staysHere() {
-    return order().source().readsOnlyHere(order().file());
+    return SequentialReads.readsOnlyHere(order().source(), order().file());
   }
 
   /** The file counts with its last range. */

@@ -7,6 +7,7 @@ import dev.barge.core.run.Workplace;
 import dev.barge.store.Attributes;
 import dev.barge.store.Entry;
 import dev.barge.store.Receipt;
+import dev.barge.store.ServerSideCopy;
 import dev.barge.store.StoreException;
 import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
@@ -28,10 +29,12 @@ record ServerCopy(CopyOrder order) implements Task<ServerCopy.Result> {
       replacement = order.attributesIn(order.source().details(file));
     }
     attempt.expectServerWork(file.size());
+    Attributes attributes = replacement == null ? null : order.newFile(replacement).attributes();
     Receipt receipt =
-        replacement == null
-            ? order.target().copy(order.source(), file, order.path(), order.precondition())
-            : order.target().copyAs(order.source(), file, order.newFile(replacement));
+        order
+            .target()
+            .as(ServerSideCopy.class)
+            .copy(order.source(), file, order.path(), attributes, order.precondition());
     attempt.moved(receipt != null ? file.size() : 0);
     return new Result(receipt);
   }

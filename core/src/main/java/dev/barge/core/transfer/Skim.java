@@ -11,6 +11,8 @@ import dev.barge.store.ByteRange;
 import dev.barge.store.Checksum;
 import dev.barge.store.Entry;
 import dev.barge.store.Hasher;
+import dev.barge.store.Locality;
+import dev.barge.store.SequentialReads;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
 import java.util.List;
@@ -31,7 +33,7 @@ final class Skim {
 
     @Override
     public List<String> hosts() throws StoreException {
-      return file.store().hosts(file.entry(), range);
+      return Locality.hosts(file.store(), file.entry(), range);
     }
 
     @Override
@@ -49,7 +51,9 @@ final class Skim {
       Consumer<Exception> onFailure) {
     ByteRange whole = ByteRange.whole(file);
     long pieceBytes =
-        wanted.combines() && !store.readsInOrder(file) ? RANGE_BYTES : Math.max(1, file.size());
+        wanted.combines() && !SequentialReads.readsInOrder(store, file)
+            ? RANGE_BYTES
+            : Math.max(1, file.size());
     pieces(
         workplace,
         store,

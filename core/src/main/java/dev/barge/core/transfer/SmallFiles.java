@@ -7,6 +7,7 @@ import dev.barge.store.Algorithm;
 import dev.barge.store.Attributes;
 import dev.barge.store.ByteRange;
 import dev.barge.store.Checksum;
+import dev.barge.store.DiskAccess;
 import dev.barge.store.Download;
 import dev.barge.store.Entry;
 import dev.barge.store.NewFile;
@@ -62,7 +63,7 @@ public final class SmallFiles {
                   throw e;
                 }
               }
-              store.makeDurable(file.path());
+              DiskAccess.makeDurable(store, file.path());
             });
   }
 

@@ -16,6 +16,7 @@ import dev.barge.store.Payload;
 import dev.barge.store.Preserved;
 import dev.barge.store.ReadTwice;
 import dev.barge.store.StoreException;
+import dev.barge.store.UncheckedReads;
 import java.io.IOException;
 import java.io.OutputStream;
 import org.jspecify.annotations.Nullable;
@@ -159,8 +160,8 @@ final class SourcePayload implements Payload, AutoCloseable {
               ? traffic.read(copy.source(), copy.file(), range)
               : ReadAhead.open(workplace, copy.source(), copy.file(), range, attempt);
     }
-    ReadTwice twice = onlyRead && !covered ? copy.source().secondRead() : null;
-    if (twice != null) {
+    if (onlyRead && !covered && copy.source().has(UncheckedReads.class)) {
+      ReadTwice twice = copy.source().as(UncheckedReads.class).secondRead();
       download =
           twice.checking(
               copy.sourceUri(),

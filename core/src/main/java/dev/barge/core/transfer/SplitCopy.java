@@ -12,7 +12,9 @@ import dev.barge.store.Entry;
 import dev.barge.store.NewFile;
 import dev.barge.store.Part;
 import dev.barge.store.Receipt;
+import dev.barge.store.SequentialReads;
 import dev.barge.store.StoreException;
+import dev.barge.store.UncheckedReads;
 import dev.barge.store.Upload;
 import java.util.ArrayList;
 import java.util.List;
@@ -101,7 +103,7 @@ final class SplitCopy {
     Parts.run(
         copy.workplace().scheduler(),
         whole.pieceCount(partBytes),
-        upload.inSequence() || copy.source().readsInOrder(copy.file())
+        upload.inSequence() || SequentialReads.readsInOrder(copy.source(), copy.file())
             ? 1
             : (int)
                 Math.max(
@@ -227,7 +229,7 @@ final class SplitCopy {
       // The parts that were kept have no sum of the source's kind.
       checkBySecondRead(stored, parts, whole);
       return;
-    } else if (stored != null && relayed && allCrc32c && copy.source().secondRead() != null) {
+    } else if (stored != null && relayed && allCrc32c && copy.source().has(UncheckedReads.class)) {
       // The server copied some parts, so the source's CRC says nothing of those that came this way.
       checkBySecondRead(stored, parts, whole);
       return;

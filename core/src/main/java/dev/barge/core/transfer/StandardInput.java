@@ -108,7 +108,7 @@ public final class StandardInput extends ReadOnlyStore {
 
   @Override
   public Traits traits() {
-    return Traits.fileSystem(Long.MAX_VALUE, Traits.Requests.NONE);
+    return Traits.fileSystem(Traits.Parts.of(Long.MAX_VALUE), Traits.Requests.NONE);
   }
 
   @Override

@@ -4,6 +4,7 @@ import dev.barge.core.run.Attempt;
 import dev.barge.core.run.Meter;
 import dev.barge.core.run.Workplace;
 import dev.barge.store.Algorithm;
+import dev.barge.store.Appending;
 import dev.barge.store.ByteRange;
 import dev.barge.store.Checksum;
 import dev.barge.store.Entry;
@@ -51,7 +52,7 @@ record TailAppend(CopyOrder order, Entry copy, ByteRange range, Algorithm second
       }
       Sums sums = payload.sums();
       try {
-        target.append(copy, payload, order.durable());
+        target.as(Appending.class).append(copy, payload, order.durable());
       } catch (StoreException e) {
         // Another try would find the copy changed, or a file system that never appends.
         throw e.kind() == StoreException.Kind.UNAVAILABLE

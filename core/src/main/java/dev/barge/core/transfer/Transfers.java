@@ -17,9 +17,11 @@ import dev.barge.core.state.TargetNotes;
 import dev.barge.store.Access;
 import dev.barge.store.Attribute;
 import dev.barge.store.ByteRange;
+import dev.barge.store.CoarseClock;
 import dev.barge.store.Details;
 import dev.barge.store.Entry;
 import dev.barge.store.Precondition;
+import dev.barge.store.ServerSideCopy;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
 import dev.barge.store.Traits;
@@ -225,10 +227,11 @@ public record Transfers(
   void estimateCopy(Item source) {
     Traits traits = target().traits();
     long size = source.entry().size();
-    boolean byServer = target().canCopyFrom(source.store());
+    boolean byServer = ServerSideCopy.canCopy(source.store(), target());
     boolean split =
-        size > (byServer ? traits.serverCopySplitAboveBytes() : traits.splitAboveBytes());
-    long parts = split ? ByteRange.whole(source.entry()).pieceCount(target().partBytes(size)) : 1;
+        size > (byServer ? traits.parts().copyAboveBytes() : traits.parts().aboveBytes());
+    long parts =
+        split ? ByteRange.whole(source.entry()).pieceCount(target().traits().partBytes(size)) : 1;
     long reads = byServer ? 0 : parts * source.store().traits().requests().toRead();
     long writes = parts * traits.requests().toWrite();
     // A file in parts is looked at, or begun and published, before and after them.
@@ -317,8 +320,8 @@ public record Transfers(
     Entry existing = step.existing();
     long millis =
         Math.max(
-            source.store().settleMillis(source.entry()),
-            existing == null ? 0 : target().settleMillis(existing));
+            CoarseClock.settleMillis(source.store(), source.entry()),
+            existing == null ? 0 : CoarseClock.settleMillis(target(), existing));
     Threads.sleepUntil(
         step.plannedNanos() + TimeUnit.MILLISECONDS.toNanos(Math.max(millis, leastMillis)));
   }

@@ -7,6 +7,7 @@ import dev.barge.store.Entry;
 import dev.barge.store.Names;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
+import dev.barge.store.Traits;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -32,8 +33,7 @@ class MergingTest {
               (store, method, arguments) ->
                   switch (method.getName()) {
                     case "uri" -> arguments[0];
-                    case "traits" ->
-                        dev.barge.store.Traits.fileSystem(0, dev.barge.store.Traits.Requests.NONE);
+                    case "traits" -> Traits.fileSystem(Traits.Parts.of(0), Traits.Requests.NONE);
                     case "identity" -> "names";
                     default -> throw new UnsupportedOperationException(method.getName());
                   });

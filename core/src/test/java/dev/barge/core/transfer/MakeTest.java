@@ -35,9 +35,13 @@ class MakeTest {
                   switch (method.getName()) {
                     case "uri" -> arguments[0];
                     case "traits" ->
-                        new Traits(false, true, false, false, MIB, MIB, Traits.Requests.NONE);
+                        Traits.of(
+                                new Traits.Parts(
+                                    MIB, MIB, size -> Math.max(16 * MIB, (size + 9_999) / 10_000)),
+                                Traits.Requests.NONE)
+                            .with(Traits.Flag.PINNED_READS);
                     case "read" -> new Zeros();
-                    case "partBytes" -> Math.max(16 * MIB, ((Long) arguments[0] + 9_999) / 10_000);
+                    case "has" -> false;
                     default -> throw new UnsupportedOperationException(method.getName());
                   });
 

@@ -4,7 +4,7 @@ import java.io.Serializable;
 import java.time.Duration;
 
 /**
- * What lets another process act as this user in one store. It comes from {@link Store#delegate} and
+ * What lets another process act as this user in one store. It comes from {@link Delegating} and
  * goes to {@link Settings#accept}.
  *
  * @param store the store's identity; a later delegation for it replaces this one

@@ -7,7 +7,7 @@ import java.util.List;
  * What a store tells of a file beyond its listing.
  *
  * @param checksums of the whole file, best first
- * @param tagged the object has tags, which only {@link Store#tags} tells
+ * @param tagged the object has tags, which only {@link Tagging#tags} tells
  */
 public record Details(List<Checksum> checksums, Attributes attributes, boolean tagged)
     implements Serializable {

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * @param version differs between any two contents of the file that the store can tell apart
  * @param access null where the store has no permissions
  * @param problem why an {@link Kind#UNUSABLE} entry cannot be copied
- * @param listed the attributes that came with the listing; {@link Store#attributes} has the rest
+ * @param listed the attributes that came with the listing; {@link AttributeAccess} has the rest
  */
 public record Entry(
     String path,

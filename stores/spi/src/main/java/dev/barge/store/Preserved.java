@@ -115,4 +115,11 @@ public record Preserved(String text) implements Serializable {
     }
     return this;
   }
+
+  /** Fails, naming one, if there are any values for something that cannot be given them. */
+  public void requireNone(String uri) throws StoreException {
+    for (Attribute attribute : attributes()) {
+      throw attribute.cannotKeep(uri, "this store cannot set it.");
+    }
+  }
 }

@@ -42,8 +42,8 @@ record DistCpPlacement(List<HadoopPaths.Found> sources, Stores.Place target, Wor
   }
 
   Set<Attribute> inEveryStore() {
-    Set<Attribute> kept = new HashSet<>(target.store().preservable());
-    sources.forEach(source -> kept.retainAll(source.store().preservable()));
+    Set<Attribute> kept = new HashSet<>(target.store().traits().preservable());
+    sources.forEach(source -> kept.retainAll(source.store().traits().preservable()));
     return kept;
   }
 

@@ -217,8 +217,8 @@ final class JindoDistCp implements Dialect {
       return null;
     }
     Set<Attribute> kept = EnumSet.complementOf(EnumSet.of(Attribute.EC));
-    kept.retainAll(call.sources().lookUp(call.location(source)).store().preservable());
-    kept.retainAll(call.targets().lookUp(call.location(target)).store().preservable());
+    kept.retainAll(call.sources().lookUp(call.location(source)).store().traits().preservable());
+    kept.retainAll(call.targets().lookUp(call.location(target)).store().traits().preservable());
     if (kept.isEmpty()) {
       throw call.words()
           .invalid("preserveMeta", "finds no attribute that both stores have. Leave it out.");

@@ -17,9 +17,11 @@ import dev.barge.store.Part;
 import dev.barge.store.Payload;
 import dev.barge.store.Receipt;
 import dev.barge.store.Settings;
+import dev.barge.store.SinglePutFallback;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
 import dev.barge.store.Traits;
+import dev.barge.store.Traits.Flag;
 import dev.barge.store.Upload;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -29,14 +31,18 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** One container, of a flat or a hierarchical account. */
-final class AzureStore extends ObjectStore {
+final class AzureStore extends ObjectStore implements SinglePutFallback {
   private static final int NEAR_PAGE_KEYS = 1000;
 
   private static final Traits TRAITS =
       Traits.objectStore(
-          BlockUpload.PARTS.splitAboveBytes(),
-          /* serverCopySplitAboveBytes= */ 0,
-          /* requestsToDelete= */ 1.0 / BlobDeletes.BATCH_BLOBS + 1.0 / NEAR_PAGE_KEYS);
+              new Traits.Parts(
+                  BlockUpload.PARTS.splitAboveBytes(),
+                  /* copyAboveBytes= */ 0,
+                  BlockUpload.PARTS::partBytes),
+              /* requestsToDelete= */ 1.0 / BlobDeletes.BATCH_BLOBS + 1.0 / NEAR_PAGE_KEYS)
+          .with(Flag.DIRECTORIES_TAKE_NAMES)
+          .without(Flag.LISTS_RANGES);
 
   private final Container container;
   private final BlobReader reader;
@@ -80,11 +86,6 @@ final class AzureStore extends ObjectStore {
   }
 
   @Override
-  public boolean directoriesTakeNames() {
-    return true;
-  }
-
-  @Override
   protected Page list(PageRequest request) throws StoreException {
     return listing.page(request, reader);
   }
@@ -113,18 +114,18 @@ final class AzureStore extends ObjectStore {
 
   @Override
   public Listing keys(String prefix, String after) {
-    Listing keys = super.keys(prefix, after);
-    return after.isEmpty()
-        ? new OrderedListing(
-            server,
-            prefix,
-            false,
-            prefix.endsWith("/") ? directories.markedBefore(prefix, keys) : keys)
-        : keys;
+    if (!after.isEmpty()) {
+      return pageNear(prefix, after);
+    }
+    Listing keys = super.keys(prefix, "");
+    return new OrderedListing(
+        server,
+        prefix,
+        false,
+        prefix.endsWith("/") ? directories.markedBefore(prefix, keys) : keys);
   }
 
-  @Override
-  public Listing keysNear(String prefix, String after) {
+  private Listing pageNear(String prefix, String after) {
     return new Listing() {
       private boolean listed;
 
@@ -179,11 +180,6 @@ final class AzureStore extends ObjectStore {
   }
 
   @Override
-  public long partBytes(long size) {
-    return BlockUpload.PARTS.partBytes(size);
-  }
-
-  @Override
   public Receipt write(NewFile file, Payload content) throws StoreException {
     return writer.whole(file, content);
   }
@@ -223,7 +219,7 @@ final class AzureStore extends ObjectStore {
   }
 
   @Override
-  public void deleteVersion(Entry file, boolean useTrash) throws StoreException {
+  public void deleteVersion(Entry file) throws StoreException {
     deletes.version(file.path(), file.version());
   }
 

@@ -3,6 +3,7 @@ package dev.barge.store.gcs;
 import dev.barge.http.objects.ObjectStore;
 import dev.barge.http.objects.Page;
 import dev.barge.http.objects.PageRequest;
+import dev.barge.http.objects.PartSizes;
 import dev.barge.http.objects.Preconditions;
 import dev.barge.store.Access;
 import dev.barge.store.Attributes;
@@ -17,6 +18,7 @@ import dev.barge.store.Part;
 import dev.barge.store.Payload;
 import dev.barge.store.Precondition;
 import dev.barge.store.Receipt;
+import dev.barge.store.ServerSideCopy;
 import dev.barge.store.Settings;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
@@ -28,7 +30,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** One Cloud Storage bucket. An object's version is its generation. */
-final class GcsStore extends ObjectStore {
+final class GcsStore extends ObjectStore implements ServerSideCopy {
   private static final int MAX_NAME_BYTES = 1024;
   private static final int PAGE_KEYS = 1000;
   private static final String RESERVED_PREFIX = ".well-known/acme-challenge/";
@@ -49,10 +51,11 @@ final class GcsStore extends ObjectStore {
     this.cacheDefaults = new CacheDefaults(bucket, settings.client().isRemote());
     this.reader = new GcsReader(bucket, cacheDefaults);
     this.rewrites = new Rewrites(bucket, preconditions());
+    PartSizes sizes = bucket.options().partSizes();
     this.traits =
         Traits.objectStore(
-            bucket.options().partSizes().splitAboveBytes(),
-            /* serverCopySplitAboveBytes= */ Long.MAX_VALUE,
+            new Traits.Parts(
+                sizes.splitAboveBytes(), /* copyAboveBytes= */ Long.MAX_VALUE, sizes::partBytes),
             /* requestsToDelete= */ 1.0 / GcsDeletes.BATCH_OBJECTS + 1.0 / PAGE_KEYS);
   }
 
@@ -110,11 +113,6 @@ final class GcsStore extends ObjectStore {
   }
 
   @Override
-  public long partBytes(long size) {
-    return bucket.options().partSizes().partBytes(size);
-  }
-
-  @Override
   public Receipt write(NewFile file, Payload content) throws StoreException {
     return preconditions()
         .enforce(
@@ -148,15 +146,14 @@ final class GcsStore extends ObjectStore {
   }
 
   @Override
-  public @Nullable Receipt copy(Store source, Entry file, String path, Precondition precondition)
+  public @Nullable Receipt copy(
+      Store source,
+      Entry file,
+      String path,
+      @Nullable Attributes attributes,
+      Precondition precondition)
       throws StoreException {
-    return rewrites.copy(((GcsStore) source).bucket, file, path, null, precondition);
-  }
-
-  @Override
-  public @Nullable Receipt copyAs(Store source, Entry file, NewFile copy) throws StoreException {
-    return rewrites.copy(
-        ((GcsStore) source).bucket, file, copy.path(), copy.attributes(), copy.precondition());
+    return rewrites.copy(((GcsStore) source).bucket, file, path, attributes, precondition);
   }
 
   @Override
@@ -176,7 +173,7 @@ final class GcsStore extends ObjectStore {
   }
 
   @Override
-  public void deleteVersion(Entry file, boolean useTrash) throws StoreException {
+  public void deleteVersion(Entry file) throws StoreException {
     GcsDeletes.one(bucket, file.path(), file.version());
   }
 

@@ -1,16 +1,23 @@
 package dev.barge.store.hadoop;
 
 import dev.barge.store.Access;
+import dev.barge.store.Appending;
 import dev.barge.store.Attribute;
+import dev.barge.store.AttributeAccess;
 import dev.barge.store.AttributeText;
 import dev.barge.store.Attributes;
+import dev.barge.store.BufferedWrites;
 import dev.barge.store.ByteRange;
 import dev.barge.store.Checksum;
+import dev.barge.store.Delegating;
 import dev.barge.store.Delegation;
 import dev.barge.store.Details;
+import dev.barge.store.Diagnostics;
 import dev.barge.store.Download;
 import dev.barge.store.Entry;
+import dev.barge.store.FileIds;
 import dev.barge.store.Listing;
+import dev.barge.store.Locality;
 import dev.barge.store.Location;
 import dev.barge.store.Names;
 import dev.barge.store.NewFile;
@@ -20,11 +27,15 @@ import dev.barge.store.Precondition;
 import dev.barge.store.Preserved;
 import dev.barge.store.Probes;
 import dev.barge.store.Receipt;
+import dev.barge.store.Renaming;
 import dev.barge.store.Snapshots;
+import dev.barge.store.Snapshotting;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
 import dev.barge.store.Traits;
+import dev.barge.store.Trash;
 import dev.barge.store.Upload;
+import dev.barge.store.Views;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -39,21 +50,38 @@ import org.apache.hadoop.hdfs.protocol.HdfsFileStatus;
 import org.jspecify.annotations.Nullable;
 
 /** One HDFS namespace. */
-sealed class HdfsStore implements Store permits RawStore {
-
-  private static final Traits TRAITS =
-      Traits.fileSystem(HdfsUpload.MIN_CHUNK_BYTES, new Traits.Requests(2, 6, 3));
+sealed class HdfsStore
+    implements Store,
+        Views,
+        FileIds,
+        BufferedWrites,
+        AttributeAccess,
+        Trash,
+        Renaming,
+        Appending,
+        Snapshotting,
+        Delegating,
+        Locality,
+        Diagnostics
+    permits RawStore {
 
   private final HdfsClient client;
+  private final Traits traits;
   private final HdfsWriter writer;
   private final HdfsTrash trash;
   private final Map<String, Store> views = new ConcurrentHashMap<>();
   private final HdfsAttributes attributes;
   private final BlockHosts hosts;
-  private @Nullable Store raw;
+  private @Nullable RawStore raw;
 
   HdfsStore(HdfsClient client) {
     this.client = client;
+    long chunkBytes = Math.max(HdfsUpload.MIN_CHUNK_BYTES, client.getConf().getDefaultBlockSize());
+    this.traits =
+        Traits.fileSystem(
+                new Traits.Parts(HdfsUpload.MIN_CHUNK_BYTES, 0, size -> chunkBytes),
+                new Traits.Requests(2, 6, 3))
+            .preserving(Set.of(Attribute.values()));
     this.writer = new HdfsWriter(client);
     this.trash = new HdfsTrash(client);
     this.attributes = new HdfsAttributes(client);
@@ -83,7 +111,7 @@ sealed class HdfsStore implements Store permits RawStore {
 
   @Override
   public Traits traits() {
-    return TRAITS;
+    return traits;
   }
 
   @Override
@@ -183,18 +211,8 @@ sealed class HdfsStore implements Store permits RawStore {
   }
 
   @Override
-  public long memoryToWrite(String path, long length) throws StoreException {
-    return memoryToWrite(path, length, Preserved.NONE);
-  }
-
-  @Override
   public long memoryToWrite(String path, long length, Preserved layout) throws StoreException {
     return writer.memoryToWrite(path, length, layout);
-  }
-
-  @Override
-  public Set<Attribute> preservable() {
-    return Set.of(Attribute.values());
   }
 
   @Override
@@ -276,11 +294,6 @@ sealed class HdfsStore implements Store permits RawStore {
   }
 
   @Override
-  public long partBytes(long size) {
-    return Math.max(HdfsUpload.MIN_CHUNK_BYTES, client.getConf().getDefaultBlockSize());
-  }
-
-  @Override
   public void createDirectory(String path, @Nullable Access access) throws StoreException {
     // Only a new directory's group may be given rights, so that case needs a look first.
     boolean groupHasRights = access != null && access.groupOnlyBits() != 0 && stat(path) == null;
@@ -298,9 +311,9 @@ sealed class HdfsStore implements Store permits RawStore {
   }
 
   @Override
-  public void trash(String path) throws StoreException {
-    if (!trash.take(path)) {
-      delete(path);
+  public void trash(Entry file) throws StoreException {
+    if (!trash.take(file.path())) {
+      delete(file.path());
     }
   }
 
@@ -344,7 +357,7 @@ sealed class HdfsStore implements Store permits RawStore {
   }
 
   @Override
-  public boolean canExtend(Entry file) {
+  public boolean canAppendTo(Entry file) {
     return AttributeText.NONE.equals(file.listed().get(Attribute.EC));
   }
 
@@ -373,7 +386,7 @@ sealed class HdfsStore implements Store permits RawStore {
             location.query(), snapshot -> new SnapshotView(client, this, snapshot));
   }
 
-  private synchronized Store raw() throws StoreException {
+  private synchronized RawStore raw() throws StoreException {
     if (raw == null) {
       raw = new RawStore(client.call("", client::raw), this);
     }

@@ -17,6 +17,7 @@ import dev.barge.store.Receipt;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
 import dev.barge.store.Traits;
+import dev.barge.store.Traits.Flag;
 import dev.barge.store.Upload;
 import java.util.HashMap;
 import java.util.List;
@@ -41,9 +42,9 @@ final class RawStore extends HdfsStore {
   private static final String KEY_NAME = "raw.barge.zone.key";
 
   private final HdfsClient client;
-  private final Store ordinary;
+  private final HdfsStore ordinary;
 
-  RawStore(HdfsClient client, Store ordinary) {
+  RawStore(HdfsClient client, HdfsStore ordinary) {
     super(client);
     this.client = client;
     this.ordinary = ordinary;
@@ -60,7 +61,7 @@ final class RawStore extends HdfsStore {
 
   @Override
   public Traits traits() {
-    return super.traits().withCiphertext();
+    return super.traits().with(Flag.CIPHERTEXT);
   }
 
   @Override
@@ -192,7 +193,7 @@ final class RawStore extends HdfsStore {
 
   /** The trash is laid out by the ordinary paths. */
   @Override
-  public void trash(String path) throws StoreException {
-    ordinary.trash(ordinaryPath("/" + path).substring(1));
+  public void trash(Entry file) throws StoreException {
+    ordinary.trash(file.at(ordinaryPath("/" + file.path()).substring(1)));
   }
 }

@@ -1,18 +1,30 @@
 package dev.barge.store.hadoop;
 
+import dev.barge.store.Ability;
+import dev.barge.store.Appending;
 import dev.barge.store.Attribute;
+import dev.barge.store.AttributeAccess;
 import dev.barge.store.Attributes;
+import dev.barge.store.BufferedWrites;
 import dev.barge.store.ByteRange;
+import dev.barge.store.Delegating;
 import dev.barge.store.Delegation;
 import dev.barge.store.Details;
+import dev.barge.store.Diagnostics;
 import dev.barge.store.Download;
 import dev.barge.store.Entry;
+import dev.barge.store.FileIds;
 import dev.barge.store.Listing;
+import dev.barge.store.Locality;
+import dev.barge.store.Mounts;
 import dev.barge.store.Names;
 import dev.barge.store.ReadOnlyStore;
-import dev.barge.store.Store;
+import dev.barge.store.Renaming;
+import dev.barge.store.Snapshotting;
 import dev.barge.store.StoreException;
 import dev.barge.store.Traits;
+import dev.barge.store.Trash;
+import dev.barge.store.Views;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -22,14 +34,30 @@ import org.jspecify.annotations.Nullable;
  * A namespace in which one directory is as a snapshot has it. Files keep their usual paths and
  * versions, so ledgers and reports do not depend on which snapshot was read.
  */
-final class SnapshotView extends ReadOnlyStore {
+final class SnapshotView extends ReadOnlyStore
+    implements Mounts, AttributeAccess, Delegating, Locality {
+  /**
+   * What changes files, what only the live directory is asked for, and ids, which are not compared
+   * across snapshots.
+   */
+  private static final Set<Class<? extends Ability>> WITHHELD =
+      Set.of(
+          BufferedWrites.class,
+          Trash.class,
+          Renaming.class,
+          Appending.class,
+          Views.class,
+          Snapshotting.class,
+          Diagnostics.class,
+          FileIds.class);
+
   private final HdfsClient client;
-  private final Store live;
+  private final HdfsStore live;
   private final String root;
   private final String frozen;
 
   /** {@code snapshot} is the snapshottable directory's path, followed by the snapshot's name. */
-  SnapshotView(HdfsClient client, Store live, String snapshot) {
+  SnapshotView(HdfsClient client, HdfsStore live, String snapshot) {
     this.client = client;
     this.live = live;
     this.root = Names.parent(snapshot);
@@ -58,6 +86,11 @@ final class SnapshotView extends ReadOnlyStore {
   }
 
   @Override
+  public boolean has(Class<? extends Ability> ability) {
+    return ability == Mounts.class || (live.has(ability) && !WITHHELD.contains(ability));
+  }
+
+  @Override
   public String identity() {
     return live.identity();
   }
@@ -75,7 +108,7 @@ final class SnapshotView extends ReadOnlyStore {
   /** A file that is written to find an overlap would never show in a snapshot. */
   @Override
   public List<Place> realPlaces(String path) throws StoreException {
-    return live.realPlaces(path);
+    return List.of(new Place(live, path));
   }
 
   @Override
@@ -142,8 +175,8 @@ final class SnapshotView extends ReadOnlyStore {
   }
 
   @Override
-  public Set<Attribute> preservable() {
-    return live.preservable();
+  public Entry setAttributes(Entry entry, Attributes attributes) throws StoreException {
+    throw refusal(entry.path());
   }
 
   @Override

@@ -1,9 +1,15 @@
 package dev.barge.http.objects;
 
 import dev.barge.http.RouteProbes;
+import dev.barge.store.Ability;
 import dev.barge.store.Attribute;
+import dev.barge.store.AttributeAccess;
 import dev.barge.store.Attributes;
+import dev.barge.store.BulkDelete;
+import dev.barge.store.ConditionalDelete;
+import dev.barge.store.Diagnostics;
 import dev.barge.store.Entry;
+import dev.barge.store.KeyAccess;
 import dev.barge.store.Listing;
 import dev.barge.store.Names;
 import dev.barge.store.NewFile;
@@ -13,6 +19,8 @@ import dev.barge.store.ReadTwice;
 import dev.barge.store.Settings;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
+import dev.barge.store.Tagging;
+import dev.barge.store.UncheckedReads;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -20,7 +28,15 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A store of keys, which finds a file by its key and a directory by listing. */
-public abstract class ObjectStore implements Store {
+public abstract class ObjectStore
+    implements Store,
+        KeyAccess,
+        Tagging,
+        UncheckedReads,
+        AttributeAccess,
+        ConditionalDelete,
+        BulkDelete,
+        Diagnostics {
   private static final int STAT_PAGE_KEYS = 50;
   private static final String TAGS = "fs.barge.tags";
 
@@ -50,6 +66,11 @@ public abstract class ObjectStore implements Store {
   @Override
   public final Map<String, String> tags(Entry file) throws StoreException {
     return readsTags ? fetchTags(file) : Map.of();
+  }
+
+  @Override
+  public boolean keepsTags() {
+    return false;
   }
 
   /** Whether the server can start a listing at {@link PageRequest#after}. */
@@ -87,8 +108,15 @@ public abstract class ObjectStore implements Store {
   }
 
   @Override
-  public @Nullable ReadTwice secondRead() {
-    return twice.isOn() && !bucket.route().origin().secure() ? twice : null;
+  public boolean has(Class<? extends Ability> ability) {
+    return ability == UncheckedReads.class
+        ? twice.isOn() && !bucket.route().origin().secure()
+        : Store.super.has(ability);
+  }
+
+  @Override
+  public ReadTwice secondRead() {
+    return twice;
   }
 
   @Override
@@ -103,10 +131,7 @@ public abstract class ObjectStore implements Store {
 
   @Override
   public Listing keys(String prefix, String after) {
-    // An empty listing tells the caller that it cannot start there.
-    return after.isEmpty() || startsAfter()
-        ? new KeyListing(this, prefix, false, after, pageKeys)
-        : () -> null;
+    return new KeyListing(this, prefix, false, after, pageKeys);
   }
 
   @Override
@@ -216,8 +241,8 @@ public abstract class ObjectStore implements Store {
   }
 
   @Override
-  public Set<Attribute> preservable() {
-    return Attribute.ALL;
+  public Attributes attributes(Entry entry, Set<Attribute> wanted) throws StoreException {
+    return details(entry).attributes();
   }
 
   @Override
@@ -227,10 +252,11 @@ public abstract class ObjectStore implements Store {
 
   @Override
   public Entry setAttributes(Entry entry, Attributes attributes) throws StoreException {
-    if (!entry.isDirectory()) {
-      return Store.super.setAttributes(entry, attributes);
+    if (entry.isDirectory()) {
+      mark(entry.path(), attributes);
+    } else {
+      attributes.preserved().requireNone(uri(entry.path()));
     }
-    mark(entry.path(), attributes);
     return entry;
   }
 

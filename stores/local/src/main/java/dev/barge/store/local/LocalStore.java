@@ -1,12 +1,17 @@
 package dev.barge.store.local;
 
 import dev.barge.store.Access;
+import dev.barge.store.Appending;
 import dev.barge.store.Attribute;
+import dev.barge.store.AttributeAccess;
 import dev.barge.store.Attributes;
 import dev.barge.store.ByteRange;
+import dev.barge.store.CoarseClock;
 import dev.barge.store.Details;
+import dev.barge.store.DiskAccess;
 import dev.barge.store.Download;
 import dev.barge.store.Entry;
+import dev.barge.store.FileIds;
 import dev.barge.store.Listing;
 import dev.barge.store.Names;
 import dev.barge.store.NewFile;
@@ -15,9 +20,11 @@ import dev.barge.store.Payload;
 import dev.barge.store.Precondition;
 import dev.barge.store.Preserved;
 import dev.barge.store.Receipt;
+import dev.barge.store.Renaming;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
 import dev.barge.store.Traits;
+import dev.barge.store.Traits.Flag;
 import dev.barge.store.Upload;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -38,9 +45,13 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** The local file system. */
-final class LocalStore implements Store {
+final class LocalStore
+    implements Store, FileIds, CoarseClock, DiskAccess, AttributeAccess, Renaming, Appending {
+  /** Every change of an attribute moves the change time, which is part of the version. */
   private static final Traits TRAITS =
-      Traits.fileSystem(LocalUpload.PART_BYTES, Traits.Requests.NONE);
+      Traits.fileSystem(Traits.Parts.of(LocalUpload.PART_BYTES), Traits.Requests.NONE)
+          .with(Flag.VERSION_COVERS_ATTRIBUTES)
+          .preserving(LocalAttributes.PRESERVABLE);
 
   /** A network file system stamps files by its server's clock. */
   private static final long MAX_SKEW_MILLIS = TimeUnit.DAYS.toMillis(1);
@@ -174,17 +185,6 @@ final class LocalStore implements Store {
         || (LocalFiles.WINDOWS
             ? WindowsFiles.isSameFile(earlierVersion, file)
             : LocalFiles.isSameFile(earlierVersion, file));
-  }
-
-  @Override
-  public Set<Attribute> preservable() {
-    return LocalAttributes.PRESERVABLE;
-  }
-
-  /** Every change of an attribute moves the change time. */
-  @Override
-  public boolean versionCoversAttributes() {
-    return true;
   }
 
   /** The time is the listed one, since a move changes a directory's as it empties it. */
@@ -333,7 +333,7 @@ final class LocalStore implements Store {
   }
 
   @Override
-  public boolean canExtend(Entry file) {
+  public boolean canAppendTo(Entry file) {
     // There Java cannot tell whether other hard links would grow too.
     return !LocalFiles.WINDOWS;
   }

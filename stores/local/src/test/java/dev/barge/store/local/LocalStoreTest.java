@@ -5,7 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.barge.store.Attributes;
+import dev.barge.store.CoarseClock;
 import dev.barge.store.Entry;
+import dev.barge.store.FileIds;
 import dev.barge.store.NewFile;
 import dev.barge.store.Part;
 import dev.barge.store.Payload;
@@ -82,7 +84,7 @@ class LocalStoreTest {
     Entry a = stat("a");
     Entry b = stat("b");
     Entry c = stat("c");
-    Thread.sleep(store.settleMillis(a));
+    Thread.sleep(store.as(CoarseClock.class).settleMillis(a));
 
     write("a", "new", Precondition.asListed(a));
     write("b", "new", Precondition.asListed(b));
@@ -98,14 +100,14 @@ class LocalStoreTest {
   void aNewFileWithTheInodeOfADeletedOneIsAnother() throws Exception {
     Path file = Files.writeString(directory.resolve("f"), "monday");
     Entry monday = stat("f");
-    Thread.sleep(store.settleMillis(monday));
+    Thread.sleep(store.as(CoarseClock.class).settleMillis(monday));
     Files.delete(file);
     Files.writeString(file, "tuesday");
     Entry tuesday = stat("f");
 
     // Not every file system gives the inode out again.
     String reused = monday.version().replaceFirst("\\d+", LocalFiles.inode(tuesday.version()));
-    assertThat(store.isSameFile(reused, tuesday)).isFalse();
+    assertThat(store.as(FileIds.class).isSameFile(reused, tuesday)).isFalse();
   }
 
   private Entry stat(String name) throws StoreException {

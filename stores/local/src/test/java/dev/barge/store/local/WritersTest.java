@@ -2,6 +2,7 @@ package dev.barge.store.local;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.barge.store.DiskAccess;
 import dev.barge.store.Entry;
 import java.io.IOException;
 import java.lang.ref.Reference;
@@ -137,7 +138,7 @@ class WritersTest {
   }
 
   private boolean isBeingWritten(Path file) throws IOException {
-    return store.isBeingWritten(entry(file), System.nanoTime());
+    return store.as(DiskAccess.class).isBeingWritten(entry(file), System.nanoTime());
   }
 
   /** {@code how} is a shell's redirection, or a mode of mapping. */

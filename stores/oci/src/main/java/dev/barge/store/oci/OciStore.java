@@ -32,8 +32,10 @@ final class OciStore extends ObjectStore {
   private static final List<String> TIERS = List.of("Standard", "InfrequentAccess", "Archive");
   private static final Traits TRAITS =
       Traits.objectStore(
-          OciUpload.PARTS.splitAboveBytes(),
-          /* serverCopySplitAboveBytes= */ 0,
+          new Traits.Parts(
+              OciUpload.PARTS.splitAboveBytes(),
+              /* copyAboveBytes= */ 0,
+              OciUpload.PARTS::partBytes),
           /* requestsToDelete= */ 2.0 / PAGE_KEYS);
 
   private final Bucket bucket;
@@ -105,11 +107,6 @@ final class OciStore extends ObjectStore {
   }
 
   @Override
-  public long partBytes(long size) {
-    return OciUpload.PARTS.partBytes(size);
-  }
-
-  @Override
   public Receipt write(NewFile file, Payload content) throws StoreException {
     Request request = creating(file.path(), file.attributes());
     if (tier != null && !Names.isBookkeeping(file.path())) {
@@ -155,7 +152,7 @@ final class OciStore extends ObjectStore {
   }
 
   @Override
-  public void deleteVersion(Entry file, boolean useTrash) throws StoreException {
+  public void deleteVersion(Entry file) throws StoreException {
     deletes.version(file);
   }
 

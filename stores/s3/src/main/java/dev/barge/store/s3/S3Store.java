@@ -20,10 +20,12 @@ import dev.barge.store.Precondition;
 import dev.barge.store.Probe;
 import dev.barge.store.Probes;
 import dev.barge.store.Receipt;
+import dev.barge.store.ServerSideCopy;
 import dev.barge.store.Settings;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
 import dev.barge.store.Traits;
+import dev.barge.store.Traits.Flag;
 import dev.barge.store.Upload;
 import java.util.HashMap;
 import java.util.List;
@@ -32,7 +34,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** One bucket of a service that speaks S3's protocol. */
-final class S3Store extends ObjectStore {
+final class S3Store extends ObjectStore implements ServerSideCopy {
   private static final int PAGE_KEYS = 1000;
   private static final long MAX_PUT_BYTES = 5L << 30;
   private static final String MULTIPART = "multipart.uploads.enabled";
@@ -41,6 +43,8 @@ final class S3Store extends ObjectStore {
   private final Service.Profile profile;
   private final boolean multipart;
   private final Traits traits;
+  private final Traits ofSeaweed;
+  private final Traits ofMinio;
   private final S3Reader reader;
   private final Uploader uploader;
   private final ServerCopy serverCopy;
@@ -56,14 +60,25 @@ final class S3Store extends ObjectStore {
     this.bucket = bucket;
     this.multipart = multipart;
     this.profile = bucket.service().profile();
+    boolean late = bucket.service().listsLate();
     Traits usual =
         Traits.objectStore(
-            multipart ? S3Upload.PARTS.splitAboveBytes() : MAX_PUT_BYTES,
-            profile.maxCopyBytes(),
-            2.0 / PAGE_KEYS);
+            new Traits.Parts(
+                multipart ? S3Upload.PARTS.splitAboveBytes() : MAX_PUT_BYTES,
+                profile.maxCopyBytes(),
+                S3Upload.PARTS::partBytes),
+            // Where listings lag, the last look before a delete takes a request of its own.
+            2.0 / PAGE_KEYS + (late ? 1 : 0));
+    this.traits =
+        late ? usual.with(Flag.COPIES_PARTS, Flag.LISTS_LATE) : usual.with(Flag.COPIES_PARTS);
+    // It lists a/ before a-b.
+    this.ofSeaweed =
+        traits.with(Flag.DIRECTORIES_TAKE_NAMES, Flag.LISTS_UNSORTED).without(Flag.LISTS_RANGES);
+    // It takes both a and a/b, and then leaves the second out of its listings. It reads ahead for a
+    // listing by itself, and gives no CRC for a part that it copies.
+    this.ofMinio =
+        traits.with(Flag.DIRECTORIES_TAKE_NAMES).without(Flag.LISTS_RANGES, Flag.COPIES_PARTS);
     this.fleeting = new FleetingObjects(bucket);
-
-    this.traits = bucket.service().listsLate() ? usual.listingLate() : usual;
     this.reader = new S3Reader(bucket);
     this.treeKeys = new TreeKeys(bucket);
     this.conditions = new Conditions(bucket, preconditions());
@@ -88,7 +103,7 @@ final class S3Store extends ObjectStore {
 
   @Override
   public Traits traits() {
-    return traits;
+    return bucket.isSeaweed() ? ofSeaweed : bucket.isMinio() ? ofMinio : traits;
   }
 
   @Override
@@ -101,21 +116,6 @@ final class S3Store extends ObjectStore {
         ? List.of()
         : List.of(
             new Probe("region", () -> "requests are signed for " + bucket.endpoint().region()));
-  }
-
-  /**
-   * SeaweedFS lists a/ before a-b. MinIO reads ahead for a listing by itself, so further ones would
-   * only repeat that work.
-   */
-  @Override
-  public Scan scan() {
-    return bucket.isSeaweed() ? Scan.UNSORTED : bucket.isMinio() ? Scan.AT_ONCE : Scan.IN_RANGES;
-  }
-
-  /** MinIO takes both a and a/b, and then leaves the second out of its listings. */
-  @Override
-  public boolean directoriesTakeNames() {
-    return bucket.isSeaweed() || bucket.isMinio();
   }
 
   @Override
@@ -241,38 +241,28 @@ final class S3Store extends ObjectStore {
   }
 
   @Override
-  public long partBytes(long size) {
-    return S3Upload.PARTS.partBytes(size);
-  }
-
-  @Override
   public boolean canCopyFrom(Store source) {
     return source instanceof S3Store other && bucket.sharesServerAndUserWith(other.bucket);
   }
 
-  /** MinIO gives no CRC for a part that it copies. */
   @Override
-  public boolean canExtend(Entry file) {
-    return !bucket.isMinio();
-  }
-
-  @Override
-  public @Nullable Receipt copy(Store source, Entry file, String path, Precondition precondition)
+  public @Nullable Receipt copy(
+      Store source,
+      Entry file,
+      String path,
+      @Nullable Attributes attributes,
+      Precondition precondition)
       throws StoreException {
     treeKeys.requireKept(path);
-    return serverCopy.object((S3Store) source, file, path, Map.of(), Map.of(), precondition);
-  }
-
-  @Override
-  public @Nullable Receipt copyAs(Store source, Entry file, NewFile copy) throws StoreException {
-    treeKeys.requireKept(copy.path());
-    Map<String, String> headers = new HashMap<>(bucket.creating(copy.path(), copy.attributes()));
+    if (attributes == null) {
+      return serverCopy.object((S3Store) source, file, path, Map.of(), Map.of(), precondition);
+    }
+    Map<String, String> headers = new HashMap<>(bucket.creating(path, attributes));
     headers.put(profile.headerPrefix() + "metadata-directive", bucket.service().replaceDirective());
-    Map<String, String> tagging = new HashMap<>(bucket.headers().tagging(copy.attributes()));
+    Map<String, String> tagging = new HashMap<>(bucket.headers().tagging(attributes));
     tagging.put(
         profile.headerPrefix() + "tagging-directive", bucket.service().replaceTagsDirective());
-    return serverCopy.object(
-        (S3Store) source, file, copy.path(), headers, tagging, copy.precondition());
+    return serverCopy.object((S3Store) source, file, path, headers, tagging, precondition);
   }
 
   @Override
@@ -307,7 +297,7 @@ final class S3Store extends ObjectStore {
   }
 
   @Override
-  public void deleteVersion(Entry file, boolean useTrash) throws StoreException {
+  public void deleteVersion(Entry file) throws StoreException {
     conditions.delete(file);
   }
 

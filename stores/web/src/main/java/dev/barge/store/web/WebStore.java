@@ -6,19 +6,24 @@ import dev.barge.http.objects.ObjectDownload;
 import dev.barge.store.Algorithm;
 import dev.barge.store.ByteRange;
 import dev.barge.store.Details;
+import dev.barge.store.Diagnostics;
 import dev.barge.store.Download;
 import dev.barge.store.Entry;
 import dev.barge.store.Hasher;
+import dev.barge.store.KeyAccess;
 import dev.barge.store.Listing;
 import dev.barge.store.Location;
 import dev.barge.store.Names;
 import dev.barge.store.Probes;
 import dev.barge.store.ReadOnlyStore;
 import dev.barge.store.ReadTwice;
+import dev.barge.store.SequentialReads;
 import dev.barge.store.Settings;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
 import dev.barge.store.Traits;
+import dev.barge.store.Traits.Flag;
+import dev.barge.store.Views;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.Map;
@@ -29,16 +34,11 @@ import org.jspecify.annotations.Nullable;
  * One web server, as seen through one query string. It has files, and directories that cannot be
  * listed.
  */
-final class WebStore extends ReadOnlyStore {
+final class WebStore extends ReadOnlyStore
+    implements Views, KeyAccess, SequentialReads, Diagnostics {
   private static final Traits TRAITS =
-      new Traits(
-          /* realDirectories= */ false,
-          /* pinnedReads= */ true,
-          /* slowStreams= */ true,
-          /* checksumFirst= */ false,
-          /* splitAboveBytes= */ 0,
-          /* serverCopySplitAboveBytes= */ 0,
-          new Traits.Requests(1, 0, 0));
+      Traits.of(Traits.Parts.of(0), new Traits.Requests(1, 0, 0))
+          .with(Flag.PINNED_READS, Flag.SLOW_STREAMS, Flag.VERSION_COVERS_ATTRIBUTES);
 
   /** Starts the version of a file whose ranges can be fetched apart. */
   private static final String RANGES = "ranges:";
@@ -131,8 +131,9 @@ final class WebStore extends ReadOnlyStore {
   }
 
   @Override
-  public boolean canList() {
-    return false;
+  public @Nullable Entry statFile(String path) throws StoreException {
+    Entry entry = stat(path);
+    return entry == null || entry.isDirectory() ? null : entry;
   }
 
   @Override

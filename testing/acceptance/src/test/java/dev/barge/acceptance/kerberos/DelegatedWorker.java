@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.barge.store.Attributes;
 import dev.barge.store.ByteRange;
+import dev.barge.store.Delegating;
 import dev.barge.store.Delegation;
 import dev.barge.store.Download;
 import dev.barge.store.Entry;
@@ -94,7 +95,7 @@ final class DelegatedWorker implements AutoCloseable {
     String path = store.resolve(location.path());
     switch (words[0]) {
       case "delegate" -> {
-        Delegation lent = store.delegate().orElseThrow();
+        Delegation lent = store.as(Delegating.class).delegate().orElseThrow();
         return String.join("\t", lent.store(), lent.secret(), lent.refreshAfter().toString());
       }
       case "write" -> {

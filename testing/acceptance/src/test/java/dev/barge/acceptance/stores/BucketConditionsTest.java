@@ -13,8 +13,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.barge.acceptance.support.OpenBucket;
 import dev.barge.acceptance.support.OpenBucket.Cloud;
+import dev.barge.store.Attributes;
+import dev.barge.store.BulkDelete;
+import dev.barge.store.ConditionalDelete;
 import dev.barge.store.Entry;
 import dev.barge.store.Precondition;
+import dev.barge.store.ServerSideCopy;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
 import dev.barge.store.StoreException.Kind;
@@ -86,18 +90,23 @@ class BucketConditionsTest {
     Entry stale = bucket.put("f", "old");
     Entry now = bucket.put("f", "theirs");
     for (Precondition wrong : List.of(ABSENT, asListed(stale))) {
-      assertUnmet(() -> store.copy(store, source, "f", wrong));
-      assertUnmet(() -> store.copyAs(store, source, OpenBucket.file("f", 4, wrong)));
+      assertUnmet(() -> store.as(ServerSideCopy.class).copy(store, source, "f", null, wrong));
+      assertUnmet(
+          () ->
+              store.as(ServerSideCopy.class).copy(store, source, "f", Attributes.of(null), wrong));
     }
     assertHolds("theirs");
 
-    assertThat(store.copy(store, source, "f", asListed(now))).isNotNull();
+    assertThat(store.as(ServerSideCopy.class).copy(store, source, "f", null, asListed(now)))
+        .isNotNull();
     assertHolds("ours");
 
     Entry deleted = store.stat("f");
     store.delete("f");
-    assertUnmet(() -> store.copy(store, source, "f", asListed(deleted)));
-    assertThat(store.copyAs(store, source, OpenBucket.file("f", 4, ABSENT))).isNotNull();
+    assertUnmet(
+        () -> store.as(ServerSideCopy.class).copy(store, source, "f", null, asListed(deleted)));
+    assertThat(store.as(ServerSideCopy.class).copy(store, source, "f", Attributes.of(null), ABSENT))
+        .isNotNull();
   }
 
   @ParameterizedTest
@@ -108,8 +117,11 @@ class BucketConditionsTest {
     Entry target = bucket.put("f", "old");
     bucket.put("source", "edited");
 
-    assertFails(Kind.CHANGED, () -> store.copy(store, source, "f", asListed(target)));
-    assertFails(Kind.CHANGED, () -> store.copy(store, source, "g", ABSENT));
+    assertFails(
+        Kind.CHANGED,
+        () -> store.as(ServerSideCopy.class).copy(store, source, "f", null, asListed(target)));
+    assertFails(
+        Kind.CHANGED, () -> store.as(ServerSideCopy.class).copy(store, source, "g", null, ABSENT));
     assertHolds("old");
   }
 
@@ -139,7 +151,8 @@ class BucketConditionsTest {
         () -> {
           switch (operation) {
             case PUT_OBJECT -> bucket.write("f", ABSENT);
-            case COPY_OBJECT -> store.copy(store, source, "f", ABSENT);
+            case COPY_OBJECT ->
+                store.as(ServerSideCopy.class).copy(store, source, "f", null, ABSENT);
             default -> bucket.stage("f", ABSENT).publish();
           }
         });
@@ -233,12 +246,16 @@ class BucketConditionsTest {
     for (Precondition wrong : List.of(ABSENT, asListed(stale))) {
       assertUnmet(() -> bucket.write("f", wrong));
       assertUnmet(() -> bucket.stage("f", wrong).publish());
-      assertUnmet(() -> store.copy(store, source, "f", wrong));
+      assertUnmet(() -> store.as(ServerSideCopy.class).copy(store, source, "f", null, wrong));
     }
     assertHolds("theirs");
 
     bucket.stage("f", asListed(store.stat("f"))).publish();
-    assertThat(store.copy(store, source, "f", asListed(store.stat("f")))).isNotNull();
+    assertThat(
+            store
+                .as(ServerSideCopy.class)
+                .copy(store, source, "f", null, asListed(store.stat("f"))))
+        .isNotNull();
     bucket.takeOperations();
     bucket.write("g", ABSENT);
     assertThat(bucket.takeOperations()).containsExactly(HEAD_OBJECT, PUT_OBJECT);
@@ -269,7 +286,7 @@ class BucketConditionsTest {
 
     bucket.write("f", asListed(bucket.put("f", "old")));
     assertHolds("ours");
-    store.deleteVersion(store.stat("f"), false);
+    store.as(ConditionalDelete.class).deleteVersion(store.stat("f"));
     assertThat(bucket.site.names()).isEmpty();
   }
 
@@ -281,11 +298,11 @@ class BucketConditionsTest {
     bucket.fake.accounts().deny(FakeS3.KEY, Action.GET_OBJECT);
 
     assertUnmet(() -> bucket.write("f", asListed(stale)));
-    assertFails(Kind.CHANGED, () -> store.deleteVersion(stale, false));
+    assertFails(Kind.CHANGED, () -> store.as(ConditionalDelete.class).deleteVersion(stale));
     bucket.write("f", asListed(now));
     assertHolds("ours");
     assertUnmet(() -> bucket.write("f", asListed(now)));
-    store.deleteVersion(store.stat("f"), false);
+    store.as(ConditionalDelete.class).deleteVersion(store.stat("f"));
 
     rivalComesJustBefore(PUT_OBJECT);
     assertUnmet(() -> bucket.write("f", ABSENT));
@@ -386,9 +403,10 @@ class BucketConditionsTest {
     Entry other = bucket.put("g", "old");
     bucket.put("f", "theirs");
 
-    assertFails(Kind.CHANGED, () -> store.deleteVersion(stale, false));
-    assertThat(store.deleteTogether(List.of(stale, other))).containsExactly("g");
-    store.deleteVersion(other, false);
+    assertFails(Kind.CHANGED, () -> store.as(ConditionalDelete.class).deleteVersion(stale));
+    assertThat(store.as(BulkDelete.class).deleteTogether(List.of(stale, other)))
+        .containsExactly("g");
+    store.as(ConditionalDelete.class).deleteVersion(other);
     assertThat(bucket.site.tree("")).isEqualTo(Map.of("f", "theirs"));
   }
 
@@ -401,10 +419,10 @@ class BucketConditionsTest {
     }
     bucket.takeOperations();
 
-    store.deleteTogether(files.subList(0, 2));
-    store.deleteTogether(files.subList(2, 4));
-    store.deleteVersion(files.get(4), false);
-    store.deleteVersion(files.get(5), false);
+    store.as(BulkDelete.class).deleteTogether(files.subList(0, 2));
+    store.as(BulkDelete.class).deleteTogether(files.subList(2, 4));
+    store.as(ConditionalDelete.class).deleteVersion(files.get(4));
+    store.as(ConditionalDelete.class).deleteVersion(files.get(5));
 
     assertThat(bucket.site.names()).isEmpty();
     assertThat(bucket.fake.requests().count(DELETE_OBJECTS)).isEqualTo(3);

@@ -12,7 +12,9 @@ import dev.barge.store.Download;
 import dev.barge.store.Entry;
 import dev.barge.store.Precondition;
 import dev.barge.store.Preserved;
+import dev.barge.store.ServerSideCopy;
 import dev.barge.store.Store;
+import dev.barge.store.Tagging;
 import dev.barge.testkit.s3.Action;
 import dev.barge.testkit.s3.FakeS3;
 import dev.barge.testkit.s3.Fault;
@@ -107,7 +109,7 @@ class BucketMetadataTest {
     try (Download download = store.read(file, new ByteRange(0, 2))) {
       assertThat(download.details().tagged()).as(key).isEqualTo(!tags.isEmpty());
     }
-    assertThat(store.tags(file)).as(key).isEqualTo(tags);
+    assertThat(store.as(Tagging.class).tags(file)).as(key).isEqualTo(tags);
   }
 
   @ParameterizedTest
@@ -137,7 +139,8 @@ class BucketMetadataTest {
     bucket.write("source", attributes(USUAL, Map.of("old", "1")), NONE);
     for (Map<String, String> headers : List.of(USUAL, AWKWARD)) {
       Attributes given = attributes(headers, METADATA);
-      assertThat(store.copyAs(store, store.stat("source"), OpenBucket.file("copy", 4, given, NONE)))
+      assertThat(
+              store.as(ServerSideCopy.class).copy(store, store.stat("source"), "copy", given, NONE))
           .isNotNull();
       assertHas("copy", given);
     }
@@ -173,7 +176,7 @@ class BucketMetadataTest {
 
     bucket.write("whole", NONE);
     assertTags("whole", Map.of());
-    assertThat(store.keepsTags()).isTrue();
+    assertThat(store.as(Tagging.class).keepsTags()).isTrue();
   }
 
   @ParameterizedTest
@@ -184,11 +187,12 @@ class BucketMetadataTest {
     Entry source = store.stat("source");
     Map<String, String> others = Map.of("other", "1");
 
-    store.copy(store, source, "same", NONE);
-    store.copyAs(store, source, OpenBucket.file("other", 4, tagged(others), NONE));
-    store.copyAs(store, source, OpenBucket.file("none", 4, NONE));
-    store.copyAs(
-        store, source, OpenBucket.file("source", 4, tagged(others), Precondition.asListed(source)));
+    store.as(ServerSideCopy.class).copy(store, source, "same", null, NONE);
+    store.as(ServerSideCopy.class).copy(store, source, "other", tagged(others), NONE);
+    store.as(ServerSideCopy.class).copy(store, source, "none", Attributes.of(null), NONE);
+    store
+        .as(ServerSideCopy.class)
+        .copy(store, source, "source", tagged(others), Precondition.asListed(source));
 
     assertTags("same", TAGS);
     assertTags("other", others);
@@ -211,7 +215,7 @@ class BucketMetadataTest {
 
     bucket.write("f", tagged(TAGS), Precondition.ABSENT);
 
-    assertThat(store.keepsTags()).isFalse();
+    assertThat(store.as(Tagging.class).keepsTags()).isFalse();
     assertThat(store.details(store.stat("f")).tagged()).isFalse();
   }
 

@@ -15,11 +15,14 @@ import dev.barge.acceptance.support.Site;
 import dev.barge.acceptance.support.SiteFixture;
 import dev.barge.store.Algorithm;
 import dev.barge.store.Attribute;
+import dev.barge.store.AttributeAccess;
 import dev.barge.store.Attributes;
+import dev.barge.store.BulkDelete;
 import dev.barge.store.ByteRange;
 import dev.barge.store.Checksum;
 import dev.barge.store.Download;
 import dev.barge.store.Entry;
+import dev.barge.store.FileIds;
 import dev.barge.store.Listing;
 import dev.barge.store.Location;
 import dev.barge.store.Names;
@@ -30,6 +33,7 @@ import dev.barge.store.Precondition;
 import dev.barge.store.Preserved;
 import dev.barge.store.Providers;
 import dev.barge.store.Receipt;
+import dev.barge.store.Renaming;
 import dev.barge.store.Secrets;
 import dev.barge.store.Settings;
 import dev.barge.store.Store;
@@ -238,18 +242,18 @@ public abstract class StoreContract extends SiteFixture {
     assertFails(
         StoreException.Kind.PRECONDITION_FAILED,
         "d/b",
-        () -> store.rename(root + "a", root + "d/b"));
+        () -> Renaming.rename(store, root + "a", root + "d/b"));
     assertThat(site.tree("")).isEqualTo(Map.of("a", "a", "d/b", "d/b"));
 
-    assertThat(store.rename(root + "a", root + "d/c")).isTrue();
+    assertThat(Renaming.rename(store, root + "a", root + "d/c")).isTrue();
     assertThat(site.tree("")).isEqualTo(Map.of("d/b", "d/b", "d/c", "a"));
   }
 
   @Test
   void aRenameMovesATree() throws IOException {
-    assumeTrue(store.renamesTrees(root + "e"));
+    assumeTrue(store.has(Renaming.class) && store.as(Renaming.class).renamesTrees(root + "e"));
     site.with("d/sub/f");
-    assertThat(store.rename(root + "d", root + "e")).isTrue();
+    assertThat(Renaming.rename(store, root + "d", root + "e")).isTrue();
     assertThat(site.leaves("")).containsExactly("e/sub/f");
   }
 
@@ -261,15 +265,15 @@ public abstract class StoreContract extends SiteFixture {
     Attributes older =
         NO_ATTRIBUTES.preserving(Preserved.of(Map.of(Attribute.TIMES, "1000000000000")));
     if (hasFileIds()) {
-      store.setAttributes(earlier, older);
+      AttributeAccess.setAttributes(store, earlier, older);
       assertThat(stat("f").version()).isNotEqualTo(earlier.version());
     }
-    assertThat(store.isSameFile(earlier.version(), stat("f"))).isTrue();
-    assertThat(store.isSameFile("", stat("f"))).isTrue();
+    assertThat(FileIds.isSameFile(store, earlier.version(), stat("f"))).isTrue();
+    assertThat(FileIds.isSameFile(store, "", stat("f"))).isTrue();
 
     store.delete(root + "f");
-    store.rename(root + "other", root + "f");
-    assertThat(store.isSameFile(earlier.version(), stat("f"))).isNotEqualTo(hasFileIds());
+    Renaming.rename(store, root + "other", root + "f");
+    assertThat(FileIds.isSameFile(store, earlier.version(), stat("f"))).isNotEqualTo(hasFileIds());
   }
 
   @Test
@@ -428,7 +432,7 @@ public abstract class StoreContract extends SiteFixture {
   @Test
   protected void severalProcessesWriteOneUploadAndAnyAttemptAtAPartWillDo() throws IOException {
     assumeTrue(!store.traits().realDirectories() || site instanceof LocalSite);
-    int split = (int) store.partBytes(LARGE.length);
+    int split = (int) store.traits().partBytes(LARGE.length);
     byte[] whole = Arrays.copyOf(LARGE, split + 5);
     Bytes last = new Bytes(Arrays.copyOfRange(whole, split, whole.length));
     NewFile file = newFile("f", whole.length);
@@ -527,7 +531,10 @@ public abstract class StoreContract extends SiteFixture {
     for (String name : doomed) {
       files.add(store.stat(root + name));
     }
-    java.util.Set<String> deleted = store.deleteTogether(files);
+    java.util.Set<String> deleted =
+        store.has(BulkDelete.class)
+            ? store.as(BulkDelete.class).deleteTogether(files)
+            : java.util.Set.of();
     assertThat(deleted.isEmpty()).isEqualTo(store.traits().realDirectories());
     assertThat(site.names())
         .contains("end", "e")

@@ -4,6 +4,7 @@ import dev.barge.store.Attributes;
 import dev.barge.store.ByteRange;
 import dev.barge.store.Download;
 import dev.barge.store.Entry;
+import dev.barge.store.KeyAccess;
 import dev.barge.store.Listing;
 import dev.barge.store.Location;
 import dev.barge.store.Names;
@@ -101,7 +102,8 @@ public final class StoreSite extends Site implements AutoCloseable {
 
   private void addNames(String directory, List<String> names) throws IOException {
     boolean byLevel = store.traits().realDirectories();
-    try (Listing listing = byLevel ? store.children(directory) : store.keys(directory)) {
+    try (Listing listing =
+        byLevel ? store.children(directory) : store.as(KeyAccess.class).keys(directory, "")) {
       for (List<Entry> page = listing.nextPage(); page != null; page = listing.nextPage()) {
         for (Entry entry : page) {
           if (!entry.path().equals(directory)) {

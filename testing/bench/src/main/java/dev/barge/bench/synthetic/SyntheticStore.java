@@ -78,7 +78,7 @@ public final class SyntheticStore implements Store {
 
   @Override
   public Traits traits() {
-    return Traits.fileSystem(Long.MAX_VALUE, Traits.Requests.NONE);
+    return Traits.fileSystem(Traits.Parts.of(Long.MAX_VALUE), Traits.Requests.NONE);
   }
 
   @Override

@@ -433,7 +433,7 @@ final class HadoopVolume implements Volume {
                 configuration.getFloat("fs.trash.interval", 0) > 0 || serverHasTrash(file)
                     ? Optional.of(files.getTrashRoot(file))
                     : Optional.<Path>empty());
-    return root.isPresent() && Trash.take(this, path, root.get().toUri().getPath());
+    return root.isPresent() && HadoopTrash.take(this, path, root.get().toUri().getPath());
   }
 
   private boolean serverHasTrash(Path path) throws IOException {

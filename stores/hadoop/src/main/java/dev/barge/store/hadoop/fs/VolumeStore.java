@@ -4,14 +4,23 @@ import static dev.barge.store.hadoop.fs.VolumeErrors.during;
 
 import dev.barge.store.Access;
 import dev.barge.store.Attribute;
+import dev.barge.store.AttributeAccess;
 import dev.barge.store.Attributes;
+import dev.barge.store.BufferedWrites;
 import dev.barge.store.ByteRange;
 import dev.barge.store.Checksum;
+import dev.barge.store.CoarseClock;
+import dev.barge.store.ConditionalDelete;
+import dev.barge.store.Delegating;
 import dev.barge.store.Delegation;
 import dev.barge.store.Details;
+import dev.barge.store.Diagnostics;
 import dev.barge.store.Download;
 import dev.barge.store.Entry;
+import dev.barge.store.FileIds;
 import dev.barge.store.Listing;
+import dev.barge.store.Locality;
+import dev.barge.store.Mounts;
 import dev.barge.store.Names;
 import dev.barge.store.NewFile;
 import dev.barge.store.Part;
@@ -21,12 +30,15 @@ import dev.barge.store.Preserved;
 import dev.barge.store.Probes;
 import dev.barge.store.ReadTwice;
 import dev.barge.store.Receipt;
+import dev.barge.store.Renaming;
 import dev.barge.store.RequestGate;
 import dev.barge.store.Settings;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
 import dev.barge.store.StoreException.Kind;
 import dev.barge.store.Traits;
+import dev.barge.store.Traits.Flag;
+import dev.barge.store.Trash;
 import dev.barge.store.Upload;
 import dev.barge.store.hadoop.HadoopSupport;
 import dev.barge.store.hadoop.HdfsEntries;
@@ -41,23 +53,26 @@ import org.apache.hadoop.fs.PathIsNotEmptyDirectoryException;
 import org.jspecify.annotations.Nullable;
 
 /** The store over a {@link Volume}. It trusts the file system with as little as it can. */
-public final class VolumeStore implements Store {
+public final class VolumeStore
+    implements Store,
+        Mounts,
+        FileIds,
+        CoarseClock,
+        BufferedWrites,
+        AttributeAccess,
+        ConditionalDelete,
+        Trash,
+        Renaming,
+        Delegating,
+        Locality,
+        Diagnostics {
   static final long MIN_PART_BYTES = 16 << 20;
-
-  private static final Traits TRAITS =
-      new Traits(
-          /* realDirectories= */ true,
-          /* pinnedReads= */ false,
-          /* slowStreams= */ true,
-          /* checksumFirst= */ false,
-          MIN_PART_BYTES,
-          0,
-          new Traits.Requests(4, 7, 4));
 
   /** What a client is taken to queue for one file. */
   private static final long QUEUE_BYTES = 2 << 20;
 
   private final Volume volume;
+  private final Traits traits;
   private final String root;
   private final String identity;
   private final Versions versions;
@@ -84,6 +99,7 @@ public final class VolumeStore implements Store {
       RequestGate gate,
       ReadTwice twice) {
     this.volume = volume;
+    this.traits = traitsOf(volume, root);
     this.root = root;
     this.identity = identity;
     this.versions = new Versions(identity);
@@ -94,11 +110,21 @@ public final class VolumeStore implements Store {
         new VolumeUploads(volume, workFiles, versions, new Joining(volume, workFiles, best));
   }
 
+  private static Traits traitsOf(Volume volume, String root) {
+    Traits.Parts parts = Traits.Parts.of(MIN_PART_BYTES);
+    Traits traits =
+        (root.startsWith("file:")
+                ? Traits.fileSystem(parts, Traits.Requests.NONE)
+                : Traits.fileSystem(parts, new Traits.Requests(4, 7, 4)).with(Flag.SLOW_STREAMS))
+            .preserving(volume.preservable());
+    return volume instanceof ViewVolume && !traits.preservable().equals(Attribute.ALL)
+        ? traits.with(Flag.MIXED_MOUNTS)
+        : traits;
+  }
+
   @Override
   public Traits traits() {
-    return root.startsWith("file:")
-        ? Traits.fileSystem(MIN_PART_BYTES, Traits.Requests.NONE)
-        : TRAITS;
+    return traits;
   }
 
   @Override
@@ -252,27 +278,8 @@ public final class VolumeStore implements Store {
   }
 
   @Override
-  public long memoryToWrite(String path, long length) {
-    return Math.min(length, QUEUE_BYTES);
-  }
-
-  @Override
   public long memoryToWrite(String path, long length, Preserved layout) {
-    return HadoopSupport.memoryToWrite(memoryToWrite(path, length), HadoopSupport.policy(layout));
-  }
-
-  @Override
-  public @Nullable String remarkOnLayouts(Set<Attribute> lacking) {
-    return volume instanceof ViewVolume && !preservable().equals(Attribute.ALL)
-        ? "Not preserved, since the source's view mounts more than plain HDFS: "
-            + Attribute.labels(lacking)
-            + ". To keep them, name the cluster by its hdfs:// URI."
-        : null;
-  }
-
-  @Override
-  public Set<Attribute> preservable() {
-    return volume.preservable();
+    return HadoopSupport.memoryToWrite(Math.min(length, QUEUE_BYTES), HadoopSupport.policy(layout));
   }
 
   @Override
@@ -358,7 +365,9 @@ public final class VolumeStore implements Store {
   }
 
   @Override
-  public void trash(String path) throws StoreException {
+  public void trash(Entry file) throws StoreException {
+    requireClosed(file);
+    String path = file.path();
     boolean taken;
     try {
       taken = during(uri(path), () -> volume.trash(path));
@@ -378,11 +387,15 @@ public final class VolumeStore implements Store {
   }
 
   @Override
-  public void deleteVersion(Entry file, boolean useTrash) throws StoreException {
+  public void deleteVersion(Entry file) throws StoreException {
+    requireClosed(file);
+    delete(file.path());
+  }
+
+  private void requireClosed(Entry file) throws StoreException {
     if (during(uri(file.path()), () -> volume.isOpenUnseen(file.path()))) {
       throw reader.stillOpen(file);
     }
-    Store.super.deleteVersion(file, useTrash);
   }
 
   /** Looks first, since some file systems delete a directory's contents without being told to. */

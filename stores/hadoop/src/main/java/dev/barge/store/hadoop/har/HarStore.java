@@ -1,25 +1,50 @@
 package dev.barge.store.hadoop.har;
 
+import dev.barge.store.Ability;
+import dev.barge.store.Appending;
+import dev.barge.store.AttributeAccess;
+import dev.barge.store.BufferedWrites;
+import dev.barge.store.BulkDelete;
 import dev.barge.store.ByteRange;
+import dev.barge.store.CoarseClock;
+import dev.barge.store.ConditionalDelete;
+import dev.barge.store.Delegating;
 import dev.barge.store.Delegation;
 import dev.barge.store.Details;
+import dev.barge.store.Diagnostics;
+import dev.barge.store.DiskAccess;
 import dev.barge.store.Download;
 import dev.barge.store.Entry;
+import dev.barge.store.FileIds;
+import dev.barge.store.KeyAccess;
 import dev.barge.store.Listing;
+import dev.barge.store.Locality;
 import dev.barge.store.Location;
+import dev.barge.store.Mounts;
 import dev.barge.store.Names;
 import dev.barge.store.Probes;
 import dev.barge.store.Providers;
 import dev.barge.store.ReadOnlyStore;
 import dev.barge.store.ReadTwice;
+import dev.barge.store.Renaming;
+import dev.barge.store.SequentialReads;
+import dev.barge.store.ServerSideCopy;
 import dev.barge.store.Settings;
+import dev.barge.store.SinglePutFallback;
+import dev.barge.store.Snapshotting;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
+import dev.barge.store.Tagging;
 import dev.barge.store.Traits;
+import dev.barge.store.Traits.Flag;
+import dev.barge.store.Trash;
+import dev.barge.store.UncheckedReads;
+import dev.barge.store.Views;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
@@ -27,7 +52,28 @@ import org.jspecify.annotations.Nullable;
  * Another store, in which each Hadoop archive is a directory of its members. Paths are the other
  * store's, and so is the identity, so that a target that holds an archive is seen to overlap it.
  */
-final class HarStore extends ReadOnlyStore {
+final class HarStore extends ReadOnlyStore
+    implements Mounts, UncheckedReads, CoarseClock, Delegating, Locality, Diagnostics {
+  /** What changes files, and what would have to know the members of an archive. */
+  private static final Set<Class<? extends Ability>> WITHHELD =
+      Set.of(
+          BufferedWrites.class,
+          SinglePutFallback.class,
+          ServerSideCopy.class,
+          ConditionalDelete.class,
+          BulkDelete.class,
+          Trash.class,
+          Renaming.class,
+          Appending.class,
+          KeyAccess.class,
+          Views.class,
+          Tagging.class,
+          SequentialReads.class,
+          FileIds.class,
+          DiskAccess.class,
+          AttributeAccess.class,
+          Snapshotting.class);
+
   private static final String SUFFIX = ".har/";
 
   private final Store under;
@@ -68,7 +114,7 @@ final class HarStore extends ReadOnlyStore {
 
   private static Store holder(Location location, Settings settings) throws StoreException {
     Store store = Providers.unwrapped(location, settings).open(location, settings);
-    if (!store.canList()) {
+    if (!store.traits().canList()) {
       store.close();
       throw StoreException.invalid(
           location.toString(),
@@ -79,17 +125,16 @@ final class HarStore extends ReadOnlyStore {
 
   @Override
   public Traits traits() {
-    Traits real = under.traits();
-    return new Traits(
-        /* realDirectories= */ true,
-        real.pinnedReads(),
-        real.slowStreams(),
-        real.checksumFirst(),
-        real.splitAboveBytes(),
-        real.serverCopySplitAboveBytes(),
-        real.requests(),
-        /* listsLate= */ false,
-        real.ciphertext());
+    return under
+        .traits()
+        .with(Flag.REAL_DIRECTORIES, Flag.DIRECTORIES_TAKE_NAMES)
+        .without(Flag.LISTS_LATE, Flag.VERSION_COVERS_ATTRIBUTES, Flag.MIXED_MOUNTS)
+        .preserving(Set.of());
+  }
+
+  @Override
+  public boolean has(Class<? extends Ability> ability) {
+    return ability == Mounts.class || (under.has(ability) && !WITHHELD.contains(ability));
   }
 
   @Override
@@ -121,7 +166,7 @@ final class HarStore extends ReadOnlyStore {
 
   @Override
   public Probes probes() throws StoreException {
-    Probes below = under.probes();
+    Probes below = Diagnostics.probes(under);
     return below.withOfFile(
         file -> {
           Index.Member member = member(file);
@@ -130,27 +175,27 @@ final class HarStore extends ReadOnlyStore {
   }
 
   @Override
-  public @Nullable ReadTwice secondRead() {
-    return under.secondRead();
+  public ReadTwice secondRead() {
+    return under.as(UncheckedReads.class).secondRead();
   }
 
   @Override
   public Optional<Delegation> delegate() throws StoreException {
-    return under.delegate();
+    return Delegating.delegate(under);
   }
 
   @Override
   public List<String> hosts(Entry file, ByteRange range) throws StoreException {
     Index.Member member = member(file);
     return member == null
-        ? under.hosts(file, range)
-        : under.hosts(
-            member.part(), new ByteRange(member.offset() + range.offset(), range.length()));
+        ? Locality.hosts(under, file, range)
+        : Locality.hosts(
+            under, member.part(), new ByteRange(member.offset() + range.offset(), range.length()));
   }
 
   @Override
   public List<Place> realPlaces(String path) throws StoreException {
-    return under.realPlaces(path);
+    return Mounts.realPlaces(under, path);
   }
 
   /** The outermost archive that the path is or is in. */
@@ -281,7 +326,9 @@ final class HarStore extends ReadOnlyStore {
 
   @Override
   public long settleMillis(Entry file) {
-    return file.version().startsWith(Index.VERSION_PREFIX) ? 0 : under.settleMillis(file);
+    return file.version().startsWith(Index.VERSION_PREFIX)
+        ? 0
+        : CoarseClock.settleMillis(under, file);
   }
 
   @Override

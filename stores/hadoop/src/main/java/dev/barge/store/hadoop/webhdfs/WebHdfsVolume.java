@@ -22,8 +22,8 @@ import dev.barge.store.hadoop.Appender.Bytes;
 import dev.barge.store.hadoop.HadoopSupport;
 import dev.barge.store.hadoop.Inode;
 import dev.barge.store.hadoop.Subclusters;
+import dev.barge.store.hadoop.fs.HadoopTrash;
 import dev.barge.store.hadoop.fs.Once;
-import dev.barge.store.hadoop.fs.Trash;
 import dev.barge.store.hadoop.fs.Volume;
 import dev.barge.store.hadoop.fs.VolumeStore;
 import dev.barge.store.hadoop.webhdfs.WebClient.Request;
@@ -244,7 +244,7 @@ final class WebHdfsVolume implements Volume {
     } catch (WebErrors.BadRequest e) {
       root = client.json(Request.of("GET", "GETHOMEDIRECTORY", "")).required("Path") + "/.Trash";
     }
-    return Trash.take(this, path, root);
+    return HadoopTrash.take(this, path, root);
   }
 
   @Override

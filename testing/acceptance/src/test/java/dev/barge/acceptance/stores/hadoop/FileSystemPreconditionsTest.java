@@ -19,6 +19,7 @@ import dev.barge.store.NewFile;
 import dev.barge.store.Part;
 import dev.barge.store.Payload;
 import dev.barge.store.Precondition;
+import dev.barge.store.Renaming;
 import dev.barge.store.Secrets;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
@@ -103,7 +104,9 @@ class FileSystemPreconditionsTest extends SiteFixture {
 
     assertFails(Kind.PRECONDITION_FAILED, () -> write(Precondition.ABSENT));
     assertFails(Kind.PRECONDITION_FAILED, () -> write(Precondition.asListed(old)));
-    assertFails(Kind.PRECONDITION_FAILED, () -> store.rename(path.replaceFirst("f$", "g"), path));
+    assertFails(
+        Kind.PRECONDITION_FAILED,
+        () -> store.as(Renaming.class).rename(path.replaceFirst("f$", "g"), path));
     assertThat(site.tree("")).isEqualTo(Map.of("f", "theirs", "g", "g"));
 
     write(Precondition.asListed(store.stat(path)));

@@ -13,6 +13,7 @@ import dev.barge.acceptance.support.Site;
 import dev.barge.acceptance.support.SiteFixture;
 import dev.barge.store.Attribute;
 import dev.barge.store.Attributes;
+import dev.barge.store.Delegating;
 import dev.barge.store.Location;
 import dev.barge.store.NewFile;
 import dev.barge.store.Payload;
@@ -69,7 +70,7 @@ class HadoopLoginTest extends SiteFixture {
       Settings client = named("etl");
       Settings worker = named("container");
       try (Store store = Providers.of(location, client).open(location, client)) {
-        worker.accept(store.delegate().orElseThrow());
+        worker.accept(store.as(Delegating.class).delegate().orElseThrow());
       }
       try (Store store = Providers.of(location, worker).open(location, worker)) {
         String path = store.resolve(location.path());

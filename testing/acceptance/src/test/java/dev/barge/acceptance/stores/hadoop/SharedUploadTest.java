@@ -13,6 +13,7 @@ import dev.barge.store.Attributes;
 import dev.barge.store.ByteRange;
 import dev.barge.store.Checksum;
 import dev.barge.store.Entry;
+import dev.barge.store.Locality;
 import dev.barge.store.NewFile;
 import dev.barge.store.Part;
 import dev.barge.store.Payload;
@@ -151,7 +152,11 @@ class SharedUploadTest extends SiteFixture {
       metered.requests.set(0);
 
       for (int i = 0; i < 3; i++) {
-        assertThat(metered.store.hosts(file, ByteRange.whole(file).piece(i, PART_BYTES)))
+        assertThat(
+                metered
+                    .store
+                    .as(Locality.class)
+                    .hosts(file, ByteRange.whole(file).piece(i, PART_BYTES)))
             .containsExactly(
                 Servers.hdfs().cluster().getDataNodes().get(0).getDatanodeId().getHostName());
       }

@@ -6,10 +6,10 @@ import dev.barge.store.StoreException.Kind;
 import java.io.IOException;
 
 /** A user's trash, laid out as {@code hadoop fs -rm} has it. */
-public final class Trash {
+public final class HadoopTrash {
   private static final int PRIVATE = 0700;
 
-  private Trash() {}
+  private HadoopTrash() {}
 
   /**
    * Moves a file to the trash, unless it is in it.

@@ -1,0 +1,17 @@
+package dev.barge.store;
+
+import org.jspecify.annotations.Nullable;
+
+/** A store without real directories, whose files are found by their whole keys. */
+public non-sealed interface KeyAccess extends Ability {
+
+  /** Like {@link Store#stat}, but null for a directory, which spares the listing that finds one. */
+  @Nullable Entry statFile(String path) throws StoreException;
+
+  /**
+   * The keys that start with the prefix and sort after the given text, which is empty for all.
+   * Unless the store has {@link Traits#listsRanges}, a listing that starts after some text may be
+   * inexact and end early, so it proves no absence.
+   */
+  Listing keys(String prefix, String after);
+}
