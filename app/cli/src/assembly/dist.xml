@@ -67,6 +67,7 @@
         <exclude>com.google.*:*</exclude>
         <exclude>io.grpc:*</exclude>
         <exclude>io.opencensus:*</exclude>
+        <exclude>org.bouncycastle:*</exclude>
       </excludes>
     </dependencySet>
     <dependencySet>
@@ -88,6 +89,7 @@
       <outputFileNameMapping>${artifact.artifactId}.${artifact.extension}</outputFileNameMapping>
       <includes>
         <include>dev.barge:barge-store-oci</include>
+        <include>org.bouncycastle:*</include>
       </includes>
     </dependencySet>
     <dependencySet>

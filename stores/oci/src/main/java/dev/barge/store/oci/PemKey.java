@@ -3,13 +3,15 @@ package dev.barge.store.oci;
 import dev.barge.store.Algorithm;
 import dev.barge.store.SmallFile;
 import dev.barge.store.StoreException;
+import java.io.IOException;
 import java.security.GeneralSecurityException;
 import java.security.KeyFactory;
 import java.security.NoSuchAlgorithmException;
 import java.security.PrivateKey;
 import java.security.PublicKey;
+import java.security.interfaces.RSAPrivateCrtKey;
 import java.security.spec.InvalidKeySpecException;
-import java.security.spec.RSAPrivateCrtKeySpec;
+import java.security.spec.PKCS8EncodedKeySpec;
 import java.security.spec.RSAPublicKeySpec;
 import java.util.Base64;
 import java.util.HexFormat;
@@ -24,6 +26,7 @@ import org.jspecify.annotations.Nullable;
  * @param fingerprint by which OCI knows the key
  */
 record PemKey(PrivateKey key, String fingerprint) {
+  /** More lenient than Bouncy Castle's reader about indents and lost line breaks. */
   private static final Pattern BLOCK =
       Pattern.compile(
           "-----BEGIN (RSA |ENCRYPTED |)PRIVATE KEY-----\\s*+"
@@ -44,65 +47,47 @@ record PemKey(PrivateKey key, String fingerprint) {
               ? "is a public key. Name the private one."
               : "is not an RSA private key in PEM form. Name the API key's file.");
     }
-    boolean sealed = block.group(1).equals("ENCRYPTED ") || block.group(2) != null;
-    if (sealed && passphrase == null) {
+    boolean encrypted = block.group(1).equals("ENCRYPTED ") || block.group(2) != null;
+    if (encrypted && passphrase == null) {
       throw StoreException.invalid(
           source,
           "is encrypted. Set fs.oci.client.auth.passphrase, or pass_phrase in ~/.oci/config.");
     }
     try {
-      return of(numbers(unsealed(block, Objects.requireNonNullElse(passphrase, ""))));
+      return of(decrypted(block, Objects.requireNonNullElse(passphrase, "")));
     } catch (NoSuchAlgorithmException e) {
       throw StoreException.invalid(
           source, "has an unsupported encryption. Convert it with \"openssl rsa -aes256\".");
-    } catch (GeneralSecurityException | IllegalArgumentException e) {
+    } catch (GeneralSecurityException | IOException | RuntimeException e) {
+      // The library reports bad ASN.1 by unchecked exceptions of many kinds.
       throw StoreException.invalid(
           source,
-          sealed
+          encrypted
               ? "cannot be opened. Check the passphrase."
               : "is damaged, or not an RSA key. Name the API key's file.");
     }
   }
 
-  private static byte[] unsealed(Matcher block, String passphrase) throws GeneralSecurityException {
+  private static byte[] decrypted(Matcher block, String passphrase)
+      throws IOException, NoSuchAlgorithmException {
     byte[] body = Base64.getMimeDecoder().decode(block.group(4));
     if (block.group(2) != null) {
       byte[] iv = HexFormat.of().parseHex(block.group(3));
-      return KeyEncryption.openTraditional(block.group(2), iv, body, passphrase);
+      return OpenSslKeys.decrypt(body, block.group(2), iv, passphrase);
     }
-    return block.group(1).equals("ENCRYPTED ") ? KeyEncryption.openPkcs8(body, passphrase) : body;
+    return block.group(1).equals("ENCRYPTED ") ? OpenSslKeys.decrypt(body, passphrase) : body;
   }
 
-  /** From PKCS#1, bare or inside PKCS#8. */
-  private static RSAPrivateCrtKeySpec numbers(byte[] encoded) throws InvalidKeySpecException {
-    Der key = afterVersion(encoded);
-    if (key.nextIs(Der.SEQUENCE)) {
-      key.sequence();
-      key = afterVersion(key.next(Der.OCTETS));
+  private static PemKey of(byte[] der) throws GeneralSecurityException, IOException {
+    KeyFactory keys = Rsa.keyFactory();
+    RSAPrivateCrtKey key;
+    try {
+      key = (RSAPrivateCrtKey) keys.generatePrivate(new PKCS8EncodedKeySpec(der));
+    } catch (InvalidKeySpecException notPkcs8) {
+      key = (RSAPrivateCrtKey) keys.generatePrivate(OpenSslKeys.decode(der));
     }
-    return new RSAPrivateCrtKeySpec(
-        key.integer(),
-        key.integer(),
-        key.integer(),
-        key.integer(),
-        key.integer(),
-        key.integer(),
-        key.integer(),
-        key.integer());
-  }
-
-  private static Der afterVersion(byte[] encoded) throws InvalidKeySpecException {
-    Der fields = new Der(encoded).sequence();
-    fields.integer();
-    return fields;
-  }
-
-  private static PemKey of(RSAPrivateCrtKeySpec numbers) throws GeneralSecurityException {
-    PublicKey publicKey =
-        KeyFactory.getInstance("RSA", Rsa.PROVIDER)
-            .generatePublic(
-                new RSAPublicKeySpec(numbers.getModulus(), numbers.getPublicExponent()));
-    return new PemKey(Rsa.privateKey(numbers), fingerprintOf(publicKey));
+    RSAPublicKeySpec publicKey = new RSAPublicKeySpec(key.getModulus(), key.getPublicExponent());
+    return new PemKey(key, fingerprintOf(keys.generatePublic(publicKey)));
   }
 
   static String fingerprintOf(PublicKey key) {

@@ -10,7 +10,6 @@ import java.security.PrivateKey;
 import java.security.Provider;
 import java.security.Security;
 import java.security.Signature;
-import java.security.spec.RSAPrivateCrtKeySpec;
 import java.util.HexFormat;
 import java.util.Objects;
 
@@ -28,9 +27,9 @@ final class Rsa {
 
   private Rsa() {}
 
-  /** Made by the provider that signs, which would otherwise convert the key for each signature. */
-  static PrivateKey privateKey(RSAPrivateCrtKeySpec numbers) throws GeneralSecurityException {
-    return KeyFactory.getInstance("RSA", PROVIDER).generatePrivate(numbers);
+  /** Of the provider that signs, which would otherwise convert the key for each signature. */
+  static KeyFactory keyFactory() throws GeneralSecurityException {
+    return KeyFactory.getInstance("RSA", PROVIDER);
   }
 
   static KeyPair newKeyPair() throws GeneralSecurityException {

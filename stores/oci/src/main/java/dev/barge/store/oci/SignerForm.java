@@ -3,7 +3,6 @@ package dev.barge.store.oci;
 import dev.barge.http.Lending;
 import dev.barge.store.Secrets;
 import java.security.GeneralSecurityException;
-import java.security.KeyFactory;
 import java.security.spec.PKCS8EncodedKeySpec;
 import java.util.Base64;
 import java.util.List;
@@ -26,8 +25,7 @@ final class SignerForm implements Lending.Form<Credentials.Lease> {
     try {
       PKCS8EncodedKeySpec encoded =
           new PKCS8EncodedKeySpec(Base64.getDecoder().decode(fields.get(1)));
-      Signer signer =
-          new Signer(keyId, KeyFactory.getInstance("RSA", Rsa.PROVIDER).generatePrivate(encoded));
+      Signer signer = new Signer(keyId, Rsa.keyFactory().generatePrivate(encoded));
       return new Credentials.Lease(signer, renewAtMillis, expiresAtMillis);
     } catch (GeneralSecurityException e) {
       throw new IllegalStateException("The client signs with this key", e);
