@@ -17,5 +17,10 @@
       <artifactId>barge-http</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>com.microsoft.azure</groupId>
+      <artifactId>msal4j</artifactId>
+      <version>1.26.1</version>
+    </dependency>
   </dependencies>
 </project>

@@ -68,6 +68,8 @@
         <exclude>io.grpc:*</exclude>
         <exclude>io.opencensus:*</exclude>
         <exclude>org.bouncycastle:*</exclude>
+        <exclude>com.microsoft.azure:*</exclude>
+        <exclude>com.azure:*</exclude>
       </excludes>
     </dependencySet>
     <dependencySet>
@@ -97,6 +99,8 @@
       <outputFileNameMapping>${artifact.artifactId}.${artifact.extension}</outputFileNameMapping>
       <includes>
         <include>dev.barge:barge-store-azure</include>
+        <include>com.microsoft.azure:*</include>
+        <include>com.azure:*</include>
       </includes>
     </dependencySet>
     <dependencySet>

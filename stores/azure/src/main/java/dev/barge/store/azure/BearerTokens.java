@@ -6,7 +6,6 @@ import dev.barge.http.Renewable.Token;
 import dev.barge.http.UrlText;
 import dev.barge.http.objects.Request;
 import dev.barge.store.StoreException;
-import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** Sends an Entra ID token with each request, and gets the next before that one lapses. */
@@ -27,13 +26,7 @@ final class BearerTokens implements Credentials {
     this.token =
         own == null
             ? lending.borrow()
-            : lending.share(() -> new Renewable<>(own.name(), () -> fetch(own), PAUSE_MILLIS));
-  }
-
-  private static Token fetch(TokenService service) throws StoreException {
-    long asked = System.currentTimeMillis();
-    TokenService.Token fresh = service.fetch();
-    return Token.until(fresh.text(), asked + TimeUnit.SECONDS.toMillis(fresh.lifeSeconds()));
+            : lending.share(() -> new Renewable<>(own.name(), own, PAUSE_MILLIS));
   }
 
   private static String header(Token token) {

@@ -1,5 +1,6 @@
 package dev.barge.store.azure;
 
+import com.microsoft.aad.msal4j.ClientCredentialFactory;
 import dev.barge.http.Origin;
 import dev.barge.http.UrlText;
 import dev.barge.store.Names;
@@ -8,7 +9,6 @@ import dev.barge.store.SmallFile;
 import dev.barge.store.StoreException;
 import dev.barge.store.StoreException.Kind;
 import java.net.URI;
-import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -55,25 +55,20 @@ record Identities(AzureSettings settings) {
     String secret = required(CLIENT_SECRET, "AZURE_CLIENT_SECRET");
     settings.settings().secrets().add(secret);
     Value endpoint = settings.credential("account.oauth2.client.endpoint");
-    return TokenService.ofApplication(
+    return new EntraApplication(
         settings,
         endpoint == null ? tenantEndpoint() : Origin.parse(endpoint.text(), true, endpoint.key()),
         required(CLIENT_ID, "AZURE_CLIENT_ID"),
-        () -> Map.of("client_secret", secret));
+        () -> ClientCredentialFactory.createFromSecret(secret));
   }
 
   private TokenService workload() throws StoreException {
     String file = required(TOKEN_FILE, "AZURE_FEDERATED_TOKEN_FILE");
-    return TokenService.ofApplication(
+    return new EntraApplication(
         settings,
         tenantEndpoint(),
         required(CLIENT_ID, "AZURE_CLIENT_ID"),
-        () ->
-            Map.of(
-                "client_assertion_type",
-                "urn:ietf:params:oauth:client-assertion-type:jwt-bearer",
-                "client_assertion",
-                assertion(file)));
+        () -> ClientCredentialFactory.createFromClientAssertion(assertion(file)));
   }
 
   /** Read for each token, since Kubernetes keeps replacing the file. */
@@ -89,7 +84,7 @@ record Identities(AzureSettings settings) {
 
   private TokenService managed() throws StoreException {
     Value endpoint = settings.credential("account.oauth2.msi.endpoint");
-    return TokenService.ofMachine(
+    return new ManagedIdentity(
         settings,
         endpoint == null
             ? URI.create(METADATA_SERVICE)

@@ -49,7 +49,7 @@ class ModuleBoundariesTest {
     "dev.barge.store.oci.., dev.barge.http.. org.bouncycastle..",
     "dev.barge.store.web.., dev.barge.http..",
     "dev.barge.store.gcs.., dev.barge.http.. com.google.auth.. com.google.api.client..",
-    "dev.barge.store.azure.., dev.barge.http..",
+    "dev.barge.store.azure.., dev.barge.http.. com.microsoft.aad.msal4j",
     "dev.barge.engine, dev.barge.core.cluster dev.barge.shim",
     "dev.barge.core.., org.sqlite.. com.fasterxml.jackson.core..",
     "dev.barge.formats.., dev.barge.core.. com.github.luben.zstd.. org.xerial.snappy.. net.jpountz.. io.airlift.compress.. org.apache.commons.compress.. org.apache.parquet..",

@@ -20,6 +20,7 @@ import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
 
 /**
  * Entra ID and a machine's metadata service on loopback, and a rule that takes only their tokens.
@@ -106,13 +107,20 @@ public final class AzureTokenMock implements AzureProxy.Rule, AutoCloseable {
         && switch (target[0]) {
           case "/tenant/oauth2/token" -> proven && RESOURCE.equals(fields.get("resource"));
           case "/tenant/oauth2/v2.0/token" ->
-              proven && (RESOURCE + ".default").equals(fields.get("scope"));
+              proven && List.of(RESOURCE + ".default").equals(resourceScopes(fields));
           case "/metadata/identity/oauth2/token" ->
               head.header("metadata").equals("true")
                   && fields.containsKey("api-version")
                   && RESOURCE.equals(fields.get("resource"));
           default -> false;
         };
+  }
+
+  /** Entra ID passes over OpenID's own scopes, which MSAL4J adds to every request. */
+  private static List<String> resourceScopes(Map<String, String> fields) {
+    return Stream.of(fields.getOrDefault("scope", "").split(" ", -1))
+        .filter(scope -> !scope.matches("openid|profile|offline_access"))
+        .toList();
   }
 
   @Override

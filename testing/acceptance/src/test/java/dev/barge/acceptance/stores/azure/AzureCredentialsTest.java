@@ -136,6 +136,8 @@ class AzureCredentialsTest extends AzureFixture {
     assertCounts(run("cp", local().with("", serialNames("f", 12))), 12, 0, 0);
 
     assertThat(entra.issued).hasSize(2);
+    // MSAL4J has no way but to the endpoint, so a discovery or a probe would be counted too.
+    assertThat(entra.asked).hasValue(2);
   }
 
   @Test
