@@ -33,6 +33,7 @@
     <module>app/cli</module>
     <module>app/dist</module>
     <module>app/example</module>
+    <module>testing/store-testkit</module>
     <module>testing/testkit</module>
     <module>testing/servers/hadoop2</module>
     <module>testing/servers/router34</module>
@@ -143,6 +144,27 @@
         <artifactId>archunit</artifactId>
         <version>1.5.1</version>
       </dependency>
+      <dependency>
+        <groupId>org.assertj</groupId>
+        <artifactId>assertj-core</artifactId>
+        <version>3.27.7</version>
+      </dependency>
+      <dependency>
+        <groupId>com.azure</groupId>
+        <artifactId>azure-storage-blob</artifactId>
+        <version>12.31.0</version>
+        <exclusions>
+          <exclusion>
+            <groupId>com.azure</groupId>
+            <artifactId>azure-core-http-netty</artifactId>
+          </exclusion>
+        </exclusions>
+      </dependency>
+      <dependency>
+        <groupId>com.azure</groupId>
+        <artifactId>azure-core-http-jdk-httpclient</artifactId>
+        <version>1.0.4</version>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 
@@ -161,7 +183,6 @@
     <dependency>
       <groupId>org.assertj</groupId>
       <artifactId>assertj-core</artifactId>
-      <version>3.27.7</version>
       <scope>test</scope>
     </dependency>
     <dependency>

@@ -14,11 +14,29 @@
   <!-- The oldest of each that Barge supports. -->
   <properties>
     <maven.compiler.release>8</maven.compiler.release>
+    <maven.compiler.testRelease>17</maven.compiler.testRelease>
     <hadoop2.version>2.7.7</hadoop2.version>
     <spark.version>2.4.0</spark.version>
   </properties>
 
   <dependencies>
+    <dependency>
+      <groupId>dev.barge</groupId>
+      <artifactId>barge-store</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <!-- A whole Hadoop for the tests. It comes first, and so hides the bare jars below. -->
+    <dependency>
+      <groupId>org.apache.hadoop</groupId>
+      <artifactId>hadoop-client-api</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.hadoop</groupId>
+      <artifactId>hadoop-client-runtime</artifactId>
+      <scope>test</scope>
+    </dependency>
     <dependency>
       <groupId>org.apache.hadoop</groupId>
       <artifactId>hadoop-annotations</artifactId>

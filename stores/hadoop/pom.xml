@@ -31,4 +31,92 @@
       <artifactId>hadoop-client-runtime</artifactId>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-test</id>
+            <configuration>
+              <excludedGroups>secured-jvm</excludedGroups>
+            </configuration>
+          </execution>
+          <execution>
+            <!-- Hadoop turns Kerberos on for a whole JVM, so these tests have their own. -->
+            <id>secured-jvm</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <groups>secured-jvm</groups>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
+
+  <profiles>
+    <profile>
+      <!-- A build that compiles no tests is spared their servers. -->
+      <id>tests</id>
+      <activation>
+        <property>
+          <name>!maven.test.skip</name>
+        </property>
+      </activation>
+      <dependencies>
+        <dependency>
+          <groupId>dev.barge</groupId>
+          <artifactId>barge-testkit</artifactId>
+          <version>${project.version}</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <!-- Only so that it is built first. Its jars are for another process. -->
+          <groupId>dev.barge</groupId>
+          <artifactId>barge-testkit-router33</artifactId>
+          <version>${project.version}</version>
+          <type>pom</type>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+        <dependency>
+          <!-- The same. -->
+          <groupId>dev.barge</groupId>
+          <artifactId>barge-testkit-router34</artifactId>
+          <version>${project.version}</version>
+          <type>pom</type>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+        <dependency>
+          <!-- The same. -->
+          <groupId>dev.barge</groupId>
+          <artifactId>barge-testkit-kms</artifactId>
+          <version>${project.version}</version>
+          <type>pom</type>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+      </dependencies>
+    </profile>
+  </profiles>
 </project>

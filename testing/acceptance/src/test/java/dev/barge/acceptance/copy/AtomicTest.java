@@ -2,19 +2,19 @@ package dev.barge.acceptance.copy;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.barge.acceptance.support.AliasSite;
-import dev.barge.acceptance.support.FakeSite;
 import dev.barge.acceptance.support.HdfsTree;
-import dev.barge.acceptance.support.LocalSite;
 import dev.barge.acceptance.support.LoopbackEngine;
 import dev.barge.acceptance.support.Run;
-import dev.barge.acceptance.support.Site;
 import dev.barge.acceptance.support.SiteFixture;
 import dev.barge.acceptance.support.Subtree;
 import dev.barge.store.Names;
 import dev.barge.testkit.s3.Fault;
 import dev.barge.testkit.s3.FaultRule;
 import dev.barge.testkit.s3.Operation;
+import dev.barge.testkit.site.AliasSite;
+import dev.barge.testkit.site.FakeSite;
+import dev.barge.testkit.store.LocalSite;
+import dev.barge.testkit.store.Site;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;

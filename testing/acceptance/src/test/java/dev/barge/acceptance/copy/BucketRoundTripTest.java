@@ -8,7 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.barge.acceptance.support.FakeS3Fixture;
 import dev.barge.acceptance.support.HdfsDirectory;
 import dev.barge.acceptance.support.MinioBucket;
-import dev.barge.acceptance.support.Servers;
+import dev.barge.testkit.site.Servers;
 import java.io.IOException;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;

@@ -3,11 +3,11 @@ package dev.barge.acceptance.copy;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.barge.acceptance.support.Run;
-import dev.barge.acceptance.support.Site;
 import dev.barge.acceptance.support.SiteFixture;
 import dev.barge.store.Names;
 import dev.barge.testkit.s3.Fault;
 import dev.barge.testkit.s3.Operation;
+import dev.barge.testkit.store.Site;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;

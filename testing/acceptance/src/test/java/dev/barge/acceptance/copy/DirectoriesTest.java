@@ -3,10 +3,10 @@ package dev.barge.acceptance.copy;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.entry;
 
-import dev.barge.acceptance.support.FakeSite;
 import dev.barge.acceptance.support.Run;
-import dev.barge.acceptance.support.Site;
 import dev.barge.acceptance.support.SiteFixture;
+import dev.barge.testkit.site.FakeSite;
+import dev.barge.testkit.store.Site;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.barge.acceptance.support.Barge;
 import dev.barge.acceptance.support.Run;
-import dev.barge.acceptance.support.Site;
 import dev.barge.acceptance.support.SiteFixture;
 import dev.barge.core.Execution;
 import dev.barge.core.Job;
@@ -13,6 +12,7 @@ import dev.barge.core.Listener;
 import dev.barge.core.select.Filter;
 import dev.barge.store.Names;
 import dev.barge.testkit.s3.Operation;
+import dev.barge.testkit.store.Site;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;

@@ -3,12 +3,12 @@ package dev.barge.acceptance.copy;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.barge.acceptance.support.LocalSite;
 import dev.barge.acceptance.support.Run;
-import dev.barge.acceptance.support.Site;
 import dev.barge.acceptance.support.SiteFixture;
 import dev.barge.testkit.s3.Fault;
 import dev.barge.testkit.s3.Operation;
+import dev.barge.testkit.store.LocalSite;
+import dev.barge.testkit.store.Site;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

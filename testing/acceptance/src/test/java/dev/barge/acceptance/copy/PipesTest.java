@@ -5,13 +5,13 @@ import static dev.barge.acceptance.support.Noise.noise;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.barge.acceptance.support.Barge;
-import dev.barge.acceptance.support.FakeSite;
 import dev.barge.acceptance.support.Run;
-import dev.barge.acceptance.support.ServerSite;
-import dev.barge.acceptance.support.Site;
 import dev.barge.acceptance.support.SiteFixture;
 import dev.barge.testkit.s3.Fault;
 import dev.barge.testkit.s3.Operation;
+import dev.barge.testkit.site.FakeSite;
+import dev.barge.testkit.site.ServerSite;
+import dev.barge.testkit.store.Site;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.ArrayList;

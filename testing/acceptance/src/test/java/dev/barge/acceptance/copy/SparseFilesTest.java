@@ -4,10 +4,10 @@ import static dev.barge.acceptance.support.Noise.MIB;
 import static dev.barge.acceptance.support.Noise.noise;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.barge.acceptance.support.LocalSite;
 import dev.barge.acceptance.support.PairFixture;
 import dev.barge.acceptance.support.Run;
-import dev.barge.acceptance.support.Site;
+import dev.barge.testkit.store.LocalSite;
+import dev.barge.testkit.store.Site;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Files;

@@ -6,9 +6,9 @@ import static org.assertj.core.api.InstanceOfAssertFactories.STRING;
 
 import dev.barge.acceptance.support.Cloud;
 import dev.barge.acceptance.support.CloudFixture;
-import dev.barge.acceptance.support.FakeSite;
 import dev.barge.acceptance.support.Run;
-import dev.barge.acceptance.support.Site;
+import dev.barge.testkit.site.FakeSite;
+import dev.barge.testkit.store.Site;
 import java.io.IOException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

@@ -4,11 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.entry;
 
 import dev.barge.acceptance.support.Barge;
-import dev.barge.acceptance.support.HdfsSite;
-import dev.barge.acceptance.support.LocalSite;
 import dev.barge.acceptance.support.Run;
-import dev.barge.acceptance.support.Site;
 import dev.barge.acceptance.support.SiteFixture;
+import dev.barge.testkit.site.HdfsSite;
+import dev.barge.testkit.store.LocalSite;
+import dev.barge.testkit.store.Site;
 import java.io.IOException;
 import java.nio.file.Files;
 import org.junit.jupiter.api.Test;

@@ -5,13 +5,13 @@ import static dev.barge.testkit.s3.Operation.DELETE_OBJECTS;
 import static dev.barge.testkit.s3.Operation.LIST_OBJECTS;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.barge.acceptance.support.LocalSite;
 import dev.barge.acceptance.support.Run;
-import dev.barge.acceptance.support.Site;
 import dev.barge.acceptance.support.SiteFixture;
 import dev.barge.testkit.s3.Fault;
 import dev.barge.testkit.s3.FaultRule;
 import dev.barge.testkit.s3.Quirk;
+import dev.barge.testkit.store.LocalSite;
+import dev.barge.testkit.store.Site;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;

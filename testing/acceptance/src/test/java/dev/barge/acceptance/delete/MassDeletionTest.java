@@ -3,15 +3,15 @@ package dev.barge.acceptance.delete;
 import static dev.barge.testkit.s3.Operation.LIST_OBJECTS;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.barge.acceptance.support.LocalSite;
 import dev.barge.acceptance.support.Run;
-import dev.barge.acceptance.support.Site;
 import dev.barge.acceptance.support.SiteFixture;
 import dev.barge.core.Execution;
 import dev.barge.core.Job;
 import dev.barge.core.JobBuilder;
 import dev.barge.core.Listener;
 import dev.barge.core.select.Filter;
+import dev.barge.testkit.store.LocalSite;
+import dev.barge.testkit.store.Site;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Files;

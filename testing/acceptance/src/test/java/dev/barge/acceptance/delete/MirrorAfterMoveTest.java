@@ -3,8 +3,8 @@ package dev.barge.acceptance.delete;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.barge.acceptance.support.Run;
-import dev.barge.acceptance.support.Site;
 import dev.barge.acceptance.support.SiteFixture;
+import dev.barge.testkit.store.Site;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;

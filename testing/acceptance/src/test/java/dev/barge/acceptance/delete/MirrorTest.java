@@ -3,14 +3,14 @@ package dev.barge.acceptance.delete;
 import static dev.barge.testkit.s3.Operation.PUT_OBJECT;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.barge.acceptance.support.HdfsSite;
-import dev.barge.acceptance.support.LocalSite;
 import dev.barge.acceptance.support.Run;
-import dev.barge.acceptance.support.Servers;
-import dev.barge.acceptance.support.Site;
 import dev.barge.acceptance.support.SiteFixture;
 import dev.barge.testkit.s3.Quirk;
 import dev.barge.testkit.s3.S3Request;
+import dev.barge.testkit.site.HdfsSite;
+import dev.barge.testkit.site.Servers;
+import dev.barge.testkit.store.LocalSite;
+import dev.barge.testkit.store.Site;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;

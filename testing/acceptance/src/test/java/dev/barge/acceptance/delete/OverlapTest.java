@@ -3,12 +3,12 @@ package dev.barge.acceptance.delete;
 import static dev.barge.testkit.s3.Operation.PUT_OBJECT;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.barge.acceptance.support.BucketSite;
-import dev.barge.acceptance.support.LocalSite;
-import dev.barge.acceptance.support.Site;
 import dev.barge.acceptance.support.SiteFixture;
 import dev.barge.testkit.s3.Fault;
 import dev.barge.testkit.s3.Operation;
+import dev.barge.testkit.site.BucketSite;
+import dev.barge.testkit.store.LocalSite;
+import dev.barge.testkit.store.Site;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -3,15 +3,15 @@ package dev.barge.acceptance.dialects;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.barge.acceptance.stores.hadoop.HarTest;
-import dev.barge.acceptance.support.FakeSite;
 import dev.barge.acceptance.support.HadoopConfDir;
-import dev.barge.acceptance.support.HdfsSite;
-import dev.barge.acceptance.support.OssCosSites;
 import dev.barge.acceptance.support.Run;
 import dev.barge.testkit.s3.CosDialect;
 import dev.barge.testkit.s3.FakeS3;
 import dev.barge.testkit.s3.Fault;
 import dev.barge.testkit.s3.Operation;
+import dev.barge.testkit.site.FakeSite;
+import dev.barge.testkit.site.HdfsSite;
+import dev.barge.testkit.site.OssCosSites;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;

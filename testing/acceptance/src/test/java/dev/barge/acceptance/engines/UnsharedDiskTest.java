@@ -4,10 +4,10 @@ import static dev.barge.acceptance.support.Noise.MIB;
 import static dev.barge.acceptance.support.Noise.noise;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.barge.acceptance.support.LocalSite;
 import dev.barge.acceptance.support.LoopbackEngine;
 import dev.barge.acceptance.support.Run;
 import dev.barge.acceptance.support.SiteFixture;
+import dev.barge.testkit.store.LocalSite;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.barge.acceptance.support.Barge;
 import dev.barge.acceptance.support.Eventually;
-import dev.barge.acceptance.support.Servers;
 import dev.barge.testkit.YarnCluster;
+import dev.barge.testkit.site.Servers;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;

@@ -3,10 +3,10 @@ package dev.barge.acceptance.inspect;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.barge.acceptance.support.BucketSite;
 import dev.barge.acceptance.support.Run;
-import dev.barge.acceptance.support.Site;
 import dev.barge.acceptance.support.SiteFixture;
+import dev.barge.testkit.site.BucketSite;
+import dev.barge.testkit.store.Site;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.List;

@@ -2,8 +2,8 @@ package dev.barge.acceptance.kerberos;
 
 import dev.barge.acceptance.stores.CommandContract;
 import dev.barge.acceptance.support.Barge;
-import dev.barge.acceptance.support.SharedMitCluster;
-import dev.barge.acceptance.support.Site;
+import dev.barge.testkit.site.SharedMitCluster;
+import dev.barge.testkit.store.Site;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

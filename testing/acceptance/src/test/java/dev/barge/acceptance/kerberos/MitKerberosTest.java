@@ -1,21 +1,21 @@
 package dev.barge.acceptance.kerberos;
 
-import static dev.barge.acceptance.support.EncryptionZones.ALICES;
-import static dev.barge.acceptance.support.EncryptionZones.COMMON;
+import static dev.barge.testkit.site.EncryptionZones.ALICES;
+import static dev.barge.testkit.site.EncryptionZones.COMMON;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.barge.acceptance.support.Barge;
-import dev.barge.acceptance.support.EncryptionZones;
 import dev.barge.acceptance.support.HadoopConfDir;
-import dev.barge.acceptance.support.HdfsSite;
 import dev.barge.acceptance.support.LoopbackEngine;
 import dev.barge.acceptance.support.Run;
-import dev.barge.acceptance.support.SharedMitCluster;
-import dev.barge.acceptance.support.Site;
 import dev.barge.acceptance.support.SiteFixture;
 import dev.barge.testkit.KeyServer;
 import dev.barge.testkit.MitRealm;
 import dev.barge.testkit.SecuredCluster;
+import dev.barge.testkit.site.EncryptionZones;
+import dev.barge.testkit.site.HdfsSite;
+import dev.barge.testkit.site.SharedMitCluster;
+import dev.barge.testkit.store.Site;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.barge.acceptance.support.Barge;
 import dev.barge.acceptance.support.HadoopConfDir;
-import dev.barge.acceptance.support.Site;
 import dev.barge.acceptance.support.SiteFixture;
 import dev.barge.testkit.LoopbackCertificate;
+import dev.barge.testkit.store.Site;
 import java.io.BufferedReader;
 import java.io.File;
 import java.io.IOException;

@@ -2,8 +2,8 @@ package dev.barge.acceptance.kerberos;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.barge.acceptance.support.Site;
 import dev.barge.testkit.HdfsCluster;
+import dev.barge.testkit.store.Site;
 import java.io.BufferedReader;
 import java.io.File;
 import java.io.IOException;

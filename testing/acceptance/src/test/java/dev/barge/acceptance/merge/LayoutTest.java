@@ -1,15 +1,15 @@
 package dev.barge.acceptance.merge;
 
-import static dev.barge.acceptance.support.Site.Type.FAKE;
-import static dev.barge.acceptance.support.Site.Type.HDFS;
-import static dev.barge.acceptance.support.Site.Type.LOCAL;
+import static dev.barge.testkit.store.Site.Type.FAKE;
+import static dev.barge.testkit.store.Site.Type.HDFS;
+import static dev.barge.testkit.store.Site.Type.LOCAL;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.barge.acceptance.support.Run;
-import dev.barge.acceptance.support.Site;
 import dev.barge.acceptance.support.Subtree;
 import dev.barge.testkit.s3.Fault;
 import dev.barge.testkit.s3.Operation;
+import dev.barge.testkit.store.Site;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,13 +1,11 @@
 package dev.barge.acceptance.merge;
 
-import static dev.barge.acceptance.support.Site.Type.FAKE;
-import static dev.barge.acceptance.support.Site.Type.LOCAL;
+import static dev.barge.testkit.store.Site.Type.FAKE;
+import static dev.barge.testkit.store.Site.Type.LOCAL;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.barge.acceptance.support.LocalSite;
 import dev.barge.acceptance.support.ReferenceCodecs;
 import dev.barge.acceptance.support.Run;
-import dev.barge.acceptance.support.Site;
 import dev.barge.acceptance.support.Subtree;
 import dev.barge.core.Execution;
 import dev.barge.core.Job;
@@ -18,6 +16,8 @@ import dev.barge.core.merge.Merging;
 import dev.barge.store.StoreException;
 import dev.barge.testkit.s3.Fault;
 import dev.barge.testkit.s3.Operation;
+import dev.barge.testkit.store.LocalSite;
+import dev.barge.testkit.store.Site;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;

@@ -1,14 +1,14 @@
 package dev.barge.acceptance.merge;
 
-import static dev.barge.acceptance.support.Site.Type.FAKE;
-import static dev.barge.acceptance.support.Site.Type.HDFS;
-import static dev.barge.acceptance.support.Site.Type.LOCAL;
+import static dev.barge.testkit.store.Site.Type.FAKE;
+import static dev.barge.testkit.store.Site.Type.HDFS;
+import static dev.barge.testkit.store.Site.Type.LOCAL;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.barge.acceptance.support.HdfsSite;
 import dev.barge.acceptance.support.Run;
-import dev.barge.acceptance.support.Site;
 import dev.barge.acceptance.support.Subtree;
+import dev.barge.testkit.site.HdfsSite;
+import dev.barge.testkit.store.Site;
 import java.io.IOException;
 import java.util.List;
 import org.junit.jupiter.api.Test;

@@ -1,12 +1,12 @@
 package dev.barge.acceptance.merge;
 
-import static dev.barge.acceptance.support.Site.Type.LOCAL;
+import static dev.barge.testkit.store.Site.Type.LOCAL;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.barge.acceptance.support.ReferenceCodecs;
 import dev.barge.acceptance.support.Run;
-import dev.barge.acceptance.support.Site;
+import dev.barge.testkit.store.Site;
 import java.io.IOException;
 import java.util.List;
 import java.util.stream.Stream;

@@ -1,7 +1,7 @@
 package dev.barge.acceptance.merge;
 
-import static dev.barge.acceptance.support.Site.Type.FAKE;
-import static dev.barge.acceptance.support.Site.Type.LOCAL;
+import static dev.barge.testkit.store.Site.Type.FAKE;
+import static dev.barge.testkit.store.Site.Type.LOCAL;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.barge.acceptance.support.LoopbackEngine;

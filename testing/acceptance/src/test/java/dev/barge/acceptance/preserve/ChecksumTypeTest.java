@@ -2,13 +2,13 @@ package dev.barge.acceptance.preserve;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.barge.acceptance.support.EncryptionZones;
-import dev.barge.acceptance.support.HdfsSite;
 import dev.barge.acceptance.support.RealDistCp;
 import dev.barge.acceptance.support.Run;
-import dev.barge.acceptance.support.Servers;
-import dev.barge.acceptance.support.Site;
 import dev.barge.acceptance.support.SiteFixture;
+import dev.barge.testkit.site.EncryptionZones;
+import dev.barge.testkit.site.HdfsSite;
+import dev.barge.testkit.site.Servers;
+import dev.barge.testkit.store.Site;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.EnumSet;

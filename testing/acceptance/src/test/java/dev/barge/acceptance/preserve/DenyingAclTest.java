@@ -2,14 +2,14 @@ package dev.barge.acceptance.preserve;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.barge.acceptance.support.AliasSite;
-import dev.barge.acceptance.support.HdfsSite;
-import dev.barge.acceptance.support.LocalSite;
-import dev.barge.acceptance.support.MeteredStore;
-import dev.barge.acceptance.support.Servers;
-import dev.barge.acceptance.support.Site;
 import dev.barge.acceptance.support.SiteFixture;
 import dev.barge.store.Entry;
+import dev.barge.testkit.site.AliasSite;
+import dev.barge.testkit.site.HdfsSite;
+import dev.barge.testkit.site.Servers;
+import dev.barge.testkit.store.LocalSite;
+import dev.barge.testkit.store.MeteredStore;
+import dev.barge.testkit.store.Site;
 import java.io.IOException;
 import java.util.Map;
 import org.apache.hadoop.fs.Path;

@@ -2,12 +2,12 @@ package dev.barge.acceptance.preserve;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.barge.acceptance.support.FakeSite;
-import dev.barge.acceptance.support.HdfsSite;
 import dev.barge.acceptance.support.HdfsTree;
-import dev.barge.acceptance.support.Servers;
-import dev.barge.acceptance.support.Site;
 import dev.barge.testkit.HdfsCluster;
+import dev.barge.testkit.site.FakeSite;
+import dev.barge.testkit.site.HdfsSite;
+import dev.barge.testkit.site.Servers;
+import dev.barge.testkit.store.Site;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

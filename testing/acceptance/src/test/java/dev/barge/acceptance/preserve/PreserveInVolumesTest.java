@@ -3,12 +3,12 @@ package dev.barge.acceptance.preserve;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.entry;
 
-import dev.barge.acceptance.support.AliasSite;
 import dev.barge.acceptance.support.HdfsTree;
-import dev.barge.acceptance.support.LocalSite;
-import dev.barge.acceptance.support.Servers;
-import dev.barge.acceptance.support.Site;
-import dev.barge.acceptance.support.ThirdPartyFileSystem;
+import dev.barge.testkit.site.AliasSite;
+import dev.barge.testkit.site.Servers;
+import dev.barge.testkit.site.ThirdPartyFileSystem;
+import dev.barge.testkit.store.LocalSite;
+import dev.barge.testkit.store.Site;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.barge.acceptance.support.HdfsTree;
-import dev.barge.acceptance.support.LocalSite;
 import dev.barge.acceptance.support.Run;
-import dev.barge.acceptance.support.Site;
+import dev.barge.testkit.store.LocalSite;
+import dev.barge.testkit.store.Site;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -8,12 +8,12 @@ import static dev.barge.testkit.s3.Operation.PUT_OBJECT;
 import static dev.barge.testkit.s3.Operation.UPLOAD_PART_COPY;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.barge.acceptance.support.FakeSite;
-import dev.barge.acceptance.support.FileSite;
 import dev.barge.acceptance.support.HdfsTree;
 import dev.barge.acceptance.support.Run;
-import dev.barge.acceptance.support.Site;
 import dev.barge.testkit.s3.Fault;
+import dev.barge.testkit.site.FakeSite;
+import dev.barge.testkit.store.FileSite;
+import dev.barge.testkit.store.Site;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;

@@ -2,10 +2,10 @@ package dev.barge.acceptance.preserve;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.barge.acceptance.support.FileSite;
-import dev.barge.acceptance.support.HdfsSite;
-import dev.barge.acceptance.support.Site;
 import dev.barge.acceptance.support.SiteFixture;
+import dev.barge.testkit.site.HdfsSite;
+import dev.barge.testkit.store.FileSite;
+import dev.barge.testkit.store.Site;
 import java.io.IOException;
 import java.util.List;
 import org.junit.jupiter.api.Test;

@@ -1,21 +1,21 @@
 package dev.barge.acceptance.preserve;
 
-import static dev.barge.acceptance.support.EncryptionZones.ALICES;
-import static dev.barge.acceptance.support.EncryptionZones.COMMON;
+import static dev.barge.testkit.site.EncryptionZones.ALICES;
+import static dev.barge.testkit.site.EncryptionZones.COMMON;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.barge.acceptance.support.EncryptionZones;
-import dev.barge.acceptance.support.HdfsSite;
 import dev.barge.acceptance.support.LoopbackEngine;
 import dev.barge.acceptance.support.RealDistCp;
 import dev.barge.acceptance.support.Run;
-import dev.barge.acceptance.support.Site;
 import dev.barge.acceptance.support.SiteFixture;
 import dev.barge.acceptance.support.SnapshotDirectory;
 import dev.barge.acceptance.support.StoppedJob;
 import dev.barge.core.Job;
 import dev.barge.core.run.Bandwidth;
 import dev.barge.testkit.KeyServer;
+import dev.barge.testkit.site.EncryptionZones;
+import dev.barge.testkit.site.HdfsSite;
+import dev.barge.testkit.store.Site;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;

@@ -3,7 +3,7 @@ package dev.barge.acceptance.random;
 import dev.barge.acceptance.random.Step.File;
 import dev.barge.acceptance.random.TrackedTrees.Content;
 import dev.barge.acceptance.random.TrackedTrees.Place;
-import dev.barge.acceptance.support.LocalSite;
+import dev.barge.testkit.store.LocalSite;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;

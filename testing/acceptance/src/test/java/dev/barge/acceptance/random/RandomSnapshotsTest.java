@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.barge.acceptance.snapshot.SnapshotFixture;
 import dev.barge.acceptance.support.Run;
-import dev.barge.acceptance.support.Site;
 import dev.barge.store.Names;
+import dev.barge.testkit.store.Site;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

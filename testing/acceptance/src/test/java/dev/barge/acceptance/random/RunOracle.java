@@ -2,10 +2,10 @@ package dev.barge.acceptance.random;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.barge.acceptance.support.BucketSite;
 import dev.barge.acceptance.support.Subtree;
 import dev.barge.core.Job;
 import dev.barge.store.Names;
+import dev.barge.testkit.site.BucketSite;
 import java.io.IOException;
 import java.util.HashSet;
 import java.util.Map;

@@ -5,7 +5,7 @@ import dev.barge.acceptance.random.JobSpec.Pair;
 import dev.barge.acceptance.random.JobSpec.Verb;
 import dev.barge.acceptance.random.TrackedTrees.Content;
 import dev.barge.acceptance.random.TrackedTrees.Place;
-import dev.barge.acceptance.support.FileSite;
+import dev.barge.testkit.store.FileSite;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;

@@ -3,9 +3,9 @@ package dev.barge.acceptance.random;
 import static dev.barge.acceptance.support.Noise.MIB;
 import static dev.barge.acceptance.support.Noise.noise;
 
-import dev.barge.acceptance.support.HdfsSite;
-import dev.barge.acceptance.support.Site;
 import dev.barge.acceptance.support.Subtree;
+import dev.barge.testkit.site.HdfsSite;
+import dev.barge.testkit.store.Site;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;

@@ -1,7 +1,7 @@
 package dev.barge.acceptance.random;
 
-import dev.barge.acceptance.support.Site;
 import dev.barge.acceptance.support.Subtree;
+import dev.barge.testkit.store.Site;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;

@@ -2,22 +2,22 @@ package dev.barge.acceptance.rerun;
 
 import static dev.barge.acceptance.support.Noise.MIB;
 import static dev.barge.acceptance.support.Noise.noise;
-import static dev.barge.acceptance.support.Site.Type.FAKE;
-import static dev.barge.acceptance.support.Site.Type.LOCAL;
 import static dev.barge.testkit.s3.Operation.GET_OBJECT;
 import static dev.barge.testkit.s3.Operation.UPLOAD_PART;
 import static dev.barge.testkit.s3.Operation.UPLOAD_PART_COPY;
+import static dev.barge.testkit.store.Site.Type.FAKE;
+import static dev.barge.testkit.store.Site.Type.LOCAL;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.barge.acceptance.support.FakeS3Fixture;
 import dev.barge.acceptance.support.LedgerDamage;
 import dev.barge.acceptance.support.PairFixture;
 import dev.barge.acceptance.support.Run;
-import dev.barge.acceptance.support.Site;
 import dev.barge.acceptance.support.Subtree;
 import dev.barge.testkit.s3.Fault;
 import dev.barge.testkit.s3.FaultRule;
 import dev.barge.testkit.s3.OpenUpload;
+import dev.barge.testkit.store.Site;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.Map;

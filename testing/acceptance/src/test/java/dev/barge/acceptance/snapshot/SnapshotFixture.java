@@ -3,9 +3,9 @@ package dev.barge.acceptance.snapshot;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.barge.acceptance.support.Run;
-import dev.barge.acceptance.support.Site;
 import dev.barge.acceptance.support.SiteFixture;
 import dev.barge.acceptance.support.SnapshotDirectory;
+import dev.barge.testkit.store.Site;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

@@ -2,10 +2,7 @@ package dev.barge.acceptance.snapshot;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.barge.acceptance.support.AliasSite;
-import dev.barge.acceptance.support.HdfsSite;
 import dev.barge.acceptance.support.Run;
-import dev.barge.acceptance.support.Site;
 import dev.barge.acceptance.support.SiteFixture;
 import dev.barge.acceptance.support.SnapshotDirectory;
 import dev.barge.acceptance.support.StoppedJob;
@@ -14,6 +11,9 @@ import dev.barge.core.run.Bandwidth;
 import dev.barge.testkit.HdfsCluster;
 import dev.barge.testkit.s3.Fault;
 import dev.barge.testkit.s3.Operation;
+import dev.barge.testkit.site.AliasSite;
+import dev.barge.testkit.site.HdfsSite;
+import dev.barge.testkit.store.Site;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;

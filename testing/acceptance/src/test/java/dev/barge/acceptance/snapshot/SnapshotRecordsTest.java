@@ -2,14 +2,14 @@ package dev.barge.acceptance.snapshot;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.barge.acceptance.support.AliasSite;
-import dev.barge.acceptance.support.FakeSite;
-import dev.barge.acceptance.support.LocalSite;
 import dev.barge.acceptance.support.LoopbackEngine;
 import dev.barge.acceptance.support.Run;
-import dev.barge.acceptance.support.Site;
 import dev.barge.testkit.s3.Fault;
 import dev.barge.testkit.s3.Operation;
+import dev.barge.testkit.site.AliasSite;
+import dev.barge.testkit.site.FakeSite;
+import dev.barge.testkit.store.LocalSite;
+import dev.barge.testkit.store.Site;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;

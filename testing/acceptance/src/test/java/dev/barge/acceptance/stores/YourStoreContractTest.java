@@ -1,12 +1,16 @@
 package dev.barge.acceptance.stores;
 
-import dev.barge.acceptance.support.Site;
-import dev.barge.acceptance.support.StoreSite;
+import dev.barge.testkit.s3.FakeS3;
+import dev.barge.testkit.site.FakeSite;
+import dev.barge.testkit.store.Site;
+import dev.barge.testkit.store.StoreContract;
+import dev.barge.testkit.store.StoreSite;
 import java.io.IOException;
 import java.net.URI;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
 
 /**
  * The contract on the store that {@code -Dbarge.contract.uri} names, with the user's own settings
@@ -14,12 +18,14 @@ import org.junit.jupiter.api.AfterEach;
  */
 class YourStoreContractTest extends StoreContract {
   private static final String URI = System.getProperty("barge.contract.uri", "");
+  @AutoClose private FakeS3 server;
   private StoreSite place;
 
   @Override
   protected Site newSite() throws IOException {
     if (URI.isEmpty()) {
-      Site fake = bucket();
+      server = FakeS3.start();
+      Site fake = new FakeSite(server, "data");
       place =
           new StoreSite(
               fake.uri(""),

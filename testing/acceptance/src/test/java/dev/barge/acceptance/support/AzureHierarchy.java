@@ -8,6 +8,7 @@ import com.azure.storage.blob.specialized.BlockBlobClient;
 import dev.barge.acceptance.support.AzureProxy.Call;
 import dev.barge.acceptance.support.AzureProxy.Reply;
 import dev.barge.acceptance.support.AzureProxy.Server;
+import dev.barge.testkit.site.AzureSite;
 import java.io.IOException;
 import java.net.URI;
 import java.util.Comparator;

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.barge.testkit.net.HttpConnection;
 import dev.barge.testkit.net.LoopbackServer;
 import dev.barge.testkit.net.RequestHead;
+import dev.barge.testkit.site.AzureSite;
 import java.io.IOException;
 import java.net.Socket;
 import java.net.URI;

@@ -7,6 +7,7 @@ import dev.barge.acceptance.support.AzureProxy.Reply;
 import dev.barge.testkit.net.HttpConnection;
 import dev.barge.testkit.net.LoopbackServer;
 import dev.barge.testkit.net.RequestHead;
+import dev.barge.testkit.site.AzureSite;
 import java.io.IOException;
 import java.net.Socket;
 import java.net.URLDecoder;

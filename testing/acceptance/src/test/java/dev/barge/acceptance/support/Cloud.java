@@ -4,6 +4,10 @@ import dev.barge.testkit.s3.CosDialect;
 import dev.barge.testkit.s3.FakeS3;
 import dev.barge.testkit.s3.GcsDialect;
 import dev.barge.testkit.s3.OssDialect;
+import dev.barge.testkit.site.FakeSite;
+import dev.barge.testkit.site.GcsSites;
+import dev.barge.testkit.site.OciSites;
+import dev.barge.testkit.site.OssCosSites;
 import java.io.IOException;
 import java.nio.file.Path;
 

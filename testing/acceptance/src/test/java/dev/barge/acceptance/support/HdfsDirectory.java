@@ -1,6 +1,7 @@
 package dev.barge.acceptance.support;
 
 import dev.barge.testkit.HdfsCluster;
+import dev.barge.testkit.site.Servers;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;

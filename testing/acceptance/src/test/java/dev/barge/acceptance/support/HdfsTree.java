@@ -3,6 +3,8 @@ package dev.barge.acceptance.support;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.barge.testkit.HdfsCluster;
+import dev.barge.testkit.site.Servers;
+import dev.barge.testkit.store.Site;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.HexFormat;

@@ -26,6 +26,14 @@ import dev.barge.testkit.s3.Operation;
 import dev.barge.testkit.s3.OssDialect;
 import dev.barge.testkit.s3.Quirk;
 import dev.barge.testkit.s3.S3Request;
+import dev.barge.testkit.site.AzureSite;
+import dev.barge.testkit.site.FakeSite;
+import dev.barge.testkit.site.GcsSites;
+import dev.barge.testkit.site.OciSites;
+import dev.barge.testkit.site.OssCosSites;
+import dev.barge.testkit.site.ServerSite;
+import dev.barge.testkit.site.Servers;
+import dev.barge.testkit.store.Site;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -106,7 +114,7 @@ public final class OpenBucket implements AutoCloseable {
       hierarchy = new AzureHierarchy(flat);
       proxy.add(hierarchy);
     }
-    return flat.via(proxy);
+    return flat.via(proxy.endpoint());
   }
 
   /** As another program would. */

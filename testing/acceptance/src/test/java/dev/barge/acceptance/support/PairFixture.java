@@ -4,6 +4,10 @@ import static dev.barge.acceptance.support.Noise.MIB;
 import static dev.barge.acceptance.support.Noise.noise;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.barge.testkit.site.FakeSite;
+import dev.barge.testkit.site.HdfsSite;
+import dev.barge.testkit.store.LocalSite;
+import dev.barge.testkit.store.Site;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;

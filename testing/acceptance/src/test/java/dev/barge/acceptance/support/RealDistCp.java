@@ -1,6 +1,7 @@
 package dev.barge.acceptance.support;
 
 import dev.barge.testkit.Programs;
+import dev.barge.testkit.site.Servers;
 import java.io.BufferedReader;
 import java.io.File;
 import java.io.IOException;

@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.barge.store.Names;
+import dev.barge.testkit.site.HdfsSite;
+import dev.barge.testkit.site.Servers;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;

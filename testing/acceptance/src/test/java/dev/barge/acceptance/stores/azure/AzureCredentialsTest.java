@@ -5,11 +5,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.barge.acceptance.support.AzureProxy.Reply;
-import dev.barge.acceptance.support.AzureSite;
 import dev.barge.acceptance.support.AzureTokenMock;
 import dev.barge.acceptance.support.Run;
-import dev.barge.acceptance.support.Site;
 import dev.barge.testkit.AzuriteServer;
+import dev.barge.testkit.site.AzureSite;
+import dev.barge.testkit.store.Site;
 import java.io.IOException;
 import java.net.URLDecoder;
 import java.nio.file.Files;

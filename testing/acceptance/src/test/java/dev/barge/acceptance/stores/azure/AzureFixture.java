@@ -3,9 +3,9 @@ package dev.barge.acceptance.stores.azure;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.barge.acceptance.support.AzureProxy;
-import dev.barge.acceptance.support.AzureSite;
-import dev.barge.acceptance.support.Site;
 import dev.barge.acceptance.support.SiteFixture;
+import dev.barge.testkit.site.AzureSite;
+import dev.barge.testkit.store.Site;
 import java.io.IOException;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -24,7 +24,7 @@ abstract class AzureFixture extends SiteFixture {
   final void startProxy() {
     azure = AzureSite.create();
     proxy = new AzureProxy();
-    adopt(azure.via(proxy));
+    adopt(azure.via(proxy.endpoint()));
   }
 
   @AfterEach

@@ -7,13 +7,13 @@ import dev.barge.acceptance.stores.CommandContract;
 import dev.barge.acceptance.support.AzureHierarchy;
 import dev.barge.acceptance.support.AzureProxy;
 import dev.barge.acceptance.support.AzureProxy.Reply;
-import dev.barge.acceptance.support.AzureSite;
 import dev.barge.acceptance.support.FakeS3Fixture;
-import dev.barge.acceptance.support.FakeSite;
-import dev.barge.acceptance.support.LocalSite;
 import dev.barge.acceptance.support.Run;
-import dev.barge.acceptance.support.Site;
 import dev.barge.store.Algorithm;
+import dev.barge.testkit.site.AzureSite;
+import dev.barge.testkit.site.FakeSite;
+import dev.barge.testkit.store.LocalSite;
+import dev.barge.testkit.store.Site;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -40,7 +40,7 @@ class AzureHierarchyTest extends CommandContract {
     hierarchy = new AzureHierarchy(flat);
     proxy = new AzureProxy();
     proxy.add(hierarchy);
-    return flat.via(proxy);
+    return flat.via(proxy.endpoint());
   }
 
   @AfterEach

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.barge.acceptance.support.AzureProxy;
 import dev.barge.acceptance.support.Run;
-import dev.barge.acceptance.support.Site;
+import dev.barge.testkit.store.Site;
 import java.io.IOException;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;

@@ -1,10 +1,10 @@
 package dev.barge.acceptance.stores.gcs;
 
 import dev.barge.acceptance.stores.CloudContract;
-import dev.barge.acceptance.support.GcsSites;
-import dev.barge.acceptance.support.Site;
 import dev.barge.testkit.s3.GcsAccounts;
 import dev.barge.testkit.s3.GcsDialect;
+import dev.barge.testkit.site.GcsSites;
+import dev.barge.testkit.store.Site;
 import java.util.List;
 
 class GcsCommandsTest extends CloudContract {

@@ -1,12 +1,12 @@
 package dev.barge.acceptance.stores.gcs;
 
-import dev.barge.acceptance.support.FakeSite;
-import dev.barge.acceptance.support.GcsSites;
-import dev.barge.acceptance.support.Site;
 import dev.barge.acceptance.support.SiteFixture;
 import dev.barge.testkit.s3.FakeS3;
 import dev.barge.testkit.s3.GcsAccounts;
 import dev.barge.testkit.s3.GcsDialect;
+import dev.barge.testkit.site.FakeSite;
+import dev.barge.testkit.site.GcsSites;
+import dev.barge.testkit.store.Site;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.zip.GZIPOutputStream;

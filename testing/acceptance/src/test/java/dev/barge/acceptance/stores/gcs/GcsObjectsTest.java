@@ -13,14 +13,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.entry;
 
-import dev.barge.acceptance.support.FakeSite;
-import dev.barge.acceptance.support.GcsSites;
 import dev.barge.acceptance.support.Run;
-import dev.barge.acceptance.support.Site;
 import dev.barge.testkit.s3.Fault;
 import dev.barge.testkit.s3.FaultRule;
 import dev.barge.testkit.s3.Operation;
 import dev.barge.testkit.s3.Quirk;
+import dev.barge.testkit.site.FakeSite;
+import dev.barge.testkit.site.GcsSites;
+import dev.barge.testkit.store.Site;
 import java.io.IOException;
 import java.util.Base64;
 import java.util.List;

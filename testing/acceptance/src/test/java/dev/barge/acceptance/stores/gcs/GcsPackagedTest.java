@@ -3,9 +3,9 @@ package dev.barge.acceptance.stores.gcs;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.barge.acceptance.support.Barge;
-import dev.barge.acceptance.support.GcsSites;
-import dev.barge.acceptance.support.Site;
 import dev.barge.testkit.TlsFront;
+import dev.barge.testkit.site.GcsSites;
+import dev.barge.testkit.store.Site;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;

@@ -3,12 +3,12 @@ package dev.barge.acceptance.stores.hadoop;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.barge.acceptance.stores.CommandContract;
-import dev.barge.acceptance.support.HdfsSite;
 import dev.barge.acceptance.support.Run;
-import dev.barge.acceptance.support.Servers;
-import dev.barge.acceptance.support.Site;
 import dev.barge.acceptance.support.SnapshotDirectory;
 import dev.barge.testkit.Hadoop2Cluster;
+import dev.barge.testkit.site.HdfsSite;
+import dev.barge.testkit.site.Servers;
+import dev.barge.testkit.store.Site;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.UUID;

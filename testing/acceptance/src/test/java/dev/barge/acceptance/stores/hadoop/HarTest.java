@@ -4,13 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.entry;
 
-import dev.barge.acceptance.support.AliasSite;
-import dev.barge.acceptance.support.HdfsSite;
-import dev.barge.acceptance.support.LocalSite;
 import dev.barge.acceptance.support.Run;
-import dev.barge.acceptance.support.Servers;
-import dev.barge.acceptance.support.Site;
 import dev.barge.acceptance.support.SiteFixture;
+import dev.barge.testkit.site.AliasSite;
+import dev.barge.testkit.site.HdfsSite;
+import dev.barge.testkit.site.Servers;
+import dev.barge.testkit.store.LocalSite;
+import dev.barge.testkit.store.Site;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Arrays;

@@ -1,16 +1,16 @@
 package dev.barge.acceptance.stores.hadoop;
 
-import static dev.barge.acceptance.support.EncryptionZones.ALICES;
-import static dev.barge.acceptance.support.EncryptionZones.COMMON;
+import static dev.barge.testkit.site.EncryptionZones.ALICES;
+import static dev.barge.testkit.site.EncryptionZones.COMMON;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.barge.acceptance.support.EncryptionZones;
-import dev.barge.acceptance.support.HdfsSite;
 import dev.barge.acceptance.support.Run;
-import dev.barge.acceptance.support.Site;
 import dev.barge.acceptance.support.SiteFixture;
 import dev.barge.testkit.FaultProxy;
 import dev.barge.testkit.KeyServer;
+import dev.barge.testkit.site.EncryptionZones;
+import dev.barge.testkit.site.HdfsSite;
+import dev.barge.testkit.store.Site;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;

@@ -1,17 +1,17 @@
 package dev.barge.acceptance.stores.hadoop;
 
-import static dev.barge.acceptance.support.AliasSite.OVERLOAD_SCHEME;
-import static dev.barge.acceptance.support.AliasSite.VIEW_DFS;
+import static dev.barge.testkit.site.AliasSite.OVERLOAD_SCHEME;
+import static dev.barge.testkit.site.AliasSite.VIEW_DFS;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.barge.acceptance.support.AliasSite;
 import dev.barge.acceptance.support.HadoopConfDir;
-import dev.barge.acceptance.support.HdfsSite;
 import dev.barge.acceptance.support.Run;
-import dev.barge.acceptance.support.Servers;
-import dev.barge.acceptance.support.Site;
 import dev.barge.acceptance.support.SiteFixture;
 import dev.barge.acceptance.support.SnapshotDirectory;
+import dev.barge.testkit.site.AliasSite;
+import dev.barge.testkit.site.HdfsSite;
+import dev.barge.testkit.site.Servers;
+import dev.barge.testkit.store.Site;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -2,14 +2,14 @@ package dev.barge.acceptance.stores.hadoop;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.barge.acceptance.support.AliasSite;
-import dev.barge.acceptance.support.HdfsSite;
-import dev.barge.acceptance.support.ObserverCluster;
 import dev.barge.acceptance.support.Run;
-import dev.barge.acceptance.support.Servers;
-import dev.barge.acceptance.support.Site;
 import dev.barge.acceptance.support.SiteFixture;
 import dev.barge.testkit.HdfsRouter;
+import dev.barge.testkit.site.AliasSite;
+import dev.barge.testkit.site.HdfsSite;
+import dev.barge.testkit.site.ObserverCluster;
+import dev.barge.testkit.site.Servers;
+import dev.barge.testkit.store.Site;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;

@@ -5,15 +5,15 @@ import static org.assertj.core.api.Assertions.entry;
 
 import dev.barge.acceptance.support.HadoopConfDir;
 import dev.barge.acceptance.support.Run;
-import dev.barge.acceptance.support.Site;
 import dev.barge.acceptance.support.SiteFixture;
-import dev.barge.acceptance.support.ThirdPartyFileSystem;
 import dev.barge.core.Execution;
 import dev.barge.core.Job;
 import dev.barge.core.Listener;
 import dev.barge.store.Location;
 import dev.barge.store.Secrets;
 import dev.barge.store.Settings;
+import dev.barge.testkit.site.ThirdPartyFileSystem;
+import dev.barge.testkit.store.Site;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;

@@ -1,16 +1,12 @@
 package dev.barge.acceptance.stores.hadoop;
 
-import static dev.barge.acceptance.support.Federation.PAGE;
 import static dev.barge.testkit.HdfsRouter.Release.V3_3;
 import static dev.barge.testkit.HdfsRouter.Release.V3_4;
+import static dev.barge.testkit.site.Federation.PAGE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.barge.acceptance.support.AliasSite;
-import dev.barge.acceptance.support.Federation;
-import dev.barge.acceptance.support.HdfsSite;
 import dev.barge.acceptance.support.Run;
-import dev.barge.acceptance.support.Site;
 import dev.barge.acceptance.support.SiteFixture;
 import dev.barge.store.Attributes;
 import dev.barge.store.Location;
@@ -24,6 +20,10 @@ import dev.barge.store.Settings;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
 import dev.barge.testkit.HdfsRouter.Release;
+import dev.barge.testkit.site.AliasSite;
+import dev.barge.testkit.site.Federation;
+import dev.barge.testkit.site.HdfsSite;
+import dev.barge.testkit.store.Site;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;

@@ -1,9 +1,9 @@
 package dev.barge.acceptance.stores.hadoop;
 
 import dev.barge.acceptance.stores.CommandContract;
-import dev.barge.acceptance.support.Federation;
-import dev.barge.acceptance.support.Site;
 import dev.barge.testkit.HdfsRouter.Release;
+import dev.barge.testkit.site.Federation;
+import dev.barge.testkit.store.Site;
 import java.io.IOException;
 
 class RouterWebHdfsCommandsTest extends CommandContract {

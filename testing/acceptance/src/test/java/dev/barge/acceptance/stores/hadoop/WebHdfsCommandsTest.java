@@ -1,8 +1,8 @@
 package dev.barge.acceptance.stores.hadoop;
 
 import dev.barge.acceptance.stores.CommandContract;
-import dev.barge.acceptance.support.AliasSite;
-import dev.barge.acceptance.support.Site;
+import dev.barge.testkit.site.AliasSite;
+import dev.barge.testkit.store.Site;
 import java.io.IOException;
 
 class WebHdfsCommandsTest extends CommandContract {

@@ -1,8 +1,8 @@
 package dev.barge.acceptance.stores.hadoop;
 
 import dev.barge.acceptance.stores.CommandContract;
-import dev.barge.acceptance.support.EncryptionZones;
-import dev.barge.acceptance.support.Site;
+import dev.barge.testkit.site.EncryptionZones;
+import dev.barge.testkit.store.Site;
 import java.io.IOException;
 
 class ZoneCommandsTest extends CommandContract {

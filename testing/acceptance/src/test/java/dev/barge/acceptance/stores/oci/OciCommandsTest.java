@@ -1,9 +1,9 @@
 package dev.barge.acceptance.stores.oci;
 
 import dev.barge.acceptance.stores.CloudContract;
-import dev.barge.acceptance.support.OciSites;
-import dev.barge.acceptance.support.Site;
 import dev.barge.testkit.s3.FakeS3;
+import dev.barge.testkit.site.OciSites;
+import dev.barge.testkit.store.Site;
 import java.io.IOException;
 import java.util.List;
 

@@ -1,12 +1,12 @@
 package dev.barge.acceptance.stores.oci;
 
 import dev.barge.acceptance.support.Barge;
-import dev.barge.acceptance.support.FakeSite;
-import dev.barge.acceptance.support.OciSites;
 import dev.barge.acceptance.support.SiteFixture;
 import dev.barge.testkit.s3.FakeS3;
 import dev.barge.testkit.s3.OciDialect;
 import dev.barge.testkit.s3.OciInstanceMock;
+import dev.barge.testkit.site.FakeSite;
+import dev.barge.testkit.site.OciSites;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;

@@ -7,7 +7,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.barge.acceptance.stores.CommandContract;
 import dev.barge.acceptance.support.Run;
-import dev.barge.acceptance.support.Site;
 import dev.barge.store.Location;
 import dev.barge.store.Providers;
 import dev.barge.store.Secrets;
@@ -16,6 +15,7 @@ import dev.barge.store.Store;
 import dev.barge.testkit.HttpProxy;
 import dev.barge.testkit.s3.Fault;
 import dev.barge.testkit.s3.S3Request;
+import dev.barge.testkit.store.Site;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Duration;

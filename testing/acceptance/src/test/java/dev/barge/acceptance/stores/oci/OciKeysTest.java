@@ -5,9 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 
 import dev.barge.acceptance.support.HadoopConfDir;
-import dev.barge.acceptance.support.OciSites;
 import dev.barge.acceptance.support.Run;
-import dev.barge.acceptance.support.Site;
 import dev.barge.store.Location;
 import dev.barge.store.Providers;
 import dev.barge.store.RequestGate;
@@ -20,6 +18,8 @@ import dev.barge.testkit.s3.Fault;
 import dev.barge.testkit.s3.FaultRule;
 import dev.barge.testkit.s3.OciDialect;
 import dev.barge.testkit.s3.OciUser;
+import dev.barge.testkit.site.OciSites;
+import dev.barge.testkit.store.Site;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;

@@ -11,15 +11,15 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.barge.acceptance.support.FakeSite;
-import dev.barge.acceptance.support.OciSites;
 import dev.barge.acceptance.support.Run;
-import dev.barge.acceptance.support.Site;
 import dev.barge.testkit.s3.Action;
 import dev.barge.testkit.s3.Fault;
 import dev.barge.testkit.s3.FaultRule;
 import dev.barge.testkit.s3.Quirk;
 import dev.barge.testkit.s3.S3Request;
+import dev.barge.testkit.site.FakeSite;
+import dev.barge.testkit.site.OciSites;
+import dev.barge.testkit.store.Site;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

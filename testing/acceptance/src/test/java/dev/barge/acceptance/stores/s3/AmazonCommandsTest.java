@@ -5,12 +5,12 @@ import static dev.barge.testkit.s3.Operation.PUT_OBJECT;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.barge.acceptance.stores.CloudContract;
-import dev.barge.acceptance.support.FakeSite;
 import dev.barge.acceptance.support.Run;
-import dev.barge.acceptance.support.Site;
 import dev.barge.testkit.s3.FakeS3;
 import dev.barge.testkit.s3.Fault;
 import dev.barge.testkit.s3.Quirk;
+import dev.barge.testkit.site.FakeSite;
+import dev.barge.testkit.store.Site;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;

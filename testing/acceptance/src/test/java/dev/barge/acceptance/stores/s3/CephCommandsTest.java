@@ -2,9 +2,9 @@ package dev.barge.acceptance.stores.s3;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.barge.acceptance.support.Servers;
-import dev.barge.acceptance.support.Site;
 import dev.barge.testkit.S3Server;
+import dev.barge.testkit.site.Servers;
+import dev.barge.testkit.store.Site;
 import java.io.IOException;
 import org.junit.jupiter.api.Test;
 

@@ -14,9 +14,7 @@ import static dev.barge.testkit.s3.Operation.UPLOAD_PART_COPY;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.barge.acceptance.stores.CloudContract;
-import dev.barge.acceptance.support.FakeSite;
 import dev.barge.acceptance.support.Run;
-import dev.barge.acceptance.support.Site;
 import dev.barge.testkit.OssCosMetadataMock;
 import dev.barge.testkit.s3.AccessKey;
 import dev.barge.testkit.s3.Action;
@@ -26,6 +24,8 @@ import dev.barge.testkit.s3.FaultRule;
 import dev.barge.testkit.s3.Operation;
 import dev.barge.testkit.s3.OssCosDialect;
 import dev.barge.testkit.s3.Quirk;
+import dev.barge.testkit.site.FakeSite;
+import dev.barge.testkit.store.Site;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;

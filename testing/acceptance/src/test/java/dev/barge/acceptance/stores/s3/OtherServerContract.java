@@ -3,11 +3,11 @@ package dev.barge.acceptance.stores.s3;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.barge.acceptance.stores.CommandContract;
-import dev.barge.acceptance.support.LocalSite;
 import dev.barge.acceptance.support.Run;
-import dev.barge.acceptance.support.ServerSite;
-import dev.barge.acceptance.support.Site;
 import dev.barge.testkit.S3Server;
+import dev.barge.testkit.site.ServerSite;
+import dev.barge.testkit.store.LocalSite;
+import dev.barge.testkit.store.Site;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.attribute.PosixFilePermissions;

@@ -2,12 +2,12 @@ package dev.barge.acceptance.stores.s3;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.barge.acceptance.support.BucketSite;
 import dev.barge.acceptance.support.Run;
-import dev.barge.acceptance.support.Servers;
-import dev.barge.acceptance.support.Site;
 import dev.barge.testkit.NginxServer;
 import dev.barge.testkit.S3Server;
+import dev.barge.testkit.site.BucketSite;
+import dev.barge.testkit.site.Servers;
+import dev.barge.testkit.store.Site;
 import java.io.IOException;
 import java.util.Map;
 import org.junit.jupiter.api.Test;

@@ -3,10 +3,10 @@ package dev.barge.acceptance.stores.s3;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.barge.acceptance.support.Run;
-import dev.barge.acceptance.support.ServerSite;
-import dev.barge.acceptance.support.Servers;
-import dev.barge.acceptance.support.Site;
 import dev.barge.acceptance.support.SiteFixture;
+import dev.barge.testkit.site.ServerSite;
+import dev.barge.testkit.site.Servers;
+import dev.barge.testkit.store.Site;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;

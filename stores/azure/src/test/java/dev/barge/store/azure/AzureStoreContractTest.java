@@ -1,0 +1,19 @@
+package dev.barge.store.azure;
+
+import dev.barge.testkit.site.AzureSite;
+import dev.barge.testkit.store.Site;
+import dev.barge.testkit.store.StoreContract;
+import java.util.List;
+
+/** On Azurite, with nothing in between. */
+class AzureStoreContractTest extends StoreContract {
+  @Override
+  protected Site newSite() {
+    return AzureSite.create();
+  }
+
+  @Override
+  protected List<String> refusedNames() {
+    return List.of("a\\b");
+  }
+}

@@ -1,0 +1,19 @@
+package dev.barge.store.hadoop;
+
+import dev.barge.testkit.HdfsRouter.Release;
+import dev.barge.testkit.site.Federation;
+import dev.barge.testkit.store.Site;
+import dev.barge.testkit.store.StoreContract;
+import java.io.IOException;
+
+class RouterStoreContractTest extends StoreContract {
+  @Override
+  protected Site newSite() throws IOException {
+    return Federation.site(Release.V3_4, "random");
+  }
+
+  @Override
+  protected boolean tellsPartsByIndex() {
+    return false;
+  }
+}

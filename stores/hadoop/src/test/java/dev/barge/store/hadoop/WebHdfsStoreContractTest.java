@@ -1,0 +1,19 @@
+package dev.barge.store.hadoop;
+
+import dev.barge.testkit.site.AliasSite;
+import dev.barge.testkit.site.HdfsSite;
+import dev.barge.testkit.store.Site;
+import dev.barge.testkit.store.StoreContract;
+import java.io.IOException;
+
+class WebHdfsStoreContractTest extends StoreContract {
+  @Override
+  protected Site newSite() throws IOException {
+    return AliasSite.web(HdfsSite.create());
+  }
+
+  @Override
+  protected boolean storesChecksums() {
+    return false;
+  }
+}

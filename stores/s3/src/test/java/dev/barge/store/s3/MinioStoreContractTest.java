@@ -1,0 +1,23 @@
+package dev.barge.store.s3;
+
+import dev.barge.testkit.site.ServerSite;
+import dev.barge.testkit.site.Servers;
+import dev.barge.testkit.store.Site;
+import dev.barge.testkit.store.StoreContract;
+import java.io.IOException;
+import java.util.UUID;
+
+class MinioStoreContractTest extends StoreContract {
+  @Override
+  protected Site newSite() throws IOException {
+    return new ServerSite(Servers.minio(), "site-" + UUID.randomUUID());
+  }
+
+  /**
+   * MinIO takes the condition to hold, and is not asked twice for a write that replaces nothing.
+   */
+  @Override
+  protected boolean refusesToReplaceADeletedFile() {
+    return false;
+  }
+}
