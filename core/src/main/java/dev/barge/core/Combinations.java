@@ -29,10 +29,10 @@ final class Combinations {
     }
     if (job.writing().append()) {
       refuseIf(
-          !job.shape().isPlain(),
+          !job.transforms().isPlain(),
           "--append",
           "cannot go with "
-              + job.shape().option()
+              + job.transforms().option()
               + ", since a copy is then no start of its source.");
       refuseIf(job.kind() == Job.Kind.VERIFY, "--append", "is not for verify.");
       refuseIf(
@@ -48,8 +48,8 @@ final class Combinations {
     refuseIf(job.into(), "--into", reason);
     refuseIf(job.contents(), "--contents", reason);
     refuseIf(!job.filter().rules().isEmpty(), "a filter", reason);
-    if (!job.shape().isPlain()) {
-      throw StoreException.invalid(job.shape().option(), reason);
+    if (!job.transforms().isPlain()) {
+      throw StoreException.invalid(job.transforms().option(), reason);
     }
     refuseIf(!job.preserve().isEmpty(), "--preserve", reason);
     refuseIf(job.dryRun(), "--dry-run", reason);
@@ -94,10 +94,10 @@ final class Combinations {
         "--only-failed",
         "is not for --atomic, which must see the whole tree. Leave it out: finished files are kept.");
     refuseIf(
-        !job.shape().isPlain(),
+        !job.transforms().isPlain(),
         "--atomic",
         "cannot go with "
-            + job.shape().option()
+            + job.transforms().option()
             + ". Run that to another directory, and rename it once the run has ended well.");
     String noFiles =
         "is about files that the target has, and --atomic makes a new target. Leave one out.";

@@ -1,14 +1,18 @@
 package dev.barge.core;
 
+import dev.barge.core.pass.CopyPass;
+import dev.barge.core.pass.PassContext;
+import dev.barge.core.pass.PipePass;
+import dev.barge.core.pass.VerifyPass;
 import dev.barge.core.report.Summary;
 import dev.barge.store.StoreException;
 
 /** One run of a {@link Job}. */
 public final class Execution implements AutoCloseable {
-  private final JobContext context;
+  private final PassContext context;
 
   public Execution(Job job, Listener listener) {
-    this.context = new JobContext(job, listener);
+    this.context = new PassContext(job, listener);
   }
 
   /**
@@ -18,12 +22,12 @@ public final class Execution implements AutoCloseable {
    */
   public Result run() throws StoreException {
     if (context.job.kind() == Job.Kind.VERIFY) {
-      return new VerifyRun(context).run();
+      return new VerifyPass(context).run();
     }
     if (context.job.pipe() instanceof Job.Pipe.Out pipe) {
-      return PipeRun.run(context, pipe.stream());
+      return PipePass.run(context, pipe.stream());
     }
-    return CopyRun.run(context);
+    return CopyPass.run(context);
   }
 
   /** The counts so far. Any thread may ask. */
@@ -35,7 +39,7 @@ public final class Execution implements AutoCloseable {
    * Makes {@link #run} return soon. The same job then goes on from there. Any thread may call this.
    */
   public void cancel() {
-    context.workplace.retrier().cancel();
+    context.tasks.retrier().cancel();
   }
 
   @Override

@@ -1,14 +1,14 @@
 package dev.barge.core;
 
 import dev.barge.core.cluster.ClusterOptions;
-import dev.barge.core.merge.Shape;
-import dev.barge.core.proof.Verifier;
+import dev.barge.core.job.TransformOptions;
 import dev.barge.core.run.Bandwidth;
-import dev.barge.core.run.Tuning;
+import dev.barge.core.runtime.Tuning;
 import dev.barge.core.select.Filter;
 import dev.barge.core.snapshot.SnapshotOptions;
 import dev.barge.core.transfer.ContentType;
 import dev.barge.core.transfer.Existing;
+import dev.barge.core.verify.Verifier;
 import dev.barge.store.Attribute;
 import dev.barge.store.Location;
 import dev.barge.store.Settings;
@@ -32,7 +32,7 @@ public record Job(
     boolean into,
     boolean contents,
     Filter filter,
-    Shape shape,
+    TransformOptions transforms,
     Existing existing,
     Set<Attribute> preserve,
     boolean dryRun,

@@ -4,15 +4,15 @@ import dev.barge.core.cluster.ClusterOptions;
 import dev.barge.core.escape.EscapedStore;
 import dev.barge.core.format.Codec;
 import dev.barge.core.format.Formats;
+import dev.barge.core.job.TransformOptions;
 import dev.barge.core.merge.Merging;
-import dev.barge.core.merge.Shape;
-import dev.barge.core.proof.Verifier;
 import dev.barge.core.run.Bandwidth;
-import dev.barge.core.run.Tuning;
+import dev.barge.core.runtime.Tuning;
 import dev.barge.core.select.Filter;
 import dev.barge.core.snapshot.SnapshotOptions;
 import dev.barge.core.transfer.ContentType;
 import dev.barge.core.transfer.Existing;
+import dev.barge.core.verify.Verifier;
 import dev.barge.store.Attribute;
 import dev.barge.store.Location;
 import dev.barge.store.Secrets;
@@ -345,7 +345,7 @@ public final class JobBuilder {
             into,
             contents,
             filter,
-            new Shape(merging, codec),
+            new TransformOptions(merging, codec),
             existing,
             preserve,
             dryRun,
@@ -402,7 +402,7 @@ public final class JobBuilder {
           "--preserve", "is not for verify, which compares contents. Use a dry run of a copy.");
     }
     if (merging != null || codec != null) {
-      requireReshapable(new Shape(merging, codec).option());
+      requireReshapable(new TransformOptions(merging, codec).option());
     }
     if (onlyFailed && manifest != null) {
       throw StoreException.invalid(

@@ -1,6 +1,6 @@
 package dev.barge.cli;
 
-import dev.barge.core.run.Tuning;
+import dev.barge.core.runtime.Tuning;
 import dev.barge.store.Location;
 import dev.barge.store.Secrets;
 import dev.barge.store.Settings;

@@ -1,6 +1,6 @@
 package dev.barge.cli;
 
-import dev.barge.core.Doctor;
+import dev.barge.core.browse.Doctor;
 import dev.barge.store.Location;
 import dev.barge.store.StoreException;
 import java.util.List;

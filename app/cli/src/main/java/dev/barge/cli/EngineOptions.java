@@ -6,7 +6,7 @@ import static dev.barge.cli.CommonOptions.valued;
 
 import dev.barge.core.cluster.ClusterOptions;
 import dev.barge.core.run.Bandwidth;
-import dev.barge.core.select.Sizes;
+import dev.barge.core.text.Sizes;
 import dev.barge.store.StoreException;
 import java.util.List;
 import java.util.Locale;

@@ -10,7 +10,7 @@ import dev.barge.core.run.Bandwidth;
 import dev.barge.core.select.Filter;
 import dev.barge.core.select.IdleExcludes;
 import dev.barge.core.select.ListFile;
-import dev.barge.core.select.Sizes;
+import dev.barge.core.text.Sizes;
 import dev.barge.core.transfer.ContentType;
 import dev.barge.core.transfer.Existing;
 import dev.barge.store.Attribute;

@@ -64,8 +64,8 @@ final class JobOutput implements Listener, AutoCloseable {
 
   /** What makes the target's names other than the source's. */
   private String reshaping() {
-    Codec codec = job.shape().codec();
-    return (job.shape().merging() == null ? "" : ", with files merged")
+    Codec codec = job.transforms().codec();
+    return (job.transforms().merging() == null ? "" : ", with files merged")
         + (codec == null
             ? ""
             : codec == Codec.NONE
@@ -166,7 +166,7 @@ final class JobOutput implements Listener, AutoCloseable {
               + jobId
               + (anyConflict || job.pipe() != null
                   ? ""
-                  : job.snapshot() != null || job.writing().atomic() || !job.shape().isPlain()
+                  : job.snapshot() != null || job.writing().atomic() || !job.transforms().isPlain()
                       ? ". The same command tries that again."
                       : ". To try only that again, add --only-failed."));
     }

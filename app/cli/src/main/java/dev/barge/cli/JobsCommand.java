@@ -5,7 +5,7 @@ import dev.barge.cli.records.JobRecord;
 import dev.barge.cli.records.JobState;
 import dev.barge.cli.records.PartLog;
 import dev.barge.cli.records.Row;
-import dev.barge.core.Abandonment;
+import dev.barge.core.pass.AbandonedJob;
 import dev.barge.core.state.StateDirectory;
 import dev.barge.store.Settings;
 import dev.barge.store.StoreException;
@@ -146,7 +146,7 @@ final class JobsCommand {
     }
     String ledger = job.heading().ledger();
     long removed =
-        ledger == null ? 0 : Abandonment.abandon(state, ledger, settings, options.tuning());
+        ledger == null ? 0 : AbandonedJob.abandon(state, ledger, settings, options.tuning());
     JobRecord abandoned = history.markAbandoned(job);
     output.abandoned(abandoned, removed);
     return abandoned;

@@ -1,6 +1,6 @@
 package dev.barge.cli;
 
-import dev.barge.core.Listings;
+import dev.barge.core.browse.Listings;
 import dev.barge.store.Entry;
 import dev.barge.store.Location;
 import dev.barge.store.StoreException;

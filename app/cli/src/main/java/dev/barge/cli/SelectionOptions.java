@@ -5,11 +5,11 @@ import static dev.barge.cli.CommonOptions.repeated;
 import static dev.barge.cli.CommonOptions.valued;
 
 import dev.barge.cli.records.S3DistCpManifest;
-import dev.barge.core.Browser;
+import dev.barge.core.browse.Browser;
 import dev.barge.core.select.Filter;
 import dev.barge.core.select.FilterBuilder;
 import dev.barge.core.select.ListFile;
-import dev.barge.core.select.Sizes;
+import dev.barge.core.text.Sizes;
 import dev.barge.store.StoreException;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,8 +1,8 @@
 package dev.barge.cli;
 
-import dev.barge.core.cluster.Worker;
-import dev.barge.core.run.Task;
-import dev.barge.core.run.Threads;
+import dev.barge.core.remote.Worker;
+import dev.barge.core.runtime.Task;
+import dev.barge.core.runtime.Threads;
 import dev.barge.store.StoreException;
 import java.io.BufferedReader;
 import java.io.IOException;

@@ -1,4 +1,4 @@
-/** Has workers on other machines run a job's tasks. The job itself stays on the client. */
+/** The options of a cluster, and the interface of its engines. */
 @NullMarked
 package dev.barge.core.cluster;
 

@@ -1,13 +1,13 @@
 package dev.barge.core.delete;
 
+import dev.barge.core.backup.Backups;
 import dev.barge.core.list.Item;
 import dev.barge.core.lock.Locks;
 import dev.barge.core.report.Action;
 import dev.barge.core.report.Outcome;
-import dev.barge.core.report.Progress;
-import dev.barge.core.run.Threads;
-import dev.barge.core.run.Workplace;
-import dev.barge.core.transfer.Backups;
+import dev.barge.core.runtime.Progress;
+import dev.barge.core.runtime.TaskGroup;
+import dev.barge.core.runtime.Threads;
 import dev.barge.store.BulkDelete;
 import dev.barge.store.ConditionalDelete;
 import dev.barge.store.DiskAccess;
@@ -37,12 +37,12 @@ public final class Deleter {
   public static final int BATCH_FILES = 1000;
   private static final int BATCH_TRIES = 5;
 
-  private final Workplace workplace;
+  private final TaskGroup tasks;
   private final Progress progress;
   private final Locks locks;
   private final Consumer<Outcome> outcomes;
   private final Options options;
-  private final Forecast forecast;
+  private final DryRunRemovals dryRunRemovals;
 
   /**
    * Sources that are known to be still there, each as it was last seen, until they are asked for.
@@ -66,31 +66,31 @@ public final class Deleter {
       Consumer<String> beforeChangeIn) {}
 
   public Deleter(
-      Workplace workplace,
+      TaskGroup tasks,
       Progress progress,
       Locks locks,
       Consumer<Outcome> outcomes,
       Options options) {
-    this(workplace, progress, locks, outcomes, options, new Forecast(workplace));
+    this(tasks, progress, locks, outcomes, options, new DryRunRemovals(tasks));
   }
 
   private Deleter(
-      Workplace workplace,
+      TaskGroup tasks,
       Progress progress,
       Locks locks,
       Consumer<Outcome> outcomes,
       Options options,
-      Forecast forecast) {
+      DryRunRemovals dryRunRemovals) {
     this.locks = locks;
-    this.workplace = workplace;
+    this.tasks = tasks;
     this.progress = progress;
     this.outcomes = outcomes;
     this.options = options;
-    this.forecast = forecast;
+    this.dryRunRemovals = dryRunRemovals;
   }
 
-  Workplace workplace() {
-    return workplace;
+  TaskGroup tasks() {
+    return tasks;
   }
 
   Progress progress() {
@@ -101,8 +101,8 @@ public final class Deleter {
     return locks;
   }
 
-  Forecast forecast() {
-    return forecast;
+  DryRunRemovals dryRunRemovals() {
+    return dryRunRemovals;
   }
 
   boolean dryRun() {
@@ -119,7 +119,7 @@ public final class Deleter {
 
   /** The same, for files that stand for others, so that the caller reports the outcomes. */
   public void delete(List<Item> files, Consumer<Outcome> results) throws StoreException {
-    new Deleter(workplace, progress, locks, results, options, forecast).delete(files);
+    new Deleter(tasks, progress, locks, results, options, dryRunRemovals).delete(files);
   }
 
   /** The same, for a caller that has already looked for other jobs. */
@@ -181,10 +181,10 @@ public final class Deleter {
   }
 
   private void forEachUnchanged(Store store, List<Item> files, Task task) throws StoreException {
-    Recheck recheck = new Recheck(workplace, store, paths(files));
+    Recheck recheck = new Recheck(tasks, store, paths(files));
     long sinceNanos = System.nanoTime();
     // Removing one hard link changes the version of the others, so all are looked at first.
-    workplace.forEach(
+    tasks.forEach(
         files.stream().collect(Collectors.groupingBy(Deleter::identity)).values(),
         links -> {
           List<Item> unchanged = new ArrayList<>();
@@ -240,7 +240,7 @@ public final class Deleter {
     try {
       return files.isEmpty()
           ? Set.of()
-          : workplace
+          : tasks
               .retrier()
               .<Optional<Set<String>>>call(
                   files.get(0).uri(),
@@ -271,7 +271,7 @@ public final class Deleter {
   private void deleteOne(Item file, Locks.Clearance clearance, boolean justSeen)
       throws StoreException {
     AtomicBoolean fresh = new AtomicBoolean(justSeen);
-    workplace
+    tasks
         .retrier()
         .run(
             file.uri(),
@@ -307,7 +307,7 @@ public final class Deleter {
   }
 
   void forEach(List<Item> items, Task task) throws StoreException {
-    workplace.forEach(items, item -> attempt(task, item));
+    tasks.forEach(items, item -> attempt(task, item));
     failIfCancelled();
   }
 
@@ -321,14 +321,14 @@ public final class Deleter {
   }
 
   private void failIfCancelled() throws StoreException {
-    if (workplace.retrier().isCancelled()) {
+    if (tasks.retrier().isCancelled()) {
       throw Threads.cancelled();
     }
   }
 
   void report(Action action, Item item) {
     if (options.dryRun()) {
-      forecast.removed(item);
+      dryRunRemovals.removed(item);
     }
     outcomes.accept(
         Outcome.of(

@@ -17,10 +17,10 @@ public interface Deletions extends Watcher, AutoCloseable {
   default void include(MergedInputs inputs) {}
 
   /** Every step of the pass has ended. Deletes what is left to delete, or says why not. */
-  default void finish(Troubles troubles, Planner.Sink sink) throws StoreException {}
+  default void finish(FailedDirectories failed, Planner.Sink sink) throws StoreException {}
 
   /** Removes what a move has emptied, once nothing more is to be read from it. */
-  default void removeSourceDirectories(Troubles troubles) throws StoreException {}
+  default void removeSourceDirectories(FailedDirectories failed) throws StoreException {}
 
   @Override
   default void close() {}

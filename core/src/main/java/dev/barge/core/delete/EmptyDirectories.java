@@ -1,6 +1,7 @@
 package dev.barge.core.delete;
 
 import dev.barge.core.list.Item;
+import dev.barge.core.list.SortedItems;
 import dev.barge.core.report.Action;
 import dev.barge.store.ConditionalDelete;
 import dev.barge.store.Entry;
@@ -16,7 +17,7 @@ final class EmptyDirectories implements AutoCloseable {
   private static final int DEEPEST = 99_999;
 
   private final Deleter deleter;
-  private final ItemSpool directories = new ItemSpool();
+  private final SortedItems directories = new SortedItems();
 
   /** Says whether a directory may go. */
   interface Permit {
@@ -44,7 +45,7 @@ final class EmptyDirectories implements AutoCloseable {
   void remove(Permit permit) throws StoreException {
     List<Item> level = new ArrayList<>();
     String depth = "";
-    for (ItemSpool.Keyed next = directories.next(); next != null; next = directories.next()) {
+    for (SortedItems.Keyed next = directories.next(); next != null; next = directories.next()) {
       if (!next.key().equals(depth) || level.size() == Deleter.BATCH_FILES) {
         remove(level, permit);
         depth = next.key();
@@ -67,10 +68,10 @@ final class EmptyDirectories implements AutoCloseable {
 
   private boolean tryToRemove(Item directory) throws StoreException {
     if (deleter.dryRun()) {
-      return !directory.entry().isDirectory() || deleter.forecast().leavesEmpty(directory);
+      return !directory.entry().isDirectory() || deleter.dryRunRemovals().leavesEmpty(directory);
     }
     return deleter
-        .workplace()
+        .tasks()
         .retrier()
         .call(directory.uri(), attempt -> remove(directory.store(), directory.entry()));
   }

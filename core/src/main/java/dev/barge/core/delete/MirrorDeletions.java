@@ -1,14 +1,15 @@
 package dev.barge.core.delete;
 
+import dev.barge.core.backup.Backups;
+import dev.barge.core.execute.Directory;
 import dev.barge.core.list.Item;
+import dev.barge.core.list.SortedItems;
 import dev.barge.core.list.Tree;
 import dev.barge.core.lock.Locks;
-import dev.barge.core.plan.Directory;
+import dev.barge.core.placement.Placement;
 import dev.barge.core.plan.Obstacle;
-import dev.barge.core.plan.Placement;
 import dev.barge.core.plan.Planner;
-import dev.barge.core.run.Workplace;
-import dev.barge.core.transfer.Backups;
+import dev.barge.core.runtime.TaskGroup;
 import dev.barge.store.DiskAccess;
 import dev.barge.store.Entry;
 import dev.barge.store.Names;
@@ -40,7 +41,7 @@ public final class MirrorDeletions implements Deletions {
   /** Null for a hidden tree, in which all is the job's own. */
   private final @Nullable MirrorGuard guard;
 
-  private final @Nullable SecondLook secondLook;
+  private final @Nullable RenameCheck renameCheck;
   private final LateSources lateSources;
   private final Consumer<String> heldBack;
   private final Consumer<String> notices;
@@ -48,10 +49,10 @@ public final class MirrorDeletions implements Deletions {
   /** Directories of backups that no job with this state directory has made. */
   private final List<String> backups = new ArrayList<>();
 
-  private final ItemSpool files = new ItemSpool();
+  private final SortedItems files = new SortedItems();
 
   /** The files, less those that are spared. */
-  private final ItemSpool stale = new ItemSpool();
+  private final SortedItems stale = new SortedItems();
 
   private final EmptyDirectories directories;
   private final List<Obstacle> obstacles = new ArrayList<>();
@@ -72,7 +73,7 @@ public final class MirrorDeletions implements Deletions {
       Placement placement,
       Deleter deleter,
       @Nullable MirrorGuard guard,
-      @Nullable SecondLook secondLook,
+      @Nullable RenameCheck renameCheck,
       LateSources lateSources,
       Consumer<String> heldBack,
       Consumer<String> notices) {
@@ -81,7 +82,7 @@ public final class MirrorDeletions implements Deletions {
     this.sources = placement.sources().stream().filter(tree -> tree.name().isEmpty()).toList();
     this.deleter = deleter;
     this.guard = guard;
-    this.secondLook = secondLook;
+    this.renameCheck = renameCheck;
     this.lateSources = lateSources;
     this.notices = notices;
     this.directories = new EmptyDirectories(deleter);
@@ -89,8 +90,8 @@ public final class MirrorDeletions implements Deletions {
 
   @Override
   public void listed(Item item) throws StoreException {
-    if (secondLook != null) {
-      secondLook.saw(item);
+    if (renameCheck != null) {
+      renameCheck.saw(item);
     }
   }
 
@@ -165,10 +166,10 @@ public final class MirrorDeletions implements Deletions {
   }
 
   @Override
-  public void finish(Troubles troubles, Planner.Sink sink) throws StoreException {
+  public void finish(FailedDirectories failed, Planner.Sink sink) throws StoreException {
     StoreException refusal = veto != null ? veto : refusal();
     if (refusal == null) {
-      delete(troubles.soFar());
+      delete(failed.soFar());
     } else {
       merged.remove(deleter);
     }
@@ -180,7 +181,7 @@ public final class MirrorDeletions implements Deletions {
               + firstMoved
               + ". To be rid of them, move them elsewhere or delete them yourself.");
     }
-    Troubles left = troubles.soFar();
+    FailedDirectories left = failed.soFar();
     for (Directory directory : waiting) {
       String name = directory.name();
       directory.deletionsEnded(refusal == null && !left.protect(name) && !left.areInOrBelow(name));
@@ -191,15 +192,15 @@ public final class MirrorDeletions implements Deletions {
     if (refusal != null) {
       throw refusal.adding("Nothing was deleted.");
     }
-    if (secondLook != null) {
-      secondLook.end(notices);
+    if (renameCheck != null) {
+      renameCheck.end(notices);
     }
   }
 
   /** Why nothing may be deleted, or null. */
   private @Nullable StoreException refusal() throws StoreException {
     MirrorGuard.Loss loss = new MirrorGuard.Loss(merged);
-    for (ItemSpool.Keyed next = files.next(); next != null; next = files.next()) {
+    for (SortedItems.Keyed next = files.next(); next != null; next = files.next()) {
       if (!spares(next.item())) {
         stale.add(next.key(), next.item());
         if (guard != null) {
@@ -210,10 +211,10 @@ public final class MirrorDeletions implements Deletions {
     try {
       StoreException refusal = guard == null ? null : guard.judge(loss);
       if (refusal == null
-          && secondLook != null
+          && renameCheck != null
           && (!loss.isEmpty()
-              || (secondLook.showsRenames() && deleter.progress().summary().copied() > 0))) {
-        secondLook.take();
+              || (renameCheck.showsRenames() && deleter.progress().summary().copied() > 0))) {
+        renameCheck.take();
       }
       return refusal;
     } catch (StoreException e) {
@@ -234,9 +235,9 @@ public final class MirrorDeletions implements Deletions {
     return true;
   }
 
-  private void deleteBatch(List<Item> batch, Troubles troubles) throws StoreException {
+  private void deleteBatch(List<Item> batch, FailedDirectories failed) throws StoreException {
     Set<Item> cleared = ConcurrentHashMap.newKeySet();
-    SecondLook look = secondLook;
+    RenameCheck look = renameCheck;
     if (look != null && look.foundAny()) {
       deleter.forEach(
           batch,
@@ -250,7 +251,7 @@ public final class MirrorDeletions implements Deletions {
     Locks.Clearance clearance = deleter.locks().clear(Deleter.paths(batch), Map.of());
     List<Item> going = new ArrayList<>();
     for (Item file : batch) {
-      if (troubles.protect(file.name())) {
+      if (failed.protect(file.name())) {
         heldBack.accept(file.name());
         heldCount++;
       } else if (!spares(file)) {
@@ -266,23 +267,23 @@ public final class MirrorDeletions implements Deletions {
     batch.clear();
   }
 
-  private void delete(Troubles troubles) throws StoreException {
+  private void delete(FailedDirectories failed) throws StoreException {
     List<Item> batch = new ArrayList<>();
     String lastKey = "";
-    for (ItemSpool.Keyed next = stale.next(); next != null; next = stale.next()) {
+    for (SortedItems.Keyed next = stale.next(); next != null; next = stale.next()) {
       // The hard links of one file have one key, and must go in one batch.
       if (batch.size() >= Deleter.BATCH_FILES && !next.key().equals(lastKey)) {
-        deleteBatch(batch, troubles);
+        deleteBatch(batch, failed);
       }
       lastKey = next.key();
       batch.add(next.item());
     }
-    deleteBatch(batch, troubles);
+    deleteBatch(batch, failed);
     merged.remove(deleter);
 
     directories.remove(
         directory -> {
-          boolean protect = troubles.protect(directory.name());
+          boolean protect = failed.protect(directory.name());
           if (protect) {
             heldBack.accept(directory.name());
           }
@@ -316,20 +317,20 @@ public final class MirrorDeletions implements Deletions {
   private boolean has(Tree source, Item directory) throws StoreException {
     Store store = source.store();
     String path = source.root().path() + EmptyDirectories.nameOf(directory);
-    Workplace workplace = deleter.workplace();
+    TaskGroup tasks = deleter.tasks();
     if (store.traits().realDirectories()) {
-      Entry found = directory.isFolderMarker() ? workplace.statIfPossible(store, path) : null;
+      Entry found = directory.isFolderMarker() ? tasks.statIfPossible(store, path) : null;
       return found != null && found.isDirectory();
     }
-    return workplace.stat(store, path) != null
-        || workplace.statFile(store, Names.withoutSlash(path) + Entry.FOLDER_MARKER_SUFFIX) != null;
+    return tasks.stat(store, path) != null
+        || tasks.statFile(store, Names.withoutSlash(path) + Entry.FOLDER_MARKER_SUFFIX) != null;
   }
 
   private boolean isCleared(Obstacle obstacle) throws StoreException {
     if (deleter.dryRun()) {
       return clearable.contains(obstacle.path());
     }
-    Entry now = deleter.workplace().stat(placement.target(), obstacle.path());
+    Entry now = deleter.tasks().stat(placement.target(), obstacle.path());
     return now == null || now.isDirectory() != obstacle.path().endsWith("/");
   }
 
@@ -337,8 +338,8 @@ public final class MirrorDeletions implements Deletions {
   public void close() {
     files.close();
     stale.close();
-    if (secondLook != null) {
-      secondLook.close();
+    if (renameCheck != null) {
+      renameCheck.close();
     }
     directories.close();
   }

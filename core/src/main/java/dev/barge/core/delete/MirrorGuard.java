@@ -5,15 +5,15 @@ import dev.barge.core.list.Cursor;
 import dev.barge.core.list.Item;
 import dev.barge.core.list.Lister;
 import dev.barge.core.list.Lookahead;
-import dev.barge.core.list.Selection;
 import dev.barge.core.list.Tree;
-import dev.barge.core.plan.Placement;
-import dev.barge.core.plan.Scope;
+import dev.barge.core.match.Selection;
+import dev.barge.core.placement.Coverage;
+import dev.barge.core.placement.Placement;
 import dev.barge.core.plan.TargetView;
 import dev.barge.core.report.Action;
 import dev.barge.core.report.Outcome;
 import dev.barge.core.select.IdleExcludes;
-import dev.barge.core.state.Known;
+import dev.barge.core.state.IndexRow;
 import dev.barge.core.state.Ledger;
 import dev.barge.core.state.MovedFiles;
 import dev.barge.store.Entry;
@@ -38,7 +38,7 @@ public final class MirrorGuard {
 
   private final Job job;
   private final Placement placement;
-  private final Scope scope;
+  private final Coverage coverage;
   private final Lister lister;
   private final Ledger ledger;
   private final MovedFiles moved;
@@ -85,13 +85,13 @@ public final class MirrorGuard {
   public MirrorGuard(
       Job job,
       Placement placement,
-      Scope scope,
+      Coverage coverage,
       Lister lister,
       MovedFiles moved,
       boolean narrowed) {
     this.job = job;
     this.placement = placement;
-    this.scope = scope;
+    this.coverage = coverage;
     this.lister = lister;
     this.ledger = moved.ledger();
     this.moved = moved;
@@ -128,7 +128,7 @@ public final class MirrorGuard {
 
   /** A row of another version is of a copy that someone else has replaced. */
   private boolean wasCopied(Item file) {
-    Known known = ledger.files().at(file.name());
+    IndexRow known = ledger.files().at(file.name());
     return known != null && known.isOfTarget(file.entry());
   }
 
@@ -192,7 +192,7 @@ public final class MirrorGuard {
   }
 
   private boolean isAtStake(Item item) throws StoreException {
-    return isFile(item) && scope.coversInTarget(item) && !wasMoved(item);
+    return isFile(item) && coverage.coversInTarget(item) && !wasMoved(item);
   }
 
   static boolean isFile(Item item) {
@@ -239,7 +239,7 @@ public final class MirrorGuard {
     for (Tree tree : trees) {
       try (Cursor items = lister.openUnchecked(tree)) {
         for (Item item = items.next(); item != null; item = items.next()) {
-          if ((loss.isOfInputs() ? isFile(item) && scope.takesFromSource(item) : isAtStake(item))
+          if ((loss.isOfInputs() ? isFile(item) && coverage.takesFromSource(item) : isAtStake(item))
               && !Names.last(item.name()).startsWith(BARGES_OWN)) {
             files++;
             bytes += item.entry().size();
@@ -301,7 +301,8 @@ public final class MirrorGuard {
     for (Tree source : sources(Selection.ALL)) {
       if (hasAny(
           source,
-          item -> isFile(item) && !scope.ownInSource().holds(item) && !Scope.isStoresOwn(item))) {
+          item ->
+              isFile(item) && !coverage.ownInSource().holds(item) && !Coverage.isStoresOwn(item))) {
         return false;
       }
     }

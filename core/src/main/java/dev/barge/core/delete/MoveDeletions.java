@@ -1,10 +1,11 @@
 package dev.barge.core.delete;
 
 import dev.barge.core.list.Item;
+import dev.barge.core.list.SortedItems;
 import dev.barge.core.lock.Locks;
 import dev.barge.core.plan.Planner;
-import dev.barge.core.run.Threads;
-import dev.barge.core.run.Workplace;
+import dev.barge.core.runtime.TaskGroup;
+import dev.barge.core.runtime.Threads;
 import dev.barge.core.state.MovedFiles;
 import dev.barge.store.DiskAccess;
 import dev.barge.store.Entry;
@@ -38,7 +39,7 @@ public final class MoveDeletions implements Deletions {
   private final EmptyDirectories directories;
 
   /** Each source that has other hard links, and then its copy, in the order of their versions. */
-  private final ItemSpool linked = new ItemSpool();
+  private final SortedItems linked = new SortedItems();
 
   private List<Moved> waiting = new ArrayList<>();
   private long waitingSinceNanos;
@@ -99,7 +100,7 @@ public final class MoveDeletions implements Deletions {
     }
     List<Moved> batch = new ArrayList<>();
     String lastVersion = "";
-    for (ItemSpool.Keyed next = linked.next(); next != null; next = linked.next()) {
+    for (SortedItems.Keyed next = linked.next(); next != null; next = linked.next()) {
       Item source = next.item();
       if (batch.size() >= Deleter.BATCH_FILES && !source.entry().version().equals(lastVersion)) {
         delete(batch);
@@ -118,14 +119,14 @@ public final class MoveDeletions implements Deletions {
   }
 
   @Override
-  public void finish(Troubles troubles, Planner.Sink sink) throws StoreException {
+  public void finish(FailedDirectories failed, Planner.Sink sink) throws StoreException {
     delete(takeWaiting());
     deleteLinked();
   }
 
   @Override
-  public void removeSourceDirectories(Troubles troubles) throws StoreException {
-    directories.remove(directory -> !troubles.protect(directory.name()));
+  public void removeSourceDirectories(FailedDirectories failed) throws StoreException {
+    directories.remove(directory -> !failed.protect(directory.name()));
   }
 
   /** Throws only if the job is cancelled. */
@@ -178,9 +179,9 @@ public final class MoveDeletions implements Deletions {
 
   private List<Item> withSoundCopies(List<Item> sources, Map<String, Entry> copies)
       throws StoreException {
-    Workplace workplace = deleter.workplace();
+    TaskGroup tasks = deleter.tasks();
     Recheck recheck =
-        new Recheck(workplace, target, copies.values().stream().map(Entry::path).toList());
+        new Recheck(tasks, target, copies.values().stream().map(Entry::path).toList());
     // The members of a merged file have one copy, which is looked at once.
     Map<String, FutureTask<Optional<Entry>>> looks = new HashMap<>();
     for (Entry copy : copies.values()) {
@@ -204,7 +205,7 @@ public final class MoveDeletions implements Deletions {
   private @Nullable Entry durable(@Nullable Entry copy) throws StoreException {
     if (copy != null) {
       deleter
-          .workplace()
+          .tasks()
           .retrier()
           .run(target.uri(copy.path()), attempt -> DiskAccess.makeDurable(target, copy.path()));
     }

@@ -1,10 +1,10 @@
 package dev.barge.core.delete;
 
 import dev.barge.core.list.Tree;
-import dev.barge.core.plan.Placement;
-import dev.barge.core.run.Threads;
-import dev.barge.core.run.Workplace;
-import dev.barge.core.transfer.Destination;
+import dev.barge.core.placement.Placement;
+import dev.barge.core.runtime.TaskGroup;
+import dev.barge.core.runtime.Threads;
+import dev.barge.core.write.Destination;
 import dev.barge.store.Attributes;
 import dev.barge.store.Entry;
 import dev.barge.store.Mounts;
@@ -30,7 +30,7 @@ import java.util.function.Consumer;
  */
 public final class OverlapProbe {
   private final Destination target;
-  private final Workplace workplace;
+  private final TaskGroup tasks;
   private final Placement placement;
   private final Consumer<String> beforeWritingIn;
   private final Consumer<String> notices;
@@ -44,7 +44,7 @@ public final class OverlapProbe {
       Consumer<String> beforeWritingIn,
       Consumer<String> notices) {
     this.target = target;
-    this.workplace = target.workplace();
+    this.tasks = target.tasks();
     this.placement = placement;
     this.beforeWritingIn = beforeWritingIn;
     this.notices = notices;
@@ -74,11 +74,11 @@ public final class OverlapProbe {
   }
 
   private List<Store.Place> realPlaces(Store store, String path) throws StoreException {
-    return workplace.retrier().call(store.uri(path), attempt -> Mounts.realPlaces(store, path));
+    return tasks.retrier().call(store.uri(path), attempt -> Mounts.realPlaces(store, path));
   }
 
   private boolean probeTarget() throws StoreException {
-    String directory = workplace.nearestDirectory(target.store(), placement.directory());
+    String directory = tasks.nearestDirectory(target.store(), placement.directory());
     for (Spot closed : probe(directory, spots(directory))) {
       probeFromBelow(closed);
     }
@@ -100,7 +100,7 @@ public final class OverlapProbe {
           && root.startsWith(closed.directory())
           && !root.equals(closed.directory())) {
         String twin = placement.directory() + root.substring(closed.directory().length());
-        Entry found = workplace.statIfPossible(target.store(), twin);
+        Entry found = tasks.statIfPossible(target.store(), twin);
         if (found != null && found.isDirectory()) {
           probe(twin, List.of(new Spot(source.store(), root)));
         }
@@ -111,7 +111,7 @@ public final class OverlapProbe {
   /** Where no probe can be seen beside a file, a target that looks just like it may be it. */
   private void refuseTwin(Tree file) throws StoreException {
     String path = placement.directory() + file.name();
-    Entry twin = workplace.statFile(target.store(), path);
+    Entry twin = tasks.statFile(target.store(), path);
     if (twin != null
         && Recheck.isSame(file.root(), twin)
         && twin.modifiedMillis() / 1000 == file.root().modifiedMillis() / 1000) {
@@ -131,7 +131,7 @@ public final class OverlapProbe {
     String probe = Names.workFile(directory, target.owner(), 0);
     NewFile file = new NewFile(probe, 0, Attributes.of(null), target.owner(), false);
     try {
-      workplace.retrier().run(store.uri(probe), attempt -> store.write(file, Payload.EMPTY));
+      tasks.retrier().run(store.uri(probe), attempt -> store.write(file, Payload.EMPTY));
     } catch (StoreException e) {
       throw e.adding("A file must be written here to prove that the target is not the source.");
     }
@@ -150,7 +150,7 @@ public final class OverlapProbe {
       // An overlap under one name is judged by the names, and some are harmless.
       boolean judged = store.identity().equals(target.store().identity()) && path.equals(probe);
       if (!judged && store.nameProblem("", path) == null) {
-        looks.put(spot, workplace.lookUp(() -> workplace.stat(store, path) != null));
+        looks.put(spot, tasks.lookUp(() -> tasks.stat(store, path) != null));
       }
     }
     List<Spot> closed = new ArrayList<>();
@@ -185,7 +185,7 @@ public final class OverlapProbe {
   private boolean mayBeThere(Spot spot) throws StoreException {
     for (String above = spot.directory(); !above.isEmpty(); above = Names.parent(above)) {
       try {
-        Entry found = workplace.stat(spot.store(), Names.withoutSlash(above));
+        Entry found = tasks.stat(spot.store(), Names.withoutSlash(above));
         return (found != null && found.isDirectory()) || !spot.store().traits().realDirectories();
       } catch (StoreException e) {
         if (!e.isAnswer()) {
@@ -228,7 +228,7 @@ public final class OverlapProbe {
   private void remove(String probe) {
     String uri = target.store().uri(probe);
     try {
-      workplace.retrier().cleanUp(uri, attempt -> target.store().delete(probe));
+      tasks.retrier().cleanUp(uri, attempt -> target.store().delete(probe));
     } catch (StoreException e) {
       allRemoved = false;
       notices.accept("The empty file " + uri + " could not be removed: " + e.reason());

@@ -1,6 +1,6 @@
 package dev.barge.core.delete;
 
-import dev.barge.core.run.Workplace;
+import dev.barge.core.runtime.TaskGroup;
 import dev.barge.store.Entry;
 import dev.barge.store.KeyAccess;
 import dev.barge.store.Listing;
@@ -20,7 +20,7 @@ final class Recheck {
   /** A page that answers for fewer files than this is not worth its size. */
   private static final int MIN_FILES_A_PAGE = 8;
 
-  private final Workplace workplace;
+  private final TaskGroup tasks;
   private final Store store;
   private final Map<String, Entry> listed = new HashMap<>();
 
@@ -28,8 +28,8 @@ final class Recheck {
    * In a bucket whose listings are up to date, finds as many of the files as it cheaply can by
    * listing.
    */
-  Recheck(Workplace workplace, Store store, List<String> paths) throws StoreException {
-    this.workplace = workplace;
+  Recheck(TaskGroup tasks, Store store, List<String> paths) throws StoreException {
+    this.tasks = tasks;
     this.store = store;
     TreeSet<String> left = new TreeSet<>(Names::compare);
     left.addAll(goesByListing(store) ? paths : List.of());
@@ -69,7 +69,7 @@ final class Recheck {
         store
             .as(KeyAccess.class)
             .keys(prefix, first.substring(0, first.offsetByCodePoints(first.length(), -1)))) {
-      return workplace
+      return tasks
           .retrier()
           .call(
               store.uri(first),
@@ -88,7 +88,7 @@ final class Recheck {
     Entry found = listed.get(earlier.path());
     return found != null
         ? found
-        : workplace
+        : tasks
             .retrier()
             .call(store.uri(earlier.path()), attempt -> Optional.ofNullable(look(store, earlier)))
             .orElse(null);

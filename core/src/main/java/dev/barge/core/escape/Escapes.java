@@ -1,6 +1,7 @@
 package dev.barge.core.escape;
 
 import dev.barge.store.Names;
+import dev.barge.store.Store;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;

@@ -1,6 +1,6 @@
 package dev.barge.core.list;
 
-import dev.barge.core.run.Workplace;
+import dev.barge.core.runtime.TaskGroup;
 import dev.barge.store.Access;
 import dev.barge.store.Attribute;
 import dev.barge.store.Entry;
@@ -12,20 +12,20 @@ import java.util.Set;
 public final class DeniedAccess {
   private DeniedAccess() {}
 
-  public static Cursor among(Cursor items, Set<Attribute> preserved, Workplace workplace) {
+  public static Cursor among(Cursor items, Set<Attribute> preserved, TaskGroup tasks) {
     return items.map(
         item ->
             !item.entry().isDirectory()
                 ? item
                 : new Item(
                     item.name(),
-                    of(item.store(), item.entry(), preserved, workplace),
+                    of(item.store(), item.entry(), preserved, tasks),
                     item.store(),
                     item.selected()));
   }
 
   /** Takes a call only for a directory that has an ACL, and whose mode lets everyone in. */
-  public static Entry of(Store store, Entry entry, Set<Attribute> preserved, Workplace workplace)
+  public static Entry of(Store store, Entry entry, Set<Attribute> preserved, TaskGroup tasks)
       throws StoreException {
     Access listed = entry.access();
     // Exact modes and ACLs need no such care.
@@ -35,7 +35,7 @@ public final class DeniedAccess {
     }
     try {
       return entry.withAccess(
-          workplace
+          tasks
               .retrier()
               .call(store.uri(entry.path()), attempt -> store.details(entry))
               .attributes()

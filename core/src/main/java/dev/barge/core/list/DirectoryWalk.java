@@ -1,6 +1,6 @@
 package dev.barge.core.list;
 
-import dev.barge.core.run.Workplace;
+import dev.barge.core.runtime.TaskGroup;
 import dev.barge.store.Entry;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
@@ -16,7 +16,7 @@ final class DirectoryWalk implements Cursor {
   /** A directory that is listed ahead of its turn holds about this many entries at most. */
   private static final int PREFETCHED_ENTRIES = 2000;
 
-  private final Workplace workplace;
+  private final TaskGroup tasks;
   private final Tree tree;
   private final Deque<Level> levels = new ArrayDeque<>();
   private @Nullable Pager root;
@@ -36,7 +36,7 @@ final class DirectoryWalk implements Cursor {
 
     @Nullable Upcoming next() throws StoreException {
       // A large directory stays open until its turn.
-      int most = Math.min(DIRECTORIES_AHEAD, Workplace.lookupsAtOnce());
+      int most = Math.min(DIRECTORIES_AHEAD, TaskGroup.lookupsAtOnce());
       while (directoriesAhead < most && upcoming.size() < ITEMS_AHEAD) {
         Entry entry = entries.next();
         if (entry == null) {
@@ -72,8 +72,8 @@ final class DirectoryWalk implements Cursor {
     }
   }
 
-  DirectoryWalk(Workplace workplace, Tree tree) {
-    this.workplace = workplace;
+  DirectoryWalk(TaskGroup tasks, Tree tree) {
+    this.tasks = tasks;
     this.tree = tree;
     this.root = pager(tree.root());
   }
@@ -81,10 +81,7 @@ final class DirectoryWalk implements Cursor {
   private Pager pager(Entry directory) {
     Store store = tree.store();
     return new Pager(
-        workplace,
-        store.uri(directory.path()),
-        store.children(directory.path()),
-        PREFETCHED_ENTRIES);
+        tasks, store.uri(directory.path()), store.children(directory.path()), PREFETCHED_ENTRIES);
   }
 
   @Override

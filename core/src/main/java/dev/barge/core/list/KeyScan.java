@@ -1,6 +1,6 @@
 package dev.barge.core.list;
 
-import dev.barge.core.run.Workplace;
+import dev.barge.core.runtime.TaskGroup;
 import dev.barge.store.Entry;
 import dev.barge.store.KeyAccess;
 import dev.barge.store.Listing;
@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** Streams an object store's keys, and sorts them first if the store does not. */
 final class KeyScan implements Cursor {
   private final Tree tree;
-  private final KeyRanges ranges;
+  private final ParallelListing ranges;
   private final boolean oneLevel;
 
   /** Whether any listing of the job has come out of order; null if order does not matter. */
@@ -28,7 +28,7 @@ final class KeyScan implements Cursor {
   private String lastSkipped = "";
 
   KeyScan(
-      Workplace workplace, Tree tree, @Nullable AtomicBoolean disorderSeen, Landmarks landmarks) {
+      TaskGroup tasks, Tree tree, @Nullable AtomicBoolean disorderSeen, SplitPoints splitPoints) {
     this.tree = tree;
     this.disorderSeen = disorderSeen;
     String root = tree.root().path();
@@ -43,7 +43,8 @@ final class KeyScan implements Cursor {
     boolean pays = !sparse && tree.store().traits().listsRanges();
     this.inOrder = !tree.store().traits().listsUnsorted();
     this.ranges =
-        new KeyRanges(workplace, tree, root + prefix, listing, pays ? landmarks : Landmarks.NONE);
+        new ParallelListing(
+            tasks, tree, root + prefix, listing, pays ? splitPoints : SplitPoints.NONE);
   }
 
   @Override

@@ -1,6 +1,8 @@
 package dev.barge.core.list;
 
-import dev.barge.core.run.Workplace;
+import dev.barge.core.match.NameList;
+import dev.barge.core.match.Selection;
+import dev.barge.core.runtime.TaskGroup;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
 import java.util.List;
@@ -11,12 +13,12 @@ public final class Lister {
   /** With more names than this, a pruned listing is likely to be cheaper than a look-up each. */
   private static final int MAX_LOOKUPS = 1000;
 
-  private final Workplace workplace;
+  private final TaskGroup tasks;
 
   /** One for both sides, which may be the same server, so that a job starts over at most once. */
   private final AtomicBoolean disorderSeen;
 
-  private final Landmarks landmarks;
+  private final SplitPoints splitPoints;
   private final List<Tree> watched;
   private final Witness witness;
 
@@ -30,31 +32,31 @@ public final class Lister {
     private static final long serialVersionUID = 1;
   }
 
-  public Lister(Workplace workplace) {
-    this(workplace, new AtomicBoolean(), Landmarks.NONE, List.of(), item -> {});
+  public Lister(TaskGroup tasks) {
+    this(tasks, new AtomicBoolean(), SplitPoints.NONE, List.of(), item -> {});
   }
 
   private Lister(
-      Workplace workplace,
+      TaskGroup tasks,
       AtomicBoolean disorderSeen,
-      Landmarks landmarks,
+      SplitPoints splitPoints,
       List<Tree> watched,
       Witness witness) {
     this.watched = watched;
     this.witness = witness;
-    this.workplace = workplace;
+    this.tasks = tasks;
     this.disorderSeen = disorderSeen;
-    this.landmarks = landmarks;
+    this.splitPoints = splitPoints;
   }
 
   /** The same, but listing a bucket in several ranges at once. */
-  public Lister guidedBy(Landmarks known) {
-    return new Lister(workplace, disorderSeen, known, watched, witness);
+  public Lister guidedBy(SplitPoints known) {
+    return new Lister(tasks, disorderSeen, known, watched, witness);
   }
 
   /** The same, but telling of all that is read from these trees when they are opened together. */
   public Lister telling(List<Tree> trees, Witness told) {
-    return new Lister(workplace, disorderSeen, landmarks, trees, told);
+    return new Lister(tasks, disorderSeen, splitPoints, trees, told);
   }
 
   /** The items of all the trees as one stream. Two files of one name are an error. */
@@ -79,7 +81,7 @@ public final class Lister {
 
   /** The entries directly in a directory, sorted. */
   public SortedEntries children(Store store, String directory) throws StoreException {
-    return new Pager(workplace, store.uri(directory), store.children(directory), 1).sortAll();
+    return new Pager(tasks, store.uri(directory), store.children(directory), 1).sortAll();
   }
 
   private Cursor open(Tree tree, boolean checkOrder) {
@@ -101,9 +103,9 @@ public final class Lister {
     NameList names = tree.selection().bound();
     Cursor items =
         names != null && looksNamesUp(tree)
-            ? new NameLookups(workplace, tree, names, part -> walk(part, checkOrder))
+            ? new NameLookups(tasks, tree, names, part -> walk(part, checkOrder))
             : walk(tree, checkOrder);
-    return tree.selection().required().isEmpty() ? items : new MissingNames(workplace, tree, items);
+    return tree.selection().required().isEmpty() ? items : new MissingNames(tasks, tree, items);
   }
 
   private Cursor walk(Tree tree, boolean checkOrder) {
@@ -112,7 +114,7 @@ public final class Lister {
       return tree.rootAlone();
     }
     return tree.store().traits().realDirectories()
-        ? new DirectoryWalk(workplace, tree)
-        : new KeyScan(workplace, tree, checkOrder ? disorderSeen : null, landmarks);
+        ? new DirectoryWalk(tasks, tree)
+        : new KeyScan(tasks, tree, checkOrder ? disorderSeen : null, splitPoints);
   }
 }

@@ -1,7 +1,9 @@
 package dev.barge.core.list;
 
-import dev.barge.core.run.Threads;
-import dev.barge.core.run.Workplace;
+import dev.barge.core.match.Glob;
+import dev.barge.core.match.NameList;
+import dev.barge.core.runtime.TaskGroup;
+import dev.barge.core.runtime.Threads;
 import dev.barge.store.Entry;
 import dev.barge.store.Names;
 import dev.barge.store.StoreException;
@@ -18,7 +20,7 @@ final class MissingNames implements Cursor {
   private static final String MISSING = "is in the list of names, but not in the source.";
   private static final int ITEMS_AHEAD = 256;
 
-  private final Workplace workplace;
+  private final TaskGroup tasks;
   private final Tree tree;
   private final Cursor cursor;
   private final List<String> required;
@@ -34,8 +36,8 @@ final class MissingNames implements Cursor {
   /** An item in line, which is dropped if a look-up finds its name after all. */
   private record Upcoming(Item item, @Nullable Future<Boolean> exists) {}
 
-  MissingNames(Workplace workplace, Tree tree, Cursor cursor) {
-    this.workplace = workplace;
+  MissingNames(TaskGroup tasks, Tree tree, Cursor cursor) {
+    this.tasks = tasks;
     this.tree = tree;
     this.cursor = cursor;
     this.required = tree.selection().required();
@@ -108,7 +110,7 @@ final class MissingNames implements Cursor {
     upcoming.addLast(
         new Upcoming(
             new Item(name, Entry.unusable(tree.pathOf(name), reason(name)), tree.store(), true),
-            mayBeDirectory ? workplace.lookUp(() -> isDirectory(directory)) : null));
+            mayBeDirectory ? tasks.lookUp(() -> isDirectory(directory)) : null));
   }
 
   private boolean isClosed(String directory) {
@@ -124,7 +126,7 @@ final class MissingNames implements Cursor {
     // Top down on a file system, where a look-up below a file is an error.
     int slash = tree.store().traits().realDirectories() ? name.indexOf('/') : name.length() - 1;
     for (; slash >= 0; slash = name.indexOf('/', slash + 1)) {
-      Entry entry = tree.lookUp(name.substring(0, slash + 1), workplace);
+      Entry entry = tree.lookUp(name.substring(0, slash + 1), tasks);
       if (entry == null || !entry.isDirectory()) {
         return false;
       }

@@ -1,7 +1,8 @@
 package dev.barge.core.list;
 
-import dev.barge.core.run.Threads;
-import dev.barge.core.run.Workplace;
+import dev.barge.core.match.NameList;
+import dev.barge.core.runtime.TaskGroup;
+import dev.barge.core.runtime.Threads;
 import dev.barge.store.Entry;
 import dev.barge.store.Names;
 import dev.barge.store.StoreException;
@@ -20,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * level at a time, which yields the directories on the way and never passes through a link.
  */
 final class NameLookups implements Cursor {
-  private final Workplace workplace;
+  private final TaskGroup tasks;
   private final Tree tree;
   private final NameList names;
   private final Function<Tree, Cursor> walker;
@@ -35,8 +36,8 @@ final class NameLookups implements Cursor {
 
   private record Lookup(Entry directory, Future<List<Entry>> entries) {}
 
-  NameLookups(Workplace workplace, Tree tree, NameList names, Function<Tree, Cursor> walker) {
-    this.workplace = workplace;
+  NameLookups(TaskGroup tasks, Tree tree, NameList names, Function<Tree, Cursor> walker) {
+    this.tasks = tasks;
     this.tree = tree;
     this.names = names;
     this.walker = walker;
@@ -92,7 +93,7 @@ final class NameLookups implements Cursor {
       }
     }
     for (String name : wanted) {
-      lookups.add(new Lookup(directory, workplace.lookUp(() -> entriesNamed(name))));
+      lookups.add(new Lookup(directory, tasks.lookUp(() -> entriesNamed(name))));
     }
   }
 
@@ -101,14 +102,14 @@ final class NameLookups implements Cursor {
   }
 
   private List<Entry> entriesNamed(String name) throws StoreException {
-    Entry entry = tree.lookUp(name, workplace);
+    Entry entry = tree.lookUp(name, tasks);
     if (entry == null) {
       return List.of();
     }
     // A bucket can hold both an object and a directory of one name.
     Entry directory =
         !realDirectories && entry.isFile() && tree.canList()
-            ? tree.lookUp(name + "/", workplace)
+            ? tree.lookUp(name + "/", tasks)
             : null;
     return directory == null ? List.of(entry) : List.of(entry, directory);
   }

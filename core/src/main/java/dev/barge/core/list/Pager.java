@@ -1,7 +1,7 @@
 package dev.barge.core.list;
 
-import dev.barge.core.run.Threads;
-import dev.barge.core.run.Workplace;
+import dev.barge.core.runtime.TaskGroup;
+import dev.barge.core.runtime.Threads;
 import dev.barge.store.Entry;
 import dev.barge.store.Listing;
 import dev.barge.store.StoreException;
@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Fetches a listing in the background, one batch ahead of its reader. */
 final class Pager implements AutoCloseable {
-  private final Workplace workplace;
+  private final TaskGroup tasks;
   private final String uri;
   private final Listing listing;
   private final int batchEntries;
@@ -23,8 +23,8 @@ final class Pager implements AutoCloseable {
   private record Batch(List<Entry> entries, boolean last) {}
 
   /** Each batch has at least {@code batchEntries} entries, unless it is the last. */
-  Pager(Workplace workplace, String uri, Listing listing, int batchEntries) {
-    this.workplace = workplace;
+  Pager(TaskGroup tasks, String uri, Listing listing, int batchEntries) {
+    this.tasks = tasks;
     this.uri = uri;
     this.listing = listing;
     this.batchEntries = batchEntries;
@@ -32,7 +32,7 @@ final class Pager implements AutoCloseable {
 
   void start() {
     if (pending == null && !ended) {
-      pending = workplace.lookUp(this::fetch);
+      pending = tasks.lookUp(this::fetch);
     }
   }
 
@@ -76,7 +76,7 @@ final class Pager implements AutoCloseable {
     List<Entry> entries = new ArrayList<>();
     while (entries.size() < batchEntries) {
       Optional<List<Entry>> page =
-          workplace.retrier().call(uri, attempt -> Optional.ofNullable(listing.nextPage()));
+          tasks.retrier().call(uri, attempt -> Optional.ofNullable(listing.nextPage()));
       if (page.isEmpty()) {
         listing.close();
         return new Batch(entries, true);

@@ -1,8 +1,9 @@
 package dev.barge.core.list;
 
 import dev.barge.core.escape.EscapedStore;
-import dev.barge.core.run.Threads;
-import dev.barge.core.run.Workplace;
+import dev.barge.core.match.Glob;
+import dev.barge.core.runtime.TaskGroup;
+import dev.barge.core.runtime.Threads;
 import dev.barge.store.Entry;
 import dev.barge.store.Location;
 import dev.barge.store.Names;
@@ -24,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 /** Opens the stores of one side of a job, each once, and finds what the user named in them. */
 public final class Stores implements AutoCloseable {
   private final Settings settings;
-  private final Workplace workplace;
+  private final TaskGroup tasks;
   private final Map<String, Store> open = new ConcurrentHashMap<>();
   private final Map<Store, Location> origins = Collections.synchronizedMap(new IdentityHashMap<>());
 
@@ -49,9 +50,9 @@ public final class Stores implements AutoCloseable {
     }
   }
 
-  public Stores(Settings settings, Workplace workplace) {
+  public Stores(Settings settings, TaskGroup tasks) {
     this.settings = settings;
-    this.workplace = workplace;
+    this.tasks = tasks;
   }
 
   public Settings settings() {
@@ -102,7 +103,7 @@ public final class Stores implements AutoCloseable {
   }
 
   public @Nullable Entry stat(Store store, String path) throws StoreException {
-    return workplace
+    return tasks
         .retrier()
         .callBriefly(store.uri(path), attempt -> Optional.ofNullable(store.stat(path)))
         .orElse(null);
@@ -177,7 +178,7 @@ public final class Stores implements AutoCloseable {
   public List<Source> findAll(List<Location> locations) throws StoreException {
     List<Future<Source>> finding = new ArrayList<>();
     for (Location location : locations) {
-      finding.add(workplace.lookUp(() -> find(location)));
+      finding.add(tasks.lookUp(() -> find(location)));
     }
     List<Source> sources = new ArrayList<>();
     for (Future<Source> source : finding) {

@@ -1,6 +1,7 @@
 package dev.barge.core.list;
 
-import dev.barge.core.run.Workplace;
+import dev.barge.core.match.Selection;
+import dev.barge.core.runtime.TaskGroup;
 import dev.barge.store.Entry;
 import dev.barge.store.Names;
 import dev.barge.store.Store;
@@ -67,7 +68,7 @@ public record Tree(Store store, Entry root, String name, Selection selection) {
   }
 
   /** What has exactly this name, or null. */
-  @Nullable Entry lookUp(String itemName, Workplace workplace) throws StoreException {
+  @Nullable Entry lookUp(String itemName, TaskGroup tasks) throws StoreException {
     // A file system would take "a//b" for "a/b".
     if (store.nameProblem(root.path(), Names.withoutSlash(itemName.substring(name.length())))
         != null) {
@@ -75,10 +76,10 @@ public record Tree(Store store, Entry root, String name, Selection selection) {
     }
     String path = pathOf(itemName);
     if (!root.isUnlisted()) {
-      return workplace.stat(store, path);
+      return tasks.stat(store, path);
     }
     try {
-      return workplace.statFile(store, path);
+      return tasks.statFile(store, path);
     } catch (StoreException e) {
       if (!e.lacksRight()) {
         throw e;
@@ -90,7 +91,7 @@ public record Tree(Store store, Entry root, String name, Selection selection) {
     }
   }
 
-  String pathOf(String itemName) {
+  public String pathOf(String itemName) {
     return root.path() + itemName.substring(name.length());
   }
 

@@ -1,4 +1,4 @@
-/** Turns any store's listing into one ordered stream, in bounded memory. */
+/** Turns any store into a stream of items in the order of their names. */
 @NullMarked
 package dev.barge.core.list;
 

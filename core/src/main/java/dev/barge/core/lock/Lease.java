@@ -1,7 +1,7 @@
 package dev.barge.core.lock;
 
-import dev.barge.core.run.Threads;
-import dev.barge.core.run.Workplace;
+import dev.barge.core.runtime.TaskGroup;
+import dev.barge.core.runtime.Threads;
 import dev.barge.store.Attribute;
 import dev.barge.store.AttributeAccess;
 import dev.barge.store.Attributes;
@@ -31,7 +31,7 @@ final class Lease {
   private static final int MAX_WRITES = 4;
   private static final long POLL_MILLIS = 100;
 
-  private final Workplace workplace;
+  private final TaskGroup tasks;
   private final Store store;
   private final String path;
   private final String owner;
@@ -41,8 +41,8 @@ final class Lease {
   private long renewedNanos = System.nanoTime();
   private int lapses;
 
-  Lease(Workplace workplace, Store store, String path, String owner, long seconds) {
-    this.workplace = workplace;
+  Lease(TaskGroup tasks, Store store, String path, String owner, long seconds) {
+    this.tasks = tasks;
     this.store = store;
     this.path = path;
     this.owner = owner;
@@ -54,7 +54,7 @@ final class Lease {
   }
 
   void begin() throws StoreException {
-    workplace.retrier().run(store.uri(path), attempt -> createDirectory());
+    tasks.retrier().run(store.uri(path), attempt -> createDirectory());
     renew();
     renewing = Threads.start("lock", this::keepRenewing);
     awaitListed();
@@ -66,7 +66,7 @@ final class Lease {
       return;
     }
     long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(seconds);
-    Entry written = workplace.statFile(store, path);
+    Entry written = tasks.statFile(store, path);
     while (written == null || !isListed(written)) {
       if (System.nanoTime() - deadline > 0) {
         throw new StoreException(
@@ -97,7 +97,7 @@ final class Lease {
   }
 
   private @Nullable List<Entry> nextPage(Listing listing) throws StoreException {
-    return workplace
+    return tasks
         .retrier()
         .call(store.uri(path), attempt -> Optional.ofNullable(listing.nextPage()))
         .orElse(null);
@@ -145,14 +145,14 @@ final class Lease {
   }
 
   void renew() throws StoreException {
-    workplace
+    tasks
         .retrier()
         .run(
             store.uri(path),
             attempt -> {
               long startNanos = System.nanoTime();
               // Behind the copies, it could wait for longer than the lease.
-              workplace.traffic().ahead(this::write);
+              tasks.traffic().ahead(this::write);
               renewed(startNanos);
             });
   }
@@ -182,7 +182,7 @@ final class Lease {
   private void keepRenewing() {
     try {
       while (!ended.await(seconds * 1000 / RENEWALS_A_LEASE, TimeUnit.MILLISECONDS)
-          && !workplace.retrier().isCancelled()) {
+          && !tasks.retrier().isCancelled()) {
         try {
           renew();
         } catch (StoreException | RuntimeException e) {

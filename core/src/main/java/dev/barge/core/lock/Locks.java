@@ -1,8 +1,8 @@
 package dev.barge.core.lock;
 
 import dev.barge.core.list.Lister;
-import dev.barge.core.run.Threads;
-import dev.barge.core.run.Workplace;
+import dev.barge.core.runtime.TaskGroup;
+import dev.barge.core.runtime.Threads;
 import dev.barge.core.state.Ledger;
 import dev.barge.store.Entry;
 import dev.barge.store.Names;
@@ -31,13 +31,13 @@ public final class Locks implements AutoCloseable {
   private static final int USUAL_SECONDS = 60;
   private static final long WATCHDOG_MILLIS = 250;
 
-  private final Workplace workplace;
+  private final TaskGroup tasks;
   private final Store target;
   private final Ledger ledger;
   private final long seconds;
   private final Consumer<StoreException> giveUp;
-  private final Rivals rivals;
-  private final Rivals inSources;
+  private final OtherLocks otherLocks;
+  private final OtherLocks inSources;
   private final Map<Role, Lease> held = new ConcurrentHashMap<>();
   private final Set<Entry> dead = new HashSet<>();
   private int lapsesSeen;
@@ -63,7 +63,7 @@ public final class Locks implements AutoCloseable {
    * @param giveUp stops the job
    */
   public Locks(
-      Workplace workplace,
+      TaskGroup tasks,
       Lister lister,
       Store target,
       Ledger ledger,
@@ -71,12 +71,12 @@ public final class Locks implements AutoCloseable {
       Consumer<String> notices,
       Consumer<StoreException> giveUp)
       throws StoreException {
-    this.workplace = workplace;
+    this.tasks = tasks;
     this.target = target;
     this.ledger = ledger;
     this.giveUp = giveUp;
-    this.rivals = new Rivals(workplace, lister, notices);
-    this.inSources = new Rivals(workplace, lister, notices);
+    this.otherLocks = new OtherLocks(tasks, lister, notices);
+    this.inSources = new OtherLocks(tasks, lister, notices);
     Settings.Value given = settings.find(List.of(SETTING));
     if (given != null && !given.text().matches("[1-9]\\d{0,2}")) {
       throw StoreException.invalid(SETTING, "must be a whole number from 1 to 999.");
@@ -112,12 +112,12 @@ public final class Locks implements AutoCloseable {
     // A job that has stepped back for a dead one starts over.
     while (!held.containsKey(role)) {
       String path = directory + Names.LOCKS + LockFile.name(ledger.owner(), seconds, role, names);
-      Lease lease = new Lease(workplace, target, path, ledger.owner(), seconds);
+      Lease lease = new Lease(tasks, target, path, ledger.owner(), seconds);
       ledger.set(Ledger.Fact.LOCK, path, "");
       held.put(role, lease);
       lease.begin();
       forgetSearches();
-      outlast(target, rivals.over(target, List.of(directory)), role::excludes, role);
+      outlast(target, otherLocks.over(target, List.of(directory)), role::excludes, role);
       outlastInSources(deletedFrom, role);
       if (role == Role.MERGE && held.containsKey(role)) {
         watchdog = Threads.every(WATCHDOG_MILLIS, "lease", this::stopIfLapsed);
@@ -126,7 +126,7 @@ public final class Locks implements AutoCloseable {
   }
 
   private void forgetSearches() {
-    rivals.forgetSearches();
+    otherLocks.forgetSearches();
     inSources.forgetSearches();
   }
 
@@ -147,7 +147,7 @@ public final class Locks implements AutoCloseable {
    * showed. Returns whether it met any such, whose job has then ended.
    */
   public synchronized boolean outlast(List<Entry> listed) throws StoreException {
-    return outlast(target, Rivals.among(listed), this::excludes, null);
+    return outlast(target, OtherLocks.among(listed), this::excludes, null);
   }
 
   /** {@code taking} is the role that the job has not yet acted in, and so can still give up. */
@@ -156,7 +156,7 @@ public final class Locks implements AutoCloseable {
       throws StoreException {
     List<LockFile> others = new ArrayList<>();
     for (LockFile listed : locks) {
-      LockFile lock = isHeld(listed.entry().path()) ? null : rivals.current(store, listed);
+      LockFile lock = isHeld(listed.entry().path()) ? null : otherLocks.current(store, listed);
       if (lock != null && !dead.contains(lock.entry())) {
         others.add(lock);
       }
@@ -174,7 +174,7 @@ public final class Locks implements AutoCloseable {
     for (LockFile lock : others) {
       if (deadOwners.contains(lock.owner())) {
         dead.add(lock.entry());
-        rivals.remove(store, lock.entry().path(), lock.owner());
+        otherLocks.remove(store, lock.entry().path(), lock.owner());
       }
     }
     return others.stream().map(LockFile::role).anyMatch(isInTheWay);
@@ -191,7 +191,7 @@ public final class Locks implements AutoCloseable {
     Lease own = held.values().stream().findAny().orElse(null);
     Entry now =
         own != null && store.identity().equals(target.identity())
-            ? workplace.statFile(target, own.path())
+            ? tasks.statFile(target, own.path())
             : null;
     return now != null
         && now.modifiedMillis() - lock.entry().modifiedMillis()
@@ -212,12 +212,12 @@ public final class Locks implements AutoCloseable {
     if (taking != null && yields) {
       release(taking);
     }
-    Rivals.Fate fate = rivals.watch(store, lock, listedNanos);
-    if (fate == Rivals.Fate.RENEWED || (fate == Rivals.Fate.REMOVED && yields)) {
+    OtherLocks.Fate fate = otherLocks.watch(store, lock, listedNanos);
+    if (fate == OtherLocks.Fate.RENEWED || (fate == OtherLocks.Fate.REMOVED && yields)) {
       throw new StoreException(
           StoreException.Kind.CONFLICT, store.uri(lock.directory()), lock.role().objection());
     }
-    return fate == Rivals.Fate.LAPSED;
+    return fate == OtherLocks.Fate.LAPSED;
   }
 
   /** Has a lock taken before the first delete, so that a job that deletes nothing pays nothing. */
@@ -255,7 +255,7 @@ public final class Locks implements AutoCloseable {
         }
         forgetSearches();
       }
-      outlast(target, rivals.over(target, targetPaths), this::excludes, null);
+      outlast(target, otherLocks.over(target, targetPaths), this::excludes, null);
       outlastInSources(sourcePaths, null);
       return uri -> {
         if (lapses() != lapses) {
@@ -263,7 +263,7 @@ public final class Locks implements AutoCloseable {
         }
       };
     } catch (StoreException e) {
-      if (!workplace.retrier().isCancelled()) {
+      if (!tasks.retrier().isCancelled()) {
         giveUp.accept(e);
       }
       throw Threads.cancelled();
@@ -280,7 +280,7 @@ public final class Locks implements AutoCloseable {
    */
   public void stopIfLapsed() {
     Lease lease = held.get(Role.MERGE);
-    if (lease != null && lease.lapses() > 0 && !workplace.retrier().isCancelled()) {
+    if (lease != null && lease.lapses() > 0 && !tasks.retrier().isCancelled()) {
       giveUp.accept(
           lapsed(
               StoreException.Kind.UNAVAILABLE,
@@ -310,7 +310,7 @@ public final class Locks implements AutoCloseable {
   }
 
   private void removeOwn(String path) {
-    if (rivals.remove(target, path, ledger.owner())) {
+    if (otherLocks.remove(target, path, ledger.owner())) {
       ledger.forget(Ledger.Fact.LOCK, path);
     }
   }

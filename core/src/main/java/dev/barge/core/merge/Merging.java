@@ -1,6 +1,6 @@
 package dev.barge.core.merge;
 
-import dev.barge.core.list.Captures;
+import dev.barge.core.match.Captures;
 import dev.barge.store.Names;
 import dev.barge.store.StoreException;
 import org.jspecify.annotations.Nullable;
@@ -24,7 +24,7 @@ public record Merging(
     boolean unbucketed) {
 
   /** The directory, or the empty name, that a file must stay in to keep its partition values. */
-  String partitionOf(String file) {
+  public String partitionOf(String file) {
     String directory = Names.parent(file);
     int last = acrossPartitions ? -1 : directory.lastIndexOf('=');
     return last < 0 ? "" : directory.substring(0, directory.indexOf('/', last) + 1);

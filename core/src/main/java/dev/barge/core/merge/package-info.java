@@ -1,4 +1,4 @@
-/** Merging small files and changing codecs: jobs whose target has other names than their source. */
+/** The options of a job that merges. */
 @NullMarked
 package dev.barge.core.merge;
 

@@ -2,13 +2,16 @@ package dev.barge.core.plan;
 
 import dev.barge.core.escape.EscapedStore;
 import dev.barge.core.escape.Escapes;
+import dev.barge.core.execute.Directory;
 import dev.barge.core.list.Cursor;
 import dev.barge.core.list.Item;
 import dev.barge.core.list.Lookahead;
 import dev.barge.core.list.Tree;
-import dev.barge.core.report.Progress;
-import dev.barge.core.state.FileTable;
-import dev.barge.core.state.Known;
+import dev.barge.core.placement.Coverage;
+import dev.barge.core.placement.Placement;
+import dev.barge.core.runtime.Progress;
+import dev.barge.core.state.FileIndex;
+import dev.barge.core.state.IndexRow;
 import dev.barge.store.Access;
 import dev.barge.store.Entry;
 import dev.barge.store.Names;
@@ -29,8 +32,8 @@ public final class Planner implements AutoCloseable {
   private static final Set<String> COMMIT_LOGS = Set.of("_delta_log/", "_spark_metadata/");
 
   private final Placement placement;
-  private final Scope scope;
-  private final FileTable.Reader known;
+  private final Coverage coverage;
+  private final FileIndex.Reader known;
   private final Watcher watcher;
   private final Consumer<Item> passedOver;
   private final Store store;
@@ -82,17 +85,17 @@ public final class Planner implements AutoCloseable {
 
   public Planner(
       Placement placement,
-      Scope scope,
+      Coverage coverage,
       Cursor sources,
       Cursor counterparts,
-      FileTable.Reader known,
+      FileIndex.Reader known,
       Progress progress,
       Watcher watcher,
       Consumer<Item> passedOver,
       Sink sink) {
     this.passedOver = passedOver;
     this.placement = placement;
-    this.scope = scope;
+    this.coverage = coverage;
     this.known = known;
     this.watcher = watcher;
     this.store = placement.target();
@@ -131,7 +134,7 @@ public final class Planner implements AutoCloseable {
       pair(new Item("", tree.root(), tree.store(), true), visits.getFirst());
     }
     Item first = sources.peek();
-    boolean empty = first == null && !scope.unseen().isIn("");
+    boolean empty = first == null && !coverage.unseen().isIn("");
     if ((empty || (first != null && first.name().isEmpty())) && !root.path().isEmpty()) {
       doubtUnlessMarked(root);
     }
@@ -144,12 +147,12 @@ public final class Planner implements AutoCloseable {
       }
       if (item.name().isEmpty() && item.entry().isDirectory()) {
         makeDirectory(root, root);
-      } else if (scope.takesFromSource(item)) {
+      } else if (coverage.takesFromSource(item)) {
         plan(item, enterParentsOf(item));
       } else {
         passedOver.accept(item);
         enterParentsOf(item);
-        if (!scope.ownsTarget()) {
+        if (!coverage.ownsTarget()) {
           target.passUnknown(item.name());
         }
         known.stopPruning();
@@ -167,14 +170,14 @@ public final class Planner implements AutoCloseable {
   private void passInTarget(Item item) throws StoreException {
     if (TargetView.isUnlisted(item)) {
       // Other users' trash and lost+found are closed by design, and hold nothing to delete.
-      if (!scope.sparesInTarget(item)) {
+      if (!coverage.sparesInTarget(item)) {
         progress.targetDirectoryUnlisted();
         unlisted(item);
       }
       return;
     }
     boolean isDirectory = item.entry().isDirectory() || item.isFolderMarker();
-    if (scope.coversInTarget(item)) {
+    if (coverage.coversInTarget(item)) {
       if (!isDirectory) {
         progress.foundOnlyInTarget();
         known.markOrphan(item.name());
@@ -241,7 +244,7 @@ public final class Planner implements AutoCloseable {
 
   /** In a bucket, a directory with no marker goes with the last of its keys. */
   private void doubtUnlessMarked(Directory directory) throws StoreException {
-    if ((watcher.deletesInTarget() || scope.filter().marksDirectories())
+    if ((watcher.deletesInTarget() || coverage.filter().marksDirectories())
         && !store.traits().realDirectories()
         && target.at(directory.name()) == null) {
       directory.mayVanish();
@@ -271,7 +274,7 @@ public final class Planner implements AutoCloseable {
       fail(visit.wanted, visit.blocked, visit);
     } else if (visit.wanted != null
         && !visit.directory.exists()
-        && !scope.unseen().isIn(visit.directory.name())) {
+        && !coverage.unseen().isIn(visit.directory.name())) {
       makeDirectory(visit.directory, visit.directory);
     }
     finish(visits.pop().directory);
@@ -329,7 +332,7 @@ public final class Planner implements AutoCloseable {
   }
 
   private boolean marksAll() {
-    return scope.filter().marksDirectories() && !store.traits().realDirectories();
+    return coverage.filter().marksDirectories() && !store.traits().realDirectories();
   }
 
   /** Only a marker can bring a private directory back from a bucket as private. */
@@ -356,7 +359,7 @@ public final class Planner implements AutoCloseable {
     String name = item.name();
     String path = placement.directory() + name;
     Entry existing = target.at(name);
-    Known remembered = known.at(name);
+    IndexRow remembered = known.at(name);
     Item below = store.traits().directoriesTakeNames() ? sources.directoryNamed(name) : null;
     // Some tools mark a directory with an empty object of the same name.
     if (below != null && item.entry().size() == 0 && existing == null) {

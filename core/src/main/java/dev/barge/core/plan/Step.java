@@ -1,8 +1,9 @@
 package dev.barge.core.plan;
 
+import dev.barge.core.execute.Directory;
 import dev.barge.core.list.Item;
 import dev.barge.core.report.Outcome;
-import dev.barge.core.state.Known;
+import dev.barge.core.state.IndexRow;
 import dev.barge.store.Entry;
 import dev.barge.store.StoreException;
 import org.jspecify.annotations.Nullable;
@@ -27,7 +28,7 @@ public sealed interface Step {
       Item source,
       String path,
       @Nullable Entry existing,
-      @Nullable Known known,
+      @Nullable IndexRow known,
       long plannedNanos,
       Directory parent,
       Directory owner)

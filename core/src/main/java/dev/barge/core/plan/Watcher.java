@@ -1,5 +1,6 @@
 package dev.barge.core.plan;
 
+import dev.barge.core.execute.Directory;
 import dev.barge.core.list.Item;
 import dev.barge.store.StoreException;
 

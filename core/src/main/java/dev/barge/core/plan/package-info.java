@@ -1,4 +1,4 @@
-/** Decides where everything goes, and in what order. */
+/** The walk over both sides, and the policies that turn each name into a step. */
 @NullMarked
 package dev.barge.core.plan;
 

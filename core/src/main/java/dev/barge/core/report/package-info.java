@@ -1,4 +1,4 @@
-/** What a job tells of itself, while it runs and afterwards. */
+/** What a job tells of its files. */
 @NullMarked
 package dev.barge.core.report;
 

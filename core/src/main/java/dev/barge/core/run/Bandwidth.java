@@ -1,6 +1,6 @@
 package dev.barge.core.run;
 
-import dev.barge.core.select.Sizes;
+import dev.barge.core.text.Sizes;
 import dev.barge.store.StoreException;
 import java.io.Serializable;
 import java.time.DayOfWeek;

@@ -1,4 +1,4 @@
-/** How work runs: workers, concurrency, memory, retries and time-outs. */
+/** The limit on bandwidth. */
 @NullMarked
 package dev.barge.core.run;
 

@@ -1,5 +1,6 @@
 package dev.barge.core.select;
 
+import dev.barge.core.text.Sizes;
 import dev.barge.store.StoreException;
 import java.math.BigDecimal;
 import java.time.DateTimeException;

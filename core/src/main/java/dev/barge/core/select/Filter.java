@@ -1,10 +1,9 @@
 package dev.barge.core.select;
 
 import dev.barge.core.list.Item;
-import dev.barge.core.list.NameList;
-import dev.barge.core.list.Selection;
 import dev.barge.core.list.Tree;
-import dev.barge.core.list.UriRules;
+import dev.barge.core.match.NameList;
+import dev.barge.core.match.Selection;
 import dev.barge.store.Entry;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;

@@ -1,7 +1,6 @@
 package dev.barge.core.select;
 
-import dev.barge.core.list.NameList;
-import dev.barge.core.list.UriRules;
+import dev.barge.core.match.NameList;
 import dev.barge.store.Names;
 import dev.barge.store.StoreException;
 import java.time.Clock;

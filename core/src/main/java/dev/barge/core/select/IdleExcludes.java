@@ -1,10 +1,9 @@
 package dev.barge.core.select;
 
-import dev.barge.core.list.Glob;
-import dev.barge.core.list.Regex;
-import dev.barge.core.list.Selection;
 import dev.barge.core.list.Tree;
-import dev.barge.core.list.UriRules;
+import dev.barge.core.match.Glob;
+import dev.barge.core.match.Regex;
+import dev.barge.core.match.Selection;
 import dev.barge.store.Names;
 import dev.barge.store.StoreException;
 import java.io.UncheckedIOException;

@@ -1,5 +1,6 @@
 package dev.barge.core.select;
 
+import dev.barge.core.text.Lines;
 import dev.barge.store.HeapShare;
 import dev.barge.store.SmallFile;
 import dev.barge.store.StoreException;

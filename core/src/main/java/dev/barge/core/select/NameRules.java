@@ -1,9 +1,9 @@
 package dev.barge.core.select;
 
-import dev.barge.core.list.Glob;
-import dev.barge.core.list.NameStarts;
-import dev.barge.core.list.Regex;
-import dev.barge.core.list.Selection;
+import dev.barge.core.match.Glob;
+import dev.barge.core.match.NameStarts;
+import dev.barge.core.match.Regex;
+import dev.barge.core.match.Selection;
 import dev.barge.store.StoreException;
 import java.util.ArrayList;
 import java.util.List;

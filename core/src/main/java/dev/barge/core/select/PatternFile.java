@@ -1,7 +1,6 @@
 package dev.barge.core.select;
 
-import dev.barge.core.list.Glob;
-import dev.barge.core.list.UriRules;
+import dev.barge.core.match.Glob;
 import dev.barge.store.StoreException;
 import java.util.ArrayList;
 import java.util.List;

@@ -32,7 +32,7 @@ public record SnapshotOptions(@Nullable String from, @Nullable String to, Change
     COMPARE_ALL
   }
 
-  boolean trustsReport() {
+  public boolean trustsReport() {
     return changes == Changes.TRUSTED || changes == Changes.ONLY_REPORTED;
   }
 

@@ -1,4 +1,4 @@
-/** Reads a source from a snapshot, and narrows a job to what changed since the last one. */
+/** The options of a job that goes by snapshots. */
 @NullMarked
 package dev.barge.core.snapshot;
 

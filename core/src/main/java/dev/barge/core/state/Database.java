@@ -1,6 +1,6 @@
 package dev.barge.core.state;
 
-import dev.barge.core.run.Threads;
+import dev.barge.core.runtime.Threads;
 import dev.barge.store.StoreException;
 import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;

@@ -16,7 +16,7 @@ public final class EarlierNames {
   private volatile boolean anyTaken;
 
   /** A row of the ledger. */
-  public record Copy(String name, Known known) {}
+  public record Copy(String name, IndexRow known) {}
 
   EarlierNames(Database database, List<String> trees) {
     this.database = database;
@@ -48,7 +48,7 @@ public final class EarlierNames {
         ? List.of()
         : database.query(
             "SELECT * FROM earlier WHERE source = ? LIMIT " + MAX_COPIES,
-            row -> new Copy(FileTable.text(row, 1), FileTable.known(row)),
+            row -> new Copy(FileIndex.text(row, 1), FileIndex.known(row)),
             sourceVersion);
   }
 

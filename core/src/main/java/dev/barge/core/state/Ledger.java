@@ -128,8 +128,8 @@ public final class Ledger implements AutoCloseable {
     return usualOwner.get();
   }
 
-  public FileTable files() {
-    return new FileTable(database);
+  public FileIndex files() {
+    return new FileIndex(database);
   }
 
   public UploadTable uploads() {

@@ -25,7 +25,7 @@ public record MovedFiles(Ledger ledger, TargetNotes notes) {
       }
     }
     if (!copies.isEmpty()) {
-      copies.keySet().forEach(name -> ledger.files().set(name, Known.Standing.MOVED));
+      copies.keySet().forEach(name -> ledger.files().set(name, IndexRow.Status.MOVED));
       ledger.commit();
       notes.addMoved(copies.values());
     }
@@ -37,15 +37,15 @@ public record MovedFiles(Ledger ledger, TargetNotes notes) {
    * counts as the same source, so that the next run can finish the move.
    */
   public void takeBack(String name, String path, Entry listed, Entry now) throws StoreException {
-    Known known = ledger.files().at(name);
+    IndexRow known = ledger.files().at(name);
     if (known != null) {
       ledger
           .files()
           .put(
               name,
               listed.version().equals(now.version())
-                  ? known.with(Known.Standing.CURRENT)
-                  : Known.doubtful(
+                  ? known.with(IndexRow.Status.CURRENT)
+                  : IndexRow.doubtful(
                       known.sourceVersion().replace(listed.version(), now.version()),
                       known.targetVersion()));
     }
@@ -57,7 +57,7 @@ public record MovedFiles(Ledger ledger, TargetNotes notes) {
   }
 
   /** {@code known} is the ledger's row under the file's name. */
-  public boolean holds(String path, @Nullable Known known) throws StoreException {
-    return (known != null && known.standing() == Known.Standing.MOVED) || notes.wasMoved(path);
+  public boolean holds(String path, @Nullable IndexRow known) throws StoreException {
+    return (known != null && known.status() == IndexRow.Status.MOVED) || notes.wasMoved(path);
   }
 }

@@ -128,7 +128,7 @@ public final class TargetNotes implements AutoCloseable {
         ? List.of()
         : database.query(
             "SELECT path FROM differing WHERE path > ? AND path < ? LIMIT ?",
-            row -> escapes.original(FileTable.text(row, 1)),
+            row -> escapes.original(FileIndex.text(row, 1)),
             escapes.stored(directory),
             escapes.stored(directory) + LAST,
             most);
@@ -181,7 +181,7 @@ public final class TargetNotes implements AutoCloseable {
         ? List.of()
         : database.query(
             "SELECT path FROM own WHERE path > ? AND path < ?",
-            row -> escapes.original(FileTable.text(row, 1)),
+            row -> escapes.original(FileIndex.text(row, 1)),
             escapes.stored(directory),
             escapes.stored(directory) + LAST);
   }

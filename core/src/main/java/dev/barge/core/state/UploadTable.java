@@ -51,7 +51,7 @@ public final class UploadTable {
 
   private static Unfinished unfinished(ResultSet row) throws SQLException {
     return new Unfinished(
-        FileTable.text(row, 1), row.getLong(2), FileTable.text(row, 3), FileTable.text(row, 4));
+        FileIndex.text(row, 1), row.getLong(2), FileIndex.text(row, 3), FileIndex.text(row, 4));
   }
 
   /** The recorded parts, by index. */
@@ -74,7 +74,7 @@ public final class UploadTable {
         parts.put(
             row.getInt(1),
             new Written(
-                new Part(row.getLong(2), crc32c, FileTable.text(row, 5), verification), checksum));
+                new Part(row.getLong(2), crc32c, FileIndex.text(row, 5), verification), checksum));
         return true;
       }
     }

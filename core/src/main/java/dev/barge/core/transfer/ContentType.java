@@ -21,7 +21,7 @@ public record ContentType(@Nullable String given, boolean bySuffix) implements S
   /** Only a source's own type is set. */
   public static final ContentType NONE = new ContentType(null, false);
 
-  static final String HEADER = "content-type";
+  public static final String HEADER = "content-type";
 
   /** What Java 17's table lacks. Browsers refuse some of these under any other type. */
   private static final Map<String, String> NEWER =
@@ -61,7 +61,7 @@ public record ContentType(@Nullable String given, boolean bySuffix) implements S
   }
 
   /** The attributes for a new object at this path. */
-  Attributes ofNew(String path, Attributes attributes) {
+  public Attributes ofNew(String path, Attributes attributes) {
     int dot = path.lastIndexOf('.');
     if (bySuffix
         && dot > path.lastIndexOf('/')
@@ -74,7 +74,7 @@ public record ContentType(@Nullable String given, boolean bySuffix) implements S
   }
 
   /** What a copy is to have of its source's attributes. */
-  Attributes overriding(Attributes attributes) {
+  public Attributes overriding(Attributes attributes) {
     return with(given, attributes);
   }
 

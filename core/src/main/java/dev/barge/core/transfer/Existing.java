@@ -27,7 +27,7 @@ public enum Existing {
   }
 
   /** Whether the listings alone are enough to leave the content as it is. */
-  boolean passes(Entry source, Entry copy) {
+  public boolean passes(Entry source, Entry copy) {
     return source.size() == copy.size()
         && (this == SIZE_ONLY
             || (this == SIZE_AND_TIME && source.modifiedMillis() <= copy.modifiedMillis()));

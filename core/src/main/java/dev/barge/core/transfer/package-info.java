@@ -1,4 +1,4 @@
-/** Carries out steps: compares, copies and verifies files. */
+/** How a job treats existing files and content types. */
 @NullMarked
 package dev.barge.core.transfer;
 

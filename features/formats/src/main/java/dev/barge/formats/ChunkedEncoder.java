@@ -1,6 +1,6 @@
 package dev.barge.formats;
 
-import dev.barge.core.run.Threads;
+import dev.barge.core.runtime.Threads;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayDeque;

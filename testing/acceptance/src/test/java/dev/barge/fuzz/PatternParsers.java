@@ -2,10 +2,10 @@ package dev.barge.fuzz;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.barge.core.list.Captures;
-import dev.barge.core.list.Glob;
-import dev.barge.core.list.Regex;
-import dev.barge.core.list.Selection;
+import dev.barge.core.match.Captures;
+import dev.barge.core.match.Glob;
+import dev.barge.core.match.Regex;
+import dev.barge.core.match.Selection;
 import dev.barge.store.Names;
 import dev.barge.store.StoreException;
 import java.io.IOException;

@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.barge.core.run.Bandwidth;
 import dev.barge.core.select.Filter;
-import dev.barge.core.select.Lines;
 import dev.barge.core.select.ListFile;
-import dev.barge.core.select.Sizes;
+import dev.barge.core.text.Lines;
+import dev.barge.core.text.Sizes;
 import dev.barge.store.Location;
 import dev.barge.store.Secrets;
 import java.io.ByteArrayInputStream;

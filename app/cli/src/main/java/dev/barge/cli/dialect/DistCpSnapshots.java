@@ -1,6 +1,6 @@
 package dev.barge.cli.dialect;
 
-import dev.barge.core.Browser;
+import dev.barge.core.browse.Browser;
 import dev.barge.core.list.Stores;
 import dev.barge.store.Names;
 import dev.barge.store.StoreException;

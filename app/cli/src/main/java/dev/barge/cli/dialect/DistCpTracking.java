@@ -1,12 +1,12 @@
 package dev.barge.cli.dialect;
 
-import dev.barge.core.Browser;
-import dev.barge.core.delete.ItemSpool;
+import dev.barge.core.browse.Browser;
 import dev.barge.core.list.Cursor;
 import dev.barge.core.list.Item;
-import dev.barge.core.list.Selection;
+import dev.barge.core.list.SortedItems;
 import dev.barge.core.list.Stores;
 import dev.barge.core.list.Tree;
+import dev.barge.core.match.Selection;
 import dev.barge.core.select.Filter;
 import dev.barge.core.select.FilterBuilder;
 import dev.barge.store.Entry;
@@ -44,8 +44,8 @@ record DistCpTracking(Invocation call, DistCpPlacement placement, Filter filter,
     Words words = call.words();
     Stores.Place target = call.targets().lookUp(placement.target().location());
     boolean isNew = placement.target().entry() == null;
-    try (ItemSpool sources = new ItemSpool();
-        ItemSpool copies = new ItemSpool()) {
+    try (SortedItems sources = new SortedItems();
+        SortedItems copies = new SortedItems()) {
       for (HadoopPaths.Found source : placement.sources()) {
         boolean keepsName =
             source.isDirectory()
@@ -65,7 +65,7 @@ record DistCpTracking(Invocation call, DistCpPlacement placement, Filter filter,
   }
 
   private void list(
-      Browser side, Store store, Entry top, boolean keepsName, boolean withTop, ItemSpool rows)
+      Browser side, Store store, Entry top, boolean keepsName, boolean withTop, SortedItems rows)
       throws StoreException {
     String name = keepsName ? Names.last(top.path()) : "";
     Tree tree = filter.applyTo(new Tree(store, top, "", Selection.ALL));
@@ -95,16 +95,16 @@ record DistCpTracking(Invocation call, DistCpPlacement placement, Filter filter,
     }
   }
 
-  private static void add(String name, Item item, ItemSpool rows) throws StoreException {
+  private static void add(String name, Item item, SortedItems rows) throws StoreException {
     rows.add(name.isEmpty() ? "" : "/" + Names.withoutSlash(name), item);
   }
 
-  private void publish(ItemSpool rows, String name) throws StoreException {
+  private void publish(SortedItems rows, String name) throws StoreException {
     DistCpListing listing = new DistCpListing();
     try (Spool file = new Spool(/* gzip= */ false)) {
       file.add(listing::writeHeader);
-      for (ItemSpool.Keyed next = rows.next(); next != null; next = rows.next()) {
-        ItemSpool.Keyed row = next;
+      for (SortedItems.Keyed next = rows.next(); next != null; next = rows.next()) {
+        SortedItems.Keyed row = next;
         file.add(out -> listing.writeRow(out, row.key(), row.item()));
       }
       file.publish(call.targets(), call.location(directory + name));

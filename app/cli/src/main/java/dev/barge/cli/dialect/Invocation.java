@@ -1,7 +1,7 @@
 package dev.barge.cli.dialect;
 
-import dev.barge.core.Browser;
-import dev.barge.core.run.Tuning;
+import dev.barge.core.browse.Browser;
+import dev.barge.core.runtime.Tuning;
 import dev.barge.store.Location;
 import dev.barge.store.Settings;
 import dev.barge.store.SiteFiles;

@@ -1,7 +1,7 @@
 package dev.barge.cli.dialect;
 
-import dev.barge.core.list.UriRules;
 import dev.barge.core.select.ListFile;
+import dev.barge.core.select.UriRules;
 import dev.barge.store.Location;
 import dev.barge.store.Names;
 import dev.barge.store.Settings;

@@ -1,6 +1,6 @@
 package dev.barge.cli.dialect;
 
-import dev.barge.core.Browser;
+import dev.barge.core.browse.Browser;
 import dev.barge.store.Location;
 import dev.barge.store.StoreException;
 import java.io.BufferedOutputStream;

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import dev.barge.core.report.PartTimes;
-import dev.barge.core.select.Lines;
 import dev.barge.core.state.OwnerOnly;
+import dev.barge.core.text.Lines;
 import dev.barge.store.SmallFile;
 import java.io.IOException;
 import java.io.InputStreamReader;

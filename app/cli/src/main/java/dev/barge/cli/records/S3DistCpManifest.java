@@ -4,7 +4,7 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
-import dev.barge.core.Browser;
+import dev.barge.core.browse.Browser;
 import dev.barge.core.select.ListFile;
 import dev.barge.store.Location;
 import dev.barge.store.Secrets;

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.barge.core.report.Action;
 import dev.barge.core.report.Outcome;
-import dev.barge.core.report.Progress;
+import dev.barge.core.runtime.Progress;
 import dev.barge.store.StoreException;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -2,7 +2,7 @@ package dev.barge.cli.records;
 
 import dev.barge.core.report.Action;
 import dev.barge.core.report.Outcome;
-import dev.barge.core.report.Progress;
+import dev.barge.core.runtime.Progress;
 import dev.barge.store.Secrets;
 import dev.barge.store.StoreException;
 import java.util.List;

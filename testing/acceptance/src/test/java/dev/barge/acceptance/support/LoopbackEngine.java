@@ -2,7 +2,7 @@ package dev.barge.acceptance.support;
 
 import dev.barge.core.cluster.ClusterOptions;
 import dev.barge.core.cluster.Engine;
-import dev.barge.core.cluster.Worker;
+import dev.barge.core.remote.Worker;
 import dev.barge.store.Secrets;
 import dev.barge.store.Settings;
 import dev.barge.store.StoreException;

@@ -1,0 +1,352 @@
+package dev.barge.core.atomic;
+
+import dev.barge.core.Job;
+import dev.barge.core.list.Lister;
+import dev.barge.core.list.Stores;
+import dev.barge.core.list.Tree;
+import dev.barge.core.match.Selection;
+import dev.barge.core.placement.Placement;
+import dev.barge.core.report.Outcome;
+import dev.barge.core.runtime.TaskGroup;
+import dev.barge.core.state.Ledger;
+import dev.barge.core.write.Destination;
+import dev.barge.core.write.Leftovers;
+import dev.barge.store.Access;
+import dev.barge.store.Entry;
+import dev.barge.store.Location;
+import dev.barge.store.Names;
+import dev.barge.store.Renaming;
+import dev.barge.store.Settings;
+import dev.barge.store.Store;
+import dev.barge.store.StoreException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The hidden directory in which an all-or-nothing job builds its target. Its name follows from the
+ * ledger's, so the same command finds it again and goes on in it.
+ */
+public final class AtomicCommitter {
+  private static final String RENAMES_TREES = "fs.barge.atomic.rename";
+
+  /** These follow the owner in the names. An overlap probe has 0. */
+  private static final int TREE = 1;
+
+  private static final int TRIAL = 2;
+  private static final int WRAPPER = 3;
+
+  private static final Access OWNER_ONLY = new Access(0700, null);
+
+  private final TaskGroup tasks;
+  private final Store store;
+  private final Ledger ledger;
+
+  // Both end in a slash.
+  private final String target;
+  private final String hidden;
+
+  private volatile boolean published;
+  private boolean sealed;
+  private boolean begun;
+
+  private AtomicCommitter(
+      TaskGroup tasks, Store store, Ledger ledger, String target, String hidden) {
+    this.tasks = tasks;
+    this.store = store;
+    this.ledger = ledger;
+    this.target = target;
+    this.hidden = hidden;
+  }
+
+  /**
+   * Refuses a job that cannot be published with one rename. Writes nothing. Null if there is
+   * nothing to hide: in a dry run, or for one file, which any job publishes so.
+   */
+  public static @Nullable AtomicCommitter admit(
+      Job job, TaskGroup tasks, Stores targets, Ledger ledger, Placement placement)
+      throws StoreException {
+    Store store = placement.target();
+    String target = placement.directory();
+    requireRenames(job, tasks, store, target);
+    if (job.sources().size() == 1 && placement.sources().get(0).root().isFile()) {
+      return null;
+    }
+    String place = workDirectory(job, targets, placement);
+    if (!place.equals(Names.parent(target))) {
+      // The tree has the modes that it is to keep, and may owe its privacy to the target's parents.
+      place = Names.workFile(place, ledger.owner(), WRAPPER) + "/";
+    }
+    String hidden = Names.workFile(place, ledger.owner(), TREE) + "/";
+    AtomicCommitter staging = new AtomicCommitter(tasks, store, ledger, target, hidden);
+    if (placement.existing() != null) {
+      String renamed = ledger.fact(Ledger.Fact.PUBLISHING);
+      if (renamed == null || tasks.stat(store, renamed) != null) {
+        throw StoreException.invalid(
+            store.uri(target),
+            "exists, and --atomic publishes with one rename, which cannot replace a directory. It may hold the only copy of what an earlier run moved. Choose another target, or leave out --atomic to add to it.");
+      }
+      staging.published = true;
+      staging.sealed = true;
+    }
+    return job.dryRun() ? null : staging;
+  }
+
+  private static void requireRenames(Job job, TaskGroup tasks, Store store, String target)
+      throws StoreException {
+    if (!store.traits().realDirectories()) {
+      throw StoreException.invalid(
+          "--atomic",
+          store.uri(target)
+              + " is in an object store, which cannot publish many objects in one step. Leave it out: each file still appears whole, and a _SUCCESS file last.");
+    }
+    Settings.Value vouched = job.targetSettings().find(List.of(RENAMES_TREES));
+    if ((vouched == null || !Boolean.parseBoolean(vouched.text()))
+        && !tasks
+            .retrier()
+            .call(
+                store.uri(target),
+                attempt ->
+                    store.has(Renaming.class) && store.as(Renaming.class).renamesTrees(target))) {
+      throw StoreException.invalid(
+          "--atomic",
+          store.uri(target)
+              + " is in a file system that may rename a directory by copying its files. If it does so in one step, set "
+              + RENAMES_TREES
+              + "=true.");
+    }
+  }
+
+  private static String workDirectory(Job job, Stores targets, Placement placement)
+      throws StoreException {
+    Location chosen = job.writing().workDirectory();
+    if (chosen == null) {
+      return Names.parent(placement.directory());
+    }
+    Stores.Place place = targets.lookUp(chosen);
+    String path = Names.asDirectory(place.path());
+    String problem = null;
+    if (!place.store().identity().equals(placement.target().identity())) {
+      problem = "is not in the target's file system";
+    } else if (path.startsWith(placement.directory())) {
+      problem = "is or is in the target";
+    } else if (place.entry() != null && !place.entry().isDirectory()) {
+      problem = "is a file";
+    }
+    if (problem != null) {
+      throw StoreException.invalid(
+          chosen.toString(), "cannot be the --atomic-dir, since it " + problem + ".");
+    }
+    return path;
+  }
+
+  /** Whether the tree has its name, be it that an earlier job which did not end gave it that. */
+  public boolean isPublished() {
+    return published;
+  }
+
+  /** Whether an earlier job published the tree, so that this one may change no file in it. */
+  public boolean isSealed() {
+    return sealed;
+  }
+
+  /** For a mirror, which must not end well with files that it could not delete. */
+  public void requireNoSurplus(long files) throws StoreException {
+    if (sealed && files > 0) {
+      throw new StoreException(
+          StoreException.Kind.CHANGED,
+          store.uri(target),
+          "was published with "
+              + files
+              + (files == 1 ? " file" : " files")
+              + " that the source no longer has. Run without --atomic to bring it up to date.");
+    }
+  }
+
+  /** The same sources, going to the hidden directory, all of which is the job's to put right. */
+  public Placement hide(Placement placement) throws StoreException {
+    Entry existing = tasks.stat(store, hidden);
+    if (existing != null && !existing.isDirectory()) {
+      throw StoreException.notADirectory(store.uri(hidden));
+    }
+    return new Placement(
+        store,
+        hidden,
+        existing,
+        placement.sources(),
+        existing == null ? List.of() : List.of(new Tree(store, existing, "", Selection.ALL)),
+        placement.mirrorsDirectory(),
+        placement.description());
+  }
+
+  /** The outcome under the name that its file is to have. */
+  public Outcome asPublished(Outcome outcome) {
+    String from = store.uri(hidden);
+    return !outcome.target().startsWith(from)
+        ? outcome
+        : new Outcome(
+            outcome.action(),
+            outcome.name(),
+            outcome.source(),
+            store.uri(target) + outcome.target().substring(from.length()),
+            outcome.size(),
+            outcome.checksum(),
+            outcome.verification(),
+            outcome.error());
+  }
+
+  /** Call it before the hidden directory is made. Does nothing the second time. */
+  public void begin(Destination destination, Lister lister) throws StoreException {
+    if (begun) {
+      return;
+    }
+    begun = true;
+    if (published) {
+      unwrap(tasks, store, ledger);
+      return;
+    }
+    String wrapper = wrapperOf(hidden, ledger);
+    if (wrapper != null) {
+      tryRename(Names.parent(wrapper));
+    }
+    if (!hidden.equals(ledger.fact(Ledger.Fact.STAGING))) {
+      discard(destination, lister, ledger);
+    }
+    ledger.forget(Ledger.Fact.PUBLISHING, "");
+    ledger.set(Ledger.Fact.STAGING, "", hidden);
+    if (wrapper != null) {
+      tasks
+          .retrier()
+          .run(store.uri(wrapper), attempt -> store.createDirectory(wrapper, OWNER_ONLY));
+    }
+  }
+
+  /** The private directory around a tree that is not beside its target. */
+  private static @Nullable String wrapperOf(String hidden, Ledger ledger) {
+    String parent = Names.parent(hidden);
+    return Names.isWorkFileOf(ledger.owner(), Names.withoutSlash(parent)) ? parent : null;
+  }
+
+  /** The hidden tree on record is published or removed. */
+  private static void unwrap(TaskGroup tasks, Store store, Ledger ledger) throws StoreException {
+    String hidden = ledger.fact(Ledger.Fact.STAGING);
+    String wrapper = hidden == null ? null : wrapperOf(hidden, ledger);
+    if (wrapper != null) {
+      tasks.retrier().cleanUp(store.uri(wrapper), attempt -> store.removeIfEmpty(wrapper));
+    }
+    ledger.forget(Ledger.Fact.STAGING, "");
+  }
+
+  /**
+   * Mounts and encryption zones allow no rename across them, which must not show only at the end.
+   */
+  private void tryRename(String workDirectory) throws StoreException {
+    String from = Names.workFile(workDirectory, ledger.owner(), TRIAL);
+    String to =
+        Names.workFile(tasks.nearestDirectory(store, Names.parent(target)), ledger.owner(), TRIAL);
+    if (from.equals(to)) {
+      return;
+    }
+    boolean renamed;
+    try {
+      removeIfEmpty(to);
+      tasks.retrier().run(store.uri(from), attempt -> store.createDirectory(from + "/", null));
+      renamed = tasks.retrier().call(store.uri(from), attempt -> Renaming.rename(store, from, to));
+    } finally {
+      removeIfEmpty(from);
+      removeIfEmpty(to);
+    }
+    if (!renamed) {
+      throw StoreException.invalid(
+          store.uri(workDirectory),
+          "cannot be the --atomic-dir, since nothing can be renamed from it to the target. Choose one in the same mount and encryption zone.");
+    }
+  }
+
+  private void removeIfEmpty(String directory) throws StoreException {
+    tasks.retrier().cleanUp(store.uri(directory), attempt -> store.removeIfEmpty(directory + "/"));
+  }
+
+  /**
+   * No transfer may be running, and every file must be verified.
+   *
+   * @param untidy whether work files may still be in the tree
+   */
+  public void publish(Destination destination, Lister lister, boolean untidy)
+      throws StoreException {
+    Leftovers leftovers = new Leftovers(destination, lister);
+    // Those of files that the filters no longer let through.
+    leftovers.removeUploads(path -> path.startsWith(hidden));
+    if (untidy) {
+      leftovers.removeWorkFiles(List.of(new Ledger.Area(hidden, true)));
+    }
+    String parent = Names.parent(target);
+    if (tasks.stat(store, parent) == null) {
+      tasks.retrier().run(store.uri(parent), attempt -> store.createDirectory(parent, null));
+    }
+    ledger.set(Ledger.Fact.PUBLISHING, "", hidden);
+    tasks.retrier().run(store.uri(target), attempt -> rename());
+    published = true;
+    unwrap(tasks, store, ledger);
+  }
+
+  private void rename() throws StoreException {
+    String from = Names.withoutSlash(hidden);
+    String to = Names.withoutSlash(target);
+    boolean taken = store.stat(to) != null;
+    // If it is gone, an earlier try renamed it, and only the reply was lost.
+    if (!(taken && store.stat(from) == null) && (taken || !Renaming.rename(store, from, to))) {
+      throw notRenamed(taken);
+    }
+    // Hadoop's rename moves a directory into one that has just taken the name.
+    String inside = target + Names.last(from);
+    if (store.stat(inside) != null) {
+      Renaming.rename(store, inside, from);
+      throw notRenamed(true);
+    }
+  }
+
+  private StoreException notRenamed(boolean taken) {
+    ledger.forget(Ledger.Fact.PUBLISHING, "");
+    return new StoreException(
+        StoreException.Kind.CONFLICT,
+        store.uri(target),
+        taken
+            ? "was made by something else while the job ran. Move it away, then run again."
+            : "the file system refused to give the finished tree this name. Check the permissions, then run again.");
+  }
+
+  /** For a job that has ended with the tree still hidden. */
+  public String whereItWaits() {
+    return "Nothing was published. What is done so far waits in "
+        + store.uri(hidden)
+        + " for the next run.";
+  }
+
+  /** The job that published a tree has ended well. From here on the target is like any other. */
+  public static void forget(Ledger ledger) {
+    ledger.forget(Ledger.Fact.PUBLISHING, "");
+  }
+
+  /**
+   * Removes the hidden tree of a ledger's jobs, if there is one, and returns how many files it had.
+   */
+  public static long discard(Destination destination, Lister lister, Ledger ledger)
+      throws StoreException {
+    String hidden = ledger.fact(Ledger.Fact.STAGING);
+    // A damaged ledger may name anything.
+    if (hidden == null || !Names.isWorkFileOf(ledger.owner(), Names.withoutSlash(hidden))) {
+      return 0;
+    }
+    Entry top = destination.tasks().stat(destination.store(), hidden);
+    long files = 0;
+    if (top != null && top.isDirectory()) {
+      // Or a target that something else makes would pass for this tree.
+      ledger.forget(Ledger.Fact.PUBLISHING, "");
+      ledger.set(Ledger.Fact.STAGING, "", hidden);
+      new Leftovers(destination, lister).removeUploads(path -> path.startsWith(hidden));
+      files = new TreeRemoval(destination.tasks(), lister, destination.store()).remove(top);
+    }
+    unwrap(destination.tasks(), destination.store(), ledger);
+    return files;
+  }
+}

@@ -1,0 +1,193 @@
+package dev.barge.core.backup;
+
+import dev.barge.core.list.Item;
+import dev.barge.core.runtime.Retrier;
+import dev.barge.core.runtime.Threads;
+import dev.barge.core.state.Ledger;
+import dev.barge.core.write.Destination;
+import dev.barge.core.write.FileWrite;
+import dev.barge.store.Access;
+import dev.barge.store.Attributes;
+import dev.barge.store.DiskAccess;
+import dev.barge.store.Entry;
+import dev.barge.store.Names;
+import dev.barge.store.NewFile;
+import dev.barge.store.Payload;
+import dev.barge.store.Renaming;
+import dev.barge.store.Store;
+import dev.barge.store.StoreException;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+
+/**
+ * Keeps the target's files that are about to be replaced or deleted, under their names in another
+ * directory.
+ */
+public final class Backups {
+  /** Tells any later mirror, whatever its state directory, to spare the directory that has it. */
+  public static final String MARKER = ".barge-backups";
+
+  /** A backup has left the directories that shielded it. */
+  private static final Access PRIVATE = new Access(0700, null);
+
+  private static final int MAX_REMEMBERED_DIRECTORIES = 10_000;
+
+  private final Destination destination;
+  private final Store store;
+  private final String directory;
+  private final Ledger ledger;
+  private final FreeNames freeNames;
+  private boolean needsMarker;
+  private final Map<String, String> places = new ConcurrentHashMap<>();
+
+  /** Paths being written. The backups of "a" and "a.~2~" can want the same one at once. */
+  private final Set<String> claimed = ConcurrentHashMap.newKeySet();
+
+  public Backups(Destination target, String directory, boolean insideTarget, Ledger ledger) {
+    this.ledger = ledger;
+    this.needsMarker = insideTarget;
+    this.destination = target.uncounted();
+    this.store = target.store();
+    this.directory = directory;
+    this.freeNames = new FreeNames(target.tasks(), store);
+  }
+
+  public boolean holds(String path) {
+    return path.startsWith(directory);
+  }
+
+  /** Whether a run that did not get to replace this version has left a backup of it. */
+  private boolean hasBackupOf(Entry file) throws StoreException {
+    String recorded = ledger.fact(Ledger.Fact.BACKED_UP, file.path());
+    String start = file.version() + "\n" + directory;
+    if (file.version().isEmpty() || recorded == null || !recorded.startsWith(start)) {
+      return false;
+    }
+    Entry backup =
+        destination.tasks().statFile(store, directory + recorded.substring(start.length()));
+    return backup != null && backup.size() == file.size();
+  }
+
+  public void replaced(String path) {
+    ledger.forget(Ledger.Fact.BACKED_UP, path);
+  }
+
+  /** Copies, so that the file stays in place until its replacement is whole. */
+  @SuppressWarnings("FutureReturnValueIgnored") // Both outcomes are passed on.
+  public void copy(Item file, Runnable then, Consumer<StoreException> onFailure)
+      throws StoreException {
+    if (hasBackupOf(file.entry())) {
+      then.run();
+      return;
+    }
+    String path = claimPath(file);
+    FileWrite.start(destination, file, path, null)
+        .whenComplete(
+            (done, failure) -> {
+              claimed.remove(path);
+              if (failure instanceof StoreException reason) {
+                onFailure.accept(reason.adding("It could not be backed up, so it stays as it is."));
+              } else {
+                ledger.set(
+                    Ledger.Fact.BACKED_UP,
+                    file.entry().path(),
+                    file.entry().version() + "\n" + path);
+                then.run();
+              }
+            });
+  }
+
+  /**
+   * Backs up a file that is to be deleted. Returns whether that has already taken it away. Not for
+   * a worker.
+   */
+  public boolean take(Item file) throws StoreException {
+    String path = claimPath(file);
+    Retrier retrier = destination.tasks().retrier();
+    try {
+      if (retrier.call(file.uri(), attempt -> Renaming.rename(store, file.entry().path(), path))) {
+        return true;
+      }
+      Threads.await(FileWrite.start(destination, file, path, null));
+      retrier.run(store.uri(path), attempt -> DiskAccess.makeDurable(store, path));
+      return false;
+    } finally {
+      claimed.remove(path);
+    }
+  }
+
+  /** No backup replaces another: the second gets ".~2~", and so on. */
+  private String claimPath(Item file) throws StoreException {
+    String parent = placeOf(Names.parent(file.name()), file);
+    for (int number = 1; ; number++) {
+      String path = numbered(parent + Names.last(file.name()), number, file);
+      if (claimed.add(path)) {
+        if (freeNames.has(path)) {
+          return path;
+        }
+        claimed.remove(path);
+      }
+    }
+  }
+
+  /** Where a directory's backups go. It is numbered too, if an earlier file has its name. */
+  private String placeOf(String name, Item file) throws StoreException {
+    String known = places.get(name);
+    if (known != null) {
+      return known;
+    }
+    String place =
+        name.isEmpty()
+            ? directory
+            : notAFile(
+                placeOf(Names.parent(name), file) + Names.withoutSlash(Names.last(name)), file);
+    if (store.traits().realDirectories()) {
+      destination
+          .tasks()
+          .retrier()
+          .run(store.uri(place), attempt -> store.createDirectory(place, PRIVATE));
+    }
+    if (name.isEmpty()) {
+      mark();
+    }
+    if (places.size() >= MAX_REMEMBERED_DIRECTORIES) {
+      places.clear();
+    }
+    places.put(name, place);
+    return place;
+  }
+
+  private synchronized void mark() throws StoreException {
+    if (needsMarker) {
+      NewFile marker =
+          new NewFile(directory + MARKER, 0, Attributes.of(null), destination.owner(), true);
+      destination
+          .tasks()
+          .retrier()
+          .run(store.uri(marker.path()), attempt -> store.write(marker, Payload.EMPTY));
+      needsMarker = false;
+    }
+  }
+
+  private String notAFile(String wanted, Item file) throws StoreException {
+    for (int number = 1; ; number++) {
+      String path = numbered(wanted, number, file);
+      Entry there = destination.tasks().stat(store, path);
+      if (there == null || there.isDirectory()) {
+        return path + "/";
+      }
+    }
+  }
+
+  private String numbered(String wanted, int number, Item file) throws StoreException {
+    String path = number == 1 ? wanted : wanted + ".~" + number + "~";
+    String problem = store.nameProblem(directory, path.substring(directory.length()));
+    if (problem != null) {
+      throw StoreException.invalid(
+          file.uri(), "cannot be backed up under its name: " + problem + ".");
+    }
+    return path;
+  }
+}

@@ -1,0 +1,67 @@
+package dev.barge.core.backup;
+
+import dev.barge.core.runtime.TaskGroup;
+import dev.barge.store.Entry;
+import dev.barge.store.Listing;
+import dev.barge.store.Names;
+import dev.barge.store.Store;
+import dev.barge.store.StoreException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/**
+ * The names that neither a file nor a directory has. In a bucket, it lists a directory once, and
+ * not each name.
+ */
+final class FreeNames {
+  private static final int MAX_REMEMBERED_DIRECTORIES = 1000;
+
+  private final TaskGroup tasks;
+  private final Store store;
+  private final Map<String, FirstPage> pages = new HashMap<>();
+
+  private record FirstPage(Set<String> directories, boolean isAll) {}
+
+  FreeNames(TaskGroup tasks, Store store) {
+    this.tasks = tasks;
+    this.store = store;
+  }
+
+  boolean has(String path) throws StoreException {
+    FirstPage page = store.traits().directoriesTakeNames() ? null : firstPage(Names.parent(path));
+    return (page == null || !page.isAll())
+        ? tasks.stat(store, path) == null
+        : !page.directories().contains(path + "/") && tasks.statFile(store, path) == null;
+  }
+
+  /** Files that come together wait for one listing. */
+  private synchronized FirstPage firstPage(String directory) throws StoreException {
+    FirstPage page = pages.get(directory);
+    if (page != null) {
+      return page;
+    }
+    String uri = store.uri(directory);
+    try (Listing listing = store.children(directory)) {
+      List<Entry> entries =
+          tasks
+              .retrier()
+              .call(uri, attempt -> Objects.requireNonNullElse(listing.nextPage(), List.of()));
+      page =
+          new FirstPage(
+              entries.stream()
+                  .filter(Entry::isDirectory)
+                  .map(Entry::path)
+                  .collect(Collectors.toSet()),
+              tasks.retrier().call(uri, attempt -> listing.nextPage() == null));
+    }
+    if (pages.size() >= MAX_REMEMBERED_DIRECTORIES) {
+      pages.clear();
+    }
+    pages.put(directory, page);
+    return page;
+  }
+}

@@ -1,0 +1,163 @@
+package dev.barge.core.browse;
+
+import dev.barge.core.incremental.SnapshotSource;
+import dev.barge.core.list.Cursor;
+import dev.barge.core.list.Lister;
+import dev.barge.core.list.Stores;
+import dev.barge.core.list.Tree;
+import dev.barge.core.match.Selection;
+import dev.barge.core.pass.Manifests;
+import dev.barge.core.pass.RawCopies;
+import dev.barge.core.runtime.TaskGroup;
+import dev.barge.core.runtime.Tuning;
+import dev.barge.store.Entry;
+import dev.barge.store.HeapShare;
+import dev.barge.store.Location;
+import dev.barge.store.Names;
+import dev.barge.store.Settings;
+import dev.barge.store.Snapshots;
+import dev.barge.store.Snapshotting;
+import dev.barge.store.Store;
+import dev.barge.store.StoreException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Looks things up in any store, and gets and puts single files, outside any job. */
+public final class Browser implements AutoCloseable {
+  private final TaskGroup tasks;
+  private final Stores stores;
+
+  /** Makes something of a file's bytes. */
+  public interface Reader<T> {
+    T read(InputStream content) throws IOException;
+  }
+
+  public Browser(Settings settings, Tuning tuning) {
+    tasks = new TaskGroup(tuning);
+    stores = new Stores(settings, tasks);
+  }
+
+  public Stores.Place lookUp(Location location) throws StoreException {
+    return stores.lookUp(location);
+  }
+
+  /** Fails if one is neither there nor a glob. */
+  public List<Stores.Source> find(List<Location> locations) throws StoreException {
+    return stores.findAll(locations);
+  }
+
+  /** The outermost matches of a glob, of which there must be one, or what is in a directory. */
+  public List<Entry> list(Stores.Source source) throws StoreException {
+    List<Entry> entries = new ArrayList<>();
+    Listings.list(
+        new Lister(tasks),
+        source,
+        /* recursive= */ false,
+        (name, entry) -> entries.add(entry.at(source.root().path() + name)));
+    return entries;
+  }
+
+  /** False also if the directory has no snapshot of that name. */
+  public boolean isUnchangedSince(Stores.Place directory, String snapshot) throws StoreException {
+    String path = Names.asDirectory(directory.path());
+    return tasks
+        .retrier()
+        .call(
+            directory.store().uri(path),
+            attempt -> {
+              attempt.expectServerWork(SnapshotSource.WALK_AS_BYTES);
+              Snapshots snapshots = Snapshotting.snapshotsOf(directory.store(), path);
+              if (!snapshots.list().containsKey(snapshot)) {
+                return false;
+              }
+              Snapshots.Changes changes = snapshots.changes(snapshot, Snapshots.NOW);
+              List<Snapshots.Change> page = changes.nextPage();
+              while (page != null && page.isEmpty()) {
+                page = changes.nextPage();
+              }
+              return page == null;
+            });
+  }
+
+  /** All that is below a directory that exists. */
+  public Cursor walk(Stores.Place directory) {
+    Entry root = Objects.requireNonNull(directory.entry());
+    return walk(new Tree(directory.store(), root, "", Selection.ALL));
+  }
+
+  public Cursor walk(Tree tree) {
+    return new Lister(tasks).open(List.of(tree));
+  }
+
+  /** A directory as it is in a snapshot. Null if that has no such directory, or is not there. */
+  public Stores.@Nullable Place inSnapshot(Location directory, String snapshot)
+      throws StoreException {
+    Stores.Place live = lookUp(directory);
+    String path = Names.asDirectory(live.path());
+    Optional<Location> view =
+        tasks
+            .retrier()
+            .call(
+                live.store().uri(path),
+                attempt -> {
+                  Snapshots snapshots = Snapshotting.snapshotsOf(live.store(), path);
+                  return snapshots.list().containsKey(snapshot)
+                      ? Optional.of(snapshots.view(directory, snapshot))
+                      : Optional.empty();
+                });
+    Stores.Place place = view.isPresent() ? lookUp(view.get()) : null;
+    return place == null || place.entry() == null ? null : place;
+  }
+
+  public <T> T read(Location file, Reader<T> reader) throws StoreException {
+    Stores.Place place = lookUp(file);
+    Entry entry = place.entry();
+    if (entry != null && !HeapShare.couldHold(entry.size())) {
+      throw StoreException.invalid(file.toString(), HeapShare.EXCEEDED);
+    }
+    Path scratch = Manifests.scratchFile();
+    try {
+      Stores.Place here = local(scratch);
+      Manifests.transfer(tasks, place, new Manifests.Spot(here.store(), here.path()), 0600);
+      try (InputStream content = Files.newInputStream(scratch)) {
+        return reader.read(content);
+      }
+    } catch (StoreException e) {
+      throw e;
+    } catch (IOException e) {
+      throw StoreException.invalid(
+          file.toString(), "cannot be read: " + StoreException.summary(e) + ".");
+    } finally {
+      Manifests.discard(scratch);
+    }
+  }
+
+  /** Publishes a local file, for as many readers as the target gives any new file. */
+  public void write(Path content, Location file) throws StoreException {
+    Stores.Place place = lookUp(file);
+    RawCopies.refusePlaintext(place);
+    Store store = place.store();
+    String directory = Names.parent(place.path());
+    if (store.traits().realDirectories()) {
+      tasks.retrier().run(store.uri(directory), attempt -> store.createDirectory(directory, null));
+    }
+    Manifests.transfer(tasks, local(content), new Manifests.Spot(store, place.path()), 0666);
+  }
+
+  private Stores.Place local(Path file) throws StoreException {
+    return lookUp(Location.local(file.toString()));
+  }
+
+  @Override
+  public void close() {
+    stores.close();
+    tasks.close();
+  }
+}

@@ -1,0 +1,5 @@
+/** Looks into stores outside any job. */
+@NullMarked
+package dev.barge.core.browse;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,248 @@
+package dev.barge.core.execute;
+
+import dev.barge.core.attributes.ObjectProperties;
+import dev.barge.core.compare.Comparison;
+import dev.barge.core.list.Item;
+import dev.barge.core.plan.Step;
+import dev.barge.core.runtime.TaskGroup;
+import dev.barge.core.state.IndexRow;
+import dev.barge.store.Access;
+import dev.barge.store.Attribute;
+import dev.barge.store.AttributeText;
+import dev.barge.store.Attributes;
+import dev.barge.store.Details;
+import dev.barge.store.Entry;
+import dev.barge.store.Store;
+import dev.barge.store.StoreException;
+import dev.barge.store.Tagging;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps an equal copy in step with what every copy takes from its source unasked: its privacy, and
+ * between buckets its {@link ObjectProperties}. These can change while the source's version stays.
+ */
+final class AttributeSync {
+  private static final int NOT_THE_OWNER = 0077;
+
+  private final Transfers transfers;
+  private final Step.CopyFile step;
+  private final Item source;
+  private final Store target;
+  private final UnaryOperator<Attributes> shaping;
+  private @Nullable Details ofSource;
+  private @Nullable Details ofCopy;
+  private @Nullable Attributes sourceWithTags;
+  private @Nullable Attributes copyWithTags;
+
+  /** {@code shaping} leaves out those of the source's attributes that the copy is not to have. */
+  AttributeSync(Transfers transfers, Step.CopyFile step, UnaryOperator<Attributes> shaping) {
+    this.transfers = transfers;
+    this.step = step;
+    this.source = step.source();
+    this.target = transfers.destination().store();
+    this.shaping = read -> transfers.policy().contentType().overriding(shaping.apply(read));
+  }
+
+  /** For the ledger: what the listing shows of them. New metadata gives an object a new time. */
+  String note() {
+    if (!source.store().traits().realDirectories()) {
+      return Long.toString(source.entry().modifiedMillis());
+    }
+    Access access = behindGate(source.entry().access());
+    return access == null || (access.readableByAll() && !hasAcl())
+        ? ""
+        : Integer.toOctalString(access.mode())
+            + "."
+            + Integer.toHexString(Objects.hashCode(access.group()));
+  }
+
+  /** Whether there is nothing to look for. No listing shows a change of tags or of an ACL. */
+  boolean areAsNoted(IndexRow known) {
+    boolean looks =
+        transfers.policy().movesSources()
+            || (transfers.preserving() != null && (isBetweenBuckets() || hasAcl()));
+    return !looks && known.status() != IndexRow.Status.MOVED && known.carried().equals(note());
+  }
+
+  private boolean hasAcl() {
+    return source.entry().hasAcl();
+  }
+
+  /** Takes what a comparison has already asked the stores. */
+  void learn(Comparison.Verdict verdict) {
+    ofSource = source.store().traits().realDirectories() ? null : verdict.ofSource();
+    ofCopy = verdict.ofCopy();
+  }
+
+  /** What the copy must have in place of its attributes, or null if they will do. */
+  @Nullable Attributes correction(Entry copy) throws StoreException {
+    IndexRow known = step.known();
+    if (known != null && known.isOfTarget(copy) && areAsNoted(known) && !mustLookAtNewCopy()) {
+      return null;
+    }
+    if (isBetweenBuckets()) {
+      // What the copy alone has may be its owner's, unless it is ours and the source has changed.
+      boolean exact =
+          transfers.preserving() != null
+              || (known != null && known.isOfTarget(copy) && wasPutAgain(known.carried()));
+      Attributes has = ofCopy(copy);
+      Attributes wanted =
+          ObjectProperties.updated(has, keepable(), /* othersStay= */ !exact)
+              .withAccess(closed(has.access()));
+      return wanted.equals(has) ? null : wanted;
+    }
+    if (transfers.preserves(Attribute.MODE)) {
+      return null;
+    }
+    if (target.traits().realDirectories()) {
+      Access closed = closed(copy.access());
+      return Objects.equals(closed, copy.access()) || hasPreservedMode(copy)
+          ? null
+          : Attributes.of(closed);
+    }
+    if (closed(null) == null) {
+      return null;
+    }
+    Attributes has = ofCopy(copy);
+    Access closed = closed(has.access());
+    // Another tool's object has no record of its source's mode, and is not rewritten for that.
+    boolean isRecorded =
+        known != null || has.preserved().has(Attribute.TIMES) || transfers.policy().movesSources();
+    return !isRecorded || Objects.equals(closed, has.access()) ? null : has.withAccess(closed);
+  }
+
+  /** One request may give the time in whole seconds, and another to the millisecond. */
+  private boolean wasPutAgain(String noted) {
+    if (!noted.matches("\\d{1,18}")) {
+      return false;
+    }
+    long then = Long.parseLong(noted);
+    long now = source.entry().modifiedMillis();
+    return (then % 1000 == 0 || now % 1000 == 0) ? then / 1000 != now / 1000 : then != now;
+  }
+
+  /** The copy's access, less what the source does not allow. */
+  private @Nullable Access closed(@Nullable Access has) throws StoreException {
+    boolean isListed = source.store().traits().realDirectories();
+    Attributes own =
+        isListed && !hasAcl() ? Attributes.of(source.entry().access()) : ofSource().attributes();
+    Access allowed = behindGate(own.access());
+    if (allowed == null || allowed.readableByAll()) {
+      return has;
+    }
+    if (!target.traits().realDirectories()) {
+      Access both = Objects.requireNonNull(Access.both(allowed, has));
+      return has != null && (has.mode() & ~both.modeInAnyGroup() & NOT_THE_OWNER) == 0 ? has : both;
+    }
+    return has == null ? null : Access.both(has, allowed);
+  }
+
+  /**
+   * Whether an earlier job with {@code --preserve} has given the copy exactly its source's rights.
+   */
+  private boolean hasPreservedMode(Entry copy) throws StoreException {
+    Access has = Objects.requireNonNull(copy.access());
+    return source.store().traits().realDirectories()
+        ? hasAcl() && copy.hasAcl() && has.equals(source.entry().access())
+        : AttributeText.ofMode(has.mode())
+            .equals(ofSource().attributes().preserved().get(Attribute.MODE));
+  }
+
+  private @Nullable Access behindGate(@Nullable Access access) {
+    Access gate = step.parent().gate();
+    return access == null || gate == null ? access : access.behind(gate);
+  }
+
+  private boolean isBetweenBuckets() {
+    return ObjectProperties.areCarried(source.store(), target);
+  }
+
+  /** The name has another file by now. */
+  void forgetCopy() {
+    ofCopy = null;
+    copyWithTags = null;
+  }
+
+  /**
+   * Whether a correction changes or removes a header, metadata or a tag that was set on purpose.
+   */
+  boolean wouldLose(Entry copy, Attributes corrected) throws StoreException {
+    return isBetweenBuckets() && ObjectProperties.wouldLose(ofCopy(copy), corrected);
+  }
+
+  /** Whether it is worth two requests to be sure that a new copy has them all. */
+  boolean mustLookAtNewCopy() {
+    Entry replaced = step.existing();
+    return isBetweenBuckets()
+        && !transfers.policy().dryRun()
+        && (transfers.policy().movesSources()
+            || transfers.preserving() != null
+            || (replaced != null && transfers.notes().differs(replaced)));
+  }
+
+  /** Looks at an object anew, once it should have these attributes. */
+  boolean areKeptBy(Entry copy, Attributes wanted) throws StoreException {
+    forgetCopy();
+    Attributes has = ofCopy(copy);
+    return ObjectProperties.lacking(wanted, has) == null
+        && Objects.equals(closed(has.access()), has.access());
+  }
+
+  /** Fails if a move would lose, with the source, what the copy does not have. */
+  void requireCarriedForMove(Entry copy) throws StoreException {
+    if (!isBetweenBuckets() || !transfers.policy().movesSources() || transfers.policy().dryRun()) {
+      return;
+    }
+
+    String lacking = ObjectProperties.lacking(properties(), ofCopy(copy));
+    if (lacking != null) {
+      throw new StoreException(
+          StoreException.Kind.CONFLICT,
+          source.uri(),
+          "is copied but not deleted, since the target does not keep "
+              + lacking
+              + ". If that may be lost, use cp and delete the source yourself, or for tags add -D fs.barge.tags=false.");
+    }
+  }
+
+  /** Those that a new copy is to have. */
+  Map<String, String> tags() throws StoreException {
+    return isBetweenBuckets() && Tagging.keepsTags(target) ? properties().tags() : Map.of();
+  }
+
+  private Attributes keepable() throws StoreException {
+    return Tagging.keepsTags(target) ? properties() : shaping.apply(ofSource().attributes());
+  }
+
+  private Attributes properties() throws StoreException {
+    if (sourceWithTags == null) {
+      ObjectProperties.requireText(source.uri(), ofSource().attributes());
+      sourceWithTags =
+          shaping.apply(ObjectProperties.of(tasks(), source.store(), source.entry(), ofSource()));
+    }
+    return sourceWithTags;
+  }
+
+  private Details ofSource() throws StoreException {
+    if (ofSource == null) {
+      ofSource = ObjectProperties.details(tasks(), source.store(), source.entry());
+    }
+    return ofSource;
+  }
+
+  /** An object's attributes, with its tags. */
+  Attributes ofCopy(Entry copy) throws StoreException {
+    if (copyWithTags == null) {
+      Details details = ofCopy != null ? ofCopy : ObjectProperties.details(tasks(), target, copy);
+      copyWithTags = ObjectProperties.of(tasks(), target, copy, details);
+    }
+    return copyWithTags;
+  }
+
+  private TaskGroup tasks() {
+    return transfers.destination().tasks();
+  }
+}

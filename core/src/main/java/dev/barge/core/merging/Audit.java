@@ -1,0 +1,352 @@
+package dev.barge.core.merging;
+
+import dev.barge.core.Job;
+import dev.barge.core.compare.Comparison;
+import dev.barge.core.list.Item;
+import dev.barge.core.read.Fingerprint;
+import dev.barge.core.runtime.Meter;
+import dev.barge.core.runtime.Threads;
+import dev.barge.core.verify.Verifier;
+import dev.barge.store.CoarseClock;
+import dev.barge.store.Entry;
+import dev.barge.store.StoreException;
+import dev.barge.store.Verification;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+
+/**
+ * Compares the target's records with the source's files and with the merged files. Writes nothing.
+ */
+final class Audit {
+  /** Merged files that hold a source file, or of which one may be a new version. */
+  static final String CONCERNED =
+      "EXISTS (SELECT 1 FROM members WHERE output = outputs.name AND verdict <> 'REUSED')";
+
+  private final MergeContext pass;
+  private final Catalog catalog;
+  private final MergedFiles records;
+  private final Verifier.Options checking;
+
+  /** How a source file stands to the member of its name. */
+  enum Verdict {
+    SAME,
+    /** A verification left it out of its sample, and its size is the same. */
+    UNCHECKED,
+    /** It starts with all of the member. */
+    GROWN,
+    CHANGED,
+    /**
+     * It is another file, since the member was moved, or since it is the same as another member.
+     */
+    REUSED,
+    UNREADABLE
+  }
+
+  /**
+   * A source file, and the member of a merged file that has its name.
+   *
+   * @param leaves the job is to delete the file
+   */
+  record Claim(
+      Item file,
+      boolean leaves,
+      String output,
+      Fingerprint content,
+      MergeRecord.Source was,
+      Verdict verdict) {
+    String version() {
+      return was.version();
+    }
+
+    boolean isFromElsewhere() {
+      return !was.origin().equals(MergeContext.origin(file));
+    }
+
+    /** Whether the file may be another one even if it has the member's bytes. */
+    boolean mayBeAnother() {
+      return content.length() > 0
+          && (isFromElsewhere() || (was.moved() && !version().equals(file.entry().version())));
+    }
+  }
+
+  Audit(MergeContext pass, Catalog catalog, MergedFiles records) {
+    this.pass = pass;
+    this.catalog = catalog;
+    this.records = records;
+    this.checking = pass.job().checking();
+  }
+
+  void run() throws StoreException {
+    long listedNanos = System.nanoTime();
+    TempDatabase.Scan<Catalog.File> members =
+        catalog.sources("EXISTS (SELECT 1 FROM members WHERE members.name = source.name)");
+    Doubts doubts = new Doubts();
+    for (Catalog.File file = members.next(); file != null; file = members.next()) {
+      judge(file.item(), claims("members.name", file.name()), doubts, listedNanos);
+    }
+    pass.awaitIdle();
+    TempDatabase.Scan<MergedFiles.Output> outputs =
+        records.outputs(pass.is(Job.Kind.VERIFY) ? "1" : CONCERNED);
+    for (MergedFiles.Output output = outputs.next(); output != null; output = outputs.next()) {
+      check(output);
+    }
+    pass.awaitIdle();
+  }
+
+  /** In the order of their names. */
+  List<Claim> membersOf(String output) throws StoreException {
+    return claims("output", output);
+  }
+
+  private List<Claim> claims(String column, String value) throws StoreException {
+    return catalog.tables.query(
+        "SELECT members.*, source.* FROM members JOIN source USING (name) WHERE "
+            + column
+            + " = ? ORDER BY output, members.name",
+        row ->
+            new Claim(
+                catalog.item(row, 9),
+                pass.is(Job.Kind.MOVE) && catalog.file(row, 9).role() != Catalog.Role.UNMATCHED,
+                row.getString(1),
+                new Fingerprint(row.getLong(3), row.getInt(4), row.getInt(5)),
+                new MergeRecord.Source(row.getString(8), row.getString(6), row.getBoolean(9)),
+                Verdict.valueOf(Objects.requireNonNullElse(row.getString(7), "UNREADABLE"))),
+        value);
+  }
+
+  /** Knows whether a verification found fault with a merged file, for the last one asked about. */
+  private final class Doubts {
+    private String last = "";
+    private boolean doubted;
+
+    boolean areOn(String output) throws StoreException {
+      if (!output.equals(last)) {
+        last = output;
+        doubted =
+            pass.notes().differs(Objects.requireNonNull(catalog.target(output)).item().entry());
+      }
+      return doubted;
+    }
+  }
+
+  /** Sources are deleted, and are verified, on more than their versions. */
+  private boolean isThorough() {
+    return pass.is(Job.Kind.MOVE) || pass.is(Job.Kind.VERIFY);
+  }
+
+  private boolean isSampled() {
+    return ThreadLocalRandom.current().nextDouble() < checking.shareToRead();
+  }
+
+  private void judge(Item file, List<Claim> claims, Doubts doubts, long listedNanos)
+      throws StoreException {
+    Entry entry = file.entry();
+    boolean unread = checking.sampled() && !isSampled();
+    for (Claim claim : claims) {
+      boolean listedAlike = !entry.version().isEmpty() && entry.version().equals(claim.version());
+      if (claim.content().length() == entry.size()
+          && (unread
+              ? listedAlike || claims.size() == 1
+              : listedAlike && !isThorough() && !doubts.areOn(claim.output()))) {
+        conclude(
+            file,
+            claims,
+            one ->
+                one.equals(claim)
+                    ? (unread ? Verdict.UNCHECKED : Verdict.SAME)
+                    : one.version().equals(claim.version()) ? Verdict.SAME : Verdict.CHANGED);
+        return;
+      }
+    }
+    if (!pass.is(Job.Kind.VERIFY) && pass.failIfOpen(catalog, file, listedNanos)) {
+      claims.forEach(claim -> set(claim, Verdict.UNREADABLE));
+      return;
+    }
+    List<Long> lengths =
+        claims.stream()
+            .map(claim -> claim.content().length())
+            .filter(length -> length <= entry.size())
+            .distinct()
+            .sorted()
+            .toList();
+    if (lengths.isEmpty()) {
+      conclude(file, claims, claim -> Verdict.CHANGED);
+      return;
+    }
+    pass.submit(() -> read(file, claims, lengths, listedNanos));
+  }
+
+  private void read(Item file, List<Claim> claims, List<Long> lengths, long listedNanos) {
+    Consumer<Exception> failed =
+        failure -> {
+          claims.forEach(claim -> set(claim, Verdict.UNREADABLE));
+          pass.fail(catalog, file, failure);
+        };
+    try {
+      Threads.sleepUntil(
+          listedNanos
+              + TimeUnit.MILLISECONDS.toNanos(
+                  CoarseClock.settleMillis(file.store(), file.entry())));
+    } catch (StoreException e) {
+      failed.accept(e);
+      return;
+    }
+    pass.tasks()
+        .run(
+            new PrefixChecksums(file, lengths),
+            Meter.NONE,
+            found -> {
+              try {
+                conclude(file, claims, claim -> verdict(claim, found));
+              } catch (StoreException e) {
+                failed.accept(e);
+              }
+            },
+            failed);
+  }
+
+  private interface Judge {
+    Verdict of(Claim claim) throws StoreException;
+  }
+
+  private Verdict verdict(Claim claim, PrefixChecksums.Found found) throws StoreException {
+    long length = claim.content().length();
+    if (!found.prints().contains(claim.content())) {
+      return Verdict.CHANGED;
+    }
+    if (length == claim.file().entry().size()) {
+      return Verdict.SAME;
+    }
+    // A member that had no records cannot be doubled.
+    boolean onlyHeader = terms(claim).way() == Join.Way.HEADED && length <= found.firstLineBytes();
+    return length == 0 || onlyHeader ? Verdict.CHANGED : Verdict.GROWN;
+  }
+
+  private MergeRecord.Terms terms(Claim claim) throws StoreException {
+    return Objects.requireNonNull(records.output(claim.output())).terms();
+  }
+
+  private void conclude(Item file, List<Claim> claims, Judge judge) throws StoreException {
+    Map<Claim, Verdict> verdicts = new LinkedHashMap<>();
+    List<String> holders = new ArrayList<>();
+    for (Claim claim : claims) {
+      Verdict verdict = judge.of(claim);
+      verdicts.put(claim, verdict);
+      if (verdict == Verdict.SAME || verdict == Verdict.UNCHECKED) {
+        holders.add(pass.uri(claim.output()));
+      }
+    }
+    for (Map.Entry<Claim, Verdict> one : verdicts.entrySet()) {
+      Verdict verdict = one.getValue();
+      boolean differs = verdict == Verdict.GROWN || verdict == Verdict.CHANGED;
+      boolean reused =
+          differs
+              && (!holders.isEmpty() || (verdict == Verdict.CHANGED && one.getKey().was().moved()));
+      set(
+          one.getKey(),
+          holders.size() > 1 ? Verdict.UNREADABLE : reused ? Verdict.REUSED : verdict);
+    }
+    Claim lookalike =
+        claims.stream()
+            .filter(
+                claim ->
+                    claim.leaves() && verdicts.get(claim) == Verdict.SAME && claim.mayBeAnother())
+            .findFirst()
+            .orElse(null);
+    if (lookalike != null && holders.size() == 1) {
+      set(lookalike, Verdict.UNREADABLE);
+      pass.fail(
+          catalog,
+          file,
+          new StoreException(
+              StoreException.Kind.CONFLICT,
+              file.uri(),
+              "has the name and the bytes of a file that was merged into "
+                  + holders.get(0)
+                  + ", but may be another, so it is not deleted. To merge it too, rename it. If it is a duplicate, delete it."));
+    } else if (holders.size() > 1) {
+      pass.fail(
+          catalog,
+          file,
+          new StoreException(
+              StoreException.Kind.CONFLICT,
+              file.uri(),
+              "is in both "
+                  + holders.get(0)
+                  + " and "
+                  + holders.get(1)
+                  + ", so its records are there twice. Remove the one whose inputs are all still in the source."));
+    }
+  }
+
+  private void set(Claim claim, Verdict verdict) {
+    catalog.tables.update(
+        "UPDATE members SET verdict = ? WHERE output = ? AND name = ?",
+        verdict.name(),
+        claim.output(),
+        claim.file().name());
+  }
+
+  private void check(MergedFiles.Output output) throws StoreException {
+    Entry entry = output.file().entry();
+    boolean doubted = pass.notes().differs(entry);
+    if (entry.size() != output.header().size()) {
+      return;
+    }
+    if (!isThorough() && !doubted && records.remembers(output)) {
+      prove(output, Verification.LEDGER);
+      return;
+    }
+    Comparison.Rigor rigor =
+        doubted
+                || isSampled()
+                || (pass.is(Job.Kind.MOVE) && !pass.job().deleting().trustChecksums())
+            ? Comparison.Rigor.READING
+            : checking.sampled() ? Comparison.Rigor.NO_READING : Comparison.Rigor.USUAL;
+    Comparison comparison =
+        new Comparison(
+            pass.tasks(),
+            rigor,
+            verdict -> {
+              if (verdict.isEqual()) {
+                records.remember(output.name(), entry.version(), output.header().crc32c());
+              }
+              if (verdict.isEqual() || verdict.how() == Verification.NONE) {
+                prove(output, verdict.how());
+              }
+            });
+    pass.submit(
+        () ->
+            comparison.withChecksum(
+                output.header().crc32c(),
+                new Comparison.Side(pass.target(), entry, failure -> unreadable(output, failure))));
+  }
+
+  private void prove(MergedFiles.Output output, Verification how) {
+    catalog.tables.update("UPDATE outputs SET proof = ? WHERE name = ?", how.name(), output.name());
+  }
+
+  /** A file that cannot be read is not thereby damaged, and is not made anew. */
+  private void unreadable(MergedFiles.Output output, Exception failure) {
+    StoreException reason = StoreException.explaining(output.file().uri(), failure);
+    if (reason.kind() == StoreException.Kind.LOST) {
+      return;
+    }
+    try {
+      for (Claim claim : membersOf(output.name())) {
+        if (claim.verdict() != Verdict.REUSED) {
+          set(claim, Verdict.UNREADABLE);
+          pass.fail(catalog, claim.file(), reason);
+        }
+      }
+    } catch (StoreException planIsBroken) {
+      // The job's next query fails the same way.
+    }
+  }
+}

@@ -1,0 +1,325 @@
+package dev.barge.core.merging;
+
+import dev.barge.core.Job;
+import dev.barge.core.format.Codec;
+import dev.barge.core.list.Cursor;
+import dev.barge.core.list.DeniedAccess;
+import dev.barge.core.list.Item;
+import dev.barge.core.list.Lookahead;
+import dev.barge.core.list.Tree;
+import dev.barge.core.lock.Locks;
+import dev.barge.core.lock.Role;
+import dev.barge.core.match.Captures;
+import dev.barge.core.match.Selection;
+import dev.barge.core.merge.Merging;
+import dev.barge.core.placement.Coverage;
+import dev.barge.core.plan.TargetView;
+import dev.barge.core.runtime.Threads;
+import dev.barge.store.Entry;
+import dev.barge.store.Names;
+import dev.barge.store.StoreException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Future;
+import org.jspecify.annotations.Nullable;
+
+/** Lists both sides into the catalog. Writes to neither. */
+final class CatalogLoader {
+  /** Parts of a family's key, which no name or capture is likely to hold. */
+  static final char APART = '\u0001';
+
+  private final MergeContext pass;
+  private final Catalog catalog;
+
+  private final @Nullable TableDetector tables;
+  private final @Nullable Captures captures;
+
+  /** Whether only the names that start like the job's one file are listed of the target. */
+  private boolean narrow;
+
+  private long unmatched;
+  private String firstUnmatched = "";
+
+  CatalogLoader(MergeContext pass, Catalog catalog) throws StoreException {
+    this.pass = pass;
+    this.catalog = catalog;
+
+    this.tables =
+        pass.job().transforms().isPlain() || pass.is(Job.Kind.VERIFY)
+            ? null
+            : new TableDetector(pass, catalog);
+    Merging merging = pass.merging();
+    String regex = merging == null ? null : merging.regex();
+    this.captures =
+        merging == null || regex == null ? null : Captures.of(regex, merging.matchesUris());
+  }
+
+  void listSources() throws StoreException {
+    try (Lookahead items =
+        new Lookahead(
+            DeniedAccess.among(
+                pass.lister().open(pass.placement().sources()),
+                pass.job().preserve(),
+                pass.tasks()))) {
+      for (Item item = items.next(); item != null; item = items.next()) {
+        if (tables != null) {
+          tables.listed(item.name());
+        }
+        // Some tools mark a directory with an empty object of the same name.
+        boolean marker =
+            item.isFolderMarker()
+                || (item.entry().isFile()
+                    && item.entry().size() == 0
+                    && items.directoryNamed(item.name()) != null);
+        add(item, marker);
+      }
+    }
+    pass.progress().sourceListed();
+    if (tables != null) {
+      tables.probeSources();
+      tables.refuse();
+    }
+    tellOfUnmatched();
+  }
+
+  private void add(Item item, boolean marker) throws StoreException {
+    String name = item.name();
+    if ((MergeNames.isRecord(name) || Coverage.isOfLayout(name))
+        && !pass.job().transforms().isPlain()) {
+      return;
+    }
+    if (marker || !item.entry().isFile() || !pass.coverage().takesFromSource(item)) {
+      catalog.addToSource(item, Catalog.Role.OTHER, null);
+      return;
+    }
+    pass.progress().foundFile(item.entry().size());
+    Merging merging = pass.merging();
+    boolean hidden = MergeNames.isHidden(name);
+    String family = null;
+    if (captures != null && merging != null) {
+      List<String> captured = captures.in(merging.matchesUris() ? item.uri() : name);
+      if (captured == null) {
+        firstUnmatched = unmatched++ == 0 ? item.uri() : firstUnmatched;
+        catalog.addToSource(item, Catalog.Role.UNMATCHED, null);
+        return;
+      }
+      family =
+          merging.partitionOf(name)
+              + APART
+              + (merging.name() != null
+                  ? merging.name()
+                  : String.join(String.valueOf(APART), captured));
+    } else if (merging != null && item.entry().size() < merging.targetBytes()) {
+      family = Names.parent(name) + APART + MergeNames.dataSuffix(name);
+    }
+    catalog.addToSource(
+        item, hidden ? Catalog.Role.HIDDEN : Catalog.Role.DATA, hidden ? null : family);
+    if (captures != null && !hidden) {
+      catalog.tables.update(
+          "INSERT INTO spans VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET last = excluded.last",
+          family,
+          name,
+          name);
+    }
+  }
+
+  private void tellOfUnmatched() {
+    Merging merging = pass.merging();
+    if (unmatched > 0 && merging != null && !pass.is(Job.Kind.VERIFY)) {
+      pass.notices()
+          .accept(
+              "Not matched by --group-by, so %s: %s, such as %s"
+                  .formatted(
+                      !merging.copiesOthers()
+                          ? "left out"
+                          : pass.is(Job.Kind.MOVE)
+                              ? "copied unmerged and not deleted"
+                              : "copied unmerged",
+                      MergeContext.files(unmatched),
+                      firstUnmatched));
+    }
+  }
+
+  /**
+   * Lists every file in the directories that the job may write in, whatever the filters say of it,
+   * and the records above the target.
+   *
+   * @return the merging jobs' locks in the target and below it
+   */
+  List<Entry> listTarget(boolean exists) throws StoreException {
+    catalog.tables.update("DELETE FROM target");
+    List<Tree> sources = pass.placement().sources();
+    String top = pass.placement().directory();
+    narrow =
+        pass.merging() == null
+            && sources.size() == 1
+            && sources.get(0).root().isFile()
+            && !pass.layout().showsMerging(top, any -> true);
+    List<Future<Boolean>> above = new ArrayList<>();
+    for (String directory = top; !narrow && !directory.isEmpty(); ) {
+      String parent = Names.parent(directory);
+      above.add(pass.tasks().readAhead(() -> listRecordsIn(parent, /* below= */ false)));
+      directory = parent;
+    }
+    List<Entry> locks =
+        exists || !pass.target().traits().realDirectories() ? listInside() : List.of();
+    for (Future<Boolean> one : above) {
+      Threads.await(one);
+    }
+    String scattered = narrow ? null : topOfScattered();
+    if (scattered != null) {
+      listRecordsIn(scattered, /* below= */ true);
+    }
+    return locks;
+  }
+
+  /** The directory below which a record anywhere may name the job's files, or null. */
+  private @Nullable String topOfScattered() throws StoreException {
+    String top = pass.placement().directory();
+    for (String directory : Layout.downTo(top)) {
+      if (!directory.equals(top) && pass.layout().marksOver(directory).contains(Layout.SCATTERED)) {
+        return directory;
+      }
+    }
+    boolean inside =
+        catalog.hasUnder("target", "", "name GLOB '*" + Coverage.LAYOUT + Layout.SCATTERED + "'");
+    return inside ? top : null;
+  }
+
+  /** Adds the records that the job's own listing leaves out. */
+  private boolean listRecordsIn(String directory, boolean below) throws StoreException {
+    Tree tree =
+        new Tree(pass.target(), Entry.directory(directory, 0, null), "", new Records(below));
+    try (Cursor items = pass.lister().openUnchecked(tree)) {
+      for (Item item = items.next(); item != null; item = items.next()) {
+        String name = pass.nameOf(item.entry().path());
+        if (TargetView.isUnlisted(item) && !pass.coverage().sparesInTarget(item)) {
+          throw new StoreException(
+              StoreException.Kind.DENIED, item.uri(), String.valueOf(item.entry().problem()));
+        }
+        if (item.entry().isFile()
+            && !Coverage.isStoresOwn(item)
+            && (name == null || catalog.target(name) == null)) {
+          catalog.addToTarget(
+              new Item(MergeNames.ABOVE + item.entry().path(), item.entry(), item.store(), false),
+              Catalog.Role.RECORD);
+        }
+      }
+      return true;
+    } catch (StoreException e) {
+      // Many users may list nothing above their own directory.
+      if (!e.isAnswer()) {
+        throw e;
+      }
+      if (e.kind() != StoreException.Kind.NOT_FOUND
+          && (below || pass.layout().spansDirectories(directory))) {
+        throw e.adding("It may hold records of what is already merged.");
+      }
+      return false;
+    }
+  }
+
+  private List<Entry> listInside() throws StoreException {
+    List<Entry> locks = new ArrayList<>();
+    Tree whole =
+        new Tree(
+            pass.target(), Entry.directory(pass.placement().directory(), 0, null), "", new Reach());
+    try (Cursor items = pass.lister().openUnchecked(whole)) {
+      for (Item item = items.next(); item != null; item = items.next()) {
+        if (!Names.isOfLocks(item.name())) {
+          addToTarget(item);
+        } else if (Locks.isOf(Role.MERGE, item.entry())) {
+          locks.add(item.entry());
+        }
+      }
+    }
+    if (tables != null) {
+      tables.refuse();
+    }
+    return locks;
+  }
+
+  private void addToTarget(Item item) throws StoreException {
+    if (tables != null) {
+      tables.listed(item.name());
+    }
+    boolean spared = pass.coverage().sparesInTarget(item);
+    if (TargetView.isUnlisted(item) && !spared && pass.merging() != null && isWanted(item.name())) {
+      throw new StoreException(
+          StoreException.Kind.FAILED,
+          item.uri(),
+          item.entry().problem() + " It may hold records of what is already merged.");
+    }
+    if (!TargetView.isUnlisted(item) || isWanted(item.name())) {
+      boolean isRecord = item.entry().isFile() && !spared && MergeNames.isRecord(item.name());
+      catalog.addToTarget(
+          item,
+          isRecord
+              ? Catalog.Role.RECORD
+              : item.entry().isFile() ? Catalog.Role.DATA : Catalog.Role.OTHER);
+    }
+  }
+
+  private boolean isWanted(String directory) {
+    for (Tree tree : pass.placement().sources()) {
+      if (tree.root().isDirectory()
+          && directory.startsWith(tree.name())
+          && tree.selection().mayContain(directory)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** The records that are directly in a directory, or anywhere below it. */
+  private record Records(boolean below) implements Selection {
+    @Override
+    public boolean selects(String name) {
+      return (below || name.indexOf('/') < 0) && MergeNames.isRecord(name);
+    }
+
+    @Override
+    public boolean mayContain(String directory) {
+      return below || directory.isEmpty();
+    }
+
+    @Override
+    public String prefix() {
+      return below ? "" : MergeNames.RECORD;
+    }
+  }
+
+  /** What of the target is listed. */
+  private final class Reach implements Selection {
+    @Override
+    public boolean includesLocks() {
+      return true;
+    }
+
+    @Override
+    public boolean selects(String name) {
+      return name.startsWith(prefix());
+    }
+
+    @Override
+    public boolean mayContain(String directory) {
+      Merging merging = pass.merging();
+      try {
+        return (merging != null && merging.home() == Merging.Home.FIRST_FILES_DIRECTORY)
+            || isWanted(directory)
+            || Names.isOfLocks(directory)
+            || Coverage.isOfLayout(directory)
+            || TableDetector.isSign(directory);
+      } catch (UncheckedIOException tooCostly) {
+        // The source's listing has not failed on it, so no source has this directory.
+        return false;
+      }
+    }
+
+    @Override
+    public String prefix() {
+      return narrow ? Codec.stem(pass.placement().sources().get(0).name()) : "";
+    }
+  }
+}

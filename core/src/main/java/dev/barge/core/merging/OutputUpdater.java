@@ -1,0 +1,254 @@
+package dev.barge.core.merging;
+
+import dev.barge.core.Job;
+import dev.barge.core.list.Item;
+import dev.barge.core.report.Action;
+import dev.barge.core.state.IndexRow;
+import dev.barge.core.transfer.Existing;
+import dev.barge.store.Entry;
+import dev.barge.store.StoreException;
+import dev.barge.store.Verification;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Decides what becomes of the source files that earlier runs have merged. */
+record OutputUpdater(
+    MergeContext pass, Catalog catalog, MergedFiles records, Audit audit, OutputWriter outputs) {
+  void run() throws StoreException {
+    TempDatabase.Scan<MergedFiles.Output> all = records.outputs(Audit.CONCERNED);
+    for (MergedFiles.Output output = all.next(); output != null; output = all.next()) {
+      if (records.gone().countIn(output.name()) == 0) {
+        decide(output, claimsOn(output));
+      }
+    }
+    pass.awaitIdle();
+  }
+
+  /** The source files that are in a merged file, or that are new versions of what is. */
+  List<Audit.Claim> claimsOn(MergedFiles.Output output) throws StoreException {
+    return audit.membersOf(output.name()).stream()
+        .filter(claim -> claim.verdict() != Audit.Verdict.REUSED)
+        .toList();
+  }
+
+  /**
+   * Has the remaining inputs of a file wait for it to be made anew without so many others. Returns
+   * why it cannot be, or null.
+   */
+  @Nullable String postpone(MergedFiles.Output output, int gone) throws StoreException {
+    List<Audit.Claim> claims = claimsOn(output);
+    String bar = barToMakingAnew(output, claims, gone);
+    if (bar == null) {
+      claims.forEach(claim -> catalog.settle(claim.file().name(), Catalog.Fate.WAITING));
+    }
+    return bar;
+  }
+
+  void decide(MergedFiles.Output output, List<Audit.Claim> claims) throws StoreException {
+    if (claims.isEmpty()) {
+      return;
+    }
+    Job job = pass.job();
+    boolean changed = claims.stream().anyMatch(OutputUpdater::differs);
+    boolean wanted = changed || output.proof() == null || job.existing() == Existing.OVERWRITE;
+    String bar = barToMakingAnew(output, claims, 0);
+    if (!job.preserve().isEmpty()) {
+      fail(
+          claims,
+          output,
+          "is merged into %s, so its attributes cannot be kept. Leave out --preserve, or --exclude it.");
+    } else if (output.isAbove() && claims.stream().anyMatch(Audit.Claim::leaves)) {
+      fail(
+          claims,
+          output,
+          "is merged into %s, above this job's target, so it is not deleted. Move it with that directory as the target.");
+    } else if (output.proof() == null && mustKeepEdit(output)) {
+      StoreException conflict =
+          StoreException.notReplaced(
+              output.file().uri(), "is no longer what was merged, and may have been edited.");
+      claims.forEach(claim -> pass.fail(catalog, claim.file(), conflict));
+    } else if (wanted && bar == null) {
+      makeAnew(output, claims, () -> {});
+    } else if (output.proof() == null) {
+      fail(
+          claims,
+          output,
+          "was merged into %s, which is no longer what was written. That is not made anew, since "
+              + bar
+              + ".");
+    } else {
+      outputs.submit(
+          claims.size(),
+          end -> {
+            keep(output, claims, bar);
+            end.run();
+          });
+    }
+  }
+
+  /** For a merged file that differs from its record: the rules for any copy that differs. */
+  private boolean mustKeepEdit(MergedFiles.Output output) {
+    Job job = pass.job();
+    Entry file = output.file().entry();
+    IndexRow known = pass.ledger().files().at(output.name());
+    if (job.existing() != Existing.UPDATE
+        || job.writing().replaceConflicts()
+        || job.backupDirectory() != null
+        || (known != null && known.isOfTarget(file))) {
+      return false;
+    }
+    boolean keeps =
+        known == null
+            ? pass.is(Job.Kind.MOVE)
+            : (!pass.is(Job.Kind.MIRROR) && !pass.notes().differs(file));
+    if (!keeps && known != null) {
+      pass.notices().accept(output.file().uri() + " was changed since Barge verified it.");
+    }
+    return keeps;
+  }
+
+  /** {@code made} is run once the new file is under the name. */
+  void makeAnew(MergedFiles.Output output, List<Audit.Claim> claims, Runnable made)
+      throws StoreException {
+    Set<String> moved =
+        claims.stream()
+            .filter(claim -> claim.leaves() || claim.was().moved())
+            .map(claim -> claim.file().name())
+            .collect(Collectors.toSet());
+    List<Item> members = claims.stream().map(Audit.Claim::file).toList();
+    outputs.make(
+        output.name(),
+        output.terms(),
+        members,
+        member -> moved.contains(member.name()),
+        output.file().entry(),
+        made,
+        reason ->
+            members.forEach(
+                member ->
+                    pass.fail(
+                        catalog,
+                        member,
+                        reason.adding(
+                            "The merged file " + output.file().uri() + " stays as it was."))));
+  }
+
+  private static boolean differs(Audit.Claim claim) {
+    return claim.verdict() == Audit.Verdict.GROWN || claim.verdict() == Audit.Verdict.CHANGED;
+  }
+
+  /**
+   * Null if everything in the merged file is still in the source, has a new version there, or is
+   * among so many that are to go.
+   */
+  private @Nullable String barToMakingAnew(
+      MergedFiles.Output output, List<Audit.Claim> claims, int gone) {
+    if (output.isAbove() || output.terms().base(output.record()) == null) {
+      return "it is of a directory above this job's target, or of one that the job leaves out";
+    }
+    if (claims.size() + gone < output.header().members()
+        || claims.stream().anyMatch(claim -> differs(claim) && claim.was().moved())) {
+      return "it may be the only copy of inputs that were moved, are gone or are filtered out";
+    }
+    if (claims.isEmpty()) {
+      return null;
+    }
+    // A lookalike would take the place of its member, which only a mirror may ask for.
+    if (claims.stream()
+        .filter(claim -> !pass.is(Job.Kind.MIRROR) || claim.was().moved())
+        .anyMatch(claim -> claim.isFromElsewhere() && (differs(claim) || output.proof() != null))) {
+      return "it was made from another source";
+    }
+    if (claims.stream().anyMatch(claim -> claim.verdict() == Audit.Verdict.UNREADABLE)) {
+      return "one of its inputs has failed";
+    }
+    if (pass.job().existing() == Existing.KEEP) {
+      return "--no-clobber is given";
+    }
+    if (!pass.job().preserve().isEmpty()) {
+      return "--preserve is given";
+    }
+    return pass.merging() == null && !pass.is(Job.Kind.MIRROR)
+        ? "neither --compact nor --group-by is given"
+        : null;
+  }
+
+  private void keep(MergedFiles.Output output, List<Audit.Claim> claims, @Nullable String bar) {
+    List<Audit.Claim> same =
+        claims.stream().filter(claim -> claim.verdict() == Audit.Verdict.SAME).toList();
+    Verification how = Objects.requireNonNull(output.proof());
+    for (Audit.Claim claim : claims) {
+      if (differs(claim) && pass.job().existing() == Existing.KEEP) {
+        report(Action.KEPT, claim, output, Verification.NONE);
+      } else if (differs(claim)) {
+        fail(
+            List.of(claim),
+            output,
+            "has "
+                + (claim.verdict() == Audit.Verdict.GROWN ? "grown" : "changed")
+                + " since it was merged into %s. That is not made anew, since "
+                + bar
+                + ". To add the whole file as a new one, rename it; what was merged of it is then in the target twice.");
+      }
+    }
+    // While all the inputs are there, a later run can still make the file anew.
+    if (pass.is(Job.Kind.MOVE) && same.size() < claims.size() && output.roster() != null) {
+      same.forEach(claim -> report(Action.SKIPPED, claim, output, how));
+      return;
+    }
+    try {
+      update(output, same);
+    } catch (StoreException e) {
+      same.forEach(claim -> pass.fail(catalog, claim.file(), e));
+      return;
+    }
+    for (Audit.Claim claim : same) {
+      outputs.holds(
+          Action.SKIPPED,
+          claim.file(),
+          output.name(),
+          output.file().entry(),
+          how,
+          claim.content().checksum());
+    }
+  }
+
+  /** Notes a move before it deletes anything, and new versions so that they are not read again. */
+  private void update(MergedFiles.Output output, List<Audit.Claim> same) throws StoreException {
+    Map<String, MergeRecord.Source> news = new HashMap<>();
+    for (Audit.Claim claim : same) {
+      MergeRecord.Source now =
+          MergeRecord.Source.of(claim.file(), claim.leaves() || claim.was().moved());
+      if (!now.equals(claim.was()) && !claim.mayBeAnother()) {
+        news.put(claim.file().name(), now);
+      }
+    }
+    if (!news.isEmpty() && !pass.job().dryRun() && !output.isAbove()) {
+      records.rewrite(output.record(), news);
+    }
+  }
+
+  private void report(
+      Action action, Audit.Claim claim, MergedFiles.Output output, Verification how) {
+    if (catalog.settle(claim.file().name(), Catalog.Fate.MERGED)) {
+      pass.report(action, claim.file(), output.name(), how, null);
+    }
+  }
+
+  private void fail(List<Audit.Claim> claims, MergedFiles.Output output, String reason) {
+    for (Audit.Claim claim : claims) {
+      pass.fail(
+          catalog,
+          claim.file(),
+          new StoreException(
+              StoreException.Kind.CONFLICT,
+              claim.file().uri(),
+              reason.replace("%s", output.file().uri())));
+    }
+  }
+}

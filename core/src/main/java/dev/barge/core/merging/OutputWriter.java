@@ -1,0 +1,257 @@
+package dev.barge.core.merging;
+
+import dev.barge.core.execute.Transfers;
+import dev.barge.core.list.Item;
+import dev.barge.core.lock.Locks;
+import dev.barge.core.report.Action;
+import dev.barge.core.runtime.Progress;
+import dev.barge.core.runtime.Threads;
+import dev.barge.core.write.Destination;
+import dev.barge.core.write.FileWrite;
+import dev.barge.core.write.ProducedContent;
+import dev.barge.store.Access;
+import dev.barge.store.Checksum;
+import dev.barge.store.CoarseClock;
+import dev.barge.store.Entry;
+import dev.barge.store.Names;
+import dev.barge.store.Receipt;
+import dev.barge.store.StoreException;
+import dev.barge.store.Verification;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Has merged files made, and reports their members. */
+final class OutputWriter {
+  /** About what a member takes in memory, with room for all else. */
+  private static final long HEAP_BYTES_PER_MEMBER = 4096;
+
+  private final MergeContext pass;
+  private final Catalog catalog;
+  private final MergedFiles records;
+  private final Transfers transfers;
+  private final OutputDirectories directories;
+  private final Locks locks;
+
+  private final Semaphore room =
+      new Semaphore(
+          (int)
+              Math.max(
+                  MergeRecord.MAX_MEMBERS,
+                  Math.min(1 << 24, Runtime.getRuntime().maxMemory() / HEAP_BYTES_PER_MEMBER)));
+  private final long listedNanos = System.nanoTime();
+  private final AtomicLong made = new AtomicLong();
+  private final AtomicLong merged = new AtomicLong();
+
+  OutputWriter(
+      MergeContext pass,
+      Catalog catalog,
+      MergedFiles records,
+      Transfers transfers,
+      OutputDirectories directories,
+      Locks locks) {
+    this.pass = pass;
+    this.catalog = catalog;
+    this.records = records;
+    this.transfers = transfers;
+    this.directories = directories;
+    this.locks = locks;
+  }
+
+  /**
+   * Queues work on so many members, once few enough are in memory. It must run its argument at its
+   * end.
+   */
+  void submit(int members, Consumer<Runnable> work) throws StoreException {
+    try {
+      while (!room.tryAcquire(members, 1, TimeUnit.SECONDS)) {
+        // This fails if the job was stopped, or a worker has crashed.
+        pass.submit(() -> {});
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw Threads.cancelled();
+    }
+    pass.submit(() -> work.accept(() -> room.release(members)));
+  }
+
+  /**
+   * Makes a merged file. If that fails, its members have no outcomes yet.
+   *
+   * @param moved whether a member is to be recorded as moved
+   * @param replaced the merged file that it is to replace
+   * @param made is run once the file is under its name
+   */
+  void make(
+      String name,
+      MergeRecord.Terms terms,
+      List<Item> members,
+      Predicate<Item> moved,
+      @Nullable Entry replaced,
+      Runnable made,
+      Consumer<StoreException> failed)
+      throws StoreException {
+    String home = Names.parent(name);
+    String record = MergeNames.recordOf(name) + (replaced == null ? "" : MergeNames.NEXT);
+    List<Item> inputs = new ArrayList<>();
+    List<MergeRecord.Source> sources = new ArrayList<>();
+    long settleMillis = 0;
+    for (Item member : members) {
+      pass.mark(Layout.markFor(name, member.name()));
+      inputs.add(shielded(member, home));
+      sources.add(MergeRecord.Source.of(member, moved.test(member)));
+
+      settleMillis =
+          Math.max(settleMillis, CoarseClock.settleMillis(member.store(), member.entry()));
+    }
+    long settledNanos = listedNanos + TimeUnit.MILLISECONDS.toNanos(settleMillis);
+    Join join =
+        new Join(
+            inputs,
+            sources,
+            terms,
+            pass.doubtsHeaders(),
+            pass.path(record),
+            Objects.requireNonNull(terms.base(record)));
+    ProducedContent.Spot spot =
+        new ProducedContent.Spot(directories.at(home, transfers), name, replaced);
+    submit(
+        members.size(),
+        end -> {
+          Consumer<StoreException> stopped =
+              reason -> {
+                failed.accept(reason);
+                end.run();
+              };
+          try {
+            Threads.sleepUntil(settledNanos);
+            requireLocked();
+          } catch (StoreException e) {
+            stopped.accept(e);
+            return;
+          }
+          ProducedContent.start(
+              transfers,
+              join,
+              spot,
+              result -> {
+                made.run();
+                finish(name, record, members, result);
+                end.run();
+              },
+              stopped);
+        });
+  }
+
+  /** A member that leaves its directory leaves what shields it there. */
+  private Item shielded(Item member, String home) throws StoreException {
+    Entry entry = member.entry();
+    Access access = entry.access();
+    for (String directory = Names.parent(member.name());
+        access != null && !home.startsWith(directory);
+        directory = Names.parent(directory)) {
+      Item source = catalog.inSource(directory);
+      Access gate = source == null ? null : source.entry().access();
+      access = gate == null ? access : access.behind(gate);
+    }
+    return new Item(
+        member.name(),
+        Entry.file(entry.path(), entry.size(), entry.modifiedMillis(), entry.version(), access),
+        member.store(),
+        true);
+  }
+
+  private void finish(String name, String record, List<Item> members, ProducedContent.Made result) {
+    boolean replaced = record.endsWith(MergeNames.NEXT);
+    Receipt receipt = result.receipt();
+    Checksum crc32c = receipt.checksum();
+    catalog.addToTarget(new Item(name, result.file(), pass.target(), true), Catalog.Role.OUTPUT);
+    try {
+      if (crc32c != null) {
+        records.remember(name, receipt.version(), crc32c);
+        if (replaced) {
+          records.rewrite(record, Map.of());
+        }
+      }
+    } catch (StoreException e) {
+      members.forEach(member -> pass.fail(catalog, member, e));
+      return;
+    }
+    made.incrementAndGet();
+    merged.addAndGet(members.size());
+    for (int i = 0; i < members.size(); i++) {
+      Checksum content = crc32c == null ? null : result.inputs().get(i).checksum();
+      holds(
+          replaced ? Action.REPLACED : Action.COPIED,
+          members.get(i),
+          name,
+          result.file(),
+          receipt.verification(),
+          content);
+    }
+  }
+
+  /** Makes a hidden copy of a merged file beside it, as private as the file. */
+  Item duplicate(Item file) throws StoreException {
+    String name = Names.parent(file.name()) + ".old-" + Names.last(file.name());
+    Destination real = transfers.destination();
+    Destination uncounted =
+        new Destination(
+            pass.tasks(),
+            pass.target(),
+            new Progress(),
+            real.uploads(),
+            real.owner(),
+            /* durable= */ true);
+    Threads.await(FileWrite.start(uncounted, file, pass.path(name), null));
+    Entry copy = pass.tasks().statFile(pass.target(), pass.path(name));
+    if (copy == null) {
+      throw StoreException.vanished(pass.uri(name));
+    }
+    return new Item(name, copy, pass.target(), true);
+  }
+
+  /** Reports a member of a verified file, and lets a move delete it. */
+  void holds(
+      Action action,
+      Item member,
+      String output,
+      Entry file,
+      Verification how,
+      @Nullable Checksum content) {
+    try {
+      requireLocked();
+    } catch (StoreException e) {
+      pass.fail(catalog, member, e);
+      return;
+    }
+    if (catalog.settle(member.name(), Catalog.Fate.MERGED)) {
+      pass.report(action, member, output, how, content);
+      transfers.verified().accept(member, file);
+    }
+  }
+
+  void tell() {
+    if (made.get() > 0) {
+      pass.notices()
+          .accept(
+              (pass.job().dryRun() ? "Would merge " : "Merged ")
+                  + MergeContext.files(merged.get())
+                  + " into "
+                  + made.get()
+                  + ".");
+    }
+  }
+
+  private void requireLocked() throws StoreException {
+    locks.stopIfLapsed();
+    pass.requireGoingOn();
+  }
+}

@@ -1,0 +1,257 @@
+package dev.barge.core.merging;
+
+import dev.barge.core.list.SortedEntries;
+import dev.barge.core.list.Tree;
+import dev.barge.core.match.Selection;
+import dev.barge.core.merge.Merging;
+import dev.barge.core.runtime.Threads;
+import dev.barge.store.Entry;
+import dev.barge.store.Names;
+import dev.barge.store.Store;
+import dev.barge.store.StoreException;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.Future;
+import java.util.function.BiConsumer;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Refuses to merge or recompress in or under a table whose metadata or file names carry meaning.
+ */
+final class TableDetector {
+  private static final int PROBES_AT_ONCE = 256;
+  private static final String ICEBERG = "an Iceberg table";
+  private static final String ICEBERG_DIRECTORY = "metadata/";
+  private static final Map<String, String> LOGS =
+      Map.of(
+          "_delta_log/",
+          "a Delta table",
+          ".hoodie/",
+          "a Hudi table",
+          "_spark_metadata/",
+          "the output of a Spark stream");
+  private static final Pattern ICEBERG_FILE =
+      Pattern.compile(".*\\.metadata\\.json(?:\\.gz)?", Pattern.DOTALL);
+  private static final Pattern TRANSACTIONAL =
+      Pattern.compile(
+          "base_\\d{7,}(?:_v\\d+)?/|(?:delete_)?delta_\\d{7,}_\\d{7,}(?:_v?\\d+)*/|_orc_acid_version|bucket_\\d{5}(?:_\\d+)?");
+  private static final Pattern SPARK_BUCKET =
+      Pattern.compile("part-(?:r-)?\\d{5,}-[0-9a-f-]{36}_\\d{5}(?:\\..*)?");
+
+  /**
+   * Hive calls a task's file the same whether or not it is a bucket. One bucket alone is no harm.
+   */
+  private static final Pattern HIVE_BUCKET = Pattern.compile("(?!000000)0\\d{5}_\\d+(?:[_.].*)?");
+
+  private static final String MAYBE_BUCKETS = "?";
+
+  private final MergeContext pass;
+  private final Catalog catalog;
+  private final List<Spot> toProbe = new ArrayList<>();
+  private String lastParent = "";
+
+  /** A directory of a store, and the name below the target of what it holds. */
+  private record Spot(Store store, String path, String name) {}
+
+  TableDetector(MergeContext pass, Catalog catalog) {
+    this.pass = pass;
+    this.catalog = catalog;
+  }
+
+  /** Whether a listing must go into this directory to see such a table. */
+  static boolean isSign(String directory) {
+    return LOGS.containsKey(Names.last(directory))
+        || Names.last(directory).equals(ICEBERG_DIRECTORY);
+  }
+
+  /** Hears of each listed entry of either side, in the order of names. */
+  void listed(String name) {
+    String parent = Names.parent(name);
+    if (!parent.equals(lastParent)) {
+      lastParent = parent;
+      judgeDirectories(parent, (directory, kind) -> found(directory, kind));
+    }
+    String last = Names.last(name);
+    String kind = last.isEmpty() ? null : kindOf(last);
+    if (kind != null) {
+      found(parent, kind);
+    } else if (Names.last(parent).equals(ICEBERG_DIRECTORY)
+        && ICEBERG_FILE.matcher(last).matches()) {
+      found(Names.parent(parent), ICEBERG);
+    }
+  }
+
+  private void judgeDirectories(String path, BiConsumer<String, String> found) {
+    for (String directory = path; !directory.isEmpty(); directory = Names.parent(directory)) {
+      String kind = kindOf(Names.last(directory));
+      if (kind != null) {
+        found.accept(Names.parent(directory), kind);
+      }
+    }
+  }
+
+  /** What the directory that holds an entry of this name is. */
+  private @Nullable String kindOf(String last) {
+    if (LOGS.containsKey(last)) {
+      return LOGS.get(last);
+    }
+    if (last.indexOf('_') < 0) {
+      return null;
+    }
+    if (TRANSACTIONAL.matcher(last).matches()) {
+      return "a transactional Hive table";
+    }
+    if (SPARK_BUCKET.matcher(last).matches()) {
+      return "a bucketed Spark table";
+    }
+    Merging merging = pass.merging();
+    if (merging != null && last.equals("_metadata")) {
+      return "a Parquet data set with a _metadata file";
+    }
+    return merging != null && !merging.unbucketed() && HIVE_BUCKET.matcher(last).matches()
+        ? MAYBE_BUCKETS
+        : null;
+  }
+
+  private void found(String directory, String kind) {
+    // What is certain must not give way to what --unbucketed can waive.
+    catalog.tables.update(
+        kind.equals(MAYBE_BUCKETS)
+            ? "INSERT OR IGNORE INTO signs VALUES (?, ?)"
+            : "REPLACE INTO signs VALUES (?, ?)",
+        directory,
+        kind);
+  }
+
+  /** Looks above the listings, and in the source's directories if filters may hide the signs. */
+  void probeSources() throws StoreException {
+    Set<Spot> above = new LinkedHashSet<>();
+    boolean filtered = false;
+    for (Tree tree : pass.placement().sources()) {
+      String root = tree.root().path();
+      filtered |= tree.selection() != Selection.ALL;
+      above.add(
+          new Spot(
+              tree.store(),
+              tree.root().isDirectory() ? root : Names.parent(root),
+              tree.root().isDirectory() ? tree.name() : ""));
+    }
+    above.add(new Spot(pass.target(), pass.placement().directory(), ""));
+    Set<Spot> all = new LinkedHashSet<>();
+    for (Spot spot : above) {
+      judgeDirectories(spot.path(), (directory, kind) -> found(spot.name(), kind));
+      for (String path = spot.path();
+          all.add(new Spot(spot.store(), path, spot.name()));
+          path = Names.parent(path)) {
+        // The root is its own parent, which ends the loop.
+      }
+    }
+    for (Spot spot : all) {
+      queue(spot);
+    }
+    if (filtered) {
+      queueDirectoriesOfData();
+    }
+    probeQueued();
+  }
+
+  private void queueDirectoriesOfData() throws StoreException {
+    TempDatabase.Scan<Catalog.File> files = catalog.sources(changed());
+    String done = "";
+    for (Catalog.File file = files.next(); file != null; file = files.next()) {
+      String path = Names.parent(file.item().entry().path());
+      for (String name = Names.parent(file.name());
+          !done.startsWith(name);
+          name = Names.parent(name)) {
+        // A partition is not the root of a table.
+        if (Names.last(name).indexOf('=') < 0) {
+          queue(new Spot(file.item().store(), path, name));
+        }
+        path = Names.parent(path);
+      }
+      done = file.name();
+    }
+  }
+
+  private void queue(Spot spot) throws StoreException {
+    if (spot.store().traits().canList() && toProbe.add(spot) && toProbe.size() == PROBES_AT_ONCE) {
+      probeQueued();
+    }
+  }
+
+  private void probeQueued() throws StoreException {
+    List<Future<Boolean>> probes = new ArrayList<>();
+    for (Spot spot : toProbe) {
+      LOGS.forEach((log, kind) -> probes.add(pass.tasks().lookUp(() -> probe(spot, log, kind))));
+      probes.add(pass.tasks().lookUp(() -> probe(spot, ICEBERG_DIRECTORY, null)));
+    }
+    int index = 0;
+    for (Spot spot : toProbe) {
+      for (int i = 0; i < LOGS.size(); i++) {
+        Threads.await(probes.get(index++));
+      }
+      if (Threads.await(probes.get(index++)) && holdsIcebergMetadata(spot)) {
+        found(spot.name(), ICEBERG);
+      }
+    }
+    toProbe.clear();
+  }
+
+  /** Returns whether the directory is there, which with a kind is proof enough. */
+  private boolean probe(Spot spot, String directory, @Nullable String kind) throws StoreException {
+    Entry entry = pass.tasks().statIfPossible(spot.store(), spot.path() + directory);
+    boolean there = entry != null && entry.isDirectory();
+    if (there && kind != null) {
+      found(spot.name(), kind);
+    }
+    return there;
+  }
+
+  private boolean holdsIcebergMetadata(Spot spot) throws StoreException {
+    try (SortedEntries entries =
+        pass.lister().children(spot.store(), spot.path() + ICEBERG_DIRECTORY)) {
+      for (Entry entry = entries.next(); entry != null; entry = entries.next()) {
+        if (ICEBERG_FILE.matcher(entry.path()).matches()) {
+          return true;
+        }
+      }
+    } catch (StoreException e) {
+      if (!e.isAnswer()) {
+        throw e;
+      }
+    }
+    return false;
+  }
+
+  /** The files that the job may merge or recompress. */
+  private String changed() {
+    return pass.codec() == null ? "family IS NOT NULL" : "role IN ('DATA', 'UNMATCHED')";
+  }
+
+  /** Fails if a file that the job may change is under any sign found so far. */
+  void refuse() throws StoreException {
+    TempDatabase.Scan<Map.Entry<String, String>> signs =
+        catalog.tables.scan(
+            "SELECT * FROM signs WHERE 1",
+            "directory",
+            row -> Map.entry(row.getString(1), row.getString(2)));
+    for (Map.Entry<String, String> sign = signs.next(); sign != null; sign = signs.next()) {
+      boolean unsure = sign.getValue().equals(MAYBE_BUCKETS);
+      String name =
+          catalog.firstUnder("source", sign.getKey(), unsure ? "family IS NOT NULL" : changed());
+      if (name != null) {
+        throw StoreException.invalid(
+            Objects.requireNonNull(catalog.inSource(name)).uri(),
+            unsure
+                ? "is among files that are named like Hive's buckets, which merging would break. If the table is not bucketed, add --unbucketed."
+                : "is in or would go into %s, which depends on its files' names and bytes. Copy that without %s, and --exclude it here."
+                    .formatted(sign.getValue(), pass.job().transforms().option()));
+      }
+    }
+  }
+}

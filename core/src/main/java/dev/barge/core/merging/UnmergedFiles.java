@@ -1,0 +1,443 @@
+package dev.barge.core.merging;
+
+import dev.barge.core.Job;
+import dev.barge.core.execute.Shaping;
+import dev.barge.core.execute.Transfers;
+import dev.barge.core.format.Codec;
+import dev.barge.core.format.Format;
+import dev.barge.core.format.Formats;
+import dev.barge.core.list.Cursor;
+import dev.barge.core.list.Item;
+import dev.barge.core.list.Tree;
+import dev.barge.core.match.Selection;
+import dev.barge.core.runtime.Meter;
+import dev.barge.core.state.FileIndex;
+import dev.barge.core.state.IndexRow;
+import dev.barge.core.state.MovedFiles;
+import dev.barge.core.transform.Recompression;
+import dev.barge.store.Entry;
+import dev.barge.store.Names;
+import dev.barge.store.StoreException;
+import java.io.UncheckedIOException;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The source's entries that are not merged, under the names that they get, and the target beside
+ * them.
+ */
+final class UnmergedFiles implements Shaping {
+  /** The source's version in the ledger's row of a file that is no plain copy. */
+  private static final Pattern MADE = Pattern.compile(MergedFiles.MADE + "|(?:moved )?from .*");
+
+  private final MergeContext pass;
+  private final Catalog catalog;
+  private final MergedFiles records;
+  private final AtomicBoolean toldOfVariants = new AtomicBoolean();
+
+  /** A source's entry under its name in the target. */
+  record Rest(Item item, Catalog.File file, boolean converted) {}
+
+  /** Hears of a source directory that the plan will only pass through. */
+  interface Emptied {
+    void accept(Item directory) throws StoreException;
+  }
+
+  UnmergedFiles(MergeContext pass, Catalog catalog, MergedFiles records) {
+    this.pass = pass;
+    this.catalog = catalog;
+    this.records = records;
+  }
+
+  /**
+   * Gives each its name.
+   *
+   * @param untouched nothing has been written yet, so that two files with one name can refuse the
+   *     job
+   */
+  void plan(boolean untouched, Emptied emptied) throws StoreException {
+    examineAll();
+    TempDatabase.Scan<Catalog.File> files = catalog.sources("fate = 'OPEN'");
+    long sidecars = 0;
+    for (Catalog.File file = files.next(); file != null; file = files.next()) {
+      if (isLeftOut(file) || (isOutdatedSidecar(file) && ++sidecars > 0)) {
+        pass.progress().handedOn(file.item().entry().size());
+        spare(file, isLeftOut(file));
+      } else if (isEmptied(file.item())) {
+        emptied.accept(file.item());
+        catalog.tables.update("UPDATE source SET selected = 0 WHERE name = ?", file.name());
+        add(file, file.name(), false, untouched);
+      } else {
+        boolean converted = isConverted(file);
+        spare(file, file.role() == Catalog.Role.OTHER);
+        add(
+            file,
+            converted ? Objects.requireNonNull(pass.codec()).rename(file.name()) : file.name(),
+            converted,
+            untouched);
+      }
+    }
+    if (sidecars > 0 && !pass.is(Job.Kind.VERIFY)) {
+      pass.notices()
+          .accept(
+              "Left out, as indexes or checksums of bytes that the target does not have: "
+                  + MergeContext.files(sidecars)
+                  + ".");
+    }
+  }
+
+  private boolean isLeftOut(Catalog.File file) {
+    return file.role() == Catalog.Role.UNMATCHED
+        && !Objects.requireNonNull(pass.merging()).copiesOthers();
+  }
+
+  /** What an earlier job made of a file that this one passes over is no surplus. */
+  private void spare(Catalog.File file, boolean passedOver) {
+    if (passedOver && !file.name().endsWith("/")) {
+      catalog.markInTarget(file.name(), Catalog.Role.SPARED);
+      Codec codec = pass.codec();
+      if (codec != null) {
+        catalog.markInTarget(codec.rename(file.name()), Catalog.Role.SPARED);
+      }
+    }
+  }
+
+  private boolean isOutdatedSidecar(Catalog.File file) throws StoreException {
+    String name = file.isCounted() ? MergeNames.subjectOf(file.name()) : null;
+    if (name == null) {
+      return false;
+    }
+    Catalog.File subject = catalog.source(name);
+    if (subject != null && subject.isCounted()) {
+      return subject.fate() != Catalog.Fate.OPEN || isConverted(subject);
+    }
+    // An earlier move has taken it, or a filter hides it.
+    return records.absorbed(name)
+        || (takesCodec(name, name) && !catalog.variants("target", name, "role = 'DATA'").isEmpty());
+  }
+
+  /**
+   * Whether the plan must not take this directory for an empty one, now that its files are merged.
+   */
+  private boolean isEmptied(Item item) throws StoreException {
+    String name = item.name();
+    return item.entry().isDirectory()
+        && !name.isEmpty()
+        && item.selected()
+        && catalog.hasUnder("source", name, "fate IN ('MERGED', 'WAITING')")
+        && (catalog.hasUnder("target", name, "1")
+            || !catalog.hasUnder("source", name, "fate = 'OPEN' AND role <> 'OTHER'"));
+  }
+
+  /** Whether its name gives no reason to leave it as it is. */
+  private boolean mayBeConverted(Catalog.File file) {
+    return file.isCounted()
+        && !isLeftOut(file)
+        && takesCodec(file.name(), file.item().entry().path());
+  }
+
+  private boolean takesCodec(String name, String path) {
+    Codec codec = pass.codec();
+    return codec != null
+        && !MergeNames.isHidden(name)
+        && Format.ofName(path) == null
+        && !(codec == Codec.NONE && Codec.of(path) == Codec.NONE);
+  }
+
+  private boolean isConverted(Catalog.File file) {
+    Format content = file.content();
+    return mayBeConverted(file)
+        && (content == null
+            || !(content.isContainer()
+                || (content == Format.COMPRESSED
+                    && Codec.of(file.item().entry().path()) == Codec.NONE)));
+  }
+
+  /** Hive gives its columnar files no suffix, so only their first bytes tell. */
+  private void examineAll() throws StoreException {
+    Codec codec = pass.codec();
+    if (codec == null) {
+      return;
+    }
+    TempDatabase.Scan<Catalog.File> files =
+        catalog.sources("fate = 'OPEN' AND content IS NULL AND size > 0");
+    for (Catalog.File file = files.next(); file != null; file = files.next()) {
+      Item item = file.item();
+      if (mayBeConverted(file)
+          && !Transfers.wasRecompressed(
+              pass.ledger().files().at(codec.rename(item.name())), item.entry())) {
+        pass.submit(
+            () ->
+                pass.tasks()
+                    .run(
+                        new FormatProbe(item, null, /* wary= */ false, /* whole= */ false),
+                        Meter.NONE,
+                        found -> catalog.holds(item.name(), found.stored(), found.access()),
+                        failure -> pass.fail(catalog, item, failure)));
+      }
+    }
+    pass.awaitIdle();
+  }
+
+  private void add(Catalog.File file, String goal, boolean converted, boolean untouched)
+      throws StoreException {
+    if (converted && isItself(file.item(), goal)) {
+      throw StoreException.invalid(pass.uri(goal), "is the source itself. Choose another target.");
+    }
+    if (catalog.tables.update(
+        "INSERT OR IGNORE INTO rest VALUES (?, ?, ?)", goal, file.name(), converted)) {
+      return;
+    }
+    Rest rival = Objects.requireNonNull(at(goal));
+    StoreException collision =
+        StoreException.invalid(
+            pass.uri(goal),
+            "would be the name of both "
+                + rival.item().uri()
+                + " and "
+                + file.item().uri()
+                + ". Rename one, or --exclude it.");
+    if (untouched) {
+      throw collision;
+    }
+    pass.fail(catalog, rival.file().item(), collision);
+    pass.fail(catalog, file.item(), collision);
+  }
+
+  private boolean isItself(Item source, String name) {
+    return source.entry().path().equals(pass.path(name))
+        && source.store().identity().equals(pass.target().identity());
+  }
+
+  private static final String SELECT =
+      "SELECT goal, converted, source.* FROM rest JOIN source USING (name) WHERE ";
+
+  private Rest rest(ResultSet row) throws SQLException {
+    Catalog.File file = catalog.file(row, 2);
+    Item item = file.item();
+    return new Rest(
+        new Item(row.getString(1), item.entry(), item.store(), item.selected()),
+        file,
+        row.getBoolean(2));
+  }
+
+  private @Nullable Rest at(String goal) throws StoreException {
+    return catalog.tables.first(SELECT + "goal = ?", this::rest, goal);
+  }
+
+  /** Call it after {@link #plan}, and before any step. */
+  void markTarget() throws StoreException {
+    Codec codec = pass.codec();
+    if (codec != null && all("converted").next() != null) {
+      pass.mark(codec.label());
+    }
+  }
+
+  /** Those that meet a condition in SQL. */
+  TempDatabase.Scan<Rest> all(String condition) {
+    return catalog.tables.scan(SELECT + "fate = 'OPEN' AND " + condition, "goal", this::rest);
+  }
+
+  /** For a reader that counts the files that it finds. */
+  Cursor sources(String condition) {
+    TempDatabase.Scan<Rest> all = all(condition);
+    return () -> {
+      Rest next = all.next();
+      if (next != null && next.file().isCounted()) {
+        pass.progress().handedOn(next.item().entry().size());
+      }
+      return next == null ? null : next.item();
+    };
+  }
+
+  /** Only what may be surplus is selected. */
+  Cursor counterparts() {
+    TempDatabase.Scan<Catalog.Held> all = catalog.targets(Catalog.INSIDE);
+    return () -> {
+      Catalog.Held next = all.next();
+      if (next == null) {
+        return null;
+      }
+      Item item = next.item();
+      boolean ordinary = next.role() == Catalog.Role.DATA || next.role() == Catalog.Role.OTHER;
+      return new Item(item.name(), item.entry(), item.store(), ordinary && covers(item));
+    };
+  }
+
+  /** Whether the job's names take in this one, and every name that it can have been made from. */
+  boolean covers(Item item) throws StoreException {
+    Codec codec = pass.codec();
+    boolean renamed = codec != null && item.entry().isFile() && Codec.of(item.name()) == codec;
+    try {
+      for (Tree tree : pass.placement().counterparts()) {
+        Selection selection = tree.selection();
+        if (tree.root().isDirectory()
+            ? item.name().startsWith(tree.name())
+            : item.name().equals(tree.name())) {
+          return selection.selects(item.name())
+              && (!renamed
+                  || selection == Selection.ALL
+                  || Codec.variants(item.name()).stream().allMatch(selection::selects));
+        }
+      }
+      return false;
+    } catch (UncheckedIOException e) {
+      throw Selection.refusal(e);
+    }
+  }
+
+  @Override
+  public @Nullable Codec codecFor(Item source) throws StoreException {
+    Rest rest = pass.codec() == null ? null : at(source.name());
+    return rest != null && rest.converted() ? pass.codec() : null;
+  }
+
+  /** Whether a move must leave this source, which the grouping pattern does not match. */
+  boolean stays(Item source) {
+    try {
+      Rest rest = at(source.name());
+      // One that an earlier run merged comes under its own name.
+      Catalog.File file =
+          rest != null && rest.item().uri().equals(source.uri())
+              ? rest.file()
+              : catalog.source(source.name());
+      return file != null
+          && file.role() == Catalog.Role.UNMATCHED
+          && file.item().uri().equals(source.uri());
+    } catch (StoreException planIsBroken) {
+      return true;
+    }
+  }
+
+  @Override
+  public void permit(Item source, @Nullable Entry existing) throws StoreException {
+    String name = source.name();
+    if (existing == null) {
+      refuseStraySidecar(source);
+      refuseSecondCopy(source);
+      return;
+    }
+    Catalog.Held held = catalog.target(name);
+    MergedFiles.Output output =
+        MergeNames.isRecord(name) ? records.outputWithRecord(name) : records.output(name);
+    if (output != null
+        ? !isLaterCopyOf(output, new Item(name, existing, pass.target(), true))
+        : held != null && held.role() == Catalog.Role.OUTPUT) {
+      throw MergeDetector.wouldReplace(pass.uri(name));
+    }
+  }
+
+  /**
+   * Whether the source is itself a merged tree, and has this merged file or what replaced it there.
+   * {@code existing} is the file or its record.
+   */
+  private boolean isLaterCopyOf(MergedFiles.Output output, Item existing) throws StoreException {
+    Item record = catalog.inSource(MergeNames.recordOf(output.name()));
+    if (record == null || !record.entry().isFile()) {
+      return false;
+    }
+    if (pass.is(Job.Kind.MIRROR) && isPlainCopy(pass.ledger().files(), existing)) {
+      return true;
+    }
+    MergeRecord.Roster roster = new MergeRecord.Roster();
+    MergeRecord.Header theirs =
+        MergeRecord.read(pass.tasks(), record, (header, member) -> roster.add(member));
+    MergeRecord.Header ours = output.header();
+    boolean same = theirs.size() == ours.size() && theirs.crc32c().equals(ours.crc32c());
+    return same || roster.digest().equals(output.roster());
+  }
+
+  /** Whether the ledger knows a file in the target as one that was copied as it is. */
+  static boolean isPlainCopy(FileIndex ledger, Item file) {
+    IndexRow known = ledger.at(file.name());
+    return known != null
+        && known.isOfTarget(file.entry())
+        && !MADE.matcher(known.sourceVersion()).matches();
+  }
+
+  /** An earlier move has taken the file that this one describes, and given it other bytes. */
+  private void refuseStraySidecar(Item source) throws StoreException {
+    String name = MergeNames.subjectOf(source.name());
+    Catalog.Held subject =
+        name == null || catalog.source(name) != null ? null : catalog.target(name);
+    if (subject != null && isRecompressed(source, subject.item())) {
+      throw new StoreException(
+          StoreException.Kind.CONFLICT,
+          source.uri(),
+          "is an index or a checksum, and would be wrong for "
+              + subject.item().uri()
+              + ", which may have been recompressed. Delete it, or --exclude it.");
+    }
+  }
+
+  /** Readers would get a file's rows twice if it went beside its copy in another codec. */
+  private void refuseSecondCopy(Item source) throws StoreException {
+    if (MergeNames.isHidden(source.name())) {
+      return;
+    }
+    for (String name : catalog.variants("target", source.name(), "role = 'DATA'")) {
+      Item other = Objects.requireNonNull(catalog.target(name)).item();
+      boolean deleted =
+          pass.is(Job.Kind.MIRROR)
+              && covers(other)
+              && pass.coverage().coversInTarget(other)
+              && !new MovedFiles(pass.ledger(), pass.notes())
+                  .holdsAt(other.name(), other.entry().path());
+      if (!deleted
+          && at(name) == null
+          && !isItself(source, name)
+          && (!pass.job().transforms().isPlain()
+              || isRecompressed(source, other)
+              || startsWithAllOf(source, other))) {
+        throw new StoreException(
+            StoreException.Kind.CONFLICT,
+            source.uri(),
+            "seems to be in the target already, as "
+                + other.uri()
+                + ", and readers would see both. Run the whole job with the same --codec, or move that away. A mirror replaces it, unless mv put it there.");
+      }
+    }
+  }
+
+  /** A name alone is no proof, since rotated logs have such names too. */
+  private boolean mayBeMade(Item source, Item other) throws StoreException {
+    String sibling = Names.parent(source.entry().path()) + Names.last(other.name());
+    return !isPlainCopy(pass.ledger().files(), other)
+        && pass.tasks().statIfPossible(source.store(), sibling) == null;
+  }
+
+  private boolean isRecompressed(Item source, Item other) throws StoreException {
+    return pass.layout().mayBeRecompressed(other.entry().path()) && mayBeMade(source, other);
+  }
+
+  /** Only the content tells what a release that left no marks has recompressed. */
+  private boolean startsWithAllOf(Item source, Item other) throws StoreException {
+    if (!mayBeMade(source, other)) {
+      return false;
+    }
+    try {
+      Formats.requirePresent();
+      if (Recompression.startsWithAllOf(pass.tasks(), source, other)) {
+        return true;
+      }
+    } catch (StoreException e) {
+      // Many users may write and not read, and a suffix may lie.
+      if (!e.isAnswer()) {
+        throw e;
+      }
+    }
+    if (!toldOfVariants.getAndSet(true)) {
+      pass.notices()
+          .accept(
+              source.uri()
+                  + " goes beside "
+                  + other.uri()
+                  + ". If that is an older version, made with --codec, readers see both: remove it and any like it.");
+    }
+    return false;
+  }
+}

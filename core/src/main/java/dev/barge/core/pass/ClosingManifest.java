@@ -1,0 +1,198 @@
+package dev.barge.core.pass;
+
+import dev.barge.core.Job;
+import dev.barge.core.list.Cursor;
+import dev.barge.core.list.Lister;
+import dev.barge.core.list.Tree;
+import dev.barge.core.manifest.Expected;
+import dev.barge.core.manifest.ManifestHeader;
+import dev.barge.core.manifest.ManifestReader;
+import dev.barge.core.manifest.ManifestWriter;
+import dev.barge.core.match.Selection;
+import dev.barge.core.placement.Coverage;
+import dev.barge.core.placement.Placement;
+import dev.barge.core.report.Summary;
+import dev.barge.core.state.Ledger;
+import dev.barge.store.Entry;
+import dev.barge.store.Location;
+import dev.barge.store.Names;
+import dev.barge.store.Store;
+import dev.barge.store.StoreException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Writes the manifest of the tree that a copying job has finished. */
+final class ClosingManifest {
+  private final PassContext context;
+  private final Preflight preflight;
+  private final Placement whole;
+  private final Coverage coverage;
+  private final Ledger ledger;
+
+  ClosingManifest(CopySetup setup) {
+    this.context = setup.context();
+    this.preflight = setup.course().preflight();
+    this.whole = setup.course().whole();
+    this.coverage = setup.coverage();
+    this.ledger = setup.ledger();
+  }
+
+  /** {@code oneForEach} says that the target should have a file for each of the source's. */
+  void write(Manifests.Spot spot, boolean oneForEach) throws StoreException {
+    Placement placement = includingMoved(whole);
+    Path scratch = Manifests.scratchFile();
+    Path earlier = null;
+    try {
+      earlier = earlierProof();
+      ManifestWriter.Tally tally = gather(placement, earlier, scratch);
+      Summary summary = context.progress.summary();
+      long files = tally.listed();
+      if (oneForEach && files + tally.leftOut() < summary.copied() + summary.skipped()) {
+        throw new StoreException(
+            StoreException.Kind.FAILED,
+            placement.target().uri(placement.directory()),
+            "lost files while the job ran. Run again.");
+      }
+      Manifests.put(context, scratch, spot);
+      context.notice(
+          "Manifest of "
+              + files
+              + (files == 1 ? " file: " : " files: ")
+              + spot.store().uri(spot.path()));
+    } catch (StoreException e) {
+      throw e.adding("No manifest was written.");
+    } finally {
+      Manifests.discard(scratch);
+      if (earlier != null) {
+        Manifests.discard(earlier);
+      }
+    }
+  }
+
+  /**
+   * The manifest that a move is about to replace. The sources that it lists are gone, so the target
+   * must not be taken at its word. With no ledger, a job cannot tell its own changes from damage.
+   */
+  private @Nullable Path earlierProof() throws StoreException {
+    Location location = Objects.requireNonNull(context.job.manifest());
+    Entry there =
+        context.job.kind() == Job.Kind.MOVE && ledger.fact(Ledger.Fact.TARGET_URI) != null
+            ? context.targetStores.lookUp(location).entry()
+            : null;
+    return there == null || there.size() == 0 ? null : Manifests.fetch(context, location);
+  }
+
+  private ManifestWriter.Tally gather(Placement placement, @Nullable Path earlier, Path scratch)
+      throws StoreException {
+    List<Tree> trees = finishedTrees(placement);
+    List<String> names =
+        trees.stream().map(tree -> Names.withoutSlash(tree.name())).distinct().toList();
+    ManifestHeader.Covers covers =
+        coverage.filter().listsNames() || coverage.filter().goesByUris()
+            ? ManifestHeader.Covers.SOME
+            : placement.mirrorsDirectory()
+                ? ManifestHeader.Covers.ALL
+                : names.contains("") ? ManifestHeader.Covers.SOME : ManifestHeader.Covers.NAMES;
+    ManifestHeader header =
+        new ManifestHeader(
+            placement.target().uri(placement.directory()),
+            coverage.filter().rules(),
+            covers,
+            names);
+    while (true) {
+      try (Cursor target = context.lister.open(trees);
+          ManifestReader before =
+              earlier == null
+                  ? null
+                  : ManifestReader.open(earlier, String.valueOf(context.job.manifest()))) {
+        Expected.Sequence kept =
+            before != null && before.header().target().equals(header.target())
+                ? before.within(header.selection())
+                : Expected.Sequence.NONE;
+        return new ManifestWriter(context.tasks, coverage, ledger.files().reader(false), kept)
+            .write(header, placement.description(), target, scratch);
+      } catch (Lister.OutOfOrder e) {
+        // The lister now knows to sort.
+      }
+    }
+  }
+
+  /** What the target has now in each source's place. */
+  private List<Tree> finishedTrees(Placement placement) throws StoreException {
+    List<Tree> trees = new ArrayList<>();
+    for (Tree source :
+        placement.sources().isEmpty() ? placement.counterparts() : placement.sources()) {
+      Entry root = context.tasks.stat(placement.target(), placement.directory() + source.name());
+      if (root != null) {
+        trees.add(new Tree(placement.target(), root, source.name(), source.selection()));
+      }
+    }
+    return trees.size() > 1 ? withoutOverlap(trees) : trees;
+  }
+
+  /** A glob may match in the target what another source put there, so one listing serves all. */
+  private static List<Tree> withoutOverlap(List<Tree> trees) {
+    List<Tree> globs = trees.stream().filter(tree -> tree.name().isEmpty()).toList();
+    if (globs.isEmpty()) {
+      return trees;
+    }
+    List<Selection> selections = new ArrayList<>();
+    for (Tree tree : trees) {
+      Set<String> name = Set.of(Names.withoutSlash(tree.name()));
+      selections.add(
+          tree.name().isEmpty()
+              ? tree.selection()
+              : Selection.union(name, List.of()).and(tree.selection()));
+    }
+    Tree first = globs.get(0);
+    return List.of(
+        new Tree(first.store(), first.root(), "", Selection.union(Set.of(), selections)));
+  }
+
+  /** The placement with the sources that earlier runs moved away. */
+  private Placement includingMoved(Placement placement) throws StoreException {
+    Job job = context.job;
+    if (!preflight.lacksSources() || (job.sources().size() == 1 && !job.into())) {
+      return placement;
+    }
+    List<Tree> trees = new ArrayList<>(placement.sources());
+    for (Location source : job.sources()) {
+      if (!preflight.sources().contains(source)) {
+        trees.add(copyOf(source, placement));
+      }
+    }
+    return new Placement(
+        placement.target(),
+        placement.directory(),
+        placement.existing(),
+        trees,
+        List.of(),
+        false,
+        placement.description());
+  }
+
+  /** What a source that is gone became; all of the target, where that can no longer be told. */
+  private Tree copyOf(Location moved, Placement placement) throws StoreException {
+    Store target = placement.target();
+    String name = context.sourceStores.typedName(moved);
+    Entry copy = context.tasks.statIfPossible(target, placement.directory() + name);
+    if (copy != null) {
+      return new Tree(
+          target, copy, copy.isDirectory() ? name + "/" : name, preflight.filter().inTarget());
+    }
+    Selection glob = Selection.ALL;
+    try {
+      glob = Objects.requireNonNullElse(context.sourceStores.find(moved).glob(), glob);
+    } catch (StoreException e) {
+      if (e.kind() != StoreException.Kind.NOT_FOUND) {
+        throw e;
+      }
+    }
+    Entry root = Entry.directory(placement.directory(), 0, null);
+    return new Tree(target, root, "", glob.and(preflight.filter().inTarget()));
+  }
+}

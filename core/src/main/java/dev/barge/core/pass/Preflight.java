@@ -1,0 +1,253 @@
+package dev.barge.core.pass;
+
+import dev.barge.core.Job;
+import dev.barge.core.escape.EscapedStore;
+import dev.barge.core.list.Cursor;
+import dev.barge.core.list.Item;
+import dev.barge.core.list.Tree;
+import dev.barge.core.match.Selection;
+import dev.barge.core.placement.Coverage;
+import dev.barge.core.placement.Placement;
+import dev.barge.core.select.Filter;
+import dev.barge.core.state.Ledger;
+import dev.barge.core.state.MovedFiles;
+import dev.barge.core.state.StateDirectory;
+import dev.barge.store.Location;
+import dev.barge.store.Names;
+import dev.barge.store.ReadOnlyStore;
+import dev.barge.store.Store;
+import dev.barge.store.StoreException;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Places a job that copies, and refuses one that must not run. Writes nothing. */
+final class Preflight {
+  private static final int MAX_FAILURES_TO_TRY = 100_000;
+
+  private final PassContext context;
+  private final Job job;
+  private final PairState state;
+  private List<Location> sources;
+  private Filter filter;
+
+  /** What a mirror is about, even if only failures are to be tried. */
+  private @Nullable Placement mirrored;
+
+  /** The sources are the job's, or the view of a snapshot that stands for them. */
+  Preflight(PassContext context, PairState state, List<Location> sources) {
+    this.context = context;
+    this.job = context.job;
+    this.state = state;
+    this.sources = sources;
+    this.filter = job.filter();
+  }
+
+  /** The job's filter, narrowed if only failures are to be tried. */
+  Filter filter() {
+    return filter;
+  }
+
+  /** Places the job anew, for these names alone. */
+  Placement narrowTo(Selection names) throws StoreException {
+    filter = filter.narrowedTo(names);
+    return place();
+  }
+
+  /** Whether an earlier run has already moved away some of the sources. */
+  boolean lacksSources() {
+    return sources.size() < job.sources().size();
+  }
+
+  /** Null if an earlier run has already moved everything. */
+  @Nullable Placement admit() throws StoreException {
+    Placement placement = job.kind() == Job.Kind.MOVE ? placeWhatIsLeft() : place();
+    if (placement == null) {
+      return null;
+    }
+    requireWritable(placement.target(), placement.directory());
+    requireFitTarget(placement);
+    if (job.kind() == Job.Kind.MOVE) {
+      for (Tree source : placement.sources()) {
+        requireWritable(source.store(), source.root().path());
+      }
+    }
+    if (job.kind() == Job.Kind.MIRROR) {
+      requireMirrorable(placement);
+      mirrored = placement;
+    }
+    if (!job.onlyFailed()) {
+      return placement;
+    }
+    filter = filter.narrowedTo(failuresToTry(placement));
+    return place();
+  }
+
+  private void requireFitTarget(Placement placement) throws StoreException {
+    Store target = placement.target();
+    String forBuckets =
+        job.writing().contentType().given() != null
+            ? "--content-type"
+            : job.targetSettings().storageClassOr(null) != null ? "--storage-class" : null;
+    if (forBuckets != null && target.traits().realDirectories()) {
+      throw StoreException.invalid(forBuckets, "is for a target in an object store. Leave it out.");
+    }
+    if (job.pipe() != null
+        && placement.directory().equals(Names.asDirectory(target.resolve(job.target().path())))) {
+      throw StoreException.invalid(
+          job.target().toString(), "is a directory, and standard input has no name. Name a file.");
+    }
+  }
+
+  private static void requireWritable(Store store, String path) throws StoreException {
+    if (EscapedStore.bare(store) instanceof ReadOnlyStore readOnly) {
+      throw readOnly.refusal(path);
+    }
+  }
+
+  private List<String> failuresToTry(Placement placement) throws StoreException {
+    Ledger ledger = state.ledger();
+    List<String> failures = ledger.failures(MAX_FAILURES_TO_TRY + 1);
+    String problem = null;
+    if (ledger.fact(Ledger.Fact.TARGET_URI) == null) {
+      problem =
+          "no earlier run on this source and target is on record. Run without it, or check --state-dir.";
+    } else if (placement.existing() == null && ledger.fact(Ledger.Fact.STAGING) != null) {
+      problem =
+          "an earlier run had --atomic, and published nothing. Run that again: its finished files are kept.";
+    } else if (ledger.fact(Ledger.Fact.UNFINISHED, filterName(job.filter())) != null
+        || ledger.fact(Ledger.Fact.UNFINISHED, filterName(Filter.ALL)) != null) {
+      problem = "an earlier run ended before it had tried every file. Run without it.";
+    } else if (failures.size() > MAX_FAILURES_TO_TRY) {
+      problem =
+          "takes up to " + MAX_FAILURES_TO_TRY + " failures, and there are more. Run without it.";
+    }
+    if (problem != null) {
+      throw StoreException.invalid("--only-failed", problem);
+    }
+    return failures;
+  }
+
+  static String filterName(Filter filter) {
+    return StateDirectory.digest(List.of(filter.rules().toString()));
+  }
+
+  /** The sources that are still there. */
+  List<Location> sources() {
+    return sources;
+  }
+
+  Placement place() throws StoreException {
+    return context.place(sources, job.into() || lacksSources(), filter);
+  }
+
+  /**
+   * A missing source is an error, unless this very move was cut short after it had deleted that
+   * source.
+   */
+  private @Nullable Placement placeWhatIsLeft() throws StoreException {
+    try {
+      return place();
+    } catch (StoreException e) {
+      if (e.kind() != StoreException.Kind.NOT_FOUND) {
+        throw e;
+      }
+    }
+    List<Location> left = new ArrayList<>();
+    for (Location source : sources) {
+      try {
+        context.place(List.of(source), job.into(), filter);
+        left.add(source);
+      } catch (StoreException e) {
+        if (e.kind() != StoreException.Kind.NOT_FOUND
+            || !MovedSources.explain(state.ledger(), source, globBaseExists(source))) {
+          throw e;
+        }
+        context.notice(
+            source + " is gone, and is taken to have been moved by the run that did not finish.");
+      }
+    }
+    sources = left;
+    return left.isEmpty() ? null : place();
+  }
+
+  private boolean globBaseExists(Location source) throws StoreException {
+    try {
+      return context.sourceStores.find(source).glob() != null;
+    } catch (StoreException e) {
+      if (e.kind() != StoreException.Kind.NOT_FOUND) {
+        throw e;
+      }
+      return false;
+    }
+  }
+
+  private void requireMirrorable(Placement placement) throws StoreException {
+    if (!placement.mirrorsDirectory() && !job.contents()) {
+      throw StoreException.invalid(
+          job.sources().get(0).toString(),
+          "mirror takes one directory, not a file or a glob. Choose files with --include.");
+    }
+    String to = placement.directory();
+    for (Tree source : placement.sources()) {
+      if (source.overlaps(placement.target(), to)) {
+        throw StoreException.invalid(
+            placement.target().uri(to),
+            "overlaps the source " + source.uri() + ". Choose another target.");
+      }
+    }
+  }
+
+  /** Refuses a mirror that would only delete. An emptied source may still hold its trash. */
+  void requireFilesToMirror(Coverage coverage, MovedFiles moved) throws StoreException {
+    if (mirrored == null
+        || job.deleting().allowEmptySource()
+        || mirrored.counterparts().isEmpty()) {
+      return;
+    }
+    for (Tree source : mirrored.sources()) {
+      if (hasFile(
+          source, item -> coverage.ownInSource().holds(item) || Coverage.isStoresOwn(item))) {
+        return;
+      }
+    }
+    if (hasFile(
+        mirrored.counterparts().get(0),
+        item -> coverage.sparesInTarget(item) || moved.holds(item.entry().path(), null))) {
+      throw StoreException.invalid(
+          mirrored.sources().get(0).uri(),
+          (job.filter().rules().isEmpty() ? "has no files" : "has no files that pass the filters")
+              + ", so the mirror would only delete. If that is meant, add --allow-empty-source.");
+    }
+  }
+
+  /** Whether this is a move whose target is there, and whose sources have no file left for it. */
+  boolean isMoveDone(Placement placement) throws StoreException {
+    if (job.kind() != Job.Kind.MOVE || placement.existing() == null) {
+      return false;
+    }
+    Selection temporary = Filter.temporary();
+    for (Tree source : placement.sources()) {
+      if (hasFile(source, item -> Coverage.isStoresOwn(item) || temporary.selects(item.name()))) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private interface Ignored {
+    boolean test(Item item) throws StoreException;
+  }
+
+  /** What cannot be listed may hold files, and keeps anything from being deleted anyway. */
+  private boolean hasFile(Tree tree, Ignored ignored) throws StoreException {
+    try (Cursor cursor = context.lister.openUnchecked(tree)) {
+      for (Item item = cursor.next(); item != null; item = cursor.next()) {
+        if (!item.entry().isDirectory() && !item.isFolderMarker() && !ignored.test(item)) {
+          return true;
+        }
+      }
+      return false;
+    }
+  }
+}

@@ -1,5 +1,0 @@
-/** Builds a tree under a hidden name, and publishes it with one rename. */
-@NullMarked
-package dev.barge.core.publish;
-
-import org.jspecify.annotations.NullMarked;

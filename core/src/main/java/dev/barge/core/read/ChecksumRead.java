@@ -1,0 +1,168 @@
+package dev.barge.core.read;
+
+import dev.barge.core.list.Item;
+import dev.barge.core.runtime.Attempt;
+import dev.barge.core.runtime.BufferPool;
+import dev.barge.core.runtime.Meter;
+import dev.barge.core.runtime.Parts;
+import dev.barge.core.runtime.Task;
+import dev.barge.core.runtime.TaskGroup;
+import dev.barge.core.write.SourcePayload;
+import dev.barge.store.Algorithm;
+import dev.barge.store.ByteRange;
+import dev.barge.store.Checksum;
+import dev.barge.store.Entry;
+import dev.barge.store.Hasher;
+import dev.barge.store.Locality;
+import dev.barge.store.SequentialReads;
+import dev.barge.store.Store;
+import dev.barge.store.StoreException;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a whole file for its checksums, in parallel ranges where they combine. */
+public final class ChecksumRead {
+  private static final long RANGE_BYTES = 32 << 20;
+
+  private ChecksumRead() {}
+
+  private record Range(Item file, ByteRange range, Algorithm wanted)
+      implements ReadTask<Checksums> {
+    @Override
+    public Checksums run(TaskGroup tasks, Meter meter) throws StoreException {
+      return read(tasks, file.store(), file.entry(), range, wanted);
+    }
+
+    @Override
+    public List<String> hosts() throws StoreException {
+      return Locality.hosts(file.store(), file.entry(), range);
+    }
+
+    @Override
+    public Size size() {
+      return new Size(0, 0, range.length());
+    }
+  }
+
+  public static void run(
+      TaskGroup tasks,
+      Store store,
+      Entry file,
+      Algorithm wanted,
+      Parts.Then<Checksums> then,
+      Consumer<Exception> onFailure) {
+    ByteRange whole = ByteRange.whole(file);
+    long pieceBytes =
+        wanted.combines() && !SequentialReads.readsInOrder(store, file)
+            ? RANGE_BYTES
+            : Math.max(1, file.size());
+    pieces(
+        tasks,
+        store,
+        file,
+        whole,
+        pieceBytes,
+        wanted,
+        ranges -> then.accept(Checksums.join(ranges)),
+        onFailure);
+  }
+
+  /** The sums of each piece of a range. */
+  public static void pieces(
+      TaskGroup tasks,
+      Store store,
+      Entry file,
+      ByteRange range,
+      long pieceBytes,
+      Algorithm wanted,
+      Parts.Then<List<Checksums>> then,
+      Consumer<Exception> onFailure) {
+    int count = Math.max(1, range.pieceCount(pieceBytes));
+    Parts.run(
+        tasks.scheduler(),
+        count,
+        tasks.tasksAtOnce(count),
+        (index, done, failed) ->
+            tasks.run(
+                new Range(Item.unnamed(store, file), range.piece(index, pieceBytes), wanted),
+                Meter.NONE,
+                done,
+                failed),
+        then,
+        onFailure);
+  }
+
+  /**
+   * One checksum of the files taken together. It leases no memory, since its caller may hold all.
+   */
+  public record InOrder(Store store, List<Entry> files, Algorithm algorithm)
+      implements Task<Checksum> {
+    @Override
+    public Checksum run(TaskGroup tasks, Meter meter) throws StoreException {
+      return tasks
+          .retrier()
+          .call(
+              uri(),
+              attempt -> {
+                Hasher hasher = algorithm.newHasher();
+                List<byte[]> buffer = List.of(new byte[SourcePayload.STREAM_BUFFER_BYTES]);
+                for (Entry file : files) {
+                  try (RangeReader reader =
+                      open(tasks, store, file, ByteRange.whole(file), attempt)) {
+                    reader.feed(hasher, buffer);
+                  }
+                }
+                return hasher.finish();
+              });
+    }
+
+    @Override
+    public String uri() {
+      return store.uri(files.get(0).path());
+    }
+
+    @Override
+    public Size size() {
+      return new Size(0, 0, files.stream().mapToLong(Entry::size).sum());
+    }
+  }
+
+  private static Checksums read(
+      TaskGroup tasks, Store store, Entry file, ByteRange range, Algorithm wanted)
+      throws StoreException {
+    return tasks
+        .retrier()
+        .call(
+            store.uri(file.path()),
+            attempt -> {
+              Hasher hasher = wanted == Algorithm.CRC32C ? null : wanted.newHasher();
+              Checksum crc32c = read(tasks, store, file, range, hasher, attempt);
+              return new Checksums(
+                  range.length(), crc32c, hasher == null ? crc32c : hasher.finish());
+            });
+  }
+
+  /** Feeds the range to the hasher, and returns its CRC32C. */
+  public static Checksum read(
+      TaskGroup tasks,
+      Store store,
+      Entry file,
+      ByteRange range,
+      @Nullable Hasher hasher,
+      Attempt attempt)
+      throws StoreException {
+    long bufferBytes = Math.min(range.length(), SourcePayload.STREAM_BUFFER_BYTES);
+    try (BufferPool.Lease buffer = attempt.excusing(() -> tasks.buffers().lease(bufferBytes, 0));
+        RangeReader reader = open(tasks, store, file, range, attempt)) {
+      return reader.feed(hasher, buffer.arrays()).crc32c();
+    }
+  }
+
+  private static RangeReader open(
+      TaskGroup tasks, Store store, Entry file, ByteRange range, Attempt attempt)
+      throws StoreException {
+    return new RangeReader(
+        store, file, range, tasks.traffic().read(store, file, range), Algorithm.CRC32C, attempt);
+  }
+}

@@ -1,0 +1,164 @@
+package dev.barge.core.read;
+
+import dev.barge.core.runtime.Attempt;
+import dev.barge.core.runtime.BufferPool;
+import dev.barge.core.runtime.TaskGroup;
+import dev.barge.core.runtime.Threads;
+import dev.barge.store.Algorithm;
+import dev.barge.store.ByteRange;
+import dev.barge.store.Details;
+import dev.barge.store.Download;
+import dev.barge.store.Entry;
+import dev.barge.store.SequentialReads;
+import dev.barge.store.Store;
+import dev.barge.store.StoreException;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Feeds one sequential writer from parallel ranges, as far as there are streams and memory to
+ * spare.
+ */
+public final class ReadAhead implements Download {
+  private static final int PIECE_BYTES = BufferPool.SLAB_BYTES;
+  private static final int MAX_PIECES_AHEAD = 16;
+
+  private final TaskGroup tasks;
+  private final Store store;
+  private final Entry file;
+  private final ByteRange range;
+  private final Attempt attempt;
+  private final Map<Integer, Piece> ahead = new HashMap<>();
+  private int nextIndex;
+  private @Nullable Download current;
+  private long leftInCurrent;
+
+  /** A range being fetched into memory, which is freed once both its users are done with it. */
+  private final class Piece implements Download {
+    private final BufferPool.Lease memory;
+    private final AtomicInteger users = new AtomicInteger(2);
+    private final Future<Checksums> fetched;
+    private int position;
+
+    Piece(ByteRange span, BufferPool.Lease memory) {
+      this.memory = memory;
+      this.fetched = tasks.readAhead(() -> fetch(span));
+    }
+
+    private Checksums fetch(ByteRange span) throws StoreException {
+      try {
+        return tasks
+            .retrier()
+            .call(
+                store.uri(file.path()),
+                own -> {
+                  try (RangeReader reader =
+                      new RangeReader(
+                          store,
+                          file,
+                          span,
+                          tasks.traffic().read(store, file, span),
+                          Algorithm.CRC32C,
+                          own)) {
+                    return reader.readInto(memory.arrays());
+                  }
+                });
+      } finally {
+        close();
+      }
+    }
+
+    @Override
+    public Details details() {
+      return Details.of(file);
+    }
+
+    @Override
+    public int read(byte[] buffer, int offset, int length) throws StoreException {
+      if (position == 0) {
+        attempt.excusing(() -> Threads.await(fetched));
+      }
+      System.arraycopy(memory.arrays().get(0), position, buffer, offset, length);
+      position += length;
+      return length;
+    }
+
+    @Override
+    public void close() {
+      if (users.decrementAndGet() == 0) {
+        memory.close();
+      }
+    }
+  }
+
+  private ReadAhead(TaskGroup tasks, Store store, Entry file, ByteRange range, Attempt attempt) {
+    this.tasks = tasks;
+    this.store = store;
+    this.file = file;
+    this.range = range;
+    this.attempt = attempt;
+  }
+
+  /** Opens a range, reading ahead only where that can pay. */
+  public static Download open(
+      TaskGroup tasks, Store store, Entry file, ByteRange range, Attempt attempt)
+      throws StoreException {
+    boolean pays =
+        store.traits().slowStreams()
+            && !SequentialReads.readsInOrder(store, file)
+            && range.length() > 2L * PIECE_BYTES
+            && (range.length() == file.size() || tasks.scheduler().spareStreamsPerTask() > 0);
+    return pays
+        ? new ReadAhead(tasks, store, file, range, attempt)
+        : tasks.traffic().read(store, file, range);
+  }
+
+  @Override
+  public Details details() {
+    return Details.of(file);
+  }
+
+  @Override
+  public int read(byte[] buffer, int offset, int length) throws StoreException {
+    Download piece = current != null && leftInCurrent > 0 ? current : nextPiece();
+    int count = piece.read(buffer, offset, (int) Math.min(length, leftInCurrent));
+    leftInCurrent -= Math.max(count, 0);
+    return count;
+  }
+
+  private Download nextPiece() throws StoreException {
+    closeCurrent();
+    int index = nextIndex++;
+    int depth = Math.min(MAX_PIECES_AHEAD, tasks.scheduler().spareStreamsPerTask());
+    int end = Math.min(nextIndex + depth, range.pieceCount(PIECE_BYTES));
+    for (int coming = nextIndex; coming < end; coming++) {
+      BufferPool.Lease memory =
+          ahead.containsKey(coming) ? null : tasks.buffers().leaseSpare(PIECE_BYTES);
+      if (memory != null) {
+        ahead.put(coming, new Piece(range.piece(coming, PIECE_BYTES), memory));
+      }
+    }
+    ByteRange span = range.piece(index, PIECE_BYTES);
+    Piece fetched = ahead.remove(index);
+    current = fetched != null ? fetched : tasks.traffic().read(store, file, span);
+    leftInCurrent = span.length();
+    return current;
+  }
+
+  private void closeCurrent() {
+    if (current != null) {
+      current.close();
+      current = null;
+    }
+  }
+
+  @Override
+  public void close() {
+    closeCurrent();
+    ahead.values().forEach(Piece::close);
+    ahead.clear();
+  }
+}

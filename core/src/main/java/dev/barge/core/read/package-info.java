@@ -1,0 +1,5 @@
+/** Reading files, with their checksums. */
+@NullMarked
+package dev.barge.core.read;
+
+import org.jspecify.annotations.NullMarked;

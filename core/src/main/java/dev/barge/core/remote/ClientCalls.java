@@ -1,0 +1,46 @@
+package dev.barge.core.remote;
+
+import dev.barge.core.runtime.Threads;
+import dev.barge.store.StoreException;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+
+/** A worker's questions to the client that are not yet answered. */
+final class ClientCalls {
+  private final Consumer<Message> sender;
+  private final AtomicLong ids = new AtomicLong();
+  private final Map<Long, CompletableFuture<Message.Response>> open = new ConcurrentHashMap<>();
+
+  ClientCalls(Consumer<Message> sender) {
+    this.sender = sender;
+  }
+
+  /** Waits for the answer, or until the thread is interrupted. */
+  @SuppressWarnings("unchecked") // It is what this question returned.
+  <R> R ask(ClientCall<R> call) throws StoreException {
+    long id = ids.incrementAndGet();
+    CompletableFuture<Message.Response> reply = new CompletableFuture<>();
+    open.put(id, reply);
+    try {
+      sender.accept(new Message.Request(id, call));
+      Message.Response answer = Threads.await(reply);
+      if (answer.failure() != null) {
+        throw answer.failure();
+      }
+      return (R) Objects.requireNonNull(answer.value());
+    } finally {
+      open.remove(id);
+    }
+  }
+
+  void answered(Message.Response answer) {
+    CompletableFuture<Message.Response> reply = open.get(answer.id());
+    if (reply != null) {
+      reply.complete(answer);
+    }
+  }
+}

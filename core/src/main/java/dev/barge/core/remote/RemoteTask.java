@@ -1,0 +1,85 @@
+package dev.barge.core.remote;
+
+import dev.barge.core.report.PartTimes;
+import dev.barge.core.runtime.Meter;
+import dev.barge.core.runtime.Scheduler;
+import dev.barge.core.runtime.Task;
+import dev.barge.store.StoreException;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** A task on the client, from its submission until its result. The dispatcher's lock guards it. */
+final class RemoteTask<R> {
+  /** When an application is killed its workers go one by one, and no task is to blame for that. */
+  private static final long ONE_LOSS_NANOS = TimeUnit.SECONDS.toNanos(5);
+
+  final long id;
+  final Task<R> task;
+  final Meter meter;
+  final List<String> hosts;
+
+  /** In bytes, with something for the task itself, so that counts are balanced too. */
+  final long cost;
+
+  private final Consumer<R> then;
+  private final Consumer<Exception> onFailure;
+
+  long startNanos;
+
+  /** By the current worker. */
+  long sent;
+
+  private int losses;
+  private long lossNanos;
+  int recalls;
+  boolean recalled;
+
+  /** The worker on which it failed, before it was given a second chance. */
+  @Nullable WorkerState failedOn;
+
+  RemoteTask(
+      long id,
+      Task<R> task,
+      List<String> hosts,
+      Meter meter,
+      Consumer<R> then,
+      Consumer<Exception> onFailure) {
+    this.id = id;
+    this.task = task;
+    this.hosts = hosts;
+    this.meter = meter;
+    this.cost = Scheduler.BYTES_PER_TASK + task.size().bytes();
+    this.then = then;
+    this.onFailure = onFailure;
+  }
+
+  /** Its worker is lost. Returns how often that has now happened. */
+  int countLoss(long nowNanos) {
+    if (losses == 0 || nowNanos - lossNanos > ONE_LOSS_NANOS) {
+      losses++;
+      lossNanos = nowNanos;
+    }
+    return losses;
+  }
+
+  void sentSoFar(long total) {
+    if (total > sent) {
+      meter.sent(total - sent);
+      sent = total;
+    }
+  }
+
+  @SuppressWarnings("unchecked") // It is what this task returned.
+  Runnable succeeding(Object result, List<PartTimes> times) {
+    return () -> {
+      times.forEach(meter::timed);
+      then.accept((R) result);
+    };
+  }
+
+  Runnable failing(StoreException reason) {
+    return () -> onFailure.accept(reason);
+  }
+}

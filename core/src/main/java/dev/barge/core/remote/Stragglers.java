@@ -1,0 +1,102 @@
+package dev.barge.core.remote;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+
+/** Takes work away from workers that are slow over it. The dispatcher's lock guards it. */
+final class Stragglers {
+  private static final int MAX_RECALLS = 2;
+  private static final int TIMES_SLOWER_TO_RECALL = 4;
+  private static final long MIN_AGE_NANOS = TimeUnit.SECONDS.toNanos(2);
+  private static final long UNMEASURED_AGE_NANOS = TimeUnit.SECONDS.toNanos(8);
+
+  /** Longer than a task's pause between tries. */
+  private static final long TIME_TO_LET_GO_NANOS = TimeUnit.SECONDS.toNanos(30);
+
+  private final List<WorkerState> workers;
+
+  /** For each kind of task, the two workers that are quickest at it. */
+  private final Map<Class<?>, List<Pace>> quickest = new HashMap<>();
+
+  private record Pace(WorkerState worker, double nanosPerCost) {}
+
+  Stragglers(List<WorkerState> workers) {
+    this.workers = workers;
+  }
+
+  void finished(WorkerState worker, RemoteTask<?> remoteTask, long nowNanos) {
+    worker.finished(remoteTask, nowNanos);
+    worker.lagging &= nowNanos - remoteTask.startNanos > 2 * nanosElsewhere(remoteTask, worker);
+  }
+
+  /** Does so only while another worker is idle. */
+  void recallLate(long nowNanos) {
+    rank();
+    if (workers.stream()
+        .noneMatch(worker -> worker.held.isEmpty() && !worker.lagging && worker.faults == 0)) {
+      return;
+    }
+    for (WorkerState worker : workers) {
+      boolean oldest = true;
+      for (RemoteTask<?> remoteTask : worker.held.values()) {
+        long age = nowNanos - remoteTask.startNanos;
+        if (age < MIN_AGE_NANOS) {
+          break;
+        }
+        if (remoteTask.recalls < MAX_RECALLS && isLate(remoteTask, worker, age, oldest)) {
+          worker.lagging = true;
+          worker.recall(remoteTask, nowNanos);
+        }
+        oldest = false;
+      }
+    }
+  }
+
+  static boolean ignoresRecall(WorkerState worker, long nowNanos) {
+    return worker.recalled > 0 && nowNanos - worker.recallNanos > TIME_TO_LET_GO_NANOS;
+  }
+
+  private void rank() {
+    quickest.clear();
+    for (WorkerState worker : workers) {
+      if (!worker.lagging) {
+        worker.nanosPerCost.forEach(
+            (kind, nanos) -> {
+              List<Pace> two = quickest.computeIfAbsent(kind, unused -> new ArrayList<>());
+              two.add(new Pace(worker, nanos));
+              two.sort(Comparator.comparingDouble(Pace::nanosPerCost));
+              two.subList(Math.min(2, two.size()), two.size()).clear();
+            });
+      }
+    }
+  }
+
+  /** Infinite if no other worker has done anything of the kind. */
+  private double nanosElsewhere(RemoteTask<?> remoteTask, WorkerState holder) {
+    for (Pace pace : quickest.getOrDefault(remoteTask.task.getClass(), List.of())) {
+      if (!pace.worker().equals(holder)) {
+        return pace.nanosPerCost() * remoteTask.cost;
+      }
+    }
+    return Double.POSITIVE_INFINITY;
+  }
+
+  private boolean isLate(
+      RemoteTask<?> remoteTask, WorkerState holder, long ageNanos, boolean oldest) {
+    double elsewhere = nanosElsewhere(remoteTask, holder);
+    if (Double.isInfinite(elsewhere)) {
+      // The holder keeps one, since nothing says that another would be quicker.
+      return !oldest && remoteTask.sent == 0 && ageNanos > UNMEASURED_AGE_NANOS;
+    }
+    boolean nearlyDone =
+        remoteTask.sent > 0
+            && remoteTask.sent < remoteTask.task.size().bytes()
+            && (double) ageNanos * (remoteTask.cost - remoteTask.sent) / remoteTask.sent
+                < 2 * elsewhere;
+    return ageNanos > TIMES_SLOWER_TO_RECALL * elsewhere && !nearlyDone;
+  }
+}

@@ -1,0 +1,216 @@
+package dev.barge.core.remote;
+
+import dev.barge.core.runtime.Task;
+import dev.barge.core.runtime.Threads;
+import dev.barge.store.Secrets;
+import dev.barge.store.StoreException;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.Socket;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs tasks for one job's client, until it is sent home. See {@channel Engine} for how it is
+ * started.
+ */
+public final class Worker {
+  private static final int CONNECT_MILLIS = 10_000;
+  private static final long HEARTBEAT_MILLIS = 250;
+
+  private final String host;
+  private final Secrets secrets;
+  private final CompletableFuture<Ending> ending = new CompletableFuture<>();
+  private volatile @Nullable ClientConnection client;
+
+  /** How a worker ended. */
+  public enum Outcome {
+    DISMISSED,
+    /** Another worker may do better. */
+    FAILED,
+    CLIENT_UNREACHABLE
+  }
+
+  /** The reason is null if it was dismissed. */
+  public record Ending(Outcome outcome, @Nullable StoreException reason) {}
+
+  /** {@code host} is this machine's name, as stores know it. */
+  public Worker(String host, Secrets secrets) {
+    this.host = host;
+    this.secrets = secrets;
+  }
+
+  /** Returns when the worker has ended. The process should then exit. */
+  public Ending run(String ticketText) throws StoreException {
+    Ticket ticket = Ticket.parse(ticketText);
+    secrets.add(ticket.secret());
+    Threads.start("connect", () -> connect(ticket));
+    Ending result = Threads.await(ending);
+    ClientConnection current = client;
+    if (current != null) {
+      current.close();
+    }
+    return result;
+  }
+
+  /** Makes {@channel #run} return. */
+  public void stop() {
+    ending.complete(
+        new Ending(
+            Outcome.FAILED,
+            new StoreException(StoreException.Kind.FAILED, "worker", "was stopped.")));
+  }
+
+  /** What it has done so far. Any thread may ask. */
+  public Task.Size totals() {
+    ClientConnection current = client;
+    WorkerRuntime runtime = current == null ? null : current.runtime;
+    return runtime == null ? Task.Size.NONE : runtime.totals();
+  }
+
+  private void connect(Ticket ticket) {
+    List<String> failures = new ArrayList<>();
+    for (String address : ticket.hosts()) {
+      Socket plain = new Socket(java.net.Proxy.NO_PROXY);
+      try {
+        plain.connect(new InetSocketAddress(address, ticket.port()), CONNECT_MILLIS);
+        ClientConnection opened =
+            new ClientConnection(plain, ticket.secure(plain, /* asWorker= */ true));
+        client = opened;
+        opened.start();
+        return;
+      } catch (IOException | RuntimeException e) {
+        WorkerPort.closeQuietly(plain);
+        failures.add(address + " (" + StoreException.summary(e) + ")");
+      }
+    }
+    ending.complete(
+        new Ending(
+            Outcome.CLIENT_UNREACHABLE,
+            new StoreException(
+                StoreException.Kind.UNAVAILABLE,
+                host,
+                "cannot reach the client on port %d of %s. If it still runs, give it a --client-address that the nodes can reach."
+                    .formatted(ticket.port(), String.join(", ", failures)))));
+  }
+
+  /** The worker's end of the link. */
+  private final class ClientConnection implements MessageChannel.Peer {
+    private final MessageChannel channel;
+    private final ClientCalls calls;
+    private final ExecutorService assignments =
+        Executors.newSingleThreadExecutor(Threads.named("orders"));
+    private volatile @Nullable WorkerRuntime runtime;
+    private volatile @Nullable LeasedLimits leasedLimits;
+    private volatile @Nullable Thread heartbeat;
+
+    /** Set when the worker only waits for the client to hear its last words and hang up. */
+    private volatile @Nullable Ending leaving;
+
+    ClientConnection(Socket plain, Socket secured) {
+      this.channel =
+          new MessageChannel(plain, secured, new MessageSerializer(object -> object, this::own));
+      this.calls = new ClientCalls(channel::send);
+    }
+
+    void start() {
+      channel.start(this, assignments);
+      channel.send(new Message.Register(Build.ID, host, ProcessHandle.current().pid()));
+    }
+
+    private Object own(Object arrived) throws StoreException {
+      WorkerRuntime current = runtime;
+      return current == null ? arrived : current.own(arrived);
+    }
+
+    @Override
+    public void received(Message message) {
+      if (message instanceof Message.Assign assignment) {
+        Objects.requireNonNull(runtime).start(assignment, this::cannotHandle);
+      } else if (message instanceof Message.Recall recall) {
+        Objects.requireNonNull(runtime).recall(recall.id());
+      } else if (message instanceof Message.LeaseRenewal renewal) {
+        Objects.requireNonNull(leasedLimits).heardAt(renewal.nanos());
+      } else if (message instanceof Message.Response answer) {
+        calls.answered(answer);
+      } else if (message instanceof Message.Setup setup) {
+        begin(setup);
+      } else if (message instanceof Message.Shutdown) {
+        WorkerRuntime current = runtime;
+        Ending dismissed = new Ending(Outcome.DISMISSED, null);
+        if (current == null) {
+          ending.complete(dismissed);
+        } else {
+          leaving = dismissed;
+          channel.send(current.heartbeat(/* last= */ true));
+        }
+      }
+    }
+
+    private void begin(Message.Setup setup) {
+      try {
+        setup.secrets().forEach(secrets::add);
+        LeasedLimits allowed = new LeasedLimits(setup.limits(), calls, setup.leaseNanos());
+        WorkerRuntime begun = new WorkerRuntime(setup, allowed, calls, channel::send, secrets);
+        leasedLimits = allowed;
+        runtime = begun;
+        channel.send(begun.heartbeat(/* last= */ false));
+        heartbeat =
+            Threads.every(
+                HEARTBEAT_MILLIS, "pulse", () -> channel.send(begun.heartbeat(/* last= */ false)));
+      } catch (StoreException e) {
+        cannotHandle(e);
+      }
+    }
+
+    @Override
+    public void cannotHandle(Throwable failure) {
+      StoreException reason =
+          (failure instanceof OutOfMemoryError
+                  ? new StoreException(
+                      StoreException.Kind.FAILED, host, "out of memory. Give more --worker-memory.")
+                  : StoreException.explaining(host, failure))
+              .hiding(secrets);
+      if (leaving == null) {
+        leaving = new Ending(Outcome.FAILED, reason);
+        channel.send(new Message.Fatal(reason));
+      }
+    }
+
+    /** The client may be gone or may have given up on this worker. The next one will find out. */
+    @Override
+    public void ended(Throwable cause) {
+      close();
+      Ending planned = leaving;
+      ending.complete(
+          planned != null
+              ? planned
+              : new Ending(
+                  Outcome.FAILED,
+                  new StoreException(
+                      StoreException.Kind.UNAVAILABLE,
+                      host,
+                      "lost its connection to the client (" + StoreException.summary(cause) + ").",
+                      cause)));
+    }
+
+    void close() {
+      // First, so that the client never takes the stopped tasks for failed ones.
+      channel.close();
+      WorkerRuntime current = runtime;
+      if (current != null) {
+        current.close();
+      }
+      Thread beat = heartbeat;
+      if (beat != null) {
+        beat.interrupt();
+      }
+      assignments.shutdownNow();
+    }
+  }
+}

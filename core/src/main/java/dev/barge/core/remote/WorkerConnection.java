@@ -1,0 +1,177 @@
+package dev.barge.core.remote;
+
+import dev.barge.core.runtime.TaskGroup;
+import dev.barge.store.Location;
+import dev.barge.store.Store;
+import dev.barge.store.StoreException;
+import java.io.EOFException;
+import java.net.Socket;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** The client's end of one worker's link. */
+final class WorkerConnection implements MessageChannel.Peer {
+  private final Cluster cluster;
+  private final Cluster.Client client;
+  private final Dispatcher dispatcher;
+  private final MessageChannel channel;
+  private final CountDownLatch gone = new CountDownLatch(1);
+  private volatile long heardNanos = System.nanoTime();
+  private volatile @Nullable String fate;
+  private volatile boolean dismissed;
+  private volatile @Nullable WorkerState worker;
+  private long sourceRequests;
+  private long targetRequests;
+
+  WorkerConnection(
+      Cluster cluster, Cluster.Client client, Dispatcher dispatcher, Socket plain, Socket secured) {
+    this.cluster = cluster;
+    this.client = client;
+    this.dispatcher = dispatcher;
+    this.channel =
+        new MessageChannel(
+            plain, secured, new MessageSerializer(this::placeholder, object -> object));
+  }
+
+  void start() {
+    channel.start(this, Runnable::run);
+  }
+
+  private Object placeholder(Object object) {
+    if (object instanceof Store store) {
+      Location ofSource = client.sources().locationOf(store);
+      return new Placeholder.OfStore(
+          ofSource != null,
+          ofSource != null ? ofSource : Objects.requireNonNull(client.targets().locationOf(store)),
+          store.identity());
+    }
+    return object instanceof TaskGroup ? new Placeholder.OfTaskGroup() : object;
+  }
+
+  @Override
+  public synchronized void received(Message message) {
+    heardNanos = System.nanoTime();
+    if (gone.getCount() == 0) {
+      return;
+    }
+    if (message instanceof Message.Done done) {
+      dispatcher.done(Objects.requireNonNull(worker), done);
+    } else if (message instanceof Message.Heartbeat heartbeat) {
+      heartbeatReceived(heartbeat);
+    } else if (message instanceof Message.Request ask) {
+      cluster.inBackground(() -> answer(ask));
+    } else if (message instanceof Message.Register registration) {
+      greet(registration);
+    } else if (message instanceof Message.Fatal broken) {
+      drop("failed: " + StoreException.summary(broken.reason()));
+    }
+  }
+
+  private void greet(Message.Register registration) {
+    if (!Build.mayBe(registration.build())) {
+      client
+          .giveUp()
+          .accept(
+              StoreException.invalid(
+                  registration.host(),
+                  "runs another build of Barge than the client. Give the workers an archive of this one."));
+      dismiss();
+    } else if (cluster.isEnding()) {
+      dismiss();
+    } else {
+      channel.send(cluster.setup());
+      WorkerState own =
+          new WorkerState(
+              registration.host() + ":" + registration.process(),
+              registration.host().toLowerCase(Locale.ROOT),
+              channel::send);
+      worker = own;
+      dispatcher.connected(own);
+    }
+  }
+
+  private void heartbeatReceived(Message.Heartbeat heartbeat) {
+    channel.send(new Message.LeaseRenewal(heartbeat.nanos()));
+    client
+        .progress()
+        .requested(
+            heartbeat.sourceRequests() - sourceRequests,
+            heartbeat.targetRequests() - targetRequests);
+    sourceRequests = heartbeat.sourceRequests();
+    targetRequests = heartbeat.targetRequests();
+    dispatcher.heartbeatReceived(Objects.requireNonNull(worker), heartbeat);
+    if (heartbeat.last()) {
+      channel.close();
+    }
+  }
+
+  private void answer(Message.Request ask) {
+    try {
+      channel.send(new Message.Response(ask.id(), ask.call().answer(cluster), null));
+    } catch (StoreException | RuntimeException e) {
+      channel.send(
+          new Message.Response(ask.id(), null, StoreException.explaining("the client", e)));
+    } catch (InterruptedException ending) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  @Override
+  public void cannotHandle(Throwable failure) {
+    drop("sent what the client cannot read (" + failure + ")");
+  }
+
+  /** By then its lease has run out, so it sends no more requests even if it is alive. */
+  void dropIfSilentFor(long nanos) {
+    if (System.nanoTime() - heardNanos > nanos) {
+      drop("was silent for " + TimeUnit.NANOSECONDS.toSeconds(nanos) + " s");
+    }
+  }
+
+  void dropIfStuck() {
+    WorkerState own = worker;
+    if (own != null && dispatcher.ignoresRecall(own)) {
+      drop("did not let go of work that it was slow over");
+    }
+  }
+
+  void drop(String reason) {
+    if (fate == null) {
+      fate = reason;
+    }
+    channel.close();
+  }
+
+  void dismiss() {
+    dismissed = true;
+    channel.send(new Message.Shutdown());
+  }
+
+  void awaitGone(long deadlineNanos) throws InterruptedException {
+    if (!gone.await(deadlineNanos - System.nanoTime(), TimeUnit.NANOSECONDS)) {
+      channel.close();
+    }
+  }
+
+  @Override
+  public synchronized void ended(Throwable cause) {
+    gone.countDown();
+    String reason = fate;
+    if (reason == null) {
+      reason =
+          cause instanceof EOFException
+              ? "ended"
+              : "lost its connection (" + StoreException.summary(cause) + ")";
+    }
+    if (worker != null) {
+      int tasks = dispatcher.lost(worker, reason);
+      if (!dismissed) {
+        cluster.report("Worker " + worker.name + " " + reason + ".", tasks);
+      }
+    }
+    cluster.left(this);
+  }
+}

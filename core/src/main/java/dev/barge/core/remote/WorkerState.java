@@ -1,0 +1,108 @@
+package dev.barge.core.remote;
+
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** One worker as the dispatcher sees it. The dispatcher's lock guards it. */
+final class WorkerState {
+  private static final int FIRST_LIMIT = 64;
+  private static final int FAULTS_TO_BAR = 3;
+  private static final double WEIGHT_OF_NEWS = 0.2;
+
+  final String name;
+  final String host;
+  final Consumer<Message> sender;
+
+  /** Oldest first. */
+  final Map<Long, RemoteTask<?>> held = new LinkedHashMap<>();
+
+  final Map<Class<?>, Double> nanosPerCost = new HashMap<>();
+
+  long heldCost;
+
+  /** How many tasks it runs at once. */
+  int limit = FIRST_LIMIT;
+
+  /** It had work taken away for being slow, and has not kept pace since. */
+  boolean lagging;
+
+  /** How many tasks in a row failed here and then succeeded elsewhere. */
+  int faults;
+
+  /** How many of its tasks are recalled, and when the last was. */
+  int recalled;
+
+  long recallNanos;
+
+  WorkerState(String name, String host, Consumer<Message> sender) {
+    this.name = name;
+    this.host = host;
+    this.sender = sender;
+  }
+
+  /** With tasks waiting it is never idle, and can find out whether running more would pay. */
+  int window() {
+    return 2 * limit;
+  }
+
+  void give(RemoteTask<?> remoteTask, long nowNanos) {
+    remoteTask.startNanos = nowNanos;
+    remoteTask.sent = 0;
+    remoteTask.recalled = false;
+    held.put(remoteTask.id, remoteTask);
+    heldCost += remoteTask.cost;
+    sender.accept(new Message.Assign(remoteTask.id, remoteTask.task));
+  }
+
+  @Nullable RemoteTask<?> release(long id) {
+    RemoteTask<?> remoteTask = held.remove(id);
+    if (remoteTask != null) {
+      heldCost -= remoteTask.cost;
+      recalled -= remoteTask.recalled ? 1 : 0;
+    }
+    return remoteTask;
+  }
+
+  void recall(RemoteTask<?> remoteTask, long nowNanos) {
+    if (!remoteTask.recalled) {
+      recalled++;
+      recallNanos = nowNanos;
+      remoteTask.recalled = true;
+      remoteTask.recalls++;
+      sender.accept(new Message.Recall(remoteTask.id));
+    }
+  }
+
+  void finished(RemoteTask<?> remoteTask, long nowNanos) {
+    faults = 0;
+    nanosPerCost.merge(
+        remoteTask.task.getClass(),
+        (double) (nowNanos - remoteTask.startNanos) / remoteTask.cost,
+        (old, latest) -> old + WEIGHT_OF_NEWS * (latest - old));
+  }
+
+  boolean isBarred() {
+    return faults >= FAULTS_TO_BAR;
+  }
+
+  boolean isSound() {
+    return !lagging && !isBarred();
+  }
+
+  boolean sharesHostWith(@Nullable WorkerState other) {
+    return other != null && other.host.equals(host);
+  }
+
+  /** Frameworks and stores differ on whether a host's name has its domain. */
+  boolean isNear(RemoteTask<?> remoteTask) {
+    for (String holder : remoteTask.hosts) {
+      if (holder.equals(host) || holder.startsWith(host + ".") || host.startsWith(holder + ".")) {
+        return true;
+      }
+    }
+    return false;
+  }
+}

@@ -1,0 +1,107 @@
+package dev.barge.core.runtime;
+
+import dev.barge.store.Headroom;
+import dev.barge.store.StoreException;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/** Threads that never keep the JVM alive. */
+public final class Threads {
+  private static final long PATIENCE_NANOS = TimeUnit.SECONDS.toNanos(60);
+  private static final long POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(20);
+
+  private Threads() {}
+
+  public static ThreadFactory named(String name) {
+    return task -> {
+      Thread thread = new Thread(task, "barge-" + name);
+      thread.setDaemon(true);
+      return thread;
+    };
+  }
+
+  /** If the system has no thread to give, waits a while for others to end. */
+  public static Thread start(String name, Runnable task) {
+    return start(named(name), task);
+  }
+
+  static Thread start(ThreadFactory factory, Runnable task) {
+    long startNanos = System.nanoTime();
+    while (System.nanoTime() - startNanos < PATIENCE_NANOS
+        && !Thread.currentThread().isInterrupted()) {
+      Thread thread = tryToStart(factory, task);
+      if (thread != null) {
+        return thread;
+      }
+      LockSupport.parkNanos(POLL_NANOS);
+    }
+    return started(factory.newThread(task));
+  }
+
+  static @Nullable Thread tryToStart(ThreadFactory factory, Runnable task) {
+    try {
+      return started(factory.newThread(task));
+    } catch (OutOfMemoryError e) {
+      if (Headroom.shortage(e) == null) {
+        throw e;
+      }
+      return null;
+    }
+  }
+
+  private static Thread started(Thread thread) {
+    thread.start();
+    return thread;
+  }
+
+  /** Runs a task now and then, until the returned thread is interrupted. */
+  public static Thread every(long millis, String name, Runnable task) {
+    return start(
+        name,
+        () -> {
+          try {
+            while (true) {
+              Thread.sleep(millis);
+              task.run();
+            }
+          } catch (InterruptedException stopped) {
+            // That is how it is ended.
+          }
+        });
+  }
+
+  /** Waits for a background task, and throws what it threw. */
+  public static <T> T await(Future<T> future) throws StoreException {
+    try {
+      return future.get();
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw cancelled();
+    } catch (ExecutionException e) {
+      if (e.getCause() instanceof StoreException failure) {
+        throw failure;
+      }
+      if (e.getCause() instanceof Error error) {
+        throw error;
+      }
+      throw new IllegalStateException(e.getCause());
+    }
+  }
+
+  public static void sleepUntil(long nanoTime) throws StoreException {
+    try {
+      TimeUnit.NANOSECONDS.sleep(nanoTime - System.nanoTime());
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw cancelled();
+    }
+  }
+
+  public static StoreException cancelled() {
+    return new StoreException(StoreException.Kind.CANCELLED, "the job", "was stopped.");
+  }
+}

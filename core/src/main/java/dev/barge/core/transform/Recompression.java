@@ -1,0 +1,134 @@
+package dev.barge.core.transform;
+
+import dev.barge.core.format.Codec;
+import dev.barge.core.list.Item;
+import dev.barge.core.read.Fingerprint;
+import dev.barge.core.read.InputFiles;
+import dev.barge.core.read.ReadTask;
+import dev.barge.core.runtime.Meter;
+import dev.barge.core.runtime.TaskGroup;
+import dev.barge.core.write.Producer;
+import dev.barge.store.StoreException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** Makes a file with the content of another, and a codec of its own. */
+public record Recompression(Item file, Codec codec) implements Producer {
+  /** How much larger than a compressed file its content is taken to be, at a guess. */
+  public static final int USUAL_RATIO = 5;
+
+  /** The content of a file, by the codec that its name claims. */
+  public static InputStream content(Item file, InputStream in) {
+    return Codec.of(file.entry().path()).decode(in, file.entry().size(), file.uri());
+  }
+
+  /** About how much content the files have. */
+  public static long contentBytes(List<Item> files) {
+    long bytes = 0;
+    for (Item file : files) {
+      bytes +=
+          file.entry().size() * (Codec.of(file.entry().path()) == Codec.NONE ? 1 : USUAL_RATIO);
+    }
+    return bytes;
+  }
+
+  /** About the most memory that {@link #content} takes. */
+  public static long bytesToDecode(Item file) {
+    return switch (Codec.of(file.entry().path())) {
+      case NONE -> 256 << 10;
+      case BZIP2 -> 5 << 20;
+      default -> 1 << 20;
+    };
+  }
+
+  @Override
+  public List<Item> inputs() {
+    return List.of(file);
+  }
+
+  @Override
+  public long workingBytes() {
+    return bytesToDecode(file) + codec.bytesToEncode(contentBytes(inputs()));
+  }
+
+  @Override
+  public void make(InputFiles inputs, OutputStream out, TaskGroup tasks) throws IOException {
+    try (InputStream in = content(file, inputs.next());
+        OutputStream encoder = codec.encode(out, contentBytes(inputs()), tasks::beside)) {
+      in.transferTo(encoder);
+    }
+  }
+
+  /**
+   * Finds out whether two files have one content, whatever their codecs. A copy that cannot be
+   * decoded has not. Ends in one call to a callback.
+   */
+  public static void compare(
+      TaskGroup tasks,
+      Item source,
+      Item copy,
+      Consumer<Boolean> equal,
+      Consumer<Exception> failed) {
+    tasks.run(
+        new ContentPrint(source),
+        Meter.NONE,
+        original ->
+            tasks.run(
+                new ContentPrint(copy),
+                Meter.NONE,
+                found -> equal.accept(found.equals(original)),
+                failure -> {
+                  if (failure instanceof StoreException e
+                      && (e.kind() == StoreException.Kind.FAILED
+                          || e.kind() == StoreException.Kind.LOST)) {
+                    equal.accept(false);
+                  } else {
+                    failed.accept(failure);
+                  }
+                }),
+        failed);
+  }
+
+  /** Whether one file has content, and another's starts with all of it. Both are read here. */
+  public static boolean startsWithAllOf(TaskGroup tasks, Item file, Item start)
+      throws StoreException {
+    Fingerprint wanted = new ContentPrint(start).run(tasks, Meter.NONE);
+    return wanted.length() > 0
+        && wanted.equals(
+            InputFiles.read(
+                tasks, file, /* whole= */ true, raw -> print(content(file, raw), wanted.length())));
+  }
+
+  /** Of a stream's first bytes. Closes it. */
+  private static Fingerprint print(InputStream content, long maxBytes) throws IOException {
+    Fingerprint.Taker taker = new Fingerprint.Taker();
+    byte[] buffer = new byte[1 << 13];
+    try (content) {
+      for (long left = maxBytes; left > 0; ) {
+        int count = content.read(buffer, 0, (int) Math.min(buffer.length, left));
+        if (count < 0) {
+          break;
+        }
+        taker.write(buffer, 0, count);
+        left -= count;
+      }
+    }
+    return taker.soFar();
+  }
+
+  private record ContentPrint(Item file) implements ReadTask<Fingerprint> {
+    @Override
+    public Fingerprint run(TaskGroup tasks, Meter meter) throws StoreException {
+      return InputFiles.read(
+          tasks, file, /* whole= */ true, raw -> print(content(file, raw), Long.MAX_VALUE));
+    }
+
+    @Override
+    public Size size() {
+      return new Size(0, 0, file.entry().size());
+    }
+  }
+}

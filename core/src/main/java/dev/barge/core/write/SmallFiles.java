@@ -1,0 +1,81 @@
+package dev.barge.core.write;
+
+import dev.barge.core.read.RangeReader;
+import dev.barge.core.runtime.Attempt;
+import dev.barge.core.runtime.TaskGroup;
+import dev.barge.store.Access;
+import dev.barge.store.Algorithm;
+import dev.barge.store.Attributes;
+import dev.barge.store.ByteRange;
+import dev.barge.store.Checksum;
+import dev.barge.store.DiskAccess;
+import dev.barge.store.Download;
+import dev.barge.store.Entry;
+import dev.barge.store.NewFile;
+import dev.barge.store.Payload;
+import dev.barge.store.Store;
+import dev.barge.store.StoreException;
+import dev.barge.store.Verification;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Writes files that Barge keeps beside the data. */
+public final class SmallFiles {
+  private SmallFiles() {}
+
+  /** Returns once the file is verified and durable. */
+  public static void write(
+      TaskGroup tasks, Store store, Producer.Companion file, @Nullable Access access, String owner)
+      throws StoreException {
+    Payload content = file.content();
+    String uri = store.uri(file.path());
+    NewFile wanted =
+        new NewFile(
+            file.path(),
+            content.length(),
+            Attributes.of(access),
+            owner,
+            /* durable= */ true,
+            file.precondition());
+    tasks
+        .retrier()
+        .run(
+            uri,
+            attempt -> {
+              attempt.expectServerWork(content.length());
+              try {
+                if (store.write(wanted, content).verification() == Verification.NONE) {
+                  Checksum sent = content.checksum(Algorithm.CRC32C);
+                  Checksum found = readBack(tasks, store, file.path(), attempt);
+                  if (!sent.equals(found)) {
+                    throw StoreException.damaged(uri, sent, found == null ? "no file" : found);
+                  }
+                }
+              } catch (StoreException e) {
+                // A try whose reply was lost, or an earlier run of the task, may have written it.
+                if (e.kind() != StoreException.Kind.PRECONDITION_FAILED
+                    || !content
+                        .checksum(Algorithm.CRC32C)
+                        .equals(readBack(tasks, store, file.path(), attempt))) {
+                  throw e;
+                }
+              }
+              DiskAccess.makeDurable(store, file.path());
+            });
+  }
+
+  /** Null if there is no such file. */
+  private static @Nullable Checksum readBack(
+      TaskGroup tasks, Store store, String path, Attempt attempt) throws StoreException {
+    Entry entry = store.stat(path);
+    if (entry == null || !entry.isFile()) {
+      return null;
+    }
+    ByteRange all = ByteRange.whole(entry);
+    Download download = tasks.traffic().read(store, entry, all);
+    try (RangeReader reader =
+        new RangeReader(store, entry, all, download, Algorithm.CRC32C, attempt)) {
+      return reader.skim(List.of(new byte[SourcePayload.STREAM_BUFFER_BYTES])).crc32c();
+    }
+  }
+}
