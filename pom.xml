@@ -28,6 +28,7 @@
     <module>stores/web</module>
     <module>core</module>
     <module>features/formats</module>
+    <module>features/history</module>
     <module>cluster/shim</module>
     <module>cluster/engines</module>
     <module>app/cli</module>

@@ -7,7 +7,9 @@ import dev.barge.store.Settings;
 import dev.barge.store.StoreException;
 import java.io.File;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
@@ -110,6 +112,14 @@ final class CommonOptions {
   @Nullable Path path(String option) throws StoreException {
     String text = value(option);
     return text == null ? null : localPath(option, text);
+  }
+
+  List<Path> paths(String option) throws StoreException {
+    List<Path> paths = new ArrayList<>();
+    for (String text : new LinkedHashSet<>(values(option))) {
+      paths.add(localPath(option, text));
+    }
+    return paths;
   }
 
   Path localPath(String option, String text) throws StoreException {

@@ -1,7 +1,7 @@
 package dev.barge.cli;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonGenerator;
+import dev.barge.history.text.JsonObject;
+import dev.barge.history.text.Printable;
 import dev.barge.store.Secrets;
 import dev.barge.store.StoreException;
 import java.io.BufferedOutputStream;
@@ -11,7 +11,6 @@ import java.io.OutputStream;
 import java.io.PrintStream;
 import java.io.PrintWriter;
 import java.io.StringWriter;
-import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import org.jspecify.annotations.Nullable;
 
@@ -34,15 +33,6 @@ public final class Console {
   private boolean statusShown;
   private boolean carriesBytes;
 
-  /** Writes the fields of a JSON object. */
-  interface Fields {
-    void writeTo(JsonGenerator json) throws IOException;
-  }
-
-  private static final class Json {
-    static final JsonFactory FACTORY = new JsonFactory();
-  }
-
   /** {@code terminal} says whether {@code err} is one. */
   public Console(OutputStream out, OutputStream err, boolean terminal, Secrets secrets) {
     this.result = new StandardOutput(out);
@@ -62,16 +52,8 @@ public final class Console {
   }
 
   /** Holds only names and counts, which programs need exactly as they are. */
-  void printJson(Fields fields) {
-    StringWriter text = new StringWriter();
-    try (JsonGenerator json = Json.FACTORY.createGenerator(text)) {
-      json.writeStartObject();
-      fields.writeTo(json);
-      json.writeEndObject();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-    write(text.toString());
+  void printJson(JsonObject object) {
+    write(object.toString());
   }
 
   private synchronized void write(String line) {
@@ -97,6 +79,10 @@ public final class Console {
 
   void message(String line) {
     toErr(safe(line) + "\n");
+  }
+
+  void error(StoreException failure) {
+    error(failure.subject() + ": " + failure.reason(), null);
   }
 
   synchronized void error(String line, @Nullable Throwable trace) {

@@ -1,6 +1,7 @@
 package dev.barge.cli;
 
 import dev.barge.core.browse.Doctor;
+import dev.barge.history.text.JsonObject;
 import dev.barge.store.Location;
 import dev.barge.store.StoreException;
 import java.util.List;
@@ -49,12 +50,11 @@ record DoctorCommand(CommonOptions options, Console console) {
     boolean passed = finding.failure() == null;
     if (options.json()) {
       console.printJson(
-          out -> {
-            out.writeStringField("uri", options.secrets().hideIn(location.toString()));
-            out.writeStringField("step", finding.step());
-            out.writeBooleanField("ok", passed);
-            out.writeStringField("text", options.secrets().hideIn(finding.text()));
-          });
+          new JsonObject()
+              .put("uri", options.secrets().hideIn(location.toString()))
+              .put("step", finding.step())
+              .put("ok", passed)
+              .put("text", options.secrets().hideIn(finding.text())));
     } else {
       console.print(
           "  %-4s  %-10s  %s".formatted(passed ? "ok" : "FAIL", finding.step(), finding.text()));

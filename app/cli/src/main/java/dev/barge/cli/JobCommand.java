@@ -7,7 +7,11 @@ import dev.barge.core.Listener;
 import dev.barge.core.Result;
 import dev.barge.core.report.Outcome;
 import dev.barge.core.report.PartTimes;
+import dev.barge.history.JobRecorder;
+import dev.barge.history.MetricsServer;
+import dev.barge.history.reports.Reports;
 import dev.barge.store.StoreException;
+import java.nio.file.Path;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -31,19 +35,25 @@ final class JobCommand {
   int run() throws StoreException {
     JobOptions reader = new JobOptions(command, options, console);
     JobBuilder builder = reader.read();
-    try (Records records = new Records(command, options, console)) {
-      records.files().forEach(builder::leaveAlone);
-      return run(builder.build(), records, reader);
+    String address = options.value("--metrics");
+    try (Reports reports = new Reports(options.paths("--report"), console::error);
+        MetricsServer metrics = address == null ? null : new MetricsServer(address)) {
+      for (Path file : reports.paths()) {
+        builder.leaveAlone(file);
+      }
+      return run(builder.build(), reports, metrics, reader);
     }
   }
 
-  private int run(Job job, Records records, JobOptions reader) throws StoreException {
+  private int run(Job job, Reports reports, @Nullable MetricsServer metrics, JobOptions reader)
+      throws StoreException {
     CountDownLatch ended = new CountDownLatch(1);
-    try (JobOutput output = new JobOutput(console, job, options.verbose(), options.json());
+    try (JobRecorder records = new JobRecorder(job, reports, options.secrets(), console::message);
+        JobOutput output = new JobOutput(console, job, options.verbose(), options.json());
         Execution execution =
             new Execution(job, both(output, dialect == null ? records : both(records, dialect)))) {
-      output.follow(execution);
-      records.follow(job, execution::summary);
+      output.follow(execution, metrics == null ? null : metrics.follow(execution::summary));
+      records.follow(execution::summary, options.isOn("--record-parts"));
       Thread onSignal = new Thread(() -> cancelAndWait(execution, ended));
       Runtime.getRuntime().addShutdownHook(onSignal);
       try {

@@ -118,7 +118,17 @@ final class JobOptions {
         .addOption(valued("--src-requests", "N", "At most N requests a second to the sources."))
         .addOption(valued("--dst-requests", "N", "At most N requests a second to the target."));
     EngineOptions.addTo(spec);
-    Records.addTo(spec);
+    spec.addOption(
+            repeated(
+                "--report",
+                "FILE",
+                "Write a row for each file (.jsonl, .csv), or a page of totals and failures (.html)."))
+        .addOption(
+            valued(
+                "--metrics",
+                "[HOST:]PORT",
+                "Serve Prometheus metrics at /metrics, on 127.0.0.1 unless HOST is given."))
+        .addOption(flag("Keep each part's times, as jobs on a cluster do.", "--record-parts"));
     spec.addOption(stateDirectory())
         .addOption(valued("--src-conf-dir", "DIR", "The sources' own HADOOP_CONF_DIR."))
         .addOption(valued("--dst-conf-dir", "DIR", "The target's own HADOOP_CONF_DIR."))

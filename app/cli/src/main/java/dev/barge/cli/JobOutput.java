@@ -7,6 +7,7 @@ import dev.barge.core.Result;
 import dev.barge.core.format.Codec;
 import dev.barge.core.report.Action;
 import dev.barge.core.report.Outcome;
+import dev.barge.history.records.Row;
 import dev.barge.store.StoreException;
 import dev.barge.store.Verification;
 import org.jspecify.annotations.Nullable;
@@ -19,6 +20,7 @@ final class JobOutput implements Listener, AutoCloseable {
   private final boolean json;
   private final long startNanos = System.nanoTime();
   private @Nullable Execution execution;
+  private @Nullable String metricsUrl;
   private @Nullable ProgressLine progress;
   private volatile @Nullable String application;
 
@@ -33,12 +35,13 @@ final class JobOutput implements Listener, AutoCloseable {
   }
 
   /** Its progress is shown once it has started. */
-  void follow(Execution running) {
+  void follow(Execution running, @Nullable String metrics) {
+    metricsUrl = metrics;
     execution = running;
   }
 
   /** Whether the job is there for its output, which nobody reads any more. */
-  private boolean isUnheard() {
+  private boolean isOutputUnread() {
     return console.hasLostReader()
         && (job.dryRun() || job.kind() == Job.Kind.VERIFY || job.pipe() instanceof Job.Pipe.Out);
   }
@@ -56,14 +59,17 @@ final class JobOutput implements Listener, AutoCloseable {
         verb
             + (job.kind() == Job.Kind.VERIFY && job.manifest() == null ? "the copy of " : "")
             + start.description()
-            + reshaping());
+            + transforms());
+    if (metricsUrl != null) {
+      console.message("Metrics: " + metricsUrl);
+    }
     if (execution != null) {
       progress = new ProgressLine(console, execution::summary);
     }
   }
 
   /** What makes the target's names other than the source's. */
-  private String reshaping() {
+  private String transforms() {
     Codec codec = job.transforms().codec();
     return (job.transforms().merging() == null ? "" : ", with files merged")
         + (codec == null
@@ -86,7 +92,7 @@ final class JobOutput implements Listener, AutoCloseable {
 
   @Override
   public void finished(Outcome outcome) {
-    if (isUnheard() && execution != null) {
+    if (isOutputUnread() && execution != null) {
       execution.cancel();
       return;
     }
@@ -98,8 +104,7 @@ final class JobOutput implements Listener, AutoCloseable {
       if (error.kind() == StoreException.Kind.CONFLICT) {
         anyConflict = true;
       }
-      String elsewhere = error.subject().equals(outcome.subject()) ? "" : error.subject() + ": ";
-      console.error(outcome.subject() + ": " + elsewhere + error.reason(), verbose ? error : null);
+      console.error(outcome.subject() + ": " + Row.explain(error, outcome), verbose ? error : null);
     } else if (isResult && !json) {
       console.print(line(outcome));
     } else if (isResult || verbose) {
@@ -136,7 +141,7 @@ final class JobOutput implements Listener, AutoCloseable {
   void summarise(Result result, boolean complete, @Nullable String jobId) {
     close();
     console.flush();
-    if (isUnheard()) {
+    if (isOutputUnread()) {
       return;
     }
     Totals totals = new Totals(job, result.summary(), (System.nanoTime() - startNanos) / 1e9);
@@ -172,14 +177,11 @@ final class JobOutput implements Listener, AutoCloseable {
     }
     if (json) {
       console.printJson(
-          out -> {
-            totals.writeTo(out);
-            out.writeBooleanField("complete", complete);
-            out.writeStringField("job", jobId);
-            if (application != null) {
-              out.writeStringField("application", application);
-            }
-          });
+          totals
+              .toJson()
+              .put("complete", complete)
+              .put("job", jobId)
+              .putUnlessNull("application", application));
     }
   }
 

@@ -1,12 +1,14 @@
 package dev.barge.cli;
 
-import dev.barge.cli.records.History;
-import dev.barge.cli.records.JobRecord;
-import dev.barge.cli.records.JobState;
-import dev.barge.cli.records.PartLog;
-import dev.barge.cli.records.Row;
 import dev.barge.core.pass.AbandonedJob;
 import dev.barge.core.state.StateDirectory;
+import dev.barge.history.records.History;
+import dev.barge.history.records.JobRecord;
+import dev.barge.history.records.JobState;
+import dev.barge.history.records.PartRows;
+import dev.barge.history.records.Row;
+import dev.barge.history.reports.Reports;
+import dev.barge.history.text.Units;
 import dev.barge.store.Settings;
 import dev.barge.store.StoreException;
 import java.nio.file.Path;
@@ -44,7 +46,10 @@ final class JobsCommand {
                         "A job's id, a unique start of it, 'last', or its application's id.")
                     .build())
             .addOption(
-                Reports.option("Write the job's failures (.jsonl, .csv), or its page (.html)."))
+                CommonOptions.repeated(
+                    "--report",
+                    "FILE",
+                    "Write the job's failures (.jsonl, .csv), or its page (.html)."))
             .addOption(
                 CommonOptions.flag(
                     "Remove the job's unfinished uploads and work files.", "--abandon"))
@@ -69,7 +74,7 @@ final class JobsCommand {
     boolean abandon = options.isOn("--abandon");
     boolean parts = options.isOn("--parts");
     boolean whole = true;
-    try (Reports reports = new Reports(options, console)) {
+    try (Reports reports = new Reports(options.paths("--report"), console::error)) {
       if (wanted == null) {
         if (abandon || parts || !reports.isEmpty()) {
           throw StoreException.invalid(
@@ -108,12 +113,11 @@ final class JobsCommand {
 
   private void printParts(History history, JobRecord job) throws StoreException {
     long rows =
-        history.readParts(
-            job.requireId(), part -> console.printJson(out -> PartLog.write(out, part)));
+        history.readParts(job.requireId(), part -> console.printJson(PartRows.toJson(part)));
     if (rows == 0) {
       console.message(
           "No parts are recorded. Jobs keep them on a cluster, or with --record-parts.");
-    } else if (rows == PartLog.MAX_ROWS) {
+    } else if (rows == PartRows.MAX_ROWS) {
       console.message("Only the first " + Units.count(rows) + " parts are recorded.");
     }
   }
@@ -144,7 +148,7 @@ final class JobsCommand {
     if (job.state() == JobState.DONE) {
       throw StoreException.invalid(subject, "is done, and left nothing to abandon.");
     }
-    String ledger = job.heading().ledger();
+    String ledger = job.header().ledger();
     long removed =
         ledger == null ? 0 : AbandonedJob.abandon(state, ledger, settings, options.tuning());
     JobRecord abandoned = history.markAbandoned(job);

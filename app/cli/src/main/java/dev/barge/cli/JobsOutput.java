@@ -1,17 +1,15 @@
 package dev.barge.cli;
 
-import com.fasterxml.jackson.core.JsonGenerator;
-import dev.barge.cli.records.History;
-import dev.barge.cli.records.JobFacts;
-import dev.barge.cli.records.JobRecord;
-import dev.barge.cli.records.Row;
-import dev.barge.core.report.Action;
 import dev.barge.core.report.Summary;
-import java.io.IOException;
+import dev.barge.history.records.History;
+import dev.barge.history.records.JobDetails;
+import dev.barge.history.records.JobRecord;
+import dev.barge.history.records.Row;
+import dev.barge.history.text.JsonObject;
+import dev.barge.history.text.Units;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 
 /** What {@code barge jobs} prints, for people or for programs. */
 final class JobsOutput {
@@ -28,7 +26,7 @@ final class JobsOutput {
 
   void list(List<History.Entry> entries) {
     if (json) {
-      entries.forEach(entry -> console.printJson(out -> write(out, entry)));
+      entries.forEach(entry -> console.printJson(toJson(entry)));
       return;
     }
     List<List<String>> table = new ArrayList<>(List.of(COLUMNS));
@@ -43,11 +41,11 @@ final class JobsOutput {
     JobRecord job = (JobRecord) entry;
     return List.of(
         job.requireId(),
-        JobFacts.localTime(job.heading().startMillis()),
+        JobDetails.localTime(job.header().startMillis()),
         job.state().label(),
-        job.heading().command(),
-        JobFacts.briefCounts(job),
-        job.heading().description());
+        job.header().command(),
+        JobDetails.briefCounts(job),
+        job.header().description());
   }
 
   private void printAligned(List<List<String>> table) {
@@ -68,14 +66,14 @@ final class JobsOutput {
 
   void details(JobRecord job) {
     if (json) {
-      console.printJson(out -> write(out, job));
+      console.printJson(toJson(job));
       return;
     }
     List<List<String>> table = new ArrayList<>();
-    table.add(List.of("Command:", job.heading().command() + " " + job.heading().description()));
+    table.add(List.of("Command:", job.header().command() + " " + job.header().description()));
     table.add(List.of("State:", job.state().label()));
-    table.add(List.of("Counts:", JobFacts.briefCounts(job)));
-    JobFacts.of(job).forEach((name, value) -> table.add(List.of(name + ":", value)));
+    table.add(List.of("Counts:", JobDetails.briefCounts(job)));
+    JobDetails.of(job).forEach((name, value) -> table.add(List.of(name + ":", value)));
     printAligned(table);
     if (job.summary().problems() > 0) {
       console.print("");
@@ -84,7 +82,7 @@ final class JobsOutput {
 
   void problem(Row row) {
     if (json) {
-      console.printJson(row::writeTo);
+      console.printJson(row.toJson());
     } else {
       String error = row.error() == null ? "" : ": " + row.error();
       console.print(row.action().label() + " " + row.subject() + error);
@@ -99,38 +97,29 @@ final class JobsOutput {
             + Units.count(removed)
             + ". Finished files stay.");
     if (json) {
-      console.printJson(
-          out -> {
-            write(out, job);
-            out.writeNumberField("removed", removed);
-          });
+      console.printJson(toJson(job).put("removed", removed));
     }
   }
 
-  private static void write(JsonGenerator out, History.Entry entry) throws IOException {
-    out.writeStringField("id", entry.id());
+  private static JsonObject toJson(History.Entry entry) {
+    JsonObject json = new JsonObject().put("id", entry.id());
     if (entry instanceof History.Unreadable bad) {
-      out.writeStringField("state", bad.state());
-      out.writeStringField("error", bad.reason());
-      return;
+      return json.put("state", bad.state()).put("error", bad.reason());
     }
     JobRecord job = (JobRecord) entry;
     Summary summary = job.summary();
-    out.writeStringField("state", job.state().label());
-    out.writeStringField("start", Instant.ofEpochMilli(job.heading().startMillis()).toString());
-    out.writeNumberField("seconds", job.seconds());
-    out.writeStringField("command", job.heading().command());
-    out.writeStringField("description", job.heading().description());
-    out.writeStringField("ledger", job.heading().ledger());
-    if (job.heading().application() != null) {
-      out.writeStringField("application", job.heading().application());
-    }
-    out.writeStringField("error", job.stoppedBy());
-    out.writeNumberField("found", summary.found());
-    out.writeNumberField("bytesFound", summary.bytesFound());
-    out.writeNumberField("bytesSent", summary.bytesSent());
-    for (Map.Entry<Action, Long> total : JobFacts.totals(summary).entrySet()) {
-      out.writeNumberField(total.getKey().label(), total.getValue());
-    }
+    json.put("state", job.state().label())
+        .put("start", Instant.ofEpochMilli(job.header().startMillis()).toString())
+        .put("seconds", job.seconds())
+        .put("command", job.header().command())
+        .put("description", job.header().description())
+        .put("ledger", job.header().ledger())
+        .putUnlessNull("application", job.header().application())
+        .put("error", job.stoppedBy())
+        .put("found", summary.found())
+        .put("bytesFound", summary.bytesFound())
+        .put("bytesSent", summary.bytesSent());
+    JobDetails.totals(summary).forEach((action, count) -> json.put(action.label(), count));
+    return json;
   }
 }

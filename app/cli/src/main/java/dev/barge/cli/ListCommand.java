@@ -1,6 +1,7 @@
 package dev.barge.cli;
 
 import dev.barge.core.browse.Listings;
+import dev.barge.history.text.JsonObject;
 import dev.barge.store.Entry;
 import dev.barge.store.Location;
 import dev.barge.store.StoreException;
@@ -76,12 +77,11 @@ final class ListCommand {
             : Instant.ofEpochSecond(Math.floorDiv(entry.modifiedMillis(), 1000)).toString();
     if (options.json()) {
       console.printJson(
-          out -> {
-            out.writeStringField("name", name);
-            out.writeStringField("type", type);
-            out.writeNumberField("size", entry.size());
-            out.writeStringField("modified", time);
-          });
+          new JsonObject()
+              .put("name", name)
+              .put("type", type)
+              .put("size", entry.size())
+              .put("modified", time));
     } else {
       String size = entry.isFile() ? Long.toString(entry.size()) : "-";
       console.print(

@@ -4,7 +4,7 @@ import static dev.barge.cli.CommonOptions.flag;
 import static dev.barge.cli.CommonOptions.repeated;
 import static dev.barge.cli.CommonOptions.valued;
 
-import dev.barge.cli.records.S3DistCpManifest;
+import dev.barge.cli.manifest.S3DistCpManifest;
 import dev.barge.core.browse.Browser;
 import dev.barge.core.select.Filter;
 import dev.barge.core.select.FilterBuilder;

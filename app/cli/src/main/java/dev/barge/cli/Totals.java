@@ -1,14 +1,12 @@
 package dev.barge.cli;
 
-import com.fasterxml.jackson.core.JsonGenerator;
 import dev.barge.core.Job;
 import dev.barge.core.report.Action;
 import dev.barge.core.report.Summary;
-import dev.barge.store.Verification;
-import java.io.IOException;
+import dev.barge.history.text.JsonObject;
+import dev.barge.history.text.Units;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 
 /** A job's final counts, for people and for programs. */
 record Totals(Job job, Summary summary, double seconds) {
@@ -80,7 +78,7 @@ record Totals(Job job, Summary summary, double seconds) {
         job.kind() == Job.Kind.COPY
             ? ""
             : Units.count(summary.deleted()) + (job.dryRun() ? " to delete, " : " deleted, ");
-    String rest = Units.count(summary.skipped()) + " skipped, " + deleted + troubles();
+    String rest = Units.count(summary.skipped()) + " skipped, " + deleted + failures();
     if (job.dryRun()) {
       return "Would copy " + files + "; " + rest;
     }
@@ -108,10 +106,10 @@ record Totals(Job job, Summary summary, double seconds) {
         + ", "
         + counted(Action.DIFFERENT)
         + ", "
-        + troubles();
+        + failures();
   }
 
-  private String troubles() {
+  private String failures() {
     StringBuilder text = new StringBuilder(counted(Action.FAILED));
     for (Action action : List.of(Action.VANISHED, Action.CHANGED)) {
       text.append(summary.count(action) == 0 ? "" : ", " + counted(action));
@@ -123,10 +121,12 @@ record Totals(Job job, Summary summary, double seconds) {
     return Units.count(summary.count(action)) + " " + action.label();
   }
 
-  void writeTo(JsonGenerator out) throws IOException {
-    out.writeNumberField("copied", summary.copied());
-    out.writeNumberField("updated", summary.updated());
-    out.writeNumberField("skipped", summary.skipped());
+  JsonObject toJson() {
+    JsonObject json =
+        new JsonObject()
+            .put("copied", summary.copied())
+            .put("updated", summary.updated())
+            .put("skipped", summary.skipped());
     List<Action> counted =
         new ArrayList<>(
             List.of(
@@ -137,22 +137,18 @@ record Totals(Job job, Summary summary, double seconds) {
               Action.MATCHED, Action.UNCHECKED, Action.MISSING, Action.EXTRA, Action.DIFFERENT));
     }
     for (Action action : counted) {
-      out.writeNumberField(action.label(), summary.count(action));
+      json.put(action.label(), summary.count(action));
     }
-    out.writeNumberField("bytesSent", summary.bytesSent());
-    out.writeNumberField("bytesCopied", summary.bytesCopied());
-    out.writeNumberField("bytesResumed", summary.bytesResumed());
-    out.writeNumberField("sourceRequests", summary.sourceRequests());
-    out.writeNumberField("targetRequests", summary.targetRequests());
-    out.writeNumberField("directoriesCreated", summary.count(Action.DIRECTORY_CREATED));
-    out.writeNumberField("directoriesUpdated", summary.count(Action.DIRECTORY_UPDATED));
-    out.writeNumberField("onlyInTarget", summary.onlyInTarget());
-    out.writeObjectFieldStart("verifiedBy");
-    for (Map.Entry<Verification, Long> way : summary.verifiedBy().entrySet()) {
-      out.writeNumberField(way.getKey().label(), way.getValue());
-    }
-    out.writeEndObject();
-    out.writeBooleanField("dryRun", job.dryRun());
-    out.writeNumberField("seconds", Math.round(seconds * 1000) / 1000.0);
+    return json.put("bytesSent", summary.bytesSent())
+        .put("bytesCopied", summary.bytesCopied())
+        .put("bytesResumed", summary.bytesResumed())
+        .put("sourceRequests", summary.sourceRequests())
+        .put("targetRequests", summary.targetRequests())
+        .put("directoriesCreated", summary.count(Action.DIRECTORY_CREATED))
+        .put("directoriesUpdated", summary.count(Action.DIRECTORY_UPDATED))
+        .put("onlyInTarget", summary.onlyInTarget())
+        .putCounts("verifiedBy", summary.verifiedBy())
+        .put("dryRun", job.dryRun())
+        .put("seconds", Math.round(seconds * 1000) / 1000.0);
   }
 }

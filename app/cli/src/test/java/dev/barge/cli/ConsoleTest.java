@@ -3,6 +3,7 @@ package dev.barge.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.barge.history.text.JsonObject;
 import dev.barge.store.Secrets;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -53,7 +54,7 @@ class ConsoleTest {
 
   @Test
   void jsonKeepsANameExactOnOneLine() {
-    console.printJson(json -> json.writeStringField("name", "a\n\"b\""));
+    console.printJson(new JsonObject().put("name", "a\n\"b\""));
     assertThat(out.toString(UTF_8)).isEqualTo("{\"name\":\"a\\n\\\"b\\\"\"}\n");
   }
 }

@@ -1,6 +1,7 @@
 package dev.barge.fuzz;
 
-import dev.barge.cli.records.RecordParsers;
+import dev.barge.cli.manifest.ManifestParsers;
+import dev.barge.history.records.RecordParsers;
 import dev.barge.store.hadoop.har.IndexParsers;
 import dev.barge.store.oci.KeyParsers;
 import java.io.IOException;
@@ -20,6 +21,7 @@ public final class Fuzz {
               ReplyParsers.all(),
               ContentParsers.all(),
               RecordParsers.all(),
+              ManifestParsers.all(),
               IndexParsers.all(),
               KeyParsers.all())
           .flatMap(List::stream)

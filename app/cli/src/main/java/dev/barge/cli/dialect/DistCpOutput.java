@@ -1,9 +1,9 @@
 package dev.barge.cli.dialect;
 
-import dev.barge.cli.Printable;
 import dev.barge.core.Listener;
 import dev.barge.core.report.Action;
 import dev.barge.core.report.Outcome;
+import dev.barge.history.text.Printable;
 import dev.barge.store.Entry;
 import dev.barge.store.Names;
 import dev.barge.store.StoreException;

@@ -1,11 +1,10 @@
 package dev.barge.cli.dialect;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonGenerator;
-import dev.barge.cli.records.Row;
 import dev.barge.core.Listener;
 import dev.barge.core.report.Action;
 import dev.barge.core.report.Outcome;
+import dev.barge.history.records.Row;
+import dev.barge.history.text.JsonObject;
 import dev.barge.store.Location;
 import dev.barge.store.StoreException;
 import dev.barge.store.Verification;
@@ -29,8 +28,7 @@ final class JindoDifferences implements Presenter {
   private static final String FAILURE = "DIFF_FAILED";
 
   private final Invocation call;
-  private final JsonFactory json =
-      new JsonFactory().disable(JsonGenerator.Feature.AUTO_CLOSE_TARGET);
+
   private final Map<String, Long> counts = new ConcurrentHashMap<>();
   private final Tally tally = new Tally();
 
@@ -74,17 +72,9 @@ final class JindoDifferences implements Presenter {
       return;
     }
     counts.merge(kind, 1L, Long::sum);
+    JsonObject row = Row.of(outcome, call.host().secrets()).toJson();
     Objects.requireNonNull(list)
-        .add(
-            stream -> {
-              try (JsonGenerator out = json.createGenerator(stream)) {
-                out.writeStartObject();
-                out.writeStringField("difference", kind);
-                Row.of(outcome, call.host().secrets()).writeTo(out);
-                out.writeEndObject();
-                out.writeRaw('\n');
-              }
-            });
+        .add(new JsonObject().put("difference", kind).putAll(row)::writeLine);
   }
 
   private static @Nullable String ofContents(Outcome outcome) {

@@ -1,6 +1,6 @@
 package dev.barge.cli.dialect;
 
-import dev.barge.cli.Printable;
+import dev.barge.history.text.Printable;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;

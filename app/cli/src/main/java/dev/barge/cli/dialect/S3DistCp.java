@@ -1,6 +1,6 @@
 package dev.barge.cli.dialect;
 
-import dev.barge.cli.records.S3DistCpManifest;
+import dev.barge.cli.manifest.S3DistCpManifest;
 import dev.barge.core.list.Stores;
 import dev.barge.core.select.ListFile;
 import dev.barge.store.Entry;

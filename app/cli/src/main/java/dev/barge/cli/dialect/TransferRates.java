@@ -1,10 +1,10 @@
 package dev.barge.cli.dialect;
 
-import dev.barge.cli.Units;
-import dev.barge.cli.records.History;
-import dev.barge.cli.records.JobFacts;
-import dev.barge.cli.records.PartLog;
 import dev.barge.core.state.StateDirectory;
+import dev.barge.history.records.History;
+import dev.barge.history.records.JobDetails;
+import dev.barge.history.records.PartRows;
+import dev.barge.history.text.Units;
 import dev.barge.store.Settings;
 import dev.barge.store.StoreException;
 import java.nio.file.Path;
@@ -69,7 +69,7 @@ final class TransferRates {
     if (parts == 0) {
       host.message(
           "No parts are recorded. Jobs keep them with odcp, on a cluster, or with --record-parts.");
-    } else if (parts == PartLog.MAX_ROWS) {
+    } else if (parts == PartRows.MAX_ROWS) {
       host.message("Only the first " + Units.count(parts) + " parts are recorded.");
     }
 
@@ -95,8 +95,8 @@ final class TransferRates {
         "%s,%.3f,%s,%s,%.3f,%d",
         action,
         bytes / (double) (1 << 20) / seconds,
-        JobFacts.localTime(startMillis),
-        JobFacts.localTime(endMillis),
+        JobDetails.localTime(startMillis),
+        JobDetails.localTime(endMillis),
         seconds,
         bytes);
   }

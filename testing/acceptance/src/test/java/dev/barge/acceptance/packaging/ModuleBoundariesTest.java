@@ -35,6 +35,7 @@ class ModuleBoundariesTest {
               "dev.barge.http",
               "dev.barge.core",
               "dev.barge.formats",
+              "dev.barge.history",
               "dev.barge.cli",
               "dev.barge.engine",
               "dev.barge.shim");
@@ -53,7 +54,8 @@ class ModuleBoundariesTest {
     "dev.barge.engine, dev.barge.core.cluster dev.barge.shim",
     "dev.barge.core.., org.sqlite.. com.fasterxml.jackson.core..",
     "dev.barge.formats.., dev.barge.core.. com.github.luben.zstd.. org.xerial.snappy.. net.jpountz.. io.airlift.compress.. org.apache.commons.compress.. org.apache.parquet..",
-    "dev.barge.cli.., dev.barge.core.. picocli.. com.fasterxml.jackson.core.. de.siegmar.fastcsv.. io.prometheus.metrics.."
+    "dev.barge.history.., dev.barge.core.. com.fasterxml.jackson.. de.siegmar.fastcsv.. io.prometheus.metrics..",
+    "dev.barge.cli.., dev.barge.core.. dev.barge.history.. picocli.. com.fasterxml.jackson.core.. org.slf4j.."
   })
   void aModuleUsesOnlyTheJdkTheStoreInterfaceAndItsOwnLibraries(String module, String libraries) {
     rule(module, libraries).check(PRODUCT);
@@ -91,7 +93,9 @@ class ModuleBoundariesTest {
     assertThat(
             PRODUCT.stream()
                 .map(
-                    type -> type.getPackageName().replaceFirst("(core|cli|http|hadoop)\\..*", "$1"))
+                    type ->
+                        type.getPackageName()
+                            .replaceFirst("(core|history|cli|http|hadoop)\\..*", "$1"))
                 .distinct())
         .containsOnly(
             "dev.barge.store",
@@ -107,6 +111,7 @@ class ModuleBoundariesTest {
             "dev.barge.engine",
             "dev.barge.shim",
             "dev.barge.formats",
+            "dev.barge.history",
             "dev.barge.cli");
   }
 
@@ -120,7 +125,9 @@ class ModuleBoundariesTest {
     words.removeAll(List.of("", ":", "://", "file", "file:", "http://"));
 
     Map<String, String> named = new TreeMap<>();
-    for (JavaClass type : PRODUCT.that(resideInAnyPackage("dev.barge.core..", "dev.barge.cli.."))) {
+    for (JavaClass type :
+        PRODUCT.that(
+            resideInAnyPackage("dev.barge.core..", "dev.barge.history..", "dev.barge.cli.."))) {
       String compiled = compiled(type);
       words.stream()
           .filter(word -> compiled.contains(asConstant(word)))

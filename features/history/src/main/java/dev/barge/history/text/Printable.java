@@ -1,0 +1,29 @@
+package dev.barge.history.text;
+
+import java.util.HexFormat;
+
+/** Spells out the characters that would break a line, move the cursor or reorder what is shown. */
+public final class Printable {
+  private Printable() {}
+
+  public static String of(String text) {
+    StringBuilder escaped = new StringBuilder(text.length());
+    for (int i = 0; i < text.length(); i++) {
+      char c = text.charAt(i);
+      if (c == '\n' || c == '\r' || c == '\t') {
+        escaped.append(c == '\n' ? "\\n" : c == '\r' ? "\\r" : "\\t");
+      } else if (Character.isISOControl(c)) {
+        escaped.append("\\x").append(HexFormat.of().toHexDigits((byte) c));
+      } else if (separatesOrReorders(c)) {
+        escaped.append("\\u").append(HexFormat.of().toHexDigits(c));
+      } else {
+        escaped.append(c);
+      }
+    }
+    return escaped.toString();
+  }
+
+  private static boolean separatesOrReorders(char c) {
+    return (c >= 0x2028 && c <= 0x202e) || (c >= 0x2066 && c <= 0x2069);
+  }
+}
