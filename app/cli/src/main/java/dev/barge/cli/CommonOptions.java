@@ -1,38 +1,24 @@
 package dev.barge.cli;
 
 import dev.barge.core.runtime.Tuning;
+import dev.barge.history.reports.Reports;
 import dev.barge.store.Location;
 import dev.barge.store.Secrets;
 import dev.barge.store.Settings;
 import dev.barge.store.StoreException;
-import java.io.File;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.ParseResult;
 
-/** The options of every command that reaches a store. */
+/** A parsed command line, and the settings that it gives to stores. */
 final class CommonOptions {
-  /** As local paths, these would quietly send the data to the wrong place. */
-  private static final Pattern MISTYPED =
-      Pattern.compile(
-          "\\s+\\w+://|(?:s3[an]?|(?:s?web)?hdfs|gs|oss|cosn?|oci|abfss?|wasbs?)(?:;?//|:(?!/))|~/");
 
-  /**
-   * As rclone and scp write a remote place. One letter is a drive, and digits on both sides are a
-   * time.
-   */
-  private static final Pattern REMOTE = Pattern.compile("[A-Za-z][\\w.@-]+(?!(?<=\\d):\\d):[^/]*");
-
-  static final String CARRIED = "BARGE_SETTINGS";
+  static final String INHERITED_SETTINGS = "BARGE_SETTINGS";
 
   private final ParseResult parsed;
   private final Map<String, String> environment;
@@ -42,41 +28,6 @@ final class CommonOptions {
     this.parsed = parsed;
     this.environment = environment;
     this.secrets = secrets;
-  }
-
-  static CommandSpec addTo(CommandSpec spec, String json) {
-    return spec.addOption(
-            repeated("-D", "KEY=VALUE", "A Hadoop or S3A setting, such as fs.s3a.endpoint."))
-        .addOption(valued("--principal", "NAME", "The Kerberos principal to log in as."))
-        .addOption(valued("--keytab", "FILE", "Its keytab, with which tickets never run out."))
-        .addOption(
-            repeated("--libjars", "JAR,...", "Jars with a Hadoop file system, such as JindoSDK's."))
-        .addOption(flag(json, "--json"))
-        .addOption(
-            flag("Show each file, stack traces and libraries' warnings.", "-v", "--verbose"));
-  }
-
-  static OptionSpec flag(String description, String... names) {
-    return OptionSpec.builder(names).description(description).build();
-  }
-
-  static OptionSpec repeated(String name, String label, String description) {
-    return OptionSpec.builder(name)
-        .type(List.class)
-        .auxiliaryTypes(String.class)
-        .arity("1")
-        .paramLabel(label)
-        .description(description)
-        .build();
-  }
-
-  static OptionSpec valued(String name, String label, String description) {
-    return OptionSpec.builder(name)
-        .type(String.class)
-        .arity("1")
-        .paramLabel(label)
-        .description(description)
-        .build();
   }
 
   @Nullable String value(String option) {
@@ -100,6 +51,11 @@ final class CommonOptions {
     return parsed.matchedPositionalValue(0, List.of());
   }
 
+  /** Of a command that takes at most one. */
+  @Nullable String operand() {
+    return parsed.matchedPositionalValue(0, null);
+  }
+
   Map<String, String> environment() {
     return environment;
   }
@@ -111,22 +67,25 @@ final class CommonOptions {
   /** A local path that the user gave to an option. */
   @Nullable Path path(String option) throws StoreException {
     String text = value(option);
-    return text == null ? null : localPath(option, text);
+    return text == null ? null : PathArguments.local(option, text);
   }
 
-  List<Path> paths(String option) throws StoreException {
+  Reports reports(Console console) throws StoreException {
     List<Path> paths = new ArrayList<>();
-    for (String text : new LinkedHashSet<>(values(option))) {
-      paths.add(localPath(option, text));
+    for (String text : new LinkedHashSet<>(values("--report"))) {
+      paths.add(PathArguments.local("--report", text));
     }
-    return paths;
+    return new Reports(paths, e -> console.error(e.subject() + ": " + e.reason(), null));
   }
 
-  Path localPath(String option, String text) throws StoreException {
-    if (text.isEmpty() || !location(text).scheme().equals(Location.NO_SCHEME)) {
-      throw StoreException.invalid(option, "takes a local path.");
-    }
-    return Path.of(text).toAbsolutePath();
+  void openLog(Console console) throws StoreException {
+    console.openLog(parsed.commandSpec().name(), value("--log-file"), value("--log-level"));
+  }
+
+  /** The URI or path that the user gave to an option. */
+  @Nullable String uri(String option) throws StoreException {
+    String text = value(option);
+    return text == null ? null : PathArguments.checked(text);
   }
 
   /** Whether a flag is on. It may have been given as {@code --flag=false}. */
@@ -161,7 +120,8 @@ final class CommonOptions {
 
   /** {@code -D}, over what {@code hadoop jar} or {@code spark-submit} was told. */
   private Map<String, String> definitions() throws StoreException {
-    Map<String, String> all = Settings.parse(CARRIED, environment.get(CARRIED));
+    Map<String, String> all =
+        Settings.parse(INHERITED_SETTINGS, environment.get(INHERITED_SETTINGS));
     all.putAll(pairs("-D"));
     return all;
   }
@@ -205,23 +165,6 @@ final class CommonOptions {
   }
 
   Location location(String text) throws StoreException {
-    return Location.parse(checked(text), secrets);
-  }
-
-  /** The text of a location, unless it looks like a slip. */
-  static String checked(String text) throws StoreException {
-    if (MISTYPED.matcher(text).lookingAt() || namesRemote(text)) {
-      throw StoreException.invalid(
-          '"' + text + '"',
-          "looks like a mistyped URI or home directory. A URI starts as in s3://BUCKET/. If it is a local name, start it with ./");
-    }
-    return text;
-  }
-
-  private static boolean namesRemote(String text) {
-    Matcher start = REMOTE.matcher(text);
-    return start.lookingAt()
-        && Location.parse(text, new Secrets()).scheme().equals(Location.NO_SCHEME)
-        && !new File(start.group()).exists();
+    return Location.parse(PathArguments.checked(text), secrets);
   }
 }

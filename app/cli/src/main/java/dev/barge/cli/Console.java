@@ -1,5 +1,6 @@
 package dev.barge.cli;
 
+import dev.barge.cli.log.LogFile;
 import dev.barge.history.text.JsonObject;
 import dev.barge.history.text.Printable;
 import dev.barge.store.Secrets;
@@ -9,15 +10,17 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.event.Level;
 
 /**
  * All output, from any thread. Secrets are hidden, and no name can add a line or move the cursor.
  */
 public final class Console {
+  private static final String LOGGER = "dev.barge.cli";
   private static final String ERASE_LINE = "\r\u001b[K";
 
   /** A status that wrapped onto a second line could not be erased. */
@@ -30,6 +33,8 @@ public final class Console {
   private final PrintStream err;
   private final boolean terminal;
   private final Secrets secrets;
+  private volatile boolean verbose;
+  private volatile @Nullable LogFile log;
   private boolean statusShown;
   private boolean carriesBytes;
 
@@ -40,6 +45,33 @@ public final class Console {
     this.err = new PrintStream(new BufferedOutputStream(err), false, StandardCharsets.UTF_8);
     this.terminal = terminal;
     this.secrets = secrets;
+  }
+
+  void showTraces(boolean on) {
+    verbose = on;
+  }
+
+  /** Takes the values of {@code --log-file} and {@code --log-level}. A command has only one log. */
+  void openLog(String command, @Nullable String file, @Nullable String level)
+      throws StoreException {
+    if (log == null && file != null) {
+      log = LogFile.open(PathArguments.local("--log-file", file), level, secrets, this::message);
+      log(Cli.version() + " " + command);
+    } else if (log == null && level != null) {
+      throw StoreException.invalid("--log-level", "needs --log-file.");
+    }
+  }
+
+  /** Null unless the log is a file that a job could meet. */
+  @Nullable Path logPath() {
+    return log != null && Files.isRegularFile(log.path()) ? log.path() : null;
+  }
+
+  /** A line for the log alone. */
+  void log(String line) {
+    if (log != null) {
+      log.write(Level.INFO, LOGGER, line, null);
+    }
   }
 
   boolean isTerminal() {
@@ -82,20 +114,21 @@ public final class Console {
   }
 
   void error(StoreException failure) {
-    error(failure.subject() + ": " + failure.reason(), null);
+    error(failure.subject() + ": " + failure.reason(), failure);
   }
 
-  synchronized void error(String line, @Nullable Throwable trace) {
-    message("barge: " + line);
-    if (trace != null) {
-      StringWriter text = new StringWriter();
-      trace.printStackTrace(new PrintWriter(text));
-      text.toString().lines().forEach(this::libraryLine);
+  void error(String line, @Nullable Throwable trace) {
+    if (log != null) {
+      log.write(Level.ERROR, LOGGER, line, trace);
     }
+    printError(line, trace);
   }
 
-  private void libraryLine(String line) {
-    message(line.replace("\t", "    "));
+  synchronized void printError(String line, @Nullable Throwable trace) {
+    message("barge: " + line);
+    if (verbose && trace != null) {
+      Printable.trace(trace, secrets).forEach(this::message);
+    }
   }
 
   synchronized void status(String line) {
@@ -123,8 +156,20 @@ public final class Console {
     out.flush();
   }
 
-  /** Flushes, and gives the exit code of a command whose output may not have been written. */
-  synchronized int exitCode(int ofCommand) {
+  /** Ends the output and the log. Returns the exit code, which tells of output that was lost. */
+  int end(int ofCommand) {
+    int code = exitCode(ofCommand);
+    if (log != null) {
+      // A signal sets its own.
+      if (code != ExitCode.INTERRUPTED) {
+        log("Exit code " + code + ".");
+      }
+      log.close();
+    }
+    return code;
+  }
+
+  private synchronized int exitCode(int ofCommand) {
     flush();
     if (result.hasLostReader()) {
       return ExitCode.BROKEN_PIPE;
@@ -149,7 +194,7 @@ public final class Console {
           @Override
           public void write(int value) {
             if (value == '\n') {
-              libraryLine(line.toString(StandardCharsets.UTF_8));
+              message(line.toString(StandardCharsets.UTF_8).replace("\t", "    "));
               line.reset();
             } else {
               line.write(value);

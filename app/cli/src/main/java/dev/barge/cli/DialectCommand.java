@@ -2,6 +2,7 @@ package dev.barge.cli;
 
 import dev.barge.cli.dialect.Dialects;
 import dev.barge.cli.dialect.Host;
+import dev.barge.cli.log.Logging;
 import dev.barge.core.Listener;
 import dev.barge.store.Secrets;
 import dev.barge.store.Settings;
@@ -9,24 +10,14 @@ import dev.barge.store.StoreException;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.ParameterException;
 
 /** Runs the command line of a tool that Barge replaces. */
-final class DialectCommand implements Host {
-  private final Cli cli;
-  private final Console console;
-  private final Map<String, String> environment;
-  private final Secrets secrets;
-  private boolean verbose;
-
-  DialectCommand(Cli cli, Console console, Map<String, String> environment, Secrets secrets) {
-    this.cli = cli;
-    this.console = console;
-    this.environment = environment;
-    this.secrets = secrets;
-  }
-
+record DialectCommand(Console console, Map<String, String> environment, Secrets secrets)
+    implements Host {
   int run(List<String> arguments) throws StoreException {
-    verbose = arguments.contains("--barge=-v") || arguments.contains("--barge=--verbose");
+    boolean verbose = arguments.contains("--barge=-v") || arguments.contains("--barge=--verbose");
+    console.showTraces(verbose);
     Logging.configure(verbose);
     return Dialects.run(arguments.get(0), arguments.subList(1, arguments.size()), this);
   }
@@ -34,33 +25,40 @@ final class DialectCommand implements Host {
   @Override
   public int run(List<String> words, Map<String, String> variables, Listener listener)
       throws StoreException {
-    return cli.job(words, variables, listener).run();
+    String[] arguments = words.toArray(String[]::new);
+    CommonOptions options;
+    try {
+      options =
+          new CommonOptions(
+              Commands.parser(arguments).parseArgs(arguments).subcommand(), variables, secrets);
+    } catch (ParameterException e) {
+      throw StoreException.invalid("--barge", Commands.explain(e));
+    }
+    console.showTraces(options.verbose());
+    options.openLog(console);
+    return new JobCommand(words.get(0), options, console, listener).run();
   }
 
   @Override
-  public Map<String, String> environment() {
-    return environment;
+  public void openLog(String command, @Nullable String file, @Nullable String level)
+      throws StoreException {
+    console.openLog(command, file, level);
   }
 
   @Override
-  public Secrets secrets() {
-    return secrets;
-  }
-
-  @Override
-  public @Nullable Map<String, String> carriedSettings() throws StoreException {
-    String text = environment.get(CommonOptions.CARRIED);
-    return text == null ? null : Settings.parse(CommonOptions.CARRIED, text);
+  public @Nullable Map<String, String> inheritedSettings() throws StoreException {
+    String text = environment.get(CommonOptions.INHERITED_SETTINGS);
+    return text == null ? null : Settings.parse(CommonOptions.INHERITED_SETTINGS, text);
   }
 
   @Override
   public void hideSecretsIn(List<String> words) {
-    cli.rememberSecrets(words.toArray(String[]::new));
+    ArgumentSecrets.remember(words, secrets);
   }
 
   @Override
   public String withoutSecrets(String word) {
-    return cli.withoutSecrets(word);
+    return ArgumentSecrets.hide(word, secrets);
   }
 
   @Override
@@ -75,6 +73,6 @@ final class DialectCommand implements Host {
 
   @Override
   public void error(StoreException failure) {
-    console.error(failure.subject() + ": " + failure.reason(), verbose ? failure : null);
+    console.error(failure);
   }
 }

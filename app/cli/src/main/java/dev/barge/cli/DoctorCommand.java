@@ -4,30 +4,10 @@ import dev.barge.core.browse.Doctor;
 import dev.barge.history.text.JsonObject;
 import dev.barge.store.Location;
 import dev.barge.store.StoreException;
-import java.util.List;
 import java.util.Map;
-import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Model.PositionalParamSpec;
 
 /** {@code barge doctor}. */
 record DoctorCommand(CommonOptions options, Console console) {
-  static CommandSpec spec() {
-    CommandSpec spec =
-        Cli.command("doctor", "Find why a store cannot be reached, read or written.");
-    spec.addPositional(
-            PositionalParamSpec.builder()
-                .type(List.class)
-                .auxiliaryTypes(String.class)
-                .arity("1..*")
-                .required(true)
-                .paramLabel("URI")
-                .description("A file or directory in any store.")
-                .build())
-        .addOption(
-            CommonOptions.flag("Also write a small hidden file there, and remove it.", "--write"));
-    return CommonOptions.addTo(spec, "Print one JSON object a step.");
-  }
-
   int run() throws StoreException {
     boolean healthy = true;
     for (String text : options.operands()) {
@@ -48,6 +28,7 @@ record DoctorCommand(CommonOptions options, Console console) {
 
   private void show(Location location, Doctor.Finding finding) {
     boolean passed = finding.failure() == null;
+    console.log(location + ": " + finding.step() + (passed ? " ok: " : " FAIL: ") + finding.text());
     if (options.json()) {
       console.printJson(
           new JsonObject()

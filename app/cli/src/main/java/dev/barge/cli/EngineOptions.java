@@ -1,9 +1,5 @@
 package dev.barge.cli;
 
-import static dev.barge.cli.CommonOptions.flag;
-import static dev.barge.cli.CommonOptions.repeated;
-import static dev.barge.cli.CommonOptions.valued;
-
 import dev.barge.core.cluster.ClusterOptions;
 import dev.barge.core.run.Bandwidth;
 import dev.barge.core.text.Sizes;
@@ -12,7 +8,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Model.CommandSpec;
 
 /** The options that say where a job runs. */
 final class EngineOptions {
@@ -33,38 +28,6 @@ final class EngineOptions {
           "--client-address");
 
   private EngineOptions() {}
-
-  static void addTo(CommandSpec spec) {
-    spec.addOption(
-            valued(
-                "--engine", "NAME", "Where the bytes move: local (default), mapreduce or spark."))
-        .addOption(
-            valued(
-                "--workers",
-                "N",
-                "How many workers a cluster runs. Default: "
-                    + ClusterOptions.DEFAULT_WORKERS
-                    + "."))
-        .addOption(valued("--queue", "NAME", "The YARN queue."))
-        .addOption(
-            valued(
-                "--worker-memory",
-                "SIZE",
-                "Each worker's container. Default: " + ClusterOptions.DEFAULT_MEMORY_MIB + "MiB."))
-        .addOption(
-            valued(
-                "--worker-cores",
-                "N",
-                "Each worker's cores. Default: " + ClusterOptions.DEFAULT_CORES + "."))
-        .addOption(valued("--worker-bandwidth", "RATE", "Like --bandwidth, for each worker."))
-        .addOption(repeated("--engine-conf", "KEY=VALUE", "A setting for MapReduce or Spark."))
-        .addOption(flag("Every node sees the job's local paths.", "--shared-paths"))
-        .addOption(
-            valued(
-                "--client-address",
-                "HOST[:PORT]",
-                "Where workers reach this machine. Default: any of its addresses."));
-  }
 
   /** Null for the embedded engine. */
   static @Nullable ClusterOptions read(CommonOptions options) throws StoreException {

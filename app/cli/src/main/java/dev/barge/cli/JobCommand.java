@@ -5,41 +5,33 @@ import dev.barge.core.Job;
 import dev.barge.core.JobBuilder;
 import dev.barge.core.Listener;
 import dev.barge.core.Result;
-import dev.barge.core.report.Outcome;
-import dev.barge.core.report.PartTimes;
 import dev.barge.history.JobRecorder;
 import dev.barge.history.MetricsServer;
 import dev.barge.history.reports.Reports;
 import dev.barge.store.StoreException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** Runs cp, mirror, mv or verify, until it ends or a signal comes. */
-final class JobCommand {
+record JobCommand(
+    String command, CommonOptions options, Console console, @Nullable Listener dialect) {
   private static final long CLEANUP_SECONDS = 8;
-
-  private final String command;
-  private final CommonOptions options;
-  private final Console console;
-  private final @Nullable Listener dialect;
-
-  JobCommand(String command, CommonOptions options, Console console, @Nullable Listener dialect) {
-    this.dialect = dialect;
-    this.command = command;
-    this.options = options;
-    this.console = console;
-  }
 
   int run() throws StoreException {
     JobOptions reader = new JobOptions(command, options, console);
     JobBuilder builder = reader.read();
     String address = options.value("--metrics");
-    try (Reports reports = new Reports(options.paths("--report"), console::error);
+    try (Reports reports = options.reports(console);
         MetricsServer metrics = address == null ? null : new MetricsServer(address)) {
       for (Path file : reports.paths()) {
         builder.leaveAlone(file);
+      }
+      Path log = console.logPath();
+      if (log != null) {
+        builder.leaveAlone(log);
       }
       return run(builder.build(), reports, metrics, reader);
     }
@@ -51,7 +43,12 @@ final class JobCommand {
     try (JobRecorder records = new JobRecorder(job, reports, options.secrets(), console::message);
         JobOutput output = new JobOutput(console, job, options.verbose(), options.json());
         Execution execution =
-            new Execution(job, both(output, dialect == null ? records : both(records, dialect)))) {
+            new Execution(
+                job,
+                new Listeners(
+                    dialect == null
+                        ? List.of(output, records)
+                        : List.of(output, records, dialect)))) {
       output.follow(execution, metrics == null ? null : metrics.follow(execution::summary));
       records.follow(execution::summary, options.isOn("--record-parts"));
       Thread onSignal = new Thread(() -> cancelAndWait(execution, ended));
@@ -64,6 +61,9 @@ final class JobCommand {
           }
         }
         boolean complete = records.ended(result) && result.succeeded();
+        console.log(
+            (result.cancelled() ? "Interrupted" : "Ended")
+                + (records.jobId() == null ? "." : ": job " + records.jobId() + "."));
         output.summarise(result, complete, records.jobId());
         return result.cancelled()
             ? ExitCode.INTERRUPTED
@@ -95,40 +95,6 @@ final class JobCommand {
     return reason.equals(stop.reason())
         ? stop
         : new StoreException(stop.kind(), stop.subject(), reason);
-  }
-
-  private static Listener both(Listener first, Listener second) {
-    return new Listener() {
-      @Override
-      public void started(Listener.Start start) {
-        first.started(start);
-        second.started(start);
-      }
-
-      @Override
-      public void finished(Outcome outcome) {
-        first.finished(outcome);
-        second.finished(outcome);
-      }
-
-      @Override
-      public void timed(PartTimes part) {
-        first.timed(part);
-        second.timed(part);
-      }
-
-      @Override
-      public void submitted(String application, @Nullable String trackingUrl) {
-        first.submitted(application, trackingUrl);
-        second.submitted(application, trackingUrl);
-      }
-
-      @Override
-      public void notice(String sentence) {
-        first.notice(sentence);
-        second.notice(sentence);
-      }
-    };
   }
 
   private static void cancelAndWait(Execution execution, CountDownLatch ended) {

@@ -104,7 +104,8 @@ final class JobOutput implements Listener, AutoCloseable {
       if (error.kind() == StoreException.Kind.CONFLICT) {
         anyConflict = true;
       }
-      console.error(outcome.subject() + ": " + Row.explain(error, outcome), verbose ? error : null);
+      // The job has logged it.
+      console.printError(outcome.subject() + ": " + Row.explain(error, outcome), error);
     } else if (isResult && !json) {
       console.print(line(outcome));
     } else if (isResult || verbose) {
@@ -153,7 +154,7 @@ final class JobOutput implements Listener, AutoCloseable {
               : "Interrupted. Run the same command again to go on; finished files and parts are kept."
                   + (jobId == null ? "" : " To give up: barge jobs " + jobId + " --abandon"));
     } else if (stoppedBy != null) {
-      console.error(stoppedBy.subject() + ": " + stoppedBy.reason(), verbose ? stoppedBy : null);
+      console.error(stoppedBy);
     }
     totals.sentences().forEach(console::message);
     if (result.succeeded()

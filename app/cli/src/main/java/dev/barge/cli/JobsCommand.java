@@ -14,67 +14,30 @@ import dev.barge.store.StoreException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Model.PositionalParamSpec;
-import picocli.CommandLine.ParseResult;
 
 /** {@code barge jobs}. */
 final class JobsCommand {
-  private final @Nullable String wanted;
+
   private final CommonOptions options;
   private final Console console;
   private final JobsOutput output;
 
-  JobsCommand(ParseResult parsed, CommonOptions options, Console console) {
-    this.wanted = parsed.matchedPositionalValue(0, null);
+  JobsCommand(CommonOptions options, Console console) {
+
     this.options = options;
     this.console = console;
     this.output = new JobsOutput(console, options.json());
-  }
-
-  static CommandSpec spec() {
-    CommandSpec spec =
-        Cli.command("jobs", "Show past and running jobs, or one job and its failures.")
-            .addPositional(
-                PositionalParamSpec.builder()
-                    .index("0")
-                    .arity("0..1")
-                    .type(String.class)
-                    .paramLabel("ID")
-                    .description(
-                        "A job's id, a unique start of it, 'last', or its application's id.")
-                    .build())
-            .addOption(
-                CommonOptions.repeated(
-                    "--report",
-                    "FILE",
-                    "Write the job's failures (.jsonl, .csv), or its page (.html)."))
-            .addOption(
-                CommonOptions.flag(
-                    "Remove the job's unfinished uploads and work files.", "--abandon"))
-            .addOption(
-                CommonOptions.flag(
-                    "Print where and when each part was read and written, as JSON lines.",
-                    "--parts"))
-            .addOption(JobOptions.stateDirectory())
-            .addOption(
-                CommonOptions.valued(
-                    "--dst-conf-dir", "DIR", "The target's own HADOOP_CONF_DIR, for --abandon."))
-            .addOption(
-                CommonOptions.repeated(
-                    "--dst-conf", "KEY=VALUE", "A setting for the target, for --abandon."));
-    return CommonOptions.addTo(spec, "Print a JSON object a line.");
   }
 
   int run() throws StoreException {
     Settings settings = options.settings(options.side("--dst-conf"));
     Path state = StateDirectory.find(options.path("--state-dir"), settings);
     History history = new History(state);
+    String wanted = options.operand();
     boolean abandon = options.isOn("--abandon");
     boolean parts = options.isOn("--parts");
     boolean whole = true;
-    try (Reports reports = new Reports(options.paths("--report"), console::error)) {
+    try (Reports reports = options.reports(console)) {
       if (wanted == null) {
         if (abandon || parts || !reports.isEmpty()) {
           throw StoreException.invalid(

@@ -7,43 +7,26 @@ import dev.barge.store.Location;
 import dev.barge.store.StoreException;
 import java.time.Instant;
 import java.util.Map;
-import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Model.PositionalParamSpec;
-import picocli.CommandLine.ParseResult;
+import java.util.Objects;
 
 /** {@code barge ls}. */
 final class ListCommand {
   private static final int SIZE_COLUMNS = 14;
   private static final int TIME_COLUMNS = 20;
 
-  private final ParseResult parsed;
   private final CommonOptions options;
   private final Console console;
   private boolean begun;
   private boolean incomplete;
 
-  ListCommand(ParseResult parsed, CommonOptions options, Console console) {
-    this.parsed = parsed;
+  ListCommand(CommonOptions options, Console console) {
+
     this.options = options;
     this.console = console;
   }
 
-  static CommandSpec spec() {
-    CommandSpec spec = Cli.command("ls", "List a file, a directory or the matches of a glob.");
-    spec.addPositional(
-            PositionalParamSpec.builder()
-                .type(String.class)
-                .index("0")
-                .required(true)
-                .paramLabel("URI")
-                .description("hdfs://HOST:PORT/PATH, s3://BUCKET/KEY or a local path.")
-                .build())
-        .addOption(CommonOptions.flag("List everything below it too.", "-R", "--recursive"));
-    return CommonOptions.addTo(spec, "Print one JSON object a line.");
-  }
-
   int run() throws StoreException {
-    Location location = options.location(parsed.matchedPositionalValue(0, ""));
+    Location location = options.location(Objects.requireNonNull(options.operand()));
     try {
       Listings.list(
           location,
@@ -55,9 +38,7 @@ final class ListCommand {
       if (!begun) {
         throw e;
       }
-      console.error(
-          e.subject() + ": " + e.reason() + " The listing is incomplete.",
-          options.verbose() ? e : null);
+      console.error(e.subject() + ": " + e.reason() + " The listing is incomplete.", e);
       incomplete = true;
     }
     return incomplete ? ExitCode.FAILED : ExitCode.DONE;

@@ -1,9 +1,5 @@
 package dev.barge.cli;
 
-import static dev.barge.cli.CommonOptions.flag;
-import static dev.barge.cli.CommonOptions.repeated;
-import static dev.barge.cli.CommonOptions.valued;
-
 import dev.barge.cli.manifest.S3DistCpManifest;
 import dev.barge.core.browse.Browser;
 import dev.barge.core.select.Filter;
@@ -14,7 +10,6 @@ import dev.barge.store.StoreException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import picocli.CommandLine.Model.CommandSpec;
 
 /** The options that choose files. */
 final class SelectionOptions {
@@ -24,37 +19,6 @@ final class SelectionOptions {
 
   private SelectionOptions(CommonOptions options) {
     this.options = options;
-  }
-
-  static void addTo(CommandSpec spec) {
-    spec.addOption(repeated("--include", "GLOB", "Take only what matches."))
-        .addOption(repeated("--exclude", "GLOB", "Leave out what matches."))
-        .addOption(repeated("--include-regex", "RE", "Take only relative names that contain RE."))
-        .addOption(repeated("--exclude-regex", "RE", "Leave out relative names that contain RE."))
-        .addOption(repeated("--include-uri", "RE", "Take only sources whose whole URI matches RE."))
-        .addOption(repeated("--exclude-uri", "RE", "Leave out sources whose whole URI matches RE."))
-        .addOption(repeated("--prefix", "TEXT", "Take only relative names that start with TEXT."))
-        .addOption(repeated("--include-from", "FILE", "Globs to include, one a line."))
-        .addOption(repeated("--exclude-from", "FILE", "Globs to exclude, one a line."))
-        .addOption(
-            repeated(
-                "--files-from",
-                "FILE",
-                "Take only these names under SRC, one a line. - is standard input."))
-        .addOption(repeated("--files-from0", "FILE", "The same, for names that end in NUL."))
-        .addOption(
-            valued("--take-listed", "URI", "Take only what an S3DistCp manifest has in SRC."))
-        .addOption(
-            valued("--skip-listed", "URI", "Leave out the names and sizes in such a manifest."))
-        .addOption(flag("Take only files, and make directories for them.", "--no-empty-dirs"))
-        .addOption(valued("--min-size", "SIZE", "Take only files of at least SIZE, such as 1MiB."))
-        .addOption(valued("--max-size", "SIZE", "Take only files of at most SIZE."))
-        .addOption(
-            valued("--min-age", "AGE", "Take only files older than AGE: 90m, 7d or an ISO date."))
-        .addOption(valued("--max-age", "AGE", "Take only files newer than AGE."))
-        .addOption(flag("Take only the files directly in the directory.", "--no-recursive"))
-        .addOption(
-            flag("Leave out trash and Hadoop, Hive and Spark work files.", "--skip-temporary"));
   }
 
   static Filter read(CommonOptions options) throws StoreException {
@@ -161,7 +125,9 @@ final class SelectionOptions {
     List<ListFile> files = new ArrayList<>();
     for (String text : options.values(option)) {
       files.add(
-          text.equals("-") ? standardInput(option) : ListFile.of(options.localPath(option, text)));
+          text.equals("-")
+              ? standardInput(option)
+              : ListFile.of(PathArguments.local(option, text)));
     }
     return files;
   }

@@ -10,28 +10,11 @@ import java.io.InputStreamReader;
 import java.net.InetAddress;
 import java.nio.charset.StandardCharsets;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Model.CommandSpec;
 
 /** {@code barge worker}, which engines start on a cluster's nodes. */
-final class WorkerCommand {
+record WorkerCommand(CommonOptions options, Console console) {
   private static final int CLIENT_UNREACHABLE = 3;
   private static final long COUNTERS_MILLIS = 1000;
-
-  private final CommonOptions options;
-  private final Console console;
-
-  WorkerCommand(CommonOptions options, Console console) {
-    this.options = options;
-    this.console = console;
-  }
-
-  static CommandSpec spec() {
-    CommandSpec spec =
-        Cli.command("worker", "Work for a job on another machine. Engines start this.");
-    spec.usageMessage().hidden(true);
-    return spec.addOption(
-        CommonOptions.flag("Show stack traces and libraries' warnings.", "-v", "--verbose"));
-  }
 
   int run() throws StoreException {
     BufferedReader input =
@@ -52,7 +35,7 @@ final class WorkerCommand {
     print(worker.totals());
     StoreException reason = ending.reason();
     if (reason != null) {
-      console.error(reason.subject() + ": " + reason.reason(), options.verbose() ? reason : null);
+      console.error(reason);
     }
     return switch (ending.outcome()) {
       case DISMISSED -> ExitCode.DONE;

@@ -35,6 +35,7 @@ class ConsoleTest {
   @Test
   void hidesSecretsInMessagesTracesAndLibraryOutput() {
     secrets.add("top/secret+");
+    console.showTraces(true);
     console.error("key top/secret+", new IOException("sent top%2Fsecret%2B"));
     PrintStream library = console.asStream();
     library.print("split top/");

@@ -1,6 +1,6 @@
 package dev.barge.dist;
 
-import dev.barge.cli.Cli;
+import dev.barge.cli.Commands;
 import dev.barge.engine.BundledRuntime;
 import java.io.File;
 import java.io.IOException;
@@ -44,8 +44,9 @@ public final class Distribution {
       add(name, checkout.resolve(name));
     }
     generate("THIRD-PARTY-NOTICES.txt", notices());
-    generate("share/man/man1/barge.1", ManPage.of(Cli.parser().getCommandSpec(), version));
-    generate("share/bash-completion/completions/barge", AutoComplete.bash("barge", Cli.parser()));
+    generate("share/man/man1/barge.1", ManPage.of(Commands.parser().getCommandSpec(), version));
+    generate(
+        "share/bash-completion/completions/barge", AutoComplete.bash("barge", Commands.parser()));
 
     removeOldArchives();
     String name = "barge-" + version;

@@ -9,6 +9,7 @@ import dev.barge.store.Location;
 import dev.barge.store.Names;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +18,14 @@ import org.jspecify.annotations.Nullable;
 record SideFiles(@Nullable String backupDirectory, Manifests.@Nullable Spot manifest) {
   /** Refuses a place that will not do. Writes nothing. */
   static SideFiles admit(PassContext context, Placement placement) throws StoreException {
+    for (Path file : context.job.ownFiles()) {
+      if (isCopiedTo(
+          context, context.targetStores.lookUp(Location.local(file.toString())), placement)) {
+        throw StoreException.invalid(
+            file.toString(),
+            "cannot be a report or the log: part of the source goes there. Choose another name.");
+      }
+    }
     return new SideFiles(admitBackups(context, placement), admitManifest(context, placement));
   }
 

@@ -31,8 +31,8 @@ public final class StateDirectory {
   /** Whether Barge keeps this name in a state directory, which may hold users' files too. */
   public static boolean isOwn(String name) {
     return name.matches(
-        "(ledgers|targets|untidy)/([0-9a-f]{32}(\\.db.*)?)?|id/([0-9a-f-]{36})?"
-            + "|jobs/([0-9a-z]{8}/(job\\.json(\\.new)?|problems\\.jsonl|unfinished)?)?");
+        "(ledgers|targets|untidy|missed)/([0-9a-f]{32}(\\.db.*)?)?|id/([0-9a-f-]{36})?"
+            + "|jobs/([0-9a-z]{8}/(job\\.json(\\.new)?|(problems|parts)\\.jsonl|unfinished)?)?");
   }
 
   /** A name for a file that stands for these values. */

@@ -32,6 +32,9 @@ public final class Dialects {
         syntax.help().forEach(host::print);
         return Presenter.DONE;
       }
+      if (!words.has("explain")) {
+        host.openLog(name, words.value("log-file"), words.value("log-level"));
+      }
       try (Invocation call = new Invocation(words, host)) {
         return run(dialect.translate(call), call);
       }

@@ -34,7 +34,7 @@ final class Engines {
     String standing = call.variable("BARGE_ENGINE");
     // That hadoop jar started this says nothing yet of a cluster.
     if (standing != null
-        && !(standing.equals("mapreduce") && call.host().carriedSettings() != null)) {
+        && !(standing.equals("mapreduce") && call.host().inheritedSettings() != null)) {
       return standing.toLowerCase(Locale.ROOT);
     }
     boolean onDisk = HadoopPaths.isLocal(target) || sources.stream().anyMatch(HadoopPaths::isLocal);

@@ -14,13 +14,16 @@ public interface Host {
   Secrets secrets();
 
   /** What {@code hadoop jar} or {@code spark-submit} was told, if one of them started this. */
-  @Nullable Map<String, String> carriedSettings() throws StoreException;
+  @Nullable Map<String, String> inheritedSettings() throws StoreException;
 
   /** Has any secret in these native words hidden from now on. */
   void hideSecretsIn(List<String> words);
 
   /** One word of a native command, as it may be shown. */
   String withoutSecrets(String word);
+
+  /** Takes the values of {@code --log-file} and {@code --log-level}. */
+  void openLog(String command, @Nullable String file, @Nullable String level) throws StoreException;
 
   /** A line for standard output. */
   void print(String line);

@@ -61,6 +61,8 @@ final class Invocation implements AutoCloseable {
         .option("--keytab FILE", "Its keytab.")
         .option("--src-conf KEY=VALUE...", "A setting for the sources only.")
         .option("--dst-conf KEY=VALUE...", "A setting for the target only.")
+        .option("--log-file FILE", "Append Barge's own log to FILE.")
+        .option("--log-level LEVEL", "error, warn, info (default) or debug.")
         .option("--barge OPTION...", "Any other of Barge's own, as in --barge=--dry-run.")
         .option("--help, -h", "Show this help.");
   }
@@ -72,7 +74,7 @@ final class Invocation implements AutoCloseable {
     for (String file : words.values("conf")) {
       shared.putAll(readSiteFile(file));
     }
-    shared.putAll(Objects.requireNonNullElse(host.carriedSettings(), Map.of()));
+    shared.putAll(Objects.requireNonNullElse(host.inheritedSettings(), Map.of()));
     share("fs", "fs.defaultFS");
     share("principal", Settings.PRINCIPAL);
     share("keytab", Settings.KEYTAB);
@@ -239,6 +241,9 @@ final class Invocation implements AutoCloseable {
     List<String> trailing = pairs("-D", shared);
     trailing.addAll(pairs("--src-conf=", ofSource));
     trailing.addAll(pairs("--dst-conf=", ofTarget));
+    for (String option : List.of("log-file", "log-level")) {
+      words.values(option).forEach(value -> trailing.add("--" + option + "=" + value));
+    }
     if (words.isGiven(NATIVE_OPTION)) {
       trailing.addAll(words.values(NATIVE_OPTION));
       // One that lacks its value must not take the first source for it.

@@ -1,6 +1,10 @@
 package dev.barge.history.text;
 
+import dev.barge.store.Secrets;
+import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.util.HexFormat;
+import java.util.List;
 
 /** Spells out the characters that would break a line, move the cursor or reorder what is shown. */
 public final class Printable {
@@ -21,6 +25,17 @@ public final class Printable {
       }
     }
     return escaped.toString();
+  }
+
+  /** The lines of a stack trace. Secrets are hidden first, since one may hold a line break. */
+  public static List<String> trace(Throwable error, Secrets secrets) {
+    StringWriter text = new StringWriter();
+    error.printStackTrace(new PrintWriter(text));
+    return secrets
+        .hideIn(text.toString())
+        .lines()
+        .map(line -> of(line.replace("\t", "    ")))
+        .toList();
   }
 
   private static boolean separatesOrReorders(char c) {

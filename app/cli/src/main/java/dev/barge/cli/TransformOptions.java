@@ -1,8 +1,5 @@
 package dev.barge.cli;
 
-import static dev.barge.cli.CommonOptions.flag;
-import static dev.barge.cli.CommonOptions.valued;
-
 import dev.barge.core.JobBuilder;
 import dev.barge.core.format.Codec;
 import dev.barge.core.merge.Merging;
@@ -10,51 +7,10 @@ import dev.barge.core.text.Sizes;
 import dev.barge.store.StoreException;
 import java.util.List;
 import java.util.Locale;
-import picocli.CommandLine.Model.CommandSpec;
 
 /** The options that merge files and change their codecs. */
-final class ShapeOptions {
-  private ShapeOptions() {}
-
-  static void addTo(CommandSpec spec) {
-    spec.addOption(
-            valued(
-                "--compact",
-                "SIZE",
-                "Merge each directory's smaller files into files of about SIZE, such as 128MiB."))
-        .addOption(
-            valued(
-                "--group-by",
-                "RE",
-                "Merge the files in whose names the groups of RE capture the same."))
-        .addOption(
-            valued("--target-size", "SIZE", "With --group-by, start another file after SIZE."))
-        .addOption(flag("Match --group-by against the whole of each source's URI.", "--group-uris"))
-        .addOption(
-            valued("--group-name", "NAME", "Make one group of all that match, with this name."))
-        .addOption(
-            valued("--group-in", "PLACE", "Where a group goes: common (default), first or top."))
-        .addOption(
-            valued(
-                "--numbering",
-                "STYLE",
-                "Of a group's files: padded (default), from-zero or from-second."))
-        .addOption(flag("Leave out what --group-by does not match.", "--only-groups"))
-        .addOption(flag("When merging, keep the files' first line only once.", "--csv-header"))
-        .addOption(flag("When merging, take the files' first lines for rows.", "--no-header"))
-        .addOption(flag("Merge text as lines, whatever its suffix.", "--any-suffix"))
-        .addOption(
-            flag(
-                "Let a group span directories like dt=1, and lose their values.",
-                "--across-partitions"))
-        .addOption(
-            flag("Merge files that are named like Hive's buckets, and are not.", "--unbucketed"))
-        .addOption(
-            valued(
-                "--codec",
-                "NAME",
-                "Compress with gzip, zstd, snappy, lz4, bzip2, lzo, deflate or none. Default: keep."));
-  }
+final class TransformOptions {
+  private TransformOptions() {}
 
   /** One that lacks its size has taken an operand for it, and is to blame for that. */
   static void requireSizes(CommonOptions options) throws StoreException {
