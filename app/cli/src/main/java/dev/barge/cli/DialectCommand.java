@@ -1,7 +1,7 @@
 package dev.barge.cli;
 
+import dev.barge.cli.dialect.CommandContext;
 import dev.barge.cli.dialect.Dialects;
-import dev.barge.cli.dialect.Host;
 import dev.barge.cli.log.Logging;
 import dev.barge.core.Listener;
 import dev.barge.store.Secrets;
@@ -14,7 +14,7 @@ import picocli.CommandLine.ParameterException;
 
 /** Runs the command line of a tool that Barge replaces. */
 record DialectCommand(Console console, Map<String, String> environment, Secrets secrets)
-    implements Host {
+    implements CommandContext {
   int run(List<String> arguments) throws StoreException {
     boolean verbose = arguments.contains("--barge=-v") || arguments.contains("--barge=--verbose");
     console.showTraces(verbose);

@@ -11,11 +11,11 @@ public final class BundledRuntime {
   /** Makes it from the Java that is running, in place of whatever is there. */
   public static void make(Path directory) throws IOException {
     Path home = Path.of(System.getProperty("java.home"));
-    Trees.delete(directory);
-    new WorkerJava.Own(home).pack(directory);
+    Directories.delete(directory);
+    new WorkerJava.OfClient(home).pack(directory);
     // Without jlink, only what runs has been copied.
     if (!Files.exists(directory.resolve("legal"))) {
-      Trees.copy(home.resolve("legal"), directory.resolve("legal"), file -> true);
+      Directories.copy(home.resolve("legal"), directory.resolve("legal"), file -> true);
     }
   }
 }

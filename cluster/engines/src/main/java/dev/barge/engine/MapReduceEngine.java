@@ -42,16 +42,17 @@ public final class MapReduceEngine implements Engine {
           "--engine mapreduce",
           "finds no cluster. Put hadoop on the PATH, or set HADOOP_HOME or HADOOP_CONF_DIR.");
     }
-    Orders orders = new Orders(options, settings, FRAMEWORK_MIB, defaults, notices);
+    ApplicationSpecs specs =
+        new ApplicationSpecs(options, settings, FRAMEWORK_MIB, defaults, notices);
     ProcessBuilder submitter = SubmitterProcess.builder(settings);
     if (hadoop == null) {
-      submitter.command(withOwnClient(orders.installation(), settings));
+      submitter.command(withOwnClient(specs.installation(), settings));
     } else {
       submitter
           .command(
               hadoop.toString(),
               "jar",
-              orders.installation().clusterJar().toString(),
+              specs.installation().clusterJar().toString(),
               Main.SUBMIT_MAPREDUCE)
           .environment()
           .merge(
@@ -60,7 +61,7 @@ public final class MapReduceEngine implements Engine {
               (users, own) -> own + " " + users);
     }
     return (name, ticket, events) ->
-        SubmitterProcess.start(submitter, orders.write(name, ticket), events, notices);
+        SubmitterProcess.start(submitter, specs.write(name, ticket), events, notices);
   }
 
   private static List<String> withOwnClient(Installation installation, Settings settings) {

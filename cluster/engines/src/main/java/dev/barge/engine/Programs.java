@@ -1,11 +1,11 @@
 package dev.barge.engine;
 
-import dev.barge.shim.Tail;
+import dev.barge.shim.OutputTail;
+import dev.barge.shim.Processes;
 import dev.barge.store.Settings;
 import dev.barge.store.StoreException;
 import java.io.File;
 import java.io.IOException;
-import java.io.InterruptedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -45,22 +45,11 @@ final class Programs {
 
   /** Fails, with the end of its output, unless it succeeds. */
   static void run(Path directory, List<String> command) throws IOException {
-    ProcessBuilder builder =
-        new ProcessBuilder(command).directory(directory.toFile()).redirectErrorStream(true);
+    ProcessBuilder builder = new ProcessBuilder(command).directory(directory.toFile());
     builder.environment().keySet().removeAll(List.of("TAR_OPTIONS", "JAVA_TOOL_OPTIONS"));
-    Process process = builder.start();
-    try {
-      process.getOutputStream().close();
-      Tail said = new Tail();
-      Tail.forEachLine(process.getInputStream(), said::add);
-      if (process.waitFor() != 0) {
-        throw new IOException(command.get(0) + " failed: " + said.toString().strip());
-      }
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new InterruptedIOException("interrupted");
-    } finally {
-      process.destroy();
+    OutputTail output = new OutputTail();
+    if (!Processes.run(builder, output::add)) {
+      throw new IOException(command.get(0) + " failed: " + output.toString().strip());
     }
   }
 }

@@ -2,9 +2,9 @@ package dev.barge.engine;
 
 import dev.barge.core.cluster.ClusterOptions;
 import dev.barge.core.cluster.Engine;
-import dev.barge.shim.Caller;
+import dev.barge.shim.ApplicationSpec;
+import dev.barge.shim.CallerSettings;
 import dev.barge.shim.Main;
-import dev.barge.shim.Order;
 import dev.barge.store.Settings;
 import dev.barge.store.StoreException;
 import java.nio.file.Path;
@@ -43,7 +43,8 @@ public final class SparkEngine implements Engine {
     }
     Map<String, String> defaults = callersProperties(settings);
     SparkSite site = new SparkSite(sparkSubmit, settings);
-    Orders orders = new Orders(options, settings, FRAMEWORK_MIB, defaults, notices);
+    ApplicationSpecs specs =
+        new ApplicationSpecs(options, settings, FRAMEWORK_MIB, defaults, notices);
     SparkMaster.requireCluster(
         options.settings().getOrDefault(SparkMaster.KEY, defaults.get(SparkMaster.KEY)),
         sparkSubmit,
@@ -58,12 +59,12 @@ public final class SparkEngine implements Engine {
                 .collect(Collectors.joining(" ")),
             (users, own) -> own + " " + users);
     return (name, ticket, events) -> {
-      Order order = orders.write(name, ticket);
-      Path copies = site.write(order, submitter.environment());
+      ApplicationSpec spec = specs.write(name, ticket);
+      Path copies = site.write(spec, submitter.environment());
       try {
         SubmitterProcess process =
             SubmitterProcess.start(
-                submitter.command(command(sparkSubmit, order)), order, events, notices);
+                submitter.command(command(sparkSubmit, spec)), spec, events, notices);
         process.afterExit(() -> SparkSite.remove(copies));
         return process;
       } catch (StoreException e) {
@@ -73,7 +74,7 @@ public final class SparkEngine implements Engine {
     };
   }
 
-  private static List<String> command(Path sparkSubmit, Order order) {
+  private static List<String> command(Path sparkSubmit, ApplicationSpec spec) {
     List<String> command =
         new ArrayList<>(
             List.of(
@@ -82,25 +83,26 @@ public final class SparkEngine implements Engine {
                 "client",
                 "--class",
                 Main.class.getName()));
-    Map<String, String> all = new HashMap<>(order.defaults);
-    all.putAll(order.settings);
+    Map<String, String> all = new HashMap<>(spec.defaults);
+    all.putAll(spec.settings);
     all.forEach(
         (key, value) -> {
           if (key.matches(SUBMIT_KEYS)) {
             command.addAll(List.of("--conf", key + "=" + value));
           }
         });
-    if (order.principal != null && order.keytab != null) {
-      command.addAll(List.of("--principal", order.principal, "--keytab", order.keytab));
+    if (spec.principal != null && spec.keytab != null) {
+      command.addAll(List.of("--principal", spec.principal, "--keytab", spec.keytab));
     }
-    command.addAll(List.of(order.jar, Main.SUBMIT_SPARK));
+    command.addAll(List.of(spec.jar, Main.SUBMIT_SPARK));
     return command;
   }
 
   /** Those of a spark-submit that started this command, and then any given with {@code -D}. */
   private static Map<String, String> callersProperties(Settings settings) throws StoreException {
     Map<String, String> properties =
-        Settings.parse(Caller.SPARK_PROPERTIES, settings.environment(Caller.SPARK_PROPERTIES));
+        Settings.parse(
+            CallerSettings.SPARK_PROPERTIES, settings.environment(CallerSettings.SPARK_PROPERTIES));
     properties.putAll(settings.overrides());
     properties.keySet().removeIf(key -> !key.startsWith("spark."));
     return properties;

@@ -1,6 +1,6 @@
 package dev.barge.engine;
 
-import dev.barge.shim.Order;
+import dev.barge.shim.ApplicationSpec;
 import dev.barge.shim.SecretKeys;
 import dev.barge.store.Settings;
 import dev.barge.store.SiteFiles;
@@ -90,22 +90,22 @@ final class SparkSite {
   }
 
   /**
-   * Writes the copies, points the environment at them, and puts what they lack in the order.
-   * Returns the private directory that holds them.
+   * Writes the copies, points the environment at them, and puts what they lack in the spec. Returns
+   * the private directory that holds them.
    */
-  Path write(Order order, Map<String, String> environment) throws StoreException {
-    Map<String, String> given = new HashMap<>(order.defaults);
-    given.putAll(order.settings);
+  Path write(ApplicationSpec spec, Map<String, String> environment) throws StoreException {
+    Map<String, String> given = new HashMap<>(spec.defaults);
+    given.putAll(spec.settings);
     SecretKeys secrets =
         new SecretKeys(directories.stream().flatMap(Directory::settings).toList(), given);
     try {
       Path root = Files.createTempDirectory("barge-site-");
-      order.siteCopies = root.toString();
+      spec.siteCopies = root.toString();
       for (Directory directory : directories) {
         List<Map.Entry<String, String>> withheld =
             directory.settings().filter(setting -> secrets.contains(setting.getKey())).toList();
         withheld.forEach(
-            secret -> order.siteSecrets.putIfAbsent(secret.getKey(), secret.getValue()));
+            secret -> spec.siteSecrets.putIfAbsent(secret.getKey(), secret.getValue()));
         if (!withheld.isEmpty() || !directory.variable().equals(SPARKS)) {
           environment.put(directory.variable(), copy(directory, root, secrets).toString());
         }
@@ -162,7 +162,7 @@ final class SparkSite {
 
   static void remove(Path copies) {
     try {
-      Trees.delete(copies);
+      Directories.delete(copies);
     } catch (IOException | UncheckedIOException e) {
       // The driver removes them too, and they hold no secret.
     }

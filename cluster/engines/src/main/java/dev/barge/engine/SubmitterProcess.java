@@ -3,9 +3,10 @@ package dev.barge.engine;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.barge.core.cluster.Engine;
-import dev.barge.shim.Order;
+import dev.barge.shim.ApplicationSpec;
+import dev.barge.shim.OutputTail;
+import dev.barge.shim.Processes;
 import dev.barge.shim.Submitter;
-import dev.barge.shim.Tail;
 import dev.barge.store.Settings;
 import dev.barge.store.StoreException;
 import java.io.IOException;
@@ -45,7 +46,7 @@ final class SubmitterProcess implements Engine.Application {
   private final Process process;
   private final Engine.Events events;
   private final Consumer<String> notices;
-  private final Tail said = new Tail();
+  private final OutputTail output = new OutputTail();
   private @Nullable ObjectOutputStream input;
   private boolean ended;
 
@@ -92,7 +93,7 @@ final class SubmitterProcess implements Engine.Application {
   }
 
   static SubmitterProcess start(
-      ProcessBuilder builder, Order order, Engine.Events events, Consumer<String> notices)
+      ProcessBuilder builder, ApplicationSpec spec, Engine.Events events, Consumer<String> notices)
       throws StoreException {
     SubmitterProcess submitter;
     try {
@@ -107,7 +108,7 @@ final class SubmitterProcess implements Engine.Application {
     Thread listener = new Thread(() -> submitter.listen(builder.command().get(0)), "submitter");
     listener.setDaemon(true);
     listener.start();
-    submitter.send(order);
+    submitter.send(spec);
     return submitter;
   }
 
@@ -115,10 +116,10 @@ final class SubmitterProcess implements Engine.Application {
     var unused = process.onExit().thenRun(step);
   }
 
-  private synchronized void send(Order order) {
+  private synchronized void send(ApplicationSpec spec) {
     try {
       input = new ObjectOutputStream(process.getOutputStream());
-      input.writeObject(order);
+      input.writeObject(spec);
       input.flush();
     } catch (IOException e) {
       // It has ended already, and the listener tells why.
@@ -126,18 +127,18 @@ final class SubmitterProcess implements Engine.Application {
   }
 
   private void listen(String program) {
-    Tail.forEachLine(process.getInputStream(), this::hear);
+    Processes.forEachLine(process.getInputStream(), this::readEvent);
     int exit = process.onExit().join().exitValue();
     if (!ended) {
-      events.ended(exit == 0 ? "" : oneLine(program + " ended with code " + exit + "." + said));
+      events.ended(exit == 0 ? "" : oneLine(program + " ended with code " + exit + "." + output));
     }
   }
 
-  private void hear(String line) {
+  private void readEvent(String line) {
     String[] words = line.split(" ", -1);
     if (words[0].equals(Submitter.SUBMITTED) && words.length == 3) {
       events.submitted(decode(words[1]), words[2].isEmpty() ? null : decode(words[2]));
-    } else if (words[0].equals(Submitter.FALSE_START) && words.length == 2) {
+    } else if (words[0].equals(Submitter.START_FAILED) && words.length == 2) {
       events.falseStart(oneLine(decode(words[1])));
     } else if (words[0].equals(Submitter.NOTICE) && words.length == 2) {
       notices.accept(decode(words[1]));
@@ -145,13 +146,13 @@ final class SubmitterProcess implements Engine.Application {
       ended = true;
       events.ended(oneLine(decode(words[1])));
     } else {
-      said.add(line);
+      output.add(line);
     }
   }
 
   /** A message is one line, and the frameworks repeat themselves. */
-  private static String oneLine(String diagnosis) {
-    return diagnosis.lines().map(String::strip).distinct().collect(Collectors.joining(" "));
+  private static String oneLine(String diagnostics) {
+    return diagnostics.lines().map(String::strip).distinct().collect(Collectors.joining(" "));
   }
 
   private static String decode(String word) {

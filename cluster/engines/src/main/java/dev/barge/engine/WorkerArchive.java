@@ -103,7 +103,7 @@ final class WorkerArchive {
   private String fingerprint() throws IOException {
     Fingerprint fingerprint = new Fingerprint();
     fingerprint.add(LAYOUT);
-    for (Path file : Trees.files(installation.lib())) {
+    for (Path file : Directories.files(installation.lib())) {
       fingerprint.add(file);
     }
     java.describe(fingerprint);
@@ -122,11 +122,11 @@ final class WorkerArchive {
           return;
         }
         removeUnused(cache);
-        Trees.delete(draft);
+        Directories.delete(draft);
         try {
           Files.move(make(Files.createDirectory(draft)), archive, StandardCopyOption.ATOMIC_MOVE);
         } finally {
-          Trees.delete(draft);
+          Directories.delete(draft);
         }
       }
     }
@@ -134,7 +134,7 @@ final class WorkerArchive {
 
   private Path make(Path draft) throws IOException {
     Path tree = Files.createDirectory(draft.resolve("tree"));
-    Trees.copy(installation.lib(), tree.resolve("lib"), file -> true);
+    Directories.copy(installation.lib(), tree.resolve("lib"), file -> true);
     // Class data is valid only for the same paths in the same order, so no wildcard.
     String classPath =
         installation.jars().stream()
@@ -143,7 +143,7 @@ final class WorkerArchive {
     Files.write(tree.resolve(OPTIONS), List.of("-cp", classPath, "-Dbarge.stores=lib/stores"));
     java.pack(tree.resolve(WorkerJava.PACKED));
     addClassData(tree);
-    Trees.protect(tree);
+    Directories.protect(tree);
 
     Path tar = draft.resolve("tar");
     Programs.run(tree, List.of("tar", "--owner=0", "--group=0", "-cf", tar.toString(), "."));

@@ -32,7 +32,7 @@ sealed interface WorkerJava {
       return new OnNodes(Path.of(onNodes));
     }
     if (runtime == null) {
-      return new Own(Path.of(System.getProperty("java.home")));
+      return new OfClient(Path.of(System.getProperty("java.home")));
     }
     Path given = Path.of(runtime).toAbsolutePath();
     if (!Files.isRegularFile(given) && !Files.isRegularFile(given.resolve("bin/java"))) {
@@ -55,7 +55,7 @@ sealed interface WorkerJava {
 
   private static void copy(Path home, Path directory) throws IOException {
     for (String part : List.of("bin", "conf", "lib")) {
-      Trees.copy(
+      Directories.copy(
           home.resolve(part),
           directory.resolve(part),
           file ->
@@ -64,7 +64,7 @@ sealed interface WorkerJava {
   }
 
   /** The one that runs the client, less the modules that no worker needs. */
-  record Own(Path home) implements WorkerJava {
+  record OfClient(Path home) implements WorkerJava {
     /** Hadoop uses java.beans, which is in java.desktop. */
     private static final String MODULES =
         "java.desktop java.instrument java.logging java.management java.naming java.net.http"
@@ -105,12 +105,12 @@ sealed interface WorkerJava {
                 "--no-man-pages",
                 "--output=" + directory));
       } catch (IOException noJlinkOrNoModules) {
-        Trees.delete(directory);
+        Directories.delete(directory);
         copy(home, directory);
       }
       // What jlink gives is as the vendor shipped it, without what the site has come to trust.
       for (String part : List.of("conf/security", "lib/security")) {
-        Trees.copy(home.resolve(part), directory.resolve(part), file -> true);
+        Directories.copy(home.resolve(part), directory.resolve(part), file -> true);
       }
     }
   }
@@ -123,7 +123,7 @@ sealed interface WorkerJava {
           Files.isDirectory(path)
               ? List.of(path.resolve("bin"), path.resolve("lib"))
               : List.of(path)) {
-        for (Path file : Files.exists(part) ? Trees.files(part) : List.<Path>of()) {
+        for (Path file : Files.exists(part) ? Directories.files(part) : List.<Path>of()) {
           fingerprint.add(file);
         }
       }
@@ -138,12 +138,12 @@ sealed interface WorkerJava {
       Path unpacked = Files.createDirectory(directory.resolveSibling("unpacked"));
       Programs.run(unpacked, List.of("tar", "-xf", path.toString()));
       Path java =
-          Trees.files(unpacked).stream()
+          Directories.files(unpacked).stream()
               .filter(file -> file.endsWith("bin/java"))
               .findFirst()
               .orElseThrow(() -> StoreException.invalid(path.toString(), "holds no bin/java."));
       copy(java.resolveSibling("..").normalize(), directory);
-      Trees.delete(unpacked);
+      Directories.delete(unpacked);
     }
   }
 

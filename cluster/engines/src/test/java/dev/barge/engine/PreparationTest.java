@@ -34,7 +34,7 @@ class PreparationTest {
   @Test
   void aPrincipalGetsItsHostAsInHadoop() throws IOException {
     for (String principal : List.of("svc/_HOST@R", "svc/other@R", "_HOST@R")) {
-      assertThat(Orders.onThisHost(principal))
+      assertThat(ApplicationSpecs.onThisHost(principal))
           .isEqualTo(SecurityUtil.getServerPrincipal(principal, ""));
     }
   }

@@ -14,9 +14,7 @@ final class Locales {
   static String utf8() {
     List<String> installed = new ArrayList<>();
     try {
-      Process process = new ProcessBuilder("locale", "-a").redirectErrorStream(true).start();
-      process.getOutputStream().close();
-      Tail.forEachLine(process.getInputStream(), installed::add);
+      Processes.run(new ProcessBuilder("locale", "-a"), installed::add);
     } catch (IOException e) {
       // As with musl, which takes any name.
     }

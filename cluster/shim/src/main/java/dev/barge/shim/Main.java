@@ -16,7 +16,7 @@ public final class Main {
     } else if (only.equals(SUBMIT_SPARK)) {
       SparkSubmitter.serve();
     } else {
-      System.exit(Handover.run(arguments));
+      System.exit(ToolLauncher.run(arguments));
     }
   }
 }

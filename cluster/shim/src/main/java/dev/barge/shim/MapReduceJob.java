@@ -16,26 +16,26 @@ final class MapReduceJob {
   private MapReduceJob() {}
 
   /** The hosts are those to prefer, best first. */
-  static Job of(Order order, Configuration site, List<String> hosts) throws IOException {
-    SecretKeys secrets = new SecretKeys(site, order.settings);
+  static Job of(ApplicationSpec spec, Configuration site, List<String> hosts) throws IOException {
+    SecretKeys secrets = new SecretKeys(site, spec.settings);
     Job job = Job.getInstance(without(secrets, site));
-    job.setJobName(order.name);
+    job.setJobName(spec.name);
     // Hadoop decodes no escapes here.
-    job.setJar("file://" + new File(order.jar).getAbsolutePath());
-    job.setInputFormatClass(WorkerSlots.class);
+    job.setJar("file://" + new File(spec.jar).getAbsolutePath());
+    job.setInputFormatClass(WorkerInputFormat.class);
     job.setMapperClass(WorkerMapper.class);
     job.setOutputFormatClass(NullOutputFormat.class);
     job.setNumReduceTasks(0);
     job.setJobSetupCleanupNeeded(false);
     job.setSpeculativeExecution(false);
     job.getCredentials()
-        .addSecretKey(WorkerMapper.TICKET, order.ticket.getBytes(StandardCharsets.US_ASCII));
+        .addSecretKey(WorkerMapper.TICKET, spec.ticket.getBytes(StandardCharsets.US_ASCII));
 
     Configuration conf = job.getConfiguration();
-    WorkerSlots.set(conf, order.workers, hosts);
-    WorkerMapper.setCommand(conf, order.command);
-    conf.setInt("mapreduce.map.memory.mb", order.memoryMiB);
-    conf.setInt("mapreduce.map.cpu.vcores", order.cores);
+    WorkerInputFormat.set(conf, spec.workers, hosts);
+    WorkerMapper.setCommand(conf, spec.command);
+    conf.setInt("mapreduce.map.memory.mb", spec.memoryMiB);
+    conf.setInt("mapreduce.map.cpu.vcores", spec.cores);
     conf.set(
         "mapreduce.map.java.opts",
         "-Xmx96m " + JvmOptions.light(conf.get("mapreduce.admin.map.child.java.opts", "")));
@@ -55,10 +55,10 @@ final class MapReduceJob {
       // They are the caller's, who may still need them.
       conf.setBoolean("mapreduce.job.complete.cancel.delegation.tokens", false);
     }
-    if (order.queue != null) {
-      conf.set("mapreduce.job.queuename", order.queue);
+    if (spec.queue != null) {
+      conf.set("mapreduce.job.queuename", spec.queue);
     }
-    order.settings.forEach(
+    spec.settings.forEach(
         (key, value) -> {
           if (!secrets.contains(key)) {
             conf.set(key, value);

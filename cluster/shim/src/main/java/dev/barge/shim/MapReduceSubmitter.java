@@ -41,26 +41,26 @@ final class MapReduceSubmitter extends Submitter {
   private @Nullable Running running;
 
   static void serve() throws IOException, ClassNotFoundException {
-    new MapReduceSubmitter().obey();
+    new MapReduceSubmitter().runAsChild();
   }
 
   @Override
-  String run(Order order) throws Exception {
-    Configuration site = site(order);
+  String run(ApplicationSpec spec) throws Exception {
+    Configuration site = site(spec);
     if (!site.get("mapreduce.framework.name", "").equals("yarn")) {
       return "Hadoop's settings name no cluster: mapreduce.framework.name is not yarn."
           + " Set HADOOP_CONF_DIR to the directory of the cluster's mapred-site.xml.";
     }
     UserGroupInformation.setConfiguration(site);
-    if (UserGroupInformation.isSecurityEnabled() && order.keytab != null) {
-      UserGroupInformation.loginUserFromKeytab(order.principal, order.keytab);
+    if (UserGroupInformation.isSecurityEnabled() && spec.keytab != null) {
+      UserGroupInformation.loginUserFromKeytab(spec.principal, spec.keytab);
     }
     YarnClient yarn = Yarn.connect(site);
-    Job job = MapReduceJob.of(order, site, emptiestHosts(yarn));
+    Job job = MapReduceJob.of(spec, site, emptiestHosts(yarn));
     // This also opens the file system while its secrets, if it has any, are at hand.
     Path staging = JobSubmissionFiles.getStagingDir(new Cluster(site), site);
     job.addCacheArchive(
-        StagedArchive.in(staging.getFileSystem(site), staging, new File(order.archive)));
+        StagedArchive.in(staging.getFileSystem(site), staging, new File(spec.archive)));
     Running started;
     synchronized (submission) {
       if (isStopping()) {
@@ -74,7 +74,7 @@ final class MapReduceSubmitter extends Submitter {
     return started.await();
   }
 
-  private static Configuration site(Order order) {
+  private static Configuration site(ApplicationSpec spec) {
     for (String file : new String[] {"hdfs-site.xml", "yarn-site.xml"}) {
       Configuration.addDefaultResource(file.replace("site", "default"));
       Configuration.addDefaultResource(file);
@@ -83,8 +83,8 @@ final class MapReduceSubmitter extends Submitter {
     // Closing each staged file would sleep for 400 ms.
     site.setInt("dfs.client.block.write.locateFollowingBlock.initial.delay.ms", 10);
     site.setInt("dfs.client.block.write.locateFollowingBlock.retries", 12);
-    order.defaults.forEach(site::set);
-    order.settings.forEach(site::set);
+    spec.defaults.forEach(site::set);
+    spec.settings.forEach(site::set);
     return site;
   }
 
@@ -126,7 +126,7 @@ final class MapReduceSubmitter extends Submitter {
     private final Job job;
     private final YarnClient yarn;
     private final ApplicationId id;
-    private final Path finishMark;
+    private final Path finishMarker;
     private final FileSystem files;
 
     private volatile String lastFailure = "";
@@ -138,10 +138,10 @@ final class MapReduceSubmitter extends Submitter {
       this.id =
           ApplicationId.newInstance(
               Long.parseLong(job.getJobID().getJtIdentifier()), job.getJobID().getId());
-      this.finishMark = WorkerMapper.finishMark(job.getConfiguration());
+      this.finishMarker = WorkerMapper.finishMarker(job.getConfiguration());
       // After a signal, Hadoop closes the shared one while the staged files are being removed.
       site.setBoolean("fs.automatic.close", false);
-      this.files = FileSystem.newInstance(finishMark.toUri(), site);
+      this.files = FileSystem.newInstance(finishMarker.toUri(), site);
     }
 
     String await() throws InterruptedException {
@@ -154,7 +154,7 @@ final class MapReduceSubmitter extends Submitter {
           if (OVER.contains(report.getYarnApplicationState())) {
             over = true;
             failures.join(3 * POLL_MILLIS);
-            return Diagnosis.withoutTrace(lastFailure + "\n" + report.getDiagnostics());
+            return Diagnostics.withoutTrace(lastFailure + "\n" + report.getDiagnostics());
           }
         } catch (ApplicationNotFoundException e) {
           return "The ResourceManager no longer knows the application.";
@@ -166,7 +166,7 @@ final class MapReduceSubmitter extends Submitter {
     }
 
     private void followFailures() {
-      Set<TaskAttemptID> told = new HashSet<>();
+      Set<TaskAttemptID> reported = new HashSet<>();
       int seen = 0;
       for (boolean last = false; !last; ) {
         pause(POLL_MILLIS);
@@ -176,9 +176,9 @@ final class MapReduceSubmitter extends Submitter {
             TaskAttemptID attempt = event.getTaskAttemptId();
             if ((event.getStatus() == TaskCompletionEvent.Status.FAILED
                     || event.getStatus() == TaskCompletionEvent.Status.TIPFAILED)
-                && !told.contains(attempt)) {
+                && !reported.contains(attempt)) {
               lastFailure = String.join("\n", job.getTaskDiagnostics(attempt));
-              told.add(attempt);
+              reported.add(attempt);
               taskFailed(lastFailure);
             }
             seen++;
@@ -199,7 +199,7 @@ final class MapReduceSubmitter extends Submitter {
       // Not with its parents, which the master removes at its end.
       files
           .createNonRecursive(
-              finishMark, true, 4096, (short) 1, files.getDefaultBlockSize(finishMark), null)
+              finishMarker, true, 4096, (short) 1, files.getDefaultBlockSize(finishMarker), null)
           .close();
     }
 
@@ -207,7 +207,7 @@ final class MapReduceSubmitter extends Submitter {
       if (!over) {
         yarn.killApplication(id);
       }
-      files.delete(finishMark.getParent(), true);
+      files.delete(finishMarker.getParent(), true);
     }
   }
 }

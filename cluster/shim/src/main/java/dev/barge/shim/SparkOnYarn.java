@@ -23,8 +23,8 @@ final class SparkOnYarn {
   private final Configuration site;
   private final YarnClient yarn;
 
-  SparkOnYarn(SparkConf conf, Order order) {
-    site = SparkSettings.withSecrets(new YarnConfiguration(), conf, order);
+  SparkOnYarn(SparkConf conf, ApplicationSpec spec) {
+    site = SparkSettings.withSecrets(new YarnConfiguration(), conf, spec);
     yarn = Yarn.connect(site);
     SparkSettings.append(conf, "spark.yarn.tags", tag);
   }

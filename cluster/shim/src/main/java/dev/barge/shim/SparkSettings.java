@@ -27,14 +27,14 @@ final class SparkSettings {
     return conf.get("spark.master", "").startsWith("yarn");
   }
 
-  static SparkConf of(Order order) {
+  static SparkConf of(ApplicationSpec spec) {
     SparkConf conf = new SparkConf();
-    order.defaults.forEach(conf::set);
-    conf.setAppName(order.name);
-    set(conf, "spark.executor.instances", order.workers);
-    set(conf, "spark.executor.cores", order.cores);
-    set(conf, "spark.task.cpus", order.cores);
-    set(conf, "spark.cores.max", (long) order.workers * order.cores);
+    spec.defaults.forEach(conf::set);
+    conf.setAppName(spec.name);
+    set(conf, "spark.executor.instances", spec.workers);
+    set(conf, "spark.executor.cores", spec.cores);
+    set(conf, "spark.task.cpus", spec.cores);
+    set(conf, "spark.cores.max", (long) spec.workers * spec.cores);
     set(conf, "spark.dynamicAllocation.enabled", false);
     set(conf, "spark.shuffle.service.enabled", false);
     set(conf, "spark.speculation", false);
@@ -49,17 +49,17 @@ final class SparkSettings {
             + " -Xmn32m "
             + sitesOptions);
     if (isYarn(conf)) {
-      forYarn(conf, order);
+      forYarn(conf, spec);
     } else {
       // All that a standalone master counts. The executor leaves most of it to the worker.
-      set(conf, "spark.executor.memory", order.memoryMiB + "m");
+      set(conf, "spark.executor.memory", spec.memoryMiB + "m");
     }
-    order.settings.forEach(conf::set);
-    keepSecrets(conf, order);
+    spec.settings.forEach(conf::set);
+    keepSecrets(conf, spec);
     return conf;
   }
 
-  private static void keepSecrets(SparkConf conf, Order order) {
+  private static void keepSecrets(SparkConf conf, ApplicationSpec spec) {
     Map<String, String> given = new HashMap<>();
     for (Tuple2<String, String> setting : conf.getAll()) {
       given.put(setting._1(), setting._2());
@@ -68,7 +68,7 @@ final class SparkSettings {
     for (String file : new String[] {"hdfs", "yarn", "mapred", "hive"}) {
       site.addResource(file + "-site.xml");
     }
-    List<Map.Entry<String, String>> written = new ArrayList<>(order.siteSecrets.entrySet());
+    List<Map.Entry<String, String>> written = new ArrayList<>(spec.siteSecrets.entrySet());
     site.forEach(written::add);
     SecretKeys secrets = new SecretKeys(written, given);
     if (isYarn(conf)) {
@@ -76,7 +76,7 @@ final class SparkSettings {
     }
     // Spark's pages and event log list Hadoop's settings, and hide only some secrets.
     conf.set(REDACTION, secrets.patternWith(conf.get(REDACTION, "")) + "|" + SPARKS_OWN);
-    boolean lacksKeys = order.keysWithheld;
+    boolean lacksKeys = spec.keysWithheld;
     // Executors get their settings on the command line.
     for (String key : given.keySet()) {
       if (secrets.contains(key)) {
@@ -110,8 +110,8 @@ final class SparkSettings {
   }
 
   /** Hadoop's settings as the user has them. Spark must never get hold of these. */
-  static Configuration withSecrets(Configuration site, SparkConf conf, Order order) {
-    order.siteSecrets.forEach(site::set);
+  static Configuration withSecrets(Configuration site, SparkConf conf, ApplicationSpec spec) {
+    spec.siteSecrets.forEach(site::set);
     for (Tuple2<String, String> setting : conf.getAllWithPrefix(HADOOP_PREFIX)) {
       site.set(setting._1(), setting._2());
     }
@@ -119,24 +119,24 @@ final class SparkSettings {
   }
 
   /** Hadoop keeps a file system once it is open, so Spark then needs no secret for it. */
-  static void openEventLog(SparkConf conf, Order order) throws IOException {
+  static void openEventLog(SparkConf conf, ApplicationSpec spec) throws IOException {
     String directory = conf.get("spark.eventLog.dir", "");
     if (conf.getBoolean("spark.eventLog.enabled", false) && directory.matches(IN_A_BUCKET)) {
-      new Path(directory).getFileSystem(withSecrets(new Configuration(), conf, order));
+      new Path(directory).getFileSystem(withSecrets(new Configuration(), conf, spec));
     }
   }
 
-  private static void forYarn(SparkConf conf, Order order) {
+  private static void forYarn(SparkConf conf, ApplicationSpec spec) {
     set(conf, "spark.executor.memory", EXECUTOR_HEAP_MIB + "m");
-    set(conf, "spark.executor.memoryOverhead", order.memoryMiB - EXECUTOR_HEAP_MIB);
+    set(conf, "spark.executor.memoryOverhead", spec.memoryMiB - EXECUTOR_HEAP_MIB);
     set(conf, "spark.yarn.scheduler.initial-allocation.interval", "50ms");
     String sitesOptions = conf.get("spark.yarn.am.extraJavaOptions", "");
     conf.set("spark.yarn.am.extraJavaOptions", JvmOptions.light(sitesOptions) + " " + sitesOptions);
     // Otherwise anyone could register as an executor, and be sent the ticket. YARN needs no set-up.
     set(conf, "spark.authenticate", true);
     set(conf, "spark.network.crypto.enabled", true);
-    if (order.queue != null) {
-      conf.set("spark.yarn.queue", order.queue);
+    if (spec.queue != null) {
+      conf.set("spark.yarn.queue", spec.queue);
     }
   }
 

@@ -20,7 +20,7 @@ final class SparkSubmitter extends Submitter {
   /** How long workers get to leave, with their last counters. */
   private static final long LEAVE_SECONDS = 5;
 
-  private final CompletableFuture<String> diagnosis = new CompletableFuture<>();
+  private final CompletableFuture<String> diagnostics = new CompletableFuture<>();
   private final CountDownLatch ended = new CountDownLatch(1);
   private final CountDownLatch startEnded = new CountDownLatch(1);
   private volatile @Nullable JavaSparkContext context;
@@ -28,13 +28,13 @@ final class SparkSubmitter extends Submitter {
   private volatile @Nullable String siteCopies;
 
   static void serve() throws IOException, ClassNotFoundException {
-    new SparkSubmitter().obey();
+    new SparkSubmitter().runAsChild();
   }
 
   @Override
-  String run(Order order) throws Exception {
-    siteCopies = order.siteCopies;
-    SparkConf conf = SparkSettings.of(order);
+  String run(ApplicationSpec spec) throws Exception {
+    siteCopies = spec.siteCopies;
+    SparkConf conf = SparkSettings.of(spec);
     String master = conf.get("spark.master", "local");
     if (master.matches("local(\\[.*)?")) {
       return "Spark's master is "
@@ -42,18 +42,18 @@ final class SparkSubmitter extends Submitter {
           + ", which is no cluster. Name one, as in"
           + " --engine-conf spark.master=yarn.";
     }
-    File archive = new File(order.archive);
+    File archive = new File(spec.archive);
     JavaSparkContext spark;
     try {
       if (SparkSettings.isYarn(conf)) {
-        SparkOnYarn onYarn = new SparkOnYarn(conf, order);
+        SparkOnYarn onYarn = new SparkOnYarn(conf, spec);
         onYarn.stage(archive, conf);
         yarn = onYarn;
       }
       if (isStopping()) {
         return "";
       }
-      SparkSettings.openEventLog(conf, order);
+      SparkSettings.openEventLog(conf, spec);
       spark = new JavaSparkContext(conf);
       context = spark;
     } finally {
@@ -66,20 +66,20 @@ final class SparkSubmitter extends Submitter {
     }
     spark.sc().addSparkListener(new Failures());
     SparkWorker worker =
-        new SparkWorker(spark.sc(), order.command, yarn == null ? archive.getName() : null);
-    inBackground("workers", () -> runWorkers(spark, order, worker));
-    return diagnosis.get();
+        new SparkWorker(spark.sc(), spec.command, yarn == null ? archive.getName() : null);
+    inBackground("workers", () -> runWorkers(spark, spec, worker));
+    return diagnostics.get();
   }
 
-  private void runWorkers(JavaSparkContext spark, Order order, SparkWorker worker) {
+  private void runWorkers(JavaSparkContext spark, ApplicationSpec spec, SparkWorker worker) {
     try {
       spark.setCallSite("Barge workers");
       spark
-          .parallelize(Collections.nCopies(order.workers, order.ticket), order.workers)
+          .parallelize(Collections.nCopies(spec.workers, spec.ticket), spec.workers)
           .foreach(worker);
-      diagnosis.complete("");
+      diagnostics.complete("");
     } catch (Exception | LinkageError e) {
-      diagnosis.complete(Diagnosis.of(e).replace("\nDriver stacktrace:", ""));
+      diagnostics.complete(Diagnostics.of(e).replace("\nDriver stacktrace:", ""));
     } finally {
       ended.countDown();
     }

@@ -49,7 +49,7 @@ final class SparkWorker implements VoidFunction<String> {
     int attempt = TaskContext.get().attemptNumber();
     try {
       runFromArchive(ticket);
-    } catch (FalseStartException e) {
+    } catch (WorkerStartException e) {
       if (attempt == 0) {
         throw e;
       }
@@ -82,16 +82,11 @@ final class SparkWorker implements VoidFunction<String> {
   }
 
   /** Unlike Java's ways to unpack, tar keeps the times by which the class-data archive is valid. */
-  private static void unpack(String tar, File into) throws IOException, InterruptedException {
-    Process process =
-        new ProcessBuilder("tar", "-xf", new File(tar).getAbsolutePath())
-            .directory(into)
-            .redirectErrorStream(true)
-            .start();
-    Tail said = new Tail();
-    Tail.forEachLine(process.getInputStream(), said::add);
-    if (process.waitFor() != 0) {
-      throw new IOException("Cannot unpack the worker's archive into " + into + "." + said);
+  private static void unpack(String tar, File into) throws IOException {
+    ProcessBuilder command = new ProcessBuilder("tar", "-xf", new File(tar).getAbsolutePath());
+    OutputTail output = new OutputTail();
+    if (!Processes.run(command.directory(into), output::add)) {
+      throw new IOException("Cannot unpack the worker's archive into " + into + "." + output);
     }
   }
 
@@ -111,7 +106,7 @@ final class SparkWorker implements VoidFunction<String> {
               }
 
               @Override
-              public boolean beat() {
+              public boolean heartbeat() {
                 return !task.isInterrupted();
               }
             });

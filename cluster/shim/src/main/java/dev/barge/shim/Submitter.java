@@ -8,9 +8,9 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A child process of the client that owns one application. It reads an {@link Order}, and then
- * either {@link #FINISH} or the end of its input. The end kills the application, so a client that
- * is killed leaves nothing running.
+ * A child process of the client that owns one application. It reads an {@link ApplicationSpec}, and
+ * then either {@link #FINISH} or the end of its input. The end kills the application, so a client
+ * that is killed leaves nothing running.
  */
 public abstract class Submitter {
   public static final int FINISH = 'F';
@@ -18,11 +18,11 @@ public abstract class Submitter {
   /** Starts a line of output, whose further words are in Base64: the id, and a URL or nothing. */
   public static final String SUBMITTED = "barge-submitted";
 
-  /** The same, with the diagnosis. */
+  /** The same, with the diagnostics. */
   public static final String ENDED = "barge-ended";
 
-  /** The same, for each {@link FalseStartException}. The client decides whether to go on. */
-  public static final String FALSE_START = "barge-false-start";
+  /** The same, for each {@link WorkerStartException}. The client decides whether to go on. */
+  public static final String START_FAILED = "barge-false-start";
 
   /** The same, with a sentence for the user. */
   public static final String NOTICE = "barge-notice";
@@ -34,8 +34,8 @@ public abstract class Submitter {
 
   Submitter() {}
 
-  /** Starts the application, and returns a diagnosis once it has ended. */
-  abstract String run(Order order) throws Exception;
+  /** Starts the application, and returns diagnostics once it has ended. */
+  abstract String run(ApplicationSpec spec) throws Exception;
 
   /** Lets the application end as a success. Like {@link #kill}, it may come at any moment. */
   abstract void finish() throws Exception;
@@ -43,25 +43,25 @@ public abstract class Submitter {
   abstract void kill() throws Exception;
 
   /** Never returns. */
-  final void obey() throws IOException, ClassNotFoundException {
+  final void runAsChild() throws IOException, ClassNotFoundException {
     ObjectInputStream in = new ObjectInputStream(System.in);
-    Order order = (Order) in.readObject();
+    ApplicationSpec spec = (ApplicationSpec) in.readObject();
     // Ctrl-C at a terminal reaches this process too.
     Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(false)));
-    inBackground("application", () -> follow(order));
+    inBackground("application", () -> follow(spec));
     stop(in.read() == FINISH);
     System.exit(0);
   }
 
-  private void follow(Order order) {
-    String diagnosis;
+  private void follow(ApplicationSpec spec) {
+    String diagnostics;
     try {
-      diagnosis = run(order);
+      diagnostics = run(spec);
     } catch (Exception | LinkageError e) {
-      diagnosis = Diagnosis.of(e);
+      diagnostics = Diagnostics.of(e);
     }
     if (!stopping) {
-      tell(ENDED, diagnosis);
+      sendEvent(ENDED, diagnostics);
       stop(false);
       System.exit(0);
     }
@@ -86,7 +86,7 @@ public abstract class Submitter {
         kill();
       }
     } catch (Exception e) {
-      System.err.println("Cannot stop the application: " + Diagnosis.of(e));
+      System.err.println("Cannot stop the application: " + Diagnostics.of(e));
     }
     stopped = true;
   }
@@ -96,20 +96,20 @@ public abstract class Submitter {
   }
 
   static void submitted(String id, @Nullable String trackingUrl) {
-    tell(SUBMITTED, id, trackingUrl == null ? "" : trackingUrl);
+    sendEvent(SUBMITTED, id, trackingUrl == null ? "" : trackingUrl);
   }
 
   static void notice(String sentence) {
-    tell(NOTICE, sentence);
+    sendEvent(NOTICE, sentence);
   }
 
   static void taskFailed(String report) {
-    if (Diagnosis.isFalseStart(report)) {
-      tell(FALSE_START, Diagnosis.withoutTrace(report));
+    if (Diagnostics.isStartFailure(report)) {
+      sendEvent(START_FAILED, Diagnostics.withoutTrace(report));
     }
   }
 
-  private static void tell(String event, String... words) {
+  private static void sendEvent(String event, String... words) {
     StringBuilder line = new StringBuilder("\n").append(event);
     for (String word : words) {
       line.append(' ')

@@ -33,13 +33,13 @@ public final class WorkerMapper
   }
 
   /** A file that tells late tasks that the work is done, so the client need not wait for them. */
-  static Path finishMark(Configuration conf) {
+  static Path finishMarker(Configuration conf) {
     return new Path(conf.get("mapreduce.job.dir"), "barge.finished");
   }
 
   private static boolean isFinished(Configuration conf) {
     try {
-      Path mark = finishMark(conf);
+      Path mark = finishMarker(conf);
       return mark.getFileSystem(conf).exists(mark);
     } catch (IOException e) {
       return false;
@@ -69,7 +69,7 @@ public final class WorkerMapper
             }
 
             @Override
-            public boolean beat() {
+            public boolean heartbeat() {
               context.progress();
               return true;
             }

@@ -32,20 +32,20 @@ final class WorkerProcess {
     void count(String counter, long increase);
 
     /** Says that the worker lives, and returns whether the framework still wants it. */
-    boolean beat();
+    boolean heartbeat();
   }
 
   private final List<String> command;
   private final File archive;
   private final String host;
-  private final Tail errors = new Tail();
+  private final OutputTail errors = new OutputTail();
   private final Map<String, Long> totals = new ConcurrentHashMap<>();
   private final Map<String, Long> relayed = new HashMap<>();
 
   /**
    * Starts nothing yet.
    *
-   * @param command as in {@link Order}
+   * @param command as in {@link ApplicationSpec}
    * @param archive the directory into which it was unpacked
    * @param host the framework's name for this node
    */
@@ -60,15 +60,15 @@ final class WorkerProcess {
     Process process = start();
     Thread out =
         Submitter.inBackground(
-            "counters", () -> Tail.forEachLine(process.getInputStream(), this::read));
+            "counters", () -> Processes.forEachLine(process.getInputStream(), this::read));
     Thread err =
         Submitter.inBackground(
-            "errors", () -> Tail.forEachLine(process.getErrorStream(), this::log));
+            "errors", () -> Processes.forEachLine(process.getErrorStream(), this::log));
     try {
       send(ticket, process.getOutputStream());
       while (!process.waitFor(1, TimeUnit.SECONDS)) {
         relay(task);
-        if (!task.beat()) {
+        if (!task.heartbeat()) {
           return;
         }
       }
@@ -80,10 +80,11 @@ final class WorkerProcess {
     }
     int exit = process.exitValue();
     if (exit == UNREACHABLE) {
-      throw new FalseStartException("The worker on " + host + " cannot reach the client." + errors);
+      throw new WorkerStartException(
+          "The worker on " + host + " cannot reach the client." + errors);
     }
     if (exit != 0) {
-      throw totals.isEmpty() && !Javas.isRecent(java())
+      throw totals.isEmpty() && !JavaHomes.isRecent(java())
           ? wrongJava(errors.toString())
           : new IOException("The worker on " + host + " ended with code " + exit + "." + errors);
     }
@@ -111,14 +112,14 @@ final class WorkerProcess {
     try {
       return builder.start();
     } catch (IOException e) {
-      throw Javas.isRecent(java()) ? e : wrongJava("\n" + e.getMessage());
+      throw JavaHomes.isRecent(java()) ? e : wrongJava("\n" + e.getMessage());
     }
   }
 
-  private FalseStartException wrongJava(String details) {
+  private WorkerStartException wrongJava(String details) {
     String node =
         host + " (" + System.getProperty("os.name") + " " + System.getProperty("os.arch") + ")";
-    return new FalseStartException(
+    return new WorkerStartException(
         (new File(command.get(0)).isAbsolute()
                 ? command.get(0) + " on " + node + " is missing, or is not Java 17 or later."
                 : "The Java runtime that Barge sent does not run on " + node + ".")

@@ -16,18 +16,18 @@ final class Yarn {
 
   /** A client that gives up within half a minute, where Hadoop's would try for hours. */
   static YarnClient connect(Configuration site) {
-    Configuration impatient = new YarnConfiguration(site);
-    impatient.setLong(
+    Configuration failFast = new YarnConfiguration(site);
+    failFast.setLong(
         YarnConfiguration.RESOURCEMANAGER_CONNECT_MAX_WAIT_MS,
         Math.min(
             10_000, site.getLong(YarnConfiguration.RESOURCEMANAGER_CONNECT_MAX_WAIT_MS, 10_000)));
-    impatient.setLong(YarnConfiguration.RESOURCEMANAGER_CONNECT_RETRY_INTERVAL_MS, 1000);
-    impatient.setInt("ipc.client.connect.max.retries", 0);
-    impatient.setInt("ipc.client.connect.max.retries.on.timeouts", 0);
-    impatient.setInt("ipc.client.connect.timeout", 2000);
-    impatient.setBoolean(YarnConfiguration.TIMELINE_SERVICE_ENABLED, false);
+    failFast.setLong(YarnConfiguration.RESOURCEMANAGER_CONNECT_RETRY_INTERVAL_MS, 1000);
+    failFast.setInt("ipc.client.connect.max.retries", 0);
+    failFast.setInt("ipc.client.connect.max.retries.on.timeouts", 0);
+    failFast.setInt("ipc.client.connect.timeout", 2000);
+    failFast.setBoolean(YarnConfiguration.TIMELINE_SERVICE_ENABLED, false);
     YarnClient client = YarnClient.createYarnClient();
-    client.init(impatient);
+    client.init(failFast);
     client.start();
     return client;
   }
@@ -37,7 +37,7 @@ final class Yarn {
     try {
       return yarn.getNodeReports(NodeState.RUNNING);
     } catch (IOException e) {
-      throw new IOException("Cannot use YARN's ResourceManager: " + Diagnosis.of(e), e);
+      throw new IOException("Cannot use YARN's ResourceManager: " + Diagnostics.of(e), e);
     }
   }
 

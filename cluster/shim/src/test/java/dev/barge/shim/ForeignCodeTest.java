@@ -57,6 +57,7 @@ class ForeignCodeTest {
     }
     Files.createSymbolicLink(scratch.resolve("link"), scratch.resolve("home"));
 
-    assertThat(Javas.trustedIn(scratch.toFile())).containsExactly(scratch.resolve("own").toFile());
+    assertThat(JavaHomes.trustedIn(scratch.toFile()))
+        .containsExactly(scratch.resolve("own").toFile());
   }
 }

@@ -12,7 +12,7 @@ import java.util.concurrent.FutureTask;
 /** Compresses one stream on all cores. Its bytes do not depend on how many there are. */
 final class ChunkedEncoder extends OutputStream {
   /** More than there are cores, so that none is idle while the oldest chunk is being written. */
-  static final int CHUNKS_AHEAD = 2 * Libraries.CORES;
+  static final int CHUNKS_AHEAD = 2 * LibraryFormats.CORES;
 
   private static final int LEAST_BYTES = 4096;
 

@@ -12,9 +12,9 @@ import org.jspecify.annotations.Nullable;
  * The framing of Hadoop's Snappy and LZ4 codecs: a length of content, then as many compressed
  * pieces, each after its own length, as it takes. It has no checksum and no mark for its end.
  */
-record HadoopBlocks(HadoopBlocks.Pieces pieces) implements Framing {
+record HadoopBlocks(HadoopBlocks.BlockCodec pieces) implements Framing {
   /** A compression with no framing. */
-  interface Pieces {
+  interface BlockCodec {
     byte[] compress(byte[] content) throws IOException;
 
     /** Returns how many bytes it gave. */
@@ -41,11 +41,11 @@ record HadoopBlocks(HadoopBlocks.Pieces pieces) implements Framing {
   /** Unlike Hadoop's own, it does not take a file that ends inside a block for a whole one. */
   static final class Reader extends BlockReader {
     private final DataInputStream in;
-    private final Pieces pieces;
+    private final BlockCodec pieces;
     private byte[] content = new byte[0];
     private int left;
 
-    Reader(InputStream in, Pieces pieces) {
+    Reader(InputStream in, BlockCodec pieces) {
       this.in = new DataInputStream(in);
       this.pieces = pieces;
     }

@@ -8,7 +8,7 @@ import net.jpountz.lz4.LZ4Factory;
 import net.jpountz.lz4.LZ4FrameInputStream;
 
 /** LZ4, by its native library where there is one. */
-final class Lz4Blocks implements HadoopBlocks.Pieces {
+final class Lz4Blocks implements HadoopBlocks.BlockCodec {
   private static final byte[] FRAME_MAGIC = {0x04, 0x22, 0x4d, 0x18};
   private static final LZ4Factory LZ4 = LZ4Factory.fastestInstance();
 

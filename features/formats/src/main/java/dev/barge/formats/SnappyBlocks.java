@@ -4,7 +4,7 @@ import java.io.IOException;
 import org.xerial.snappy.Snappy;
 
 /** Snappy, by its native library. */
-final class SnappyBlocks implements HadoopBlocks.Pieces {
+final class SnappyBlocks implements HadoopBlocks.BlockCodec {
   @Override
   public byte[] compress(byte[] content) throws IOException {
     return Snappy.compress(content);

@@ -29,20 +29,20 @@ final class CosInfo {
           "max_multipart_upload_task_num");
 
   private final Path file;
-  private final Host host;
+  private final CommandContext context;
   private final Map<String, String> values = new HashMap<>();
 
   /** The lines so far of a setting that goes on. */
   private final StringBuilder pending = new StringBuilder();
 
-  private CosInfo(Path file, Host host) {
+  private CosInfo(Path file, CommandContext context) {
     this.file = file;
-    this.host = host;
+    this.context = context;
   }
 
   /** The command line wins. */
-  static void addTo(Words words, Path file, Host host) throws StoreException {
-    CosInfo info = new CosInfo(file.normalize(), host);
+  static void addTo(ParsedOptions words, Path file, CommandContext context) throws StoreException {
+    CosInfo info = new CosInfo(file.normalize(), context);
     ListFile.of(info.file).readLines(info::read);
     if (!info.pending.isEmpty()) {
       throw StoreException.invalid(info.file.toString(), "ends in a backslash. Remove it.");
@@ -56,7 +56,7 @@ final class CosInfo {
   }
 
   /** Null if it is unset or empty. */
-  static @Nullable String optional(Words words, String name) {
+  static @Nullable String optional(ParsedOptions words, String name) {
     return words.values(name).stream()
         .map(String::strip)
         .filter(value -> !value.isEmpty())
@@ -92,11 +92,11 @@ final class CosInfo {
 
   private void add(String name, String value) throws StoreException {
     if (!PATHS.contains(name) && !SINGLE_WORDS.contains(name)) {
-      host.message(file + ": " + name + " is not read from this file, here or by the original.");
+      context.message(file + ": " + name + " is not read from this file, here or by the original.");
       return;
     }
     if (name.equals("sk")) {
-      host.secrets().add(value);
+      context.secrets().add(value);
     }
     if (Settings.isQuoted(value) || (SINGLE_WORDS.contains(name) && !value.matches("[!$-~]*"))) {
       throw StoreException.invalid(
@@ -105,7 +105,7 @@ final class CosInfo {
     }
     String earlier = values.put(name, value);
     if (earlier != null && !earlier.isEmpty() && !earlier.equals(value)) {
-      host.message(file + ": " + name + " is set twice, and the later value counts.");
+      context.message(file + ": " + name + " is set twice, and the later value counts.");
     }
   }
 }

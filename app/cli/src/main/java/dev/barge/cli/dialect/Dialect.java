@@ -11,6 +11,6 @@ interface Dialect {
 
   /** The exit code for a command that cannot be translated. */
   default int exitCode(StoreException refusal) {
-    return Presenter.REFUSED;
+    return DialectOutput.REFUSED;
   }
 }

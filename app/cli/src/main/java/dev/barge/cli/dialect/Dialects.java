@@ -12,9 +12,10 @@ public final class Dialects {
   private Dialects() {}
 
   /** Returns the exit code. */
-  public static int run(String name, List<String> arguments, Host host) throws StoreException {
+  public static int run(String name, List<String> arguments, CommandContext context)
+      throws StoreException {
     if (name.equals("transfer-rates")) {
-      return TransferRates.run(arguments, host);
+      return TransferRates.run(arguments, context);
     }
     Dialect dialect =
         switch (name) {
@@ -27,69 +28,69 @@ public final class Dialects {
         };
     try {
       Syntax syntax = Invocation.addOptions(dialect.syntax());
-      Words words = syntax.parse(arguments);
+      ParsedOptions words = syntax.parse(arguments);
       if (words.has("help")) {
-        syntax.help().forEach(host::print);
-        return Presenter.DONE;
+        syntax.help().forEach(context::print);
+        return DialectOutput.DONE;
       }
       if (!words.has("explain")) {
-        host.openLog(name, words.value("log-file"), words.value("log-level"));
+        context.openLog(name, words.value("log-file"), words.value("log-level"));
       }
-      try (Invocation call = new Invocation(words, host)) {
+      try (Invocation call = new Invocation(words, context)) {
         return run(dialect.translate(call), call);
       }
-    } catch (Refusal e) {
-      return report(e.reason, e.exitCode, host);
+    } catch (ExitCodeException e) {
+      return report(e.reason, e.exitCode, context);
     } catch (StoreException e) {
-      return report(e, dialect.exitCode(e), host);
+      return report(e, dialect.exitCode(e), context);
     }
   }
 
   private static int run(Translation translation, Invocation call) {
-    Host host = call.host();
+    CommandContext context = call.context();
     boolean anyRan = false;
-    try (Presenter presenter = translation.presenter()) {
+    try (DialectOutput output = translation.output()) {
       for (NativeCommand command : translation.commands()) {
-        host.hideSecretsIn(command.words());
+        context.hideSecretsIn(command.words());
       }
       if (call.words().has("explain")) {
         for (NativeCommand command : translation.commands()) {
-          host.print(command.forShell(call.addedVariables(), host::withoutSecrets));
+          context.print(command.forShell(call.addedVariables(), context::withoutSecrets));
         }
-        return Presenter.DONE;
+        return DialectOutput.DONE;
       }
-      presenter.begin();
+      output.begin();
       boolean succeeded = true;
       for (NativeCommand command : translation.commands()) {
-        if (succeeded || presenter.goesOnAfterProblems()) {
-          int exit = host.run(command.words(), call.environment(), presenter);
-          if (exit == Presenter.INTERRUPTED) {
+        if (succeeded || output.goesOnAfterProblems()) {
+          int exit = context.run(command.words(), call.environment(), output);
+          if (exit == DialectOutput.INTERRUPTED) {
             return exit;
           }
-          succeeded &= exit == Presenter.DONE;
+          succeeded &= exit == DialectOutput.DONE;
           anyRan = true;
         }
       }
-      return end(presenter, succeeded, host);
+      return end(output, succeeded, context);
     } catch (StoreException e) {
       // A refusal's code says that nothing was written.
-      return report(e, anyRan ? Presenter.FAILED : translation.presenter().exitCode(e), host);
+      return report(e, anyRan ? DialectOutput.FAILED : translation.output().exitCode(e), context);
     }
   }
 
-  private static int end(Presenter presenter, boolean succeeded, Host host) {
+  private static int end(DialectOutput output, boolean succeeded, CommandContext context) {
     try {
-      return presenter.end(succeeded);
+      return output.end(succeeded);
     } catch (StoreException e) {
-      return report(e, Presenter.FAILED, host);
+      return report(e, DialectOutput.FAILED, context);
     }
   }
 
-  private static int report(StoreException failure, int exitCode, Host host) {
+  private static int report(StoreException failure, int exitCode, CommandContext context) {
     if (failure.kind() == StoreException.Kind.CANCELLED) {
-      return Presenter.INTERRUPTED;
+      return DialectOutput.INTERRUPTED;
     }
-    host.error(failure);
+    context.error(failure);
     return exitCode;
   }
 }

@@ -20,8 +20,8 @@ final class DistCp implements Dialect {
   static final int NO_XATTRS = 252;
   static final int OTHER_ERROR = 25;
 
-  private static final int USUAL_COPIERS = 20;
-  private static final String USUAL_ATTRIBUTES = "rbugpct";
+  private static final int DEFAULT_MAPS = 20;
+  private static final String DEFAULT_ATTRIBUTES = "rbugpct";
   private static final String FILTER_BY_SETTING =
       "org.apache.hadoop.tools.RegexpInConfigurationFilter";
 
@@ -34,7 +34,7 @@ final class DistCp implements Dialect {
         .option("-delete", "Then delete what only TARGET has.")
         .option("-append", "Send only the tail of a file that has grown.")
         .option("-skipcrccheck", "With -update, go by size and time. Copies are still verified.")
-        .option("-p[rbugpcaxte]", "Preserve attributes. Alone, it is -p" + USUAL_ATTRIBUTES + ".")
+        .option("-p[rbugpcaxte]", "Preserve attributes. Alone, it is -p" + DEFAULT_ATTRIBUTES + ".")
         .option("-updateRoot", "With -update or -overwrite, preserve TARGET's own too.")
         .option("-f URI", "A file of sources, one a line.")
         .option("-filters FILE", "Regular expressions for source URIs to leave out.")
@@ -44,7 +44,7 @@ final class DistCp implements Dialect {
         .option("-diff OLD NEW", "Apply what changed between two snapshots of SOURCE.")
         .option("-rdiff NEW OLD", "Take TARGET back to the snapshot OLD.")
         .option("-m N", "The most files and parts in flight.")
-        .option("-bandwidth MB", "MiB a second, for each of -m (default: " + USUAL_COPIERS + ").")
+        .option("-bandwidth MB", "MiB a second, for each of -m (default: " + DEFAULT_MAPS + ").")
         .option("-log DIR", "Write a line there for each skipped or failed file.")
         .option("-v", "With -log, for each copied file too.")
         .option("-blocksperchunk N", "Turns on -pb. Barge splits large files by itself.")
@@ -76,7 +76,7 @@ final class DistCp implements Dialect {
 
   @Override
   public Translation translate(Invocation call) throws StoreException {
-    Words words = call.words();
+    ParsedOptions words = call.words();
     check(call);
     Map<String, String> site = call.settingsWith("distcp-site.xml");
     List<String> excludes = excludes(call, site);
@@ -103,19 +103,16 @@ final class DistCp implements Dialect {
         .flagIf(words.has("append"), "--append")
         .flagIf(words.has("atomic"), "--atomic")
         .with("--atomic-dir", work == null ? null : call.target(work));
-    Long copiers = words.number("m");
-    addBandwidth(command, words, site, copiers == null ? USUAL_COPIERS : Math.max(1, copiers));
-    Engines.limit(
-        command,
-        Engines.choose(call, texts, target, () -> Engines.mapReduceIfConfigured(call)),
-        copiers);
+    Long tasks = words.number("m");
+    addBandwidth(command, words, site, tasks == null ? DEFAULT_MAPS : Math.max(1, tasks));
+    Engines.limit(command, Engines.choose(call, texts, target), tasks);
     return new Translation(
         command,
         new DistCpOutput(call, placement, snapshots, DistCpTracking.of(call, placement, excludes)));
   }
 
   private static void check(Invocation call) throws StoreException {
-    Words words = call.words();
+    ParsedOptions words = call.words();
     if (words.paths().size() < (words.isGiven("f") ? 1 : 2)) {
       throw StoreException.invalid(
           "distcp", "needs a source and a target. See barge distcp --help.");
@@ -140,11 +137,12 @@ final class DistCp implements Dialect {
     words.number("copybuffersize");
     for (String option : List.of("filelimit", "sizelimit")) {
       if (words.number(option) != null) {
-        call.host().message("-" + option + " is ignored, as it is by DistCp.");
+        call.context().message("-" + option + " is ignored, as it is by DistCp.");
       }
     }
     if (words.has("async")) {
-      call.host().message("-async: Barge's client runs the job, so the command waits for its end.");
+      call.context()
+          .message("-async: Barge's client runs the job, so the command waits for its end.");
     }
   }
 
@@ -202,7 +200,7 @@ final class DistCp implements Dialect {
         .findFirst()
         .ifPresent(
             regex ->
-                call.host()
+                call.context()
                     .message(
                         file
                             + ": "
@@ -211,12 +209,12 @@ final class DistCp implements Dialect {
     return excludes;
   }
 
-  private static Set<Attribute> attributes(Words words, DistCpPlacement placement)
+  private static Set<Attribute> attributes(ParsedOptions words, DistCpPlacement placement)
       throws StoreException {
     String letters = words.isGiven("p") ? words.values("p").get(0) : "";
     Set<Attribute> attributes = EnumSet.noneOf(Attribute.class);
     for (char letter :
-        (words.isGiven("p") && letters.isEmpty() ? USUAL_ATTRIBUTES : letters).toCharArray()) {
+        (words.isGiven("p") && letters.isEmpty() ? DEFAULT_ATTRIBUTES : letters).toCharArray()) {
       attributes.addAll(
           switch (Character.toLowerCase(letter)) {
             case 'r' -> Set.of(Attribute.REPLICATION);
@@ -248,7 +246,7 @@ final class DistCp implements Dialect {
     Set<Attribute> kept = placement.inEveryStore();
     for (Attribute attribute : List.of(Attribute.ACL, Attribute.XATTR)) {
       if (attributes.contains(attribute) && !kept.contains(attribute)) {
-        throw new Refusal(
+        throw new ExitCodeException(
             attribute == Attribute.ACL ? NO_ACLS : NO_XATTRS,
             "-p",
             "asks for "
@@ -262,7 +260,10 @@ final class DistCp implements Dialect {
   }
 
   private static void addRerunRule(
-      NativeCommand command, Words words, DistCpPlacement placement, Map<String, String> site) {
+      NativeCommand command,
+      ParsedOptions words,
+      DistCpPlacement placement,
+      Map<String, String> site) {
     if (words.has("atomic")) {
       return;
     }
@@ -283,7 +284,7 @@ final class DistCp implements Dialect {
   }
 
   private static void addBandwidth(
-      NativeCommand command, Words words, Map<String, String> site, long copiers)
+      NativeCommand command, ParsedOptions words, Map<String, String> site, long tasks)
       throws StoreException {
     String key = "distcp.map.bandwidth.mb";
     String text = words.isGiven("bandwidth") ? words.value("bandwidth") : site.get(key);
@@ -295,6 +296,6 @@ final class DistCp implements Dialect {
           words.isGiven("bandwidth") ? "-bandwidth" : key,
           "must be a number of MiB above 0, not \"" + text + "\".");
     }
-    command.rate("--bandwidth", Double.parseDouble(text) * (1 << 20) * copiers);
+    command.rate("--bandwidth", Double.parseDouble(text) * (1 << 20) * tasks);
   }
 }

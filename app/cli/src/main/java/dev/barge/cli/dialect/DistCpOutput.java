@@ -10,13 +10,13 @@ import dev.barge.store.StoreException;
 import org.jspecify.annotations.Nullable;
 
 /** DistCp's log, counters and exit codes. */
-final class DistCpOutput implements Presenter {
+final class DistCpOutput implements DialectOutput {
   private final Invocation call;
   private final DistCpPlacement placement;
   private final @Nullable DistCpSnapshots snapshots;
   private final @Nullable DistCpTracking tracking;
   private final @Nullable String logDirectory;
-  private final Tally tally = new Tally();
+  private final Counters counters = new Counters();
   private @Nullable Spool log;
 
   DistCpOutput(
@@ -51,7 +51,7 @@ final class DistCpOutput implements Presenter {
   @Override
   public void started(Listener.Start start) {
     if (placement.nestsNextTime()) {
-      call.host()
+      call.context()
           .message(
               "If this is cut short, finish with -update. As with DistCp, the same command would copy into a subdirectory.");
     }
@@ -59,55 +59,48 @@ final class DistCpOutput implements Presenter {
 
   @Override
   public void finished(Outcome outcome) {
-    tally.add(outcome);
+    counters.add(outcome);
     StoreException error = outcome.error();
     boolean verbose = call.words().has("v");
     if (error != null) {
       log("FAIL: " + outcome.subject() + " - " + error.getMessage());
-    } else if (Tally.isSkipped(outcome)) {
+    } else if (Counters.isSkipped(outcome)) {
       log("SKIP: " + outcome.source());
     }
-    if (verbose && Tally.hasArrived(outcome)) {
-      log(
-          (Tally.isSent(outcome) ? "FILE_COPIED" : "FILE_SKIPPED")
-              + ": source="
-              + outcome.source()
-              + ", size="
-              + outcome.size()
-              + " --> target="
-              + outcome.target()
-              + ", size="
-              + outcome.size());
+    if (verbose && Counters.isInTarget(outcome)) {
+      String kind = Counters.isSent(outcome) ? "FILE_COPIED" : "FILE_SKIPPED";
+      String size = ", size=" + outcome.size();
+      log(kind + ": source=" + outcome.source() + size + " --> target=" + outcome.target() + size);
     }
   }
 
   private void log(String line) {
     if (log != null) {
-      log.addLine(Printable.of(call.host().secrets().hideIn(line)));
+      log.addLine(Printable.of(call.context().secrets().hideIn(line)));
     }
   }
 
   @Override
   public int end(boolean succeeded) {
-    Host host = call.host();
+    CommandContext context = call.context();
     if (!succeeded && snapshots != null && !call.isDryRun()) {
-      host.message(
+      context.message(
           "Once the target has changed, this command is refused. To finish, add --explain to it, and run the command that it prints.");
     }
-    host.message("DistCp Counters");
-    host.message("  Bytes Copied=" + tally.bytes(Action.COPIED));
-    host.message("  Bytes Expected=" + tally.bytes(Action.COPIED));
-    host.message("  Bytes Skipped=" + tally.bytes(Action.SKIPPED));
-    host.message("  Files Copied=" + tally.files(Action.COPIED));
-    host.message("  Files Failed=" + tally.files(Action.FAILED));
-    host.message("  Files Skipped=" + tally.files(Action.SKIPPED));
+    context.message("DistCp Counters");
+    context.message("  Bytes Copied=" + counters.bytes(Action.COPIED));
+    context.message("  Bytes Expected=" + counters.bytes(Action.COPIED));
+    context.message("  Bytes Skipped=" + counters.bytes(Action.SKIPPED));
+    context.message("  Files Copied=" + counters.files(Action.COPIED));
+    context.message("  Files Failed=" + counters.files(Action.FAILED));
+    context.message("  Files Skipped=" + counters.files(Action.SKIPPED));
     try {
       if (succeeded && tracking != null) {
         tracking.write();
       }
       publishLog(succeeded);
     } catch (StoreException e) {
-      host.error(e);
+      context.error(e);
       return DistCp.OTHER_ERROR;
     }
     return succeeded ? DONE : DistCp.OTHER_ERROR;

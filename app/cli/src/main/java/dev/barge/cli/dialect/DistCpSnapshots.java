@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /** DistCp's {@code -diff} and {@code -rdiff}. */
 record DistCpSnapshots(String held, String wanted, boolean backwards, Stores.Place target) {
-  static @Nullable DistCpSnapshots of(Words words, DistCpPlacement placement)
+  static @Nullable DistCpSnapshots of(ParsedOptions words, DistCpPlacement placement)
       throws StoreException {
     boolean backwards = words.isGiven("rdiff");
     String option = backwards ? "rdiff" : "diff";
@@ -39,7 +39,8 @@ record DistCpSnapshots(String held, String wanted, boolean backwards, Stores.Pla
       command
           .with("--to-snapshot", wanted)
           .flag("--compare-all")
-          .withEach("--exclude", TargetsOwn.globs(call, call.location(source), target, wanted));
+          .withEach(
+              "--exclude", TargetOnlyPaths.globs(call, call.location(source), target, wanted));
     } else {
       command.with("--from-snapshot", held).with("--to-snapshot", wanted).flag("--only-diff");
     }
@@ -61,7 +62,7 @@ record DistCpSnapshots(String held, String wanted, boolean backwards, Stores.Pla
       problem = "cannot be compared with its snapshot " + held + ": " + e.reason();
     }
     if (problem != null) {
-      throw new Refusal(
+      throw new ExitCodeException(
           DistCp.OTHER_ERROR,
           uri,
           problem

@@ -24,13 +24,13 @@ record DistCpTracking(Invocation call, DistCpPlacement placement, Filter filter,
   /** Null if none are to be written. */
   static @Nullable DistCpTracking of(
       Invocation call, DistCpPlacement placement, List<String> excludes) throws StoreException {
-    Words words = call.words();
+    ParsedOptions words = call.words();
     String typed = words.value("xtrack");
     if (typed == null || call.isDryRun()) {
       return null;
     }
     if (words.has("delete") || words.has("atomic")) {
-      call.host().message("-xtrack writes nothing with -delete or -atomic, as in DistCp.");
+      call.context().message("-xtrack writes nothing with -delete or -atomic, as in DistCp.");
       return null;
     }
     FilterBuilder filter = Filter.builder();
@@ -41,7 +41,7 @@ record DistCpTracking(Invocation call, DistCpPlacement placement, Filter filter,
 
   /** Call it once the job has ended well. */
   void write() throws StoreException {
-    Words words = call.words();
+    ParsedOptions words = call.words();
     Stores.Place target = call.targets().lookUp(placement.target().location());
     boolean isNew = placement.target().entry() == null;
     try (SortedItems sources = new SortedItems();

@@ -12,7 +12,7 @@ final class Engines {
   static final String CONCURRENCY = "barge.concurrency.max";
 
   /** A worker keeps several copies going, so it stands in for this many of the original's tasks. */
-  private static final int COPIERS_A_WORKER = 4;
+  private static final int TASKS_PER_WORKER = 4;
 
   private static final int MOST_WORKERS = 1000;
   private static final int MOST_IN_FLIGHT = 9999;
@@ -20,12 +20,12 @@ final class Engines {
   private Engines() {}
 
   /** The engine that the original would have used. */
-  interface Usual {
+  interface DefaultEngine {
     String find() throws StoreException;
   }
 
   /** A cluster's nodes do not see this machine's disk, so a job on that stays here unless told. */
-  static String choose(Invocation call, List<String> sources, String target, Usual usual)
+  static String choose(Invocation call, List<String> sources, String target, DefaultEngine fallback)
       throws StoreException {
     String named = call.words().value("engine");
     if (named != null) {
@@ -34,30 +34,35 @@ final class Engines {
     String standing = call.variable("BARGE_ENGINE");
     // That hadoop jar started this says nothing yet of a cluster.
     if (standing != null
-        && !(standing.equals("mapreduce") && call.host().inheritedSettings() != null)) {
+        && !(standing.equals("mapreduce") && call.context().inheritedSettings() != null)) {
       return standing.toLowerCase(Locale.ROOT);
     }
     boolean onDisk = HadoopPaths.isLocal(target) || sources.stream().anyMatch(HadoopPaths::isLocal);
-    return onDisk && !call.hasNativeOption("--shared-paths") ? LOCAL : usual.find();
+    return onDisk && !call.hasNativeOption("--shared-paths") ? LOCAL : fallback.find();
   }
 
-  static String mapReduceIfConfigured(Invocation call) throws StoreException {
+  /** For a tool that runs on MapReduce where that is configured. */
+  static String choose(Invocation call, List<String> sources, String target) throws StoreException {
+    return choose(call, sources, target, () -> mapReduceIfConfigured(call));
+  }
+
+  private static String mapReduceIfConfigured(Invocation call) throws StoreException {
     String framework = call.settingsWith("mapred-site.xml").getOrDefault(FRAMEWORK, LOCAL);
     return framework.strip().startsWith("yarn") ? "mapreduce" : LOCAL;
   }
 
-  /** Has no more files and parts in flight, in the whole job, than the original has copiers. */
-  static void limit(NativeCommand command, String engine, @Nullable Long copiers) {
+  /** Has no more files and parts in flight, in the whole job, than the original has tasks. */
+  static void limit(NativeCommand command, String engine, @Nullable Long tasks) {
     command.with("--engine", engine);
-    if (copiers == null) {
+    if (tasks == null) {
       return;
     }
     long workers = 1;
     if (!engine.equals(LOCAL)) {
-      workers = Math.max(1, Math.min(MOST_WORKERS, copiers / COPIERS_A_WORKER));
+      workers = Math.max(1, Math.min(MOST_WORKERS, tasks / TASKS_PER_WORKER));
       command.with("--workers", workers);
     }
-    inFlight(command, copiers / workers);
+    inFlight(command, tasks / workers);
   }
 
   /** In each process. */

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 /** Tencent's hdfs_to_cos_cmd. */
 final class HdfsToCos implements Dialect {
   private static final String HDFS_SITE = "conf/hdfs-site.xml";
-  private static final int USUAL_FILES_AT_ONCE = 4;
+  private static final int DEFAULT_FILES_AT_ONCE = 4;
   private static final long LEAST_BITS_PER_SECOND = 819_200;
 
   @Override
@@ -42,13 +42,13 @@ final class HdfsToCos implements Dialect {
 
   @Override
   public Translation translate(Invocation call) throws StoreException {
-    Words words = call.words();
-    words.values("sk").forEach(call.host().secrets()::add);
+    ParsedOptions words = call.words();
+    words.values("sk").forEach(call.context().secrets()::add);
     CosInfo.addTo(
         words,
         call.localFile(
             Objects.requireNonNullElse(words.value("cos_info_file"), "conf/cos_info.conf")),
-        call.host());
+        call.context());
     addClusterSettings(call);
     words.positive("max_upload_part_size");
     words.number("retry_interval", 0, Long.MAX_VALUE);
@@ -82,7 +82,7 @@ final class HdfsToCos implements Dialect {
     Engines.limit(
         command,
         Engines.choose(call, List.of(source), target, () -> Engines.LOCAL),
-        files != null || parts == null ? files : Long.valueOf(USUAL_FILES_AT_ONCE * parts));
+        files != null || parts == null ? files : Long.valueOf(DEFAULT_FILES_AT_ONCE * parts));
     return new Translation(command, new HdfsToCosOutput(call));
   }
 
@@ -99,7 +99,7 @@ final class HdfsToCos implements Dialect {
     settings.forEach(call.ofSource::putIfAbsent);
   }
 
-  private static String bucket(Words words) throws StoreException {
+  private static String bucket(ParsedOptions words) throws StoreException {
     String bucket = required(words, "bucket");
     if (!bucket.matches("[A-Za-z0-9-]+")) {
       throw words.invalid("bucket", "must be a name such as examplebucket-1250000000.");
@@ -109,7 +109,7 @@ final class HdfsToCos implements Dialect {
 
   private static void addBucketSettings(Invocation call, @Nullable String storageClass)
       throws StoreException {
-    Words words = call.words();
+    ParsedOptions words = call.words();
     Map<String, String> settings = call.ofTarget;
     settings.put("fs.cosn.userinfo.secretId", required(words, "ak"));
     settings.put("fs.cosn.userinfo.secretKey", required(words, "sk"));
@@ -128,7 +128,7 @@ final class HdfsToCos implements Dialect {
     }
   }
 
-  private static String required(Words words, String name) throws StoreException {
+  private static String required(ParsedOptions words, String name) throws StoreException {
     String value = CosInfo.optional(words, name);
     if (value == null) {
       throw StoreException.invalid(

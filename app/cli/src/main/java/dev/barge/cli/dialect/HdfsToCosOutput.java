@@ -19,20 +19,20 @@ import java.util.Locale;
 import java.util.concurrent.TimeUnit;
 
 /** The lines, totals and log files of hdfs_to_cos_cmd. */
-final class HdfsToCosOutput implements Presenter {
+final class HdfsToCosOutput implements DialectOutput {
   /** Each file has the lines of its own level and of those after it. */
   private static final List<String> LEVELS = List.of("debug", "info", "warn", "error");
 
   private final Invocation call;
-  private final Host host;
-  private final Tally files = new Tally();
-  private final Tally folders = new Tally();
+  private final CommandContext context;
+  private final Counters files = new Counters();
+  private final Counters folders = new Counters();
   private final List<PrintStream> logs = new ArrayList<>();
   private final long startNanos = System.nanoTime();
 
   HdfsToCosOutput(Invocation call) {
     this.call = call;
-    this.host = call.host();
+    this.context = call.context();
   }
 
   /** A refused job writes nothing, and a log that cannot be kept stops no copy. */
@@ -50,7 +50,7 @@ final class HdfsToCosOutput implements Presenter {
         logs.add(new PrintStream(file, false, StandardCharsets.UTF_8));
       }
     } catch (IOException e) {
-      host.message("No log is kept in " + directory + ": " + StoreException.summary(e) + ".");
+      context.message("No log is kept in " + directory + ": " + StoreException.summary(e) + ".");
     }
     log("info", "Copying " + start.description());
   }
@@ -62,16 +62,16 @@ final class HdfsToCosOutput implements Presenter {
 
   @Override
   public void finished(Outcome outcome) {
-    (Tally.isOfDirectory(outcome) ? folders : files).add(outcome);
+    (Counters.isOfDirectory(outcome) ? folders : files).add(outcome);
     String path = " [file path: " + outcome.subject() + "]";
     StoreException error = outcome.error();
     if (error != null) {
-      host.message("[failure]" + path);
+      context.message("[failure]" + path);
       log("error", "[failure]" + path + " " + error.getMessage());
-    } else if (skipsByLength() && Tally.isSkipped(outcome)) {
+    } else if (skipsByLength() && Counters.isSkipped(outcome)) {
       log("debug", "[skip]" + path);
-    } else if (Tally.hasArrived(outcome) && !call.isDryRun()) {
-      host.print("[success]" + path);
+    } else if (Counters.isInTarget(outcome) && !call.isDryRun()) {
+      context.print("[success]" + path);
       log("info", "[success]" + path);
     }
   }
@@ -90,7 +90,7 @@ final class HdfsToCosOutput implements Presenter {
             + " "
             + level.toUpperCase(Locale.ROOT)
             + " "
-            + Printable.of(host.secrets().hideIn(line))
+            + Printable.of(context.secrets().hideIn(line))
             + "\n";
     byte[] bytes = text.getBytes(StandardCharsets.UTF_8);
     logs.stream()
@@ -104,26 +104,14 @@ final class HdfsToCosOutput implements Presenter {
     long failed = files.files(Action.FAILED);
     long all = files.files(Action.COPIED, Action.SKIPPED, Action.FAILED);
     long made = folders.files(Action.DIRECTORY_CREATED);
-    long unmade = folders.files(Action.FAILED);
-    host.print(
-        "[Folder Operation Result: ["
-            + (made + unmade)
-            + "(sum)/ "
-            + made
-            + "(ok) / "
-            + unmade
-            + "(fail)]");
-    host.print(
-        "[File Operation Result: ["
-            + all
-            + "(sum)/ "
-            + (all - failed - skipped)
-            + "(ok) / "
-            + failed
-            + "(fail) / "
-            + skipped
-            + "(skip)]");
-    host.print(
+    long failedFolders = folders.files(Action.FAILED);
+    context.print(
+        "[Folder Operation Result: [%s(sum)/ %s(ok) / %s(fail)]"
+            .formatted(made + failedFolders, made, failedFolders));
+    context.print(
+        "[File Operation Result: [%s(sum)/ %s(ok) / %s(fail) / %s(skip)]"
+            .formatted(all, all - failed - skipped, failed, skipped));
+    context.print(
         "[Used Time: " + TimeUnit.NANOSECONDS.toSeconds(System.nanoTime() - startNanos) + " s]");
     return succeeded ? DONE : FAILED;
   }

@@ -35,8 +35,8 @@ final class Invocation implements AutoCloseable {
   final Map<String, String> ofSource = new TreeMap<>();
   final Map<String, String> ofTarget = new TreeMap<>();
 
-  private final Words words;
-  private final Host host;
+  private final ParsedOptions words;
+  private final CommandContext context;
   private final Map<String, String> addedVariables = new TreeMap<>();
   private final Map<Map<String, String>, Browser> browsers = new HashMap<>();
   private final Map<Map<String, String>, Settings> settingsBySide = new HashMap<>();
@@ -67,14 +67,14 @@ final class Invocation implements AutoCloseable {
         .option("--help, -h", "Show this help.");
   }
 
-  Invocation(Words words, Host host) throws StoreException {
+  Invocation(ParsedOptions words, CommandContext context) throws StoreException {
     this.words = words;
-    this.host = host;
+    this.context = context;
     findSiteDirectory();
     for (String file : words.values("conf")) {
       shared.putAll(readSiteFile(file));
     }
-    shared.putAll(Objects.requireNonNullElse(host.inheritedSettings(), Map.of()));
+    shared.putAll(Objects.requireNonNullElse(context.inheritedSettings(), Map.of()));
     share("fs", "fs.defaultFS");
     share("principal", Settings.PRINCIPAL);
     share("keytab", Settings.KEYTAB);
@@ -119,12 +119,12 @@ final class Invocation implements AutoCloseable {
     }
   }
 
-  Words words() {
+  ParsedOptions words() {
     return words;
   }
 
-  Host host() {
-    return host;
+  CommandContext context() {
+    return context;
   }
 
   Map<String, String> addedVariables() {
@@ -132,13 +132,13 @@ final class Invocation implements AutoCloseable {
   }
 
   Map<String, String> environment() {
-    Map<String, String> all = new HashMap<>(host.environment());
+    Map<String, String> all = new HashMap<>(context.environment());
     all.putAll(addedVariables);
     return all;
   }
 
   @Nullable String variable(String name) {
-    String value = addedVariables.getOrDefault(name, host.environment().get(name));
+    String value = addedVariables.getOrDefault(name, context.environment().get(name));
     return value == null || value.isBlank() ? null : value.strip();
   }
 
@@ -188,9 +188,9 @@ final class Invocation implements AutoCloseable {
   Settings settings(Map<String, String> side) {
     Settings settings = settingsBySide.get(side);
     if (settings == null) {
-      host.hideSecretsIn(pairs("-D", shared));
-      host.hideSecretsIn(pairs("-D", side));
-      settings = new Settings(side, shared, environment(), host.secrets());
+      context.hideSecretsIn(pairs("-D", shared));
+      context.hideSecretsIn(pairs("-D", side));
+      settings = new Settings(side, shared, environment(), context.secrets());
       settingsBySide.put(Map.copyOf(side), settings);
     }
     return settings;
@@ -207,7 +207,7 @@ final class Invocation implements AutoCloseable {
   }
 
   Location location(String text) {
-    return Location.parse(text, host.secrets());
+    return Location.parse(text, context.secrets());
   }
 
   /** A source as the original would take it. */

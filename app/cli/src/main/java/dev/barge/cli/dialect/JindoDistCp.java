@@ -76,7 +76,7 @@ final class JindoDistCp implements Dialect {
 
   @Override
   public Translation translate(Invocation call) throws StoreException {
-    Words words = call.words();
+    ParsedOptions words = call.words();
     check(words);
     call.shared.putAll(words.pairs("hadoopConf"));
     String source = call.source(words.required("src"));
@@ -103,7 +103,7 @@ final class JindoDistCp implements Dialect {
                 .flagIf(S3DistCp.codec(words, "codec") == null, "--size-only")
                 .with("--preserve", commands.attributes()));
       }
-      return new Translation(all, new JindoDifferences(call));
+      return new Translation(all, new JindoDiffOutput(call));
     }
     List<String> mirrored =
         words.has("syncSourceDelete") ? subdirectories(call, source, target) : List.of();
@@ -124,7 +124,7 @@ final class JindoDistCp implements Dialect {
           .flagIf(overwrites && !words.has("enableTransaction"), "--overwrite")
           .with("--preserve", commands.attributes());
     }
-    return new Translation(all, new JindoCounters(call.host()));
+    return new Translation(all, new JindoOutput(call.context()));
   }
 
   /** What every command of one job has. */
@@ -136,14 +136,13 @@ final class JindoDistCp implements Dialect {
       List<String> excludes,
       @Nullable String attributes) {
     NativeCommand named(String name) throws StoreException {
-      Words words = call.words();
+      ParsedOptions words = call.words();
       NativeCommand command =
           call.command(name, List.of(source), Names.asDirectory(target))
               .withEach("--include-uri", includes)
               .withEach("--exclude-uri", excludes)
               .with("--codec", S3DistCp.codec(words, "codec"));
-      String engine =
-          Engines.choose(call, List.of(source), target, () -> Engines.mapReduceIfConfigured(call));
+      String engine = Engines.choose(call, List.of(source), target);
       Long rate = words.number("bandWidth", -1, Integer.MAX_VALUE);
       if (rate != null && rate > 0) {
         command.rate(
@@ -155,7 +154,7 @@ final class JindoDistCp implements Dialect {
     }
   }
 
-  private static void check(Words words) throws StoreException {
+  private static void check(ParsedOptions words) throws StoreException {
     words.refuseTogether("update", "overwrite");
     words.refuseTogether("syncSourceDelete", "deleteOnSuccess");
     for (String option : List.of("update", "overwrite", "deleteOnSuccess", "syncSourceDelete")) {
@@ -226,7 +225,7 @@ final class JindoDistCp implements Dialect {
     Set<Attribute> lacking = EnumSet.complementOf(EnumSet.of(Attribute.EC));
     lacking.removeAll(kept);
     if (!lacking.isEmpty()) {
-      call.host()
+      call.context()
           .message(
               "Not preserved, since one side's store has no such thing: "
                   + Attribute.labels(lacking)

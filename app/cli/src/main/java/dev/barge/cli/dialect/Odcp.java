@@ -20,7 +20,7 @@ import java.util.TreeMap;
 
 /** Oracle's odcp. */
 final class Odcp implements Dialect {
-  private static final long USUAL_BLOCK_BYTES = 128 << 20;
+  private static final long DEFAULT_BLOCK_BYTES = 128 << 20;
   private static final String MASTER = "spark.master";
   private static final String HADOOP_PREFIX = "spark.hadoop.";
 
@@ -51,7 +51,7 @@ final class Odcp implements Dialect {
 
   @Override
   public Translation translate(Invocation call) throws StoreException {
-    Words words = call.words();
+    ParsedOptions words = call.words();
     List<String> paths = words.paths();
     if (paths.size() < 2) {
       throw StoreException.invalid("odcp", "needs a source and a target. See barge odcp --help.");
@@ -82,12 +82,12 @@ final class Odcp implements Dialect {
             .flagIf(words.has("V"), "--verbose")
             .flag("--record-parts");
     addSelection(command, words, call.location(target));
-    String engine = Engines.choose(call, sources, target, () -> usualEngine(call, spark));
+    String engine = Engines.choose(call, sources, target, () -> defaultEngine(call, spark));
     addEngine(command, words, engine, spark);
     if (engine.equals(Engines.LOCAL)) {
       tellOfUnused(call, spark);
     }
-    return new Translation(command, new Presenter() {});
+    return new Translation(command, new DialectOutput() {});
   }
 
   private static void tellOfUnused(Invocation call, Map<String, String> spark) {
@@ -102,7 +102,7 @@ final class Odcp implements Dialect {
           }
         });
     if (!unused.isEmpty()) {
-      call.host()
+      call.context()
           .message(
               "The job runs on this machine and not on Spark, so these have no effect: "
                   + String.join(", ", unused)
@@ -112,13 +112,13 @@ final class Odcp implements Dialect {
 
   /** Returns those that are Spark's. */
   private static Map<String, String> addSettings(Invocation call) throws StoreException {
-    Words words = call.words();
+    ParsedOptions words = call.words();
     call.share("krb-principal", Settings.PRINCIPAL);
     call.share("krb-keytab", Settings.KEYTAB);
     call.export("spark-home", "SPARK_HOME");
     Long block = words.positive("block-size");
     Long part = words.positive("partSize");
-    if (part != null && part % Objects.requireNonNullElse(block, USUAL_BLOCK_BYTES) != 0) {
+    if (part != null && part % Objects.requireNonNullElse(block, DEFAULT_BLOCK_BYTES) != 0) {
       throw words.invalid("partSize", "must be a multiple of the block size.");
     }
     if (block != null) {
@@ -152,7 +152,7 @@ final class Odcp implements Dialect {
     }
   }
 
-  private static void addSelection(NativeCommand command, Words words, Location target)
+  private static void addSelection(NativeCommand command, ParsedOptions words, Location target)
       throws StoreException {
     words.requireWith("groupBy", "--groupName");
     words.requireWith("groupName", "--groupBy");
@@ -180,7 +180,7 @@ final class Odcp implements Dialect {
     return "(?:.*/(?=[^/]*+\\z)|\\w+://[^/]*+)?(?:" + unanchored + ")";
   }
 
-  private static String usualEngine(Invocation call, Map<String, String> spark)
+  private static String defaultEngine(Invocation call, Map<String, String> spark)
       throws StoreException {
     String master = spark.getOrDefault(MASTER, call.shared.get(MASTER));
     String home = call.variable("SPARK_HOME");
@@ -207,7 +207,7 @@ final class Odcp implements Dialect {
   }
 
   private static void addEngine(
-      NativeCommand command, Words words, String engine, Map<String, String> spark)
+      NativeCommand command, ParsedOptions words, String engine, Map<String, String> spark)
       throws StoreException {
     Long executors = words.number("num-executors", 1, 1000);
     Long cores = words.number("executor-cores", 1, 1000);

@@ -54,12 +54,12 @@ final class S3DistCp implements Dialect {
 
   @Override
   public int exitCode(StoreException refusal) {
-    return Presenter.FAILED;
+    return DialectOutput.FAILED;
   }
 
   @Override
   public Translation translate(Invocation call) throws StoreException {
-    Words words = call.words();
+    ParsedOptions words = call.words();
     requireAbsolute(call, "dest", RELATIVE_TARGET);
     requireAbsolute(call, "src", RELATIVE_SOURCE_OR_NO_MANIFEST);
     addSettings(call);
@@ -97,12 +97,12 @@ final class S3DistCp implements Dialect {
       throws StoreException {
     String typed = call.words().required(option).strip();
     if (!typed.startsWith("/") && call.location(typed).scheme().equals(Location.NO_SCHEME)) {
-      throw new Refusal(exitCode, "--" + option, "must be a URI or an absolute path.");
+      throw new ExitCodeException(exitCode, "--" + option, "must be a URI or an absolute path.");
     }
   }
 
   private static void addSettings(Invocation call) throws StoreException {
-    Words words = call.words();
+    ParsedOptions words = call.words();
     call.share("s3Endpoint", "fs.s3a.endpoint");
     if (words.isGiven("storageClass")) {
       call.ofTarget.put("fs.s3a.create.storage.class", words.required("storageClass"));
@@ -116,38 +116,38 @@ final class S3DistCp implements Dialect {
   }
 
   private static void check(Invocation call, String target) throws StoreException {
-    Words words = call.words();
+    ParsedOptions words = call.words();
     words.requireWith("copyFromManifest", "--previousManifest");
     words.positive("filesPerMapper");
     if (words.number("multipartUploadChunkSize") != null) {
       try {
         words.number("multipartUploadChunkSize", 5, 5120);
       } catch (StoreException e) {
-        throw new Refusal(BAD_PART_SIZE, e);
+        throw new ExitCodeException(BAD_PART_SIZE, e);
       }
     }
     if (words.has("appendToLastFile")) {
       if (isS3(target)) {
         throw words.invalid("appendToLastFile", "cannot be true for a target in S3.");
       }
-      call.host()
+      call.context()
           .message(
               "--appendToLastFile: new inputs go in their group's next file, so that no finished file is put at risk.");
     }
     for (String option :
         List.of("storageClass", "s3ServerSideEncryption", "disableMultipartUpload")) {
       if (words.isSet(option) && !isS3(target)) {
-        call.host().message("--" + option + " has no effect, since the target is not in S3.");
+        call.context().message("--" + option + " has no effect, since the target is not in S3.");
       }
     }
     if (words.isGiven("targetSize") && !words.isGiven("groupBy")) {
-      call.host().message("--targetSize has no effect without --groupBy, as in S3DistCp.");
+      call.context().message("--targetSize has no effect without --groupBy, as in S3DistCp.");
     }
   }
 
   private static @Nullable S3DistCpManifest previous(Invocation call, String uri)
       throws StoreException {
-    Words words = call.words();
+    ParsedOptions words = call.words();
     try {
       return S3DistCpManifest.read(call.targets(), call.location(uri));
     } catch (StoreException e) {
@@ -161,14 +161,14 @@ final class S3DistCp implements Dialect {
           || e.kind() == StoreException.Kind.CANCELLED) {
         throw e;
       }
-      call.host().message("Going on without the previous manifest. " + e.getMessage());
+      call.context().message("Going on without the previous manifest. " + e.getMessage());
       return null;
     }
   }
 
   private static NativeCommand command(Invocation call, String source, String target)
       throws StoreException {
-    Words words = call.words();
+    ParsedOptions words = call.words();
     requireSource(call, source);
     String groups = words.value("groupBy");
     Long size = words.number("targetSize", 1, Long.MAX_VALUE >> 20);
@@ -190,10 +190,7 @@ final class S3DistCp implements Dialect {
           .with("--target-size", size == null ? null : size + "MiB")
           .with("--group-in", "first");
     }
-    Engines.limit(
-        command,
-        Engines.choose(call, List.of(source), target, () -> Engines.mapReduceIfConfigured(call)),
-        null);
+    Engines.limit(command, Engines.choose(call, List.of(source), target), null);
     return command;
   }
 
@@ -210,7 +207,7 @@ final class S3DistCp implements Dialect {
   }
 
   /** Null for {@code keep}. */
-  static @Nullable String codec(Words words, String option) throws StoreException {
+  static @Nullable String codec(ParsedOptions words, String option) throws StoreException {
     String name = words.choice(option, "gz", "gzip", "lzo", "lzop", "snappy", "none", "keep");
     return name == null || name.equals("keep")
         ? null
@@ -221,7 +218,7 @@ final class S3DistCp implements Dialect {
     try {
       HadoopPaths.requireNoGlob(source, call);
     } catch (StoreException e) {
-      throw new Refusal(isS3(source) ? Presenter.FAILED : LISTING_FAILED, e);
+      throw new ExitCodeException(isS3(source) ? DialectOutput.FAILED : LISTING_FAILED, e);
     }
   }
 
@@ -247,7 +244,7 @@ final class S3DistCp implements Dialect {
             file.toString(), "names no prefix. To copy all of --src, leave the option out.");
       }
     } catch (StoreException e) {
-      throw new Refusal(BAD_PREFIXES, e);
+      throw new ExitCodeException(BAD_PREFIXES, e);
     }
     return prefixes;
   }

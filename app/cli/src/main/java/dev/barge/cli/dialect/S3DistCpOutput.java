@@ -12,7 +12,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** S3DistCp's manifest and exit codes. */
-final class S3DistCpOutput implements Presenter {
+final class S3DistCpOutput implements DialectOutput {
   private final Invocation call;
   private final String source;
   private final String target;
@@ -42,7 +42,7 @@ final class S3DistCpOutput implements Presenter {
             + Names.withoutSlash(call.location(target).toString());
     String name = call.words().value("outputManifest");
     if (name != null && !call.location(name).scheme().equals(Location.NO_SCHEME)) {
-      throw new Refusal(
+      throw new ExitCodeException(
           S3DistCp.RELATIVE_SOURCE_OR_NO_MANIFEST,
           "--outputManifest",
           "takes a name below --dest, not a URI.");
@@ -66,7 +66,7 @@ final class S3DistCpOutput implements Presenter {
             ? "it is a directory"
             : place.store().nameProblem("", place.path());
     if (problem != null) {
-      throw new Refusal(
+      throw new ExitCodeException(
           S3DistCp.RELATIVE_SOURCE_OR_NO_MANIFEST,
           place.location().toString(),
           "cannot be the manifest: " + problem + ".");
@@ -83,8 +83,8 @@ final class S3DistCpOutput implements Presenter {
     manifest = new Spool(/* gzip= */ true);
   }
 
-  private static Refusal overMovedFile(String uri) {
-    return new Refusal(
+  private static ExitCodeException overMovedFile(String uri) {
+    return new ExitCodeException(
         S3DistCp.RELATIVE_SOURCE_OR_NO_MANIFEST,
         uri,
         "cannot be the manifest: it would replace what may be the only copy of a moved file. Choose another name.");
@@ -127,7 +127,7 @@ final class S3DistCpOutput implements Presenter {
     if (outcome.target().equals(mustStayFree)) {
       placeTaken = true;
     }
-    if (manifest != null && Tally.hasArrived(outcome)) {
+    if (manifest != null && Counters.isInTarget(outcome)) {
       // A file that was recompressed is listed under its own name.
       String name = Names.parent(outcome.name()) + Names.last(outcome.source());
       carried.remove(name);
@@ -141,7 +141,7 @@ final class S3DistCpOutput implements Presenter {
       return listingFailed && !S3DistCp.isS3(source) ? S3DistCp.LISTING_FAILED : FAILED;
     }
     if (placeTaken && mustStayFree != null) {
-      throw new Refusal(
+      throw new ExitCodeException(
           S3DistCp.RELATIVE_SOURCE_OR_NO_MANIFEST,
           overMovedFile(mustStayFree)
               .reason
@@ -154,7 +154,7 @@ final class S3DistCpOutput implements Presenter {
       try {
         manifest.publish(call.targets(), call.location(manifestUri));
       } catch (StoreException e) {
-        throw new Refusal(
+        throw new ExitCodeException(
             S3DistCp.RELATIVE_SOURCE_OR_NO_MANIFEST,
             e.adding("The files were copied, but no manifest was written."));
       }

@@ -116,8 +116,8 @@ final class Syntax {
     return lines;
   }
 
-  Words parse(List<String> arguments) throws StoreException {
-    Words words = new Words(command);
+  ParsedOptions parse(List<String> arguments) throws StoreException {
+    ParsedOptions words = new ParsedOptions(command);
     Deque<String> rest = new ArrayDeque<>(arguments);
     String last = command;
     while (!rest.isEmpty()) {
@@ -134,7 +134,7 @@ final class Syntax {
     return words;
   }
 
-  private String read(String word, Deque<String> rest, Words words) throws StoreException {
+  private String read(String word, Deque<String> rest, ParsedOptions words) throws StoreException {
     String[] halves = word.substring(word.startsWith("--") ? 2 : 1).split("=", 2);
     Option option = byName.get(halves[0]);
     String joined = halves.length == 2 ? halves[1] : null;

@@ -19,17 +19,17 @@ final class TransferRates {
 
   private TransferRates() {}
 
-  static int run(List<String> arguments, Host host) throws StoreException {
+  static int run(List<String> arguments, CommandContext context) throws StoreException {
     Syntax syntax =
         new Syntax("transfer-rates", "[OPTIONS] JOB_OR_APPLICATION_ID")
             .withPaths(/* afterOptions= */ false)
             .option("--state-dir DIR", "Where the job's record is kept.")
             .option("--explain", "Print the Barge command that gives the same times.")
             .option("--help, -h", "Show this help.");
-    Words words = syntax.parse(arguments);
+    ParsedOptions words = syntax.parse(arguments);
     if (words.has("help")) {
-      syntax.help().forEach(host::print);
-      return Presenter.DONE;
+      syntax.help().forEach(context::print);
+      return DialectOutput.DONE;
     }
     if (words.paths().size() != 1) {
       throw StoreException.invalid(
@@ -37,29 +37,29 @@ final class TransferRates {
     }
     String state = words.value("state-dir");
     if (words.has("explain")) {
-      host.print(
+      context.print(
           new NativeCommand("jobs", words.paths(), List.of("--parts"))
               .with("--state-dir", state)
-              .forShell(Map.of(), host::withoutSecrets));
-      return Presenter.DONE;
+              .forShell(Map.of(), context::withoutSecrets));
+      return DialectOutput.DONE;
     }
-    Settings settings = new Settings(Map.of(), Map.of(), host.environment(), host.secrets());
+    Settings settings = new Settings(Map.of(), Map.of(), context.environment(), context.secrets());
     History history =
         new History(
             StateDirectory.find(state == null ? null : Path.of(state).toAbsolutePath(), settings));
     String id = history.read(history.find(words.paths().get(0))).requireId();
-    host.print(HEADER);
+    context.print(HEADER);
     long parts =
         history.readParts(
             id,
             part -> {
-              host.print(
+              context.print(
                   row(
                       action(part.source(), "Read from ", "Download from "),
                       part.readStart(),
                       part.readEnd(),
                       part.length()));
-              host.print(
+              context.print(
                   row(
                       action(part.target(), "Write to ", "Upload to "),
                       part.writeStart(),
@@ -67,13 +67,13 @@ final class TransferRates {
                       part.length()));
             });
     if (parts == 0) {
-      host.message(
+      context.message(
           "No parts are recorded. Jobs keep them with odcp, on a cluster, or with --record-parts.");
     } else if (parts == PartRows.MAX_ROWS) {
-      host.message("Only the first " + Units.count(parts) + " parts are recorded.");
+      context.message("Only the first " + Units.count(parts) + " parts are recorded.");
     }
 
-    return Presenter.DONE;
+    return DialectOutput.DONE;
   }
 
   /** To the original, OSS is any object store. */

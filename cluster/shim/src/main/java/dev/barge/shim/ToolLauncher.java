@@ -2,7 +2,6 @@ package dev.barge.shim;
 
 import java.io.File;
 import java.io.IOException;
-import java.lang.reflect.Field;
 import java.net.JarURLConnection;
 import java.net.URISyntaxException;
 import java.net.URL;
@@ -15,10 +14,10 @@ import org.apache.hadoop.security.UserGroupInformation;
 import org.jspecify.annotations.Nullable;
 
 /** Runs the real command in place of {@code hadoop jar} or {@code spark-submit}. */
-final class Handover {
+final class ToolLauncher {
   private static final int REFUSED = 2;
 
-  private Handover() {}
+  private ToolLauncher() {}
 
   /** Returns the exit code. */
   static int run(String[] arguments) throws InterruptedException {
@@ -29,7 +28,7 @@ final class Handover {
               + " stay on the machine that runs the command, and a container's disk is not kept.");
     }
     try {
-      return await(command(arguments).inheritIO().start());
+      return ChildProcess.await(command(arguments).inheritIO().start());
     } catch (IOException e) {
       System.err.println("barge: " + e.getMessage());
       return REFUSED;
@@ -49,8 +48,8 @@ final class Handover {
     command.add(launcher(environment).getPath());
     environment.put("BARGE_JAVA_HOME", javaHome(environment).getPath());
     command.addAll(
-        new Caller(environment, System.getProperties()).carryOver(withCommand(arguments)));
-    if (environment.containsKey(Caller.SPARK_PROPERTIES)) {
+        new CallerSettings(environment, System.getProperties()).export(withCommand(arguments)));
+    if (environment.containsKey(CallerSettings.SPARK_PROPERTIES)) {
       // From --proxy-user.
       UserGroupInformation user = UserGroupInformation.getCurrentUser();
       if (user.getRealUser() != null) {
@@ -81,7 +80,7 @@ final class Handover {
   private static File javaHome(Map<String, String> environment) throws IOException {
     String named = environment.getOrDefault("BARGE_JAVA_HOME", "");
     if (!named.isEmpty()) {
-      if (!Javas.isRecentHome(new File(named))) {
+      if (!JavaHomes.isRecentHome(new File(named))) {
         throw new IOException(
             "needs Java 17 or later, and BARGE_JAVA_HOME (" + named + ") is not that.");
       }
@@ -91,7 +90,7 @@ final class Handover {
     if (bundled.isDirectory()) {
       return bundled;
     }
-    File found = Javas.findHome(environment);
+    File found = JavaHomes.findHome(environment);
     if (found == null) {
       throw new IOException(
           "needs Java 17 or later on this machine, though not on the nodes. Set BARGE_JAVA_HOME to it.");
@@ -125,8 +124,8 @@ final class Handover {
 
   /** Hadoop loads these classes from an unpacked copy, which comes before the jar. */
   private static @Nullable File findOwnJar() throws IOException {
-    String self = Handover.class.getName().replace('.', '/') + ".class";
-    for (URL url : Collections.list(Handover.class.getClassLoader().getResources(self))) {
+    String self = ToolLauncher.class.getName().replace('.', '/') + ".class";
+    for (URL url : Collections.list(ToolLauncher.class.getClassLoader().getResources(self))) {
       if (url.getProtocol().equals("jar")) {
         try {
           return new File(((JarURLConnection) url.openConnection()).getJarFileURL().toURI())
@@ -137,42 +136,5 @@ final class Handover {
       }
     }
     return null;
-  }
-
-  private static int await(Process barge) throws IOException, InterruptedException {
-    // The signal is sent from outside, so that it comes even if this process is killed.
-    Process tether =
-        new ProcessBuilder("sh", "-c", "trap '' INT HUP; read -r _ || kill \"$0\"", pid(barge))
-            .start();
-    Runtime.getRuntime()
-        .addShutdownHook(
-            new Thread(
-                () -> {
-                  if (barge.isAlive()) {
-                    barge.destroy();
-                  }
-                  try {
-                    barge.waitFor();
-                    tether.destroyForcibly().waitFor();
-                  } catch (InterruptedException e) {
-                    Thread.currentThread().interrupt();
-                  }
-                }));
-    return barge.waitFor();
-  }
-
-  private static String pid(Process process) {
-    try {
-      try {
-        return String.valueOf(Process.class.getMethod("pid").invoke(process));
-      } catch (NoSuchMethodException onJava8) {
-        Field pid = process.getClass().getDeclaredField("pid");
-        pid.setAccessible(true);
-        return String.valueOf(pid.get(process));
-      }
-    } catch (ReflectiveOperationException e) {
-      process.destroy();
-      throw new IllegalStateException("This Java tells no process id", e);
-    }
   }
 }

@@ -17,7 +17,7 @@ import org.apache.hadoop.mapreduce.TaskAttemptContext;
  * One empty split for each worker. Each prefers another node, since YARN would fill one node after
  * the other, and workers on one node share its network card.
  */
-public final class WorkerSlots extends InputFormat<NullWritable, NullWritable> {
+public final class WorkerInputFormat extends InputFormat<NullWritable, NullWritable> {
   private static final String COUNT = "mapreduce.job.maps";
   private static final String HOSTS = "barge.worker.hosts";
 
@@ -29,13 +29,13 @@ public final class WorkerSlots extends InputFormat<NullWritable, NullWritable> {
   @Override
   public List<InputSplit> getSplits(JobContext job) {
     String[] hosts = job.getConfiguration().getTrimmedStrings(HOSTS);
-    List<InputSplit> slots = new ArrayList<>();
+    List<InputSplit> splits = new ArrayList<>();
     for (int i = 0; i < job.getConfiguration().getInt(COUNT, 1); i++) {
-      Slot slot = new Slot();
-      slot.hosts = hosts.length == 0 ? hosts : new String[] {hosts[i % hosts.length]};
-      slots.add(slot);
+      WorkerSplit split = new WorkerSplit();
+      split.hosts = hosts.length == 0 ? hosts : new String[] {hosts[i % hosts.length]};
+      splits.add(split);
     }
-    return slots;
+    return splits;
   }
 
   @Override
@@ -45,7 +45,7 @@ public final class WorkerSlots extends InputFormat<NullWritable, NullWritable> {
   }
 
   /** Its hosts are for the scheduler, and need not reach the task. */
-  public static final class Slot extends InputSplit implements Writable {
+  public static final class WorkerSplit extends InputSplit implements Writable {
     private String[] hosts = {};
 
     @Override

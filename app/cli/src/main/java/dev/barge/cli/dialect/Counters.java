@@ -7,7 +7,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /** Counts files and bytes by what became of them. Any thread may add. */
-final class Tally {
+final class Counters {
   private final Map<Action, long[]> counts = new EnumMap<>(Action.class);
 
   static boolean isOfDirectory(Outcome outcome) {
@@ -15,7 +15,7 @@ final class Tally {
   }
 
   /** Whether the target now has the file, be it from an earlier run. */
-  static boolean hasArrived(Outcome outcome) {
+  static boolean isInTarget(Outcome outcome) {
     return isSent(outcome) || isSkipped(outcome);
   }
 

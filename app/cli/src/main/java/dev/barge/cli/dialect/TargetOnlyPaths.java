@@ -10,11 +10,11 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** What only the target has in the snapshot that {@code -rdiff} goes back to, and so must keep. */
-final class TargetsOwn {
+final class TargetOnlyPaths {
   /** Each becomes a pattern, which every name is tested against. */
   private static final int MAX_NAMES = 1000;
 
-  private TargetsOwn() {}
+  private TargetOnlyPaths() {}
 
   /** Globs for the outermost such files and directories. */
   static List<String> globs(Invocation call, Location source, Stores.Place target, String snapshot)
@@ -34,13 +34,13 @@ final class TargetsOwn {
       for (Item item = then.next(); item != null; item = then.next()) {
         String name = item.name();
         if (name.endsWith("/") && item.entry().problem() != null) {
-          throw new Refusal(DistCp.OTHER_ERROR, item.uri(), item.entry().problem());
+          throw new ExitCodeException(DistCp.OTHER_ERROR, item.uri(), item.entry().problem());
         }
         if (has(inSource, name)) {
           continue;
         }
         if (!item.entry().isDirectory() && !has(now, name)) {
-          throw new Refusal(
+          throw new ExitCodeException(
               DistCp.OTHER_ERROR,
               item.uri(),
               "was renamed or deleted since "
@@ -53,7 +53,7 @@ final class TargetsOwn {
           names.add(name);
         }
         if (names.size() > MAX_NAMES) {
-          throw new Refusal(
+          throw new ExitCodeException(
               DistCp.OTHER_ERROR,
               target.location().toString(),
               "has over "

@@ -13,7 +13,7 @@ import java.util.zip.Deflater;
  * One gzip member or zlib stream. Each chunk ends on a whole byte and may refer to the one before,
  * so the result is hardly larger than one thread's.
  */
-final class Deflating implements Framing {
+final class Deflate implements Framing {
   private static final int LEVEL = 6;
   private static final int WINDOW_BYTES = 32 * 1024;
   private static final byte[] GZIP_HEADER = {0x1f, (byte) 0x8b, 8, 0, 0, 0, 0, 0, 0, 3};
@@ -24,17 +24,17 @@ final class Deflating implements Framing {
   private final java.util.zip.Checksum sum;
   private long length;
 
-  private Deflating(boolean gzip) {
+  private Deflate(boolean gzip) {
     this.gzip = gzip;
     this.sum = gzip ? new CRC32() : new Adler32();
   }
 
   static Framing gzip() {
-    return new Deflating(/* gzip= */ true);
+    return new Deflate(/* gzip= */ true);
   }
 
   static Framing zlib() {
-    return new Deflating(/* gzip= */ false);
+    return new Deflate(/* gzip= */ false);
   }
 
   @Override

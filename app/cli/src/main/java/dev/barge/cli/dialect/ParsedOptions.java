@@ -10,13 +10,13 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A parsed command line. Options go by their first names, without dashes. */
-final class Words {
+final class ParsedOptions {
   private final String command;
   private final Map<String, List<String>> values = new HashMap<>();
   private final Map<String, String> subjects = new HashMap<>();
   private final List<String> paths = new ArrayList<>();
 
-  Words(String command) {
+  ParsedOptions(String command) {
     this.command = command;
   }
 

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * The application that a submitter is to start. It holds secrets, and travels only on the
  * submitter's standard input.
  */
-public final class Order implements Serializable {
+public final class ApplicationSpec implements Serializable {
   private static final long serialVersionUID = 1;
 
   public String name = "";

@@ -3,10 +3,10 @@ package dev.barge.shim;
 import java.io.IOException;
 
 /** A worker's failure to start or to connect, which may be its node's fault or every node's. */
-final class FalseStartException extends IOException {
+final class WorkerStartException extends IOException {
   private static final long serialVersionUID = 1;
 
-  FalseStartException(String message) {
+  WorkerStartException(String message) {
     super(message);
   }
 }

@@ -22,7 +22,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** The file and the counters of {@code --diff}. */
-final class JindoDifferences implements Presenter {
+final class JindoDiffOutput implements DialectOutput {
   private static final List<String> KINDS =
       List.of("DST_MISS", "LENGTH_DIFF", "CHECKSUM_DIFF", "META_DIFF");
   private static final String FAILURE = "DIFF_FAILED";
@@ -30,7 +30,7 @@ final class JindoDifferences implements Presenter {
   private final Invocation call;
 
   private final Map<String, Long> counts = new ConcurrentHashMap<>();
-  private final Tally tally = new Tally();
+  private final Counters counters = new Counters();
 
   /** What the comparison of attributes need not report again. */
   private final Set<String> differing = ConcurrentHashMap.newKeySet();
@@ -42,7 +42,7 @@ final class JindoDifferences implements Presenter {
 
   private boolean anyStarted;
 
-  JindoDifferences(Invocation call) {
+  JindoDiffOutput(Invocation call) {
     this.call = call;
   }
 
@@ -66,13 +66,13 @@ final class JindoDifferences implements Presenter {
   public void finished(Outcome outcome) {
     String kind = contentsDone ? ofAttributes(outcome) : ofContents(outcome);
     if (!contentsDone) {
-      tally.add(outcome);
+      counters.add(outcome);
     }
     if (kind == null || (call.words().has("preserveMeta") && !differing.add(outcome.name()))) {
       return;
     }
     counts.merge(kind, 1L, Long::sum);
-    JsonObject row = Row.of(outcome, call.host().secrets()).toJson();
+    JsonObject row = Row.of(outcome, call.context().secrets()).toJson();
     Objects.requireNonNull(list)
         .add(new JsonObject().put("difference", kind).putAll(row)::writeLine);
   }
@@ -97,14 +97,14 @@ final class JindoDifferences implements Presenter {
 
   @Override
   public int end(boolean succeeded) throws StoreException {
-    Map<String, Long> counters = new HashMap<>(Map.of(FAILURE, count(FAILURE)));
-    KINDS.forEach(kind -> counters.put(kind, count(kind)));
+    Map<String, Long> totals = new HashMap<>(Map.of(FAILURE, count(FAILURE)));
+    KINDS.forEach(kind -> totals.put(kind, count(kind)));
     Action[] all = {Action.MATCHED, Action.MISSING, Action.DIFFERENT, Action.FAILED};
-    counters.put("FILES_EXPECTED", tally.files(all));
-    counters.put("BYTES_EXPECTED", tally.bytes(all));
-    counters.put("SAME_FILES", tally.files(Action.MATCHED) - count("META_DIFF"));
-    counters.put("DIFF_FILES", KINDS.stream().mapToLong(this::count).sum());
-    JindoCounters.print(call.host(), counters);
+    totals.put("FILES_EXPECTED", counters.files(all));
+    totals.put("BYTES_EXPECTED", counters.bytes(all));
+    totals.put("SAME_FILES", counters.files(Action.MATCHED) - count("META_DIFF"));
+    totals.put("DIFF_FILES", KINDS.stream().mapToLong(this::count).sum());
+    JindoOutput.print(call.context(), totals);
     if (counts.isEmpty()) {
       return succeeded ? DONE : FAILED;
     }
@@ -113,7 +113,7 @@ final class JindoDifferences implements Presenter {
             .format(ZonedDateTime.now(ZoneId.systemDefault()));
     Path file = call.localFile("jindo-distcp-diff-" + time + ".jsonl");
     Objects.requireNonNull(list).publish(call.targets(), Location.local(file.toString()));
-    call.host().message("The differences are in " + file);
+    call.context().message("The differences are in " + file);
     return FAILED;
   }
 

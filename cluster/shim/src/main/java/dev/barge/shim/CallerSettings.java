@@ -15,14 +15,14 @@ import org.apache.hadoop.conf.Configuration;
  * Carries what {@code hadoop jar} or {@code spark-submit} was told over to the real command. It
  * goes in the environment, since other users can read a command line.
  */
-public final class Caller {
+public final class CallerSettings {
   /** The variable for Spark's properties, in the format of {@link Properties}. */
   public static final String SPARK_PROPERTIES = "BARGE_SPARK_PROPERTIES";
 
   private static final String HADOOP_PREFIX = "spark.hadoop.";
 
   /** These describe the calling process, and not the application that it is to start. */
-  private static final String OF_THE_CALL =
+  private static final String CALLERS_OWN_KEYS =
       "spark\\.(app\\..*|submit\\..*|repl\\..*|jars|yarn\\.(dist|secondary)\\.jars)";
 
   private final Map<String, String> environment;
@@ -31,13 +31,13 @@ public final class Caller {
   private final Properties fromFiles = new Properties();
 
   /** {@code system} has the calling JVM's properties. */
-  Caller(Map<String, String> environment, Properties system) {
+  CallerSettings(Map<String, String> environment, Properties system) {
     this.environment = environment;
     this.system = system;
   }
 
   /** Fills the environment, and returns the arguments from the command's name on. */
-  List<String> carryOver(List<String> arguments) throws IOException {
+  List<String> export(List<String> arguments) throws IOException {
     boolean spark = system.getProperty("spark.master") != null;
     environment.put("BARGE_ENGINE", spark ? "spark" : "mapreduce");
     if (spark) {
@@ -140,7 +140,7 @@ public final class Caller {
         settings.setProperty("barge.kerberos" + key.substring(key.lastIndexOf('.')), value);
       } else if (key.equals("spark.executor.instances") && !value.equals("0")) {
         environment.put("BARGE_WORKERS", value);
-      } else if (key.startsWith("spark.") && !key.matches(OF_THE_CALL)) {
+      } else if (key.startsWith("spark.") && !key.matches(CALLERS_OWN_KEYS)) {
         spark.setProperty(key, value);
       }
     }
@@ -157,7 +157,7 @@ public final class Caller {
 
   /** Only a guess: under spark-submit, Spark's own directory comes first on the class path. */
   private void siteDirectory() throws IOException {
-    URL site = Caller.class.getClassLoader().getResource("core-site.xml");
+    URL site = CallerSettings.class.getClassLoader().getResource("core-site.xml");
     if (site != null && site.getProtocol().equals("file")) {
       try {
         environment.put("HADOOP_CONF_DIR", new File(site.toURI()).getParent());

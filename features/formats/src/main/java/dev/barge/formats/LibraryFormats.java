@@ -15,7 +15,7 @@ import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
 import org.jspecify.annotations.Nullable;
 
 /** Gives each format to its library. */
-public final class Libraries implements Formats {
+public final class LibraryFormats implements Formats {
   static final int CORES = Runtime.getRuntime().availableProcessors();
 
   /** Zstandard gives each of its threads this much at a time, so less gains nothing from them. */
@@ -81,8 +81,8 @@ public final class Libraries implements Formats {
 
   private static Framing framing(Codec codec) {
     return switch (codec) {
-      case GZIP -> Deflating.gzip();
-      case DEFLATE -> Deflating.zlib();
+      case GZIP -> Deflate.gzip();
+      case DEFLATE -> Deflate.zlib();
       case SNAPPY -> new HadoopBlocks(new SnappyBlocks());
       case LZ4 -> new HadoopBlocks(new Lz4Blocks());
       case BZIP2 -> new Bzip2();

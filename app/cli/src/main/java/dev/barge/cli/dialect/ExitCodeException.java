@@ -3,19 +3,19 @@ package dev.barge.cli.dialect;
 import dev.barge.store.StoreException;
 
 /** A refusal for which the original has an exit code of its own. */
-final class Refusal extends RuntimeException {
+final class ExitCodeException extends RuntimeException {
   private static final long serialVersionUID = 1;
 
   final int exitCode;
   final StoreException reason;
 
-  Refusal(int exitCode, StoreException reason) {
+  ExitCodeException(int exitCode, StoreException reason) {
     super(reason);
     this.exitCode = exitCode;
     this.reason = reason;
   }
 
-  Refusal(int exitCode, String subject, String reason) {
+  ExitCodeException(int exitCode, String subject, String reason) {
     this(exitCode, StoreException.invalid(subject, reason));
   }
 }

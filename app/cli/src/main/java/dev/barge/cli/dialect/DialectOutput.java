@@ -4,7 +4,7 @@ import dev.barge.core.Listener;
 import dev.barge.store.StoreException;
 
 /** Gives scripts the output, files and exit codes that they know. */
-interface Presenter extends Listener, AutoCloseable {
+interface DialectOutput extends Listener, AutoCloseable {
   // The native exit codes.
   int DONE = 0;
   int FAILED = 1;

@@ -3,11 +3,11 @@ package dev.barge.shim;
 import java.util.StringJoiner;
 
 /** Turns the frameworks' failures into words for the user. */
-final class Diagnosis {
+final class Diagnostics {
   private static final String CLASS_NAMES =
       "^(?:Error: )?(?:(?:[a-z]\\w*\\.)+[A-Z][\\w$]*(?:\\([\\w.$]+\\))?: )+";
 
-  private Diagnosis() {}
+  private Diagnostics() {}
 
   static String of(Throwable error) {
     String message = error.getMessage();
@@ -26,7 +26,7 @@ final class Diagnosis {
   }
 
   /** Whether a task's reported failure is that of a worker that never came to the client. */
-  static boolean isFalseStart(String report) {
-    return report.contains(FalseStartException.class.getName());
+  static boolean isStartFailure(String report) {
+    return report.contains(WorkerStartException.class.getName());
   }
 }

@@ -10,7 +10,7 @@ import java.util.Map;
 import java.util.Properties;
 import org.junit.jupiter.api.Test;
 
-class CallerTest {
+class CallerSettingsTest {
   @Test
   void sparksJarsAndTheKerberosFileAreCarriedOver() throws IOException {
     Properties system = new Properties();
@@ -19,7 +19,7 @@ class CallerTest {
     system.setProperty("java.security.krb5.conf", "/site/krb5.conf");
     Map<String, String> environment = new HashMap<>();
 
-    new Caller(environment, system).carryOver(List.of("-libjars", "e.jar", "cp"));
+    new CallerSettings(environment, system).export(List.of("-libjars", "e.jar", "cp"));
 
     assertThat(environment).containsEntry("KRB5_CONFIG", "/site/krb5.conf");
     assertThat(Settings.parse("", environment.get("BARGE_SETTINGS")))

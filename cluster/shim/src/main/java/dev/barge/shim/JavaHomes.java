@@ -10,27 +10,20 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Finds a Java on which Barge runs. */
-final class Javas {
+final class JavaHomes {
   private static final List<String> USUAL_PLACES =
       Arrays.asList("/usr/lib/jvm", "/usr/java", "/usr/jdk64", "/opt/java", "/opt");
 
-  private Javas() {}
+  private JavaHomes() {}
 
   /** Whether this program runs here, and is Java 17 or later. */
   static boolean isRecent(File java) {
     try {
-      Process process =
+      return Processes.run(
           new ProcessBuilder(
-                  java.getPath(), "--enable-native-access=ALL-UNNAMED", "-Xmx16m", "-version")
-              .redirectErrorStream(true)
-              .start();
-      process.getOutputStream().close();
-      Tail.forEachLine(process.getInputStream(), line -> {});
-      return process.waitFor() == 0;
+              java.getPath(), "--enable-native-access=ALL-UNNAMED", "-Xmx16m", "-version"),
+          line -> {});
     } catch (IOException e) {
-      return false;
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
       return false;
     }
   }
@@ -61,7 +54,7 @@ final class Javas {
   }
 
   private static @Nullable File firstRecent(List<File> homes) {
-    return homes.stream().distinct().filter(Javas::isRecentHome).findFirst().orElse(null);
+    return homes.stream().distinct().filter(JavaHomes::isRecentHome).findFirst().orElse(null);
   }
 
   /** The user has not chosen these, so only root's and the user's own are run. */

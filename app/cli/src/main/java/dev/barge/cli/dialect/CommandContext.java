@@ -8,7 +8,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** What a dialect has of the command around it. */
-public interface Host {
+public interface CommandContext {
   Map<String, String> environment();
 
   Secrets secrets();

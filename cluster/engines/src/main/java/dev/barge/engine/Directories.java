@@ -13,8 +13,8 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Work on local directory trees. */
-final class Trees {
-  private Trees() {}
+final class Directories {
+  private Directories() {}
 
   /** In order. Links are followed, since a system's Java is full of links to other places. */
   static List<Path> files(Path root) throws IOException {

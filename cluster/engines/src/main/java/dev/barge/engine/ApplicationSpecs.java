@@ -1,7 +1,7 @@
 package dev.barge.engine;
 
 import dev.barge.core.cluster.ClusterOptions;
-import dev.barge.shim.Order;
+import dev.barge.shim.ApplicationSpec;
 import dev.barge.store.Settings;
 import dev.barge.store.StoreException;
 import java.net.InetAddress;
@@ -15,8 +15,8 @@ import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Writes what a submitter is to do, the same way for each framework. */
-final class Orders {
+/** Describes the application that a submitter is to start, the same way for each framework. */
+final class ApplicationSpecs {
   private static final String OPTIONS = "barge.worker.opts";
   private static final List<String> OWN_KEYS =
       List.of(WorkerJava.RUNTIME, WorkerJava.JAVA, OPTIONS);
@@ -39,9 +39,9 @@ final class Orders {
    * Makes the archive if there is none yet.
    *
    * @param frameworkMiB what the framework's own process takes of a container
-   * @param defaults as in {@link Order}
+   * @param defaults as in {@link ApplicationSpec}
    */
-  Orders(
+  ApplicationSpecs(
       ClusterOptions options,
       Settings settings,
       int frameworkMiB,
@@ -115,24 +115,24 @@ final class Orders {
     return installation;
   }
 
-  Order write(String name, String ticket) {
-    Order order = new Order();
-    order.name = shown(name);
-    order.ticket = ticket;
-    order.workers = options.workers();
-    order.memoryMiB = options.memoryMiB();
-    order.cores = options.cores();
-    order.queue = options.queue();
-    order.principal = principal;
-    order.keytab = keytab == null ? null : Path.of(keytab).toAbsolutePath().toString();
-    order.keysWithheld = SubmitterProcess.withholdsKeys();
-    order.jar = installation.clusterJar().toString();
-    order.archive = archive.toString();
-    order.command.addAll(command);
-    order.defaults.putAll(defaults);
-    order.settings.putAll(options.settings());
-    order.settings.keySet().removeAll(OWN_KEYS);
-    return order;
+  ApplicationSpec write(String name, String ticket) {
+    ApplicationSpec spec = new ApplicationSpec();
+    spec.name = shown(name);
+    spec.ticket = ticket;
+    spec.workers = options.workers();
+    spec.memoryMiB = options.memoryMiB();
+    spec.cores = options.cores();
+    spec.queue = options.queue();
+    spec.principal = principal;
+    spec.keytab = keytab == null ? null : Path.of(keytab).toAbsolutePath().toString();
+    spec.keysWithheld = SubmitterProcess.withholdsKeys();
+    spec.jar = installation.clusterJar().toString();
+    spec.archive = archive.toString();
+    spec.command.addAll(command);
+    spec.defaults.putAll(defaults);
+    spec.settings.putAll(options.settings());
+    spec.settings.keySet().removeAll(OWN_KEYS);
+    return spec;
   }
 
   /** A name has paths in it, and goes into XML, a shell script and settings that expand ${...}. */
