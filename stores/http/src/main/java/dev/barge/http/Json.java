@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** An object in a JSON reply. A field of the wrong type counts as absent. */
@@ -43,6 +44,15 @@ public final class Json {
     }
   }
 
+  /** An empty object if the body is no JSON, as in a reply to HEAD or from a proxy. */
+  public static Json parseError(byte[] body) {
+    try {
+      return parse(body);
+    } catch (IOException e) {
+      return new Json(null);
+    }
+  }
+
   /** The objects of a reply that is an array. */
   public static List<Json> parseArray(byte[] document) throws IOException {
     try {
@@ -66,6 +76,10 @@ public final class Json {
   public @Nullable String text(String field) {
     Object value = fields.get(field);
     return value == null || value instanceof Map || value instanceof List ? null : value.toString();
+  }
+
+  public String textOrEmpty(String field) {
+    return Objects.requireNonNullElse(text(field), "");
   }
 
   public boolean has(String field) {

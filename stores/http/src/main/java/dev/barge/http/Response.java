@@ -30,6 +30,7 @@ public final class Response implements AutoCloseable {
   private final InputStream body;
   private long unread;
   private boolean closed;
+  private byte @Nullable [] errorBody;
 
   Response(
       ClassicHttpResponse message,
@@ -101,6 +102,20 @@ public final class Response implements AutoCloseable {
     }
     unread = 0;
     return bytes;
+  }
+
+  /** Closes the reply. Empty if it cannot be read, and the status must do. */
+  public byte[] errorBody() {
+    if (errorBody == null) {
+      try {
+        errorBody = document();
+      } catch (IOException e) {
+        errorBody = new byte[0];
+      } finally {
+        close();
+      }
+    }
+    return errorBody;
   }
 
   @Override

@@ -37,8 +37,9 @@ public final class Xml {
   }
 
   public static Xml parse(byte[] document) throws IOException {
+    // Azure starts with a byte-order mark.
+    int start = document.length > 3 && document[0] == (byte) 0xef ? 3 : 0;
     // Servers send blanks to keep a slow reply alive, even ahead of the XML declaration.
-    int start = 0;
     while (start < document.length && Character.isWhitespace(document[start])) {
       start++;
     }
@@ -63,6 +64,15 @@ public final class Xml {
   public static Xml parseWithoutNames(byte[] document) throws IOException {
     String text = new String(document, StandardCharsets.UTF_8);
     return parse(UNPARSABLE.matcher(text).replaceAll("").getBytes(StandardCharsets.UTF_8));
+  }
+
+  /** An empty element if the body is no XML, as in a reply to HEAD or from a proxy. */
+  public static Xml parseError(byte[] body) {
+    try {
+      return body.length == 0 ? new Xml("") : parseWithoutNames(body);
+    } catch (IOException e) {
+      return new Xml("");
+    }
   }
 
   private static Xml read(XMLStreamReader reader) throws XMLStreamException, IOException {
@@ -98,6 +108,14 @@ public final class Xml {
       attributes = i == 0 ? new HashMap<>() : attributes;
       attributes.put(reader.getAttributeLocalName(i), reader.getAttributeValue(i));
     }
+  }
+
+  public Xml requireName(String service, String expected) throws IOException {
+    if (!name.equals(expected)) {
+      throw new IOException(
+          "The reply is not " + service + "'s " + expected + "; check the endpoint");
+    }
+    return this;
   }
 
   public @Nullable String attribute(String attribute) {

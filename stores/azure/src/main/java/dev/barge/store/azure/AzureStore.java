@@ -36,10 +36,7 @@ final class AzureStore extends ObjectStore implements SinglePutFallback {
 
   private static final Traits TRAITS =
       Traits.objectStore(
-              new Traits.Parts(
-                  BlockUpload.PARTS.splitAboveBytes(),
-                  /* copyAboveBytes= */ 0,
-                  BlockUpload.PARTS::partBytes),
+              BlockUpload.PARTS.traits(/* copyAboveBytes= */ 0),
               /* requestsToDelete= */ 1.0 / BlobDeletes.BATCH_BLOBS + 1.0 / NEAR_PAGE_KEYS)
           .with(Flag.DIRECTORIES_TAKE_NAMES)
           .without(Flag.LISTS_RANGES);

@@ -3,7 +3,6 @@ package dev.barge.store.azure;
 import dev.barge.http.Lending;
 import dev.barge.http.Renewable;
 import dev.barge.http.Renewable.Token;
-import dev.barge.http.UrlText;
 import dev.barge.http.objects.Request;
 import dev.barge.store.StoreException;
 import org.jspecify.annotations.Nullable;
@@ -36,7 +35,7 @@ final class BearerTokens implements Credentials {
   @Override
   public String authorize(Request request, String path) throws StoreException {
     request.header("authorization", header(token.current()));
-    return path + UrlText.query(request.query);
+    return request.target(path);
   }
 
   @Override

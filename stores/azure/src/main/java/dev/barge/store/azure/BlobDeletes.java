@@ -3,6 +3,7 @@ package dev.barge.store.azure;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.barge.http.objects.BatchReply;
+import dev.barge.http.objects.Etags;
 import dev.barge.http.objects.Request;
 import dev.barge.store.Entry;
 import dev.barge.store.StoreException;
@@ -33,7 +34,7 @@ final class BlobDeletes {
     // Only a version keeps the server from deleting a blob of another name.
     BlobReader.Found found = reader.find(name);
     if (found != null) {
-      version(name, BlobReader.version(found.headers()));
+      version(name, Etags.in(found.headers()));
     }
   }
 
@@ -88,6 +89,6 @@ final class BlobDeletes {
     return container.call(
         Container.request("POST", "batch", files.get(0).path())
             .body("multipart/mixed; boundary=" + boundary, body.toString().getBytes(UTF_8)),
-        reply -> BatchReply.succeeded(reply, reply.document(), files, 0));
+        reply -> BatchReply.succeeded(reply, files, 0));
   }
 }

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.barge.http.PageChain;
 import dev.barge.http.Response;
 import dev.barge.http.Xml;
+import dev.barge.http.objects.Etags;
 import dev.barge.http.objects.Page;
 import dev.barge.http.objects.PageRequest;
 import dev.barge.http.objects.Request;
@@ -44,18 +45,11 @@ final class BlobListing {
     Request request =
         Container.request("GET", "list", wanted.prefix())
             .query("include", "metadata")
-            .query("maxresults", Integer.toString(Math.min(wanted.keys(), mostKeys)));
-    if (!wanted.prefix().isEmpty()) {
-      request.query("prefix", wanted.prefix());
-    }
-    if (wanted.oneLevel()) {
-      request.query("delimiter", "/");
-    }
-    if (wanted.token() != null) {
-      request.query("marker", wanted.token());
-    } else if (!wanted.after().isEmpty()) {
-      request.query("startFrom", wanted.after());
-    }
+            .query("maxresults", Math.min(wanted.keys(), mostKeys))
+            .query("prefix", wanted.prefixOrNull())
+            .query("delimiter", wanted.delimiter())
+            .query("marker", wanted.token())
+            .query("startFrom", wanted.startAfter());
     try {
       return container.call(request, this::read);
     } catch (StoreException e) {
@@ -97,10 +91,10 @@ final class BlobListing {
       try {
         if (!first.children().isEmpty()) {
           String etag = first.child("Properties").required("Etag");
-          return name(first).equals(name) ? new Listed(blob(first), etag.replace("\"", "")) : null;
+          return name(first).equals(name) ? new Listed(blob(first), Etags.unquote(etag)) : null;
         }
       } catch (IOException e) {
-        throw container.translate(request, e);
+        throw container.translate(request, container.route(), e);
       }
       if (marker.isEmpty()) {
         return null;
@@ -136,7 +130,7 @@ final class BlobListing {
    * the last.
    */
   private static Xml document(Response response) throws IOException {
-    Xml result = Container.document(response, RESULT);
+    Xml result = Xml.parse(response.document()).requireName("Azure", RESULT);
     result.required("Blobs");
     result.required("NextMarker");
     return result;

@@ -1,7 +1,9 @@
 package dev.barge.store.azure;
 
 import dev.barge.http.Response;
+import dev.barge.http.objects.Etags;
 import dev.barge.http.objects.ObjectDownload;
+import dev.barge.http.objects.OrNull;
 import dev.barge.http.objects.Page;
 import dev.barge.http.objects.Request;
 import dev.barge.http.objects.Tags;
@@ -37,11 +39,7 @@ final class BlobReader {
   static Entry entry(String name, long size, long modifiedMillis, String etag, boolean marked) {
     return marked && size == 0
         ? Entry.directory(name, modifiedMillis, null)
-        : Page.entry(name, size, modifiedMillis, etag.replace("\"", ""));
-  }
-
-  static String version(Map<String, String> headers) {
-    return headers.getOrDefault("etag", "").replace("\"", "");
+        : Page.entry(name, size, modifiedMillis, Etags.unquote(etag));
   }
 
   /** A blob with all its headers. */
@@ -60,14 +58,8 @@ final class BlobReader {
     if (BlobNames.mayBeChanged(name)) {
       return findByListing(name);
     }
-    try {
-      return container.call(Request.object("HEAD", name), reply -> found(name, reply.headers()));
-    } catch (StoreException e) {
-      if (e.kind() == Kind.NOT_FOUND) {
-        return null;
-      }
-      throw e;
-    }
+    return OrNull.ifMissing(
+        () -> container.call(Request.object("HEAD", name), reply -> found(name, reply.headers())));
   }
 
   private BlobListing.@Nullable Listed listed(String name) throws StoreException {
@@ -119,7 +111,7 @@ final class BlobReader {
             name,
             Long.parseLong(headers.getOrDefault("content-length", "")),
             ServerClock.parseMillis(headers.getOrDefault("last-modified", "")),
-            version(headers),
+            Etags.in(headers),
             marked),
         headers);
   }
@@ -152,11 +144,12 @@ final class BlobReader {
 
   Map<String, String> tags(Entry file) throws StoreException {
     try {
-      return container.call(
+      return container.xml(
           Request.object("GET", file.path()).query("comp", "tags"),
-          reply -> Tags.in(Container.document(reply, "Tags")));
+          "Tags",
+          (tags, reply) -> Tags.in(tags));
     } catch (StoreException e) {
-      throw e.kind() == Kind.NOT_FOUND ? StoreException.vanished(container.uri(file.path())) : e;
+      throw container.vanishedOr(e, file);
     }
   }
 
@@ -212,14 +205,10 @@ final class BlobReader {
   }
 
   private Response sendPinned(Request request, Entry file) throws StoreException {
-    String uri = container.uri(file.path());
     try {
       return container.send(request.ifVersion(file.version()));
     } catch (StoreException e) {
-      if (showsAbsence(e, file.path())) {
-        throw StoreException.vanished(uri);
-      }
-      throw e;
+      throw showsAbsence(e, file.path()) ? StoreException.vanished(container.uri(file.path())) : e;
     }
   }
 }

@@ -2,6 +2,8 @@ package dev.barge.store.azure;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.barge.http.objects.Etags;
+import dev.barge.http.objects.LazyFlag;
 import dev.barge.http.objects.Preconditions;
 import dev.barge.http.objects.Request;
 import dev.barge.http.objects.Tags;
@@ -11,14 +13,11 @@ import dev.barge.store.Names;
 import dev.barge.store.NewFile;
 import dev.barge.store.Payload;
 import dev.barge.store.Receipt;
-import dev.barge.store.Settings.Value;
 import dev.barge.store.StoreException;
-import dev.barge.store.StoreException.Kind;
 import dev.barge.store.Verification;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
 /** Writes blobs, each request with a checksum that the server must find true. */
@@ -33,8 +32,12 @@ final class BlobWriter {
   private final @Nullable String tier;
   private final boolean alwaysRenames;
   private final Tags tags = new Tags(AzureErrors::lacksTags);
-  private final ReentrantLock asking = new ReentrantLock();
-  private volatile @Nullable Boolean checksCrc64;
+
+  /**
+   * A CRC-64 costs less than an MD5, but emulators lack it. A server that has it tells the CRC of a
+   * block that came with no checksum, so one tiny block settles the matter for the whole job.
+   */
+  private final LazyFlag checksCrc64 = new LazyFlag();
 
   BlobWriter(Container container, Preconditions preconditions, AzureSettings settings)
       throws StoreException {
@@ -43,8 +46,7 @@ final class BlobWriter {
     this.metadata =
         new BlobMetadata(
             "true".equals(settings.choice(BlobMetadata.ESCAPE_SETTING, "true", "false")));
-    Value named = settings.settings().storageClassOr(settings.find("access.tier"));
-    this.tier = named == null ? null : named.oneOf(List.of("Hot", "Cool", "Cold", "Archive"));
+    this.tier = settings.storageClass("access.tier", List.of("Hot", "Cool", "Cold", "Archive"));
     this.alwaysRenames = "true".equals(settings.choice("replace.by.rename", "true", "false"));
   }
 
@@ -73,7 +75,7 @@ final class BlobWriter {
         publish(file, condition -> create(file, request.headers(condition)));
     return new Receipt(
         md5.base64().equals(reply.get("content-md5")) ? Verification.SERVER_MD5 : Verification.NONE,
-        BlobReader.version(reply));
+        Etags.in(reply));
   }
 
   boolean keepsTags() {
@@ -119,7 +121,7 @@ final class BlobWriter {
     }
     BlobNames.require(container, file.path());
     try {
-      checksCrc64 = trySample(file.path(), spareId);
+      checksCrc64.set(trySample(file.path(), spareId));
       return false;
     } catch (StoreException e) {
       if (AzureErrors.isDataLakeFile(e)) {
@@ -137,7 +139,7 @@ final class BlobWriter {
   Verification block(String blob, String id, String spareId, Payload content)
       throws StoreException {
     Request request = putBlock(blob, id).body(content);
-    if (checksCrc64(blob, spareId)) {
+    if (checksCrc64.get(container.uri(blob), () -> trySample(blob, spareId))) {
       container.call(
           request.header("x-ms-content-crc64", wireForm(content.checksum(Algorithm.CRC64NVME))));
       return Verification.SERVER_CRC64;
@@ -148,29 +150,6 @@ final class BlobWriter {
 
   private static Request putBlock(String blob, String id) {
     return Request.object("PUT", blob).query("comp", "block").query("blockid", id);
-  }
-
-  /**
-   * A CRC-64 costs less than an MD5, but emulators lack it. A server that has it tells the CRC of a
-   * block that came with no checksum, so one tiny block settles the matter for the whole job.
-   */
-  private boolean checksCrc64(String blob, String spareId) throws StoreException {
-    try {
-      asking.lockInterruptibly();
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new StoreException(Kind.CANCELLED, container.uri(blob), "the upload was stopped.");
-    }
-    try {
-      Boolean known = checksCrc64;
-      if (known == null) {
-        known = trySample(blob, spareId);
-        checksCrc64 = known;
-      }
-      return known;
-    } finally {
-      asking.unlock();
-    }
   }
 
   /** Stages a tiny block, and returns whether the server told its CRC-64. */

@@ -3,6 +3,8 @@ package dev.barge.store.azure;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.barge.http.Xml;
+import dev.barge.http.objects.Etags;
+import dev.barge.http.objects.OrNull;
 import dev.barge.http.objects.Request;
 import dev.barge.store.Algorithm;
 import dev.barge.store.StoreException;
@@ -27,22 +29,16 @@ record BlockList(List<Block> blocks) {
       throws StoreException {
     Request request =
         Request.object("GET", blob).query("comp", "blocklist").query("blocklisttype", which);
-    try {
-      return container.call(
-          request,
-          response -> {
-            Xml lists = Container.document(response, "BlockList");
-            return new Held(
-                read(lists.child("CommittedBlocks")),
-                read(lists.child("UncommittedBlocks")),
-                BlobReader.version(response.headers()));
-          });
-    } catch (StoreException e) {
-      if (e.isAnswer()) {
-        return null;
-      }
-      throw e;
-    }
+    return OrNull.ifRefused(
+        () ->
+            container.xml(
+                request,
+                "BlockList",
+                (lists, reply) ->
+                    new Held(
+                        read(lists.child("CommittedBlocks")),
+                        read(lists.child("UncommittedBlocks")),
+                        Etags.in(reply.headers()))));
   }
 
   private static BlockList read(Xml list) throws IOException {

@@ -1,5 +1,7 @@
 package dev.barge.store.azure;
 
+import dev.barge.http.objects.Etags;
+import dev.barge.http.objects.OrNull;
 import dev.barge.http.objects.PartSizes;
 import dev.barge.http.objects.Request;
 import dev.barge.store.Algorithm;
@@ -55,22 +57,10 @@ final class BlockUpload implements Upload {
       throw StoreException.invalid(
           container.uri(file.path()), "is larger than the 190 TiB that a blob holds. Split it.");
     }
-    BlockIds ids = BlockIds.fresh(heldIfTold(container, file));
+    // Those who may only write must take it that the name has no blocks.
+    BlockIds ids = BlockIds.fresh(BlockList.fetch(container, file.path(), "all"));
     String blob = writer.needsRename(file, ids.spare()) ? file.newWorkFile() : file.path();
     return new BlockUpload(container, writer, file, ids, blob);
-  }
-
-  /** Those who may only write must take it that the name has no blocks. */
-  private static BlockList.@Nullable Held heldIfTold(Container container, NewFile file)
-      throws StoreException {
-    try {
-      return BlockList.fetch(container, file.path(), "all");
-    } catch (StoreException e) {
-      if (!e.lacksRight()) {
-        throw e;
-      }
-      return null;
-    }
   }
 
   /** The server knows of no upload, so one can go on even if all its blocks are gone. */
@@ -144,7 +134,7 @@ final class BlockUpload implements Upload {
     // With nothing to show that the name has this upload's blob, the caller compares it.
     return reply == null
         ? new Receipt(Verification.NONE, "")
-        : new Receipt(Part.weakest(parts), BlobReader.version(reply));
+        : new Receipt(Part.weakest(parts), Etags.in(reply));
   }
 
   private Map<String, String> commit(BlockList blocks, Checksum crc32c) throws StoreException {
@@ -195,14 +185,10 @@ final class BlockUpload implements Upload {
   /** No other upload has these blocks' IDs, so a seal that fits them is this one's. */
   private @Nullable Map<String, String> headersIfCommitted(String name, BlockList blocks)
       throws StoreException {
-    Map<String, String> found;
-    try {
-      found = container.call(Request.object("HEAD", name));
-    } catch (StoreException e) {
-      if (e.isAnswer()) {
-        return null;
-      }
-      throw e;
+    Map<String, String> found =
+        OrNull.ifRefused(() -> container.call(Request.object("HEAD", name)));
+    if (found == null) {
+      return null;
     }
     Seal seal = Seal.intact(found, file.size(), null);
     return seal != null
@@ -219,15 +205,8 @@ final class BlockUpload implements Upload {
    */
   @Override
   public void abort() throws StoreException {
-    if (!renames()) {
-      return;
-    }
-    try {
-      container.call(Request.object("DELETE", blob));
-    } catch (StoreException e) {
-      if (e.kind() != StoreException.Kind.NOT_FOUND) {
-        throw e;
-      }
+    if (renames()) {
+      OrNull.ifMissing(() -> container.call(Request.object("DELETE", blob)));
     }
   }
 }

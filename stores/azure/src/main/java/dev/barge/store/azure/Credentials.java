@@ -1,12 +1,11 @@
 package dev.barge.store.azure;
 
-import dev.barge.http.UrlText;
 import dev.barge.http.objects.Request;
 import dev.barge.store.StoreException;
 
 /** One way to prove who sends a request. */
 interface Credentials extends AutoCloseable {
-  Credentials NONE = (request, path) -> path + UrlText.query(request.query);
+  Credentials NONE = (request, path) -> request.target(path);
 
   /** Adds what the request's headers need, and returns its path and query. */
   String authorize(Request request, String path) throws StoreException;

@@ -1,5 +1,6 @@
 package dev.barge.store.azure;
 
+import dev.barge.http.objects.Etags;
 import dev.barge.http.objects.Request;
 import dev.barge.http.objects.ServerError;
 import dev.barge.store.Access;
@@ -18,16 +19,7 @@ import org.jspecify.annotations.Nullable;
  * Directories as Hadoop and Azure's tools mark them: by an empty blob with the directory's name, no
  * slash, and a flag in its metadata. A hierarchical account makes a real directory of such a blob.
  */
-final class Directories {
-  private final Container container;
-  private final BlobReader reader;
-  private final BlobMetadata metadata;
-
-  Directories(Container container, BlobReader reader, BlobMetadata metadata) {
-    this.container = container;
-    this.reader = reader;
-    this.metadata = metadata;
-  }
+record Directories(Container container, BlobReader reader, BlobMetadata metadata) {
 
   private BlobReader.@Nullable Found find(String name) throws StoreException {
     BlobReader.Found found = reader.find(name);
@@ -94,8 +86,8 @@ final class Directories {
               .header(BlobMetadata.PREFIX + BlobMetadata.DIRECTORY_FLAG, "true")
               .header("if-none-match", "*"));
     } catch (StoreException e) {
-      ServerError error = ServerError.behind(e);
-      boolean taken = e.kind() == Kind.CHANGED || (error != null && error.status() == 409);
+
+      boolean taken = e.kind() == Kind.CHANGED || ServerError.statusOf(e) == 409;
       BlobReader.Found found = taken ? reader.find(name) : null;
       if (found == null) {
         throw e;
@@ -118,7 +110,7 @@ final class Directories {
     if (!BlobReader.isRealDirectory(found.headers())) {
       request
           .header(BlobMetadata.PREFIX + BlobMetadata.DIRECTORY_FLAG, "true")
-          .ifVersion(BlobReader.version(found.headers()));
+          .ifVersion(Etags.in(found.headers()));
     }
     container.call(request);
   }
@@ -151,7 +143,7 @@ final class Directories {
     try {
       if (marker != null) {
         // By version, or a file that took the name just now would go.
-        deletes.version(name, BlobReader.version(marker.headers()));
+        deletes.version(name, Etags.in(marker.headers()));
       }
     } catch (StoreException e) {
       if (e.kind() == Kind.CHANGED || AzureErrors.has(e, "DirectoryIsNotEmpty")) {

@@ -2,7 +2,6 @@ package dev.barge.store.azure;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.barge.http.UrlText;
 import dev.barge.http.objects.Request;
 import dev.barge.store.Secrets;
 import dev.barge.store.StoreException;
@@ -38,7 +37,7 @@ final class SasToken implements Credentials {
 
   @Override
   public String authorize(Request request, String path) {
-    return path + UrlText.query(request.query) + (request.query.isEmpty() ? "?" : "&") + query;
+    return request.target(path) + (request.query.isEmpty() ? "?" : "&") + query;
   }
 
   @Override

@@ -3,7 +3,6 @@ package dev.barge.store.azure;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.barge.http.Body;
-import dev.barge.http.UrlText;
 import dev.barge.http.objects.Request;
 import dev.barge.store.Secrets;
 import dev.barge.store.StoreException;
@@ -66,7 +65,7 @@ final class SharedKey implements Credentials {
     request.header(
         "authorization",
         "SharedKey " + account + ":" + Base64.getEncoder().encodeToString(signature));
-    return path + UrlText.query(request.query);
+    return request.target(path);
   }
 
   private String stringToSign(Request request, String path) {

@@ -67,12 +67,8 @@ abstract class TokenService implements Renewable.Source<Token>, AutoCloseable {
   }
 
   private StoreException refusal(int status, byte[] document) {
-    String why;
-    try {
-      why = Json.parse(document).required("error_description").lines().findFirst().orElse("");
-    } catch (IOException e) {
-      why = "";
-    }
+    String why =
+        Json.parseError(document).textOrEmpty("error_description").lines().findFirst().orElse("");
     // The metadata service answers 410 while it is being updated.
     boolean passing = status >= 500 || status == 408 || status == 410;
     return new StoreException(

@@ -1,38 +1,33 @@
 package dev.barge.store.gcs;
 
-import dev.barge.http.Json;
 import dev.barge.http.Response;
 import dev.barge.http.Route;
 import dev.barge.http.UrlText;
-import dev.barge.http.Xml;
-import dev.barge.http.objects.RemoteBucket;
+import dev.barge.http.objects.Request;
+import dev.barge.http.objects.RestBucket;
 import dev.barge.http.objects.ServerError;
 import dev.barge.store.Location;
 import dev.barge.store.StoreException;
 import dev.barge.store.StoreException.Kind;
-import java.io.IOException;
-import java.time.DateTimeException;
-import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Sends requests to one bucket, and turns every failure into a {@link StoreException}. */
-record Bucket(
-    String name,
-    Endpoint endpoint,
-    Route route,
-    Login login,
-    @Nullable Tokens tokens,
-    Payer payer,
-    ObjectOptions options)
-    implements RemoteBucket {
+/**
+ * One bucket. A request that names an object by its key is for the XML API, and any other for the
+ * JSON API.
+ */
+final class Bucket extends RestBucket<Optional<String>> {
+  final String name;
+  final RequesterPays payer;
+  final ObjectOptions options;
+  private final Endpoint endpoint;
+  private final Route route;
+  private final Login login;
+  private final @Nullable Tokens tokens;
 
-  /** Reads what is wanted from a reply. */
-  interface Reader<D, T> {
-    T read(D document, Response response) throws IOException;
-  }
-
-  static Bucket open(Location location, GcsSettings settings) throws StoreException {
-    String name = location.authority();
+  Bucket(Location location, GcsSettings settings) throws StoreException {
+    super("Cloud Storage", location, "Check the network and fs.gs.storage.root.url.");
+    name = location.authority();
     if (location.login() != null || !name.matches("[a-z0-9][a-z0-9._-]{1,220}[a-z0-9]")) {
       // What was typed is left out, since it may be a mistyped login.
       throw StoreException.invalid(
@@ -40,22 +35,13 @@ record Bucket(
           "a bucket's name must follow, in lower case, as in gs://bucket/PATH."
               + " Credentials go in the fs.gs.auth settings.");
     }
-    Endpoint endpoint = Endpoint.resolve(settings);
-    String uri = "gs://" + name;
-    Login login = Logins.share(settings, uri);
-    return new Bucket(
-        name,
-        endpoint,
-        settings.route(endpoint.origin(), settings.all().gate()),
-        login,
-        login instanceof Login.Anonymous ? null : new Tokens(login, settings, uri),
-        Payer.resolve(settings, name),
-        ObjectOptions.resolve(settings));
-  }
 
-  @Override
-  public String uri(String key) {
-    return "gs://" + name + "/" + key;
+    endpoint = Endpoint.resolve(settings);
+    login = Logins.share(settings, "gs://" + name);
+    route = settings.route(endpoint.origin(), settings.settings().gate());
+    tokens = login instanceof Login.Anonymous ? null : new Tokens(login, settings, "gs://" + name);
+    payer = RequesterPays.resolve(settings, name);
+    options = ObjectOptions.resolve(settings);
   }
 
   @Override
@@ -64,8 +50,8 @@ record Bucket(
   }
 
   @Override
-  public void close() {
-    route.close();
+  public Route route() {
+    return route;
   }
 
   /** The JSON API's path of all objects. */
@@ -77,83 +63,57 @@ record Bucket(
     return objectsPath() + "/" + UrlText.encode(key);
   }
 
+  /** Asks the JSON API for these fields of an object. */
+  Request describe(String key, String fields) {
+    return Request.at("GET", objectPath(key), key).query("fields", fields);
+  }
+
   boolean sharesServerAndUserWith(Bucket other) {
     return endpoint.namespace().equals(other.endpoint.namespace()) && login.equals(other.login);
   }
 
-  <T> T json(Request request, Reader<Json, T> reader) throws StoreException {
-    return call(request, (bytes, response) -> reader.read(Json.parse(bytes), response));
-  }
-
-  /** The reply may be an error even under status 200. */
-  <T> T xml(Request request, String rootName, Reader<Xml, T> reader) throws StoreException {
-    return call(
-        request,
-        (bytes, response) -> {
-          Xml document = Xml.parseWithoutNames(bytes);
-          if (document.name.equals("Error")) {
-            throw GcsErrors.of(response, bytes).explain(uri(request.subject));
-          }
-          if (!document.name.equals(rootName)) {
-            throw new IOException("The reply is no " + rootName + "; check the endpoint");
-          }
-          return reader.read(document, response);
-        });
-  }
-
-  /** Returns the reply's headers. */
-  Map<String, String> call(Request request) throws StoreException {
-    return call(request, (bytes, response) -> response.headers());
-  }
-
-  <T> T call(Request request, Reader<byte[], T> reader) throws StoreException {
-    try (Response response = send(request)) {
-      return reader.read(response.document(), response);
-    } catch (IOException | IllegalArgumentException | DateTimeException e) {
-      throw translate(request, e);
-    }
-  }
-
-  /** Sends a request and returns a successful reply, which the caller closes. */
-  Response send(Request request) throws StoreException {
-    String project = payer.project();
-    if (request.xml) {
-      request.header("x-goog-user-project", project);
+  /** Returns the access token, unless access is anonymous. */
+  @Override
+  protected Optional<String> prepare(Request request) throws StoreException {
+    if (request.key != null) {
+      request.header("x-goog-user-project", payer.project());
     } else {
-      request.query("userProject", project);
+      request
+          .query("userProject", payer.project())
+          .query("prettyPrint", request.query.containsKey("fields") ? false : null);
     }
-    String token = tokens == null ? null : tokens.current();
-    request.header("authorization", token == null ? null : "Bearer " + token);
-    Response response;
-    try {
-      response =
-          route.exchange(
-              request.method, endpoint.root() + request.target(), request.headers, request.body);
-    } catch (IOException e) {
-      throw translate(request, e);
-    }
-    if (tokens != null && response.status() != 401) {
+    return tokens == null ? Optional.empty() : Optional.of(tokens.current());
+  }
+
+  @Override
+  protected Response exchange(Request request, Optional<String> token) throws StoreException {
+    // Slashes are escaped too, so that nothing on the way can tidy up a key like "a/../b".
+    String path =
+        request.key == null ? request.path : "/" + name + "/" + UrlText.encode(request.key);
+    request.header("authorization", token.isEmpty() ? null : "Bearer " + token.get());
+    Response reply =
+        transmit(request, route, request.target(endpoint.root() + path), request.headers);
+    if (tokens != null && reply.status() != 401) {
       tokens.accepted();
     }
-    if (response.status() >= 300) {
-      throw refusal(
-          uri(request.subject),
-          GcsErrors.of(response).needing(request.right()),
-          token,
-          project != null);
-    }
-    return response;
+    return reply;
   }
 
-  private StoreException refusal(
-      String uri, ServerError error, @Nullable String token, boolean paid) {
-    if (error.status() == 401 && tokens != null && token != null) {
+  @Override
+  protected StoreException refusal(
+      Request request, Optional<String> token, Response reply, byte[] body) {
+    String uri = uri(request.subject);
+    ServerError error = GcsErrors.of(reply, body).needing(GcsErrors.right(request));
+    if (error.status() == 401 && tokens != null && token.isPresent()) {
       return error.explain(
           uri,
-          tokens.renew(token) ? Kind.UNAVAILABLE : Kind.DENIED,
+          tokens.renew(token.get()) ? Kind.UNAVAILABLE : Kind.DENIED,
           "the server refuses the access tokens for " + login.name(),
           "Check fs.gs.storage.root.url.");
     }
+    boolean paid =
+        request.query.containsKey("userProject")
+            || request.headers.containsKey("x-goog-user-project");
     if (error.status() == 400 && !paid && error.mentions("requester pays")) {
       return error.explain(
           uri,
@@ -164,8 +124,8 @@ record Bucket(
     return error.explain(uri);
   }
 
-  private StoreException translate(Request request, Exception error) {
-    return route.explain(
-        uri(request.subject), error, "Check the network and fs.gs.storage.root.url.");
+  @Override
+  protected boolean echoesKey(Request request) {
+    return true;
   }
 }

@@ -45,9 +45,7 @@ final class CacheDefaults {
   }
 
   private boolean hasOwn(Entry file) throws StoreException {
-    Request request =
-        Request.json("GET", bucket.objectPath(file.path()), file.path()).fields(FIELD);
-    return bucket.json(request, (object, reply) -> object.has(FIELD));
+    return bucket.json(bucket.describe(file.path(), FIELD), object -> object.has(FIELD));
   }
 
   private static boolean isDefault(@Nullable String value) {

@@ -2,11 +2,11 @@ package dev.barge.store.gcs;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.barge.http.Body;
 import dev.barge.http.objects.BatchReply;
+import dev.barge.http.objects.OrNull;
+import dev.barge.http.objects.Request;
 import dev.barge.store.Entry;
 import dev.barge.store.StoreException;
-import dev.barge.store.StoreException.Kind;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -20,18 +20,11 @@ final class GcsDeletes {
 
   /** With no generation, it deletes any. */
   static void one(Bucket bucket, String key, @Nullable String generation) throws StoreException {
-    try {
-      bucket.call(deletion(bucket, key, generation));
-    } catch (StoreException e) {
-      if (e.kind() != Kind.NOT_FOUND) {
-        throw e;
-      }
-    }
+    OrNull.ifMissing(() -> bucket.call(deletion(bucket, key, generation)));
   }
 
   private static Request deletion(Bucket bucket, String key, @Nullable String generation) {
-    return Request.json("DELETE", bucket.objectPath(key), key)
-        .query("ifGenerationMatch", generation);
+    return Request.at("DELETE", bucket.objectPath(key), key).query("ifGenerationMatch", generation);
   }
 
   /** The keys that the server says it deleted. */
@@ -59,15 +52,15 @@ final class GcsDeletes {
       Entry file = files.get(index);
       Request one =
           deletion(bucket, file.path(), file.version())
-              .query("userProject", bucket.payer().project());
+              .query("userProject", bucket.payer.project());
       body.append(mime.part("application/http", "Content-ID: <" + (index + 1) + ">"))
           .append("DELETE ")
-          .append(one.target())
+          .append(one.target(one.path))
           .append(" HTTP/1.1\r\n\r\n\r\n");
     }
     Request request =
-        Request.json("POST", "/batch/storage/v1", files.get(0).path())
-            .body(mime.type("mixed"), Body.of(body.append(mime.end()).toString().getBytes(UTF_8)));
-    return bucket.call(request, (bytes, reply) -> BatchReply.succeeded(reply, bytes, files, 1));
+        Request.at("POST", "/batch/storage/v1", files.get(0).path())
+            .body(mime.type("mixed"), body.append(mime.end()).toString().getBytes(UTF_8));
+    return bucket.call(request, reply -> BatchReply.succeeded(reply, files, 1));
   }
 }

@@ -5,48 +5,35 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.barge.http.Json;
 import dev.barge.http.Response;
 import dev.barge.http.Xml;
+import dev.barge.http.objects.Request;
 import dev.barge.http.objects.ServerError;
 import dev.barge.http.objects.Trouble;
-import java.io.IOException;
 import java.util.List;
 import java.util.Objects;
-import org.jspecify.annotations.Nullable;
 
 /** Reads the error replies of both APIs. */
 final class GcsErrors {
   private GcsErrors() {}
 
-  /** Closes the reply. */
-  static ServerError of(Response response) {
-    try (response) {
-      return of(response, response.document());
-    } catch (IOException e) {
-      return error(response, null, null);
-    }
-  }
-
   static ServerError of(Response response, byte[] body) {
-    try {
-      if (new String(body, UTF_8).stripLeading().startsWith("<")) {
-        Xml error = Xml.parseWithoutNames(body);
-        String details = error.text("Details");
-        return error(
-            response, error.text("Code"), details != null ? details : error.text("Message"));
-      }
-      Json error = Json.parse(body).object("error");
-      List<Json> causes = error.objects("errors");
+    if (new String(body, UTF_8).stripLeading().startsWith("<")) {
+      Xml error = Xml.parseError(body);
       return error(
-          response, causes.isEmpty() ? null : causes.get(0).text("reason"), error.text("message"));
-    } catch (IOException e) {
-      return error(response, null, null);
+          response,
+          error.child("Code").text(),
+          Objects.requireNonNullElse(error.text("Details"), error.child("Message").text()));
     }
+    Json error = Json.parseError(body).object("error");
+    List<Json> causes = error.objects("errors");
+    return error(
+        response,
+        causes.isEmpty() ? "" : causes.get(0).textOrEmpty("reason"),
+        error.textOrEmpty("message"));
   }
 
-  private static ServerError error(
-      Response response, @Nullable String code, @Nullable String message) {
-    String known = Objects.requireNonNullElse(code, "");
-    String text = Objects.requireNonNullElse(message, "").lines().findFirst().orElse("");
-    return new ServerError(response, known, text, trouble(response.status(), known, text));
+  private static ServerError error(Response response, String code, String message) {
+    String text = message.lines().findFirst().orElse("");
+    return new ServerError(response, code, text, trouble(response.status(), code, text));
   }
 
   private static Trouble trouble(int status, String code, String text) {
@@ -64,6 +51,24 @@ final class GcsErrors {
       case "RequestTimeout", "IncompleteBody", "InternalError" -> Trouble.FAILING;
       // Gone is the server's state of an upload or a rewrite, so it takes a new one.
       default -> status == 410 ? Trouble.FAILING : Trouble.ofStatus(status);
+    };
+  }
+
+  /** The permission that a request takes. */
+  static String right(Request request) {
+    boolean ofUpload =
+        request.query.containsKey("uploadId") || request.query.containsKey("uploads");
+    return switch (request.method) {
+      case "GET", "HEAD" ->
+          ofUpload
+              ? "storage.multipartUploads.listParts"
+              : request.query.containsKey("maxResults")
+                  ? "storage.objects.list"
+                  : "storage.objects.get";
+      case "DELETE" -> ofUpload ? "storage.multipartUploads.abort" : "storage.objects.delete";
+      default ->
+          (ofUpload ? "storage.multipartUploads.create and " : "")
+              + "storage.objects.create, and to replace an object storage.objects.delete";
     };
   }
 }

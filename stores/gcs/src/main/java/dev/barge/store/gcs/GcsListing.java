@@ -3,6 +3,7 @@ package dev.barge.store.gcs;
 import dev.barge.http.Json;
 import dev.barge.http.objects.Page;
 import dev.barge.http.objects.PageRequest;
+import dev.barge.http.objects.Request;
 import dev.barge.store.Entry;
 import dev.barge.store.Names;
 import dev.barge.store.StoreException;
@@ -20,14 +21,14 @@ final class GcsListing {
   static Page page(Bucket bucket, PageRequest wanted, CacheDefaults defaults)
       throws StoreException {
     Request request =
-        Request.json("GET", bucket.objectsPath(), wanted.prefix())
+        Request.at("GET", bucket.objectsPath(), wanted.prefix())
             .query("prefix", wanted.prefix())
-            .query("delimiter", wanted.oneLevel() ? "/" : null)
+            .query("delimiter", wanted.delimiter())
             .query("startOffset", wanted.after().isEmpty() ? null : wanted.after())
             .query("pageToken", wanted.token())
-            .query("maxResults", Integer.toString(wanted.keys()))
-            .fields("kind,nextPageToken,prefixes,items(" + ENTRY_FIELDS + ")");
-    return bucket.json(request, (page, reply) -> read(page, wanted.after(), defaults));
+            .query("maxResults", wanted.keys())
+            .query("fields", "kind,nextPageToken,prefixes,items(" + ENTRY_FIELDS + ")");
+    return bucket.json(request, page -> read(page, wanted.after(), defaults));
   }
 
   private static Page read(Json page, String after, CacheDefaults defaults) throws IOException {

@@ -3,9 +3,7 @@ package dev.barge.store.gcs;
 import dev.barge.http.objects.ObjectStore;
 import dev.barge.http.objects.Page;
 import dev.barge.http.objects.PageRequest;
-import dev.barge.http.objects.PartSizes;
 import dev.barge.http.objects.Preconditions;
-import dev.barge.store.Access;
 import dev.barge.store.Attributes;
 import dev.barge.store.ByteRange;
 import dev.barge.store.Details;
@@ -41,28 +39,26 @@ final class GcsStore extends ObjectStore implements ServerSideCopy {
 
   private final Bucket bucket;
   private final Traits traits;
-  private final CacheDefaults cacheDefaults;
+
   private final GcsReader reader;
   private final Rewrites rewrites;
 
   private GcsStore(Bucket bucket, Settings settings) throws StoreException {
     super(bucket, PAGE_KEYS, settings);
     this.bucket = bucket;
-    this.cacheDefaults = new CacheDefaults(bucket, settings.client().isRemote());
-    this.reader = new GcsReader(bucket, cacheDefaults);
+    this.reader = new GcsReader(bucket, new CacheDefaults(bucket, settings.client().isRemote()));
     this.rewrites = new Rewrites(bucket, preconditions());
-    PartSizes sizes = bucket.options().partSizes();
+
     this.traits =
         Traits.objectStore(
-            new Traits.Parts(
-                sizes.splitAboveBytes(), /* copyAboveBytes= */ Long.MAX_VALUE, sizes::partBytes),
+            bucket.options.partSizes().traits(/* copyAboveBytes= */ Long.MAX_VALUE),
             /* requestsToDelete= */ 1.0 / GcsDeletes.BATCH_OBJECTS + 1.0 / PAGE_KEYS);
   }
 
   static Store open(Location location, Settings settings) throws StoreException {
     GcsSettings own = new GcsSettings(settings);
     KeyList.check(own);
-    return new GcsStore(Bucket.open(location, own), settings);
+    return new GcsStore(new Bucket(location, own), settings);
   }
 
   @Override
@@ -72,7 +68,7 @@ final class GcsStore extends ObjectStore implements ServerSideCopy {
 
   @Override
   protected Page list(PageRequest request) throws StoreException {
-    return GcsListing.page(bucket, request, cacheDefaults);
+    return GcsListing.page(bucket, request, reader.defaults());
   }
 
   @Override
@@ -108,11 +104,6 @@ final class GcsStore extends ObjectStore implements ServerSideCopy {
   }
 
   @Override
-  public void confirmUnchanged(Entry file) throws StoreException {
-    reader.details(file);
-  }
-
-  @Override
   public Receipt write(NewFile file, Payload content) throws StoreException {
     return preconditions()
         .enforce(
@@ -124,20 +115,20 @@ final class GcsStore extends ObjectStore implements ServerSideCopy {
                     bucket,
                     file.path(),
                     file.attributes(),
-                    Names.isBookkeeping(file.path()) ? null : bucket.options().storageClass(),
+                    Names.isBookkeeping(file.path()) ? null : bucket.options.storageClass(),
                     condition,
                     content));
   }
 
   @Override
   public Upload begin(NewFile file) throws StoreException {
-    return GcsUpload.begin(bucket, reader, preconditions(), file);
+    return GcsUpload.begin(bucket, preconditions(), file);
   }
 
   @Override
   public @Nullable Upload resume(NewFile file, String token, Map<Integer, Part> parts)
       throws StoreException {
-    return GcsUpload.resume(bucket, reader, preconditions(), file, token, parts);
+    return GcsUpload.resume(bucket, preconditions(), file, token, parts);
   }
 
   @Override
@@ -154,11 +145,6 @@ final class GcsStore extends ObjectStore implements ServerSideCopy {
       Precondition precondition)
       throws StoreException {
     return rewrites.copy(((GcsStore) source).bucket, file, path, attributes, precondition);
-  }
-
-  @Override
-  public void createDirectory(String path, @Nullable Access access) throws StoreException {
-    mark(path, Attributes.of(access));
   }
 
   @Override

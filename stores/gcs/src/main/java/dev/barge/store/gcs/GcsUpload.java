@@ -1,10 +1,11 @@
 package dev.barge.store.gcs;
 
-import dev.barge.http.Body;
 import dev.barge.http.Json;
 import dev.barge.http.objects.MultipartUpload;
+import dev.barge.http.objects.OrNull;
 import dev.barge.http.objects.PartDocuments;
 import dev.barge.http.objects.Preconditions;
+import dev.barge.http.objects.Request;
 import dev.barge.store.Algorithm;
 import dev.barge.store.Checksum;
 import dev.barge.store.NewFile;
@@ -28,22 +29,19 @@ final class GcsUpload extends MultipartUpload {
   private static final long MAX_OBJECT_BYTES = 5L << 40;
 
   private final Bucket bucket;
-  private final GcsReader reader;
 
   private final Preconditions preconditions;
   private final String id;
 
-  private GcsUpload(
-      Bucket bucket, GcsReader reader, Preconditions preconditions, NewFile file, String id) {
-    super(file, bucket.uri(file.path()));
+  private GcsUpload(Bucket bucket, Preconditions preconditions, NewFile file, String id) {
+    super(file, bucket.uri(file.path()), bucket.options.partSizes());
     this.bucket = bucket;
-    this.reader = reader;
 
     this.preconditions = preconditions;
     this.id = id;
   }
 
-  static Upload begin(Bucket bucket, GcsReader reader, Preconditions preconditions, NewFile file)
+  static Upload begin(Bucket bucket, Preconditions preconditions, NewFile file)
       throws StoreException {
     String uri = bucket.uri(file.path());
     if (file.size() > MAX_OBJECT_BYTES) {
@@ -51,22 +49,21 @@ final class GcsUpload extends MultipartUpload {
           uri, "is larger than the 5 TiB that a Cloud Storage object can hold.");
     }
     Request request =
-        Request.xml("POST", bucket, file.path())
+        Request.object("POST", file.path())
             .query("uploads", "")
             .headers(GcsMetadata.headers(uri, file.attributes()))
-            .headers(bucket.options().customerKey())
-            .header("x-goog-storage-class", bucket.options().storageClass());
+            .headers(bucket.options.customerKey())
+            .header("x-goog-storage-class", bucket.options.storageClass());
     String id =
         bucket.xml(
             request,
             "InitiateMultipartUploadResult",
             (result, reply) -> result.required("UploadId"));
-    return new GcsUpload(bucket, reader, preconditions, file, id);
+    return new GcsUpload(bucket, preconditions, file, id);
   }
 
   static @Nullable Upload resume(
       Bucket bucket,
-      GcsReader reader,
       Preconditions preconditions,
       NewFile file,
       String token,
@@ -75,8 +72,8 @@ final class GcsUpload extends MultipartUpload {
     String[] fields = token.split(":", 2);
     return fields.length < 2
         ? null
-        : new GcsUpload(bucket, reader, preconditions, file, fields[1])
-            .takeUp(fields[0].equals(bucket.options().fingerprint()), parts);
+        : new GcsUpload(bucket, preconditions, file, fields[1])
+            .takeUp(fields[0].equals(bucket.options.fingerprint()), parts);
   }
 
   @Override
@@ -84,26 +81,18 @@ final class GcsUpload extends MultipartUpload {
     return PartDocuments.list(
         uri,
         all,
-        query -> {
-          Request request = request("GET");
-          request.query.putAll(query);
-          return bucket.xml(request, "ListPartsResult", (result, reply) -> result);
-        },
+        query ->
+            bucket.xml(request("GET").query(query), "ListPartsResult", (result, reply) -> result),
         part -> null);
   }
 
   private Request request(String method) {
-    return Request.xml(method, bucket, file.path()).query("uploadId", id);
-  }
-
-  @Override
-  public long partBytes() {
-    return bucket.options().partSizes().partBytes(file.size());
+    return Request.object(method, file.path()).query("uploadId", id);
   }
 
   @Override
   public String token() {
-    return bucket.options().fingerprint() + ":" + id;
+    return bucket.options.fingerprint() + ":" + id;
   }
 
   @Override
@@ -111,10 +100,11 @@ final class GcsUpload extends MultipartUpload {
     Checksum crc32c = content.checksum(Algorithm.CRC32C);
     Request request =
         request("PUT")
-            .query("partNumber", Integer.toString(index + 1))
-            .headers(bucket.options().customerKey())
+            .query("partNumber", index + 1)
+            .headers(bucket.options.customerKey())
             .header(StoredHashes.HEADER, "crc32c=" + crc32c.base64())
-            .body(GcsMetadata.DEFAULT_TYPE, new Body(content.length(), content::writeTo));
+            .header("content-type", GcsMetadata.DEFAULT_TYPE)
+            .body(content);
     Map<String, String> reply = bucket.call(request);
     Checksum stored = StoredHashes.crc32c(reply);
     if (stored != null && !stored.equals(crc32c)) {
@@ -135,18 +125,20 @@ final class GcsUpload extends MultipartUpload {
     preconditions.look(file.path(), file.precondition());
     Request request =
         request("POST")
-            .headers(bucket.options().customerKey())
-            .body("application/xml", Body.of(PartDocuments.completion(etags, List.of())));
+            .headers(bucket.options.customerKey())
+            .body("application/xml", PartDocuments.completion(etags, List.of()));
     Map<String, String> reply =
         bucket.xml(
             request, "CompleteMultipartUploadResult", (result, response) -> response.headers());
     Checksum stored = StoredHashes.crc32c(reply);
     String generation = reply.get("x-goog-generation");
-    if (generation == null) {
-      generation = stored == null ? "" : generationIfTold(stored);
+    if (generation == null && stored != null) {
+      // An account may write and not look.
+      generation = OrNull.ifDenied(() -> generationWith(stored));
     }
     return new Receipt(
-        crc32c.equals(stored) ? Verification.SERVER_CRC32C : Verification.NONE, generation);
+        crc32c.equals(stored) ? Verification.SERVER_CRC32C : Verification.NONE,
+        Objects.requireNonNullElse(generation, ""));
   }
 
   @Override
@@ -155,21 +147,13 @@ final class GcsUpload extends MultipartUpload {
     return generation == null ? null : new Receipt(Verification.STORED_CHECKSUMS, generation);
   }
 
-  /** Empty for an account that may write but not look. */
-  private String generationIfTold(Checksum crc32c) throws StoreException {
-    try {
-      return Objects.requireNonNullElse(generationWith(crc32c), "");
-    } catch (StoreException e) {
-      if (e.kind() != Kind.DENIED) {
-        throw e;
-      }
-      return "";
-    }
-  }
-
   /** Null unless the object under the name has the file's size and this checksum. */
   private @Nullable String generationWith(Checksum crc32c) throws StoreException {
-    Json object = reader.sums(file.path());
+    Request request =
+        bucket
+            .describe(file.path(), "size,generation,crc32c")
+            .headers(bucket.options.customerKey());
+    Json object = OrNull.ifMissing(() -> bucket.json(request, fields -> fields));
     return object != null
             && Long.toString(file.size()).equals(object.text("size"))
             && crc32c.base64().equals(object.text("crc32c"))

@@ -4,6 +4,7 @@ import dev.barge.http.Origin;
 import dev.barge.store.ClientMachine;
 import dev.barge.store.ConnectorKeys;
 import dev.barge.store.Settings;
+import dev.barge.store.Settings.Value;
 import dev.barge.store.StoreException;
 import dev.barge.store.StoreException.Kind;
 import java.nio.file.Files;
@@ -32,10 +33,10 @@ final class Logins {
 
   /** Makes the login that a setting asks for. */
   private interface Way {
-    Login take(Settings.Value value) throws StoreException;
+    Login take(Value value) throws StoreException;
   }
 
-  private record Choice(Settings.@Nullable Value value, Way way) {}
+  private record Choice(@Nullable Value value, Way way) {}
 
   private Logins(GcsSettings settings) {
     this.settings = settings;
@@ -43,7 +44,7 @@ final class Logins {
 
   /** On the client, chooses the bucket's login. On a worker, stands for that one. */
   static Login share(GcsSettings settings, String bucket) throws StoreException {
-    ClientMachine client = settings.all().client();
+    ClientMachine client = settings.settings().client();
     String name = "the login for " + bucket;
     if (client.isRemote()) {
       List<String> told = client.<List<String>>inquiry(name).ask("");
@@ -68,7 +69,7 @@ final class Logins {
 
   /** A key on the command line must beat the type in a cluster's files, so origins rank first. */
   private Login own() throws StoreException {
-    Settings.Value enabled = settings.find(ACCOUNT + "enable", "enable.service.account.auth");
+    Value enabled = settings.find(ACCOUNT + "enable", "enable.service.account.auth");
     List<Choice> choices =
         List.of(
             new Choice(settings.find("auth.type"), this::ofType),
@@ -82,12 +83,13 @@ final class Logins {
             new Choice(settings.find(JSON_FILE), this::jsonFile),
             new Choice(
                 settings.find(ACCOUNT + "keyfile", "service.account.auth.keyfile"),
-                file -> new Login.P12File(email(file), settings.all().expandHome(file.text()))),
+                file ->
+                    new Login.P12File(email(file), settings.settings().expandHome(file.text()))),
             new Choice(settings.secret(REFRESH_TOKEN), this::user),
             new Choice(settings.find(FEDERATION_FILE), this::jsonFile));
     for (Settings.Origin origin : Settings.Origin.values()) {
       for (Choice choice : choices) {
-        Settings.Value value = choice.value();
+        Value value = choice.value();
         if (value != null && value.origin() == origin) {
           return choice.way().take(value);
         }
@@ -96,7 +98,7 @@ final class Logins {
     return applicationDefault();
   }
 
-  private Login ofType(Settings.Value type) throws StoreException {
+  private Login ofType(Value type) throws StoreException {
     return switch (type.text().toUpperCase(Locale.ROOT)) {
       case "COMPUTE_ENGINE" -> machine();
       case "SERVICE_ACCOUNT_JSON_KEYFILE" ->
@@ -116,66 +118,66 @@ final class Logins {
     };
   }
 
-  private static Login refuseClass(Settings.Value setting) throws StoreException {
+  private static Login refuseClass(Value setting) throws StoreException {
     throw StoreException.invalid(
         setting.key(),
         "Barge cannot load a token provider class. Use -D fs.gs.auth.type=APPLICATION_DEFAULT,"
             + " or -D fs.gs.auth.service.account.json.keyfile=FILE.");
   }
 
-  private Login withoutServiceAccount(Settings.Value disabled) throws StoreException {
+  private Login withoutServiceAccount(Value disabled) throws StoreException {
     if (settings.secret(REFRESH_TOKEN) != null) {
       return user(disabled);
     }
-    if ("true".equalsIgnoreCase(GcsSettings.text(settings.find("auth.null.enable")))) {
+    if ("true".equalsIgnoreCase(settings.text("auth.null.enable"))) {
       return new Login.Anonymous();
     }
     throw StoreException.invalid(
         disabled.key(), "is false, which leaves no credentials. Set fs.gs.auth.type.");
   }
 
-  private Login inlineKey(Settings.Value key) throws StoreException {
+  private Login inlineKey(Value key) throws StoreException {
     return new Login.InlineKey(
         key.key(),
         email(key),
-        GcsSettings.text(settings.credential(ACCOUNT + "private.key.id")),
+        GcsSettings.textOf(settings.credential(ACCOUNT + "private.key.id")),
         key.text());
   }
 
-  private Login user(Settings.Value wantedBy) throws StoreException {
+  private Login user(Value wantedBy) throws StoreException {
     Login.User user =
         new Login.User(
             "fs.gs." + REFRESH_TOKEN,
             needed(wantedBy, "auth.client.id"),
             needed(wantedBy, "auth.client.secret"),
             needed(wantedBy, REFRESH_TOKEN));
-    settings.all().secrets().add(user.clientSecret());
+    settings.settings().secrets().add(user.clientSecret());
     return user;
   }
 
-  private String email(Settings.Value wantedBy) throws StoreException {
+  private String email(Value wantedBy) throws StoreException {
     return needed(wantedBy, ACCOUNT + "email", "service.account.auth.email");
   }
 
-  private String needed(Settings.Value wantedBy, String... names) throws StoreException {
+  private String needed(Value wantedBy, String... names) throws StoreException {
     return present(settings.credential(names), wantedBy, names[0]).text();
   }
 
-  private static Settings.Value present(
-      Settings.@Nullable Value value, Settings.Value wantedBy, String name) throws StoreException {
+  private static Value present(@Nullable Value value, Value wantedBy, String name)
+      throws StoreException {
     if (value == null) {
       throw StoreException.invalid(wantedBy.key(), "needs fs.gs." + name + " too.");
     }
     return value;
   }
 
-  private Login jsonFile(Settings.Value file) {
-    return new Login.JsonFile(settings.all().expandHome(file.text()));
+  private Login jsonFile(Value file) {
+    return new Login.JsonFile(settings.settings().expandHome(file.text()));
   }
 
   /** Google's library would look in the process's environment, and not in the job's. */
   private Login applicationDefault() throws StoreException {
-    Settings all = settings.all();
+    Settings all = settings.settings();
     String named =
         all.environment("GOOGLE_APPLICATION_CREDENTIALS", "CLOUDSDK_AUTH_CREDENTIAL_FILE_OVERRIDE");
     if (named != null) {
@@ -212,7 +214,7 @@ final class Logins {
     String variable = "GCE_METADATA_HOST";
     String host =
         Objects.requireNonNullElse(
-            settings.all().environment(variable), "metadata.google.internal");
+            settings.settings().environment(variable), "metadata.google.internal");
     return new Login.Machine(Origin.of(Origin.parse(host, false, variable)));
   }
 
@@ -220,8 +222,8 @@ final class Logins {
     String key = "auth.impersonation.service.account";
     String user =
         Objects.requireNonNullElse(
-            settings.all().environment("HADOOP_USER_NAME"), System.getProperty("user.name"));
-    Settings.Value account = settings.find(key + ".for.user." + user);
+            settings.settings().environment("HADOOP_USER_NAME"), System.getProperty("user.name"));
+    Value account = settings.find(key + ".for.user." + user);
     if (account == null) {
       new ConnectorKeys(settings)
           .refusing(key + ".for.group.*", "Set fs.gs." + key + ".for.user." + user + ".");
@@ -229,6 +231,6 @@ final class Logins {
     }
     return account != null
         ? account.text()
-        : settings.all().clientVariable("CLOUDSDK_AUTH_IMPERSONATE_SERVICE_ACCOUNT");
+        : settings.settings().clientVariable("CLOUDSDK_AUTH_IMPERSONATE_SERVICE_ACCOUNT");
   }
 }

@@ -2,8 +2,7 @@ package dev.barge.store.gcs;
 
 import dev.barge.http.objects.PartSizes;
 import dev.barge.store.Algorithm;
-import dev.barge.store.Hasher;
-import dev.barge.store.Settings;
+import dev.barge.store.Settings.Value;
 import dev.barge.store.StoreException;
 import java.util.Base64;
 import java.util.HashMap;
@@ -22,19 +21,19 @@ record ObjectOptions(@Nullable String storageClass, Map<String, String> customer
   private static final List<String> CLASSES =
       List.of("STANDARD", "NEARLINE", "COLDLINE", "ARCHIVE");
   private static final String KEY_HASH = "x-goog-encryption-key-sha256";
-  private static final int KEY_BYTES = 32;
+
   private static final int MAX_PARTS = 10_000;
 
   static ObjectOptions resolve(GcsSettings settings) throws StoreException {
-    Settings.Value named = settings.all().storageClassOr(settings.find("create.storage.class"));
-    return new ObjectOptions(named == null ? null : named.oneOf(CLASSES), customerKey(settings));
+    return new ObjectOptions(
+        settings.storageClass("create.storage.class", CLASSES), customerKey(settings));
   }
 
   private static Map<String, String> customerKey(GcsSettings settings) throws StoreException {
-    Settings.Value key = settings.secret("encryption.key");
+    Value key = settings.secret("encryption.key");
     settings.choice("encryption.algorithm", "AES256");
     if (key == null) {
-      Settings.Value rest = settings.find("encryption.algorithm", "encryption.key.hash");
+      Value rest = settings.find("encryption.algorithm", "encryption.key.hash");
       if (rest != null) {
         throw StoreException.invalid(rest.key(), "needs fs.gs.encryption.key.");
       }
@@ -43,10 +42,8 @@ record ObjectOptions(@Nullable String storageClass, Map<String, String> customer
     if (!key.text().matches("[A-Za-z0-9+/]{43}=")) {
       throw StoreException.invalid(key.key(), "must be a 256-bit key in base64.");
     }
-    Hasher sha256 = Algorithm.SHA256.newHasher();
-    sha256.update(Base64.getDecoder().decode(key.text()), 0, KEY_BYTES);
-    String hash = sha256.finish().base64();
-    Settings.Value given = settings.credential("encryption.key.hash");
+    String hash = Algorithm.SHA256.of(Base64.getDecoder().decode(key.text())).base64();
+    Value given = settings.credential("encryption.key.hash");
     if (given != null && !given.text().equals(hash)) {
       throw StoreException.invalid(
           given.key(), "is not the SHA-256 of " + key.key() + ". Correct it, or leave it out.");

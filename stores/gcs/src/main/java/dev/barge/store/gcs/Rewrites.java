@@ -1,10 +1,10 @@
 package dev.barge.store.gcs;
 
-import dev.barge.http.Body;
 import dev.barge.http.Json;
 import dev.barge.http.UrlText;
 import dev.barge.http.objects.ObjectMetadata;
 import dev.barge.http.objects.Preconditions;
+import dev.barge.http.objects.Request;
 import dev.barge.http.objects.ServerError;
 import dev.barge.store.Algorithm;
 import dev.barge.store.Attributes;
@@ -59,8 +59,8 @@ final class Rewrites {
       progress.remove(copy);
       return receipt;
     } catch (StoreException e) {
-      ServerError error = ServerError.behind(e);
-      if (e.isAnswer() || (error != null && error.status() == 410)) {
+
+      if (e.isAnswer() || ServerError.statusOf(e) == 410) {
         progress.remove(copy);
       }
       if (e.kind() == Kind.CHANGED) {
@@ -68,7 +68,7 @@ final class Rewrites {
         preconditions.look(key, precondition);
         throw StoreException.changed(source.uri(from.path()));
       }
-      if (error == null || !e.isAnswer()) {
+      if (ServerError.behind(e) == null || !e.isAnswer()) {
         throw e;
       }
       return null;
@@ -94,23 +94,23 @@ final class Rewrites {
     String path =
         source.objectPath(from.path())
             + "/rewriteTo/b/"
-            + bucket.name()
+            + bucket.name
             + "/o/"
             + UrlText.encode(key);
     while (true) {
       Request request =
-          Request.json("POST", path, key)
+          Request.at("POST", path, key)
               .query("ifSourceGenerationMatch", from.version())
               .query(condition)
               .query("rewriteToken", progress.get(copy))
-              .fields("done,rewriteToken,resource(generation,size,crc32c)")
-              .headers(source.options().customerKeyAsCopySource())
-              .headers(bucket.options().customerKey())
-              .body("application/json", Body.of(description));
+              .query("fields", "done,rewriteToken,resource(generation,size,crc32c)")
+              .headers(source.options.customerKeyAsCopySource())
+              .headers(bucket.options.customerKey())
+              .body("application/json", description);
       Optional<Receipt> receipt =
           bucket.json(
               request,
-              (step, reply) -> {
+              step -> {
                 if (Boolean.parseBoolean(step.text("done"))) {
                   return Optional.of(compare(from, original, step.object("resource")));
                 }
@@ -125,11 +125,11 @@ final class Rewrites {
 
   private static Json describe(Bucket source, Entry from) throws StoreException {
     Request request =
-        Request.json("GET", source.objectPath(from.path()), from.path())
+        source
+            .describe(from.path(), "crc32c," + GcsMetadata.INHERITED)
             .query("ifGenerationMatch", from.version())
-            .fields("crc32c," + GcsMetadata.INHERITED)
-            .headers(source.options().customerKey());
-    return source.json(request, (object, reply) -> object);
+            .headers(source.options.customerKey());
+    return source.json(request, object -> object);
   }
 
   /** Once a rewrite names any field, the copy inherits none of the others. */
@@ -139,7 +139,7 @@ final class Rewrites {
     if (!metadata.isEmpty()) {
       fields.put("metadata", metadata);
     }
-    String storageClass = bucket.options().storageClass();
+    String storageClass = bucket.options.storageClass();
     if (storageClass != null) {
       fields.put("storageClass", storageClass);
     }

@@ -61,7 +61,7 @@ final class TokenSource {
 
   private static GoogleCredentials credentials(
       Login login, GcsSettings settings, HttpTransportFactory transport) throws StoreException {
-    Secrets secrets = settings.all().secrets();
+    Secrets secrets = settings.settings().secrets();
     if (login instanceof Login.JsonFile file) {
       return KeyFiles.json(file.name(), secrets, transport);
     }

@@ -115,17 +115,13 @@ final class TokenTransport extends HttpTransport {
 
   /** OAuth servers and Google's other APIs word their errors differently. */
   private static String why(byte[] document) {
-    try {
-      Json reply = Json.parse(document);
-      return Stream.of(
-              reply.text("error"),
-              reply.text("error_description"),
-              reply.object("error").text("message"))
-          .filter(Objects::nonNull)
-          .map(words -> ": " + words)
-          .collect(Collectors.joining());
-    } catch (IOException e) {
-      return "";
-    }
+    Json reply = Json.parseError(document);
+    return Stream.of(
+            reply.text("error"),
+            reply.text("error_description"),
+            reply.object("error").text("message"))
+        .filter(Objects::nonNull)
+        .map(words -> ": " + words)
+        .collect(Collectors.joining());
   }
 }

@@ -19,8 +19,8 @@ final class Tokens {
 
   Tokens(Login login, GcsSettings settings, String bucket) throws StoreException {
     token =
-        Lending.ofTokens(settings.all(), bucket)
-            .share(() -> from(TokenSource.of(login, settings), settings.all().secrets()));
+        Lending.ofTokens(settings.settings(), bucket)
+            .share(() -> from(TokenSource.of(login, settings), settings.settings().secrets()));
   }
 
   private static Renewable<Token> from(TokenSource source, Secrets secrets) {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.barge.http.Body;
 import dev.barge.http.Json;
+import dev.barge.http.objects.Request;
 import dev.barge.store.Algorithm;
 import dev.barge.store.Attributes;
 import dev.barge.store.Payload;
@@ -49,16 +50,17 @@ final class WholeUpload {
               out.write(end);
             });
     Request request =
-        Request.json("POST", "/upload" + bucket.objectsPath(), key)
+        Request.at("POST", "/upload" + bucket.objectsPath(), key)
             .query("uploadType", "multipart")
             .query("name", key)
             .query(condition)
-            .fields("generation,crc32c")
-            .headers(bucket.options().customerKey())
-            .body(mime.type("related"), body);
+            .query("fields", "generation,crc32c")
+            .headers(bucket.options.customerKey())
+            .header("content-type", mime.type("related"))
+            .body(body);
     return bucket.json(
         request,
-        (stored, reply) ->
+        stored ->
             new Receipt(
                 crc32c.equals(stored.text("crc32c"))
                     ? Verification.SERVER_CRC32C

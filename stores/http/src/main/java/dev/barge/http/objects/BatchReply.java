@@ -2,6 +2,7 @@ package dev.barge.http.objects;
 
 import dev.barge.http.Response;
 import dev.barge.store.Entry;
+import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,15 +20,16 @@ public final class BatchReply {
   private BatchReply() {}
 
   /** The paths of the files whose requests succeeded. Their ids count up from {@code firstId}. */
-  public static List<String> succeeded(
-      Response reply, byte[] body, List<Entry> files, int firstId) {
+  public static List<String> succeeded(Response reply, List<Entry> files, int firstId)
+      throws IOException {
+    String answers = new String(reply.document(), StandardCharsets.UTF_8);
     List<String> paths = new ArrayList<>();
     Matcher boundary =
         BOUNDARY.matcher(Objects.requireNonNullElse(reply.header("content-type"), ""));
     if (!boundary.find()) {
       return paths;
     }
-    String answers = new String(body, StandardCharsets.UTF_8);
+
     for (String answer : answers.split(Pattern.quote("--" + boundary.group(1)), -1)) {
       Matcher id = ID.matcher(answer);
       Matcher status = STATUS.matcher(answer);

@@ -23,6 +23,7 @@ public abstract class MultipartUpload implements Upload {
 
   protected final NewFile file;
   protected final String uri;
+  private final PartSizes sizes;
 
   /** What the server had when the upload was taken up, by number. */
   private Map<Integer, StoredPart> stored = Map.of();
@@ -34,9 +35,15 @@ public abstract class MultipartUpload implements Upload {
    */
   public record StoredPart(String etag, @Nullable String checksum) {}
 
-  protected MultipartUpload(NewFile file, String uri) {
+  protected MultipartUpload(NewFile file, String uri, PartSizes sizes) {
     this.file = file;
     this.uri = uri;
+    this.sizes = sizes;
+  }
+
+  @Override
+  public final long partBytes() {
+    return sizes.partBytes(file.size());
   }
 
   protected abstract Part send(int index, Payload content) throws StoreException;
@@ -100,7 +107,7 @@ public abstract class MultipartUpload implements Upload {
   }
 
   private static boolean haveSameEtag(String one, String other) {
-    return one.replace("\"", "").equals(other.replace("\"", ""));
+    return Etags.unquote(one).equals(Etags.unquote(other));
   }
 
   @Override
@@ -119,29 +126,16 @@ public abstract class MultipartUpload implements Upload {
     } catch (StoreException e) {
       boolean unmet = e.kind() == Kind.PRECONDITION_FAILED;
       boolean gone = isGone(e);
-      ServerError error = ServerError.behind(e);
-      boolean conflict = error != null && error.status() == 409 && e.isOutage();
+      boolean conflict = ServerError.statusOf(e) == 409 && e.isOutage();
       if ((unmet || conflict) ? isStillOpen() : !gone) {
         throw e;
       }
       // An earlier try may have completed the upload, and only its reply been lost.
-      Receipt receipt = recogniseIfAllowed(parts, crc32c);
+      Receipt receipt = OrNull.ifForbidden(() -> recognise(parts, crc32c));
       if (receipt == null) {
         throw gone ? aborted(e) : e;
       }
       return receipt;
-    }
-  }
-
-  private @Nullable Receipt recogniseIfAllowed(List<Part> parts, Checksum crc32c)
-      throws StoreException {
-    try {
-      return recognise(parts, crc32c);
-    } catch (StoreException e) {
-      if (!e.lacksRight()) {
-        throw e;
-      }
-      return null;
     }
   }
 
@@ -165,8 +159,7 @@ public abstract class MultipartUpload implements Upload {
       try {
         return complete(parts, etags, crc32c);
       } catch (StoreException e) {
-        ServerError error = ServerError.behind(e);
-        if (error == null || error.status() != 400 || tries == MAX_COMPLETIONS) {
+        if (ServerError.statusOf(e) != 400 || tries == MAX_COMPLETIONS) {
           throw e;
         }
         etags = latestEtags(parts, etags, e);
@@ -217,10 +210,8 @@ public abstract class MultipartUpload implements Upload {
 
   /** A source's failure comes this way too, and is not about the upload. */
   private boolean isGone(StoreException failure) {
-    ServerError error = ServerError.behind(failure);
     return failure.subject().equals(uri)
-        && (failure.kind() == Kind.NOT_FOUND
-            || (error != null && error.code().equals("NoSuchUpload")));
+        && (failure.kind() == Kind.NOT_FOUND || ServerError.codeOf(failure).equals("NoSuchUpload"));
   }
 
   private StoreException aborted(StoreException gone) {

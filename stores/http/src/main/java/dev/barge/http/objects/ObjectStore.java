@@ -2,18 +2,18 @@ package dev.barge.http.objects;
 
 import dev.barge.http.RouteProbes;
 import dev.barge.store.Ability;
+import dev.barge.store.Access;
 import dev.barge.store.Attribute;
 import dev.barge.store.AttributeAccess;
 import dev.barge.store.Attributes;
 import dev.barge.store.BulkDelete;
 import dev.barge.store.ConditionalDelete;
+import dev.barge.store.Details;
 import dev.barge.store.Diagnostics;
 import dev.barge.store.Entry;
 import dev.barge.store.KeyAccess;
 import dev.barge.store.Listing;
 import dev.barge.store.Names;
-import dev.barge.store.NewFile;
-import dev.barge.store.Payload;
 import dev.barge.store.Probes;
 import dev.barge.store.ReadTwice;
 import dev.barge.store.Settings;
@@ -40,13 +40,13 @@ public abstract class ObjectStore
   private static final int STAT_PAGE_KEYS = 50;
   private static final String TAGS = "fs.barge.tags";
 
-  private final RemoteBucket bucket;
+  private final RestBucket<?> bucket;
   private final int pageKeys;
   private final ReadTwice twice;
   private final boolean readsTags;
 
   /** Pages of a full listing hold up to {@code pageKeys} keys. */
-  protected ObjectStore(RemoteBucket bucket, int pageKeys, Settings settings)
+  protected ObjectStore(RestBucket<?> bucket, int pageKeys, Settings settings)
       throws StoreException {
     this.twice = new ReadTwice(settings);
     this.readsTags = settings.isOn(TAGS);
@@ -153,14 +153,7 @@ public abstract class ObjectStore
       return found;
     }
     // Some tools mark a directory with an empty object of the same name.
-    try {
-      return Objects.requireNonNullElse(directory(path + "/"), found);
-    } catch (StoreException e) {
-      if (!e.lacksRight()) {
-        throw e;
-      }
-      return found;
-    }
+    return Objects.requireNonNullElse(OrNull.ifForbidden(() -> directory(path + "/")), found);
   }
 
   @Override
@@ -171,24 +164,15 @@ public abstract class ObjectStore
 
   private @Nullable Entry named(String key) throws StoreException {
     Entry found = find(key);
-    if (found != null && mayRespell(key) && isUnlisted(key)) {
+    if (found != null
+        && mayRespell(key)
+        && Boolean.TRUE.equals(OrNull.ifForbidden(() -> listed(key) == null))) {
       throw new StoreException(
           StoreException.Kind.CONFLICT,
           uri(key),
           "the bucket has this name in another spelling, and takes the two for one. Rename or delete one of them.");
     }
     return found;
-  }
-
-  private boolean isUnlisted(String key) throws StoreException {
-    try {
-      return listed(key) == null;
-    } catch (StoreException e) {
-      if (!e.lacksRight()) {
-        throw e;
-      }
-      return false;
-    }
   }
 
   /**
@@ -220,24 +204,36 @@ public abstract class ObjectStore
   }
 
   final @Nullable Entry listed(String key) throws StoreException {
-    Listing listing = new KeyListing(this, key, true, "", STAT_PAGE_KEYS);
-    List<Entry> page = listing.nextPage();
-    while (page != null && page.isEmpty()) {
-      page = listing.nextPage();
-    }
+    List<Entry> page = firstPage(key, STAT_PAGE_KEYS);
     return page == null
         ? null
         : page.stream().filter(entry -> entry.path().equals(key)).findAny().orElse(null);
   }
 
   private @Nullable Entry directory(String path) throws StoreException {
-    // Asked for one key of a whole tree, SeaweedFS may give none.
-    Listing listing = new KeyListing(this, path, true, "", 1);
+    return firstPage(path, 1) != null || path.isEmpty() ? Entry.directory(path, 0, null) : null;
+  }
+
+  /**
+   * The first that is not empty, of one level: asked for one key of a tree, SeaweedFS may give
+   * none.
+   */
+  private @Nullable List<Entry> firstPage(String prefix, int keys) throws StoreException {
+    Listing listing = new KeyListing(this, prefix, true, "", keys);
     List<Entry> page = listing.nextPage();
     while (page != null && page.isEmpty()) {
       page = listing.nextPage();
     }
-    return page != null || path.isEmpty() ? Entry.directory(path, 0, null) : null;
+    return page;
+  }
+
+  /** Fails unless the object is the listed version. */
+  @Override
+  public abstract Details details(Entry file) throws StoreException;
+
+  @Override
+  public void confirmUnchanged(Entry file) throws StoreException {
+    details(file);
   }
 
   @Override
@@ -260,10 +256,13 @@ public abstract class ObjectStore
     return entry;
   }
 
-  /** Writes a directory's marker, in place of any that is there. */
-  protected void mark(String directory, Attributes attributes) throws StoreException {
-    write(new NewFile(directory, 0, attributes, "", /* durable= */ false), Payload.EMPTY);
+  @Override
+  public void createDirectory(String path, @Nullable Access access) throws StoreException {
+    mark(path, Attributes.of(access));
   }
+
+  /** Writes a directory's marker, in place of any that is there. */
+  protected abstract void mark(String directory, Attributes attributes) throws StoreException;
 
   /** Deletes a directory's marker if no other key is below it. */
   @Override

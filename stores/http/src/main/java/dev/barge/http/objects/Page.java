@@ -1,8 +1,10 @@
 package dev.barge.http.objects;
 
+import dev.barge.http.HttpDates;
 import dev.barge.store.Entry;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,6 +19,15 @@ public record Page(List<Entry> objects, List<String> prefixes, @Nullable String 
     return size == 0 && key.endsWith("/")
         ? Entry.directory(key, modifiedMillis, null)
         : Entry.file(key, size, modifiedMillis, version, null);
+  }
+
+  /** The same, from the headers of a reply to HEAD. */
+  public static Entry entry(String key, Map<String, String> headers) {
+    return entry(
+        key,
+        Long.parseLong(headers.getOrDefault("content-length", "-1")),
+        HttpDates.millis(headers.get("last-modified")),
+        Etags.in(headers));
   }
 
   /** The objects, and then the prefixes as directories. */

@@ -11,4 +11,17 @@ import org.jspecify.annotations.Nullable;
  * @param token from the page before; null for the first
  */
 public record PageRequest(
-    String prefix, boolean oneLevel, int keys, String after, @Nullable String token) {}
+    String prefix, boolean oneLevel, int keys, String after, @Nullable String token) {
+  public @Nullable String delimiter() {
+    return oneLevel ? "/" : null;
+  }
+
+  public @Nullable String prefixOrNull() {
+    return prefix.isEmpty() ? null : prefix;
+  }
+
+  /** Null unless this is a first page that starts after a key. */
+  public @Nullable String startAfter() {
+    return token != null || after.isEmpty() ? null : after;
+  }
+}

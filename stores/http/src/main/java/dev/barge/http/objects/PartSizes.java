@@ -1,5 +1,7 @@
 package dev.barge.http.objects;
 
+import dev.barge.store.Traits;
+
 /** How an object is split, in a store that takes parts of at least so many bytes, and so many. */
 public record PartSizes(long leastBytes, long mostParts) {
   /** Past this many parts there is parallelism enough, and larger ones save requests. */
@@ -7,6 +9,10 @@ public record PartSizes(long leastBytes, long mostParts) {
 
   public long splitAboveBytes() {
     return 2 * leastBytes;
+  }
+
+  public Traits.Parts traits(long copyAboveBytes) {
+    return new Traits.Parts(splitAboveBytes(), copyAboveBytes, this::partBytes);
   }
 
   public long partBytes(long size) {

@@ -1,6 +1,7 @@
 package dev.barge.http.objects;
 
 import dev.barge.http.Body;
+import dev.barge.http.UrlText;
 import dev.barge.store.Payload;
 import java.util.HashMap;
 import java.util.Map;
@@ -11,8 +12,11 @@ import org.jspecify.annotations.Nullable;
 public final class Request {
   public final String method;
 
-  /** Null for a request to the bucket. */
+  /** Null unless the request names an object by its key. */
   public final @Nullable String key;
+
+  /** Encoded. Empty where the path follows from the bucket and the key. */
+  public final String path;
 
   /** The path that an error names. */
   public final String subject;
@@ -22,27 +26,43 @@ public final class Request {
 
   public @Nullable Body body;
 
-  private Request(String method, @Nullable String key, String subject) {
+  private Request(String method, @Nullable String key, String path, String subject) {
     this.method = method;
+    this.path = path;
     this.key = key;
     this.subject = subject;
   }
 
   public static Request object(String method, String key) {
-    return new Request(method, key, key);
+    return new Request(method, key, "", key);
   }
 
   public static Request bucket(String method, String subject) {
-    return new Request(method, null, subject);
+    return at(method, "", subject);
   }
 
-  public Request query(String name, String value) {
-    query.put(name, value);
+  public static Request at(String method, String path, String subject) {
+    return new Request(method, null, path, subject);
+  }
+
+  /** Adds nothing for null. */
+  public Request query(String name, @Nullable Object value) {
+    if (value != null) {
+      query.put(name, value.toString());
+    }
     return this;
   }
 
-  public Request header(String name, String value) {
-    headers.put(name, value);
+  public Request query(Map<String, String> more) {
+    query.putAll(more);
+    return this;
+  }
+
+  /** Adds nothing for null. */
+  public Request header(String name, @Nullable String value) {
+    if (value != null) {
+      headers.put(name, value);
+    }
     return this;
   }
 
@@ -65,6 +85,15 @@ public final class Request {
   }
 
   public Request ifVersion(String version) {
-    return header("if-match", '"' + version + '"');
+    return header("if-match", Etags.quote(version));
+  }
+
+  public boolean isRead() {
+    return method.equals("GET") || method.equals("HEAD");
+  }
+
+  /** The encoded path, and the query. */
+  public String target(String encodedPath) {
+    return encodedPath + UrlText.query(query);
   }
 }

@@ -84,6 +84,18 @@ public final class ServerError extends Exception {
         : failure.getCause() instanceof ServerError error ? error : null;
   }
 
+  /** The status of the reply that caused a failure, or 0 if none did. */
+  public static int statusOf(StoreException failure) {
+    ServerError error = behind(failure);
+    return error == null ? 0 : error.status;
+  }
+
+  /** The same for its code, which is then empty. */
+  public static String codeOf(StoreException failure) {
+    ServerError error = behind(failure);
+    return error == null ? "" : error.code;
+  }
+
   public int status() {
     return status;
   }

@@ -4,7 +4,8 @@ import dev.barge.http.Origin;
 import dev.barge.http.Response;
 import dev.barge.http.Route;
 import dev.barge.http.UrlText;
-import dev.barge.http.objects.RemoteBucket;
+import dev.barge.http.objects.Request;
+import dev.barge.http.objects.RestBucket;
 import dev.barge.http.objects.ServerError;
 import dev.barge.http.objects.Trouble;
 import dev.barge.store.ClientMachine;
@@ -13,41 +14,23 @@ import dev.barge.store.Names;
 import dev.barge.store.RequestGate;
 import dev.barge.store.StoreException;
 import dev.barge.store.StoreException.Kind;
-import java.io.IOException;
-import java.time.DateTimeException;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Sends requests to one bucket, and turns every failure into a {@link StoreException}. */
-final class Bucket implements RemoteBucket {
+/** One bucket, by the native API. */
+final class Bucket extends RestBucket<Credentials.Lease> {
   private static final int MAX_NAME_BYTES = 1024;
 
   private final BucketName name;
-  private final String uriPrefix;
-  private final String basePath;
+
   private final Route route;
   private final RequestGate gate;
   private final Credentials credentials;
 
-  /** Reads what is wanted from a reply. */
-  interface Reader<T> {
-    T read(Response response) throws IOException;
-  }
-
-  private Bucket(
-      BucketName name, String uriPrefix, Route route, RequestGate gate, Credentials credentials) {
-    this.name = name;
-    this.uriPrefix = uriPrefix;
-    this.basePath = "/n/" + name.namespace() + "/b/" + name.bucket() + "/";
-    this.route = route;
-    this.gate = gate;
-    this.credentials = credentials;
-  }
-
-  static Bucket open(Location location, OciSettings settings) throws StoreException {
-    String uri = location.scheme() + "://" + location.authority() + "/";
+  Bucket(Location location, OciSettings settings) throws StoreException {
+    super("OCI", location, "Check the region or the host name.");
+    String uri = uri("");
     ConfigProfile profile = new ConfigProfile(settings);
-    ClientMachine client = settings.all().client();
+    ClientMachine client = settings.settings().client();
     Credentials.Source source =
         client.isRemote() ? null : new CredentialChoice(settings, profile).choose(uri);
     InstanceMetadata instance = source instanceof InstancePrincipal own ? own.metadata : null;
@@ -55,13 +38,10 @@ final class Bucket implements RemoteBucket {
         client.settle(
             "the server of " + uri,
             () -> Endpoint.resolve(settings, profile, instance, uri).toString());
-    Origin origin = Origin.of(Origin.parse(server, true, uri));
-    return new Bucket(
-        settings.bucket(),
-        uri,
-        settings.routeTo(origin),
-        settings.all().gate(),
-        new Credentials(source, settings.all(), uri));
+    name = settings.bucket();
+    route = settings.routeTo(Origin.of(Origin.parse(server, true, uri)));
+    gate = settings.settings().gate();
+    credentials = new Credentials(source, settings.settings(), uri);
   }
 
   @Override
@@ -79,11 +59,6 @@ final class Bucket implements RemoteBucket {
     return route;
   }
 
-  @Override
-  public String uri(String key) {
-    return uriPrefix + key;
-  }
-
   static @Nullable String nameProblem(String key) {
     // In a URL, each of these would name the bucket and not an object.
     if (key.isEmpty() || key.equals(".") || key.equals("..")) {
@@ -97,75 +72,48 @@ final class Bucket implements RemoteBucket {
         : null;
   }
 
-  /** A request for one of the bucket's own resources, such as its list of objects. */
-  Request request(String method, String resource, String subject) {
-    return new Request(method, basePath + resource, subject);
-  }
-
-  Request onObject(String method, String key) throws StoreException {
-    return request(method, "o/" + inPath(key), key);
-  }
-
-  Request onUpload(String method, String key, String uploadId) throws StoreException {
-    return request(method, "u/" + inPath(key), key).query("uploadId", uploadId);
-  }
-
-  /** Slashes are escaped too, so that nothing on the way can tidy "a//b" or "a/../b". */
-  private String inPath(String key) throws StoreException {
-    String problem = nameProblem(key);
+  @Override
+  protected Credentials.Lease prepare(Request request) throws StoreException {
+    String problem = request.key == null ? null : nameProblem(request.key);
     if (problem != null) {
-      throw StoreException.invalid(uri(key), problem + ".");
+      throw StoreException.invalid(uri(request.subject), problem + ".");
     }
-    return UrlText.encode(key);
-  }
-
-  /** Sends a request whose reply has nothing but headers. */
-  Map<String, String> call(Request request) throws StoreException {
-    return call(request, Response::headers);
-  }
-
-  <T> T call(Request request, Reader<T> reader) throws StoreException {
-    try (Response response = send(request)) {
-      return reader.read(response);
-    } catch (IOException | IllegalArgumentException | DateTimeException e) {
-      throw translate(request, e);
-    }
-  }
-
-  /** Sends a request and returns a successful reply, which the caller closes. */
-  Response send(Request request) throws StoreException {
     // Before signing, since a low cap on requests can hold one back until its signature is stale.
     gate.pass(1);
-    Credentials.Lease lease = credentials.current();
-    Response response;
-    try {
-      response = lease.signer().send(request, route);
-    } catch (IOException e) {
-      throw translate(request, e);
-    }
-    if (response.status() < 300) {
-      credentials.accepted();
-      return response;
-    }
-    ServerError error = OciErrors.of(response).needing(request.right());
-    String uri = uri(request.subject);
-    if (error.trouble() == Trouble.KEYS_REFUSED) {
-      if (credentials.replace(lease)) {
-        throw new StoreException(Kind.UNAVAILABLE, uri, "the credentials keep expiring.", error);
-      }
-      if (System.currentTimeMillis() >= lease.expiresAtMillis()) {
-        throw OciErrors.denied(error, uri, "the credentials have expired", credentials.cure());
-      }
-    }
-    throw OciErrors.explain(error, uri, credentials.cure());
+    return credentials.current();
   }
 
-  private StoreException translate(Request request, Exception error) {
-    return route.explain(uri(request.subject), error, "Check the region or the host name.");
+  /** A request's own path is that of one of the bucket's resources, such as its list of objects. */
+  @Override
+  protected Response exchange(Request request, Credentials.Lease lease) throws StoreException {
+    // Slashes are escaped too, so that nothing on the way can tidy "a//b" or "a/../b".
+    String resource =
+        request.key == null
+            ? request.path
+            : (request.query.containsKey("uploadId") ? "u/" : "o/") + UrlText.encode(request.key);
+    String target =
+        request.target("/n/" + name.namespace() + "/b/" + name.bucket() + "/" + resource);
+    Response reply =
+        transmit(request, route, target, lease.signer().sign(request, route.origin(), target));
+    if (reply.status() < 300) {
+      credentials.accepted();
+    }
+    return reply;
   }
 
   @Override
-  public void close() {
-    route.close();
+  protected StoreException refusal(
+      Request request, Credentials.Lease lease, Response reply, byte[] body) throws StoreException {
+    ServerError error = OciErrors.of(reply, body).needing(OciErrors.right(request));
+    String uri = uri(request.subject);
+    if (error.trouble() == Trouble.KEYS_REFUSED) {
+      if (credentials.replace(lease)) {
+        return new StoreException(Kind.UNAVAILABLE, uri, "the credentials keep expiring.", error);
+      }
+      if (System.currentTimeMillis() >= lease.expiresAtMillis()) {
+        return error.explain(uri, Kind.DENIED, "the credentials have expired", credentials.cure());
+      }
+    }
+    return OciErrors.explain(error, uri, credentials.cure());
   }
 }

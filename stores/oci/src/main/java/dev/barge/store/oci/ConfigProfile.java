@@ -30,9 +30,9 @@ final class ConfigProfile {
   ConfigProfile(OciSettings settings) throws StoreException {
     this.settings = settings;
     String set = settings.text(SETTING);
-    this.chosenName = set != null ? set : settings.all().environment("OCI_CLI_PROFILE");
-    String named = settings.all().environment("OCI_CLI_CONFIG_FILE", "OCI_CONFIG_FILE");
-    this.file = settings.all().expandHome(Objects.requireNonNullElse(named, "~/.oci/config"));
+    this.chosenName = set != null ? set : settings.settings().environment("OCI_CLI_PROFILE");
+    String named = settings.settings().environment("OCI_CLI_CONFIG_FILE", "OCI_CONFIG_FILE");
+    this.file = settings.settings().expandHome(Objects.requireNonNullElse(named, "~/.oci/config"));
     this.mustExist = named != null || chosenName != null;
   }
 
@@ -47,9 +47,9 @@ final class ConfigProfile {
     }
     String origin = "the profile " + name() + " in " + file;
     if (key.equals(PASSPHRASE)) {
-      settings.all().trail().addSecret(key, origin);
+      settings.settings().trail().addSecret(key, origin);
     } else {
-      settings.all().trail().add(key, value, origin);
+      settings.settings().trail().add(key, value, origin);
       requireBare(key, value);
     }
     return value;
@@ -60,7 +60,7 @@ final class ConfigProfile {
     if (Settings.isQuoted(value)) {
       throw invalid("has " + key + " in quotes. Remove them.");
     }
-    if (value.matches(".*\\s[#;].*") && !new File(settings.all().expandHome(value)).exists()) {
+    if (value.matches(".*\\s[#;].*") && !new File(settings.settings().expandHome(value)).exists()) {
       throw invalid("has a comment after " + key + ". Remove it, or give it a line of its own.");
     }
   }
@@ -98,7 +98,7 @@ final class ConfigProfile {
     others.remove(DEFAULT);
     Map<String, String> merged = new HashMap<>(profiles.getOrDefault(DEFAULT, Map.of()));
     merged.putAll(profiles.getOrDefault(name(), Map.of()));
-    settings.all().secrets().add(merged.getOrDefault(PASSPHRASE, ""));
+    settings.settings().secrets().add(merged.getOrDefault(PASSPHRASE, ""));
     return merged;
   }
 

@@ -6,7 +6,7 @@ import dev.barge.store.StoreException;
 import org.jspecify.annotations.Nullable;
 
 /** Decides whose key signs. The instance's is never tried unasked. */
-final class CredentialChoice {
+record CredentialChoice(OciSettings settings, ConfigProfile profile) {
   private static final String AUTH = "client.auth.";
   private static final String AUTHENTICATOR = "client.custom.authenticator";
   private static final String KEY_FILE = AUTH + "pemfilepath";
@@ -15,24 +15,17 @@ final class CredentialChoice {
   private static final String KIND_VARIABLE = "OCI_CLI_AUTH";
   private static final String KINDS = "api_key, security_token or instance_principal";
 
-  private final OciSettings settings;
-  private final ConfigProfile profile;
-
-  CredentialChoice(OciSettings settings, ConfigProfile profile) {
-    this.settings = settings;
-    this.profile = profile;
-  }
-
   Credentials.Source choose(String uri) throws StoreException {
     Value keyFile = settings.find(KEY_FILE);
     if (keyFile != null && keyFile.text().contains("PRIVATE KEY")) {
-      settings.all().secrets().add(keyFile.text());
+      settings.settings().secrets().add(keyFile.text());
       throw StoreException.invalid(
           keyFile.key(), "holds the key itself. Save it, and give the file's name.");
     }
     Value set = settings.choose(AUTHENTICATOR, KEY_FILE, ConfigProfile.SETTING);
     if (set == null) {
-      if (settings.find(AUTH + "userId") != null || settings.flag(AUTH + "sessiontoken.enable")) {
+      if (settings.find(AUTH + "userId") != null
+          || settings.flag(AUTH + "sessiontoken.enable", false)) {
         return fromSettings();
       }
       new ConnectorKeys(settings)
@@ -40,7 +33,7 @@ final class CredentialChoice {
               "OCI_CLI_USER OCI_CLI_TENANCY OCI_CLI_KEY_FILE OCI_CLI_KEY_CONTENT"
                   + " OCI_CLI_SECURITY_TOKEN_FILE OCI_CLI_DELEGATION_TOKEN_FILE",
               "Use a profile, or fs.oci.client.auth.tenantId, userId and pemfilepath.");
-      return fromProfile(settings.all().environment(KIND_VARIABLE), uri);
+      return fromProfile(settings.settings().environment(KIND_VARIABLE), uri);
     }
     if (settings.is(set, AUTHENTICATOR)) {
       if (!set.text().equals(INSTANCE_CLASS)) {
@@ -52,9 +45,9 @@ final class CredentialChoice {
   }
 
   private Credentials.Source fromSettings() throws StoreException {
-    String keyFile = settings.all().expandHome(required(KEY_FILE));
-    String passphrase = settings.secret(AUTH + "passphrase");
-    if (settings.flag(AUTH + "sessiontoken.enable")) {
+    String keyFile = settings.settings().expandHome(required(KEY_FILE));
+    String passphrase = OciSettings.textOf(settings.secret(AUTH + "passphrase"));
+    if (settings.flag(AUTH + "sessiontoken.enable", false)) {
       return session(required(AUTH + "sessiontoken"), keyFile, passphrase);
     }
     return new ApiKey(
@@ -89,14 +82,14 @@ final class CredentialChoice {
       case "security_token" ->
           session(
               profile.required("security_token_file"),
-              settings.all().expandHome(profile.required("key_file")),
+              settings.settings().expandHome(profile.required("key_file")),
               profilePassphrase());
       case "api_key" ->
           new ApiKey(
               profile.required("tenancy"),
               profile.required("user"),
               profile.get("fingerprint"),
-              settings.all().expandHome(profile.required("key_file")),
+              settings.settings().expandHome(profile.required("key_file")),
               profilePassphrase());
       default ->
           throw askedKind != null
@@ -123,11 +116,14 @@ final class CredentialChoice {
   /** The setting lets a passphrase stay in a credential provider, away from its key. */
   private @Nullable String profilePassphrase() throws StoreException {
     String own = profile.get(ConfigProfile.PASSPHRASE);
-    return own != null ? own : settings.secret(AUTH + "passphrase");
+    return own != null ? own : OciSettings.textOf(settings.secret(AUTH + "passphrase"));
   }
 
   private Session session(String tokenFile, String keyFile, @Nullable String passphrase) {
     return new Session(
-        settings.all().expandHome(tokenFile), keyFile, passphrase, settings.all().secrets());
+        settings.settings().expandHome(tokenFile),
+        keyFile,
+        passphrase,
+        settings.settings().secrets());
   }
 }

@@ -28,7 +28,7 @@ final class Endpoint {
           ? host(set)
           : in(Region.named(set.text(), set.key()), settings);
     }
-    Region region = usualRegion(settings.all(), profile);
+    Region region = usualRegion(settings.settings(), profile);
     if (region != null) {
       return in(region, settings);
     }
@@ -64,9 +64,11 @@ final class Endpoint {
   }
 
   private static Origin in(Region region, OciSettings settings) throws StoreException {
-    return settings.flag("realmspecific.endpoint.template.enabled")
+    return settings.flag("realmspecific.endpoint.template.enabled", false)
             || Boolean.parseBoolean(
-                settings.all().environment("OCI_REALM_SPECIFIC_SERVICE_ENDPOINT_TEMPLATE_ENABLED"))
+                settings
+                    .settings()
+                    .environment("OCI_REALM_SPECIFIC_SERVICE_ENDPOINT_TEMPLATE_ENABLED"))
         ? region.dedicatedStorage(settings.bucket().namespace())
         : region.service("objectstorage");
   }

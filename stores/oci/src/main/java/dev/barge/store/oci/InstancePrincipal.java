@@ -6,6 +6,7 @@ import dev.barge.http.Json;
 import dev.barge.http.Origin;
 import dev.barge.http.Response;
 import dev.barge.http.Route;
+import dev.barge.http.objects.Request;
 import dev.barge.store.Algorithm;
 import dev.barge.store.StoreException;
 import dev.barge.store.StoreException.Kind;
@@ -36,7 +37,7 @@ final class InstancePrincipal implements Credentials.Source {
 
   InstancePrincipal(OciSettings settings) throws StoreException {
     this.settings = settings;
-    this.metadata = new InstanceMetadata(settings.all());
+    this.metadata = new InstanceMetadata(settings.settings());
   }
 
   /** The certificates are rotated every few hours, so they are read each time. */
@@ -56,7 +57,8 @@ final class InstancePrincipal implements Credentials.Source {
               "purpose", "DEFAULT",
               "fingerprintAlgorithm", "SHA256");
       long now = System.currentTimeMillis();
-      SecurityToken token = token(instance, new Request("POST", "/v1/x509", "").json(application));
+      SecurityToken token =
+          token(instance, Signer.withJson(Request.at("POST", "/v1/x509", ""), application));
       return new Credentials.Lease(
           token.signer(session.getPrivate()),
           now + token.lifetimeMillis * 3 / 4,
@@ -93,21 +95,28 @@ final class InstancePrincipal implements Credentials.Source {
   }
 
   private SecurityToken token(Signer instance, Request request) throws StoreException {
-    String named = settings.all().environment(URL_VARIABLE);
+    String named = settings.settings().environment(URL_VARIABLE);
     Origin origin =
         named == null
             ? metadata.region().service("auth")
             : Origin.of(Origin.parse(named, true, URL_VARIABLE));
-    String url = origin + request.target();
+    String url = origin + request.path;
     Route route = settings.routeTo(origin);
     try (route;
-        Response response = instance.send(request, route)) {
+        Response response =
+            route.exchange(
+                request.method,
+                request.path,
+                instance.sign(request, origin, request.path),
+                request.body)) {
       if (response.status() >= 300) {
         throw OciErrors.explain(
-            OciErrors.of(response), url, "The instance's certificate got no token.");
+            OciErrors.of(response, response.errorBody()),
+            url,
+            "The instance's certificate got no token.");
       }
       return new SecurityToken(
-          Json.parse(response.document()).required("token"), settings.all().secrets());
+          Json.parse(response.document()).required("token"), settings.settings().secrets());
     } catch (IOException e) {
       throw route.explain(url, e, "An instance principal needs a way to it.");
     }

@@ -15,6 +15,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Pattern;
+import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
 /** Translates between an object's headers and its version, checksums and attributes. */
@@ -28,14 +29,6 @@ final class ObjectHeaders {
   private static final Pattern VALUE = Pattern.compile("(?! )[ -~]*(?<! )");
 
   private ObjectHeaders() {}
-
-  static String version(@Nullable String etag) {
-    return etag == null ? "" : etag.replace("\"", "");
-  }
-
-  static long size(Map<String, String> headers) {
-    return Long.parseLong(headers.getOrDefault("content-length", "-1"));
-  }
 
   static Details details(Map<String, String> headers) {
     return new Details(checksums(headers), ObjectMetadata.read(headers, METADATA));

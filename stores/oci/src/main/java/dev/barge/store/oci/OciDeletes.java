@@ -1,6 +1,7 @@
 package dev.barge.store.oci;
 
 import dev.barge.http.Json;
+import dev.barge.http.objects.Request;
 import dev.barge.http.objects.ServerError;
 import dev.barge.store.Entry;
 import dev.barge.store.StoreException;
@@ -9,9 +10,12 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Deletes objects, many in a request where the server can. */
 final class OciDeletes {
+  static final String BATCH = "actions/batchDeleteObjects";
+
   private final Bucket bucket;
   private volatile boolean batchesRefused;
 
@@ -19,21 +23,13 @@ final class OciDeletes {
     this.bucket = bucket;
   }
 
-  void one(String key) throws StoreException {
-    send(bucket.onObject("DELETE", key));
-  }
-
-  void version(Entry file) throws StoreException {
-    send(bucket.onObject("DELETE", file.path()).headers(Map.of("if-match", file.version())));
-  }
-
-  private void send(Request delete) throws StoreException {
+  /** With no version, it deletes any. */
+  void one(String key, @Nullable String version) throws StoreException {
     try {
-      bucket.call(delete);
+      bucket.call(Request.object("DELETE", key).header("if-match", version));
     } catch (StoreException e) {
       // A denial has status 404 too, so only this code shows that the object is gone.
-      ServerError error = ServerError.behind(e);
-      if (error == null || !error.code().equals("ObjectNotFound")) {
+      if (!ServerError.codeOf(e).equals("ObjectNotFound")) {
         throw e;
       }
     }
@@ -49,11 +45,11 @@ final class OciDeletes {
             .map(file -> Map.of("objectName", file.path(), "ifMatch", file.version()))
             .toList();
     Request request =
-        bucket
-            .request("POST", "actions/batchDeleteObjects", files.get(0).path())
-            .json(Map.of("objects", objects, "isSkipDeletedResult", false));
+        Signer.withJson(
+            Request.at("POST", BATCH, files.get(0).path()),
+            Map.of("objects", objects, "isSkipDeletedResult", false));
     try {
-      return bucket.call(request, reply -> deleted(Json.parse(reply.document())));
+      return bucket.json(request, OciDeletes::deleted);
     } catch (StoreException e) {
       if (!e.isAnswer() || OciErrors.isAboutCredentials(e)) {
         throw e;

@@ -3,12 +3,11 @@ package dev.barge.store.oci;
 import dev.barge.http.HttpDates;
 import dev.barge.http.Json;
 import dev.barge.http.Response;
+import dev.barge.http.objects.Request;
 import dev.barge.http.objects.ServerError;
 import dev.barge.http.objects.Trouble;
 import dev.barge.store.StoreException;
 import dev.barge.store.StoreException.Kind;
-import java.io.IOException;
-import java.util.Objects;
 
 /** Reads OCI's error replies. */
 final class OciErrors {
@@ -17,18 +16,25 @@ final class OciErrors {
 
   private OciErrors() {}
 
-  /** Closes the reply. */
-  static ServerError of(Response response) {
-    String code = "";
-    String message = "";
-    try (response) {
-      Json body = Json.parse(response.document());
-      code = Objects.requireNonNullElse(body.text("code"), "");
-      message = Objects.requireNonNullElse(body.text("message"), "");
-    } catch (IOException ignored) {
-      // A reply to HEAD has no body, and a proxy's is not JSON. The status must do.
-    }
+  static ServerError of(Response response, byte[] body) {
+    Json error = Json.parseError(body);
+    String code = error.textOrEmpty("code");
+    String message = error.textOrEmpty("message");
     return new ServerError(response, code, message, trouble(response, code, message));
+  }
+
+  /** The permission that a request takes. */
+  static String right(Request request) {
+    boolean ofUpload = request.query.containsKey("uploadId");
+    if (request.method.equals("DELETE") || request.path.equals(OciDeletes.BATCH)) {
+      return "OBJECT_DELETE";
+    }
+    if (request.isRead()) {
+      return ofUpload || request.query.containsKey("limit") ? "OBJECT_INSPECT" : "OBJECT_READ";
+    }
+    return ofUpload && request.method.equals("POST")
+        ? "BUCKET_READ, OBJECT_CREATE, OBJECT_READ and OBJECT_OVERWRITE"
+        : "OBJECT_CREATE or OBJECT_OVERWRITE";
   }
 
   private static Trouble trouble(Response response, String code, String message) {
@@ -54,21 +60,17 @@ final class OciErrors {
   /** {@code ifRefused} is what to do if the credentials were not accepted. */
   static StoreException explain(ServerError error, String uri, String ifRefused) {
     if (error.trouble() == Trouble.KEYS_REFUSED) {
-      return denied(error, uri, "the credentials were refused", ifRefused);
+      return error.explain(uri, Kind.DENIED, "the credentials were refused", ifRefused);
     }
     if (error.trouble() == Trouble.DENIED && error.status() == 404) {
       // OCI does not let on which it is.
-      return denied(
-          error,
+      return error.explain(
           uri,
+          Kind.DENIED,
           "no such bucket, or access denied",
           "Check the bucket's name, namespace and region, and the policy for these credentials.");
     }
     return error.explain(uri);
-  }
-
-  static StoreException denied(ServerError error, String uri, String cause, String cure) {
-    return error.explain(uri, Kind.DENIED, cause, cure);
   }
 
   /** Whether the server did not accept the signature, as opposed to the action. */

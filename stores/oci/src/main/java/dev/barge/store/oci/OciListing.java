@@ -1,8 +1,10 @@
 package dev.barge.store.oci;
 
 import dev.barge.http.Json;
+import dev.barge.http.objects.Etags;
 import dev.barge.http.objects.Page;
 import dev.barge.http.objects.PageRequest;
+import dev.barge.http.objects.Request;
 import dev.barge.store.Entry;
 import dev.barge.store.StoreException;
 import java.io.IOException;
@@ -16,22 +18,14 @@ final class OciListing {
 
   static Page page(Bucket bucket, PageRequest wanted) throws StoreException {
     Request request =
-        bucket
-            .request("GET", "o", wanted.prefix())
+        Request.at("GET", "o", wanted.prefix())
             .query("fields", "name,size,etag,timeModified")
-            .query("limit", wanted.keys());
-    if (!wanted.prefix().isEmpty()) {
-      request.query("prefix", wanted.prefix());
-    }
-    if (wanted.oneLevel()) {
-      request.query("delimiter", "/");
-    }
-    if (wanted.token() != null) {
-      request.query("start", wanted.token());
-    } else if (!wanted.after().isEmpty()) {
-      request.query("startAfter", wanted.after());
-    }
-    return bucket.call(request, reply -> read(Json.parse(reply.document())));
+            .query("limit", wanted.keys())
+            .query("prefix", wanted.prefixOrNull())
+            .query("delimiter", wanted.delimiter())
+            .query("start", wanted.token())
+            .query("startAfter", wanted.startAfter());
+    return bucket.json(request, OciListing::read);
   }
 
   private static Page read(Json result) throws IOException {
@@ -48,7 +42,7 @@ final class OciListing {
               object.required("name"),
               Long.parseLong(object.required("size")),
               Instant.parse(object.required("timeModified")).toEpochMilli(),
-              ObjectHeaders.version(object.required("etag"))));
+              Etags.unquote(object.required("etag"))));
     }
     return new Page(entries, result.texts("prefixes"), result.text("nextStartWith"));
   }

@@ -1,9 +1,11 @@
 package dev.barge.store.oci;
 
-import dev.barge.http.HttpDates;
 import dev.barge.http.Response;
+import dev.barge.http.objects.Etags;
 import dev.barge.http.objects.ObjectDownload;
+import dev.barge.http.objects.OrNull;
 import dev.barge.http.objects.Page;
+import dev.barge.http.objects.Request;
 import dev.barge.http.objects.ServerError;
 import dev.barge.http.objects.Trouble;
 import dev.barge.store.ByteRange;
@@ -15,44 +17,26 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Finds objects, and reads exactly the versions that were listed. */
-final class OciReader {
-  private final Bucket bucket;
-
-  OciReader(Bucket bucket) {
-    this.bucket = bucket;
-  }
+record OciReader(Bucket bucket) {
 
   @Nullable Entry object(String key) throws StoreException {
     Map<String, String> headers = Bucket.nameProblem(key) == null ? headOrNull(key) : null;
-    return headers == null
-        ? null
-        : Page.entry(
-            key,
-            ObjectHeaders.size(headers),
-            HttpDates.millis(headers.get("last-modified")),
-            ObjectHeaders.version(headers.get("etag")));
+    return headers == null ? null : Page.entry(key, headers);
   }
 
   @Nullable Map<String, String> headOrNull(String key) throws StoreException {
-    try {
-      return bucket.call(bucket.onObject("HEAD", key));
-    } catch (StoreException e) {
-      if (e.kind() == Kind.NOT_FOUND) {
-        return null;
-      }
-      throw e;
-    }
+    return OrNull.ifMissing(() -> bucket.call(Request.object("HEAD", key)));
   }
 
   Map<String, String> head(Entry file) throws StoreException {
-    try (Response response = pinned(bucket.onObject("HEAD", file.path()), file)) {
+    try (Response response = pinned(Request.object("HEAD", file.path()), file)) {
       return response.headers();
     }
   }
 
   Download read(Entry file, ByteRange range) throws StoreException {
     Request request =
-        bucket.onObject("GET", file.path()).headers(ObjectDownload.requestHeaders(file, range));
+        Request.object("GET", file.path()).headers(ObjectDownload.requestHeaders(file, range));
     Response response;
     try {
       response = pinned(request, file);
@@ -87,17 +71,12 @@ final class OciReader {
     if (file.version().isEmpty()) {
       return bucket.send(request);
     }
-    request.headers.put("if-match", file.version());
     Response response;
     try {
-      response = bucket.send(request);
+      response = bucket.send(request.header("if-match", file.version()));
     } catch (StoreException e) {
-      throw e.kind() == Kind.NOT_FOUND ? StoreException.vanished(bucket.uri(file.path())) : e;
+      throw bucket.vanishedOr(e, file);
     }
-    if (!ObjectHeaders.version(response.header("etag")).equals(file.version())) {
-      response.close();
-      throw StoreException.changed(bucket.uri(file.path()));
-    }
-    return response;
+    return bucket.requireVersion(response, Etags.unquote(response.header("etag")), file);
   }
 }

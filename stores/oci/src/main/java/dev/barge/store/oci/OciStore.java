@@ -3,20 +3,17 @@ package dev.barge.store.oci;
 import dev.barge.http.objects.ObjectStore;
 import dev.barge.http.objects.Page;
 import dev.barge.http.objects.PageRequest;
-import dev.barge.store.Access;
 import dev.barge.store.Attributes;
 import dev.barge.store.ByteRange;
 import dev.barge.store.Details;
 import dev.barge.store.Download;
 import dev.barge.store.Entry;
 import dev.barge.store.Location;
-import dev.barge.store.Names;
 import dev.barge.store.NewFile;
 import dev.barge.store.Part;
 import dev.barge.store.Payload;
 import dev.barge.store.Receipt;
 import dev.barge.store.Settings;
-import dev.barge.store.Settings.Value;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
 import dev.barge.store.Traits;
@@ -32,36 +29,29 @@ final class OciStore extends ObjectStore {
   private static final List<String> TIERS = List.of("Standard", "InfrequentAccess", "Archive");
   private static final Traits TRAITS =
       Traits.objectStore(
-          new Traits.Parts(
-              OciUpload.PARTS.splitAboveBytes(),
-              /* copyAboveBytes= */ 0,
-              OciUpload.PARTS::partBytes),
-          /* requestsToDelete= */ 2.0 / PAGE_KEYS);
+          OciUpload.PARTS.traits(/* copyAboveBytes= */ 0), /* requestsToDelete= */ 2.0 / PAGE_KEYS);
 
   private final Bucket bucket;
-  private final @Nullable String tier;
+
   private final OciReader reader;
-  private final CheckedPut put;
-  private final Uploads uploads;
+  private final OciWriter writer;
   private final OciDeletes deletes;
   private volatile boolean mayInspect;
 
   private OciStore(Bucket bucket, @Nullable String tier, Settings settings) throws StoreException {
     super(bucket, PAGE_KEYS, settings);
     this.bucket = bucket;
-    this.tier = tier;
+
     this.reader = new OciReader(bucket);
-    this.put = new CheckedPut(bucket);
-    this.uploads = new Uploads(bucket, reader, put, preconditions(), tier);
+    this.writer = new OciWriter(bucket, preconditions(), tier);
     this.deletes = new OciDeletes(bucket);
   }
 
   static Store open(Location location, Settings all) throws StoreException {
     OciSettings settings = new OciSettings(all, BucketName.of(location));
     KeyList.check(settings);
-    Value named = all.storageClassOr(settings.find("storage.tier"));
-    String tier = named == null ? null : named.oneOf(TIERS);
-    return new OciStore(Bucket.open(location, settings), tier, all);
+    String tier = settings.storageClass("storage.tier", TIERS);
+    return new OciStore(new Bucket(location, settings), tier, all);
   }
 
   @Override
@@ -102,58 +92,35 @@ final class OciStore extends ObjectStore {
   }
 
   @Override
-  public void confirmUnchanged(Entry file) throws StoreException {
-    reader.head(file);
-  }
-
-  @Override
   public Receipt write(NewFile file, Payload content) throws StoreException {
-    Request request = creating(file.path(), file.attributes());
-    if (tier != null && !Names.isBookkeeping(file.path())) {
-      request.headers.put("storage-tier", tier);
-    }
-    return preconditions()
-        .enforce(
-            file.path(),
-            file.precondition(),
-            ObjectHeaders.CONDITION,
-            condition -> put.send(request.headers(condition), content).receipt());
+    return writer.whole(file, content);
   }
 
   /** A marker gets the bucket's own tier, as the colder ones bill a minimum time. */
   @Override
-  public void createDirectory(String path, @Nullable Access access) throws StoreException {
-    mark(path, Attributes.of(access));
-  }
-
-  @Override
   protected void mark(String path, Attributes attributes) throws StoreException {
-    put.send(creating(path, attributes), Payload.EMPTY);
-  }
-
-  private Request creating(String key, Attributes attributes) throws StoreException {
-    return bucket.onObject("PUT", key).headers(ObjectHeaders.of(attributes, uri(key)));
+    writer.put(writer.creating(path, attributes), Payload.EMPTY);
   }
 
   @Override
   public Upload begin(NewFile file) throws StoreException {
-    return uploads.begin(file);
+    return writer.begin(file);
   }
 
   @Override
   public @Nullable Upload resume(NewFile file, String token, Map<Integer, Part> parts)
       throws StoreException {
-    return uploads.resume(file, token, parts);
+    return writer.resume(file, token, parts);
   }
 
   @Override
   public void delete(String path) throws StoreException {
-    deletes.one(path);
+    deletes.one(path, null);
   }
 
   @Override
   public void deleteVersion(Entry file) throws StoreException {
-    deletes.version(file);
+    deletes.one(file.path(), file.version());
   }
 
   @Override

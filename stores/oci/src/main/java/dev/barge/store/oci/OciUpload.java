@@ -1,9 +1,12 @@
 package dev.barge.store.oci;
 
 import dev.barge.http.Json;
+import dev.barge.http.objects.Etags;
 import dev.barge.http.objects.MultipartUpload;
+import dev.barge.http.objects.Page;
 import dev.barge.http.objects.PartDocuments;
 import dev.barge.http.objects.PartSizes;
+import dev.barge.http.objects.Request;
 import dev.barge.store.Algorithm;
 import dev.barge.store.Checksum;
 import dev.barge.store.NewFile;
@@ -29,31 +32,25 @@ final class OciUpload extends MultipartUpload {
   /** Oracle has named 10 MiB as the least for a part. */
   static final PartSizes PARTS = new PartSizes(10 << 20, 10_000);
 
-  private final Uploads uploads;
+  private final OciWriter writer;
   private final Bucket bucket;
   private final String id;
 
-  OciUpload(Uploads uploads, NewFile file, String id) {
-    super(file, uploads.bucket.uri(file.path()));
-    this.uploads = uploads;
-    this.bucket = uploads.bucket;
+  OciUpload(OciWriter writer, NewFile file, String id) {
+    super(file, writer.bucket.uri(file.path()), PARTS);
+    this.writer = writer;
+    this.bucket = writer.bucket;
     this.id = id;
   }
 
   @Override
-  public long partBytes() {
-    return PARTS.partBytes(file.size());
-  }
-
-  @Override
   public String token() {
-    return uploads.token(id);
+    return writer.token(id);
   }
 
   @Override
   protected Part send(int index, Payload content) throws StoreException {
-    CheckedPut.Result sent =
-        uploads.put.send(request("PUT").query("uploadPartNum", index + 1), content);
+    OciWriter.Result sent = writer.put(request("PUT").query("uploadPartNum", index + 1), content);
     return new Part(
         content.length(),
         content.checksum(Algorithm.CRC32C),
@@ -77,10 +74,10 @@ final class OciUpload extends MultipartUpload {
         throw new StoreException(
             StoreException.Kind.UNAVAILABLE, uri, "the server's list of parts does not end.");
       }
-      Request request = request("GET").query("limit", all ? OciStore.PAGE_KEYS : 1);
-      if (!page.isEmpty()) {
-        request.query("page", page);
-      }
+      Request request =
+          request("GET")
+              .query("limit", all ? OciStore.PAGE_KEYS : 1)
+              .query("page", page.isEmpty() ? null : page);
       page =
           bucket.call(
               request,
@@ -88,8 +85,7 @@ final class OciUpload extends MultipartUpload {
                 for (Json part : Json.parseArray(reply.document())) {
                   parts.put(
                       PartDocuments.number(part.required("partNumber")),
-                      new StoredPart(
-                          ObjectHeaders.version(part.required("etag")), part.text("md5")));
+                      new StoredPart(Etags.unquote(part.required("etag")), part.text("md5")));
                 }
                 return all ? Objects.requireNonNullElse(reply.header("opc-next-page"), "") : "";
               });
@@ -109,9 +105,9 @@ final class OciUpload extends MultipartUpload {
     for (String etag : etags) {
       manifest.add(Map.of("partNum", manifest.size() + 1, "etag", etag));
     }
-    Request request = request("POST").json(Map.of("partsToCommit", manifest));
+    Request request = Signer.withJson(request("POST"), Map.of("partsToCommit", manifest));
     Map<String, String> reply =
-        uploads.preconditions.enforce(
+        writer.preconditions.enforce(
             file.path(),
             file.precondition(),
             ObjectHeaders.CONDITION,
@@ -119,17 +115,17 @@ final class OciUpload extends MultipartUpload {
     String stored = reply.get(ObjectHeaders.CRC32C);
     return new Receipt(
         stored == null || stored.equals(crc32c.base64()) ? Part.weakest(parts) : Verification.NONE,
-        ObjectHeaders.version(reply.get("etag")));
+        Etags.in(reply));
   }
 
   @Override
   protected @Nullable Receipt recognise(List<Part> parts, Checksum crc32c) throws StoreException {
-    Map<String, String> headers = uploads.reader.headOrNull(file.path());
-    if (headers == null || ObjectHeaders.size(headers) != file.size()) {
+    Map<String, String> headers = new OciReader(bucket).headOrNull(file.path());
+    if (headers == null || Page.entry(file.path(), headers).size() != file.size()) {
       return null;
     }
     if (ObjectHeaders.checksums(headers).contains(crc32c)) {
-      return new Receipt(Verification.STORED_CHECKSUMS, ObjectHeaders.version(headers.get("etag")));
+      return new Receipt(Verification.STORED_CHECKSUMS, Etags.in(headers));
     }
     return Part.weakest(parts) == Verification.SERVER_CRC32C
         ? null
@@ -141,7 +137,7 @@ final class OciUpload extends MultipartUpload {
     bucket.call(request("DELETE"));
   }
 
-  private Request request(String method) throws StoreException {
-    return bucket.onUpload(method, file.path(), id);
+  private Request request(String method) {
+    return Request.object(method, file.path()).query("uploadId", id);
   }
 }

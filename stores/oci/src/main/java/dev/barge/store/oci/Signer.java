@@ -3,9 +3,10 @@ package dev.barge.store.oci;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.barge.http.HttpDates;
-import dev.barge.http.Response;
-import dev.barge.http.Route;
-import java.io.IOException;
+import dev.barge.http.Json;
+import dev.barge.http.Origin;
+import dev.barge.http.objects.Request;
+import dev.barge.store.Algorithm;
 import java.security.GeneralSecurityException;
 import java.security.PrivateKey;
 import java.util.Base64;
@@ -13,12 +14,13 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** Signs requests with one key, and sends them. */
+/** Signs requests with one key. */
 final class Signer {
   /** A tenth of the five minutes for which the server takes a signature. */
   static final long REUSE_MILLIS = 30_000;
 
   private static final int MAX_REMEMBERED = 1024;
+  private static final String BODY_HASH = "x-content-sha256";
   private static final String JSON = "application/json";
 
   final String keyId;
@@ -38,28 +40,33 @@ final class Signer {
     return keyId.equals(other.keyId);
   }
 
-  /** Returns a reply of any status, which the caller closes. */
-  Response send(Request request, Route route) throws IOException {
-    String target = request.target();
+  /** Gives a request a document. The signature covers that, but never an object's bytes. */
+  static Request withJson(Request request, Map<String, ?> document) {
+    byte[] bytes = Json.write(document);
+    return request.body(JSON, bytes).header(BODY_HASH, Algorithm.SHA256.of(bytes).base64());
+  }
+
+  /** Returns the request's headers, with the signature among them. */
+  Map<String, String> sign(Request request, Origin server, String target) {
     String covered =
         "(request-target): "
             + request.method.toLowerCase(Locale.ROOT)
             + " "
             + target
             + "\nhost: "
-            + route.origin().authority();
+            + server.authority();
     String names = "date (request-target) host";
-    if (request.body != null && request.bodySha256 != null) {
-      request.headers(Map.of("content-type", JSON, "x-content-sha256", request.bodySha256));
+    if (request.body != null && request.headers.containsKey(BODY_HASH)) {
       covered += "\ncontent-length: " + request.body.length() + "\ncontent-type: " + JSON;
-      covered += "\nx-content-sha256: " + request.bodySha256;
+      covered += "\nx-content-sha256: " + request.headers.get(BODY_HASH);
       names += " content-length content-type x-content-sha256";
     }
     Signed signed =
         request.headers.containsKey("range") ? shared(names, covered) : sign(names, covered);
-    request.headers.put("date", signed.date());
-    request.headers.put("authorization", signed.authorization());
-    return route.exchange(request.method, target, request.headers, request.body);
+    return request
+        .header("date", signed.date())
+        .header("authorization", signed.authorization())
+        .headers;
   }
 
   private Signed shared(String names, String covered) {

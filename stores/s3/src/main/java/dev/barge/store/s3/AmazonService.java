@@ -78,7 +78,7 @@ final class AmazonService implements Service {
   }
 
   @Override
-  public ServerError error(Response response, @Nullable Xml body, @Nullable Keys keys) {
+  public ServerError error(Response response, Xml body, @Nullable Keys keys) {
     ServerError error = S3Errors.of(response, body);
     return error.code().equals("InvalidStorageClass")
         ? new ServerError(
@@ -96,7 +96,7 @@ final class AmazonService implements Service {
   }
 
   @Override
-  public String regionNamedIn(Response response, @Nullable Xml body) {
+  public String regionNamedIn(Response response, Xml body) {
     return S3Errors.region(response, body);
   }
 
@@ -106,9 +106,9 @@ final class AmazonService implements Service {
   }
 
   @Override
-  public boolean mayMeanWrongRegion(Request request, Response response, @Nullable Xml body) {
+  public boolean mayMeanWrongRegion(Request request, Response response, Xml body) {
     return response.status() == 301
         || (response.status() == 400 && request.method.equals("HEAD"))
-        || S3Errors.field(body, "Code").equals("IllegalLocationConstraintException");
+        || body.child("Code").text().equals("IllegalLocationConstraintException");
   }
 }

@@ -172,7 +172,12 @@ record AwsKeySearch(BucketSettings settings, AwsProfile profile, Location locati
     // A token from a weaker source belongs to that source's keys.
     Value token = settings.credential("session.token");
     boolean belongs = token != null && token.origin().compareTo(id.origin()) <= 0;
-    return fixed(Keys.of(id.key(), id.text(), text(secret), belongs ? text(token) : null));
+    return fixed(
+        Keys.of(
+            id.key(),
+            id.text(),
+            BucketSettings.textOf(secret),
+            belongs ? BucketSettings.textOf(token) : null));
   }
 
   private @Nullable AwsCredentialsProvider inEnvironment() throws StoreException {
@@ -242,9 +247,5 @@ record AwsKeySearch(BucketSettings settings, AwsProfile profile, Location locati
     }
     keys.add(1, "fs.s3.bucket." + settings.bucket() + "." + jindoName);
     return settings.settings().findCredential(keys);
-  }
-
-  private static @Nullable String text(@Nullable Value value) {
-    return value == null ? null : value.text();
   }
 }

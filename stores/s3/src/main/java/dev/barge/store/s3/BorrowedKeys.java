@@ -11,14 +11,17 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** The keys that the client signs with, in a worker. */
+/**
+ * Keys that are fetched again before they lapse: a machine's role's, or in a worker the client's.
+ */
 final class BorrowedKeys implements KeySource {
   /** Sources do not tell when their keys lapse, but replace them at least a minute before. */
   private static final long FRESH_MILLIS = 30_000;
 
   private final Renewable<Lease> leases;
+  private final @Nullable String user;
 
-  private record Lease(@Nullable Keys keys, long renewAtMillis, long expiresAtMillis)
+  record Lease(@Nullable Keys keys, long renewAtMillis, long expiresAtMillis)
       implements Renewable.Lease {}
 
   /** Anonymous access has no fields. */
@@ -44,8 +47,9 @@ final class BorrowedKeys implements KeySource {
     }
   }
 
-  private BorrowedKeys(Renewable<Lease> leases) {
+  BorrowedKeys(Renewable<Lease> leases, @Nullable String user) {
     this.leases = leases;
+    this.user = user;
   }
 
   /** On the client, finds the bucket's keys and offers them. On a worker, borrows those. */
@@ -56,7 +60,8 @@ final class BorrowedKeys implements KeySource {
         location.scheme() + "://" + (login == null ? "" : login.id() + "@") + location.authority();
     Lending<Lease> lending = new Lending<>(settings, bucket, new Form());
     if (settings.client().isRemote()) {
-      return new BorrowedKeys(lending.borrow());
+      // Only the client compares users, to choose server-side copies.
+      return new BorrowedKeys(lending.borrow(), null);
     }
     KeySource own = find.find();
     lending.offer(
@@ -80,9 +85,8 @@ final class BorrowedKeys implements KeySource {
     return !expired.sameAs(current());
   }
 
-  /** Only the client compares users, to choose server-side copies. */
   @Override
   public @Nullable String user() {
-    return null;
+    return user;
   }
 }

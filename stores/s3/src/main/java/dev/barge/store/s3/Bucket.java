@@ -3,36 +3,33 @@ package dev.barge.store.s3;
 import dev.barge.http.HttpDates;
 import dev.barge.http.Response;
 import dev.barge.http.Route;
-import dev.barge.http.UrlText;
 import dev.barge.http.Xml;
 import dev.barge.http.objects.ObjectMetadata;
 import dev.barge.http.objects.Page;
 import dev.barge.http.objects.PageRequest;
-import dev.barge.http.objects.RemoteBucket;
 import dev.barge.http.objects.Request;
+import dev.barge.http.objects.RestBucket;
 import dev.barge.http.objects.ServerError;
 import dev.barge.http.objects.Tags;
 import dev.barge.http.objects.Trouble;
 import dev.barge.store.Attributes;
 import dev.barge.store.Location;
-import dev.barge.store.Settings;
 import dev.barge.store.StoreException;
 import dev.barge.store.StoreException.Kind;
-import java.io.IOException;
-import java.time.DateTimeException;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Sends requests to one bucket, and turns every failure into a {@link StoreException}. */
-final class Bucket implements RemoteBucket {
+/** One bucket of a service that speaks S3's protocol. Anonymous requests have no keys. */
+final class Bucket extends RestBucket<Optional<Keys>> {
   private final Service service;
-  private final String uriPrefix;
+
   private final KeySource credentials;
   private final ObjectOptions options;
   private final ObjectHeaders headers;
-  private final String ifUnknownHost;
+
   private final Tags tags =
       new Tags(
           error ->
@@ -52,19 +49,14 @@ final class Bucket implements RemoteBucket {
   /** An endpoint, and the connections to it. */
   private record Way(Endpoint endpoint, Route route) {}
 
-  /** Reads what is wanted from a reply. */
-  interface Reader<T> {
-    T read(Xml document, Response response) throws IOException;
-  }
-
-  Bucket(Service service, Location location, Settings settings) throws StoreException {
-    Service.Setup setup = service.configure(location, settings);
+  Bucket(Service service, Location location, Service.Setup setup) {
+    super(service.profile().name(), location, setup.ifUnknownHost());
     this.service = service;
-    this.uriPrefix = location.scheme() + "://" + location.authority() + "/";
+
     this.credentials = setup.keys();
     this.options = setup.options();
     this.headers = new ObjectHeaders(service.profile().headerPrefix());
-    this.ifUnknownHost = setup.ifUnknownHost();
+
     this.way = new Way(setup.endpoint(), setup.route());
   }
 
@@ -138,11 +130,6 @@ final class Bucket implements RemoteBucket {
   }
 
   @Override
-  public String uri(String key) {
-    return uriPrefix + key;
-  }
-
-  @Override
   public String identity() {
     return server() + "/" + endpoint().bucket();
   }
@@ -184,52 +171,29 @@ final class Bucket implements RemoteBucket {
     return service.profile().reportsCrc64() ? request.query("encoding-type", "url") : request;
   }
 
-  /** Sends a request whose reply has nothing but headers. */
-  Map<String, String> call(Request request) throws StoreException {
-    try (Response response = send(request)) {
-      return response.headers();
-    }
+  /** COS documents no way to have the key encoded in every reply about an object. */
+  @Override
+  protected boolean echoesKey(Request request) {
+    return request.key != null && !request.query.containsKey("tagging");
   }
 
-  /** Sends a request whose reply is a document, which may be an error even under status 200. */
-  <T> T call(Request request, String rootName, Reader<T> reader) throws StoreException {
-    try (Response response = send(request)) {
-      byte[] bytes = response.document();
-      // COS documents no way to have the key encoded in every reply about an object.
-      Xml document =
-          request.key == null || request.query.containsKey("tagging")
-              ? Xml.parse(bytes)
-              : Xml.parseWithoutNames(bytes);
-      if (document.name.equals("Error")) {
-        throw service.error(response, document, null).explain(uri(request.subject));
-      }
-      if (!document.name.equals(rootName)) {
-        throw new IOException(
-            "The reply is not "
-                + service.profile().name()
-                + "'s "
-                + rootName
-                + "; check the endpoint");
-      }
-      return reader.read(document, response);
-    } catch (IOException | IllegalArgumentException | DateTimeException e) {
-      throw translate(request.subject, e);
-    }
-  }
-
-  /** Sends a request and returns a successful reply, which the caller closes. */
-  Response send(Request request) throws StoreException {
-    if (request.key != null && !request.method.equals("GET") && !request.method.equals("HEAD")) {
-      String problem = service.keyProblem(request.key);
-      if (problem != null) {
-        throw StoreException.invalid(uri(request.key), problem + ".");
-      }
+  @Override
+  protected Optional<Keys> prepare(Request request) throws StoreException {
+    String problem =
+        request.key == null || request.isRead() ? null : service.keyProblem(request.key);
+    if (problem != null) {
+      throw StoreException.invalid(uri(request.subject), problem + ".");
     }
     request.headers(options.always());
+    return Optional.ofNullable(credentials.current());
+  }
+
+  /** Follows one redirect to the bucket's region. */
+  @Override
+  protected Response exchange(Request request, Optional<Keys> keys) throws StoreException {
     for (boolean redirected = false; ; redirected = true) {
       Way taken = way;
-      Keys keys = credentials.current();
-      Response response = exchange(taken, request, keys);
+      Response response = exchange(taken, request, keys.orElse(null));
       // Keys that may only put get nothing but denials before they do.
       if (response.status() < 300 || (response.status() == 403 && confirmed == null)) {
         noteServer(response);
@@ -238,24 +202,28 @@ final class Bucket implements RemoteBucket {
         confirmed = taken;
         return response;
       }
-
-      Xml body = errorBody(response);
-      ServerError error = service.error(response, body, keys);
-      if (!redirected
-          && error.status() <= 400
-          && movedRegion(taken, region(taken, request, response, body, keys))) {
-        continue;
+      if (redirected
+          || response.status() > 400
+          || !movedRegion(taken, region(taken, request, response, keys.orElse(null)))) {
+        return response;
       }
-      if (request.method.equals("HEAD") && service.mayMeanExpiry(error.status(), keys)) {
-        error = spellOut(error, taken, request, keys);
-      }
-      if (error.trouble() == Trouble.EXPIRED && keys != null && credentials.renew(keys)) {
-        throw new StoreException(
-            Kind.UNAVAILABLE, uri(request.subject), "the credentials keep expiring.", error);
-      }
-      StoreException failure = error.needing(service.right(request)).explain(uri(request.subject));
-      throw error.trouble() == Trouble.KEYS_REFUSED ? withRegionAdvice(failure) : failure;
     }
+  }
+
+  @Override
+  protected StoreException refusal(
+      Request request, Optional<Keys> used, Response reply, byte[] body) throws StoreException {
+    Keys keys = used.orElse(null);
+    ServerError error = service.error(reply, Xml.parseError(body), keys);
+    if (request.method.equals("HEAD") && service.mayMeanExpiry(error.status(), keys)) {
+      error = spellOut(error, request, keys);
+    }
+    if (error.trouble() == Trouble.EXPIRED && keys != null && credentials.renew(keys)) {
+      return new StoreException(
+          Kind.UNAVAILABLE, uri(request.subject), "the credentials keep expiring.", error);
+    }
+    StoreException failure = error.needing(service.right(request)).explain(uri(request.subject));
+    return error.trouble() == Trouble.KEYS_REFUSED ? withRegionAdvice(failure) : failure;
   }
 
   private void noteServer(Response response) {
@@ -272,9 +240,9 @@ final class Bucket implements RemoteBucket {
    * The bucket's region, or an empty string. Of some regions, Amazon tells only in reply to
    * HeadBucket.
    */
-  private String region(
-      Way taken, Request request, Response response, @Nullable Xml body, @Nullable Keys keys)
+  private String region(Way taken, Request request, Response response, @Nullable Keys keys)
       throws StoreException {
+    Xml body = Xml.parseError(response.errorBody());
     String named = service.regionNamedIn(response, body);
     if (!named.isEmpty()
         || !service.mayMeanWrongRegion(request, response, body)
@@ -282,17 +250,17 @@ final class Bucket implements RemoteBucket {
       return named;
     }
     try (Response reply = exchange(taken, Request.bucket("HEAD", request.subject), keys)) {
-      return service.regionNamedIn(reply, null);
+      return service.regionNamedIn(reply, Xml.parseError(reply.errorBody()));
     }
   }
 
   /** A reply to HEAD has no body to tell expired keys from a bad request, but one to GET has. */
-  private ServerError spellOut(ServerError bare, Way taken, Request head, @Nullable Keys keys)
+  private ServerError spellOut(ServerError bare, Request head, @Nullable Keys keys)
       throws StoreException {
     Request get = Request.object("GET", head.subject).headers(head.headers);
-    try (Response response = exchange(taken, get.header("range", "bytes=0-0"), keys)) {
+    try (Response response = exchange(way, get.header("range", "bytes=0-0"), keys)) {
       return response.status() == bare.status()
-          ? service.error(response, errorBody(response), keys)
+          ? service.error(response, Xml.parseError(response.errorBody()), keys)
           : bare;
     }
   }
@@ -313,25 +281,12 @@ final class Bucket implements RemoteBucket {
     String path = service.encodePath(taken.endpoint().path(request.key));
     Map<String, String> signed =
         keys == null ? request.headers : service.sign(request, taken.endpoint(), path, keys);
-    try {
-      return taken
-          .route()
-          .exchange(request.method, path + UrlText.query(request.query), signed, request.body);
-    } catch (IOException e) {
-      throw translate(request.subject, e);
-    }
+    return transmit(request, taken.route(), request.target(path), signed);
   }
 
-  private static @Nullable Xml errorBody(Response response) {
-    try (response) {
-      return Xml.parse(response.document());
-    } catch (IOException e) {
-      return null;
-    }
-  }
-
-  private StoreException translate(String key, Exception error) {
-    StoreException failure = way.route().explain(uri(key), error, ifUnknownHost);
+  @Override
+  public StoreException translate(Request request, Route route, Exception error) {
+    StoreException failure = super.translate(request, route, error);
     return failure.kind() == Kind.UNAVAILABLE ? withRegionAdvice(failure) : failure;
   }
 

@@ -1,5 +1,6 @@
 package dev.barge.store.s3;
 
+import dev.barge.http.objects.Etags;
 import dev.barge.http.objects.Request;
 import dev.barge.http.objects.ServerError;
 import dev.barge.store.Algorithm;
@@ -15,9 +16,7 @@ import java.util.Map;
  * Sends bytes with a checksum for the server to check. A server that does not know CRC32C ignores
  * it silently, so MD5 goes along too until the server has shown that it does.
  */
-final class CheckedPut implements Uploader {
-  private final Bucket bucket;
-  private final Conditions conditions;
+final class CheckedPut extends Uploader {
   private volatile Support support = Support.UNKNOWN;
 
   private enum Support {
@@ -29,27 +28,26 @@ final class CheckedPut implements Uploader {
   /** What the server said of the bytes. */
   record Result(String etag, Verification verification) {
     Receipt receipt() {
-      return new Receipt(verification, ObjectHeaders.unquote(etag));
+      return new Receipt(verification, Etags.unquote(etag));
     }
   }
 
   CheckedPut(Bucket bucket, Conditions conditions) {
-    this.conditions = conditions;
-    this.bucket = bucket;
+    super(bucket, conditions);
   }
 
   @Override
-  public boolean mayKnowCrc32c() {
+  boolean mayKnowCrc32c() {
     return support != Support.MD5_ONLY;
   }
 
   @Override
-  public S3Upload upload(NewFile file, OpenUpload open, ServerCopy serverCopy) {
-    return new Crc32cUpload(bucket, this, serverCopy, conditions, file, open);
+  S3Upload upload(NewFile file, OpenUpload open) {
+    return new Crc32cUpload(this, file, open);
   }
 
   @Override
-  public Receipt put(Request request, Payload content) throws StoreException {
+  Receipt put(Request request, Payload content) throws StoreException {
     return send(request, content).receipt();
   }
 
@@ -81,14 +79,12 @@ final class CheckedPut implements Uploader {
   Result send(Request request, Payload content, boolean withCrc32c, boolean withMd5)
       throws StoreException {
     Checksum md5 = withMd5 ? content.checksum(Algorithm.MD5) : null;
-    if (md5 != null) {
-      request.header("content-md5", md5.base64());
-    }
     String crc32c = withCrc32c ? content.checksum(Algorithm.CRC32C).base64() : null;
-    if (crc32c != null) {
-      request.header(ObjectHeaders.CRC32C, crc32c);
-    }
-    request.headers(bucket.options().customerKey()).body(content);
+    request
+        .header("content-md5", md5 == null ? null : md5.base64())
+        .header(ObjectHeaders.CRC32C, crc32c)
+        .headers(bucket.options().customerKey())
+        .body(content);
     Map<String, String> reply = bucket.call(request);
     String etag = reply.getOrDefault("etag", "");
     String echoed = reply.get(ObjectHeaders.CRC32C);

@@ -1,5 +1,7 @@
 package dev.barge.store.s3;
 
+import dev.barge.http.objects.LazyFlag;
+import dev.barge.http.objects.OrNull;
 import dev.barge.http.objects.Preconditions;
 import dev.barge.http.objects.Preconditions.Write;
 import dev.barge.http.objects.Request;
@@ -15,8 +17,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.locks.ReentrantLock;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Makes writes and deletes conditional, as far as this server lets them be. Many that speak S3's
@@ -34,9 +34,8 @@ final class Conditions {
   private final Set<Use> refused = ConcurrentHashMap.newKeySet();
   private final Set<String> withdrawn = ConcurrentHashMap.newKeySet();
   private final AtomicInteger looks = new AtomicInteger();
-  private final ReentrantLock asking = new ReentrantLock();
+  private final LazyFlag unversioned = new LazyFlag();
   private volatile boolean passedTrial;
-  private volatile @Nullable Boolean unversioned;
 
   /** A server may have conditions for some of these and not for others. */
   enum Operation {
@@ -183,7 +182,7 @@ final class Conditions {
 
   private boolean isChecked(Use use) throws StoreException {
     if (bucket.service().forbidsOverwrites()) {
-      return isUnversioned();
+      return unversioned.get(bucket.uri(""), this::isUnversioned);
     }
     // MinIO ignores conditions on copies and deletes. Until May 2024 it also ignored the one for a
     // free name. It lets a write through if the object is gone, which loses nothing.
@@ -197,35 +196,14 @@ final class Conditions {
 
   /** OSS and COS ignore their condition in a bucket that keeps versions, or ever did. */
   private boolean isUnversioned() throws StoreException {
-    try {
-      asking.lockInterruptibly();
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new StoreException(Kind.CANCELLED, bucket.uri(""), "the upload was stopped.");
-    }
-    try {
-      Boolean known = unversioned;
-      if (known == null) {
-        known = askIfUnversioned();
-        unversioned = known;
-      }
-      return known;
-    } finally {
-      asking.unlock();
-    }
-  }
-
-  private boolean askIfUnversioned() throws StoreException {
-    try {
-      return bucket.call(
-          Request.bucket("GET", "").query("versioning", ""),
-          "VersioningConfiguration",
-          (result, reply) -> result.child("Status").text().isEmpty());
-    } catch (StoreException e) {
-      if (!e.isAnswer()) {
-        throw e;
-      }
-      return false;
-    }
+    Request request = Request.bucket("GET", "").query("versioning", "");
+    return ""
+        .equals(
+            OrNull.ifRefused(
+                () ->
+                    bucket.xml(
+                        request,
+                        "VersioningConfiguration",
+                        (result, reply) -> result.child("Status").text())));
   }
 }

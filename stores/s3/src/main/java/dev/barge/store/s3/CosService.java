@@ -3,6 +3,7 @@ package dev.barge.store.s3;
 import dev.barge.http.Origin;
 import dev.barge.http.Proxy;
 import dev.barge.http.UrlText;
+import dev.barge.http.objects.OrNull;
 import dev.barge.http.objects.Request;
 import dev.barge.http.objects.Trouble;
 import dev.barge.store.Location;
@@ -109,7 +110,7 @@ final class CosService extends Crc64Service {
     Proxy proxy = settings.proxy("http.proxy.", "ip", origin.secure(), origin.host());
     return new Setup(
         endpoint,
-        route(settings, origin, proxy),
+        settings.route(origin, proxy),
         keys,
         options,
         "Check the region or the endpoint suffix.");
@@ -158,7 +159,7 @@ final class CosService extends Crc64Service {
 
   private static ObjectOptions options(BucketSettings settings) throws StoreException {
     ObjectOptions options = ObjectOptions.none(PROFILE.headerPrefix());
-    options.choose("storage-class", settings.storageClass("storage.class"), CLASSES);
+    options.set("storage-class", settings.storageClass("storage.class", CLASSES));
     Value algorithm = settings.find("server-side-encryption.algorithm");
     Value key = settings.secret("server-side-encryption.key");
     Value context = settings.find("server-side-encryption.context");
@@ -186,7 +187,7 @@ final class CosService extends Crc64Service {
     KeySource fixed = FixedKeys.find(location, settings, KEY_SOURCES, usual);
     return fixed != null
         ? fixed
-        : new InstanceRole(METADATA_SERVICE, location, settings.settings(), GIVE_KEYS);
+        : new InstanceRole(METADATA_SERVICE, location, settings.settings(), GIVE_KEYS).keys();
   }
 
   @Override
@@ -208,17 +209,9 @@ final class CosService extends Crc64Service {
   /** Such a bucket lists one level whatever is asked, and keeps no metadata. */
   @Override
   public void requireUsualKind(Bucket bucket) throws StoreException {
-    Map<String, String> headers;
-    try {
-      headers = bucket.call(Request.bucket("HEAD", ""));
-    } catch (StoreException e) {
-      if (!e.isAnswer()) {
-        throw e;
-      }
-      // A listing that leaves out what is below a prefix still fails.
-      return;
-    }
-    if ("OFS".equalsIgnoreCase(headers.get("x-cos-bucket-arch"))) {
+    // If the server does not tell, a listing that leaves out what is below a prefix still fails.
+    Map<String, String> headers = OrNull.ifRefused(() -> bucket.call(Request.bucket("HEAD", "")));
+    if (headers != null && "OFS".equalsIgnoreCase(headers.get("x-cos-bucket-arch"))) {
       throw StoreException.invalid(
           bucket.uri(""),
           "has metadata acceleration, with which COS's own API cannot list a tree. Reach it as ofs://, with Tencent's Hadoop connector.");

@@ -1,6 +1,7 @@
 package dev.barge.store.s3;
 
 import dev.barge.http.Xml;
+import dev.barge.http.objects.Etags;
 import dev.barge.store.Algorithm;
 import dev.barge.store.ByteRange;
 import dev.barge.store.Checksum;
@@ -15,26 +16,20 @@ import dev.barge.store.Verification;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A multipart upload, with a CRC32C of the whole object where the server takes one. */
 final class Crc32cUpload extends S3Upload {
   private final CheckedPut put;
-  private final ServerCopy serverCopy;
+
   private final boolean withCrc32c;
   private volatile boolean crc32cConfirmed;
 
-  Crc32cUpload(
-      Bucket bucket,
-      CheckedPut put,
-      ServerCopy serverCopy,
-      Conditions conditions,
-      NewFile file,
-      OpenUpload open) {
-    super(bucket, conditions, file, open);
+  Crc32cUpload(CheckedPut put, NewFile file, OpenUpload open) {
+
+    super(put, file, open);
     this.put = put;
-    this.serverCopy = serverCopy;
+
     this.withCrc32c = open.withCrc32c();
     this.crc32cConfirmed = open.crc32cConfirmed();
   }
@@ -86,7 +81,7 @@ final class Crc32cUpload extends S3Upload {
   public @Nullable Part copy(int index, Store source, Entry from, ByteRange range)
       throws StoreException {
     return withCrc32c
-        ? serverCopy.part(partRequest(index), (S3Store) source, from, range, etag -> null)
+        ? put.serverCopy.part(partRequest(index), (S3Store) source, from, range, etag -> null)
         : null;
   }
 
@@ -118,12 +113,11 @@ final class Crc32cUpload extends S3Upload {
 
   @Override
   Receipt receipt(Xml result, Map<String, String> headers, List<Part> parts, Checksum crc32c) {
-    String stored = Objects.requireNonNullElse(result.text("ChecksumCRC32C"), "");
+    String stored = result.child("ChecksumCRC32C").text();
     // A checksum made from the parts' checksums ends in "-N", and compares with nothing.
     boolean differs = !stored.isEmpty() && !stored.contains("-") && !stored.equals(crc32c.base64());
     return new Receipt(
-        differs ? Verification.NONE : Part.weakest(parts),
-        ObjectHeaders.unquote(Objects.requireNonNullElse(result.text("ETag"), "")));
+        differs ? Verification.NONE : Part.weakest(parts), Etags.unquote(result.text("ETag")));
   }
 
   @Override
@@ -131,7 +125,7 @@ final class Crc32cUpload extends S3Upload {
     if (bucket.headers().checksums(headers).contains(crc32c)) {
       return Verification.STORED_CHECKSUMS;
     }
-    if (ObjectHeaders.unquote(headers.getOrDefault("etag", "")).equals(etagOf(parts))) {
+    if (Etags.in(headers).equals(etagOf(parts))) {
       return Verification.SERVER_MD5;
     }
     // Some servers check each part, and keep only a checksum of the parts' checksums.
@@ -147,7 +141,7 @@ final class Crc32cUpload extends S3Upload {
       if (part.verification() != Verification.SERVER_MD5) {
         return null;
       }
-      md5s.append(ObjectHeaders.unquote(part.token()));
+      md5s.append(Etags.unquote(part.token()));
     }
     return Algorithm.MD5.of(HexFormat.of().parseHex(md5s)).hex() + "-" + parts.size();
   }

@@ -1,5 +1,6 @@
 package dev.barge.store.s3;
 
+import dev.barge.http.objects.Etags;
 import dev.barge.http.objects.Request;
 import dev.barge.store.Algorithm;
 import dev.barge.store.Checksum;
@@ -19,14 +20,11 @@ import org.jspecify.annotations.Nullable;
  * one. An MD5 is slow, and a part needs none while its CRC-64 can be compared before it is
  * published.
  */
-final class Crc64Put implements Uploader {
-  private final Bucket bucket;
-  private final Conditions conditions;
+final class Crc64Put extends Uploader {
   private volatile boolean partsNeedMd5;
 
   Crc64Put(Bucket bucket, Conditions conditions) {
-    this.conditions = conditions;
-    this.bucket = bucket;
+    super(bucket, conditions);
   }
 
   /** What was sent, and what the server says of it. */
@@ -38,7 +36,7 @@ final class Crc64Put implements Uploader {
   }
 
   @Override
-  public Receipt put(Request request, Payload content) throws StoreException {
+  Receipt put(Request request, Payload content) throws StoreException {
     Result result = send(request, content, /* withMd5= */ true);
     if (result.isDamaged()) {
       throw withdraw(
@@ -63,7 +61,7 @@ final class Crc64Put implements Uploader {
     }
     Map<String, String> reply =
         bucket.call(request.headers(bucket.options().customerKey()).body(content));
-    String etag = ObjectHeaders.unquote(reply.getOrDefault("etag", ""));
+    String etag = Etags.in(reply);
     Checksum reported = bucket.headers().crc64(reply);
     if (sent.equals(reported)) {
       return new Result(etag, sent, reported, Verification.SERVER_CRC64);
@@ -92,12 +90,12 @@ final class Crc64Put implements Uploader {
   }
 
   @Override
-  public boolean mayKnowCrc32c() {
+  boolean mayKnowCrc32c() {
     return false;
   }
 
   @Override
-  public S3Upload upload(NewFile file, OpenUpload open, ServerCopy serverCopy) {
-    return new Crc64Upload(bucket, this, serverCopy, conditions, file, open);
+  S3Upload upload(NewFile file, OpenUpload open) {
+    return new Crc64Upload(this, file, open);
   }
 }

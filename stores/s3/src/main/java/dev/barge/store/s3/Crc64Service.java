@@ -1,11 +1,6 @@
 package dev.barge.store.s3;
 
-import dev.barge.http.Authorities;
-import dev.barge.http.Origin;
-import dev.barge.http.Proxy;
 import dev.barge.http.Response;
-import dev.barge.http.Route;
-import dev.barge.http.Tls;
 import dev.barge.http.Xml;
 import dev.barge.http.objects.ServerError;
 import dev.barge.http.objects.Trouble;
@@ -37,21 +32,10 @@ abstract class Crc64Service implements Service {
     }
   }
 
-  static Route route(BucketSettings settings, Origin origin, @Nullable Proxy proxy)
-      throws StoreException {
-    Tls tls =
-        origin.secure()
-            ? Tls.create(
-                Authorities.of(settings.settings(), settings.text("ca.bundle")),
-                settings.prefixes().get(0) + "ca.bundle")
-            : null;
-    return new Route(origin, proxy, tls, settings.settings().gate());
-  }
-
   @Override
-  public ServerError error(Response response, @Nullable Xml body, @Nullable Keys keys) {
-    String code = S3Errors.field(body, "Code");
-    String message = S3Errors.field(body, "Message");
+  public ServerError error(Response response, Xml body, @Nullable Keys keys) {
+    String code = body.child("Code").text();
+    String message = body.child("Message").text();
     Trouble trouble =
         switch (code) {
           case "SecurityTokenExpired" -> Trouble.EXPIRED;

@@ -1,6 +1,8 @@
 package dev.barge.store.s3;
 
 import dev.barge.http.Xml;
+import dev.barge.http.objects.Etags;
+import dev.barge.http.objects.OrNull;
 import dev.barge.http.objects.Request;
 import dev.barge.store.Algorithm;
 import dev.barge.store.ByteRange;
@@ -12,7 +14,6 @@ import dev.barge.store.Payload;
 import dev.barge.store.Receipt;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
-import dev.barge.store.StoreException.Kind;
 import dev.barge.store.Verification;
 import java.util.List;
 import java.util.Map;
@@ -25,19 +26,13 @@ import org.jspecify.annotations.Nullable;
  */
 final class Crc64Upload extends S3Upload {
   private final Crc64Put put;
-  private final ServerCopy serverCopy;
+
   private volatile @Nullable Boolean sourceHasCrc64;
 
-  Crc64Upload(
-      Bucket bucket,
-      Crc64Put put,
-      ServerCopy serverCopy,
-      Conditions conditions,
-      NewFile file,
-      OpenUpload open) {
-    super(bucket, conditions, file, open);
+  Crc64Upload(Crc64Put put, NewFile file, OpenUpload open) {
+
+    super(put, file, open);
     this.put = put;
-    this.serverCopy = serverCopy;
   }
 
   private static String token(Checksum crc64, String etag) {
@@ -62,7 +57,7 @@ final class Crc64Upload extends S3Upload {
 
   @Override
   protected StoredPart asStored(Part part) {
-    return new StoredPart(ObjectHeaders.quote(etag(part)), crc64Hex(part));
+    return new StoredPart(Etags.quote(etag(part)), crc64Hex(part));
   }
 
   @Override
@@ -96,7 +91,7 @@ final class Crc64Upload extends S3Upload {
     // Copied parts have only a CRC-64, which proves nothing unless the source has one too.
     Part part =
         checkable
-            ? serverCopy.part(
+            ? put.serverCopy.part(
                 partRequest(index), (S3Store) source, from, range, etag -> listedCrc64(index, etag))
             : null;
     return part == null
@@ -104,7 +99,7 @@ final class Crc64Upload extends S3Upload {
         : new Part(
             part.length(),
             part.crc32c(),
-            token(part.crc32c(), ObjectHeaders.unquote(part.token())),
+            token(part.crc32c(), Etags.unquote(part.token())),
             part.verification());
   }
 
@@ -113,20 +108,13 @@ final class Crc64Upload extends S3Upload {
     Request request =
         bucket
             .encodingKey(open.request("GET"))
-            .query("part-number-marker", Integer.toString(index))
+            .query("part-number-marker", index)
             .query("max-parts", "1");
-    Xml listed;
-    try {
-      listed = bucket.call(request, "ListPartsResult", (result, reply) -> result);
-    } catch (StoreException e) {
-      if (e.kind() == Kind.DENIED) {
-        return null;
-      }
-      throw e;
-    }
-    for (Xml part : listed.children()) {
-      String listedEtag = Objects.requireNonNullElse(part.text("ETag"), "");
-      if (ObjectHeaders.unquote(listedEtag).equals(ObjectHeaders.unquote(etag))) {
+    List<Xml> listed =
+        OrNull.ifDenied(
+            () -> bucket.xml(request, "ListPartsResult", (result, reply) -> result.children()));
+    for (Xml part : listed == null ? List.<Xml>of() : listed) {
+      if (Etags.unquote(part.text("ETag")).equals(Etags.unquote(etag))) {
         return ObjectHeaders.parseCrc64(part.text("HashCrc64ecma"));
       }
     }
@@ -136,7 +124,7 @@ final class Crc64Upload extends S3Upload {
   @Override
   Receipt receipt(Xml result, Map<String, String> headers, List<Part> parts, Checksum crc32c)
       throws StoreException {
-    String version = ObjectHeaders.unquote(Objects.requireNonNullElse(result.text("ETag"), ""));
+    String version = Etags.unquote(result.text("ETag"));
     Checksum reported = bucket.headers().crc64(headers);
     if (reported == null) {
       reported = storedCrc64(version);
@@ -155,17 +143,9 @@ final class Crc64Upload extends S3Upload {
 
   /** A slow completion sends its headers before it knows the CRC. */
   private @Nullable Checksum storedCrc64(String version) throws StoreException {
-    Map<String, String> headers;
-    try {
-      headers = new S3Reader(bucket).headOrNull(file.path());
-    } catch (StoreException e) {
-      if (e.kind() == Kind.DENIED) {
-        return null;
-      }
-      throw e;
-    }
-    return headers != null
-            && version.equals(ObjectHeaders.unquote(headers.getOrDefault("etag", "")))
+    Map<String, String> headers =
+        OrNull.ifDenied(() -> new S3Reader(bucket).headOrNull(file.path()));
+    return headers != null && version.equals(Etags.in(headers))
         ? bucket.headers().crc64(headers)
         : null;
   }

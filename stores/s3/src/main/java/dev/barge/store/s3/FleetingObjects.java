@@ -1,6 +1,7 @@
 package dev.barge.store.s3;
 
 import dev.barge.http.HttpDates;
+import dev.barge.http.objects.OrNull;
 import dev.barge.http.objects.Request;
 import dev.barge.store.Names;
 import dev.barge.store.Receipt;
@@ -54,17 +55,11 @@ final class FleetingObjects {
     }
     long freeAtNanos = System.nanoTime() + TimeUnit.SECONDS.toNanos(RETAINED_SECONDS);
     String until = usual.serverNow().plusSeconds(RETAINED_SECONDS).toString();
-    Receipt receipt;
-    try {
-      receipt =
-          put.with(
-              Map.of(
-                  "x-amz-object-lock-mode",
-                  usual.mode(),
-                  "x-amz-object-lock-retain-until-date",
-                  until));
-    } catch (StoreException e) {
-      requireAnswer(e);
+    Map<String, String> brief =
+        Map.of(
+            "x-amz-object-lock-mode", usual.mode(), "x-amz-object-lock-retain-until-date", until);
+    Receipt receipt = OrNull.ifRefused(() -> put.with(brief));
+    if (receipt == null) {
       return put.with(Map.of());
     }
     List<Version> kept = new ArrayList<>();
@@ -101,23 +96,13 @@ final class FleetingObjects {
   }
 
   private boolean delete(String key, Version version) throws StoreException {
-    try {
-      bucket.call(Request.object("DELETE", key).query("versionId", version.id()));
-      return true;
-    } catch (StoreException e) {
-      requireAnswer(e);
-      return false;
-    }
+    Request delete = Request.object("DELETE", key).query("versionId", version.id());
+    return OrNull.ifRefused(() -> bucket.call(delete)) != null;
   }
 
   private @Nullable String currentVersion(String key) throws StoreException {
-    try {
-      Request head = Request.object("HEAD", key).headers(bucket.options().customerKey());
-      return bucket.call(head).get("x-amz-version-id");
-    } catch (StoreException e) {
-      requireAnswer(e);
-      return null;
-    }
+    Request head = Request.object("HEAD", key).headers(bucket.options().customerKey());
+    return OrNull.ifRefused(() -> bucket.call(head).get("x-amz-version-id"));
   }
 
   private synchronized @Nullable Retention retention(String key) {
@@ -125,7 +110,7 @@ final class FleetingObjects {
       asked = true;
       try {
         retention =
-            bucket.call(
+            bucket.xml(
                 Request.bucket("GET", key).query("object-lock", ""),
                 "ObjectLockConfiguration",
                 (lock, reply) ->
@@ -138,11 +123,5 @@ final class FleetingObjects {
       }
     }
     return retention;
-  }
-
-  private static void requireAnswer(StoreException failure) throws StoreException {
-    if (!failure.isAnswer()) {
-      throw failure;
-    }
   }
 }

@@ -2,6 +2,7 @@ package dev.barge.store.s3;
 
 import dev.barge.http.Json;
 import dev.barge.http.Origin;
+import dev.barge.http.Renewable;
 import dev.barge.http.UrlText;
 import dev.barge.store.Location;
 import dev.barge.store.Secrets;
@@ -19,7 +20,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The keys of the role that an Alibaba or Tencent machine has, from its metadata service. */
-final class InstanceRole implements KeySource {
+final class InstanceRole implements Renewable.Source<BorrowedKeys.Lease> {
   private static final Duration TIME_LIMIT = Duration.ofSeconds(5);
 
   private static final Duration RENEW_AHEAD = Duration.ofMinutes(5);
@@ -30,7 +31,7 @@ final class InstanceRole implements KeySource {
   private final Secrets secrets;
   private final String subject;
   private final String ifAbsent;
-  private volatile @Nullable Lease lease;
+  private volatile boolean hasAnswered;
 
   /**
    * One cloud's metadata service.
@@ -46,8 +47,6 @@ final class InstanceRole implements KeySource {
       String idField,
       String secretField,
       String tokenField) {}
-
-  private record Lease(Keys keys, Instant expires, Instant renewAt) {}
 
   /** {@code ifAbsent} tells a user whose machine has no role how else to give keys. */
   InstanceRole(Protocol protocol, Location location, Settings settings, String ifAbsent)
@@ -66,42 +65,21 @@ final class InstanceRole implements KeySource {
     this.ifAbsent = ifAbsent;
   }
 
-  @Override
-  public Keys current() throws StoreException {
-    Lease held = lease;
-    return held != null && Instant.now().isBefore(held.renewAt()) ? held.keys() : renewIfDue();
-  }
-
-  private synchronized Keys renewIfDue() throws StoreException {
-    Lease held = lease;
-    if (held != null && Instant.now().isBefore(held.renewAt())) {
-      return held.keys();
-    }
-    try {
-      return fetch();
-    } catch (StoreException e) {
-      if (held == null || e.kind() == Kind.CANCELLED || Instant.now().isAfter(held.expires())) {
-        throw e;
-      }
-      lease = new Lease(held.keys(), held.expires(), Instant.now().plus(LEAST_WAIT));
-      return held.keys();
-    }
+  KeySource keys() {
+    String user = "the role at " + service.origin();
+    return new BorrowedKeys(new Renewable<>(user, this, LEAST_WAIT.toMillis()), user);
   }
 
   @Override
-  public synchronized boolean renew(Keys expired) throws StoreException {
-    return !expired.sameAs(current()) || !expired.sameAs(fetch());
-  }
-
-  private Keys fetch() throws StoreException {
+  public BorrowedKeys.Lease obtain() throws StoreException {
     try {
-      Lease fresh = service.within(TIME_LIMIT, this::ask);
-      lease = fresh;
-      return fresh.keys();
-    } catch (StoreException e) {
-      throw e;
+      BorrowedKeys.Lease fresh = service.within(TIME_LIMIT, this::ask);
+      hasAnswered = true;
+      return fresh;
     } catch (IOException e) {
-      throw unavailable(StoreException.summary(e));
+      throw e instanceof StoreException cancelled
+          ? cancelled
+          : unavailable(StoreException.summary(e));
     }
   }
 
@@ -109,13 +87,13 @@ final class InstanceRole implements KeySource {
     String reason =
         "the metadata service at " + service.origin() + " gave no keys (" + cause + ").";
     // A service that has worked before is probably down only for a moment.
-    return lease != null
+    return hasAnswered
         ? new StoreException(Kind.UNAVAILABLE, subject, reason)
         : new StoreException(
             Kind.DENIED, subject, "no keys are set, and " + reason + " " + ifAbsent);
   }
 
-  private Lease ask() throws IOException {
+  private BorrowedKeys.Lease ask() throws IOException {
     Map<String, String> session = service.session();
     String role = service.get(protocol.rolesPath(), session).lines().findFirst().orElse("");
     if (role.isEmpty()) {
@@ -131,14 +109,8 @@ final class InstanceRole implements KeySource {
                 reply.required(protocol.tokenField()))
             .hiddenBy(secrets);
     Instant expires = Instant.parse(reply.required("Expiration"));
-    return new Lease(
-        keys,
-        expires,
-        Collections.max(List.of(expires.minus(RENEW_AHEAD), Instant.now().plus(LEAST_WAIT))));
-  }
-
-  @Override
-  public String user() {
-    return "the role at " + service.origin();
+    Instant renewAt =
+        Collections.max(List.of(expires.minus(RENEW_AHEAD), Instant.now().plus(LEAST_WAIT)));
+    return new BorrowedKeys.Lease(keys, renewAt.toEpochMilli(), expires.toEpochMilli());
   }
 }

@@ -1,6 +1,7 @@
 package dev.barge.store.s3;
 
 import dev.barge.http.HttpDates;
+import dev.barge.http.objects.Etags;
 import dev.barge.http.objects.ObjectMetadata;
 import dev.barge.http.objects.Tags;
 import dev.barge.store.Algorithm;
@@ -87,7 +88,7 @@ record ObjectHeaders(String prefix) {
 
   /** The ETag, unless it is plainly not the MD5. */
   @Nullable Checksum md5InEtag(Map<String, String> headers) {
-    String etag = unquote(headers.getOrDefault("etag", ""));
+    String etag = Etags.in(headers);
     boolean encrypted =
         headers
                 .getOrDefault(prefix + ObjectOptions.ENCRYPTION, "")
@@ -102,14 +103,6 @@ record ObjectHeaders(String prefix) {
 
   static boolean isMd5(String etag) {
     return MD5.matcher(etag).matches();
-  }
-
-  static String unquote(String etag) {
-    return etag.replace("\"", "");
-  }
-
-  static String quote(String etag) {
-    return '"' + etag + '"';
   }
 
   /** Only Amazon is sure to keep a redirect, and an Expires that is no date. */

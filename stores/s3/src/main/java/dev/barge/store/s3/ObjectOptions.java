@@ -64,7 +64,7 @@ record ObjectOptions(
     if (settings.flag("requester.pays.enabled", false)) {
       options.always.put("x-amz-request-payer", "requester");
     }
-    Value named = settings.storageClass("create.storage.class");
+    Value named = settings.settings().storageClassOr(settings.find("create.storage.class"));
     if (named != null && !endpoint.isAmazons() && named.text().matches("[\\w.-]+")) {
       // Other servers have classes of their own.
       options.set("storage-class", Objects.requireNonNullElse(named.among(CLASSES), named.text()));

@@ -1,5 +1,6 @@
 package dev.barge.store.s3;
 
+import dev.barge.http.objects.OrNull;
 import dev.barge.http.objects.Request;
 import dev.barge.store.NewFile;
 import dev.barge.store.StoreException;
@@ -36,7 +37,7 @@ record OpenUpload(String key, String id, boolean withCrc32c, boolean crc32cConfi
     Created created;
     try {
       created =
-          bucket.call(
+          bucket.xml(
               bucket.encodingKey(request),
               "InitiateMultipartUploadResult",
               (result, reply) ->
@@ -57,13 +58,7 @@ record OpenUpload(String key, String id, boolean withCrc32c, boolean crc32cConfi
       return created.upload();
     }
     // The server would compare the CRC of the whole with one that it makes of the parts' CRCs.
-    try {
-      bucket.call(created.upload().request("DELETE"));
-    } catch (StoreException e) {
-      if (!e.lacksRight()) {
-        throw e;
-      }
-    }
+    OrNull.ifForbidden(() -> bucket.call(created.upload().request("DELETE")));
     return create(bucket, file, tagging, false);
   }
 

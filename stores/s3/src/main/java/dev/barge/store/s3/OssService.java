@@ -95,7 +95,7 @@ final class OssService extends Crc64Service {
     KeySource keys =
         BorrowedKeys.share(location, settings.settings(), () -> keys(location, settings));
     Origin origin = endpoint.origin();
-    Route route = route(settings, origin, settings.proxy(origin.secure(), origin.host()));
+    Route route = settings.route(origin, settings.proxy(origin.secure(), origin.host()));
     return new Setup(endpoint, route, keys, options, "Check the endpoint and the region.");
   }
 
@@ -155,7 +155,7 @@ final class OssService extends Crc64Service {
 
   private static ObjectOptions options(BucketSettings settings) throws StoreException {
     ObjectOptions options = ObjectOptions.none(PROFILE.headerPrefix());
-    options.choose("storage-class", settings.storageClass("storage.class"), CLASSES);
+    options.set("storage-class", settings.storageClass("storage.class", CLASSES));
     Value algorithm = settings.find("server-side-encryption-algorithm", "server-side-encryption");
     options.choose(ObjectOptions.ENCRYPTION, algorithm, List.of("AES256", "KMS", "SM4"));
     Value keyId = settings.find("server-side-encryption-key-id");
@@ -182,7 +182,7 @@ final class OssService extends Crc64Service {
     KeySource fixed = FixedKeys.find(location, settings, KEY_SOURCES, usual);
     return fixed != null
         ? fixed
-        : new InstanceRole(METADATA_SERVICE, location, settings.settings(), GIVE_KEYS);
+        : new InstanceRole(METADATA_SERVICE, location, settings.settings(), GIVE_KEYS).keys();
   }
 
   @Override
@@ -209,9 +209,9 @@ final class OssService extends Crc64Service {
   }
 
   @Override
-  public ServerError error(Response response, @Nullable Xml body, @Nullable Keys keys) {
+  public ServerError error(Response response, Xml body, @Nullable Keys keys) {
     ServerError error = super.error(response, body, keys);
-    String home = S3Errors.field(body, "Endpoint");
+    String home = body.child("Endpoint").text();
     String advice = null;
     if (error.code().equals("PublicEndpointForbidden")) {
       advice =

@@ -2,6 +2,7 @@ package dev.barge.store.s3;
 
 import dev.barge.http.Body;
 import dev.barge.http.Xml;
+import dev.barge.http.objects.Etags;
 import dev.barge.http.objects.Request;
 import dev.barge.store.Algorithm;
 import dev.barge.store.Entry;
@@ -52,9 +53,7 @@ final class S3Deletes {
     for (Entry file : safe) {
       xml.append("<Object><Key>").append(Xml.escape(file.path())).append("</Key>");
       if (withEtags && !file.version().isEmpty()) {
-        xml.append("<ETag>")
-            .append(Xml.escape(ObjectHeaders.quote(file.version())))
-            .append("</ETag>");
+        xml.append("<ETag>").append(Xml.escape(Etags.quote(file.version()))).append("</ETag>");
       }
       xml.append("</Object>");
     }
@@ -66,7 +65,7 @@ final class S3Deletes {
             .header("content-md5", Algorithm.MD5.of(body).base64())
             .body(Body.of(body));
     try {
-      return bucket.call(request, "DeleteResult", (result, reply) -> deleted(result));
+      return bucket.xml(request, "DeleteResult", (result, reply) -> deleted(result));
     } catch (StoreException e) {
       if (e.kind() != StoreException.Kind.FAILED) {
         throw e;

@@ -5,7 +5,6 @@ import dev.barge.http.Xml;
 import dev.barge.http.objects.ServerError;
 import dev.barge.http.objects.Trouble;
 import java.util.Objects;
-import org.jspecify.annotations.Nullable;
 
 /** Reads S3's error replies. */
 final class S3Errors {
@@ -14,20 +13,16 @@ final class S3Errors {
 
   private S3Errors() {}
 
-  static ServerError of(Response response, @Nullable Xml body) {
-    String code = field(body, "Code");
+  static ServerError of(Response response, Xml body) {
+    String code = body.child("Code").text();
     return new ServerError(
-        response, code, field(body, "Message"), trouble(response.status(), code));
+        response, code, body.child("Message").text(), trouble(response.status(), code));
   }
 
   /** The bucket's region, or empty if the reply does not name it. */
-  static String region(Response response, @Nullable Xml body) {
+  static String region(Response response, Xml body) {
     return Objects.requireNonNullElse(
-        response.header("x-amz-bucket-region"), field(body, "Region"));
-  }
-
-  static String field(@Nullable Xml body, String name) {
-    return body == null ? "" : Objects.requireNonNullElse(body.text(name), "");
+        response.header("x-amz-bucket-region"), body.child("Region").text());
   }
 
   /** Whether the server has turned down something that it does not implement. */

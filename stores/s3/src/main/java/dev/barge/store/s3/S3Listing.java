@@ -1,6 +1,7 @@
 package dev.barge.store.s3;
 
 import dev.barge.http.Xml;
+import dev.barge.http.objects.Etags;
 import dev.barge.http.objects.Page;
 import dev.barge.http.objects.PageRequest;
 import dev.barge.http.objects.Request;
@@ -14,7 +15,6 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The ways to fetch a page of keys. */
@@ -31,20 +31,12 @@ enum S3Listing {
         Request.bucket("GET", wanted.prefix())
             .query("encoding-type", "url")
             .query("prefix", wanted.prefix())
-            .query("max-keys", Integer.toString(wanted.keys()));
-    if (this != BY_MARKER) {
-      request.query("list-type", "2");
-    }
-    if (wanted.oneLevel()) {
-      request.query("delimiter", "/");
-    }
-    if (wanted.token() != null) {
-      request.query(this == BY_MARKER ? "marker" : "continuation-token", wanted.token());
-    } else if (!wanted.after().isEmpty()) {
-      request.query(this == BY_MARKER ? "marker" : "start-after", wanted.after());
-    }
-    return bucket.call(
-        request, "ListBucketResult", (result, reply) -> read(result, wanted.token()));
+            .query("max-keys", wanted.keys())
+            .query("delimiter", wanted.delimiter())
+            .query("list-type", this == BY_MARKER ? null : "2")
+            .query(this == BY_MARKER ? "marker" : "continuation-token", wanted.token())
+            .query(this == BY_MARKER ? "marker" : "start-after", wanted.startAfter());
+    return bucket.xml(request, "ListBucketResult", (result, reply) -> read(result, wanted.token()));
   }
 
   private Page read(Xml result, @Nullable String token) throws IOException {
@@ -82,14 +74,14 @@ enum S3Listing {
         key,
         Long.parseLong(element.required("Size")),
         Instant.parse(element.required("LastModified")).toEpochMilli(),
-        ObjectHeaders.unquote(Objects.requireNonNullElse(element.text("ETag"), "")));
+        Etags.unquote(element.text("ETag")));
   }
 
   private String next(Xml result, List<Entry> entries, boolean encoded) throws IOException {
     if (this != BY_MARKER) {
       return key(result.required("NextContinuationToken"), encoded && this == BY_ENCODED_TOKEN);
     }
-    String marker = Objects.requireNonNullElse(result.text("NextMarker"), "");
+    String marker = result.child("NextMarker").text();
     // The server may leave it to the client to go on from the last name.
     return marker.isEmpty()
         ? entries.stream().map(Entry::path).max(Names::compare).orElse("")

@@ -1,8 +1,8 @@
 package dev.barge.store.s3;
 
-import dev.barge.http.HttpDates;
 import dev.barge.http.Response;
 import dev.barge.http.objects.ObjectDownload;
+import dev.barge.http.objects.OrNull;
 import dev.barge.http.objects.Page;
 import dev.barge.http.objects.Request;
 import dev.barge.http.objects.Tags;
@@ -16,14 +16,8 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Finds and reads objects. */
-final class S3Reader {
+record S3Reader(Bucket bucket) {
   static final String LINK_TYPE = "Symlink";
-
-  private final Bucket bucket;
-
-  S3Reader(Bucket bucket) {
-    this.bucket = bucket;
-  }
 
   @Nullable Entry object(String key) throws StoreException {
     Map<String, String> headers = headOrNull(key);
@@ -32,7 +26,7 @@ final class S3Reader {
     }
     return LINK_TYPE.equals(headers.get(bucket.headers().prefix() + "object-type"))
         ? link(key)
-        : entry(key, headers);
+        : Page.entry(key, headers);
   }
 
   /** OSS lists a link with its own size and ETag, reads its target, and copies it as a link. */
@@ -42,26 +36,7 @@ final class S3Reader {
   }
 
   @Nullable Map<String, String> headOrNull(String key) throws StoreException {
-    try {
-      return head(key, null);
-    } catch (StoreException e) {
-      if (e.kind() == Kind.NOT_FOUND) {
-        return null;
-      }
-      throw e;
-    }
-  }
-
-  private static Entry entry(String key, Map<String, String> headers) {
-    return Page.entry(
-        key,
-        size(headers),
-        HttpDates.millis(headers.get("last-modified")),
-        ObjectHeaders.unquote(headers.getOrDefault("etag", "")));
-  }
-
-  static long size(Map<String, String> headers) {
-    return Long.parseLong(headers.getOrDefault("content-length", "-1"));
+    return OrNull.ifMissing(() -> head(key, null));
   }
 
   /** The headers of an object, which must be the listed version if one is given. */
@@ -73,12 +48,12 @@ final class S3Reader {
 
   Map<String, String> tags(Entry file) throws StoreException {
     try {
-      return bucket.call(
+      return bucket.xml(
           Request.object("GET", file.path()).query("tagging", ""),
           "Tagging",
           (result, reply) -> Tags.in(result));
     } catch (StoreException e) {
-      throw e.kind() == Kind.NOT_FOUND ? StoreException.vanished(bucket.uri(file.path())) : e;
+      throw bucket.vanishedOr(e, file);
     }
   }
 
@@ -107,7 +82,7 @@ final class S3Reader {
     }
     Response response;
     try {
-      response = asStored(request.header("if-match", ObjectHeaders.quote(listed.version())));
+      response = asStored(request.ifVersion(listed.version()));
     } catch (StoreException e) {
       // SeaweedFS calls a missing object a failed condition.
       boolean gone =
@@ -117,13 +92,7 @@ final class S3Reader {
                   && headOrNull(listed.path()) == null);
       throw gone ? StoreException.vanished(bucket.uri(listed.path())) : e;
     }
-    // Not every server honours If-Match.
-    String etag = response.header("etag");
-    if (etag != null && !ObjectHeaders.unquote(etag).equals(listed.version())) {
-      response.close();
-      throw StoreException.changed(bucket.uri(listed.path()));
-    }
-    return response;
+    return bucket.requireVersion(response, response.header("etag"), listed);
   }
 
   /**

@@ -4,7 +4,6 @@ import dev.barge.http.objects.ObjectStore;
 import dev.barge.http.objects.Page;
 import dev.barge.http.objects.PageRequest;
 import dev.barge.http.objects.Request;
-import dev.barge.store.Access;
 import dev.barge.store.Algorithm;
 import dev.barge.store.Attributes;
 import dev.barge.store.ByteRange;
@@ -47,7 +46,7 @@ final class S3Store extends ObjectStore implements ServerSideCopy {
   private final Traits ofMinio;
   private final S3Reader reader;
   private final Uploader uploader;
-  private final ServerCopy serverCopy;
+
   private final S3Deletes deletes;
   private final Conditions conditions;
   private final FleetingObjects fleeting;
@@ -87,14 +86,14 @@ final class S3Store extends ObjectStore implements ServerSideCopy {
         profile.reportsCrc64()
             ? new Crc64Put(bucket, conditions)
             : new CheckedPut(bucket, conditions);
-    this.serverCopy = new ServerCopy(bucket, reader, conditions);
   }
 
   static Store open(Service service, Location location, Settings settings) throws StoreException {
     boolean multipart =
         !(service instanceof AmazonService)
             || new BucketSettings(settings, location.authority()).flag(MULTIPART, true);
-    return new S3Store(new Bucket(service, location, settings), multipart, settings);
+    return new S3Store(
+        new Bucket(service, location, service.configure(location, settings)), multipart, settings);
   }
 
   Bucket bucket() {
@@ -186,11 +185,6 @@ final class S3Store extends ObjectStore implements ServerSideCopy {
   }
 
   @Override
-  public void confirmUnchanged(Entry file) throws StoreException {
-    reader.head(file.path(), file);
-  }
-
-  @Override
   public Receipt write(NewFile file, Payload content) throws StoreException {
     treeKeys.requireKept(file.path());
     return fleeting.write(file.path(), retention -> put(file, content, retention));
@@ -228,7 +222,7 @@ final class S3Store extends ObjectStore implements ServerSideCopy {
             .sending(
                 bucket.headers().tagging(file.attributes()),
                 tagging -> OpenUpload.create(bucket, file, tagging, uploader.mayKnowCrc32c()));
-    return uploader.upload(file, open, serverCopy);
+    return uploader.upload(file, open);
   }
 
   @Override
@@ -237,7 +231,7 @@ final class S3Store extends ObjectStore implements ServerSideCopy {
     OpenUpload open = OpenUpload.parse(file.path(), token);
     return open == null
         ? null
-        : uploader.upload(file, open, serverCopy).takeUp(token.equals(open.token(bucket)), parts);
+        : uploader.upload(file, open).takeUp(token.equals(open.token(bucket)), parts);
   }
 
   @Override
@@ -255,19 +249,15 @@ final class S3Store extends ObjectStore implements ServerSideCopy {
       throws StoreException {
     treeKeys.requireKept(path);
     if (attributes == null) {
-      return serverCopy.object((S3Store) source, file, path, Map.of(), Map.of(), precondition);
+      return uploader.serverCopy.object(
+          (S3Store) source, file, path, Map.of(), Map.of(), precondition);
     }
     Map<String, String> headers = new HashMap<>(bucket.creating(path, attributes));
     headers.put(profile.headerPrefix() + "metadata-directive", bucket.service().replaceDirective());
     Map<String, String> tagging = new HashMap<>(bucket.headers().tagging(attributes));
     tagging.put(
         profile.headerPrefix() + "tagging-directive", bucket.service().replaceTagsDirective());
-    return serverCopy.object((S3Store) source, file, path, headers, tagging, precondition);
-  }
-
-  @Override
-  public void createDirectory(String path, @Nullable Access access) throws StoreException {
-    mark(path, Attributes.of(access));
+    return uploader.serverCopy.object((S3Store) source, file, path, headers, tagging, precondition);
   }
 
   @Override

@@ -1,7 +1,10 @@
 package dev.barge.store.s3;
 
 import dev.barge.http.Xml;
+import dev.barge.http.objects.Etags;
 import dev.barge.http.objects.MultipartUpload;
+import dev.barge.http.objects.OrNull;
+import dev.barge.http.objects.Page;
 import dev.barge.http.objects.PartDocuments;
 import dev.barge.http.objects.PartSizes;
 import dev.barge.http.objects.Request;
@@ -26,11 +29,11 @@ abstract class S3Upload extends MultipartUpload {
   final OpenUpload open;
   private final Conditions conditions;
 
-  S3Upload(Bucket bucket, Conditions conditions, NewFile file, OpenUpload open) {
-    super(file, bucket.uri(file.path()));
-    this.bucket = bucket;
+  S3Upload(Uploader uploader, NewFile file, OpenUpload open) {
+    super(file, uploader.bucket.uri(file.path()), PARTS);
+    this.bucket = uploader.bucket;
     this.open = open;
-    this.conditions = conditions;
+    this.conditions = uploader.conditions;
   }
 
   /** The checksum in a listed part's element, in the form that {@link #asStored} gives. */
@@ -60,13 +63,8 @@ abstract class S3Upload extends MultipartUpload {
     return open.token(bucket);
   }
 
-  @Override
-  public long partBytes() {
-    return PARTS.partBytes(file.size());
-  }
-
   Request partRequest(int index) {
-    return open.request("PUT").query("partNumber", Integer.toString(index + 1));
+    return open.request("PUT").query("partNumber", index + 1);
   }
 
   @Override
@@ -77,8 +75,7 @@ abstract class S3Upload extends MultipartUpload {
         query -> {
           Request request =
               bucket.encodingKey(open.request("GET")).headers(bucket.options().customerKey());
-          request.query.putAll(query);
-          return bucket.call(request, "ListPartsResult", (result, reply) -> result);
+          return bucket.xml(request.query(query), "ListPartsResult", (result, reply) -> result);
         },
         this::listedChecksum);
   }
@@ -99,8 +96,7 @@ abstract class S3Upload extends MultipartUpload {
           file.precondition(),
           condition -> complete(parts, etags, crc32c, condition));
     } catch (StoreException e) {
-      ServerError error = ServerError.behind(e);
-      if (error == null || !error.code().equals(S3Errors.RACE)) {
+      if (!ServerError.codeOf(e).equals(S3Errors.RACE)) {
         throw e;
       }
       conditions.look(file);
@@ -139,37 +135,26 @@ abstract class S3Upload extends MultipartUpload {
             .headers(claims)
             .body("application/xml", PartDocuments.completion(etags, partClaims(parts)));
     Receipt receipt =
-        bucket.call(
+        bucket.xml(
             bucket.encodingKey(request),
             "CompleteMultipartUploadResult",
             (result, reply) -> receipt(result, reply.headers(), parts, crc32c));
     // Ceph 16 leaves the ETag out of its reply.
-    return receipt.version().isEmpty() && receipt.verification() != Verification.NONE
-        ? withVersion(receipt, parts, crc32c)
-        : receipt;
-  }
-
-  private Receipt withVersion(Receipt receipt, List<Part> parts, Checksum crc32c)
-      throws StoreException {
-    try {
-      Receipt found = recognise(parts, crc32c);
-      return found == null || found.version().isEmpty() ? receipt : found;
-    } catch (StoreException e) {
-      if (e.kind() != Kind.DENIED) {
-        throw e;
-      }
-      return receipt;
-    }
+    Receipt found =
+        receipt.version().isEmpty() && receipt.verification() != Verification.NONE
+            ? OrNull.ifDenied(() -> recognise(parts, crc32c))
+            : null;
+    return found == null || found.version().isEmpty() ? receipt : found;
   }
 
   @Override
   protected @Nullable Receipt recognise(List<Part> parts, Checksum crc32c) throws StoreException {
     Map<String, String> headers = new S3Reader(bucket).headOrNull(file.path());
-    if (headers == null || S3Reader.size(headers) != file.size()) {
+    if (headers == null || Page.entry(file.path(), headers).size() != file.size()) {
       return null;
     }
     Verification how = proof(headers, parts, crc32c);
-    String version = ObjectHeaders.unquote(headers.getOrDefault("etag", ""));
+    String version = Etags.in(headers);
     return how == null ? null : new Receipt(how, how == Verification.NONE ? "" : version);
   }
 

@@ -2,6 +2,10 @@ package dev.barge.store.s3;
 
 import dev.barge.http.Response;
 import dev.barge.http.Xml;
+import dev.barge.http.objects.Etags;
+import dev.barge.http.objects.ObjectDownload;
+import dev.barge.http.objects.OrNull;
+import dev.barge.http.objects.Page;
 import dev.barge.http.objects.Request;
 import dev.barge.http.objects.ServerError;
 import dev.barge.store.Algorithm;
@@ -17,13 +21,12 @@ import dev.barge.store.Verification;
 import java.io.IOException;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Has the server copy objects and parts into one bucket. */
 final class ServerCopy {
   private final Bucket bucket;
-  private final S3Reader reader;
+
   private final Conditions conditions;
   private final String prefix;
   private volatile boolean objectsUnsupported;
@@ -37,10 +40,10 @@ final class ServerCopy {
     @Nullable Checksum ofPart(String etag) throws StoreException;
   }
 
-  ServerCopy(Bucket bucket, S3Reader reader, Conditions conditions) {
+  ServerCopy(Bucket bucket, Conditions conditions) {
     this.conditions = conditions;
     this.bucket = bucket;
-    this.reader = reader;
+
     this.prefix = bucket.headers().prefix();
   }
 
@@ -82,7 +85,7 @@ final class ServerCopy {
       }
       return null;
     }
-    String version = ObjectHeaders.unquote(copied.etag());
+    String version = Etags.unquote(copied.etag());
     if (ObjectHeaders.isMd5(version) && version.equals(from.version())) {
       // In OSS and COS, an object that was appended to has an ETag that only looks like an MD5.
       Checksum content =
@@ -101,21 +104,16 @@ final class ServerCopy {
   }
 
   private Copied send(Request copy) throws StoreException {
-    return bucket.call(copy.headers(bucket.options().creating()), "CopyObjectResult", this::read);
+    return bucket.xml(copy.headers(bucket.options().creating()), "CopyObjectResult", this::read);
   }
 
   private Receipt compareStored(S3Store source, Entry from, String key, String version)
       throws StoreException {
-    Map<String, String> copy;
-    try {
-      copy = reader.head(key, null);
-    } catch (StoreException e) {
-      if (e.kind() == Kind.DENIED) {
-        return new Receipt(Verification.SERVER_COPY, version);
-      }
-      throw e;
+    Map<String, String> copy = OrNull.ifDenied(() -> new S3Reader(bucket).head(key, null));
+    if (copy == null) {
+      return new Receipt(Verification.SERVER_COPY, version);
     }
-    if (S3Reader.size(copy) != from.size()) {
+    if (Page.entry(key, copy).size() != from.size()) {
       return new Receipt(Verification.NONE, version);
     }
     boolean doubted = false;
@@ -138,9 +136,9 @@ final class ServerCopy {
       return null;
     }
     naming(source, from, request)
-        .header(prefix + "copy-source-range", "bytes=" + range.offset() + "-" + (range.end() - 1));
+        .header(prefix + "copy-source-range", "bytes=" + ObjectDownload.span(range));
     try {
-      Copied copied = bucket.call(request, "CopyPartResult", this::read);
+      Copied copied = bucket.xml(request, "CopyPartResult", this::read);
       Checksum crc = copied.crc() != null ? copied.crc() : lookup.ofPart(copied.etag());
       // Without the part's CRC there could be none for the whole object.
       if (crc == null) {
@@ -162,7 +160,7 @@ final class ServerCopy {
       Checksum inBody = ObjectHeaders.parseCrc64(result.text("CRC64"));
       return new Copied(etag, inBody != null ? inBody : bucket.headers().crc64(reply.headers()));
     }
-    String crc32c = Objects.requireNonNullElse(result.text("ChecksumCRC32C"), "");
+    String crc32c = result.child("ChecksumCRC32C").text();
     // One that is made from parts' checksums ends in "-N".
     return new Copied(
         etag,
@@ -174,7 +172,7 @@ final class ServerCopy {
   private Request naming(S3Store source, Entry from, Request request) {
     Bucket origin = source.bucket();
     if (!from.version().isEmpty()) {
-      request.header(prefix + "copy-source-if-match", ObjectHeaders.quote(from.version()));
+      request.header(prefix + "copy-source-if-match", Etags.quote(from.version()));
     }
     return request
         .header(prefix + "copy-source", bucket.service().copySource(origin.endpoint(), from.path()))

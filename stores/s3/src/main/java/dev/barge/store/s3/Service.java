@@ -29,18 +29,18 @@ interface Service {
   /** How a request for a copy names its source. */
   String copySource(Endpoint endpoint, String key);
 
-  ServerError error(Response response, @Nullable Xml body, @Nullable Keys keys);
+  ServerError error(Response response, Xml body, @Nullable Keys keys);
 
   /** Whether a reply to HEAD with this status may mean that the keys have expired. */
   boolean mayMeanExpiry(int status, @Nullable Keys keys);
 
   /** The region that an error sends the client to, or an empty string. */
-  default String regionNamedIn(Response response, @Nullable Xml body) {
+  default String regionNamedIn(Response response, Xml body) {
     return "";
   }
 
   /** Whether an error that names no region may be due to a wrong one. */
-  default boolean mayMeanWrongRegion(Request request, Response response, @Nullable Xml body) {
+  default boolean mayMeanWrongRegion(Request request, Response response, Xml body) {
     return false;
   }
 

@@ -1,5 +1,6 @@
 package dev.barge.store.s3;
 
+import dev.barge.http.objects.OrNull;
 import dev.barge.http.objects.PageRequest;
 import dev.barge.http.objects.Request;
 import dev.barge.store.Algorithm;
@@ -96,13 +97,8 @@ final class TreeKeys {
         Names.workFile(directory, HexFormat.of().toHexDigits(random.nextLong()), random.nextLong())
             + "/";
     String key = below + shape.sample();
-    try {
-      // It comes first so that nothing is written where nothing could be learned.
-      list(below);
-    } catch (StoreException e) {
-      if (e.kind() != StoreException.Kind.DENIED) {
-        throw e;
-      }
+    // It comes first so that nothing is written where nothing could be learned.
+    if (OrNull.ifDenied(() -> list(below)) == null) {
       return true;
     }
     bucket.call(
@@ -112,23 +108,13 @@ final class TreeKeys {
     try {
       return list(below).contains(key);
     } finally {
-      remove(key);
+      // A copy needs no right to delete.
+      OrNull.ifDenied(() -> bucket.call(Request.object("DELETE", key)));
     }
   }
 
   private List<String> list(String prefix) throws StoreException {
     PageRequest request = new PageRequest(prefix, false, 10, "", null);
     return bucket.page(request).entries().stream().map(Entry::path).toList();
-  }
-
-  /** A copy needs no right to delete. */
-  private void remove(String key) throws StoreException {
-    try {
-      bucket.call(Request.object("DELETE", key));
-    } catch (StoreException e) {
-      if (e.kind() != StoreException.Kind.DENIED) {
-        throw e;
-      }
-    }
   }
 }

@@ -7,11 +7,21 @@ import dev.barge.store.Receipt;
 import dev.barge.store.StoreException;
 
 /** Sends objects and parts, and proves in a service's own way that they arrived whole. */
-interface Uploader {
-  Receipt put(Request request, Payload content) throws StoreException;
+abstract class Uploader {
+  final Bucket bucket;
+  final Conditions conditions;
+  final ServerCopy serverCopy;
+
+  Uploader(Bucket bucket, Conditions conditions) {
+    this.bucket = bucket;
+    this.conditions = conditions;
+    this.serverCopy = new ServerCopy(bucket, conditions);
+  }
+
+  abstract Receipt put(Request request, Payload content) throws StoreException;
 
   /** Whether a new multipart upload should ask for CRC32C checks. */
-  boolean mayKnowCrc32c();
+  abstract boolean mayKnowCrc32c();
 
-  S3Upload upload(NewFile file, OpenUpload open, ServerCopy serverCopy);
+  abstract S3Upload upload(NewFile file, OpenUpload open);
 }

@@ -1,28 +1,28 @@
 package dev.barge.store.gcs;
 
-import dev.barge.store.Settings;
+import dev.barge.store.Settings.Value;
 import dev.barge.store.StoreException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The project that pays for requests to a Requester Pays bucket. */
-final class Payer {
+final class RequesterPays {
   private final @Nullable String project;
   private volatile boolean pays;
 
-  private Payer(@Nullable String project, boolean pays) {
+  private RequesterPays(@Nullable String project, boolean pays) {
     this.project = project;
     this.pays = pays;
   }
 
-  static Payer resolve(GcsSettings settings, String bucket) throws StoreException {
+  static RequesterPays resolve(GcsSettings settings, String bucket) throws StoreException {
     String mode = settings.choice("requester.pays.mode", "DISABLED", "ENABLED", "AUTO", "CUSTOM");
     if (mode == null
         || mode.equals("DISABLED")
         || (mode.equals("CUSTOM") && !isListed(settings, bucket))) {
-      return new Payer(null, false);
+      return new RequesterPays(null, false);
     }
-    Settings.Value project = settings.find("requester.pays.project.id");
+    Value project = settings.find("requester.pays.project.id");
     if (project == null) {
       project = settings.find("project.id");
     }
@@ -30,11 +30,11 @@ final class Payer {
       throw StoreException.invalid(
           "fs.gs.requester.pays.mode", "needs the project to bill, in fs.gs.project.id.");
     }
-    return new Payer(project.text(), !mode.equals("AUTO"));
+    return new RequesterPays(project.text(), !mode.equals("AUTO"));
   }
 
   private static boolean isListed(GcsSettings settings, String bucket) throws StoreException {
-    Settings.Value buckets = settings.find("requester.pays.buckets");
+    Value buckets = settings.find("requester.pays.buckets");
     return buckets != null && List.of(buckets.text().split("[,\\s]+", -1)).contains(bucket);
   }
 
