@@ -49,6 +49,8 @@
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <!-- The tests with this tag are left out, unless -Dslow or -Dtest is given. -->
+    <excluded.tag>slow</excluded.tag>
     <hadoop.version>3.5.0</hadoop.version>
     <slf4j.version>2.0.20</slf4j.version>
   </properties>
@@ -235,6 +237,7 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.6</version>
           <configuration>
+            <excludedGroups>${excluded.tag}</excludedGroups>
             <environmentVariables>
               <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>
               <LC_ALL>C.UTF-8</LC_ALL>
@@ -249,6 +252,28 @@
   </build>
 
   <profiles>
+    <profile>
+      <id>slow-tests</id>
+      <activation>
+        <property>
+          <name>slow</name>
+        </property>
+      </activation>
+      <properties>
+        <excluded.tag/>
+      </properties>
+    </profile>
+    <profile>
+      <id>named-tests</id>
+      <activation>
+        <property>
+          <name>test</name>
+        </property>
+      </activation>
+      <properties>
+        <excluded.tag/>
+      </properties>
+    </profile>
     <profile>
       <!-- The format check, the linter and the null checker. -Dquick leaves them out. -->
       <id>checks</id>

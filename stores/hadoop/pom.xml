@@ -40,7 +40,7 @@
           <execution>
             <id>default-test</id>
             <configuration>
-              <excludedGroups>secured-jvm</excludedGroups>
+              <excludedGroups>secured-jvm,${excluded.tag}</excludedGroups>
             </configuration>
           </execution>
           <execution>

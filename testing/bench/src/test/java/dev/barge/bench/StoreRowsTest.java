@@ -15,9 +15,11 @@ import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@Tag("slow")
 class StoreRowsTest {
   private static final String SUMMARY = "echo '{\"sourceRequests\":3,\"targetRequests\":5}'";
   private static final Leg SMALL_UP = new Leg(Leg.Load.SMALL, true);

@@ -8,9 +8,11 @@ import java.nio.file.Path;
 import java.util.Map;
 import org.apache.hadoop.crypto.key.KeyProvider;
 import org.apache.hadoop.hdfs.DistributedFileSystem;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@Tag("slow")
 class HdfsClusterTest {
   @Test
   void storesFilesWithTheCallersSettings(@TempDir Path dir) throws IOException {

@@ -7,6 +7,7 @@ import java.io.IOException;
 import org.junit.jupiter.api.Tag;
 
 @Tag(SharedMitCluster.TAG)
+@Tag("slow")
 class MitStoreContractTest extends StoreContract {
   @Override
   protected Site newSite() throws IOException {

@@ -5,7 +5,9 @@ import dev.barge.testkit.site.Federation;
 import dev.barge.testkit.store.Site;
 import dev.barge.testkit.store.StoreContract;
 import java.io.IOException;
+import org.junit.jupiter.api.Tag;
 
+@Tag("slow")
 class OldRouterStoreContractTest extends StoreContract {
   @Override
   protected Site newSite() throws IOException {

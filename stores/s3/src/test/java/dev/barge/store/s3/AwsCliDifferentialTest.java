@@ -22,6 +22,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
@@ -31,6 +32,7 @@ import org.junit.jupiter.params.provider.MethodSource;
  * The AWS command and Barge must find the same address, region and keys in the same files. The
  * command only signs a URL, and Barge only reads its settings, so neither talks to S3.
  */
+@Tag("slow")
 class AwsCliDifferentialTest {
   private static final String REFUSED = "refused";
 

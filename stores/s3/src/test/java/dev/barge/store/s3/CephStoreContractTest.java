@@ -6,7 +6,9 @@ import dev.barge.testkit.store.Site;
 import dev.barge.testkit.store.StoreContract;
 import java.io.IOException;
 import java.util.UUID;
+import org.junit.jupiter.api.Tag;
 
+@Tag("slow")
 class CephStoreContractTest extends StoreContract {
   @Override
   protected Site newSite() throws IOException {

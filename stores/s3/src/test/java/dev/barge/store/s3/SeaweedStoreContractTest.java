@@ -7,7 +7,9 @@ import dev.barge.testkit.store.StoreContract;
 import java.io.IOException;
 import java.util.List;
 import java.util.UUID;
+import org.junit.jupiter.api.Tag;
 
+@Tag("slow")
 class SeaweedStoreContractTest extends StoreContract {
   @Override
   protected Site newSite() throws IOException {

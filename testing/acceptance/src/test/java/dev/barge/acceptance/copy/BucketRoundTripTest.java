@@ -12,9 +12,11 @@ import dev.barge.testkit.site.Servers;
 import java.io.IOException;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Up to a bucket, across it by the server, and down again. */
+@Tag("slow")
 class BucketRoundTripTest extends FakeS3Fixture {
   /**
    * Nothing, one byte, and either side of a part, of the size that is split, and of three parts.

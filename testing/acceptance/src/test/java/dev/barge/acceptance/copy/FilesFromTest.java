@@ -21,6 +21,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -58,6 +59,7 @@ class FilesFromTest extends SiteFixture {
 
   @ParameterizedTest
   @MethodSource("stores")
+  @Tag("slow")
   void shortAndLongListsAgreeWithAModel(Site.Type type) throws IOException {
     List<String> files = List.of("a/a/a", "a/a/b", "a/a.b", "a/b", "a.b/a", "a-", "b", "b.b");
     List<String> candidates = new ArrayList<>(files);

@@ -17,12 +17,14 @@ import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A dash as the source or the target. */
+@Tag("slow")
 class PipesTest extends SiteFixture {
   /** In the script, {@code barge} is the command with these operands, and the sites' settings. */
   private Run shell(Barge barge, String script, String... arguments) {

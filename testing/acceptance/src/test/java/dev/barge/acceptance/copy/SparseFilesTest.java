@@ -14,11 +14,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Holes in a file take no room in its copy on local disk. */
+@Tag("slow")
 class SparseFilesTest extends PairFixture {
   private static byte[] withHoles(int length) {
     byte[] bytes = new byte[length];

@@ -11,10 +11,12 @@ import dev.barge.testkit.store.LocalSite;
 import dev.barge.testkit.store.Site;
 import java.io.IOException;
 import java.nio.file.Files;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
+@Tag("slow")
 class UnreadableSourcesTest extends SiteFixture {
   @ParameterizedTest
   @MethodSource("stores")

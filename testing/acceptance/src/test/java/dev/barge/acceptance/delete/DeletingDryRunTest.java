@@ -9,10 +9,12 @@ import dev.barge.testkit.store.Site;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
+@Tag("slow")
 class DeletingDryRunTest extends SiteFixture {
   @ParameterizedTest
   @MethodSource("roundOfStores")

@@ -17,12 +17,14 @@ import java.nio.file.StandardCopyOption;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.hadoop.fs.Options;
 import org.apache.hadoop.fs.Path;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** The source changes when its listing has passed {@code a/}, and has not reached {@code z/}. */
+@Tag("slow")
 class RenameDuringMirrorTest extends SiteFixture {
   private Site source;
   private Site target;

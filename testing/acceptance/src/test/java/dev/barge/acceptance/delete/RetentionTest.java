@@ -8,6 +8,7 @@ import dev.barge.testkit.site.Servers;
 import dev.barge.testkit.store.Site;
 import java.io.IOException;
 import java.time.Duration;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.model.ObjectLockEnabled;
@@ -15,6 +16,7 @@ import software.amazon.awssdk.services.s3.model.ObjectLockRetentionMode;
 import software.amazon.awssdk.services.s3.model.ObjectVersion;
 
 /** A bucket of MinIO's that keeps each new object for a year. */
+@Tag("slow")
 class RetentionTest extends SiteFixture {
   @Test
   void probesAndLocksLeaveNoVersionAndFilesKeepTheDefault() throws IOException {

@@ -27,6 +27,7 @@ import org.apache.hadoop.io.SequenceFile;
 import org.apache.hadoop.io.Text;
 import org.apache.hadoop.io.WritableName;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -36,6 +37,7 @@ import org.junit.jupiter.params.provider.MethodSource;
  * Gives Hadoop's DistCp and {@code barge distcp} the same sources and equal targets. More random
  * rounds are run with {@code -Dbarge.distcp.rounds=N}.
  */
+@Tag("slow")
 class DistCpDifferentialTest extends DialectFixture {
   private static final String REAL = "real/D";
   private static final String OURS = "ours/D";

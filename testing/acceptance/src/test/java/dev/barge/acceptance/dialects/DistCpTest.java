@@ -23,9 +23,11 @@ import java.util.List;
 import java.util.Map;
 import org.apache.hadoop.fs.permission.FsPermission;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** {@code barge distcp} with buckets, files and settings, and what all dialects share. */
+@Tag("slow")
 class DistCpTest extends DialectFixture {
   private HdfsSite hdfs;
   private String data;

@@ -18,8 +18,10 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("slow")
 class HdfsToCosTest extends DialectFixture {
   private final FakeS3 cloud = FakeS3.start(new CosDialect());
   private final FakeSite cos = OssCosSites.cos(cloud, "lake");

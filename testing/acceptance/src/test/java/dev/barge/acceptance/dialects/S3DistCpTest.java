@@ -24,8 +24,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.zip.GZIPInputStream;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("slow")
 class S3DistCpTest extends DialectFixture {
   private HdfsSite hdfs;
   private FakeSite bucket;

@@ -49,12 +49,14 @@ import org.apache.hadoop.security.alias.CredentialProviderFactory;
 import org.apache.hadoop.security.ssl.SSLFactory;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /**
  * Workers have none of the client's files. Those are named by relative paths, which lead nowhere
  * from a worker's directory.
  */
+@Tag("slow")
 class BareNodesTest extends SiteFixture {
   private Path files;
   private final Map<String, String> environment = new HashMap<>();

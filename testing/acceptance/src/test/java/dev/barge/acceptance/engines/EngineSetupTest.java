@@ -15,11 +15,13 @@ import java.util.List;
 import java.util.Map;
 import org.apache.hadoop.fs.permission.FsPermission;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** What a user is told when no application can be started. */
+@Tag("slow")
 class EngineSetupTest extends EngineFixture {
   private String from;
 

@@ -20,9 +20,11 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** YARN and HDFS of Hadoop 2.7.7, where every process but Barge's own runs on Java 8. */
+@Tag("slow")
 class Hadoop2YarnTest extends EngineFixture {
   private static Hadoop2Cluster hdfs;
   private static YarnFramework old;

@@ -1,8 +1,10 @@
 package dev.barge.acceptance.engines;
 
 import java.io.IOException;
+import org.junit.jupiter.api.Tag;
 
 /** The embedded engine. */
+@Tag("slow")
 class LocalEngineTest extends EngineContract {
   @Override
   Framework framework() {

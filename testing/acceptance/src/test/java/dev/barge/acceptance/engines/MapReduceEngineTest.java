@@ -5,8 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.barge.acceptance.support.Barge;
 import java.io.IOException;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 
 /** MapReduce on Hadoop 3.5. */
+@Tag("slow")
 class MapReduceEngineTest extends ClusterEngineContract {
   @Override
   YarnFramework framework() throws IOException {

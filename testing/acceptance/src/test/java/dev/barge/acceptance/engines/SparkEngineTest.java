@@ -2,7 +2,10 @@ package dev.barge.acceptance.engines;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import org.junit.jupiter.api.Tag;
+
 /** Standalone Spark. */
+@Tag("slow")
 class SparkEngineTest extends ClusterEngineContract {
   @Override
   SparkFramework framework() throws Exception {

@@ -4,10 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.barge.testkit.YarnCluster;
 import java.io.IOException;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 
 /** Too slow for every build. The property names a {@code YarnCluster.Release}. */
 @EnabledIfSystemProperty(named = "spark.test.yarn", matches = ".+")
+@Tag("slow")
 class SparkOnYarnEngineTest extends ClusterEngineContract {
   private static YarnFramework yarn;
 

@@ -1,5 +1,6 @@
 package dev.barge.acceptance.engines;
 
+import dev.barge.store.Ability;
 import dev.barge.store.Entry;
 import dev.barge.store.Location;
 import dev.barge.store.NewFile;
@@ -12,6 +13,7 @@ import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * The disk of a worker that has its own files where the client has its target. As a proxy it is of
@@ -41,7 +43,7 @@ public final class UnsharedDisk implements StoreProvider {
     return (Store)
         Proxy.newProxyInstance(
             getClass().getClassLoader(),
-            new Class<?>[] {Store.class},
+            interfacesOf(disk),
             (proxy, method, given) -> {
               Object[] arguments =
                   given == null
@@ -54,6 +56,12 @@ public final class UnsharedDisk implements StoreProvider {
                 throw e.getCause();
               }
             });
+  }
+
+  private static Class<?>[] interfacesOf(Store store) {
+    return Stream.concat(Stream.of(Store.class), Stream.of(Ability.class.getPermittedSubclasses()))
+        .filter(type -> type.isInstance(store))
+        .toArray(Class<?>[]::new);
   }
 
   private static Object moved(Object value, String from, String to) {

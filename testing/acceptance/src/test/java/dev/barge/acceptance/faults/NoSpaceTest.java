@@ -14,11 +14,13 @@ import dev.barge.testkit.site.Servers;
 import java.io.IOException;
 import java.util.List;
 import org.apache.hadoop.hdfs.protocol.HdfsConstants;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A target that fills up keeps its old file, and is left with no partial one. */
+@Tag("slow")
 class NoSpaceTest extends FakeS3Fixture {
   private static HdfsDirectory withQuota(long bytes) throws IOException {
     HdfsDirectory hdfs = HdfsDirectory.create();

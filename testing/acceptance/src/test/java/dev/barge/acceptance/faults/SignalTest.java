@@ -18,11 +18,13 @@ import dev.barge.testkit.s3.Operation;
 import java.io.IOException;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** A signal ends the command with its own exit code, and keeps only what can be resumed. */
+@Tag("slow")
 class SignalTest extends FakeS3Fixture {
   /** Signals the command once a request of the operation hangs, after some parts are done. */
   private Run interrupt(

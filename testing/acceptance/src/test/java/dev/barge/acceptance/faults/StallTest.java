@@ -19,9 +19,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** A connection that goes quiet is dropped and tried again, a bounded number of times. */
+@Tag("slow")
 class StallTest extends FakeS3Fixture {
   private static final String IMPATIENT = "-Dbarge.stall.seconds=1";
 

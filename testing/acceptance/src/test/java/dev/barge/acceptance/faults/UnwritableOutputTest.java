@@ -10,12 +10,14 @@ import dev.barge.testkit.store.Site;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What becomes of a command whose output goes to a full disk, or to a reader that has left. */
+@Tag("slow")
 class UnwritableOutputTest extends SiteFixture {
   private Run shell(String script) {
     return barge()

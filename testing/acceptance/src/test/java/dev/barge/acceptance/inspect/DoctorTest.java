@@ -21,9 +21,11 @@ import java.net.ServerSocket;
 import java.nio.charset.StandardCharsets;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Each fault is named at its own step, and nothing is written unless asked for. */
+@Tag("slow")
 class DoctorTest extends FakeS3Fixture {
   private Run doctor(String... arguments) {
     return barge.run(

@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import org.junit.jupiter.api.Tag;
 
 @Tag(SharedMitCluster.TAG)
+@Tag("slow")
 class MitCommandsTest extends CommandContract {
   @Override
   protected Site newSite() throws IOException {

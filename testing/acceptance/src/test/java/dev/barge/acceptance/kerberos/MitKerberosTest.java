@@ -31,6 +31,7 @@ import org.junit.jupiter.api.Test;
 
 /** Logins at MIT's KDC, to HDFS and its key server. Each command is launched. */
 @Tag(SharedMitCluster.TAG)
+@Tag("slow")
 class MitKerberosTest extends SiteFixture {
   /** What cluster managers once wrote by default. */
   private static final String ONLY_RC4 =

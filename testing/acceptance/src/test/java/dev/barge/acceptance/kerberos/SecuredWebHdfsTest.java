@@ -16,10 +16,12 @@ import java.nio.file.Path;
 import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** SWebHDFS on a real secured cluster, with SPNEGO and with delegation tokens. */
+@Tag("slow")
 class SecuredWebHdfsTest extends SiteFixture {
   private static final String KERBEROS = "-Dhadoop.security.authentication=kerberos";
 

@@ -21,9 +21,11 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** MapReduce with Kerberos. Containers have no ticket and no keytab. */
+@Tag("slow")
 class SecuredYarnTest extends EngineFixture {
   private static final Duration RENEWAL_PERIOD = Duration.ofSeconds(12);
 

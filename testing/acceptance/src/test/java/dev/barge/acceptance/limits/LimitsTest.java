@@ -34,12 +34,14 @@ import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.Util;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Input past each limit is refused by name, and input below it is taken. */
+@Tag("slow")
 class LimitsTest extends FakeS3Fixture {
   private final AtomicInteger requests = new AtomicInteger();
   private HttpServer server;

@@ -7,6 +7,7 @@ import dev.barge.acceptance.support.FakeS3Fixture;
 import dev.barge.acceptance.support.Run;
 import dev.barge.testkit.store.Site;
 import java.io.IOException;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -15,6 +16,7 @@ import org.junit.jupiter.params.provider.ValueSource;
  * Counts bytes and requests against what a cap allows in the run's own duration, which a slow
  * machine only raises.
  */
+@Tag("slow")
 class LoadLimitsTest extends FakeS3Fixture {
   private static final double BURST_SECONDS = 0.15;
 

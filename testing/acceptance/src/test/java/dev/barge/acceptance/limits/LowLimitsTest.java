@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -21,6 +22,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** Low limits on open files and threads. {@link CommandContract} tries each further store. */
 @EnabledOnOs(OS.LINUX)
+@Tag("slow")
 class LowLimitsTest extends SiteFixture {
   private LimitedLauncher limited() {
     return new LimitedLauncher(barge(), scratch);

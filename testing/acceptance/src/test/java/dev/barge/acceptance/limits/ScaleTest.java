@@ -20,11 +20,13 @@ import dev.barge.testkit.s3.Quirk;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Huge files and many files, in bounded memory and few requests. */
+@Tag("slow")
 class ScaleTest extends FakeS3Fixture {
   private static final long GIB = 1L << 30;
   private static final long HUGE = Long.getLong("huge.gibibytes", 2) * GIB + 1;

@@ -20,11 +20,13 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.UUID;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** With no state, a job still puts no file beside its merged or recompressed self. */
+@Tag("slow")
 class LayoutTest extends MergeFixture {
   private static final String GROUPED = "--group-by=(x)";
 

@@ -11,12 +11,14 @@ import dev.barge.testkit.site.HdfsSite;
 import dev.barge.testkit.store.Site;
 import java.io.IOException;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A mirror of merged files has the rows that its source has, and those that were moved there. */
+@Tag("slow")
 class MergedMirrorTest extends MergeFixture {
   @ParameterizedTest
   @EnumSource(names = {"LOCAL", "HDFS", "FAKE"})

@@ -10,12 +10,14 @@ import dev.barge.testkit.store.Site;
 import java.io.IOException;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Merging never changes the rows that a reader gets. */
+@Tag("slow")
 class MergedRowsTest extends MergeFixture {
   static Stream<Arguments> pairsInDoubt() {
     String none = "-v";

@@ -19,11 +19,13 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
+@Tag("slow")
 class RecompressTest extends MergeFixture {
   /** Several chunks in every codec, with the runs that make a chunk longest in bzip2. */
   private static final String TEXT = "aaaabbbb".repeat(100_000) + ReferenceCodecs.lines(700_000, 1);

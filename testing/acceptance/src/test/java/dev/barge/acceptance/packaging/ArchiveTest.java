@@ -13,9 +13,11 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The archives, as their users install them. */
+@Tag("slow")
 class ArchiveTest extends FakeS3Fixture {
   private void assertCopiesFromHdfs(UnpackedArchive installed) throws IOException {
     HdfsDirectory hdfs = HdfsDirectory.create();

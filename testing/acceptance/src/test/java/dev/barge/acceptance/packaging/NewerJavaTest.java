@@ -18,9 +18,11 @@ import org.apache.parquet.hadoop.example.ExampleParquetWriter;
 import org.apache.parquet.io.LocalOutputFile;
 import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.MessageTypeParser;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Java 25 warns of native libraries and of Unsafe, and has no Subject.getSubject. */
+@Tag("slow")
 class NewerJavaTest extends FakeS3Fixture {
   @Test
   void hdfsTlsCodecsAndParquetWorkWithNoWarning() throws Exception {

@@ -21,9 +21,11 @@ import org.apache.hadoop.fs.permission.FsPermission;
 import org.apache.hadoop.hdfs.DistributedFileSystem;
 import org.apache.hadoop.util.DataChecksum;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Keeping the kind of CRC that HDFS stores, and how many bytes each covers. */
+@Tag("slow")
 class ChecksumTypeTest extends SiteFixture {
   private static final ChecksumOpt OLD = new ChecksumOpt(DataChecksum.Type.CRC32, 1024);
   private static final byte[] LARGE = Site.noise((33 << 20) + 5);

@@ -19,9 +19,11 @@ import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
 import org.apache.hadoop.hdfs.MiniDFSCluster;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** --preserve from HDFS to HDFS. */
+@Tag("slow")
 class PreserveInHdfsTest extends PreserveFixture {
   private static final String XOR = "XOR-2-1-1024k";
 

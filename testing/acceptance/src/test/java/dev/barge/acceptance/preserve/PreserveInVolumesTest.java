@@ -13,12 +13,14 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Times and --preserve through WebHDFS, a view and a third party's file system. */
+@Tag("slow")
 class PreserveInVolumesTest extends PreserveFixture {
   private static final FileTime OLD = FileTime.fromMillis(HdfsTree.OLD_MILLIS);
 

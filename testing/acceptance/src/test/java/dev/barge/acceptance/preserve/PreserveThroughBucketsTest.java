@@ -19,12 +19,14 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** --preserve into buckets, between them and out of them. */
+@Tag("slow")
 class PreserveThroughBucketsTest extends PreserveFixture {
   private void put(FakeSite site, String key, String... metadata) {
     Map<String, String> headers = new HashMap<>();

@@ -8,12 +8,14 @@ import dev.barge.testkit.store.FileSite;
 import dev.barge.testkit.store.Site;
 import java.io.IOException;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** A copy is never more readable than its source. */
+@Tag("slow")
 class PrivacyTest extends SiteFixture {
   private FileSite files(Site.Type type) throws IOException {
     return (FileSite) site(type);

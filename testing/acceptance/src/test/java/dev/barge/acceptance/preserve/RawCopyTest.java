@@ -30,9 +30,11 @@ import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hdfs.DistributedFileSystem;
 import org.apache.hadoop.hdfs.protocol.HdfsConstants.ReencryptAction;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Copies through /.reserved/raw. No command here can reach the key server. */
+@Tag("slow")
 class RawCopyTest extends SiteFixture {
   private static final String RAW = "/.reserved/raw";
   private static final String FILE_KEY = "raw.hdfs.crypto.file.encryption.info";

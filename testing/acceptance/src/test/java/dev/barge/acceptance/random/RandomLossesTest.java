@@ -45,6 +45,7 @@ import java.util.function.BiConsumer;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -57,6 +58,7 @@ import org.junit.jupiter.params.provider.MethodSource;
  * but not the order in which a job's threads come to their files.
  */
 @Timeout(value = 5, unit = TimeUnit.MINUTES, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+@Tag("slow")
 class RandomLossesTest extends SiteFixture {
   private static final int ROUNDS = Integer.getInteger("barge.rounds", 20);
   private static final long FIRST_SEED = Long.getLong("barge.seed", 1);

@@ -29,6 +29,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -40,6 +41,7 @@ import org.junit.jupiter.params.provider.MethodSource;
  * <p>{@code -Dbarge.rounds=N -Dbarge.seed=S} plays the seeds from S on. A seed fixes what is done
  * to a run, but not how far its threads have come by then.
  */
+@Tag("slow")
 class RandomRunsTest extends PairFixture {
   private static final int ROUNDS = Integer.getInteger("barge.rounds", 30);
 

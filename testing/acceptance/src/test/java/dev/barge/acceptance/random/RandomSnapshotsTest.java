@@ -11,10 +11,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.LongStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** After any edits, a run by the changes leaves what a full mirror leaves. */
+@Tag("slow")
 class RandomSnapshotsTest extends SnapshotFixture {
   private static final int ROUNDS = 5;
   private static final int EDITS_A_ROUND = 12;

@@ -23,6 +23,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import org.apache.hadoop.fs.FSDataOutputStream;
 import org.apache.hadoop.fs.FileSystem;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -33,6 +34,7 @@ class ExactRerunTest extends SiteFixture {
 
   @ParameterizedTest
   @MethodSource("directionsWithMinio")
+  @Tag("slow")
   void anUnchangedTreeIsAnsweredByTheLedgerAlone(Site.Type from, Site.Type to) throws IOException {
     Site source = site(from).with("d/small");
     source.put("empty", "");

@@ -10,9 +10,11 @@ import dev.barge.testkit.s3.S3Request;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** A rerun lists a large bucket in several ranges at once, split where the ledger suggests. */
+@Tag("slow")
 class KeyRangesTest extends FakeS3Fixture {
   private static final int FILES = 9000;
 

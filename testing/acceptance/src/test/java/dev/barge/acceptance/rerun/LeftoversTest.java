@@ -18,12 +18,14 @@ import dev.barge.testkit.s3.OpenUpload;
 import dev.barge.testkit.store.Site;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What a killed run left is removed by the next or on request, and nobody else's work is. */
+@Tag("slow")
 class LeftoversTest extends PairFixture {
   private Run abandon(String... options) {
     return run(

@@ -21,6 +21,7 @@ import dev.barge.testkit.store.Site;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -40,6 +41,7 @@ class ResumeTest extends PairFixture {
   @ParameterizedTest
   @MethodSource("directions")
   @CsvSource({"LOCAL,MINIO", "MINIO,LOCAL"})
+  @Tag("slow")
   void finishedPartsAreNotSentAgain(Site.Type from, Site.Type to) throws Exception {
     killedCopy(from, to);
 
@@ -49,6 +51,7 @@ class ResumeTest extends PairFixture {
 
   @ParameterizedTest
   @MethodSource("fileSystems")
+  @Tag("slow")
   void anObjectWithOnlyAnMd5IsResumed(Site.Type to) throws Exception {
     pair(FAKE, to);
     fake()
@@ -78,6 +81,7 @@ class ResumeTest extends PairFixture {
 
   @ParameterizedTest
   @CsvSource({"LOCAL,FAKE", "FAKE,HDFS", "HDFS,LOCAL"})
+  @Tag("slow")
   void aSourceRewrittenAtTheSameSizeStartsAgain(Site.Type from, Site.Type to) throws Exception {
     killedCopy(from, to);
     byte[] rewritten = noise(LARGE.length, 2);
@@ -89,6 +93,7 @@ class ResumeTest extends PairFixture {
 
   @ParameterizedTest
   @CsvSource({"TRUNCATED,LOCAL", "NOISE,HDFS", "NOISE,FAKE", "DELETED,LOCAL", "LOG_DELETED,LOCAL"})
+  @Tag("slow")
   void aLostLedgerCostsOnlyTime(LedgerDamage damage, Site.Type to) throws Exception {
     killedCopy(LOCAL, to);
     damage.inflict(state(), 1);
@@ -98,6 +103,7 @@ class ResumeTest extends PairFixture {
 
   @ParameterizedTest
   @CsvSource({"LOCAL,true", "LOCAL,false", "HDFS,true", "HDFS,false"})
+  @Tag("slow")
   void aPartThatWasDamagedOrRemovedIsSentAgain(Site.Type to, boolean removed) throws Exception {
     killedCopy(LOCAL, to);
     for (String work : target.workFiles()) {

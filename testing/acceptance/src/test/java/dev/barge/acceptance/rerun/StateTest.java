@@ -25,11 +25,13 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The state directory and its ledgers: where they are, who may use them, and what damage costs. */
+@Tag("slow")
 class StateTest extends FakeS3Fixture {
   private static final int FILES = 300;
 

@@ -14,12 +14,14 @@ import java.nio.file.Files;
 import java.util.List;
 import java.util.SortedMap;
 import org.apache.hadoop.fs.permission.FsPermission;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** What a run makes of each kind of change between two snapshots. */
+@Tag("slow")
 class SnapshotChangesTest extends SnapshotFixture {
   @ParameterizedTest
   @EnumSource(names = {"LOCAL", "FAKE"})

@@ -21,12 +21,14 @@ import java.util.UUID;
 import org.apache.hadoop.fs.Path;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Writing and deleting in a directory that somebody else takes snapshots of. */
+@Tag("slow")
 class SnapshotOfTargetTest extends SiteFixture {
   private static final byte[] LARGE = Site.noise((49 << 20) + 3);
 

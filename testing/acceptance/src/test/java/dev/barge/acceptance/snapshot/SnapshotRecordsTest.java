@@ -20,9 +20,11 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Which snapshots a run takes, trusts and removes. */
+@Tag("slow")
 class SnapshotRecordsTest extends SnapshotFixture {
   @Test
   void whatChangesDuringARunIsLeftToTheNext() throws IOException {

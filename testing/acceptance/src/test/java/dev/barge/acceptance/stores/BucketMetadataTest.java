@@ -25,6 +25,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -32,6 +33,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** Each kind of bucket gives back the headers, metadata and tags that it was given. */
+@Tag("slow")
 class BucketMetadataTest {
   private static final Map<String, String> TAGS = Map.of("team", "a b+c=d/e", "empty", "");
   private static final Map<String, String> METADATA =

@@ -26,6 +26,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -86,6 +87,7 @@ public abstract class CommandContract extends SiteFixture {
 
   @Test
   @EnabledOnOs(OS.LINUX)
+  @Tag("slow")
   void lowLimitsOnOpenFilesAndThreadsFailNoFile() throws IOException {
     Site source = local().with("d/", serialNames("f", 100));
     source.put("large", LARGE);
@@ -106,6 +108,7 @@ public abstract class CommandContract extends SiteFixture {
   }
 
   @Test
+  @Tag("slow")
   protected void preservedAttributesComeBackAndSoDoChangesToThem() throws IOException {
     HdfsTree tree = HdfsTree.varied();
     tree.put("src/large", Site.noise(17 << 20), 1, 5 << 20);

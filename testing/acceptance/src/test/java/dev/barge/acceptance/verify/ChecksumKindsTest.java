@@ -26,12 +26,14 @@ import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
 import org.apache.hadoop.fs.Options;
 import org.apache.hadoop.util.DataChecksum;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Stores whose checksums do not compare give no false mismatch, and no false match. */
+@Tag("slow")
 class ChecksumKindsTest extends FakeS3Fixture {
   /** In which a large object goes to local disk. */
   private static final int RANGES = 2;

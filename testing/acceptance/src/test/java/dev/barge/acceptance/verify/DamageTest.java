@@ -24,6 +24,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
 import org.apache.hadoop.hdfs.protocol.ExtendedBlock;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -74,6 +75,7 @@ class DamageTest extends FakeS3Fixture {
     "true,NONE",
     "true,SHA256"
   })
+  @Tag("slow")
   void flippedOrCutDownloadIsReadAgain(boolean split, String algorithm) throws IOException {
     byte[] bytes = noise(split ? LARGE : SMALL, 1);
     s3.put(BUCKET, "f", bytes, Map.of("x-amz-checksum-algorithm", algorithm));

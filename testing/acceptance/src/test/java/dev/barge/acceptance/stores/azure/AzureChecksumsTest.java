@@ -23,11 +23,13 @@ import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** When a blob's stored checksums spare a read, and when another tool has left them stale. */
+@Tag("slow")
 class AzureChecksumsTest extends AzureFixture {
   @Test
   void whatBargeWroteOrTheServerSummedIsVerifiedWithNoDownload() throws IOException {

@@ -15,9 +15,11 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** On Azurite, with nothing in between. */
+@Tag("slow")
 class AzureCommandsTest extends CommandContract {
   private AzureSite azure;
 

@@ -23,6 +23,7 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -30,6 +31,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /**
  * Keys and SAS tokens are checked by Azurite; OAuth tokens come from a mock and are checked by it.
  */
+@Tag("slow")
 class AzureCredentialsTest extends AzureFixture {
   private static final String PROVIDERS = "org.apache.hadoop.fs.azurebfs.oauth2.";
 

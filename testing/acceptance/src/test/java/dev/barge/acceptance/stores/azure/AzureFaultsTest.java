@@ -25,11 +25,13 @@ import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What {@link CloudContract} asks of other stores, with a proxy's faults before Azurite. */
+@Tag("slow")
 class AzureFaultsTest extends AzureFixture {
   private static final Rule FLIP_UP =
       (call, next) -> {

@@ -22,9 +22,11 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** On Azurite, behind a mock of a hierarchical namespace. */
+@Tag("slow")
 class AzureHierarchyTest extends CommandContract {
   private AzureProxy proxy;
   private AzureHierarchy hierarchy;

@@ -7,10 +7,12 @@ import dev.barge.acceptance.support.AzureProxy;
 import dev.barge.acceptance.support.Run;
 import dev.barge.testkit.store.Site;
 import java.io.IOException;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** A listing of blobs that breaks its contract is never taken for all that there is. */
+@Tag("slow")
 class AzureListingsTest extends AzureFixture {
   @ParameterizedTest
   @CsvSource({

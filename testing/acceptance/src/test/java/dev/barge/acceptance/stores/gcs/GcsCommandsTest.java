@@ -6,7 +6,9 @@ import dev.barge.testkit.s3.GcsDialect;
 import dev.barge.testkit.site.GcsSites;
 import dev.barge.testkit.store.Site;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 
+@Tag("slow")
 class GcsCommandsTest extends CloudContract {
   GcsCommandsTest() {
     super(GcsSites.start(new GcsDialect()));

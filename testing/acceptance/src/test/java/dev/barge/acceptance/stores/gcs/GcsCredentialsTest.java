@@ -32,10 +32,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
+@Tag("slow")
 class GcsCredentialsTest extends GcsFixture {
   private static final String ACCOUNT = "fs.gs.auth.service.account.";
   private static final String USER = "someone@example.com";

@@ -26,10 +26,12 @@ import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
+@Tag("slow")
 class GcsObjectsTest extends GcsFixture {
   private static final String CLASS = "-Dfs.gs.create.storage.class=";
   private static final Map<String, String> DESCRIBED =

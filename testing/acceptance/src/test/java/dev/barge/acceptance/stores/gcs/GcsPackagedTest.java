@@ -10,9 +10,11 @@ import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The packaged command, over TLS. It lacks the libraries that Google's client brings to tests. */
+@Tag("slow")
 class GcsPackagedTest extends GcsFixture {
   private static final String CA_BUNDLE = "CLOUDSDK_CORE_CUSTOM_CA_CERTS_FILE";
 

@@ -38,9 +38,11 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Google's own client must agree with the fake, and with what Barge writes. */
+@Tag("slow")
 class GcsVendorClientTest extends GcsFixture {
   private static final String ODD = "a b+c%20#?&=\u00e9";
 

@@ -18,11 +18,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** A third party's Hadoop file system: how it is found, and what is not taken on trust. */
+@Tag("slow")
 class FileSystemsTest extends SiteFixture {
   private static final byte[] LARGE = Site.noise((33 << 20) + 5);
   private static final String FEW_TRIES = "-Dbarge.attempts=2";

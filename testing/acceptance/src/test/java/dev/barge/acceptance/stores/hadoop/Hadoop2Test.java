@@ -15,10 +15,12 @@ import java.util.UUID;
 import org.apache.hadoop.hdfs.DistributedFileSystem;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The commands against a real Hadoop 2.7.7, which has no composite CRCs. */
+@Tag("slow")
 class Hadoop2Test extends CommandContract {
   private static Hadoop2Cluster cluster;
 

@@ -20,12 +20,14 @@ import java.util.UUID;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.tools.HadoopArchives;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Archives made by Hadoop's own tool, as they are and with their indexes tampered with. */
+@Tag("slow")
 public class HarTest extends SiteFixture {
   private static final String PROPERTIES = "1000+420+owner+group";
 

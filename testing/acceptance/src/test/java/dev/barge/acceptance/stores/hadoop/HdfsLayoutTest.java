@@ -18,11 +18,13 @@ import java.util.concurrent.TimeUnit;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.crypto.key.KeyProvider;
 import org.apache.hadoop.hdfs.MiniDFSCluster;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** How large files are laid down in HDFS. */
+@Tag("slow")
 class HdfsLayoutTest extends FakeS3Fixture {
   @ParameterizedTest
   @ValueSource(longs = {4 * MIB, 5 * MIB + 512, 20 * MIB})

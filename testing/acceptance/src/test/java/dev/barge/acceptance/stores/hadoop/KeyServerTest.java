@@ -15,9 +15,11 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Encryption zones whose keys are in Hadoop's KMS. */
+@Tag("slow")
 class KeyServerTest extends SiteFixture {
   private static final String OWN_KEY_SERVER = "-Ddfs.client.ignore.namenode.default.kms.uri=true";
 

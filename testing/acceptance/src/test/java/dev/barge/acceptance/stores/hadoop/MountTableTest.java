@@ -16,11 +16,13 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** {@code hdfs:} URIs on a site whose {@code fs.hdfs.impl} puts a mount table behind them. */
+@Tag("slow")
 class MountTableTest extends SiteFixture {
   private static final String TABLE = "fs.viewfs.mounttable.127.0.0.1.";
 

@@ -18,11 +18,13 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** OSS-HDFS, through a stand-in for JindoSDK that uses no network. */
+@Tag("slow")
 class OssHdfsTest extends SiteFixture {
   private static final String EAST = "cn-east.oss-dls.example";
   private static final String WEST = "cn-west.oss-dls.example";

@@ -5,8 +5,10 @@ import dev.barge.testkit.HdfsRouter.Release;
 import dev.barge.testkit.site.Federation;
 import dev.barge.testkit.store.Site;
 import java.io.IOException;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("slow")
 class RouterCommandsTest extends CommandContract {
   @Override
   protected Site newSite() throws IOException {

@@ -30,12 +30,14 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hdfs.MiniDFSCluster;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Where real routers differ from a NameNode. */
+@Tag("slow")
 class RouterTest extends SiteFixture {
   private static final String REPORT = "\u62a5\u544a.csv";
 

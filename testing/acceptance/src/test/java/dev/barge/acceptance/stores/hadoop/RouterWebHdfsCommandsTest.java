@@ -5,7 +5,9 @@ import dev.barge.testkit.HdfsRouter.Release;
 import dev.barge.testkit.site.Federation;
 import dev.barge.testkit.store.Site;
 import java.io.IOException;
+import org.junit.jupiter.api.Tag;
 
+@Tag("slow")
 class RouterWebHdfsCommandsTest extends CommandContract {
   @Override
   protected Site newSite() throws IOException {

@@ -4,7 +4,9 @@ import dev.barge.acceptance.stores.CommandContract;
 import dev.barge.testkit.site.AliasSite;
 import dev.barge.testkit.store.Site;
 import java.io.IOException;
+import org.junit.jupiter.api.Tag;
 
+@Tag("slow")
 class ViewCommandsTest extends CommandContract {
   @Override
   protected Site newSite() throws IOException {

@@ -15,11 +15,13 @@ import java.io.IOException;
 import java.util.Map;
 import org.apache.hadoop.fs.FSDataOutputStream;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** A mount table over the real HDFS. */
+@Tag("slow")
 class ViewTest extends SiteFixture {
   private static final String TABLE = "-Dfs.viewfs.mounttable.t.";
 

@@ -29,11 +29,13 @@ import org.apache.hadoop.fs.FSDataOutputStream;
 import org.apache.hadoop.hdfs.client.HdfsDataInputStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** WebHDFS on the real HDFS, beyond the contracts. */
+@Tag("slow")
 class WebHdfsTest extends SiteFixture {
   private static final byte[] LARGE = Site.noise((33 << 20) + 5);
 

@@ -47,12 +47,14 @@ import org.apache.hadoop.security.authorize.AuthorizationException;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 /** One cluster of five DataNodes, with encryption zones, erasure coding and a trash. */
+@Tag("slow")
 class ZonesAndCodingTest extends SiteFixture {
   private static final String CODING = "RS-3-2-1024k";
   private static final String QUICK = "-Ddfs.client.retry.window.base=1";

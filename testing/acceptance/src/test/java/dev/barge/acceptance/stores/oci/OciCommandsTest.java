@@ -6,7 +6,9 @@ import dev.barge.testkit.site.OciSites;
 import dev.barge.testkit.store.Site;
 import java.io.IOException;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 
+@Tag("slow")
 class OciCommandsTest extends CloudContract {
   OciCommandsTest() {
     super(FakeS3.start(OciSites.dialect()));

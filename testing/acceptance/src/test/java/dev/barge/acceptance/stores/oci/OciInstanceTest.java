@@ -20,11 +20,13 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Duration;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Instance principals, against a mock of the metadata and federation services. */
+@Tag("slow")
 class OciInstanceTest extends OciFixture {
   private static final String AUTHENTICATOR =
       "-Dfs.oci.client.custom.authenticator="

@@ -48,9 +48,11 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Oracle's own client keeps the fake, and Barge, to the real protocol. */
+@Tag("slow")
 class OciSdkTest extends OciFixture {
   private static final String NS = OciDialect.NAMESPACE;
   private static final List<String> NAMES = List.of("a b+c%20#?&=\u00e9", "d/e", "\ud83d\ude00");

@@ -17,11 +17,13 @@ import java.util.HexFormat;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Launched, since the SDK finds these logins by the process's own variables. */
+@Tag("slow")
 class AwsLoginsTest extends FakeS3Fixture {
   /** The SDK's own parser refuses the comment. */
   private static final String PROFILE =

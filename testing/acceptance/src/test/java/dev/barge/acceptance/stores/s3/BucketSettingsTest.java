@@ -17,12 +17,14 @@ import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Settings reach the server, on every kind of request that needs them. */
+@Tag("slow")
 class BucketSettingsTest extends FakeS3Fixture {
   private static final String ENCRYPTION = "x-amz-server-side-encryption";
 

@@ -6,8 +6,10 @@ import dev.barge.testkit.S3Server;
 import dev.barge.testkit.site.Servers;
 import dev.barge.testkit.store.Site;
 import java.io.IOException;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("slow")
 class CephCommandsTest extends OtherServerContract {
   @Override
   S3Server server() throws IOException {

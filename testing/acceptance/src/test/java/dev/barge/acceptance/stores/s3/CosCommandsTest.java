@@ -38,8 +38,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("slow")
 class CosCommandsTest extends OssCosContract<CosDialect> {
   private static final String BUCKET = "data-" + OssCosSites.APPID;
 

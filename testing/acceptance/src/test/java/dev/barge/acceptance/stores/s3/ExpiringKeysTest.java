@@ -20,9 +20,11 @@ import dev.barge.testkit.s3.FaultRule;
 import dev.barge.testkit.s3.S3Request;
 import java.io.IOException;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Temporary keys expire in the middle of a multipart upload. */
+@Tag("slow")
 class ExpiringKeysTest extends FakeS3Fixture {
   private static final String ROLE = "arn:aws:iam::123456789012:role/copier";
 

@@ -18,11 +18,13 @@ import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.security.alias.CredentialProvider;
 import org.apache.hadoop.security.alias.CredentialProviderFactory;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** Keys work from every place that users keep them, and show in no output. */
+@Tag("slow")
 class KeySourcesTest extends FakeS3Fixture {
   private static final String ID = FakeS3.KEY.id();
   private static final String SECRET = FakeS3.KEY.secret();

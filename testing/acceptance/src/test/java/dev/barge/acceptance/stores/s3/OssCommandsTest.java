@@ -44,8 +44,10 @@ import java.util.List;
 import java.util.SortedMap;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("slow")
 class OssCommandsTest extends OssCosContract<OssDialect> {
   private final List<OSS> clients = new ArrayList<>();
 

@@ -10,10 +10,12 @@ import dev.barge.testkit.site.Servers;
 import dev.barge.testkit.store.Site;
 import java.io.IOException;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
+@Tag("slow")
 class SeaweedCommandsTest extends OtherServerContract {
   @Override
   S3Server server() throws IOException {

@@ -14,12 +14,14 @@ import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Both TLS engines against MinIO. The engine is chosen per process, so the command is launched. */
+@Tag("slow")
 class TlsTest extends FakeS3Fixture {
   private static final String NATIVE = "-Dbarge.jdkTls=false";
   private static final String JDK = "-Dbarge.jdkTls=true";

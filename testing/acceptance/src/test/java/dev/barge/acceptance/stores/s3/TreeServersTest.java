@@ -11,12 +11,14 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * MinIO and SeaweedFS keep objects in a tree of files, and accept keys that it has no place for.
  */
+@Tag("slow")
 class TreeServersTest extends SiteFixture {
   private Site bucketIn(String server) throws IOException {
     return adopt(
