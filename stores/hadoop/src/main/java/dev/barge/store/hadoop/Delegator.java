@@ -32,6 +32,8 @@ public final class Delegator implements AutoCloseable {
   /** So a refresh can fail for twice as long as was waited for it. */
   private static final int REFRESHES_IN_LIFE = 3;
 
+  private static final long LOGOUT_MILLIS = 2000;
+
   private final HadoopLogin login;
   private final Configuration configuration;
   private final Issuer issuer;
@@ -141,7 +143,7 @@ public final class Delegator implements AutoCloseable {
   @Override
   public void close() {
     if (!issued.isEmpty()) {
-      HadoopSupport.logOut(this::cancelAll);
+      logOut(this::cancelAll);
     }
   }
 
@@ -157,5 +159,18 @@ public final class Delegator implements AutoCloseable {
         // It lapses by itself.
       }
     }
+  }
+
+  /** Nothing watches these calls, and a silent server must not hold up the end of the job. */
+  public static void logOut(Runnable calls) {
+    Thread thread = new Thread(calls, "barge-logout");
+    thread.setDaemon(true);
+    thread.start();
+    try {
+      thread.join(LOGOUT_MILLIS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+    thread.interrupt();
   }
 }

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * cluster, under the nameservice's name.
  */
 public final class HadoopLogin implements AutoCloseable {
-  static final String CONTEXT = "dfs.client.context";
+  public static final String CONTEXT = "dfs.client.context";
 
   private static final String AUTHENTICATION = "hadoop.security.authentication";
   private static final String FALLBACK = "ipc.client.fallback-to-simple-auth-allowed";
@@ -125,9 +125,9 @@ public final class HadoopLogin implements AutoCloseable {
   /** Site files that are silent mean no Kerberos. With no site files, a principal asks for it. */
   private static boolean isSecured(Configuration configuration, Settings settings)
       throws StoreException {
-    String method = HadoopSupport.deciding(AUTHENTICATION, configuration, settings);
-    HadoopSupport.deciding(Settings.PRINCIPAL, configuration, settings);
-    HadoopSupport.deciding(Settings.KEYTAB, configuration, settings);
+    String method = HadoopSite.deciding(AUTHENTICATION, configuration, settings);
+    HadoopSite.deciding(Settings.PRINCIPAL, configuration, settings);
+    HadoopSite.deciding(Settings.KEYTAB, configuration, settings);
     return switch (method.toLowerCase(Locale.ROOT)) {
       case "kerberos" -> true;
       case "simple" -> false;

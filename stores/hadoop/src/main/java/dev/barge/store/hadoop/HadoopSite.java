@@ -1,5 +1,7 @@
 package dev.barge.store.hadoop;
 
+import dev.barge.store.Location;
+import dev.barge.store.Secrets;
 import dev.barge.store.Settings;
 import dev.barge.store.SiteFiles;
 import dev.barge.store.StoreException;
@@ -124,7 +126,7 @@ public final class HadoopSite implements SiteFiles.Loader {
    * The site files with the command line's settings on top. Hadoop's default files are left out:
    * they take long to parse, and the client has the same defaults in its code.
    */
-  static Configuration read(Settings settings) throws StoreException {
+  public static Configuration read(Settings settings) throws StoreException {
     ClientJvm.shareProxies(settings);
     if (settings.client().isRemote()) {
       return WorkerSite.borrow(settings);
@@ -167,7 +169,7 @@ public final class HadoopSite implements SiteFiles.Loader {
     return configuration;
   }
 
-  static void add(Configuration configuration, Path file) throws StoreException {
+  public static void add(Configuration configuration, Path file) throws StoreException {
     if (Files.notExists(file, LinkOption.NOFOLLOW_LINKS)) {
       return;
     }
@@ -205,5 +207,29 @@ public final class HadoopSite implements SiteFiles.Loader {
             + StoreException.summary(error.getCause() == null ? error : error.getCause())
             + ". Check its path and HADOOP_CREDSTORE_PASSWORD.",
         error);
+  }
+
+  /**
+   * A setting that decides where a job goes or as whom, so a diagnosis shows it. Empty if unset.
+   */
+  public static String deciding(String key, Configuration configuration, Settings settings) {
+    String value = configuration.getTrimmed(key, "");
+    if (!value.isEmpty()) {
+      String[] files = configuration.getPropertySources(key);
+      boolean given = files == null || settings.overrides().containsKey(key);
+      settings.trail().add(key, value, given ? "the command line" : files[files.length - 1]);
+    }
+    return value;
+  }
+
+  /** The location's, or else that of fs.defaultFS if it has the same scheme. */
+  public static String authority(
+      Location location, Configuration configuration, Settings settings) {
+    if (!location.authority().isEmpty()) {
+      return location.authority();
+    }
+    Location defaultFs =
+        Location.parse(deciding("fs.defaultFS", configuration, settings), new Secrets());
+    return defaultFs.scheme().equals(location.scheme()) ? defaultFs.authority() : "";
   }
 }

@@ -20,7 +20,7 @@ import org.apache.hadoop.security.AccessControlException;
 import org.jspecify.annotations.Nullable;
 
 /** Turns Hadoop's exceptions into a kind and a sentence. */
-final class HdfsErrors {
+public final class HdfsErrors {
   private static final Set<String> BUSY =
       Set.of("RetriableException", "CallQueueOverflowException", "SafeModeException");
 
@@ -39,13 +39,13 @@ final class HdfsErrors {
   /** Only the check of a writer's lease names a file in this way. */
   private static final Pattern LOST_LEASE = Pattern.compile("\\(inode \\d+\\).*[Hh]older");
 
-  static final String NO_DATANODE =
+  public static final String NO_DATANODE =
       "the NameNode answers, but its DataNodes cannot be reached. Check that they run, and that no firewall closes their port;"
           + " if they have private addresses, set dfs.client.use.datanode.hostname=true.";
 
   private HdfsErrors() {}
 
-  static StoreException translate(String uri, Exception error) {
+  public static StoreException translate(String uri, Exception error) {
     // A broken pipeline throws one exception from both write() and close(), and Java then throws
     // another, since that one cannot suppress itself.
     if (error instanceof IllegalArgumentException
@@ -69,7 +69,7 @@ final class HdfsErrors {
   }
 
   /** Whether the failure itself, and not something behind it, says that the path is not there. */
-  static boolean meansAbsence(Throwable error) {
+  public static boolean meansAbsence(Throwable error) {
     Throwable local = unwrap(error);
     return local instanceof FileNotFoundException
         || local instanceof ParentNotDirectoryException
@@ -79,7 +79,7 @@ final class HdfsErrors {
   }
 
   /** Whether a rename was refused because something has the new name. */
-  static boolean isNameTaken(Throwable error) {
+  public static boolean isNameTaken(Throwable error) {
     for (Throwable cause = error; cause != null; cause = cause.getCause()) {
       if (unwrap(cause) instanceof FileAlreadyExistsException) {
         return true;
@@ -172,7 +172,7 @@ final class HdfsErrors {
   }
 
   /** Whether a read found too few blocks. For an erasure-coded file, only the words say so. */
-  static boolean lacksBlocks(Throwable error) {
+  public static boolean lacksBlocks(Throwable error) {
     return error instanceof BlockMissingException
         || StoreException.summary(error).contains(" missing blocks, the stripe is");
   }

@@ -17,20 +17,20 @@ import org.apache.hadoop.util.StringUtils;
  *
  * @param identity made of addresses, since two clusters may have one nameservice name
  */
-record NameNodes(URI uri, String identity) {
+public record NameNodes(URI uri, String identity) {
   private static final int DEFAULT_PORT = 8020;
   private static final String PROVIDER = "dfs.client.failover.proxy.provider.";
   private static final String PLAIN_PROVIDER =
       "org.apache.hadoop.hdfs.server.namenode.ha.ConfiguredFailoverProxyProvider";
 
-  static final String CALL_TIMEOUT = "ipc.client.rpc-timeout.ms";
+  public static final String CALL_TIMEOUT = "ipc.client.rpc-timeout.ms";
 
   /** Also completes the settings for failing over. */
-  static NameNodes find(Location location, Configuration configuration, Settings settings)
+  public static NameNodes find(Location location, Configuration configuration, Settings settings)
       throws StoreException {
     String text =
         location.authority().isEmpty()
-            ? HadoopSupport.deciding("fs.defaultFS", configuration, settings)
+            ? HadoopSite.deciding("fs.defaultFS", configuration, settings)
             : "hdfs://" + location.authority();
     if (!text.startsWith("hdfs://")) {
       throw StoreException.invalid(
@@ -42,14 +42,14 @@ record NameNodes(URI uri, String identity) {
     String name = uri.getHost();
     Collection<String> ids =
         StringUtils.getTrimmedStringCollection(
-            HadoopSupport.deciding("dfs.ha.namenodes." + name, configuration, settings));
+            HadoopSite.deciding("dfs.ha.namenodes." + name, configuration, settings));
     if (ids.isEmpty()) {
       return new NameNodes(uri, "hdfs://" + normal(uri.getAuthority()));
     }
     SortedSet<String> addresses = new TreeSet<>();
     for (String id : ids) {
       String key = "dfs.namenode.rpc-address." + name + "." + id;
-      String address = HadoopSupport.deciding(key, configuration, settings);
+      String address = HadoopSite.deciding(key, configuration, settings);
       if (address.isEmpty()) {
         throw StoreException.invalid(
             key, "is not set, though dfs.ha.namenodes." + name + " lists it. Set it to HOST:PORT.");

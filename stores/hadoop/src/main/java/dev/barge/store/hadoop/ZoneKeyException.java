@@ -10,7 +10,7 @@ import org.apache.hadoop.security.AccessControlException;
 import org.jspecify.annotations.Nullable;
 
 /** The key of an encryption zone could not be used. */
-final class ZoneKeyException extends IOException {
+public final class ZoneKeyException extends IOException {
   private static final long serialVersionUID = 1;
   private static final String SETTING = "hadoop.security.key.provider.path";
 
@@ -18,7 +18,7 @@ final class ZoneKeyException extends IOException {
   private final String advice;
 
   /** {@code server} is null if neither the NameNode nor the settings name one. */
-  ZoneKeyException(String key, @Nullable URI server, Exception cause) {
+  public ZoneKeyException(String key, @Nullable URI server, Exception cause) {
     super(
         "the encryption zone's key \"" + key + "\" cannot be used: " + LoginErrors.deepest(cause),
         cause);

@@ -1,4 +1,4 @@
-/** HDFS through Hadoop's shaded client, and the user's Hadoop configuration. */
+/** What every way into Hadoop needs: its configuration, logins and errors. */
 @NullMarked
 package dev.barge.store.hadoop;
 

@@ -27,7 +27,7 @@ class BrokenPipelineTest {
         };
 
     StoreException failure =
-        HadoopSupport.translate(
+        HdfsErrors.translate(
             "hdfs:///f",
             catchException(
                 () -> {

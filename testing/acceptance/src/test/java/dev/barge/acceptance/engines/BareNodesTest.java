@@ -14,7 +14,7 @@ import dev.barge.store.Location;
 import dev.barge.store.Providers;
 import dev.barge.store.Secrets;
 import dev.barge.store.Settings;
-import dev.barge.store.hadoop.HadoopSupport;
+import dev.barge.store.hadoop.HadoopSite;
 import dev.barge.testkit.LoopbackCertificate;
 import dev.barge.testkit.TlsFront;
 import dev.barge.testkit.s3.AccessKey;
@@ -413,7 +413,7 @@ class BareNodesTest extends SiteFixture {
     new ThirdPartyFileSystem(scratch).files("one");
 
     try (var unused = Providers.of(shelf, client).open(shelf, client)) {
-      Configuration site = HadoopSupport.configuration(worker);
+      Configuration site = HadoopSite.read(worker);
 
       assertThat(site.get("dfs.client.read.shortcircuit")).isNull();
       assertThat(site.get("dfs.client.local.interfaces")).isNull();

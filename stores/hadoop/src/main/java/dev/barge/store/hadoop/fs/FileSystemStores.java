@@ -5,7 +5,7 @@ import dev.barge.store.Location;
 import dev.barge.store.Settings;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
-import dev.barge.store.hadoop.HadoopSupport;
+import dev.barge.store.hadoop.HadoopSite;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.util.Locale;
@@ -24,7 +24,7 @@ final class FileSystemStores {
         fileSystems -> {
           Configuration configuration = fileSystems.configuration();
           String scheme = location.scheme();
-          String authority = HadoopSupport.authority(location, configuration, settings);
+          String authority = HadoopSite.authority(location, configuration, settings);
           String name = scheme + "://" + authority;
           FileSystem files = fileSystems.open(uri(location, authority));
           Volume volume =

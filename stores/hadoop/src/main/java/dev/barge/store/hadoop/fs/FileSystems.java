@@ -6,10 +6,12 @@ import dev.barge.store.Secrets;
 import dev.barge.store.Settings;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
+import dev.barge.store.hadoop.Call;
 import dev.barge.store.hadoop.ClientJvm;
 import dev.barge.store.hadoop.ClientSecrets;
+import dev.barge.store.hadoop.ClientTuning;
 import dev.barge.store.hadoop.HadoopLogin;
-import dev.barge.store.hadoop.HadoopSupport;
+import dev.barge.store.hadoop.HadoopSite;
 import java.io.IOException;
 import java.net.URI;
 import java.util.ArrayList;
@@ -72,7 +74,7 @@ final class FileSystems {
 
   private FileSystems(Settings settings) throws IOException {
     this.settings = settings;
-    this.configuration = hidingPasswords(HadoopSupport.configuration(settings), settings.secrets());
+    this.configuration = hidingPasswords(HadoopSite.read(settings), settings.secrets());
     configuration.setClassLoader(LibraryJars.loader(settings));
     for (Map.Entry<String, String> setting : configuration) {
       if (!setting.getKey().startsWith("dfs.") && SECRET_KEY.matcher(setting.getKey()).find()) {
@@ -80,7 +82,7 @@ final class FileSystems {
       }
     }
     DEFAULTS.forEach(configuration::setIfUnset);
-    HadoopSupport.tuneHdfs(configuration);
+    ClientTuning.apply(configuration);
     ClientJvm.shareTrustStore(settings);
     this.user = HadoopLogin.logIn(configuration, settings);
     ClientSecrets.offer(configuration, user, settings);
@@ -139,7 +141,7 @@ final class FileSystems {
     return configuration.getClassByNameOrNull(name) != null;
   }
 
-  <T> T asUser(VolumeErrors.Call<T> call) throws IOException {
+  <T> T asUser(Call<T> call) throws IOException {
     return user.run(call::run);
   }
 

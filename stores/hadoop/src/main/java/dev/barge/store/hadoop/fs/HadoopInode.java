@@ -1,7 +1,8 @@
 package dev.barge.store.hadoop.fs;
 
 import dev.barge.store.Preserved;
-import dev.barge.store.hadoop.Inode;
+import dev.barge.store.hadoop.metadata.FileStatuses;
+import dev.barge.store.hadoop.metadata.Inode;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -69,7 +70,7 @@ record HadoopInode(HadoopVolume volume, FileSystem files, Path path) implements 
   public Preserved ofParent() throws IOException {
     return path.isRoot()
         ? Preserved.NONE
-        : HadoopEntries.listed(volume.call(() -> files.getFileStatus(path.getParent())));
+        : FileStatuses.listed(volume.call(() -> files.getFileStatus(path.getParent())));
   }
 
   @Override

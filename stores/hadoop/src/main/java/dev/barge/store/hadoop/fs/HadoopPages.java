@@ -3,6 +3,7 @@ package dev.barge.store.hadoop.fs;
 import dev.barge.store.Entry;
 import dev.barge.store.StoreException;
 import dev.barge.store.StoreException.Kind;
+import dev.barge.store.hadoop.metadata.FileStatuses;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -46,7 +47,7 @@ final class HadoopPages implements Volume.Pages {
       FileStatus status = rest.next();
       last = status.getPath();
       if (!last.toUri().getPath().equals(self.toUri().getPath())) {
-        page.add(HadoopEntries.entry(directory + last.getName(), status));
+        page.add(FileStatuses.entry(directory + last.getName(), status));
       } else if (!status.isDirectory()) {
         throw new ParentNotDirectoryException("It is not a directory");
       }

@@ -8,26 +8,27 @@ import dev.barge.store.Entry;
 import dev.barge.store.Payload;
 import dev.barge.store.RequestGate;
 import dev.barge.store.Verification;
-import dev.barge.store.hadoop.Appender.Bytes;
-import dev.barge.store.hadoop.BlockHosts;
-import dev.barge.store.hadoop.CompositeCrcs;
+import dev.barge.store.hadoop.Call;
+import dev.barge.store.hadoop.CallLimiter;
 import dev.barge.store.hadoop.Delegator;
-import dev.barge.store.hadoop.DirectoryPages;
 import dev.barge.store.hadoop.HadoopLogin;
-import dev.barge.store.hadoop.HadoopSupport;
-import dev.barge.store.hadoop.Inode;
-import dev.barge.store.hadoop.Router;
+import dev.barge.store.hadoop.metadata.BlockHosts;
+import dev.barge.store.hadoop.metadata.CompositeCrcs;
+import dev.barge.store.hadoop.metadata.FileStatuses;
+import dev.barge.store.hadoop.metadata.Inode;
+import dev.barge.store.hadoop.metadata.Layouts;
+import dev.barge.store.hadoop.router.DirectoryPages;
+import dev.barge.store.hadoop.router.Router;
+import dev.barge.store.hadoop.write.FileOperations;
+import dev.barge.store.hadoop.write.WorkFiles;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.InterruptedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.Semaphore;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FSDataOutputStream;
 import org.apache.hadoop.fs.FileChecksum;
 import org.apache.hadoop.fs.FileStatus;
@@ -43,13 +44,10 @@ import org.apache.hadoop.hdfs.DistributedFileSystem;
 import org.apache.hadoop.hdfs.DistributedFileSystem.HdfsDataOutputStreamBuilder;
 import org.apache.hadoop.hdfs.ViewDistributedFileSystem;
 import org.apache.hadoop.hdfs.client.HdfsDataOutputStream;
-import org.apache.hadoop.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
 /** An instance of Hadoop's {@link FileSystem}, which this owns. */
 final class HadoopVolume implements Volume {
-  /** A NameNode never says "slow down", and its call queue is shared with everyone's jobs. */
-  private static final int MAX_CALLS_IN_FLIGHT = 32;
 
   private static final int BUFFER_BYTES = 128 * 1024;
 
@@ -65,13 +63,8 @@ final class HadoopVolume implements Volume {
   /** Null unless this is one HDFS namespace. */
   private final @Nullable Router router;
 
-  private final Semaphore calls = new Semaphore(MAX_CALLS_IN_FLIGHT);
+  private final CallLimiter calls = new CallLimiter();
   private volatile boolean lacksCrcs;
-
-  /** A call that has no answer. */
-  interface Change {
-    void run() throws IOException;
-  }
 
   HadoopVolume(FileSystem files, Configuration configuration, HadoopLogin login, RequestGate gate) {
     this.login = login;
@@ -105,31 +98,21 @@ final class HadoopVolume implements Volume {
    * Makes a call in its turn. Connectors find their plug-ins by the thread's loader, and some ask
    * for the thread's user each time.
    */
-  <T> T call(VolumeErrors.Call<T> call) throws IOException {
+  <T> T call(Call<T> call) throws IOException {
     gate.pass(1);
-    try {
-      calls.acquire();
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new InterruptedIOException("Interrupted");
-    }
+
     Thread thread = Thread.currentThread();
     ClassLoader before = thread.getContextClassLoader();
     thread.setContextClassLoader(configuration.getClassLoader());
     try {
-      return login.run(call::run);
+      return calls.run(() -> login.run(call::run));
     } finally {
       thread.setContextClassLoader(before);
-      calls.release();
     }
   }
 
-  void run(Change change) throws IOException {
-    call(
-        () -> {
-          change.run();
-          return true;
-        });
+  void run(Call.Action action) throws IOException {
+    call(Call.of(action));
   }
 
   /** Unlike the others, this constructor parses nothing out of the text. */
@@ -140,7 +123,7 @@ final class HadoopVolume implements Volume {
   @Override
   public @Nullable Entry status(String path) throws IOException {
     try {
-      return HadoopEntries.entry(path, call(() -> files.getFileStatus(path(path))));
+      return FileStatuses.entry(path, call(() -> files.getFileStatus(path(path))));
     } catch (FileNotFoundException | ParentNotDirectoryException e) {
       if (router != null && router.isPresent()) {
         run(() -> router.requireAllSubclusters(absolute(path)));
@@ -154,7 +137,7 @@ final class HadoopVolume implements Volume {
    */
   @Override
   public @Nullable Entry lookAgain(Entry file) throws IOException {
-    if (isHdfs(file.path()) && file.size() <= VolumeStore.MIN_PART_BYTES) {
+    if (isHdfs(file.path()) && file.size() <= WorkFiles.MIN_PART_BYTES) {
       Path path = path(file.path());
       Optional<FileStatus> found =
           call(
@@ -163,7 +146,7 @@ final class HadoopVolume implements Volume {
                 return listing.hasNext() ? Optional.of(listing.next()) : Optional.empty();
               });
       if (found.isPresent() && found.get().getPath().equals(path)) {
-        return HadoopEntries.entry(file.path(), found.get());
+        return FileStatuses.entry(file.path(), found.get());
       }
     }
     return fullStatus(file.path());
@@ -207,7 +190,7 @@ final class HadoopVolume implements Volume {
         if (child.name().isEmpty()) {
           throw new ParentNotDirectoryException("It is not a directory");
         }
-        page.add(HadoopEntries.entry(directory + child.name(), (FileStatus) child.status()));
+        page.add(FileStatuses.entry(directory + child.name(), (FileStatus) child.status()));
       }
       return page;
     };
@@ -229,19 +212,7 @@ final class HadoopVolume implements Volume {
     if (range.length() == 0) {
       return InputStream.nullInputStream();
     }
-    return call(
-        () -> {
-          FSDataInputStream in = files.open(path(file.path()), BUFFER_BYTES);
-          try {
-            if (range.offset() > 0) {
-              in.seek(range.offset());
-            }
-            return in;
-          } catch (IOException | RuntimeException e) {
-            IOUtils.closeStream(in);
-            throw e;
-          }
-        });
+    return call(() -> FileOperations.seek(files.open(path(file.path()), BUFFER_BYTES), range));
   }
 
   @Override
@@ -349,10 +320,10 @@ final class HadoopVolume implements Volume {
             .bufferSize(BUFFER_BYTES)
             .replication(replication(work, layout))
             .blockSize(layout.blockBytes());
-    String policy = HadoopSupport.policyName(layout.preserved());
+    String policy = Layouts.policyName(layout.preserved());
     if (policy != null) {
       builder.ecPolicyName(policy);
-    } else if (HadoopSupport.mustReplicate(layout.preserved())) {
+    } else if (Layouts.mustReplicate(layout.preserved())) {
       builder.replicate();
     }
     if (layout.durable()) {
@@ -375,12 +346,13 @@ final class HadoopVolume implements Volume {
   }
 
   @Override
-  public void append(String path, boolean durable, long length, Bytes content) throws IOException {
+  public void append(String path, boolean durable, long length, Content content)
+      throws IOException {
     fill(call(() -> files.append(path(path), BUFFER_BYTES)), durable, content);
   }
 
   /** A stream that cannot sync belongs to an object store, where closing is enough. */
-  private static void fill(FSDataOutputStream out, boolean durable, Bytes content)
+  private static void fill(FSDataOutputStream out, boolean durable, Content content)
       throws IOException {
     try (out) {
       content.writeTo(out);

@@ -6,11 +6,11 @@ import dev.barge.store.NewFile;
 import dev.barge.store.Payload;
 import dev.barge.store.Settings;
 import dev.barge.store.StoreException;
-import dev.barge.store.hadoop.HadoopSupport;
+import dev.barge.store.hadoop.Call;
+import dev.barge.store.hadoop.DirectoryCache;
+import dev.barge.store.hadoop.metadata.Layouts;
 import java.io.IOException;
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 
 /**
  * Finds out how parts can be joined in a directory, by trying it on files of one byte. Asking would
@@ -18,7 +18,6 @@ import java.util.concurrent.ConcurrentHashMap;
  */
 final class Joining {
   private static final String SETTING = "fs.barge.join";
-  private static final int MAX_REMEMBERED_DIRECTORIES = 10_000;
   private static final Payload ONE_BYTE = Payload.of(new byte[1]);
 
   /** From the best to the worst. */
@@ -29,11 +28,11 @@ final class Joining {
   }
 
   private final Volume volume;
-  private final WorkFiles workFiles;
+  private final VolumeWriter workFiles;
   private final Way best;
-  private final Map<String, Way> known = new ConcurrentHashMap<>();
+  private final DirectoryCache<Way> known = new DirectoryCache<>();
 
-  Joining(Volume volume, WorkFiles workFiles, Way best) {
+  Joining(Volume volume, VolumeWriter workFiles, Way best) {
     this.volume = volume;
     this.workFiles = workFiles;
     this.best = best;
@@ -52,17 +51,8 @@ final class Joining {
 
   Way wayFor(NewFile file) throws IOException {
     // An erasure-coded file cannot be appended to, where its neighbour can.
-    String place =
-        Names.parent(file.path()) + HadoopSupport.policyName(file.attributes().preserved());
-    Way way = best == Way.NONE ? best : known.get(place);
-    if (way == null) {
-      way = tryOut(file);
-      if (known.size() >= MAX_REMEMBERED_DIRECTORIES) {
-        known.clear();
-      }
-      known.put(place, way);
-    }
-    return way;
+    String place = Names.parent(file.path()) + Layouts.policyName(file.attributes().preserved());
+    return best == Way.NONE ? best : known.get(place, () -> tryOut(file));
   }
 
   private Way tryOut(NewFile file) throws IOException {
@@ -87,12 +77,8 @@ final class Joining {
     }
   }
 
-  private interface Trial {
-    void run() throws IOException;
-  }
-
   /** Connectors say "not supported" with any exception. A wrong no costs only speed. */
-  private boolean doubles(String path, Trial trial) throws IOException {
+  private boolean doubles(String path, Call.Action trial) throws IOException {
     try {
       trial.run();
     } catch (IOException | RuntimeException e) {

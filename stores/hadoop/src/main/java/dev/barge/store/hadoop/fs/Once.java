@@ -1,5 +1,6 @@
 package dev.barge.store.hadoop.fs;
 
+import dev.barge.store.hadoop.Call;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.util.concurrent.locks.Lock;
@@ -11,7 +12,7 @@ public final class Once<T> {
   private final Lock asking = new ReentrantLock();
   private volatile @Nullable T known;
 
-  public T get(VolumeErrors.Call<T> question) throws IOException {
+  public T get(Call<T> question) throws IOException {
     T answer = known;
     if (answer != null) {
       return answer;

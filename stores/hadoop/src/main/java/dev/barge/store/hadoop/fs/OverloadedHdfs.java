@@ -4,7 +4,7 @@ import dev.barge.store.Location;
 import dev.barge.store.Settings;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
-import dev.barge.store.hadoop.HadoopSupport;
+import dev.barge.store.hadoop.HadoopSite;
 import java.io.IOException;
 import java.net.URI;
 import java.util.Locale;
@@ -32,7 +32,7 @@ public final class OverloadedHdfs {
     return !MOUNTING_TYPES.contains(type)
         || configuration.get(TABLE_FILES) != null
         || hasLinks(
-            table(HadoopSupport.authority(location, configuration, settings), configuration),
+            table(HadoopSite.authority(location, configuration, settings), configuration),
             configuration);
   }
 
@@ -51,11 +51,11 @@ public final class OverloadedHdfs {
         FileSystems.classKey("hdfs"),
         configuration.get("fs.viewfs.overload.scheme.target.hdfs.impl"));
     configuration.set(FileSystems.classKey("viewfs"), ViewFileSystem.class.getName());
-    String files = HadoopSupport.deciding(TABLE_FILES, configuration, settings);
+    String files = HadoopSite.deciding(TABLE_FILES, configuration, settings);
     if (!files.isEmpty()) {
       fileSystems.asUser(() -> load(files, configuration));
     }
-    String authority = HadoopSupport.authority(location, configuration, settings);
+    String authority = HadoopSite.authority(location, configuration, settings);
     String root = "hdfs://" + authority + "/";
     String table = table(authority, configuration);
     if (!hasLinks(table, configuration)) {

@@ -8,7 +8,11 @@ import dev.barge.store.Precondition;
 import dev.barge.store.RequestGate;
 import dev.barge.store.StoreException;
 import dev.barge.store.StoreException.Kind;
-import dev.barge.store.hadoop.HadoopSupport;
+import dev.barge.store.hadoop.Call;
+import dev.barge.store.hadoop.HadoopPaths;
+import dev.barge.store.hadoop.HdfsErrors;
+import dev.barge.store.hadoop.metadata.Versions;
+import dev.barge.store.hadoop.write.ReadBack;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
@@ -56,12 +60,12 @@ final class Replacer {
       lookLast(path, precondition);
     }
     try {
-      volume.renameAtomically(work, path, HadoopSupport.renameOption(precondition));
+      volume.renameAtomically(work, path, HadoopPaths.renameOption(precondition));
     } catch (IOException e) {
       if (!Thread.currentThread().isInterrupted()) {
         oldFile(path);
       }
-      throw HadoopSupport.isNameTaken(e) ? StoreException.preconditionFailed(root + path) : e;
+      throw HdfsErrors.isNameTaken(e) ? StoreException.preconditionFailed(root + path) : e;
     }
   }
 
@@ -126,8 +130,8 @@ final class Replacer {
         return;
       }
     } catch (IOException | RuntimeException e) {
-      if (!HadoopSupport.isNameTaken(e)) {
-        removePiece(work, path, e);
+      if (!HdfsErrors.isNameTaken(e)) {
+        Call.after(e, false, () -> removePiece(work, path));
         throw e;
       }
     }
@@ -138,24 +142,14 @@ final class Replacer {
    * A rename that is really a copy may break off, and leave a piece under the new name. Only its
    * bytes tell that from another writer's file.
    */
-  private void removePiece(String work, String path, Exception failure) {
-    boolean interrupted = Thread.interrupted();
-    try {
-      Entry piece = oldFile(path);
-      Entry whole = piece == null ? null : volume.status(work);
-      if (piece != null
-          && whole != null
-          && piece.size() <= whole.size()
-          && (piece.size() == 0 || start(piece, piece.size()).equals(start(whole, piece.size())))) {
-        volume.delete(path);
-      }
-    } catch (IOException | RuntimeException e) {
-      failure.addSuppressed(e);
-    } finally {
-      if (interrupted) {
-        Thread.currentThread().interrupt();
-      }
-    }
+  private boolean removePiece(String work, String path) throws IOException {
+    Entry piece = oldFile(path);
+    Entry whole = piece == null ? null : volume.status(work);
+    return piece != null
+        && whole != null
+        && piece.size() <= whole.size()
+        && (piece.size() == 0 || start(piece, piece.size()).equals(start(whole, piece.size())))
+        && volume.delete(path);
   }
 
   private Checksum start(Entry file, long length) throws IOException {
@@ -163,7 +157,7 @@ final class Replacer {
   }
 
   private void swap(String work, String path) throws IOException {
-    String aside = HadoopSupport.asideName(path);
+    String aside = HadoopPaths.asideName(path);
     boolean movedAside = false;
     try {
       rename(path, aside);
@@ -186,30 +180,10 @@ final class Replacer {
   private boolean recover(
       String work, String path, String aside, boolean movedAside, Exception failure)
       throws StoreException {
-    boolean interrupted = Thread.interrupted();
-    try {
-      if (volume.status(aside) == null) {
-        return false;
-      }
-      if (oldFile(path) == null) {
-        rename(aside, path);
-        return false;
-      }
-      if (volume.status(work) == null) {
-        return true;
-      }
-      if (!movedAside) {
-        removePiece(path, aside, failure);
-      }
-      if (volume.status(aside) == null) {
-        return false;
-      }
-    } catch (IOException | RuntimeException e) {
-      failure.addSuppressed(e);
-    } finally {
-      if (interrupted) {
-        Thread.currentThread().interrupt();
-      }
+    Recovery recovery =
+        Call.after(failure, Recovery.FAILED, () -> tryToRecover(work, path, aside, movedAside));
+    if (recovery != Recovery.FAILED) {
+      return recovery == Recovery.REPLACED;
     }
     throw new StoreException(
         Kind.FAILED,
@@ -223,5 +197,29 @@ final class Replacer {
             + aside
             + ".",
         failure);
+  }
+
+  private enum Recovery {
+    REPLACED,
+    RESTORED,
+    FAILED
+  }
+
+  private Recovery tryToRecover(String work, String path, String aside, boolean movedAside)
+      throws IOException {
+    if (volume.status(aside) == null) {
+      return Recovery.RESTORED;
+    }
+    if (oldFile(path) == null) {
+      rename(aside, path);
+      return Recovery.RESTORED;
+    }
+    if (volume.status(work) == null) {
+      return Recovery.REPLACED;
+    }
+    if (!movedAside) {
+      removePiece(path, aside);
+    }
+    return volume.status(aside) == null ? Recovery.RESTORED : Recovery.FAILED;
   }
 }

@@ -9,9 +9,9 @@ import dev.barge.store.Names;
 import dev.barge.store.Payload;
 import dev.barge.store.StoreException;
 import dev.barge.store.Verification;
-import dev.barge.store.hadoop.Appender.Bytes;
-import dev.barge.store.hadoop.HadoopSupport;
-import dev.barge.store.hadoop.Inode;
+import dev.barge.store.hadoop.DirectoryCache;
+import dev.barge.store.hadoop.HadoopPaths;
+import dev.barge.store.hadoop.metadata.Inode;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -24,7 +24,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.apache.hadoop.fs.Options;
 import org.apache.hadoop.fs.Path;
@@ -38,7 +37,6 @@ import org.jspecify.annotations.Nullable;
  * concat, no overwriting rename and no paged listing, and cannot tell that a file is open.
  */
 final class ViewVolume implements Volume {
-  private static final int MAX_REMEMBERED_DIRECTORIES = 10_000;
 
   private final ViewFileSystem table;
   private final HadoopVolume view;
@@ -52,7 +50,7 @@ final class ViewVolume implements Volume {
   private final List<String> replicated = new ArrayList<>();
 
   private final Map<String, HadoopVolume> mounted = new HashMap<>();
-  private final Map<String, Once<Mounted>> directories = new ConcurrentHashMap<>();
+  private final DirectoryCache<Once<Mounted>> directories = new DirectoryCache<>();
 
   ViewVolume(ViewFileSystem table, FileSystems fileSystems) {
     this.table = table;
@@ -84,11 +82,9 @@ final class ViewVolume implements Volume {
 
   /** Where the files of an existing directory are. */
   private Mounted directory(String path) throws IOException {
-    if (directories.size() >= MAX_REMEMBERED_DIRECTORIES) {
-      directories.clear();
-    }
+
     return directories
-        .computeIfAbsent(path, unused -> new Once<>())
+        .get(path, Once::new)
         .get(() -> replicated.stream().anyMatch(path::startsWith) ? inView(path) : resolve(path));
   }
 
@@ -103,7 +99,7 @@ final class ViewVolume implements Volume {
   private synchronized Mounted mounted(URI uri, String below) throws IOException {
     String root = root(uri);
     String path = Names.asDirectory(uri.getPath().replaceFirst("^/", "")) + below;
-    HadoopSupport.refuseReserved(path, root + path);
+    HadoopPaths.refuseReserved(path, root + path);
     HadoopVolume volume = mounted.get(root);
     if (volume == null) {
       volume = fileSystems.volume(fileSystems.open(URI.create(root)));
@@ -256,7 +252,8 @@ final class ViewVolume implements Volume {
   }
 
   @Override
-  public void append(String path, boolean durable, long length, Bytes content) throws IOException {
+  public void append(String path, boolean durable, long length, Content content)
+      throws IOException {
     Mounted real = file(path);
     real.volume().append(real.path(), durable, length, content);
   }

@@ -2,7 +2,6 @@ package dev.barge.store.hadoop.fs;
 
 import dev.barge.store.Attribute;
 import dev.barge.store.ByteRange;
-import dev.barge.store.Checksum;
 import dev.barge.store.Delegation;
 import dev.barge.store.Entry;
 import dev.barge.store.Payload;
@@ -10,11 +9,11 @@ import dev.barge.store.Preserved;
 import dev.barge.store.Probes;
 import dev.barge.store.StoreException;
 import dev.barge.store.Verification;
-import dev.barge.store.hadoop.Appender.Bytes;
-import dev.barge.store.hadoop.Inode;
+import dev.barge.store.hadoop.metadata.Inode;
+import dev.barge.store.hadoop.metadata.Versions;
+import dev.barge.store.hadoop.write.FileOperations;
 import java.io.Closeable;
 import java.io.IOException;
-import java.io.InputStream;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -26,9 +25,7 @@ import org.jspecify.annotations.Nullable;
  * What a {@link VolumeStore} needs of a file system. Paths are the store's, as literal text.
  * Failures are Hadoop's exceptions, which the store explains.
  */
-public interface Volume extends Closeable {
-  /** Starts a version that does not name the file itself, as a file id does. */
-  String ANONYMOUS = "~";
+public interface Volume extends FileOperations, Closeable {
 
   /**
    * How a file is to be written.
@@ -58,9 +55,6 @@ public interface Volume extends Closeable {
     @Nullable List<Entry> next() throws IOException;
   }
 
-  /** Null if nothing is there. It need not tell that a file is open. */
-  @Nullable Entry status(String path) throws IOException;
-
   /** Like {@link #status}, but tells if a file is open. */
   default @Nullable Entry fullStatus(String path) throws IOException {
     Entry entry = status(path);
@@ -72,9 +66,6 @@ public interface Volume extends Closeable {
     return fullStatus(file.path());
   }
 
-  /** Whether a writer has the file open. False if the file system cannot tell. */
-  boolean isOpen(String path) throws IOException;
-
   /** Whether a file is open though {@link #isOpen} has just denied it. May ask as a writer does. */
   default boolean isOpenUnseen(String path) throws IOException {
     return false;
@@ -82,45 +73,17 @@ public interface Volume extends Closeable {
 
   Pages list(String directory);
 
-  /** At least the range's bytes, which may be none. */
-  InputStream open(Entry file, ByteRange range) throws IOException;
-
   /** Whether nothing would show that this range was damaged on its way. */
   default boolean isUnprotected(Entry file, ByteRange range) {
     return false;
   }
-
-  /** Whether the file is in HDFS, which checks what it reads and joins files without copying. */
-  boolean isHdfs(String path) throws IOException;
-
-  /** Whether the file is reached through the router of a federation. */
-  boolean isBehindRouter(String path) throws IOException;
-
-  /**
-   * Whether a router has these two names in one directory in different subclusters, or may have.
-   */
-  boolean areApart(String work, String path) throws IOException;
-
-  /** The CRC of the file's content, if the file system has one. */
-  @Nullable Checksum crc(String path) throws IOException;
 
   long blockBytes(String directory) throws IOException;
 
   /** Writes and closes a new file. Returns how its content was checked, if it was. */
   Verification create(String path, Layout layout, Payload content) throws IOException;
 
-  void append(String path, boolean durable, long length, Bytes content) throws IOException;
-
-  /** Moves the bytes of other files in its directory to the end of the first. */
-  void concat(String first, List<String> rest) throws IOException;
-
-  void truncate(String path, long length) throws IOException;
-
-  /** Starts to close a file whose writer is dead. */
-  void recover(String path) throws IOException;
-
-  /** False if refused. What happens when the new name is taken differs between file systems. */
-  boolean rename(String from, String to) throws IOException;
+  void append(String path, boolean durable, long length, Content content) throws IOException;
 
   /** Whether {@link #renameAtomically} is on offer for this existing file. */
   boolean hasAtomicRename(String path) throws IOException;
@@ -136,9 +99,6 @@ public interface Volume extends Closeable {
 
   /** The mode is before the umask. */
   boolean makeDirectories(String path, int mode) throws IOException;
-
-  /** Adds permission bits, less the umask, to those that the entry has. */
-  void widen(String path, int mode, int bits) throws IOException;
 
   Set<Attribute> preservable();
 

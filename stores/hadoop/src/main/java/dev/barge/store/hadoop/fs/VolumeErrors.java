@@ -2,7 +2,8 @@ package dev.barge.store.hadoop.fs;
 
 import dev.barge.store.StoreException;
 import dev.barge.store.StoreException.Kind;
-import dev.barge.store.hadoop.HadoopSupport;
+import dev.barge.store.hadoop.Call;
+import dev.barge.store.hadoop.HdfsErrors;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.nio.file.AccessDeniedException;
@@ -17,11 +18,6 @@ public final class VolumeErrors {
               + "|SecurityTokenExpired|403 Forbidden)(?![/\\w])");
 
   private VolumeErrors() {}
-
-  /** Work on a volume. */
-  public interface Call<T> {
-    T run() throws IOException;
-  }
 
   /** Reports any failure as the URI's. */
   public static <T> T during(String uri, Call<T> call) throws StoreException {
@@ -65,6 +61,6 @@ public final class VolumeErrors {
             Kind.UNAVAILABLE, uri, summary + ". Check the address and the endpoint.", error);
       }
     }
-    return HadoopSupport.translate(uri, (Exception) error);
+    return HdfsErrors.translate(uri, (Exception) error);
   }
 }

@@ -9,6 +9,7 @@ import dev.barge.store.Entry;
 import dev.barge.store.ReadTwice;
 import dev.barge.store.StoreException;
 import dev.barge.store.StoreException.Kind;
+import dev.barge.store.hadoop.Call;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
@@ -67,7 +68,7 @@ record VolumeReader(Volume volume, String root, ReadTwice twice) {
   }
 
   /** Reports any failure as that of a file that was listed. */
-  <T> T reading(Entry file, VolumeErrors.Call<T> call) throws StoreException {
+  <T> T reading(Entry file, Call<T> call) throws StoreException {
     try {
       return call.run();
     } catch (IOException | RuntimeException | LinkageError e) {

@@ -40,9 +40,12 @@ import dev.barge.store.Traits;
 import dev.barge.store.Traits.Flag;
 import dev.barge.store.Trash;
 import dev.barge.store.Upload;
-import dev.barge.store.hadoop.HadoopSupport;
-import dev.barge.store.hadoop.HdfsEntries;
-import dev.barge.store.hadoop.Subclusters;
+import dev.barge.store.hadoop.Call;
+import dev.barge.store.hadoop.HadoopPaths;
+import dev.barge.store.hadoop.HdfsErrors;
+import dev.barge.store.hadoop.metadata.Layouts;
+import dev.barge.store.hadoop.metadata.Versions;
+import dev.barge.store.hadoop.write.WorkFiles;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -66,7 +69,6 @@ public final class VolumeStore
         Delegating,
         Locality,
         Diagnostics {
-  static final long MIN_PART_BYTES = 16 << 20;
 
   /** What a client is taken to queue for one file. */
   private static final long QUEUE_BYTES = 2 << 20;
@@ -78,7 +80,6 @@ public final class VolumeStore
   private final Versions versions;
   private final WorkFiles workFiles;
   private final VolumeReader reader;
-  private final VolumeUploads uploads;
   private final VolumeAttributes attributes;
 
   /**
@@ -103,15 +104,13 @@ public final class VolumeStore
     this.root = root;
     this.identity = identity;
     this.versions = new Versions(identity);
-    this.workFiles = new WorkFiles(volume, root, versions, gate);
+    this.workFiles = new VolumeWriter(volume, root, versions, best, gate);
     this.attributes = new VolumeAttributes(volume, root);
     this.reader = new VolumeReader(volume, root, twice);
-    this.uploads =
-        new VolumeUploads(volume, workFiles, versions, new Joining(volume, workFiles, best));
   }
 
   private static Traits traitsOf(Volume volume, String root) {
-    Traits.Parts parts = Traits.Parts.of(MIN_PART_BYTES);
+    Traits.Parts parts = Traits.Parts.of(WorkFiles.MIN_PART_BYTES);
     Traits traits =
         (root.startsWith("file:")
                 ? Traits.fileSystem(parts, Traits.Requests.NONE)
@@ -155,7 +154,7 @@ public final class VolumeStore
   @Override
   public String resolve(String typedPath) throws StoreException {
     String path = Names.normalized(typedPath);
-    HadoopSupport.refuseReserved(path, uri(path));
+    HadoopPaths.refuseReserved(path, uri(path));
     return path;
   }
 
@@ -164,14 +163,13 @@ public final class VolumeStore
     return stat(path, () -> Optional.ofNullable(volume.fullStatus(Names.withoutSlash(path))));
   }
 
-  private @Nullable Entry stat(String path, VolumeErrors.Call<Optional<Entry>> look)
-      throws StoreException {
+  private @Nullable Entry stat(String path, Call<Optional<Entry>> look) throws StoreException {
     try {
       return look.run().map(versions::of).orElse(null);
     } catch (IOException | RuntimeException | LinkageError e) {
       StoreException failure = VolumeErrors.explain(uri(path), e);
       // A file on the way, or a name that cannot exist, is an error to many file systems.
-      if (HadoopSupport.meansAbsence(e)
+      if (HdfsErrors.meansAbsence(e)
           || (failure.kind() == Kind.INVALID && path.indexOf(':') >= 0)) {
         return null;
       }
@@ -269,7 +267,7 @@ public final class VolumeStore
 
   @Override
   public boolean isSameFile(String earlierVersion, Entry file) {
-    return HdfsEntries.isSameFile(earlierVersion, file.version());
+    return Versions.isSameFile(earlierVersion, file.version());
   }
 
   @Override
@@ -279,7 +277,7 @@ public final class VolumeStore
 
   @Override
   public long memoryToWrite(String path, long length, Preserved layout) {
-    return HadoopSupport.memoryToWrite(Math.min(length, QUEUE_BYTES), HadoopSupport.policy(layout));
+    return Layouts.memoryToWrite(Math.min(length, QUEUE_BYTES), Layouts.policy(layout));
   }
 
   @Override
@@ -303,40 +301,18 @@ public final class VolumeStore
 
   @Override
   public Receipt write(NewFile file, Payload content) throws StoreException {
-    String work = file.newWorkFile();
-    try {
-      WorkFiles.Checked written = write(file, work, content);
-      for (int i = 0; i < Subclusters.MAX_LOCK_PLACINGS && wouldHideLock(work, file.path()); i++) {
-        workFiles.delete(work);
-        work = file.newWorkFile();
-        written = write(file, work, content);
-      }
-      WorkFiles.Checked placed = written;
-      return during(uri(file.path()), () -> workFiles.publish(file, placed));
-    } catch (StoreException e) {
-      workFiles.discard(work, e);
-      throw e;
-    }
-  }
-
-  private WorkFiles.Checked write(NewFile file, String work, Payload content)
-      throws StoreException {
-    return during(uri(file.path()), () -> workFiles.write(file, work, content));
-  }
-
-  private boolean wouldHideLock(String work, String path) throws StoreException {
-    return Names.isOfLocks(path) && during(uri(path), () -> volume.areApart(work, path));
+    return workFiles.writeWhole(file, content);
   }
 
   @Override
   public Upload begin(NewFile file) throws StoreException {
-    return uploads.begin(file);
+    return workFiles.begin(file);
   }
 
   @Override
   public @Nullable Upload resume(NewFile file, String token, Map<Integer, Part> parts)
       throws StoreException {
-    return uploads.resume(file, token, parts);
+    return workFiles.resume(file, token, parts);
   }
 
   @Override
@@ -433,7 +409,7 @@ public final class VolumeStore
         return true;
       }
     } catch (StoreException e) {
-      if (HadoopSupport.isNameTaken(e)) {
+      if (HdfsErrors.isNameTaken(e)) {
         requireNoFile(to);
       }
       if (!e.reason().contains("encryption zone")) {

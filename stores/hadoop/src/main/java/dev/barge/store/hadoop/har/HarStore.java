@@ -1,22 +1,14 @@
 package dev.barge.store.hadoop.har;
 
 import dev.barge.store.Ability;
-import dev.barge.store.Appending;
-import dev.barge.store.AttributeAccess;
-import dev.barge.store.BufferedWrites;
-import dev.barge.store.BulkDelete;
 import dev.barge.store.ByteRange;
 import dev.barge.store.CoarseClock;
-import dev.barge.store.ConditionalDelete;
 import dev.barge.store.Delegating;
 import dev.barge.store.Delegation;
 import dev.barge.store.Details;
 import dev.barge.store.Diagnostics;
-import dev.barge.store.DiskAccess;
 import dev.barge.store.Download;
 import dev.barge.store.Entry;
-import dev.barge.store.FileIds;
-import dev.barge.store.KeyAccess;
 import dev.barge.store.Listing;
 import dev.barge.store.Locality;
 import dev.barge.store.Location;
@@ -26,20 +18,12 @@ import dev.barge.store.Probes;
 import dev.barge.store.Providers;
 import dev.barge.store.ReadOnlyStore;
 import dev.barge.store.ReadTwice;
-import dev.barge.store.Renaming;
-import dev.barge.store.SequentialReads;
-import dev.barge.store.ServerSideCopy;
 import dev.barge.store.Settings;
-import dev.barge.store.SinglePutFallback;
-import dev.barge.store.Snapshotting;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
-import dev.barge.store.Tagging;
 import dev.barge.store.Traits;
 import dev.barge.store.Traits.Flag;
-import dev.barge.store.Trash;
 import dev.barge.store.UncheckedReads;
-import dev.barge.store.Views;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -54,25 +38,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class HarStore extends ReadOnlyStore
     implements Mounts, UncheckedReads, CoarseClock, Delegating, Locality, Diagnostics {
-  /** What changes files, and what would have to know the members of an archive. */
-  private static final Set<Class<? extends Ability>> WITHHELD =
-      Set.of(
-          BufferedWrites.class,
-          SinglePutFallback.class,
-          ServerSideCopy.class,
-          ConditionalDelete.class,
-          BulkDelete.class,
-          Trash.class,
-          Renaming.class,
-          Appending.class,
-          KeyAccess.class,
-          Views.class,
-          Tagging.class,
-          SequentialReads.class,
-          FileIds.class,
-          DiskAccess.class,
-          AttributeAccess.class,
-          Snapshotting.class);
 
   private static final String SUFFIX = ".har/";
 
@@ -134,7 +99,7 @@ final class HarStore extends ReadOnlyStore
 
   @Override
   public boolean has(Class<? extends Ability> ability) {
-    return ability == Mounts.class || (under.has(ability) && !WITHHELD.contains(ability));
+    return ability == Mounts.class || (super.has(ability) && under.has(ability));
   }
 
   @Override

@@ -4,7 +4,7 @@ import dev.barge.http.Origin;
 import dev.barge.store.Location;
 import dev.barge.store.Settings;
 import dev.barge.store.StoreException;
-import dev.barge.store.hadoop.HadoopSupport;
+import dev.barge.store.hadoop.HadoopSite;
 import java.net.URI;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,7 +29,7 @@ record WebAddress(String scheme, String authority, List<Origin> origins, boolean
       throw StoreException.invalid(
           location.toString(), "takes no password. Set HADOOP_USER_NAME, or use Kerberos.");
     }
-    String authority = HadoopSupport.authority(location, configuration, settings);
+    String authority = HadoopSite.authority(location, configuration, settings);
     if (authority.isEmpty()) {
       throw StoreException.invalid(
           location.toString(), "names no NameNode. Write " + scheme + "://HOST:PORT/PATH.");
@@ -39,7 +39,7 @@ record WebAddress(String scheme, String authority, List<Origin> origins, boolean
     List<String> keys = new ArrayList<>();
     for (String id :
         StringUtils.getTrimmedStrings(
-            HadoopSupport.deciding("dfs.ha.namenodes." + authority, configuration, settings))) {
+            HadoopSite.deciding("dfs.ha.namenodes." + authority, configuration, settings))) {
       keys.add(key + "." + id);
     }
     if (keys.isEmpty() && configuration.get(key) != null) {
@@ -47,7 +47,7 @@ record WebAddress(String scheme, String authority, List<Origin> origins, boolean
     }
     List<Origin> origins = new ArrayList<>();
     for (String each : keys) {
-      String address = HadoopSupport.deciding(each, configuration, settings);
+      String address = HadoopSite.deciding(each, configuration, settings);
       if (address.isEmpty()) {
         throw StoreException.invalid(each, "must be set, to reach " + location + ".");
       }

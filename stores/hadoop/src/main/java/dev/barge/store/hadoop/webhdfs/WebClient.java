@@ -15,11 +15,11 @@ import dev.barge.store.Probes;
 import dev.barge.store.Settings;
 import dev.barge.store.StoreException;
 import dev.barge.store.StoreException.Kind;
+import dev.barge.store.hadoop.CallLimiter;
 import dev.barge.store.hadoop.Delegator;
-import dev.barge.store.hadoop.HadoopSupport;
+import dev.barge.store.hadoop.HadoopPaths;
 import dev.barge.store.hadoop.fs.Once;
 import java.io.IOException;
-import java.io.InterruptedIOException;
 import java.net.ConnectException;
 import java.net.UnknownHostException;
 import java.util.HashMap;
@@ -30,7 +30,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Semaphore;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 import org.apache.hadoop.conf.Configuration;
@@ -46,9 +45,6 @@ final class WebClient implements AutoCloseable {
   /** Up to here, saving a request is worth more than using a DataNode that holds the bytes. */
   static final long SMALL_BYTES = 1 << 20;
 
-  /** A NameNode never says "slow down", and its call queue is shared with everyone's jobs. */
-  private static final int MAX_CALLS_IN_FLIGHT = 32;
-
   private static final String PREFIX = "/webhdfs/v1/";
 
   private final WebAddress address;
@@ -59,7 +55,7 @@ final class WebClient implements AutoCloseable {
   private final String csrfHeader;
   private final Map<Origin, Route> routes = new ConcurrentHashMap<>();
   private final PathSpelling spelling = new PathSpelling();
-  private final Semaphore calls = new Semaphore(MAX_CALLS_IN_FLIGHT);
+  private final CallLimiter calls = new CallLimiter();
   private final Lock fetching = new ReentrantLock();
   private final Redirects redirects = new Redirects();
   private volatile int active;
@@ -116,7 +112,7 @@ final class WebClient implements AutoCloseable {
 
   /** With {@code anyDataNode}, the one that served a like request will do. */
   Response send(Request request, @Nullable Body body, boolean anyDataNode) throws IOException {
-    HadoopSupport.refuseReserved(request.path(), uri(request));
+    HadoopPaths.refuseReserved(request.path(), uri(request));
     String token = token();
     try {
       Redirects.Question question = () -> ask(request, token, body != null);
@@ -239,16 +235,7 @@ final class WebClient implements AutoCloseable {
   }
 
   private Response askNameNodes(Request request, @Nullable String token) throws IOException {
-    try {
-      calls.acquire();
-    } catch (InterruptedException e) {
-      throw interrupted();
-    }
-    try {
-      return askActive(request, token);
-    } finally {
-      calls.release();
-    }
+    return calls.run(() -> askActive(request, token));
   }
 
   /** Goes on to the next NameNode at once only if the last cannot have acted. */
@@ -417,11 +404,6 @@ final class WebClient implements AutoCloseable {
     return address.root() + request.path();
   }
 
-  private static InterruptedIOException interrupted() {
-    Thread.currentThread().interrupt();
-    return new InterruptedIOException("Interrupted");
-  }
-
   @Override
   public void close() {
     if (delegator != null) {
@@ -430,7 +412,7 @@ final class WebClient implements AutoCloseable {
     login.close();
     String token = ownToken;
     if (token != null && !token.isEmpty()) {
-      HadoopSupport.logOut(() -> cancelToken(token));
+      Delegator.logOut(() -> cancelToken(token));
     }
     routes.values().forEach(Route::close);
   }

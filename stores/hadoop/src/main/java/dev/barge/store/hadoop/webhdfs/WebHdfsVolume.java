@@ -18,14 +18,13 @@ import dev.barge.store.Settings;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
 import dev.barge.store.Verification;
-import dev.barge.store.hadoop.Appender.Bytes;
-import dev.barge.store.hadoop.HadoopSupport;
-import dev.barge.store.hadoop.Inode;
-import dev.barge.store.hadoop.Subclusters;
+import dev.barge.store.hadoop.HadoopSite;
 import dev.barge.store.hadoop.fs.HadoopTrash;
 import dev.barge.store.hadoop.fs.Once;
 import dev.barge.store.hadoop.fs.Volume;
 import dev.barge.store.hadoop.fs.VolumeStore;
+import dev.barge.store.hadoop.metadata.Inode;
+import dev.barge.store.hadoop.router.Subclusters;
 import dev.barge.store.hadoop.webhdfs.WebClient.Request;
 import java.io.IOException;
 import java.io.InputStream;
@@ -71,7 +70,7 @@ final class WebHdfsVolume implements Volume {
     return during(
         location.toString(),
         () -> {
-          Configuration configuration = HadoopSupport.configuration(settings);
+          Configuration configuration = HadoopSite.read(settings);
           WebAddress address = WebAddress.of(location, configuration, settings);
           WebClient client = new WebClient(address, configuration, settings);
           return new VolumeStore(
@@ -164,7 +163,8 @@ final class WebHdfsVolume implements Volume {
   }
 
   @Override
-  public void append(String path, boolean durable, long length, Bytes content) throws IOException {
+  public void append(String path, boolean durable, long length, Content content)
+      throws IOException {
     client.run(Request.of("POST", "APPEND", path), new Body(length, content::writeTo));
   }
 

@@ -2,7 +2,7 @@ package dev.barge.store.hadoop.webhdfs;
 
 import dev.barge.http.Json;
 import dev.barge.store.Entry;
-import dev.barge.store.hadoop.Subclusters;
+import dev.barge.store.hadoop.router.Subclusters;
 import dev.barge.store.hadoop.webhdfs.WebClient.Request;
 import java.io.IOException;
 import java.util.List;

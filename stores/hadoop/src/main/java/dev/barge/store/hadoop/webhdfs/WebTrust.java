@@ -4,7 +4,7 @@ import dev.barge.http.Authorities;
 import dev.barge.http.Tls;
 import dev.barge.store.Settings;
 import dev.barge.store.StoreException;
-import dev.barge.store.hadoop.HadoopSupport;
+import dev.barge.store.hadoop.HadoopSite;
 import dev.barge.store.hadoop.HadoopTrust;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -33,7 +33,7 @@ final class WebTrust {
             : Path.of(directory)
                 .resolve(site.getTrimmed("hadoop.ssl.client.conf", "ssl-client.xml"));
     if (file != null && Files.exists(file)) {
-      HadoopSupport.addFile(ssl, file);
+      HadoopSite.add(ssl, file);
     }
     return ssl;
   }

@@ -11,7 +11,7 @@ import dev.barge.store.Location;
 import dev.barge.store.Secrets;
 import dev.barge.store.Settings;
 import dev.barge.store.Store;
-import dev.barge.store.hadoop.HdfsProvider;
+import dev.barge.store.hadoop.hdfs.HdfsProvider;
 import dev.barge.testkit.FaultProxy;
 import dev.barge.testkit.site.HdfsSite;
 import dev.barge.testkit.site.Servers;

@@ -86,7 +86,7 @@ class FileSystemsTest extends SiteFixture {
         .exits(0);
 
     assertThat(Files.readAllLines(log))
-        .anyMatch(line -> line.contains(" dev.barge.store.hadoop.HdfsStore "))
+        .anyMatch(line -> line.contains(" dev.barge.store.hadoop.hdfs.HdfsStore "))
         .noneMatch(line -> line.matches(".* dev\\.barge\\.store\\.hadoop\\.(fs|har|webhdfs)\\..*"))
         .noneMatch(line -> line.matches(".* dev\\.barge\\.store\\.(gcs|oci|azure|web)\\..*"));
   }

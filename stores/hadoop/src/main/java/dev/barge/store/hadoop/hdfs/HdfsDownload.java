@@ -1,0 +1,123 @@
+package dev.barge.store.hadoop.hdfs;
+
+import dev.barge.store.ByteRange;
+import dev.barge.store.Details;
+import dev.barge.store.Download;
+import dev.barge.store.Entry;
+import dev.barge.store.StoreException;
+import dev.barge.store.hadoop.HdfsErrors;
+import java.io.IOException;
+import java.util.stream.IntStream;
+import org.apache.hadoop.fs.ChecksumException;
+import org.apache.hadoop.hdfs.DFSInputStream;
+import org.apache.hadoop.hdfs.DFSStripedInputStream;
+import org.apache.hadoop.hdfs.client.HdfsDataInputStream;
+import org.apache.hadoop.hdfs.protocol.ErasureCodingPolicy;
+import org.apache.hadoop.hdfs.protocol.LocatedBlock;
+import org.apache.hadoop.hdfs.protocol.LocatedBlocks;
+import org.apache.hadoop.hdfs.protocol.LocatedStripedBlock;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a range of an HDFS file. The client checks every chunk against its stored CRC. */
+final class HdfsDownload implements Download {
+  private static final int MIN_POSITIONED_READ_BYTES = 4 << 20;
+
+  private final HdfsClient client;
+  private final String uri;
+  private final Entry file;
+  private final Details details;
+  private final HdfsDataInputStream stream;
+  private final boolean striped;
+  private final long end;
+  private long position;
+  private boolean streaming;
+
+  private HdfsDownload(
+      HdfsClient client, Entry file, DFSInputStream blocks, ByteRange range, Details details)
+      throws IOException {
+    this.client = client;
+    this.uri = client.uri(file.path());
+    this.file = file;
+    this.details = details;
+    this.stream = client.createWrappedInputStream(blocks);
+    this.striped = blocks instanceof DFSStripedInputStream;
+    this.position = range.offset();
+    this.end = range.end();
+  }
+
+  static HdfsDownload open(HdfsClient client, Entry file, ByteRange range, Details details)
+      throws StoreException {
+    String uri = client.uri(file.path());
+    try {
+      String path = HdfsClient.absolute(file.path());
+      return client.call(
+          file.path(), () -> new HdfsDownload(client, file, client.open(path), range, details));
+    } catch (StoreException e) {
+      throw e.kind() == StoreException.Kind.NOT_FOUND ? StoreException.vanished(uri) : e;
+    }
+  }
+
+  @Override
+  public Details details() {
+    return details;
+  }
+
+  /**
+   * A streaming read makes the DataNode send the rest of the block, wanted or not. A positioned one
+   * gets exact bytes and keeps the connection, but costs a request, so it suits large buffers.
+   */
+  @Override
+  public int read(byte[] buffer, int offset, int length) throws StoreException {
+    try {
+      // Streaming an erasure-coded file takes a whole stripe of memory outside the budget.
+      if (!streaming && !striped && length < Math.min(end - position, MIN_POSITIONED_READ_BYTES)) {
+        streaming = true;
+        stream.seek(position);
+      }
+      int count =
+          streaming
+              ? stream.read(buffer, offset, length)
+              : stream.read(position, buffer, offset, length);
+      position += Math.max(count, 0);
+      return count;
+    } catch (IOException | RuntimeException e) {
+      StoreException failure = HdfsErrors.translate(uri, e);
+      if (e instanceof ChecksumException || (HdfsErrors.lacksBlocks(e) && isLost())) {
+        throw new StoreException(StoreException.Kind.LOST, uri, failure.reason(), e);
+      }
+      if (HdfsErrors.lacksBlocks(e)) {
+        new HdfsProbes(client).reachDataNode(file, position);
+      }
+      throw failure;
+    }
+  }
+
+  /** DataNodes that are only out of reach give the same error, so the NameNode must confirm it. */
+  private boolean isLost() throws StoreException {
+    String path = HdfsClient.absolute(file.path());
+    LocatedBlocks blocks =
+        client.call(file.path(), () -> client.getLocatedBlocks(path, position, end - position));
+    return blocks != null
+        && blocks.getLocatedBlocks().stream()
+            .anyMatch(block -> isLost(block, blocks.getErasureCodingPolicy()));
+  }
+
+  private static boolean isLost(LocatedBlock block, @Nullable ErasureCodingPolicy coding) {
+    if (coding == null || !(block instanceof LocatedStripedBlock group)) {
+      return block.isCorrupt() || block.getLocations().length == 0;
+    }
+    byte[] indices = group.getBlockIndices();
+    long present = IntStream.range(0, indices.length).map(i -> indices[i]).distinct().count();
+    long cells = (block.getBlockSize() + coding.getCellSize() - 1) / coding.getCellSize();
+    return block.isCorrupt() || present < Math.min(cells, coding.getNumDataUnits());
+  }
+
+  @Override
+  public void close() {
+    try {
+      stream.close();
+    } catch (IOException ignored) {
+      // Nothing was written.
+    }
+  }
+}

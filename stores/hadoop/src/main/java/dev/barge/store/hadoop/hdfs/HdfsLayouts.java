@@ -1,0 +1,93 @@
+package dev.barge.store.hadoop.hdfs;
+
+import dev.barge.store.Attribute;
+import dev.barge.store.Names;
+import dev.barge.store.NewFile;
+import dev.barge.store.Preserved;
+import dev.barge.store.StoreException;
+import dev.barge.store.hadoop.DirectoryCache;
+import dev.barge.store.hadoop.metadata.FileStatuses;
+import dev.barge.store.hadoop.metadata.Layouts;
+import java.util.List;
+import java.util.Optional;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FsServerDefaults;
+import org.apache.hadoop.hdfs.protocol.ErasureCodingPolicy;
+import org.apache.hadoop.hdfs.protocol.ErasureCodingPolicyInfo;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The block size, replication and erasure coding of new files: the preserved ones, or else what the
+ * user's settings say, or else the cluster's and the directory's.
+ */
+final class HdfsLayouts {
+
+  private final HdfsClient client;
+  private final DirectoryCache<Optional<ErasureCodingPolicy>> inherited = new DirectoryCache<>();
+  private volatile @Nullable Usual usual;
+  private volatile @Nullable List<ErasureCodingPolicyInfo> policies;
+
+  private record Usual(long blockBytes, short replication) {}
+
+  HdfsLayouts(HdfsClient client) {
+    this.client = client;
+  }
+
+  long blockBytes(NewFile file) throws StoreException {
+    return Layouts.blockBytes(file, usual(file.path()).blockBytes());
+  }
+
+  short replication(NewFile file) throws StoreException {
+    Long preserved = file.attributes().preserved().number(Attribute.REPLICATION);
+    return preserved != null ? preserved.shortValue() : usual(file.path()).replication();
+  }
+
+  private Usual usual(String path) throws StoreException {
+    Usual known = usual;
+    if (known == null) {
+      FsServerDefaults server = client.serverDefaults(path);
+      Configuration settings = client.settings();
+      known =
+          new Usual(
+              settings.getLongBytes("dfs.blocksize", server.getBlockSize()),
+              (short) settings.getInt("dfs.replication", server.getReplication()));
+      usual = known;
+    }
+    return known;
+  }
+
+  /** The policy that a new file will have. Null if it will be replicated. */
+  @Nullable ErasureCodingPolicy coding(String path, Preserved preserved) throws StoreException {
+    if (Layouts.mustReplicate(preserved)) {
+      return null;
+    }
+    String name = Layouts.policyName(preserved);
+    String directory = Names.parent(path);
+    return name != null
+        ? enabled(path, name)
+        : inherited
+            .get(
+                directory, () -> Optional.ofNullable(FileStatuses.coding(client.status(directory))))
+            .orElse(null);
+  }
+
+  private ErasureCodingPolicy enabled(String path, String name) throws StoreException {
+    List<ErasureCodingPolicyInfo> known = policies;
+    if (known == null) {
+      try {
+        known = client.call(path, () -> List.of(client.getErasureCodingPolicies()));
+      } catch (StoreException e) {
+        throw Attribute.EC.blame(client.uri(path), e);
+      }
+      policies = known;
+    }
+    for (ErasureCodingPolicyInfo info : known) {
+      if (info.isEnabled() && info.getPolicy().getName().equals(name)) {
+        return info.getPolicy();
+      }
+    }
+    throw Attribute.EC.cannotKeep(
+        client.uri(path),
+        "the cluster has not enabled the policy " + name + " (see hdfs ec -enablePolicy).");
+  }
+}
