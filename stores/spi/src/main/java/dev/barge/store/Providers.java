@@ -13,12 +13,12 @@ public final class Providers {
   /** The system property by which the launcher names the stores that are off the class path. */
   private static final String DIRECTORY_PROPERTY = "barge.stores";
 
-  private static final List<Registration> INSTALLED = installed();
+  private static final List<ProviderRegistration> INSTALLED = installed();
 
   /** Searching the class path is slow, and programs seldom change their context class loader. */
   private static volatile @Nullable Search lastSearch;
 
-  private record Search(ClassLoader loader, List<Registration> found) {}
+  private record Search(ClassLoader loader, List<ProviderRegistration> found) {}
 
   private Providers() {}
 
@@ -37,7 +37,7 @@ public final class Providers {
 
   private static @Nullable StoreProvider claimant(
       Location location, Settings settings, boolean wrapping) throws StoreException {
-    for (Registration registration : all()) {
+    for (ProviderRegistration registration : all()) {
       if (registration.isFor(location.scheme()) || registration.isFor(settings)) {
         StoreProvider provider = registration.provider();
         if (provider.wrapsOthers() == wrapping && provider.claims(location, settings)) {
@@ -50,13 +50,13 @@ public final class Providers {
 
   /** Fails if no store has the scheme, or will try it. */
   public static StoreProvider ofScheme(String scheme) throws StoreException {
-    List<Registration> all = all();
-    for (Registration registration : all) {
+    List<ProviderRegistration> all = all();
+    for (ProviderRegistration registration : all) {
       if (registration.isFor(scheme) && registration.provider().schemes().contains(scheme)) {
         return registration.provider();
       }
     }
-    for (Registration registration : all) {
+    for (ProviderRegistration registration : all) {
       if (!scheme.equals(Location.NO_SCHEME) && registration.provider().triesOtherSchemes()) {
         return registration.provider();
       }
@@ -66,7 +66,7 @@ public final class Providers {
 
   public static StoreException unknown(String scheme) {
     Set<String> known = new TreeSet<>();
-    for (Registration registration : all()) {
+    for (ProviderRegistration registration : all()) {
       known.addAll(registration.provider().schemes());
     }
     known.remove(Location.NO_SCHEME);
@@ -75,13 +75,13 @@ public final class Providers {
         "unknown scheme. Use a local path or one of: " + String.join(", ", known) + ".");
   }
 
-  private static List<Registration> all() {
+  private static List<ProviderRegistration> all() {
     ClassLoader loader =
         Objects.requireNonNullElse(
             Thread.currentThread().getContextClassLoader(), Providers.class.getClassLoader());
     Search search = lastSearch;
     if (search == null || !search.loader().equals(loader)) {
-      List<Registration> found = new ArrayList<>(Registration.onClassPath(loader));
+      List<ProviderRegistration> found = new ArrayList<>(ProviderRegistration.onClassPath(loader));
       found.addAll(INSTALLED);
       search = new Search(loader, found);
       lastSearch = search;
@@ -89,8 +89,8 @@ public final class Providers {
     return search.found();
   }
 
-  private static List<Registration> installed() {
+  private static List<ProviderRegistration> installed() {
     String directory = System.getProperty(DIRECTORY_PROPERTY);
-    return directory == null ? List.of() : Registration.inDirectories(Path.of(directory));
+    return directory == null ? List.of() : ProviderRegistration.inDirectories(Path.of(directory));
   }
 }

@@ -162,8 +162,8 @@ public final class Settings {
   public Object tellWorker(String name, String detail) throws StoreException {
     return switch (name) {
       case VARIABLES -> variablesForWorker();
-      case BorrowedSite.VALUE -> valueForWorker(detail);
-      case BorrowedSite.SECRET -> secretForWorker(detail);
+      case RemoteSiteFiles.VALUE -> valueForWorker(detail);
+      case RemoteSiteFiles.SECRET -> secretForWorker(detail);
       default -> client.answer(name, detail);
     };
   }
@@ -394,7 +394,7 @@ public final class Settings {
     if (site == null && (siteDirectory() != null || namesCredentialProvider())) {
       site =
           client.isRemote()
-              ? new BorrowedSite(client)
+              ? new RemoteSiteFiles(client)
               : ServiceLoader.load(SiteFiles.Loader.class).iterator().next().load(this);
     }
     return site;

@@ -36,24 +36,24 @@ public final class HadoopLogin implements AutoCloseable {
   private static boolean securedHere;
 
   private final UserGroupInformation user;
-  private final List<Renewal> renewals;
+  private final List<CredentialRenewer> renewals;
   private final boolean secured;
 
   /** Where delegations arrive. Null for a login of this process's own. */
-  private final @Nullable Settings lender;
+  private final @Nullable Settings delegationSource;
 
   private volatile List<Delegation> accepted = List.of();
-  private Runnable stopTakingUp = () -> {};
+  private Runnable stopAccepting = () -> {};
 
   private HadoopLogin(
       UserGroupInformation user,
       boolean secured,
-      List<Renewal> renewals,
-      @Nullable Settings lender) {
+      List<CredentialRenewer> renewals,
+      @Nullable Settings delegationSource) {
     this.user = user;
     this.secured = secured;
     this.renewals = renewals;
-    this.lender = lender;
+    this.delegationSource = delegationSource;
   }
 
   /**
@@ -71,7 +71,7 @@ public final class HadoopLogin implements AutoCloseable {
       configuration.set(CONTEXT, configuration.get(CONTEXT, "barge") + "-" + login.user);
       return login;
     } catch (IOException | RuntimeException e) {
-      throw HdfsErrors.translate("the Hadoop login", e);
+      throw HadoopErrors.translate("the Hadoop login", e);
     }
   }
 
@@ -93,7 +93,7 @@ public final class HadoopLogin implements AutoCloseable {
   /** The principal, the keytab and this machine's user are all beside the point here. */
   private static HadoopLogin delegated(Configuration configuration, Settings settings)
       throws IOException {
-    Delegate delegate = Delegate.decode(settings.delegations().get(0));
+    DelegatedUser delegate = DelegatedUser.decode(settings.delegations().get(0));
     configuration.set(AUTHENTICATION, "simple");
     configure(configuration, settings, delegate.secured());
     boolean first = !UserGroupInformation.isInitialized();
@@ -110,11 +110,11 @@ public final class HadoopLogin implements AutoCloseable {
     }
     HadoopLogin login = new HadoopLogin(user, delegate.secured(), List.of(), settings);
     // An open stream calls the NameNode from threads of its own, which never pass through run().
-    login.stopTakingUp =
+    login.stopAccepting =
         settings.onDelegation(
             () -> {
               try {
-                login.takeUp(settings);
+                login.acceptDelegations(settings);
               } catch (StoreException damaged) {
                 // The next call meets it, and reports it.
               }
@@ -125,9 +125,9 @@ public final class HadoopLogin implements AutoCloseable {
   /** Site files that are silent mean no Kerberos. With no site files, a principal asks for it. */
   private static boolean isSecured(Configuration configuration, Settings settings)
       throws StoreException {
-    String method = HadoopSite.deciding(AUTHENTICATION, configuration, settings);
-    HadoopSite.deciding(Settings.PRINCIPAL, configuration, settings);
-    HadoopSite.deciding(Settings.KEYTAB, configuration, settings);
+    String method = HadoopSite.traced(AUTHENTICATION, configuration, settings);
+    HadoopSite.traced(Settings.PRINCIPAL, configuration, settings);
+    HadoopSite.traced(Settings.KEYTAB, configuration, settings);
     return switch (method.toLowerCase(Locale.ROOT)) {
       case "kerberos" -> true;
       case "simple" -> false;
@@ -172,7 +172,7 @@ public final class HadoopLogin implements AutoCloseable {
     named = named != null ? named : System.getProperty(USER_NAME);
     UserGroupInformation host = ProcessLogin.ofHost();
     if (named == null && host != null) {
-      return new HadoopLogin(namesake(host, settings), false, List.of(), null);
+      return new HadoopLogin(sameNameAs(host, settings), false, List.of(), null);
     }
     String name = Objects.requireNonNullElse(named, system);
     if (name.equals("?")) {
@@ -190,7 +190,7 @@ public final class HadoopLogin implements AutoCloseable {
   }
 
   /** Without Kerberos a name is all there is to lend, so the side can still have its own user. */
-  private static UserGroupInformation namesake(UserGroupInformation host, Settings settings) {
+  private static UserGroupInformation sameNameAs(UserGroupInformation host, Settings settings) {
     UserGroupInformation real = host.getRealUser();
     return real == null
         ? onBehalf(UserGroupInformation.createRemoteUser(host.getShortUserName()), settings)
@@ -241,9 +241,9 @@ public final class HadoopLogin implements AutoCloseable {
     return new HadoopLogin(
         acting,
         true,
-        Stream.<Renewal.Credential>of(kerberos, tokens)
+        Stream.<CredentialRenewer.Credential>of(kerberos, tokens)
             .filter(Objects::nonNull)
-            .map(Renewal::start)
+            .map(CredentialRenewer::start)
             .toList(),
         null);
   }
@@ -268,8 +268,8 @@ public final class HadoopLogin implements AutoCloseable {
   /** Does something as this user, unless the login has expired. */
   public <T> T run(PrivilegedExceptionAction<T> action) throws IOException {
     requireUnexpired();
-    if (lender != null && !lender.delegations().equals(accepted)) {
-      takeUp(lender);
+    if (delegationSource != null && !delegationSource.delegations().equals(accepted)) {
+      acceptDelegations(delegationSource);
     }
     try {
       return user.doAs(action);
@@ -285,10 +285,10 @@ public final class HadoopLogin implements AutoCloseable {
     }
   }
 
-  private synchronized void takeUp(Settings settings) throws StoreException {
+  private synchronized void acceptDelegations(Settings settings) throws StoreException {
     List<Delegation> latest = settings.delegations();
     for (Delegation delegation : latest) {
-      user.addCredentials(Delegate.decode(delegation).tokens());
+      user.addCredentials(DelegatedUser.decode(delegation).tokens());
     }
     accepted = latest;
   }
@@ -304,7 +304,7 @@ public final class HadoopLogin implements AutoCloseable {
   /** An open connection outlives its ticket, so without this an expiry would strike at random. */
   private void requireUnexpired() throws StoreException {
     StoreException expiry = null;
-    for (Renewal renewal : renewals) {
+    for (CredentialRenewer renewal : renewals) {
       expiry = renewal.expiry();
       if (expiry == null) {
         return;
@@ -326,7 +326,7 @@ public final class HadoopLogin implements AutoCloseable {
   /** Stops renewing ahead of time. */
   @Override
   public void close() {
-    renewals.forEach(Renewal::stop);
-    stopTakingUp.run();
+    renewals.forEach(CredentialRenewer::stop);
+    stopAccepting.run();
   }
 }

@@ -129,7 +129,7 @@ public final class HadoopSite implements SiteFiles.Loader {
   public static Configuration read(Settings settings) throws StoreException {
     ClientJvm.shareProxies(settings);
     if (settings.client().isRemote()) {
-      return WorkerSite.borrow(settings);
+      return WorkerSite.fetch(settings);
     }
     Configuration configuration = readFiles(settings);
     WorkerSite.offer(configuration, settings);
@@ -212,7 +212,7 @@ public final class HadoopSite implements SiteFiles.Loader {
   /**
    * A setting that decides where a job goes or as whom, so a diagnosis shows it. Empty if unset.
    */
-  public static String deciding(String key, Configuration configuration, Settings settings) {
+  public static String traced(String key, Configuration configuration, Settings settings) {
     String value = configuration.getTrimmed(key, "");
     if (!value.isEmpty()) {
       String[] files = configuration.getPropertySources(key);
@@ -229,7 +229,7 @@ public final class HadoopSite implements SiteFiles.Loader {
       return location.authority();
     }
     Location defaultFs =
-        Location.parse(deciding("fs.defaultFS", configuration, settings), new Secrets());
+        Location.parse(traced("fs.defaultFS", configuration, settings), new Secrets());
     return defaultFs.scheme().equals(location.scheme()) ? defaultFs.authority() : "";
   }
 }

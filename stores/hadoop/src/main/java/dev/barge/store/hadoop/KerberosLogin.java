@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * it asks for another, so a KDC that is away for a moment would end the job. Here a ticket is given
  * up only for a better one.
  */
-final class KerberosLogin implements Renewal.Credential {
+final class KerberosLogin implements CredentialRenewer.Credential {
   private static final String FILE_CACHE = "FILE:";
 
   private final UserGroupInformation user;

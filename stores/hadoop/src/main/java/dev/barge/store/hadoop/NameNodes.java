@@ -30,7 +30,7 @@ public record NameNodes(URI uri, String identity) {
       throws StoreException {
     String text =
         location.authority().isEmpty()
-            ? HadoopSite.deciding("fs.defaultFS", configuration, settings)
+            ? HadoopSite.traced("fs.defaultFS", configuration, settings)
             : "hdfs://" + location.authority();
     if (!text.startsWith("hdfs://")) {
       throw StoreException.invalid(
@@ -42,14 +42,14 @@ public record NameNodes(URI uri, String identity) {
     String name = uri.getHost();
     Collection<String> ids =
         StringUtils.getTrimmedStringCollection(
-            HadoopSite.deciding("dfs.ha.namenodes." + name, configuration, settings));
+            HadoopSite.traced("dfs.ha.namenodes." + name, configuration, settings));
     if (ids.isEmpty()) {
       return new NameNodes(uri, "hdfs://" + normal(uri.getAuthority()));
     }
     SortedSet<String> addresses = new TreeSet<>();
     for (String id : ids) {
       String key = "dfs.namenode.rpc-address." + name + "." + id;
-      String address = HadoopSite.deciding(key, configuration, settings);
+      String address = HadoopSite.traced(key, configuration, settings);
       if (address.isEmpty()) {
         throw StoreException.invalid(
             key, "is not set, though dfs.ha.namenodes." + name + " lists it. Set it to HOST:PORT.");

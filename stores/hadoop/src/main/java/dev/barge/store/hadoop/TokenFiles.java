@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * Delegation tokens, as YARN, Oozie or {@code hdfs fetchdt} leave them. Their holder cannot renew
  * them, but the files are read again in case someone has put new ones there.
  */
-final class TokenFiles implements Renewal.Credential {
+final class TokenFiles implements CredentialRenewer.Credential {
   private final List<String> files;
   private final Configuration configuration;
   private volatile Contents contents;

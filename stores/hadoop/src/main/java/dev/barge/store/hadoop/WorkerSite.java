@@ -62,7 +62,7 @@ final class WorkerSite {
     }
   }
 
-  static Configuration borrow(Settings settings) throws StoreException {
+  static Configuration fetch(Settings settings) throws StoreException {
     Map<String, String> values = settings.client().<Map<String, String>>inquiry(NAME).ask("");
     String side = "side" + UUID.randomUUID();
     SIDES.put(side, settings);

@@ -27,7 +27,7 @@ class BrokenPipelineTest {
         };
 
     StoreException failure =
-        HdfsErrors.translate(
+        HadoopErrors.translate(
             "hdfs:///f",
             catchException(
                 () -> {

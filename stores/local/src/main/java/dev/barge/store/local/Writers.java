@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Writers {
   /** By inode number. Mappings are also here by path, which starts with a slash. */
-  private final Map<String, List<Hold>> holds = new HashMap<>();
+  private final Map<String, List<Handle>> handles = new HashMap<>();
 
   /**
    * A descriptor or a mapping.
@@ -39,7 +39,7 @@ final class Writers {
    * @param link leads to the file for as long as the process holds it so
    * @param device a mapping's, as in {@code fe:01}; null for a descriptor
    */
-  private record Hold(String link, String inode, @Nullable String device) {}
+  private record Handle(String link, String inode, @Nullable String device) {}
 
   private Writers() {}
 
@@ -100,7 +100,7 @@ final class Writers {
           start < 0
               ? Files.getAttribute(path, "unix:ino").toString()
               : asListed(info.substring(start + "\nino:".length(), info.indexOf('\n', start + 1)));
-      add(inode, new Hold(link, inode, null));
+      add(inode, new Handle(link, inode, null));
     } catch (IOException e) {
       // It was closed meanwhile.
       requireLookedAt(e);
@@ -122,10 +122,10 @@ final class Writers {
         String[] fields = maps.substring(rights, end).split(" ", 5);
         String path = new String(fields[4].stripLeading().getBytes(ISO_8859_1), UTF_8);
         if (path.startsWith("/")) {
-          Hold hold = new Hold(process + "/root" + path, asListed(fields[3]), fields[2]);
-          add(hold.inode(), hold);
+          Handle handle = new Handle(process + "/root" + path, asListed(fields[3]), fields[2]);
+          add(handle.inode(), handle);
           // Before Linux 6.8, overlayfs shows the device and inode of the layer below.
-          add(path, hold);
+          add(path, handle);
         }
       }
     }
@@ -142,18 +142,18 @@ final class Writers {
     }
   }
 
-  private void add(String key, Hold hold) {
-    holds.putIfAbsent(key, new ArrayList<>());
-    holds.get(key).add(hold);
+  private void add(String key, Handle handle) {
+    handles.putIfAbsent(key, new ArrayList<>());
+    handles.get(key).add(handle);
   }
 
   boolean include(Entry file) {
     String inode = LocalFiles.inode(file.version());
     String path = LocalFiles.uri(file.path());
-    return anyIsOf(holds.get(inode), path) || anyIsOf(holds.get(path), path);
+    return anyIsOf(handles.get(inode), path) || anyIsOf(handles.get(path), path);
   }
 
-  private static boolean anyIsOf(@Nullable List<Hold> candidates, String path) {
+  private static boolean anyIsOf(@Nullable List<Handle> candidates, String path) {
     if (candidates == null) {
       return false;
     }
@@ -162,30 +162,30 @@ final class Writers {
       // Nothing shows that the inode was another device's.
       return true;
     }
-    for (Hold hold : candidates) {
-      if (isOf(hold, file, path)) {
+    for (Handle handle : candidates) {
+      if (isOf(handle, file, path)) {
         return true;
       }
     }
     return false;
   }
 
-  private static boolean isOf(Hold hold, Identity file, String path) {
-    boolean sameInode = hold.inode().equals(file.inode());
-    if (sameInode && file.deviceText().equals(hold.device())) {
+  private static boolean isOf(Handle handle, Identity file, String path) {
+    boolean sameInode = handle.inode().equals(file.inode());
+    if (sameInode && file.deviceText().equals(handle.device())) {
       return true;
     }
     // In btrfs and overlayfs, only stat tells the device that a file has for its readers.
-    Identity held = Identity.of(hold.link());
+    Identity held = Identity.of(handle.link());
     if (held != null && held.inode().equals(file.inode())) {
       return held.device() == file.device();
     }
-    if (hold.device() == null) {
+    if (handle.device() == null) {
       // The descriptor may have moved to another number.
       return true;
     }
     // The mapped name is gone, but its directory tells the device. Shared memory claims the root.
-    String directory = Names.parent(hold.link());
+    String directory = Names.parent(handle.link());
     Identity there =
         sameInode && !directory.matches(".*/\\d+/root/") ? Identity.of(directory) : null;
     Identity here = Identity.of(Names.parent(path));

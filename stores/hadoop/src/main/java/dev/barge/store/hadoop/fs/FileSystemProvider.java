@@ -29,7 +29,7 @@ public final class FileSystemProvider implements StoreProvider {
   public Store open(Location location, Settings settings) throws StoreException {
     OssHdfsAddress address = ossHdfs(location, settings);
     return address == null
-        ? FileSystemStores.open(location, settings)
+        ? FsStores.open(location, settings)
         : OssHdfs.open(address, location, settings);
   }
 

@@ -63,9 +63,9 @@ final class FileSystems {
   /** Logs in for as long as the store is open. */
   static Store store(Location location, Settings settings, Opener opener) throws StoreException {
     FileSystems fileSystems =
-        VolumeErrors.during(location.toString(), () -> new FileSystems(settings));
+        FsErrors.translating(location.toString(), () -> new FileSystems(settings));
     try {
-      return VolumeErrors.during(location.toString(), () -> opener.open(fileSystems));
+      return FsErrors.translating(location.toString(), () -> opener.open(fileSystems));
     } catch (StoreException e) {
       fileSystems.user.close();
       throw e;
@@ -146,14 +146,15 @@ final class FileSystems {
   }
 
   FileSystem open(URI uri) throws IOException {
-    return user.run(() -> start(uri));
+    return user.run(
+        () -> {
+          Class<? extends FileSystem> type = type(uri.getScheme());
+          return LibraryJars.using(configuration, () -> start(type, uri));
+        });
   }
 
-  private FileSystem start(URI uri) throws IOException {
-    Class<? extends FileSystem> type = type(uri.getScheme());
-    Thread thread = Thread.currentThread();
-    ClassLoader before = thread.getContextClassLoader();
-    thread.setContextClassLoader(configuration.getClassLoader());
+  private FileSystem start(Class<? extends FileSystem> type, URI uri) throws IOException {
+
     FileSystem files = null;
     try {
       files = ReflectionUtils.newInstance(type, configuration);
@@ -170,13 +171,11 @@ final class FileSystems {
                         uri.getAuthority(), ConfigUtil.getDefaultMountTableName(configuration))));
       }
       throw e;
-    } finally {
-      thread.setContextClassLoader(before);
     }
   }
 
-  HadoopVolume volume(FileSystem files) {
-    return new HadoopVolume(files, configuration, user, settings.gate());
+  HadoopFsAdapter adapter(FileSystem files) {
+    return new HadoopFsAdapter(files, configuration, user, settings.gate());
   }
 
   private Class<? extends FileSystem> type(String scheme) throws StoreException {

@@ -15,62 +15,62 @@ import org.apache.hadoop.hdfs.DistributedFileSystem;
 import org.jspecify.annotations.Nullable;
 
 /** A file or directory in a {@link FileSystem}, whose setters may do nothing and not say so. */
-record HadoopInode(HadoopVolume volume, FileSystem files, Path path) implements Inode {
+record HadoopInode(HadoopFsAdapter fs, FileSystem files, Path path) implements Inode {
   @Override
   public AclStatus acl() throws IOException {
-    return volume.call(() -> files.getAclStatus(path));
+    return fs.call(() -> files.getAclStatus(path));
   }
 
   @Override
   public Map<String, byte[]> xattrs() throws IOException {
-    return volume.call(() -> files.getXAttrs(path));
+    return fs.call(() -> files.getXAttrs(path));
   }
 
   @Override
   public void setOwner(@Nullable String owner, @Nullable String group) throws IOException {
-    volume.run(() -> files.setOwner(path, owner, group));
+    fs.run(() -> files.setOwner(path, owner, group));
   }
 
   @Override
   public void setPermission(FsPermission permission) throws IOException {
-    volume.run(() -> files.setPermission(path, permission));
+    fs.run(() -> files.setPermission(path, permission));
   }
 
   @Override
   public void setTime(long modifiedMillis) throws IOException {
-    volume.run(() -> files.setTimes(path, modifiedMillis, /* atime= */ -1));
+    fs.run(() -> files.setTimes(path, modifiedMillis, /* atime= */ -1));
   }
 
   @Override
   public void setAcl(List<AclEntry> entries) throws IOException {
-    volume.run(() -> files.setAcl(path, entries));
+    fs.run(() -> files.setAcl(path, entries));
   }
 
   @Override
   public void removeDefaultAcl() throws IOException {
-    volume.run(() -> files.removeDefaultAcl(path));
+    fs.run(() -> files.removeDefaultAcl(path));
   }
 
   @Override
   public void setXattr(String name, byte[] value) throws IOException {
-    volume.run(() -> files.setXAttr(path, name, value));
+    fs.run(() -> files.setXAttr(path, name, value));
   }
 
   @Override
   public void removeXattr(String name) throws IOException {
-    volume.run(() -> files.removeXAttr(path, name));
+    fs.run(() -> files.removeXAttr(path, name));
   }
 
   @Override
   public boolean setReplication(short replication) throws IOException {
-    return volume.call(() -> files.setReplication(path, replication));
+    return fs.call(() -> files.setReplication(path, replication));
   }
 
   @Override
   public Preserved ofParent() throws IOException {
     return path.isRoot()
         ? Preserved.NONE
-        : FileStatuses.listed(volume.call(() -> files.getFileStatus(path.getParent())));
+        : FileStatuses.listed(fs.call(() -> files.getFileStatus(path.getParent())));
   }
 
   @Override
@@ -79,9 +79,9 @@ record HadoopInode(HadoopVolume volume, FileSystem files, Path path) implements 
       throw new UnsupportedOperationException("erasure coding");
     }
     if (policy == null) {
-      volume.run(() -> hdfs.unsetErasureCodingPolicy(path));
+      fs.run(() -> hdfs.unsetErasureCodingPolicy(path));
     } else {
-      volume.run(() -> hdfs.setErasureCodingPolicy(path, policy));
+      fs.run(() -> hdfs.setErasureCodingPolicy(path, policy));
     }
   }
 }

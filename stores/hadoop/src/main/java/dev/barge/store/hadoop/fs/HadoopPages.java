@@ -15,28 +15,28 @@ import org.apache.hadoop.fs.RemoteIterator;
 import org.jspecify.annotations.Nullable;
 
 /** A directory's entries, from one of Hadoop's iterators. */
-final class HadoopPages implements Volume.Pages {
+final class HadoopPages implements FsAdapter.Pages {
   private static final int PAGE_ENTRIES = 1000;
 
-  private final HadoopVolume volume;
+  private final HadoopFsAdapter fs;
   private final String directory;
   private @Nullable RemoteIterator<? extends FileStatus> statuses;
   private long delivered;
   private @Nullable Path lastDelivered;
   private boolean ended;
 
-  HadoopPages(HadoopVolume volume, String directory) {
-    this.volume = volume;
+  HadoopPages(HadoopFsAdapter fs, String directory) {
+    this.fs = fs;
     this.directory = directory;
   }
 
   @Override
   public @Nullable List<Entry> next() throws IOException {
-    return ended ? null : volume.call(this::readPage);
+    return ended ? null : fs.call(this::readPage);
   }
 
   private List<Entry> readPage() throws IOException {
-    Path self = volume.path(directory);
+    Path self = fs.path(directory);
     RemoteIterator<? extends FileStatus> rest = statuses == null ? start(self) : statuses;
     // An iterator that has failed may then end early without a word, so it is not used again.
     statuses = null;
@@ -61,7 +61,7 @@ final class HadoopPages implements Volume.Pages {
 
   /** Starts again, and passes over what has been delivered. */
   private RemoteIterator<? extends FileStatus> start(Path self) throws IOException {
-    RemoteIterator<? extends FileStatus> all = volume.iterate(self);
+    RemoteIterator<? extends FileStatus> all = fs.iterate(self);
     Path last = null;
     for (long i = 0; i < delivered && all.hasNext(); i++) {
       last = all.next().getPath();

@@ -16,28 +16,28 @@ public final class HadoopTrash {
    *
    * @param root the trash's absolute path
    */
-  public static boolean take(Volume volume, String path, String root) throws IOException {
+  public static boolean take(FsAdapter fs, String path, String root) throws IOException {
     String trash = Names.asDirectory(root.substring(1));
     if (path.startsWith(trash)) {
       return false;
     }
     String current = trash + "Current/";
     // Something that was deleted earlier may have the name, or that of a directory on the way.
-    if (move(volume, path, current + path)
-        || move(volume, path, current + System.currentTimeMillis() + "/" + path)) {
+    if (move(fs, path, current + path)
+        || move(fs, path, current + System.currentTimeMillis() + "/" + path)) {
       return true;
     }
     throw new StoreException(
         Kind.FAILED, path, "the file system refused to move it to " + root + ".");
   }
 
-  private static boolean move(Volume volume, String path, String to) throws IOException {
+  private static boolean move(FsAdapter fs, String path, String to) throws IOException {
     try {
-      return volume.makeDirectories(Names.withoutSlash(Names.parent(to)), PRIVATE)
-          && volume.status(to) == null
-          && volume.rename(path, to);
+      return fs.makeDirectories(Names.withoutSlash(Names.parent(to)), PRIVATE)
+          && fs.status(to) == null
+          && fs.rename(path, to);
     } catch (IOException e) {
-      if (VolumeErrors.explain(to, e).kind() == Kind.CONFLICT) {
+      if (FsErrors.explain(to, e).kind() == Kind.CONFLICT) {
         return false;
       }
       throw e;

@@ -4,6 +4,7 @@ import dev.barge.store.Location;
 import dev.barge.store.Secrets;
 import dev.barge.store.Settings;
 import dev.barge.store.StoreException;
+import dev.barge.store.hadoop.Call;
 import java.io.File;
 import java.io.IOException;
 import java.net.MalformedURLException;
@@ -22,6 +23,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import java.util.zip.ZipFile;
+import org.apache.hadoop.conf.Configuration;
 
 /** The user's jars: those of {@code --libjars}, then Hadoop's class path. */
 final class LibraryJars {
@@ -33,7 +35,7 @@ final class LibraryJars {
   /** Barge's own Hadoop comes first, so the class path may hold another. */
   static ClassLoader loader(Settings settings) throws StoreException {
     if (settings.client().isRemote()) {
-      return loader(BorrowedJars.fetch(settings.client()));
+      return loader(WorkerJars.fetch(settings.client()));
     }
     Set<Path> jars = new LinkedHashSet<>();
     Settings.Value named = settings.find(List.of(Settings.LIBJARS));
@@ -49,7 +51,7 @@ final class LibraryJars {
         jars.addAll(expand(item));
       }
     }
-    BorrowedJars.offer(List.copyOf(jars), settings.client());
+    WorkerJars.offer(List.copyOf(jars), settings.client());
     return loader(List.copyOf(jars));
   }
 
@@ -115,6 +117,18 @@ final class LibraryJars {
       return path.toUri().toURL();
     } catch (MalformedURLException e) {
       throw new IllegalStateException("Every file has a URL", e);
+    }
+  }
+
+  /** Connectors find their plug-ins by the thread's loader. */
+  static <T> T using(Configuration configuration, Call<T> call) throws IOException {
+    Thread thread = Thread.currentThread();
+    ClassLoader before = thread.getContextClassLoader();
+    thread.setContextClassLoader(configuration.getClassLoader());
+    try {
+      return call.run();
+    } finally {
+      thread.setContextClassLoader(before);
     }
   }
 }

@@ -41,8 +41,8 @@ final class OssHdfs {
           service.chooseKeys(location.login());
           // Some versions of the SDK ignore a bucket's endpoint setting; all take it in the URI.
           String name = "oss://" + address.bucket() + "." + address.endpoint();
-          return new VolumeStore(
-              fileSystems.volume(fileSystems.open(URI.create(name + "/"))),
+          return new FsStore(
+              fileSystems.adapter(fileSystems.open(URI.create(name + "/"))),
               "oss://" + location.authority() + "/",
               name,
               settings);

@@ -40,7 +40,7 @@ public final class OverloadedHdfs {
       throws StoreException {
     return MOUNTING_TYPES.contains(type)
         ? FileSystems.store(location, settings, all -> openTable(all, location, settings))
-        : FileSystemStores.open(location, settings);
+        : FsStores.open(location, settings);
   }
 
   /** Opens it as {@code viewfs:}, so that the table and what it mounts have different URIs. */
@@ -51,7 +51,7 @@ public final class OverloadedHdfs {
         FileSystems.classKey("hdfs"),
         configuration.get("fs.viewfs.overload.scheme.target.hdfs.impl"));
     configuration.set(FileSystems.classKey("viewfs"), ViewFileSystem.class.getName());
-    String files = HadoopSite.deciding(TABLE_FILES, configuration, settings);
+    String files = HadoopSite.traced(TABLE_FILES, configuration, settings);
     if (!files.isEmpty()) {
       fileSystems.asUser(() -> load(files, configuration));
     }
@@ -62,8 +62,8 @@ public final class OverloadedHdfs {
       configuration.set(TABLES + table + ".linkFallback", root);
     }
     String view = "viewfs://" + table;
-    return new VolumeStore(
-        new ViewVolume((ViewFileSystem) fileSystems.open(URI.create(view + "/")), fileSystems),
+    return new FsStore(
+        new ViewFsAdapter((ViewFileSystem) fileSystems.open(URI.create(view + "/")), fileSystems),
         root,
         ("viewfs://" + authority).toLowerCase(Locale.ROOT),
         settings);

@@ -11,10 +11,10 @@ import dev.barge.store.StoreException;
 import dev.barge.store.hadoop.Call;
 import dev.barge.store.hadoop.CallLimiter;
 import dev.barge.store.hadoop.ClientTuning;
-import dev.barge.store.hadoop.Delegator;
+import dev.barge.store.hadoop.DelegationTokens;
+import dev.barge.store.hadoop.HadoopErrors;
 import dev.barge.store.hadoop.HadoopLogin;
 import dev.barge.store.hadoop.HadoopPaths;
-import dev.barge.store.hadoop.HdfsErrors;
 import dev.barge.store.hadoop.NameNodes;
 import dev.barge.store.hadoop.ZoneKeyException;
 import dev.barge.store.hadoop.metadata.CompositeCrcs;
@@ -68,9 +68,9 @@ final class HdfsClient extends DFSClient {
 
   private final NameNodes nameNodes;
   private final HadoopLogin login;
-  private final Delegator delegator;
+  private final DelegationTokens delegationTokens;
   private final Router router;
-  private final Map<Map<String, String>, HdfsClient> twins = new HashMap<>();
+  private final Map<Map<String, String>, HdfsClient> variants = new HashMap<>();
   private volatile boolean takesReserved;
   private final String authority;
   private final RequestGate gate;
@@ -91,12 +91,12 @@ final class HdfsClient extends DFSClient {
     this.nameNodes = nameNodes;
     this.login = login;
     this.settings = configuration;
-    this.delegator = new Delegator(login, configuration, this::addTokens);
+    this.delegationTokens = new DelegationTokens(login, configuration, this::addTokens);
     this.router = new Router(this, nameNodes.uri(), configuration, gate);
   }
 
   Delegation delegate() throws StoreException {
-    return call("", () -> delegator.delegate(identity()));
+    return call("", () -> delegationTokens.delegate(identity()));
   }
 
   private void addTokens(String renewer, Credentials tokens) throws IOException {
@@ -141,7 +141,7 @@ final class HdfsClient extends DFSClient {
       return login.run(() -> new HdfsClient(nameNodes, configuration, login, settings.gate()));
     } catch (IOException | RuntimeException e) {
       login.close();
-      throw HdfsErrors.translate(location.toString(), e);
+      throw HadoopErrors.translate(location.toString(), e);
     }
   }
 
@@ -158,32 +158,32 @@ final class HdfsClient extends DFSClient {
   DFSClient writer(boolean bulk, Preserved layout) throws IOException {
     Map<String, String> changes = new TreeMap<>(ChecksumTypes.settings(layout));
     changes.putAll(bulk ? BULK_WRITES : Map.of());
-    return changes.isEmpty() ? this : twin(changes, /* raw= */ false);
+    return changes.isEmpty() ? this : variant(changes, /* raw= */ false);
   }
 
   /** A client that takes paths under /.reserved. */
   HdfsClient raw() throws IOException {
-    return twin(Map.of(), /* raw= */ true);
+    return variant(Map.of(), /* raw= */ true);
   }
 
-  private synchronized HdfsClient twin(Map<String, String> changes, boolean raw)
+  private synchronized HdfsClient variant(Map<String, String> changes, boolean raw)
       throws IOException {
-    HdfsClient twin = twins.get(changes);
-    if (twin == null) {
+    HdfsClient variant = variants.get(changes);
+    if (variant == null) {
       Configuration changed = new Configuration(settings);
       changes.forEach(changed::set);
       changed.set(HadoopLogin.CONTEXT, settings.get(HadoopLogin.CONTEXT) + changes);
-      twin = login.run(() -> new HdfsClient(nameNodes, changed, login, gate));
-      twin.takesReserved = raw;
-      twins.put(changes, twin);
+      variant = login.run(() -> new HdfsClient(nameNodes, changed, login, gate));
+      variant.takesReserved = raw;
+      variants.put(changes, variant);
     }
-    return twin;
+    return variant;
   }
 
   @Override
   public synchronized void close() throws IOException {
-    delegator.close();
-    twins.values().forEach(IOUtils::closeStream);
+    delegationTokens.close();
+    variants.values().forEach(IOUtils::closeStream);
     try {
       super.close();
     } finally {
@@ -223,7 +223,7 @@ final class HdfsClient extends DFSClient {
     try {
       return callUntranslated(call);
     } catch (IOException | RuntimeException e) {
-      throw HdfsErrors.translate(uri(path), e);
+      throw HadoopErrors.translate(uri(path), e);
     }
   }
 
@@ -246,7 +246,7 @@ final class HdfsClient extends DFSClient {
    * The time-out that leaves a frozen NameNode would have the work begun again and again. So the
    * call goes without one, to the NameNode that has just answered.
    */
-  <T> T callPatiently(String path, LongCall<T> call) throws StoreException {
+  <T> T callWithoutTimeout(String path, LongCall<T> call) throws StoreException {
     if (settings.getInt(NameNodes.CALL_TIMEOUT, 0) <= 0) {
       return call(path, () -> call.run(this));
     }

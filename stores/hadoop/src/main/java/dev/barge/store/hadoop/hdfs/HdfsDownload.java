@@ -5,7 +5,7 @@ import dev.barge.store.Details;
 import dev.barge.store.Download;
 import dev.barge.store.Entry;
 import dev.barge.store.StoreException;
-import dev.barge.store.hadoop.HdfsErrors;
+import dev.barge.store.hadoop.HadoopErrors;
 import java.io.IOException;
 import java.util.stream.IntStream;
 import org.apache.hadoop.fs.ChecksumException;
@@ -81,11 +81,11 @@ final class HdfsDownload implements Download {
       position += Math.max(count, 0);
       return count;
     } catch (IOException | RuntimeException e) {
-      StoreException failure = HdfsErrors.translate(uri, e);
-      if (e instanceof ChecksumException || (HdfsErrors.lacksBlocks(e) && isLost())) {
+      StoreException failure = HadoopErrors.translate(uri, e);
+      if (e instanceof ChecksumException || (HadoopErrors.lacksBlocks(e) && isLost())) {
         throw new StoreException(StoreException.Kind.LOST, uri, failure.reason(), e);
       }
-      if (HdfsErrors.lacksBlocks(e)) {
+      if (HadoopErrors.lacksBlocks(e)) {
         new HdfsProbes(client).reachDataNode(file, position);
       }
       throw failure;

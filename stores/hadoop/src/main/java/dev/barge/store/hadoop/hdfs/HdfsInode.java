@@ -4,7 +4,7 @@ import dev.barge.store.Names;
 import dev.barge.store.Preserved;
 import dev.barge.store.StoreException;
 import dev.barge.store.hadoop.Call;
-import dev.barge.store.hadoop.HdfsErrors;
+import dev.barge.store.hadoop.HadoopErrors;
 import dev.barge.store.hadoop.metadata.FileStatuses;
 import dev.barge.store.hadoop.metadata.Inode;
 import dev.barge.store.hadoop.metadata.InodeAttributes;
@@ -25,7 +25,8 @@ record HdfsInode(HdfsClient client, String path) implements Inode {
   /** {@code subject} is the path that failures are about. */
   static InodeAttributes attributes(HdfsClient client, String subject, String path) {
     String uri = client.uri(subject);
-    return new InodeAttributes(new HdfsInode(client, path), uri, e -> HdfsErrors.translate(uri, e));
+    return new InodeAttributes(
+        new HdfsInode(client, path), uri, e -> HadoopErrors.translate(uri, e));
   }
 
   private String absolute() {

@@ -24,34 +24,34 @@ final class HdfsLayouts {
 
   private final HdfsClient client;
   private final DirectoryCache<Optional<ErasureCodingPolicy>> inherited = new DirectoryCache<>();
-  private volatile @Nullable Usual usual;
+  private volatile @Nullable Defaults defaults;
   private volatile @Nullable List<ErasureCodingPolicyInfo> policies;
 
-  private record Usual(long blockBytes, short replication) {}
+  private record Defaults(long blockBytes, short replication) {}
 
   HdfsLayouts(HdfsClient client) {
     this.client = client;
   }
 
   long blockBytes(NewFile file) throws StoreException {
-    return Layouts.blockBytes(file, usual(file.path()).blockBytes());
+    return Layouts.blockBytes(file, defaults(file.path()).blockBytes());
   }
 
   short replication(NewFile file) throws StoreException {
     Long preserved = file.attributes().preserved().number(Attribute.REPLICATION);
-    return preserved != null ? preserved.shortValue() : usual(file.path()).replication();
+    return preserved != null ? preserved.shortValue() : defaults(file.path()).replication();
   }
 
-  private Usual usual(String path) throws StoreException {
-    Usual known = usual;
+  private Defaults defaults(String path) throws StoreException {
+    Defaults known = defaults;
     if (known == null) {
       FsServerDefaults server = client.serverDefaults(path);
       Configuration settings = client.settings();
       known =
-          new Usual(
+          new Defaults(
               settings.getLongBytes("dfs.blocksize", server.getBlockSize()),
               (short) settings.getInt("dfs.replication", server.getReplication()));
-      usual = known;
+      defaults = known;
     }
     return known;
   }

@@ -9,8 +9,8 @@ import dev.barge.store.Entry;
 import dev.barge.store.StoreException;
 import dev.barge.store.hadoop.Call;
 import dev.barge.store.hadoop.metadata.FileStatuses;
+import dev.barge.store.hadoop.write.ConcatFallback;
 import dev.barge.store.hadoop.write.FileOperations;
-import dev.barge.store.hadoop.write.Rejoined;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
@@ -45,7 +45,7 @@ final class HdfsOperations implements FileOperations {
   }
 
   @Override
-  public void recover(String path) throws StoreException {
+  public void recoverLease(String path) throws StoreException {
     client.run(
         path, () -> client.getNamenode().recoverLease(absolute(path), client.getClientName()));
   }
@@ -69,7 +69,7 @@ final class HdfsOperations implements FileOperations {
   }
 
   @Override
-  public boolean areApart(String work, String path) throws StoreException {
+  public boolean inOtherSubcluster(String work, String path) throws StoreException {
     return isBehindRouter(path)
         && !client.call(path, () -> client.router().canReplace(absolute(work), absolute(path)));
   }
@@ -88,7 +88,7 @@ final class HdfsOperations implements FileOperations {
       client.callUntranslated(Call.of(() -> client.concat(absolute(first), sources)));
     } catch (IOException e) {
       // A snapshot is seldom taken, but a router would refuse the next file too.
-      if (Rejoined.isCalledFor(e) && isBehindRouter(first)) {
+      if (ConcatFallback.isNeeded(e) && isBehindRouter(first)) {
         scattersParts = true;
       }
       throw e;
@@ -108,7 +108,7 @@ final class HdfsOperations implements FileOperations {
   }
 
   @Override
-  public void widen(String path, int mode, int bits) throws StoreException {
+  public void addPermissions(String path, int mode, int bits) throws StoreException {
     int wider = mode | (bits & ~client.getConf().getUMask().toShort());
     client.run(path, () -> client.setPermission(absolute(path), new FsPermission((short) wider)));
   }

@@ -4,7 +4,7 @@ import dev.barge.store.Entry;
 import dev.barge.store.Probe;
 import dev.barge.store.Probes;
 import dev.barge.store.StoreException;
-import dev.barge.store.hadoop.HdfsErrors;
+import dev.barge.store.hadoop.HadoopErrors;
 import java.io.IOException;
 import java.net.Socket;
 import java.util.ArrayList;
@@ -57,6 +57,6 @@ record HdfsProbes(HdfsClient client) {
     throw new StoreException(
         StoreException.Kind.FAILED,
         client.uri(file.path()),
-        HdfsErrors.NO_DATANODE + " Tried " + String.join("; ", tried) + ".");
+        HadoopErrors.NO_DATANODE + " Tried " + String.join("; ", tried) + ".");
   }
 }

@@ -20,7 +20,7 @@ public final class HdfsProvider implements StoreProvider {
   @Override
   public Store open(Location location, Settings settings) throws StoreException {
     Configuration configuration = HadoopSite.read(settings);
-    String type = HadoopSite.deciding("fs.hdfs.impl", configuration, settings);
+    String type = HadoopSite.traced("fs.hdfs.impl", configuration, settings);
     if (!type.isEmpty()
         && !type.equals("org.apache.hadoop.hdfs.DistributedFileSystem")
         && OverloadedHdfs.applies(type, location, configuration, settings)) {

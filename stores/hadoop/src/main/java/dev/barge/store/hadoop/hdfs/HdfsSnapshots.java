@@ -58,13 +58,15 @@ record HdfsSnapshots(HdfsClient client, Store live, String root, String director
   }
 
   /** Where the root is in a snapshot. */
-  static String frozen(String root, String name) {
+  static String snapshotRoot(String root, String name) {
     return root + DOT_SNAPSHOT + name + "/";
   }
 
   /** Where the directory is in a snapshot. */
   String pathIn(String name) {
-    return name.equals(NOW) ? directory : frozen(root, name) + directory.substring(root.length());
+    return name.equals(NOW)
+        ? directory
+        : snapshotRoot(root, name) + directory.substring(root.length());
   }
 
   /** Hadoop 2.7 has neither paged reports nor sizes of snapshots, and tells of no key server. */
@@ -121,7 +123,7 @@ record HdfsSnapshots(HdfsClient client, Store live, String root, String director
     return isOldServer()
         ? OptionalLong.empty()
         : OptionalLong.of(
-            client.callPatiently(
+            client.callWithoutTimeout(
                 directory, patient -> patient.getNamenode().getContentSummary(path).getLength()));
   }
 

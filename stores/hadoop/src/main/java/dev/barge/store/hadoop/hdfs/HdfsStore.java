@@ -36,7 +36,7 @@ import dev.barge.store.Traits;
 import dev.barge.store.Trash;
 import dev.barge.store.Upload;
 import dev.barge.store.Views;
-import dev.barge.store.hadoop.HdfsErrors;
+import dev.barge.store.hadoop.HadoopErrors;
 import dev.barge.store.hadoop.metadata.BlockHosts;
 import dev.barge.store.hadoop.metadata.FileStatuses;
 import dev.barge.store.hadoop.metadata.InodeAttributes;
@@ -49,6 +49,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import org.apache.hadoop.fs.BlockLocation;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Options;
 import org.apache.hadoop.fs.PathIsNotEmptyDirectoryException;
@@ -93,14 +94,12 @@ sealed class HdfsStore
     this.writer = new HdfsWriter(client, files);
     this.trash = new HdfsTrash(client);
 
-    this.hosts =
-        new BlockHosts(
-            file ->
-                client.call(
-                    file.path(),
-                    () ->
-                        client.getBlockLocations(
-                            HdfsClient.absolute(file.path()), 0, file.size())));
+    this.hosts = new BlockHosts(this::locate);
+  }
+
+  private BlockLocation[] locate(Entry file) throws StoreException {
+    String path = HdfsClient.absolute(file.path());
+    return client.call(file.path(), () -> client.getBlockLocations(path, 0, file.size()));
   }
 
   @Override
@@ -113,7 +112,7 @@ sealed class HdfsStore
     try {
       return hosts.of(file, range);
     } catch (IOException e) {
-      throw HdfsErrors.translate(uri(file.path()), e);
+      throw HadoopErrors.translate(uri(file.path()), e);
     }
   }
 
@@ -299,11 +298,7 @@ sealed class HdfsStore
     client.call(path, () -> client.mkdirs(HdfsClient.absolute(path), permission, true));
     Entry created = groupHasRights ? files.status(path) : null;
     if (created != null) {
-      try {
-        writer.restoreGroupAccess(created, access);
-      } catch (IOException e) {
-        throw HdfsErrors.translate(uri(path), e);
-      }
+      writer.restoreGroupAccess(created, access);
     }
   }
 
@@ -346,7 +341,7 @@ sealed class HdfsStore
       if (e.reason().contains("encryption zone")) {
         return false;
       }
-      if (HdfsErrors.isNameTaken(e)) {
+      if (HadoopErrors.isNameTaken(e)) {
         Precondition.ABSENT.require(uri(to), stat(to));
       }
       throw e;

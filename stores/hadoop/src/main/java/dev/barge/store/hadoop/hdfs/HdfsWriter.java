@@ -17,8 +17,8 @@ import dev.barge.store.StoreException;
 import dev.barge.store.Upload;
 import dev.barge.store.Verification;
 import dev.barge.store.hadoop.Call;
+import dev.barge.store.hadoop.HadoopErrors;
 import dev.barge.store.hadoop.HadoopPaths;
-import dev.barge.store.hadoop.HdfsErrors;
 import dev.barge.store.hadoop.metadata.InodeAttributes;
 import dev.barge.store.hadoop.metadata.Layouts;
 import dev.barge.store.hadoop.metadata.Versions;
@@ -59,7 +59,7 @@ final class HdfsWriter extends WorkFiles {
   private final HdfsLayouts layouts;
   private final AtomicLong writesStarted = new AtomicLong();
   private final AtomicInteger writesOpen = new AtomicInteger();
-  private final Queue<String> undiscarded = new ConcurrentLinkedQueue<>();
+  private final Queue<String> leftovers = new ConcurrentLinkedQueue<>();
 
   HdfsWriter(HdfsClient client, HdfsOperations files) {
     super(files, client.uri(""), client.gate());
@@ -101,7 +101,7 @@ final class HdfsWriter extends WorkFiles {
   @Override
   protected StoreException translate(String uri, Throwable failure) {
     return failure instanceof Exception known
-        ? HdfsErrors.translate(uri, known)
+        ? HadoopErrors.translate(uri, known)
         : StoreException.explaining(uri, failure);
   }
 
@@ -132,7 +132,8 @@ final class HdfsWriter extends WorkFiles {
         throw e;
       }
       client.call(
-          file.path(), () -> client.router().spread(HdfsClient.absolute(Names.parent(work))));
+          file.path(),
+          () -> client.router().mkdirInAllSubclusters(HdfsClient.absolute(Names.parent(work))));
       return createStream(file, work, length);
     }
   }
@@ -216,7 +217,7 @@ final class HdfsWriter extends WorkFiles {
       client.expectCalls(new ByteRange(0, length).pieceCount(layouts.blockBytes(file)) + 1);
       content.writeTo(out);
     } catch (IOException | RuntimeException e) {
-      StoreException failure = HdfsErrors.translate(uri(file), e);
+      StoreException failure = HadoopErrors.translate(uri(file), e);
       // Every open file is charged a whole block, so our other writes may be what fills the quota.
       if (failure.kind() == StoreException.Kind.NO_SPACE
           && !(startedAlone && writesStarted.get() == ticket)) {
@@ -251,7 +252,7 @@ final class HdfsWriter extends WorkFiles {
           || !now.isFile()
           || !Versions.isSameFile(now.version(), written.version())
           || client.status(work) != null) {
-        throw HdfsErrors.isNameTaken(e) ? StoreException.preconditionFailed(uri(file)) : e;
+        throw HadoopErrors.isNameTaken(e) ? StoreException.preconditionFailed(uri(file)) : e;
       }
       return receipt(written, wantedTime(file, written));
     }
@@ -297,7 +298,7 @@ final class HdfsWriter extends WorkFiles {
       }
     }
     if (!preserved.has(Attribute.MODE)) {
-      translating(file, () -> restoreGroupAccess(written, file.attributes().access()));
+      restoreGroupAccess(written, file.attributes().access());
     }
     if (!preserved.isEmpty()) {
       Preserved now = written.listed().with(Attribute.XATTR, AttributeText.NONE);
@@ -315,19 +316,19 @@ final class HdfsWriter extends WorkFiles {
   public boolean discard(String work, Exception failure) {
     boolean gone = super.discard(work, failure);
     if (!gone) {
-      undiscarded.add(work);
+      leftovers.add(work);
     }
     return gone;
   }
 
   /** If a retry succeeds the job has no failure, and no later run looks for what the last left. */
   private void discardLeftovers() throws StoreException {
-    for (String work = undiscarded.poll(); work != null; work = undiscarded.poll()) {
+    for (String work = leftovers.poll(); work != null; work = leftovers.poll()) {
       try {
         delete(work);
       } catch (StoreException e) {
         if (!e.isAnswer()) {
-          undiscarded.add(work);
+          leftovers.add(work);
           throw e;
         }
       }

@@ -66,7 +66,7 @@ final class SnapshotDiff implements Snapshots.Changes {
         return read(page.get());
       }
       whole =
-          client.callPatiently(
+          client.callWithoutTimeout(
               root,
               patient ->
                   patient.getSnapshotDiffReport(HdfsClient.absolute(root), from, to).getDiffList());

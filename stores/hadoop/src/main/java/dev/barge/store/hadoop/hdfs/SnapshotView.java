@@ -31,21 +31,21 @@ final class SnapshotView extends ReadOnlyStore
   private final HdfsClient client;
   private final HdfsStore live;
   private final String root;
-  private final String frozen;
+  private final String snapshotRoot;
 
   /** {@code snapshot} is the snapshottable directory's path, followed by the snapshot's name. */
   SnapshotView(HdfsClient client, HdfsStore live, String snapshot) {
     this.client = client;
     this.live = live;
     this.root = Names.parent(snapshot);
-    this.frozen = HdfsSnapshots.frozen(root, Names.last(snapshot));
+    this.snapshotRoot = HdfsSnapshots.snapshotRoot(root, Names.last(snapshot));
   }
 
   private String inside(String path) {
     if (path.startsWith(root)) {
-      return frozen + path.substring(root.length());
+      return snapshotRoot + path.substring(root.length());
     }
-    return root.equals(path + "/") ? frozen : path;
+    return root.equals(path + "/") ? snapshotRoot : path;
   }
 
   private Entry inside(Entry entry) {
@@ -54,7 +54,9 @@ final class SnapshotView extends ReadOnlyStore
 
   private Entry outside(Entry entry) {
     String path = entry.path();
-    return path.startsWith(frozen) ? entry.at(root + path.substring(frozen.length())) : entry;
+    return path.startsWith(snapshotRoot)
+        ? entry.at(root + path.substring(snapshotRoot.length()))
+        : entry;
   }
 
   @Override

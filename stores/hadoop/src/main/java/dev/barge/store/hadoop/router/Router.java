@@ -1,8 +1,10 @@
 package dev.barge.store.hadoop.router;
 
+import dev.barge.store.Entry;
 import dev.barge.store.RequestGate;
 import dev.barge.store.StoreException;
-import dev.barge.store.hadoop.HdfsErrors;
+import dev.barge.store.hadoop.HadoopErrors;
+import dev.barge.store.hadoop.metadata.FileStatuses;
 import java.io.IOException;
 import java.net.URI;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -99,7 +101,7 @@ public final class Router implements Subclusters {
     try {
       client.isFileClosed(absent);
     } catch (IOException e) {
-      if (!HdfsErrors.translate(uri(absent), e).isAnswer()) {
+      if (!HadoopErrors.translate(uri(absent), e).isAnswer()) {
         throw new IOException(
             "a subcluster that may hold files here does not answer the router: "
                 + StoreException.summary(e));
@@ -117,7 +119,7 @@ public final class Router implements Subclusters {
   }
 
   /** Gives a directory, if it exists, to all the subclusters that its new files are sent to. */
-  public boolean spread(String directory) throws IOException {
+  public boolean mkdirInAllSubclusters(String directory) throws IOException {
     gate.pass(2);
     HdfsFileStatus status = client.getFileInfo(directory);
     return status != null
@@ -126,10 +128,10 @@ public final class Router implements Subclusters {
   }
 
   @Override
-  public @Nullable Found find(String path) throws IOException {
+  public @Nullable Entry find(String path) throws IOException {
     gate.pass(1);
     HdfsFileStatus status = client.getFileInfo(path);
-    return status == null ? null : new Found(status.isDirectory(), status.getLen());
+    return status == null ? null : FileStatuses.ofNameNode(path, status);
   }
 
   @Override

@@ -1,9 +1,10 @@
 package dev.barge.store.hadoop.router;
 
+import dev.barge.store.Entry;
 import dev.barge.store.StoreException;
 import dev.barge.store.hadoop.Call;
+import dev.barge.store.hadoop.HadoopErrors;
 import dev.barge.store.hadoop.HadoopPaths;
-import dev.barge.store.hadoop.HdfsErrors;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -19,11 +20,8 @@ import org.jspecify.annotations.Nullable;
  */
 public interface Subclusters {
 
-  /** What has a name. */
-  record Found(boolean isDirectory, long length) {}
-
   /** Null if nothing is there. */
-  @Nullable Found find(String path) throws IOException;
+  @Nullable Entry find(String path) throws IOException;
 
   /** That of a file's first block, which stands for its subcluster. Null if it has none. */
   @Nullable String blockPool(String path) throws IOException;
@@ -35,8 +33,8 @@ public interface Subclusters {
 
   /** Whether a file can be renamed to this name in one step. */
   default boolean canReplace(String from, String to) throws IOException {
-    Found taken = find(to);
-    return taken == null || (taken.length() > 0 && areTogether(from, to));
+    Entry taken = find(to);
+    return taken == null || (taken.size() > 0 && areTogether(from, to));
   }
 
   /** False if that cannot be told. */
@@ -46,7 +44,7 @@ public interface Subclusters {
       return pool != null && pool.equals(blockPool(from));
     } catch (IOException e) {
       // Blocks are shown only to a file's readers, and replacing it takes no such right.
-      if (HdfsErrors.translate(to, e).kind() != StoreException.Kind.DENIED) {
+      if (HadoopErrors.translate(to, e).kind() != StoreException.Kind.DENIED) {
         throw e;
       }
       return false;
@@ -55,20 +53,20 @@ public interface Subclusters {
 
   /** Refuses a name that any subcluster has, or else frees it in all. */
   default void renameAcross(String from, String to, Options.Rename option) throws IOException {
-    Found taken = find(to);
+    Entry taken = find(to);
     if (taken == null) {
       renameWithin(from, to, option);
       return;
     }
     // After a reply was lost, what has the name is the file itself.
-    Found moving = find(from);
+    Entry moving = find(from);
     if (moving == null) {
       throw new FileNotFoundException(from);
     }
     if (taken.isDirectory() || option != Options.Rename.OVERWRITE) {
       throw new FileAlreadyExistsException(to + " already exists");
     }
-    if (taken.length() > 0 && moving.length() > 0 && areTogether(from, to)) {
+    if (taken.size() > 0 && moving.size() > 0 && areTogether(from, to)) {
       renameWithin(from, to, option);
     } else {
       swap(from, to);

@@ -44,7 +44,7 @@ final class OpenFiles {
    * A NameNode looks for another writer's lease before it refuses to truncate a file to a greater
    * length, so this changes no byte. It takes the right to write, and is kept for deletes.
    */
-  boolean isOpenUnseen(String path) throws IOException {
+  boolean hasHiddenLease(String path) throws IOException {
     if (tellsOpenFiles) {
       return false;
     }

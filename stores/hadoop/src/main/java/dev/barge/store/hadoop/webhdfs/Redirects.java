@@ -3,7 +3,7 @@ package dev.barge.store.hadoop.webhdfs;
 import dev.barge.http.Origin;
 import dev.barge.http.Response;
 import dev.barge.store.Names;
-import dev.barge.store.hadoop.fs.Once;
+import dev.barge.store.hadoop.fs.Lazy;
 import dev.barge.store.hadoop.webhdfs.WebClient.Request;
 import java.io.IOException;
 import java.util.Map;
@@ -56,7 +56,7 @@ final class Redirects {
     }
     Key key = new Key(request.op(), Names.parent(request.path()), request.parameters(), token);
     Slot slot = slots.computeIfAbsent(key, unused -> new Slot());
-    Once.await(slot.asking);
+    Lazy.await(slot.asking);
     try {
       if (slot.redirect != null && ++slot.uses <= MAX_USES) {
         return slot.redirect;

@@ -39,7 +39,7 @@ record WebAddress(String scheme, String authority, List<Origin> origins, boolean
     List<String> keys = new ArrayList<>();
     for (String id :
         StringUtils.getTrimmedStrings(
-            HadoopSite.deciding("dfs.ha.namenodes." + authority, configuration, settings))) {
+            HadoopSite.traced("dfs.ha.namenodes." + authority, configuration, settings))) {
       keys.add(key + "." + id);
     }
     if (keys.isEmpty() && configuration.get(key) != null) {
@@ -47,7 +47,7 @@ record WebAddress(String scheme, String authority, List<Origin> origins, boolean
     }
     List<Origin> origins = new ArrayList<>();
     for (String each : keys) {
-      String address = HadoopSite.deciding(each, configuration, settings);
+      String address = HadoopSite.traced(each, configuration, settings);
       if (address.isEmpty()) {
         throw StoreException.invalid(each, "must be set, to reach " + location + ".");
       }

@@ -16,9 +16,9 @@ import dev.barge.store.Settings;
 import dev.barge.store.StoreException;
 import dev.barge.store.StoreException.Kind;
 import dev.barge.store.hadoop.CallLimiter;
-import dev.barge.store.hadoop.Delegator;
+import dev.barge.store.hadoop.DelegationTokens;
 import dev.barge.store.hadoop.HadoopPaths;
-import dev.barge.store.hadoop.fs.Once;
+import dev.barge.store.hadoop.fs.Lazy;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.net.UnknownHostException;
@@ -50,11 +50,11 @@ final class WebClient implements AutoCloseable {
   private final WebAddress address;
   private final Settings settings;
   private final WebLogin login;
-  private final @Nullable Delegator delegator;
+  private final @Nullable DelegationTokens delegationTokens;
   private final @Nullable Tls tls;
   private final String csrfHeader;
   private final Map<Origin, Route> routes = new ConcurrentHashMap<>();
-  private final PathSpelling spelling = new PathSpelling();
+  private final PathEncoding encoding = new PathEncoding();
   private final CallLimiter calls = new CallLimiter();
   private final Lock fetching = new ReentrantLock();
   private final Redirects redirects = new Redirects();
@@ -82,7 +82,7 @@ final class WebClient implements AutoCloseable {
     this.settings = settings;
     this.tls = address.secure() ? WebTrust.tls(configuration, settings) : null;
     this.login = new WebLogin(address, configuration, settings);
-    this.delegator = login.delegator(configuration, new Tokens());
+    this.delegationTokens = login.delegationTokens(configuration, new Tokens());
     this.csrfHeader =
         configuration.getTrimmed("dfs.webhdfs.rest-csrf.custom-header", "X-XSRF-HEADER");
   }
@@ -167,7 +167,7 @@ final class WebClient implements AutoCloseable {
     }
     String token = ownToken;
     if (token == null) {
-      Once.await(fetching);
+      Lazy.await(fetching);
       try {
         token = ownToken;
         token = token == null ? fetchToken() : token;
@@ -190,11 +190,13 @@ final class WebClient implements AutoCloseable {
   }
 
   Optional<Delegation> delegate(String store) throws IOException {
-    return delegator == null ? Optional.empty() : Optional.of(delegator.delegate(store));
+    return delegationTokens == null
+        ? Optional.empty()
+        : Optional.of(delegationTokens.delegate(store));
   }
 
   /** Tokens for other processes. Hadoop's own way to renew and cancel them has not our trust. */
-  private final class Tokens implements Delegator.Issuer {
+  private final class Tokens implements DelegationTokens.Issuer {
     @Override
     public void addTokens(String renewer, Credentials tokens) throws IOException {
       String text = login.usesKerberos() ? fetchToken("renewer", renewer) : "";
@@ -252,7 +254,7 @@ final class WebClient implements AutoCloseable {
         String path = request.path();
         if (request.method().equals("GET")) {
           Request status = Request.of("GET", "GETFILESTATUS", path);
-          path = spelling.of(path, origin, absent -> askOne(origin, status, absent, token).close());
+          path = encoding.of(path, origin, absent -> askOne(origin, status, absent, token).close());
         }
         return askOne(origin, request, path, token);
       } catch (StandbyException | StoreException e) {
@@ -321,7 +323,7 @@ final class WebClient implements AutoCloseable {
     boolean mayNegotiate = token == null && to.equals(from);
     String read = parameters.replaceFirst("(?<=[?&]op=)\\w+", "OPEN");
     String name =
-        spelling.of(
+        encoding.of(
             request.path(),
             to,
             absent ->
@@ -406,13 +408,13 @@ final class WebClient implements AutoCloseable {
 
   @Override
   public void close() {
-    if (delegator != null) {
-      delegator.close();
+    if (delegationTokens != null) {
+      delegationTokens.close();
     }
     login.close();
     String token = ownToken;
     if (token != null && !token.isEmpty()) {
-      Delegator.logOut(() -> cancelToken(token));
+      DelegationTokens.cancelBriefly(() -> cancelToken(token));
     }
     routes.values().forEach(Route::close);
   }

@@ -16,6 +16,6 @@ public final class WebHdfsProvider implements StoreProvider {
 
   @Override
   public Store open(Location location, Settings settings) throws StoreException {
-    return WebHdfsVolume.store(location, settings);
+    return WebHdfsAdapter.store(location, settings);
   }
 }

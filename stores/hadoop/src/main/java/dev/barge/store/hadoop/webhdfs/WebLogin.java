@@ -5,7 +5,7 @@ import dev.barge.store.Delegation;
 import dev.barge.store.Settings;
 import dev.barge.store.StoreException;
 import dev.barge.store.StoreException.Kind;
-import dev.barge.store.hadoop.Delegator;
+import dev.barge.store.hadoop.DelegationTokens;
 import dev.barge.store.hadoop.HadoopLogin;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -79,8 +79,9 @@ final class WebLogin {
   }
 
   /** Null with a token from the settings, which other processes get with those. */
-  @Nullable Delegator delegator(Configuration configuration, Delegator.Issuer issuer) {
-    return user == null ? null : new Delegator(user, configuration, issuer);
+  @Nullable DelegationTokens delegationTokens(
+      Configuration configuration, DelegationTokens.Issuer issuer) {
+    return user == null ? null : new DelegationTokens(user, configuration, issuer);
   }
 
   /** A token is sent only to the service that it was issued for. */

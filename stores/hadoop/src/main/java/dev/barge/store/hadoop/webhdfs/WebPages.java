@@ -6,7 +6,7 @@ import dev.barge.store.Entry;
 import dev.barge.store.Names;
 import dev.barge.store.StoreException;
 import dev.barge.store.StoreException.Kind;
-import dev.barge.store.hadoop.fs.Volume;
+import dev.barge.store.hadoop.fs.FsAdapter;
 import dev.barge.store.hadoop.router.DirectoryPages;
 import dev.barge.store.hadoop.webhdfs.WebClient.Request;
 import java.io.IOException;
@@ -18,7 +18,7 @@ import org.apache.hadoop.fs.ParentNotDirectoryException;
 import org.jspecify.annotations.Nullable;
 
 /** A directory's entries: in pages, or all at once from servers older than Hadoop 2.8. */
-final class WebPages implements Volume.Pages {
+final class WebPages implements FsAdapter.Pages {
   /** A listing that fits in one of a NameNode's pages loses nothing. */
   private static final int USUAL_PAGE_ENTRIES = 1000;
 

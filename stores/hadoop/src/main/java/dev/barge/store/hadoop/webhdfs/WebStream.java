@@ -21,13 +21,13 @@ final class WebStream extends InputStream {
   /**
    * What a whole file should add up to.
    *
-   * @param ifNot is given the CRC32C of what arrived
+   * @param onMismatch is given the CRC32C of what arrived
    */
-  record Check(BlockDigest.Stored stored, BlockDigest computed, Doubt ifNot) {}
+  record Check(BlockDigest.Stored stored, BlockDigest computed, MismatchHandler onMismatch) {}
 
   /** Fails if the bytes were damaged. */
-  interface Doubt {
-    void settle(Checksum arrived) throws IOException;
+  interface MismatchHandler {
+    void handle(Checksum arrived) throws IOException;
   }
 
   WebStream(Response reply, long length, @Nullable Check check, Supplier<StoreException> ifLonger) {
@@ -55,7 +55,7 @@ final class WebStream extends InputStream {
         check.computed().update(buffer, offset, count);
         crc32c.update(buffer, offset, count);
         if (left == 0 && !check.stored().matches(check.computed())) {
-          check.ifNot().settle(crc32c.finish());
+          check.onMismatch().handle(crc32c.finish());
         }
       }
     }

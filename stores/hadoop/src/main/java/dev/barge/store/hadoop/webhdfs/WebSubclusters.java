@@ -12,9 +12,8 @@ import org.jspecify.annotations.Nullable;
 /** What is behind a router's WebHDFS. */
 record WebSubclusters(WebClient client, WebReader reader) implements Subclusters {
   @Override
-  public @Nullable Found find(String path) throws IOException {
-    Entry entry = reader.status(path);
-    return entry == null ? null : new Found(entry.isDirectory(), entry.size());
+  public @Nullable Entry find(String path) throws IOException {
+    return reader.status(path);
   }
 
   @Override

@@ -5,7 +5,7 @@ import dev.barge.http.Response;
 import dev.barge.store.Payload;
 import dev.barge.store.StoreException;
 import dev.barge.store.Verification;
-import dev.barge.store.hadoop.fs.Volume;
+import dev.barge.store.hadoop.fs.FsAdapter;
 import dev.barge.store.hadoop.webhdfs.WebClient.Request;
 import java.io.IOException;
 import java.util.Objects;
@@ -17,7 +17,7 @@ record WebWriter(WebClient client, WebReader reader, Configuration configuration
   private static final int CREATION_POLLS = 30;
   private static final long CREATION_POLL_MILLIS = 100;
 
-  Verification create(String path, Volume.Layout layout, Payload content) throws IOException {
+  Verification create(String path, FsAdapter.Layout layout, Payload content) throws IOException {
     Request request = withMode(Request.of("PUT", "CREATE", path), layout.mode());
     request.parameters().put("blocksize", Long.toString(layout.blockBytes()));
     String replication =

@@ -190,7 +190,7 @@ public final class AppendUpload implements Upload {
     }
     if (files.isOpen(path)) {
       // Asking for recovery again would start it over.
-      files.recover(path);
+      files.recoverLease(path);
       while (files.isOpen(path)) {
         try {
           Thread.sleep(RECOVERY_POLL_MILLIS);

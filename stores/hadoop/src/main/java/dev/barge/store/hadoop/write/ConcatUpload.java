@@ -39,7 +39,7 @@ public final class ConcatUpload implements Upload {
   private volatile @Nullable Boolean joinedEarlier;
 
   /** The work file that took the parts' bytes, if concat refused them. */
-  private @Nullable Part rejoined;
+  private @Nullable Part rewritten;
 
   /** The whole file, once it has been checked. */
   private WorkFiles.@Nullable Checked whole;
@@ -139,8 +139,8 @@ public final class ConcatUpload implements Upload {
     return receipt;
   }
 
-  private Receipt joinAndPublish(List<Part> chunks, Checksum crc32c) throws IOException {
-    List<Part> parts = rejoined == null ? chunks : List.of(rejoined);
+  private Receipt joinAndPublish(List<Part> sent, Checksum crc32c) throws IOException {
+    List<Part> parts = rewritten == null ? sent : List.of(rewritten);
     Entry first = files.status(parts.get(0).token());
     if (first == null) {
       return workFiles.findPublished(file, whole, crc32c);
@@ -157,13 +157,13 @@ public final class ConcatUpload implements Upload {
       try {
         whole = join(first, parts, crc32c);
       } catch (IOException e) {
-        if (!Rejoined.isCalledFor(e)) {
+        if (!ConcatFallback.isNeeded(e)) {
           throw e;
         }
         // Other processes may have written them.
         parts.forEach(part -> written.add(part.token()));
-        rejoined = write(0, rejoin(parts, crc32c));
-        return joinAndPublish(chunks, crc32c);
+        rewritten = write(0, fallback(parts, crc32c));
+        return joinAndPublish(sent, crc32c);
       }
     }
     for (String work : written) {
@@ -175,9 +175,9 @@ public final class ConcatUpload implements Upload {
   }
 
   /** The first part's file may have taken some of the others before the refusal. */
-  private Payload rejoin(List<Part> parts, Checksum crc32c) throws IOException {
+  private Payload fallback(List<Part> parts, Checksum crc32c) throws IOException {
     Entry first = files.status(parts.get(0).token());
-    return new Rejoined(
+    return new ConcatFallback(
         workFiles.uri(file),
         parts,
         crc32c,

@@ -25,7 +25,7 @@ public interface FileOperations {
   boolean isOpen(String path) throws IOException;
 
   /** Starts to close a file whose writer is dead. */
-  void recover(String path) throws IOException;
+  void recoverLease(String path) throws IOException;
 
   /** At least the range's bytes, which may be none. */
   InputStream open(Entry file, ByteRange range) throws IOException;
@@ -39,7 +39,7 @@ public interface FileOperations {
   /**
    * Whether a router has these two names in one directory in different subclusters, or may have.
    */
-  boolean areApart(String work, String path) throws IOException;
+  boolean inOtherSubcluster(String work, String path) throws IOException;
 
   /** The CRC of the file's content, if the file system has one. */
   @Nullable Checksum crc(String path) throws IOException;
@@ -53,7 +53,7 @@ public interface FileOperations {
   boolean rename(String from, String to) throws IOException;
 
   /** Adds permission bits, less the umask, to those that the entry has. */
-  void widen(String path, int mode, int bits) throws IOException;
+  void addPermissions(String path, int mode, int bits) throws IOException;
 
   /** Takes a stream to the start of the range, or else closes it. */
   static InputStream seek(FSDataInputStream in, ByteRange range) throws IOException {

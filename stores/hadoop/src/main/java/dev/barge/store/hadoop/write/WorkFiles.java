@@ -105,10 +105,14 @@ public abstract class WorkFiles {
 
   /** Reports any failure as the file's. */
   protected <T> T translating(NewFile file, Call<T> call) throws StoreException {
+    return translating(uri(file), call);
+  }
+
+  protected <T> T translating(String uri, Call<T> call) throws StoreException {
     try {
       return call.run();
     } catch (IOException | RuntimeException | LinkageError e) {
-      throw translate(uri(file), e);
+      throw translate(uri, e);
     }
   }
 
@@ -117,7 +121,7 @@ public abstract class WorkFiles {
       String work = file.newWorkFile();
       try {
         Checked written = write(file, work, content);
-        if (rewrites == 0 || !files.areApart(work, file.path())) {
+        if (rewrites == 0 || !files.inOtherSubcluster(work, file.path())) {
           return publish(file, written);
         }
         delete(work);
@@ -203,7 +207,7 @@ public abstract class WorkFiles {
   }
 
   /** Returns whether there was any to restore. */
-  public boolean restoreGroupAccess(Entry created, @Nullable Access wanted) throws IOException {
+  public boolean restoreGroupAccess(Entry created, @Nullable Access wanted) throws StoreException {
     Access has = created.access();
     if (wanted == null
         || has == null
@@ -211,8 +215,10 @@ public abstract class WorkFiles {
         || !Objects.equals(has.group(), wanted.group())) {
       return false;
     }
-    files.widen(Names.withoutSlash(created.path()), has.mode(), wanted.groupOnlyBits());
-    return true;
+    String path = Names.withoutSlash(created.path());
+    return translating(
+        root + created.path(),
+        Call.of(() -> files.addPermissions(path, has.mode(), wanted.groupOnlyBits())));
   }
 
   /** Removes a work file after a failure. False if it may still be there. */

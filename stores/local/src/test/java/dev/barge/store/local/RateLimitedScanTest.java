@@ -13,14 +13,14 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.Test;
 
 /** On a clock that only scans, pauses and the test move. A scan's result is when it began. */
-class PacedScanTest implements PacedScan.Clock {
+class RateLimitedScanTest implements RateLimitedScan.Clock {
   private static final long SCAN_NANOS = 100_000_000;
 
   private final AtomicLong time = new AtomicLong();
   private final AtomicLong slept = new AtomicLong();
   private final AtomicInteger scans = new AtomicInteger();
-  private final PacedScan<Long> paced =
-      new PacedScan<>(
+  private final RateLimitedScan<Long> paced =
+      new RateLimitedScan<>(
           () -> {
             scans.incrementAndGet();
             return time.getAndAdd(SCAN_NANOS);

@@ -14,12 +14,12 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
 
-/** Reads a volume's files, and the checksums that it has of them. */
-record VolumeReader(Volume volume, String root, ReadTwice twice) {
+/** Reads a file system's files, and the checksums that it has of them. */
+record FsReader(FsAdapter fs, String root, ReadTwice twice) {
   Details details(Entry file) throws StoreException {
-    boolean checked = reading(file, () -> volume.isHdfs(file.path()));
+    boolean checked = reading(file, () -> fs.isHdfs(file.path()));
     Attributes attributes =
-        reading(file, () -> Attributes.of(new VolumeAttributes(volume, root).access(file)));
+        reading(file, () -> Attributes.of(new FsAttributes(fs, root).access(file)));
     return new Details(checked ? List.of() : crc(file), attributes);
   }
 
@@ -27,7 +27,7 @@ record VolumeReader(Volume volume, String root, ReadTwice twice) {
     return reading(
         file,
         () -> {
-          Checksum crc = file.size() == 0 ? null : volume.crc(file.path());
+          Checksum crc = file.size() == 0 ? null : fs.crc(file.path());
           return crc == null ? List.of() : List.of(crc);
         });
   }
@@ -38,13 +38,13 @@ record VolumeReader(Volume volume, String root, ReadTwice twice) {
     }
     Details details = range.length() == file.size() ? details(file) : Details.of(file);
     Download first = download(file, range, details);
-    return volume.isUnprotected(file, range)
+    return fs.isUnprotected(file, range)
         ? twice.checking(uri(file), first, range.length(), () -> download(file, range, details))
         : first;
   }
 
   private Download download(Entry file, ByteRange range, Details details) throws StoreException {
-    InputStream in = reading(file, () -> volume.open(file, range));
+    InputStream in = reading(file, () -> fs.open(file, range));
     return new Download() {
       @Override
       public Details details() {
@@ -72,7 +72,7 @@ record VolumeReader(Volume volume, String root, ReadTwice twice) {
     try {
       return call.run();
     } catch (IOException | RuntimeException | LinkageError e) {
-      StoreException failure = VolumeErrors.explain(uri(file), e);
+      StoreException failure = FsErrors.explain(uri(file), e);
       throw failure.kind() == Kind.NOT_FOUND ? StoreException.vanished(uri(file)) : failure;
     }
   }

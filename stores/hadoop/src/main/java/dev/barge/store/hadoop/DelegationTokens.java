@@ -16,7 +16,7 @@ import org.apache.hadoop.security.token.delegation.AbstractDelegationTokenIdenti
 import org.jspecify.annotations.Nullable;
 
 /** Gets one store's delegation tokens for other processes, and cancels them when it is closed. */
-public final class Delegator implements AutoCloseable {
+public final class DelegationTokens implements AutoCloseable {
   /** A name does not lapse. */
   private static final Duration LONGEST_REFRESH = Duration.ofDays(1);
 
@@ -56,7 +56,7 @@ public final class Delegator implements AutoCloseable {
     }
   }
 
-  public Delegator(HadoopLogin login, Configuration configuration, Issuer issuer) {
+  public DelegationTokens(HadoopLogin login, Configuration configuration, Issuer issuer) {
     this.login = login;
     this.configuration = configuration;
     this.issuer = issuer;
@@ -87,7 +87,7 @@ public final class Delegator implements AutoCloseable {
             }
           }
           return new Delegation(
-              store, Delegate.of(user, login.isSecured(), tokens).encode(), refresh);
+              store, DelegatedUser.of(user, login.isSecured(), tokens).encode(), refresh);
         });
   }
 
@@ -143,7 +143,7 @@ public final class Delegator implements AutoCloseable {
   @Override
   public void close() {
     if (!issued.isEmpty()) {
-      logOut(this::cancelAll);
+      cancelBriefly(this::cancelAll);
     }
   }
 
@@ -162,7 +162,7 @@ public final class Delegator implements AutoCloseable {
   }
 
   /** Nothing watches these calls, and a silent server must not hold up the end of the job. */
-  public static void logOut(Runnable calls) {
+  public static void cancelBriefly(Runnable calls) {
     Thread thread = new Thread(calls, "barge-logout");
     thread.setDaemon(true);
     thread.start();

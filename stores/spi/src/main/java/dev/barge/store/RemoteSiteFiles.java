@@ -7,14 +7,14 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** The client's site files and credential providers, as a worker sees them. */
-final class BorrowedSite implements SiteFiles {
+final class RemoteSiteFiles implements SiteFiles {
   static final String VALUE = "a value in the site files";
   static final String SECRET = "a value in the credential providers";
 
   private final ClientMachine client;
   private final Map<List<String>, List<String>> known = new ConcurrentHashMap<>();
 
-  BorrowedSite(ClientMachine client) {
+  RemoteSiteFiles(ClientMachine client) {
     this.client = client;
   }
 

@@ -11,7 +11,7 @@ import java.util.concurrent.ConcurrentHashMap;
  * Hadoop 3.1.0 to 3.1.2 and 3.2.0 decode a path twice: DataNodes always, and NameNodes in a GET.
  * Such a server would take {@code a+b} for {@code a b}.
  */
-final class PathSpelling {
+final class PathEncoding {
   private final Map<Origin, Boolean> decodesTwice = new ConcurrentHashMap<>();
 
   /** Asks one server for a file. */

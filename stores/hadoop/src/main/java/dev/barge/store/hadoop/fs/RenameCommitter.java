@@ -9,8 +9,8 @@ import dev.barge.store.RequestGate;
 import dev.barge.store.StoreException;
 import dev.barge.store.StoreException.Kind;
 import dev.barge.store.hadoop.Call;
+import dev.barge.store.hadoop.HadoopErrors;
 import dev.barge.store.hadoop.HadoopPaths;
-import dev.barge.store.hadoop.HdfsErrors;
 import dev.barge.store.hadoop.metadata.Versions;
 import dev.barge.store.hadoop.write.ReadBack;
 import java.io.FileNotFoundException;
@@ -22,15 +22,15 @@ import org.jspecify.annotations.Nullable;
  * most file systems, deletes the old one first. This moves it aside, and back if the new one does
  * not arrive.
  */
-final class Replacer {
-  private final Volume volume;
+final class RenameCommitter {
+  private final FsAdapter fs;
   private final String root;
   private final Versions versions;
   private final RequestGate gate;
   private volatile boolean renameRefusesTakenNames;
 
-  Replacer(Volume volume, String root, Versions versions, RequestGate gate) {
-    this.volume = volume;
+  RenameCommitter(FsAdapter fs, String root, Versions versions, RequestGate gate) {
+    this.fs = fs;
     this.root = root;
     this.versions = versions;
     this.gate = gate;
@@ -38,16 +38,16 @@ final class Replacer {
 
   /** Returns whether it took one atomic step, which keeps the file's version. */
   boolean move(String work, String path, Precondition precondition) throws IOException {
-    if (volume.hasAtomicRename(work)) {
+    if (fs.hasAtomicRename(work)) {
       moveAtomically(work, path, precondition);
       return true;
     }
-    if (lookLast(path, precondition) == null) {
+    if (checkPrecondition(path, precondition) == null) {
       moveToFreeName(work, path);
     } else if (renameRefusesTakenNames) {
       swap(work, path);
     } else if (!tryRename(work, path)) {
-      lookLast(path, precondition);
+      checkPrecondition(path, precondition);
       swap(work, path);
       renameRefusesTakenNames = true;
     }
@@ -57,24 +57,25 @@ final class Replacer {
   private void moveAtomically(String work, String path, Precondition precondition)
       throws IOException {
     if (precondition.file() != null) {
-      lookLast(path, precondition);
+      checkPrecondition(path, precondition);
     }
     try {
-      volume.renameAtomically(work, path, HadoopPaths.renameOption(precondition));
+      fs.renameAtomically(work, path, HadoopPaths.renameOption(precondition));
     } catch (IOException e) {
       if (!Thread.currentThread().isInterrupted()) {
         oldFile(path);
       }
-      throw HdfsErrors.isNameTaken(e) ? StoreException.preconditionFailed(root + path) : e;
+      throw HadoopErrors.isNameTaken(e) ? StoreException.preconditionFailed(root + path) : e;
     }
   }
 
   /** Returns the file that has the name. */
-  private @Nullable Entry lookLast(String path, Precondition precondition) throws IOException {
+  private @Nullable Entry checkPrecondition(String path, Precondition precondition)
+      throws IOException {
     Entry listed = precondition.file();
     Entry now;
     try {
-      now = listed == null ? oldFile(path) : notADirectory(volume.lookAgain(listed.at(path)));
+      now = listed == null ? oldFile(path) : notADirectory(fs.restat(listed.at(path)));
     } catch (FileNotFoundException e) {
       now = null;
     }
@@ -90,7 +91,7 @@ final class Replacer {
   }
 
   private @Nullable Entry oldFile(String path) throws IOException {
-    return notADirectory(volume.status(path));
+    return notADirectory(fs.status(path));
   }
 
   /** A rename would move the file into a directory. */
@@ -104,9 +105,9 @@ final class Replacer {
   /** File systems refuse a taken name in many ways. Any other trouble will show again. */
   private boolean tryRename(String work, String path) throws IOException {
     try {
-      return volume.rename(work, path) && volume.status(work) == null;
+      return fs.rename(work, path) && fs.status(work) == null;
     } catch (IOException e) {
-      if (Thread.currentThread().isInterrupted() || volume.status(work) == null) {
+      if (Thread.currentThread().isInterrupted() || fs.status(work) == null) {
         throw e;
       }
       return false;
@@ -114,7 +115,7 @@ final class Replacer {
   }
 
   private void rename(String from, String to) throws IOException {
-    if (!volume.rename(from, to)) {
+    if (!fs.rename(from, to)) {
       throw refused(from);
     }
   }
@@ -126,11 +127,11 @@ final class Replacer {
   /** For a name that was just seen to be free. Whoever has taken it since keeps it. */
   private void moveToFreeName(String work, String path) throws IOException {
     try {
-      if (volume.rename(work, path)) {
+      if (fs.rename(work, path)) {
         return;
       }
     } catch (IOException | RuntimeException e) {
-      if (!HdfsErrors.isNameTaken(e)) {
+      if (!HadoopErrors.isNameTaken(e)) {
         Call.after(e, false, () -> removePiece(work, path));
         throw e;
       }
@@ -144,16 +145,16 @@ final class Replacer {
    */
   private boolean removePiece(String work, String path) throws IOException {
     Entry piece = oldFile(path);
-    Entry whole = piece == null ? null : volume.status(work);
+    Entry whole = piece == null ? null : fs.status(work);
     return piece != null
         && whole != null
         && piece.size() <= whole.size()
         && (piece.size() == 0 || start(piece, piece.size()).equals(start(whole, piece.size())))
-        && volume.delete(path);
+        && fs.delete(path);
   }
 
   private Checksum start(Entry file, long length) throws IOException {
-    return ReadBack.crc32c(volume.open(file, new ByteRange(0, length)), length, gate);
+    return ReadBack.crc32c(fs.open(file, new ByteRange(0, length)), length, gate);
   }
 
   private void swap(String work, String path) throws IOException {
@@ -168,7 +169,7 @@ final class Replacer {
         throw e;
       }
     }
-    if (!volume.delete(aside) && volume.status(aside) != null) {
+    if (!fs.delete(aside) && fs.status(aside) != null) {
       throw new StoreException(
           Kind.FAILED,
           root + path,
@@ -207,19 +208,19 @@ final class Replacer {
 
   private Recovery tryToRecover(String work, String path, String aside, boolean movedAside)
       throws IOException {
-    if (volume.status(aside) == null) {
+    if (fs.status(aside) == null) {
       return Recovery.RESTORED;
     }
     if (oldFile(path) == null) {
       rename(aside, path);
       return Recovery.RESTORED;
     }
-    if (volume.status(work) == null) {
+    if (fs.status(work) == null) {
       return Recovery.REPLACED;
     }
     if (!movedAside) {
       removePiece(path, aside);
     }
-    return volume.status(aside) == null ? Recovery.RESTORED : Recovery.FAILED;
+    return fs.status(aside) == null ? Recovery.RESTORED : Recovery.FAILED;
   }
 }

@@ -10,7 +10,7 @@ import dev.barge.store.RequestGate;
 import dev.barge.store.Verification;
 import dev.barge.store.hadoop.Call;
 import dev.barge.store.hadoop.CallLimiter;
-import dev.barge.store.hadoop.Delegator;
+import dev.barge.store.hadoop.DelegationTokens;
 import dev.barge.store.hadoop.HadoopLogin;
 import dev.barge.store.hadoop.metadata.BlockHosts;
 import dev.barge.store.hadoop.metadata.CompositeCrcs;
@@ -47,7 +47,7 @@ import org.apache.hadoop.hdfs.client.HdfsDataOutputStream;
 import org.jspecify.annotations.Nullable;
 
 /** An instance of Hadoop's {@link FileSystem}, which this owns. */
-final class HadoopVolume implements Volume {
+final class HadoopFsAdapter implements FsAdapter {
 
   private static final int BUFFER_BYTES = 128 * 1024;
 
@@ -57,7 +57,7 @@ final class HadoopVolume implements Volume {
   private final RequestGate gate;
   private final FsPermission umask;
   private final Leases leases;
-  private final Delegator delegator;
+  private final DelegationTokens delegationTokens;
   private final BlockHosts hosts;
 
   /** Null unless this is one HDFS namespace. */
@@ -66,7 +66,8 @@ final class HadoopVolume implements Volume {
   private final CallLimiter calls = new CallLimiter();
   private volatile boolean lacksCrcs;
 
-  HadoopVolume(FileSystem files, Configuration configuration, HadoopLogin login, RequestGate gate) {
+  HadoopFsAdapter(
+      FileSystem files, Configuration configuration, HadoopLogin login, RequestGate gate) {
     this.login = login;
     this.files = files;
     this.configuration = configuration;
@@ -77,7 +78,7 @@ final class HadoopVolume implements Volume {
             ? new Router(hdfs.getClient(), hdfs.getUri(), configuration, gate)
             : null;
     this.leases = new Leases(files);
-    this.delegator = new Delegator(login, configuration, files::addDelegationTokens);
+    this.delegationTokens = new DelegationTokens(login, configuration, files::addDelegationTokens);
     this.hosts =
         new BlockHosts(
             file -> call(() -> files.getFileBlockLocations(path(file.path()), 0, file.size())));
@@ -85,7 +86,7 @@ final class HadoopVolume implements Volume {
 
   @Override
   public Optional<Delegation> delegate(String store) throws IOException {
-    return Optional.of(call(() -> delegator.delegate(store)));
+    return Optional.of(call(() -> delegationTokens.delegate(store)));
   }
 
   /** Other file systems make up an answer. */
@@ -94,21 +95,11 @@ final class HadoopVolume implements Volume {
     return isHdfs(file.path()) ? hosts.of(file, range) : List.of();
   }
 
-  /**
-   * Makes a call in its turn. Connectors find their plug-ins by the thread's loader, and some ask
-   * for the thread's user each time.
-   */
+  /** Makes a call in its turn, and as the user, since some connectors ask for that each time. */
   <T> T call(Call<T> call) throws IOException {
     gate.pass(1);
 
-    Thread thread = Thread.currentThread();
-    ClassLoader before = thread.getContextClassLoader();
-    thread.setContextClassLoader(configuration.getClassLoader());
-    try {
-      return calls.run(() -> login.run(call::run));
-    } finally {
-      thread.setContextClassLoader(before);
-    }
+    return calls.run(() -> LibraryJars.using(configuration, () -> login.run(call::run)));
   }
 
   void run(Call.Action action) throws IOException {
@@ -136,7 +127,7 @@ final class HadoopVolume implements Volume {
    * Listing a file tells in one call what a status and isFileClosed do, but with all its blocks.
    */
   @Override
-  public @Nullable Entry lookAgain(Entry file) throws IOException {
+  public @Nullable Entry restat(Entry file) throws IOException {
     if (isHdfs(file.path()) && file.size() <= WorkFiles.MIN_PART_BYTES) {
       Path path = path(file.path());
       Optional<FileStatus> found =
@@ -171,7 +162,7 @@ final class HadoopVolume implements Volume {
   }
 
   @Override
-  public void recover(String path) throws IOException {
+  public void recoverLease(String path) throws IOException {
     run(() -> leases.recover(path(path)));
   }
 
@@ -226,7 +217,7 @@ final class HadoopVolume implements Volume {
   }
 
   @Override
-  public boolean areApart(String work, String path) throws IOException {
+  public boolean inOtherSubcluster(String work, String path) throws IOException {
     return router != null
         && router.isPresent()
         && !call(() -> router.canReplace(absolute(work), absolute(path)));
@@ -334,7 +325,7 @@ final class HadoopVolume implements Volume {
     } catch (FileNotFoundException e) {
       if (router == null
           || !router.isPresent()
-          || !router.spread(work.getParent().toUri().getPath())) {
+          || !router.mkdirInAllSubclusters(work.getParent().toUri().getPath())) {
         throw e;
       }
       return builder.build();
@@ -422,7 +413,7 @@ final class HadoopVolume implements Volume {
   }
 
   @Override
-  public void widen(String path, int mode, int bits) throws IOException {
+  public void addPermissions(String path, int mode, int bits) throws IOException {
     run(
         () ->
             files.setPermission(
@@ -431,7 +422,7 @@ final class HadoopVolume implements Volume {
 
   @Override
   public void close() throws IOException {
-    delegator.close();
+    delegationTokens.close();
     try (login) {
       files.close();
     }

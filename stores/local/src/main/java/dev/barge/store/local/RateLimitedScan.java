@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  * A costly look that all threads share, and that takes a bounded share of the time. A caller that
  * needs a newer one waits for it, and so the next answers for all that has come up meanwhile.
  */
-final class PacedScan<T> {
+final class RateLimitedScan<T> {
   /** Over time, scans take one part in this many. */
   private static final int SHARE = 10;
 
@@ -44,7 +44,7 @@ final class PacedScan<T> {
   private long periodNanos = 1;
   private long lastNanos = Long.MAX_VALUE;
 
-  PacedScan(Supplier<T> scan, Clock clock) {
+  RateLimitedScan(Supplier<T> scan, Clock clock) {
     this.scan = scan;
     this.clock = clock;
   }

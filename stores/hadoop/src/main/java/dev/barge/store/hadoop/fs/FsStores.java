@@ -14,8 +14,8 @@ import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.viewfs.ViewFileSystem;
 
 /** Opens the store for a location in a Hadoop file system. */
-final class FileSystemStores {
-  private FileSystemStores() {}
+final class FsStores {
+  private FsStores() {}
 
   static Store open(Location location, Settings settings) throws StoreException {
     return FileSystems.store(
@@ -27,10 +27,10 @@ final class FileSystemStores {
           String authority = HadoopSite.authority(location, configuration, settings);
           String name = scheme + "://" + authority;
           FileSystem files = fileSystems.open(uri(location, authority));
-          Volume volume =
+          FsAdapter fs =
               scheme.equals("viewfs") && files instanceof ViewFileSystem table
-                  ? new ViewVolume(table, fileSystems)
-                  : fileSystems.volume(files);
+                  ? new ViewFsAdapter(table, fileSystems)
+                  : fileSystems.adapter(files);
           // Buckets of one name at two endpoints are two stores.
           String endpoint =
               configuration.getTrimmed(
@@ -38,7 +38,7 @@ final class FileSystemStores {
                   configuration.getTrimmed("fs." + scheme + ".endpoint", ""));
           String identity =
               name.toLowerCase(Locale.ROOT) + (endpoint.isEmpty() ? "" : " at " + endpoint);
-          return new VolumeStore(volume, name + "/", identity, settings);
+          return new FsStore(fs, name + "/", identity, settings);
         });
   }
 

@@ -16,21 +16,22 @@ import org.apache.hadoop.security.UserGroupInformation;
  *
  * @param realName of the user who acts for the named one; empty if none does, or tokens tell
  */
-record Delegate(boolean secured, String name, String realName, Credentials tokens) {
-  static Delegate of(UserGroupInformation user, boolean secured, Credentials tokens) {
+record DelegatedUser(boolean secured, String name, String realName, Credentials tokens) {
+  static DelegatedUser of(UserGroupInformation user, boolean secured, Credentials tokens) {
     UserGroupInformation real = user.getRealUser();
     return secured
-        ? new Delegate(true, user.getShortUserName(), "", tokens)
-        : new Delegate(false, user.getUserName(), real == null ? "" : real.getUserName(), tokens);
+        ? new DelegatedUser(true, user.getShortUserName(), "", tokens)
+        : new DelegatedUser(
+            false, user.getUserName(), real == null ? "" : real.getUserName(), tokens);
   }
 
-  static Delegate decode(Delegation delegation) throws StoreException {
+  static DelegatedUser decode(Delegation delegation) throws StoreException {
     try {
       DataInputStream in =
           new DataInputStream(
               new ByteArrayInputStream(Base64.getDecoder().decode(delegation.secret())));
-      Delegate delegate =
-          new Delegate(in.readBoolean(), in.readUTF(), in.readUTF(), new Credentials());
+      DelegatedUser delegate =
+          new DelegatedUser(in.readBoolean(), in.readUTF(), in.readUTF(), new Credentials());
       delegate.tokens.readTokenStorageStream(in);
       return delegate;
     } catch (IOException | RuntimeException e) {

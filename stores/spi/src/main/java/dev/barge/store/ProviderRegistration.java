@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * A line of a services file, as {@link StoreProvider} describes it. {@link java.util.ServiceLoader}
  * would load every provider's class to tell of any.
  */
-final class Registration {
+final class ProviderRegistration {
   private static final String SERVICES = "META-INF/services/" + StoreProvider.class.getName();
   private static final String ONLY_FOR = "only for ";
 
@@ -27,18 +27,18 @@ final class Registration {
   private final ClassLoader loader;
 
   /** Empty if the provider is for every location. */
-  private final List<String> occasions;
+  private final List<String> triggers;
 
   private @Nullable StoreProvider provider;
 
-  private Registration(String className, ClassLoader loader, List<String> occasions) {
+  private ProviderRegistration(String className, ClassLoader loader, List<String> triggers) {
     this.className = className;
     this.loader = loader;
-    this.occasions = occasions;
+    this.triggers = triggers;
   }
 
-  static List<Registration> onClassPath(ClassLoader loader) {
-    List<Registration> all = new ArrayList<>();
+  static List<ProviderRegistration> onClassPath(ClassLoader loader) {
+    List<ProviderRegistration> all = new ArrayList<>();
     try {
       for (URL file : Collections.list(loader.getResources(SERVICES))) {
         try (InputStream in = file.openStream()) {
@@ -55,8 +55,8 @@ final class Registration {
    * The stores that each have a directory of jars, with a copy of their services file. No jar is
    * opened until its provider is wanted, whereas those on the class path all are at every start.
    */
-  static List<Registration> inDirectories(Path parent) {
-    List<Registration> all = new ArrayList<>();
+  static List<ProviderRegistration> inDirectories(Path parent) {
+    List<ProviderRegistration> all = new ArrayList<>();
     try (DirectoryStream<Path> stores = Files.newDirectoryStream(parent)) {
       for (Path store : stores) {
         Path services = store.resolve(StoreProvider.class.getName());
@@ -79,32 +79,33 @@ final class Registration {
         }
       }
     }
-    return new URLClassLoader(jars.toArray(new URL[0]), Registration.class.getClassLoader());
+    return new URLClassLoader(
+        jars.toArray(new URL[0]), ProviderRegistration.class.getClassLoader());
   }
 
-  private static List<Registration> parse(String text, ClassLoader loader) {
-    List<Registration> all = new ArrayList<>();
+  private static List<ProviderRegistration> parse(String text, ClassLoader loader) {
+    List<ProviderRegistration> all = new ArrayList<>();
     for (String line : text.split("\n", -1)) {
       String[] halves = line.split("#", 2);
       String comment = halves.length < 2 ? "" : halves[1].strip();
-      List<String> occasions =
+      List<String> triggers =
           comment.startsWith(ONLY_FOR)
               ? List.of(comment.substring(ONLY_FOR.length()).split(" ", -1))
               : List.of();
       if (!halves[0].isBlank()) {
-        all.add(new Registration(halves[0].strip(), loader, occasions));
+        all.add(new ProviderRegistration(halves[0].strip(), loader, triggers));
       }
     }
     return all;
   }
 
   boolean isFor(String scheme) {
-    return occasions.isEmpty()
-        || occasions.contains(scheme.equals(Location.NO_SCHEME) ? "file:" : scheme + ":");
+    return triggers.isEmpty()
+        || triggers.contains(scheme.equals(Location.NO_SCHEME) ? "file:" : scheme + ":");
   }
 
   boolean isFor(Settings settings) {
-    return !Collections.disjoint(settings.overrides().keySet(), occasions);
+    return !Collections.disjoint(settings.overrides().keySet(), triggers);
   }
 
   synchronized StoreProvider provider() {

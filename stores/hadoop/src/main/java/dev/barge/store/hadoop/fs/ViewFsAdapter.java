@@ -36,10 +36,10 @@ import org.jspecify.annotations.Nullable;
  * A mount table. Work on files goes straight to the mounted file system, since Hadoop's view has no
  * concat, no overwriting rename and no paged listing, and cannot tell that a file is open.
  */
-final class ViewVolume implements Volume {
+final class ViewFsAdapter implements FsAdapter {
 
   private final ViewFileSystem table;
-  private final HadoopVolume view;
+  private final HadoopFsAdapter view;
   private final FileSystems fileSystems;
   private final @Nullable Path fallback;
 
@@ -49,12 +49,12 @@ final class ViewVolume implements Volume {
   /** Mount points with several targets, which only the view can keep alike. */
   private final List<String> replicated = new ArrayList<>();
 
-  private final Map<String, HadoopVolume> mounted = new HashMap<>();
-  private final DirectoryCache<Once<Mounted>> directories = new DirectoryCache<>();
+  private final Map<String, HadoopFsAdapter> mounted = new HashMap<>();
+  private final DirectoryCache<Lazy<Mounted>> directories = new DirectoryCache<>();
 
-  ViewVolume(ViewFileSystem table, FileSystems fileSystems) {
+  ViewFsAdapter(ViewFileSystem table, FileSystems fileSystems) {
     this.table = table;
-    this.view = fileSystems.volume(table);
+    this.view = fileSystems.adapter(table);
     this.fileSystems = fileSystems;
     String name =
         Objects.requireNonNullElse(
@@ -84,7 +84,7 @@ final class ViewVolume implements Volume {
   private Mounted directory(String path) throws IOException {
 
     return directories
-        .get(path, Once::new)
+        .get(path, Lazy::new)
         .get(() -> replicated.stream().anyMatch(path::startsWith) ? inView(path) : resolve(path));
   }
 
@@ -100,12 +100,12 @@ final class ViewVolume implements Volume {
     String root = root(uri);
     String path = Names.asDirectory(uri.getPath().replaceFirst("^/", "")) + below;
     HadoopPaths.refuseReserved(path, root + path);
-    HadoopVolume volume = mounted.get(root);
-    if (volume == null) {
-      volume = fileSystems.volume(fileSystems.open(URI.create(root)));
-      mounted.put(root, volume);
+    HadoopFsAdapter fs = mounted.get(root);
+    if (fs == null) {
+      fs = fileSystems.adapter(fileSystems.open(URI.create(root)));
+      mounted.put(root, fs);
     }
-    return new Mounted(volume, root, path);
+    return new Mounted(fs, root, path);
   }
 
   private static String root(URI uri) {
@@ -117,7 +117,7 @@ final class ViewVolume implements Volume {
       return inView(path);
     }
     Mounted parent = directory(Names.parent(path));
-    return new Mounted(parent.volume(), parent.root(), parent.path() + Names.last(path));
+    return new Mounted(parent.fs(), parent.root(), parent.path() + Names.last(path));
   }
 
   @Override
@@ -136,7 +136,7 @@ final class ViewVolume implements Volume {
         .entrySet()
         .removeIf(
             shown ->
-                shown.getValue().volume() == view
+                shown.getValue().fs() == view
                     && replicated.stream().noneMatch(shown.getKey()::startsWith));
     return found;
   }
@@ -148,8 +148,7 @@ final class ViewVolume implements Volume {
         above = Names.parent(above)) {
       try {
         Mounted real = directory(above);
-        return new Mounted(
-            real.volume(), real.root(), real.path() + path.substring(above.length()));
+        return new Mounted(real.fs(), real.root(), real.path() + path.substring(above.length()));
       } catch (FileNotFoundException e) {
         if (above.isEmpty()) {
           throw e;
@@ -162,7 +161,7 @@ final class ViewVolume implements Volume {
   public @Nullable Entry status(String path) throws IOException {
     try {
       Mounted real = file(path);
-      Entry entry = real.volume().status(real.path());
+      Entry entry = real.fs().status(real.path());
       return entry == null ? null : entry.at(entry.isDirectory() ? Names.asDirectory(path) : path);
     } catch (FileNotFoundException e) {
       return null;
@@ -170,9 +169,9 @@ final class ViewVolume implements Volume {
   }
 
   @Override
-  public @Nullable Entry lookAgain(Entry file) throws IOException {
+  public @Nullable Entry restat(Entry file) throws IOException {
     Mounted real = file(file.path());
-    Entry entry = real.volume().lookAgain(file.at(real.path()));
+    Entry entry = real.fs().restat(file.at(real.path()));
     return entry == null ? null : entry.at(file.path());
   }
 
@@ -188,7 +187,7 @@ final class ViewVolume implements Volume {
               mountPoints.stream()
                   .anyMatch(at -> at.startsWith(directory) && !at.equals(directory));
           Mounted real = mountsBelow ? inView(directory) : directory(directory);
-          pages = real.volume().list(real.path());
+          pages = real.fs().list(real.path());
         }
         List<Entry> page = pages.next();
         return page == null
@@ -201,95 +200,93 @@ final class ViewVolume implements Volume {
   @Override
   public boolean isOpen(String path) throws IOException {
     Mounted real = file(path);
-    return real.volume().isOpen(real.path());
+    return real.fs().isOpen(real.path());
   }
 
   @Override
   public InputStream open(Entry file, ByteRange range) throws IOException {
     Mounted real = file(file.path());
-    return real.volume().open(file.at(real.path()), range);
+    return real.fs().open(file.at(real.path()), range);
   }
 
   @Override
   public boolean isHdfs(String path) throws IOException {
     Mounted real = file(path);
-    return real.volume().isHdfs(real.path());
+    return real.fs().isHdfs(real.path());
   }
 
   @Override
   public boolean isBehindRouter(String path) throws IOException {
     Mounted real = file(path);
-    return real.volume().isBehindRouter(real.path());
+    return real.fs().isBehindRouter(real.path());
   }
 
   @Override
-  public boolean areApart(String work, String path) throws IOException {
+  public boolean inOtherSubcluster(String work, String path) throws IOException {
     Mounted real = file(work);
-    return real.volume().areApart(real.path(), file(path).path());
+    return real.fs().inOtherSubcluster(real.path(), file(path).path());
   }
 
   @Override
   public @Nullable Checksum crc(String path) throws IOException {
     Mounted real = file(path);
-    return real.volume().crc(real.path());
+    return real.fs().crc(real.path());
   }
 
   @Override
   public long blockBytes(String directory) throws IOException {
     Mounted real = directory(directory);
-    if (real.volume() == view && replicated.stream().noneMatch(directory::startsWith)) {
+    if (real.fs() == view && replicated.stream().noneMatch(directory::startsWith)) {
       throw StoreException.invalid(
           real.root() + directory,
           "is a directory of the mount table, which holds no files. Write below a mount point.");
     }
-    return real.volume().blockBytes(real.path());
+    return real.fs().blockBytes(real.path());
   }
 
   @Override
   public Verification create(String path, Layout layout, Payload content) throws IOException {
     Mounted real = file(path);
-    return real.volume().create(real.path(), layout, content);
+    return real.fs().create(real.path(), layout, content);
   }
 
   @Override
   public void append(String path, boolean durable, long length, Content content)
       throws IOException {
     Mounted real = file(path);
-    real.volume().append(real.path(), durable, length, content);
+    real.fs().append(real.path(), durable, length, content);
   }
 
   @Override
   public void concat(String first, List<String> rest) throws IOException {
     Mounted real = file(first);
     String directory = Names.parent(real.path());
-    real.volume()
-        .concat(real.path(), rest.stream().map(path -> directory + Names.last(path)).toList());
+    real.fs().concat(real.path(), rest.stream().map(path -> directory + Names.last(path)).toList());
   }
 
   @Override
   public void truncate(String path, long length) throws IOException {
     Mounted real = file(path);
-    real.volume().truncate(real.path(), length);
+    real.fs().truncate(real.path(), length);
   }
 
   @Override
-  public void recover(String path) throws IOException {
+  public void recoverLease(String path) throws IOException {
     Mounted real = file(path);
-    real.volume().recover(real.path());
+    real.fs().recoverLease(real.path());
   }
 
   @Override
   public boolean rename(String from, String to) throws IOException {
     Mounted source = file(from);
     Mounted target = file(to);
-    return source.volume() == target.volume()
-        && source.volume().rename(source.path(), target.path());
+    return source.fs() == target.fs() && source.fs().rename(source.path(), target.path());
   }
 
   @Override
   public boolean hasAtomicRename(String path) throws IOException {
     Mounted real = file(path);
-    return real.volume().hasAtomicRename(real.path());
+    return real.fs().hasAtomicRename(real.path());
   }
 
   @Override
@@ -298,19 +295,19 @@ final class ViewVolume implements Volume {
       throw StoreException.isADirectory(root(table.getUri()) + to);
     }
     Mounted real = file(from);
-    real.volume().renameAtomically(real.path(), file(to).path(), option);
+    real.fs().renameAtomically(real.path(), file(to).path(), option);
   }
 
   @Override
   public boolean delete(String path) throws IOException {
     Mounted real = file(path);
-    return !isInTable(path) && real.volume().delete(real.path());
+    return !isInTable(path) && real.fs().delete(real.path());
   }
 
   @Override
   public boolean trash(String path) throws IOException {
     Mounted real = file(path);
-    return real.volume().trash(real.path());
+    return real.fs().trash(real.path());
   }
 
   @Override
@@ -319,9 +316,9 @@ final class ViewVolume implements Volume {
   }
 
   @Override
-  public void widen(String path, int mode, int bits) throws IOException {
+  public void addPermissions(String path, int mode, int bits) throws IOException {
     Mounted real = file(path);
-    real.volume().widen(real.path(), mode, bits);
+    real.fs().addPermissions(real.path(), mode, bits);
   }
 
   /** Layouts mean something only if everything that is mounted is HDFS. */
@@ -339,7 +336,7 @@ final class ViewVolume implements Volume {
   @Override
   public Inode inode(String path) throws IOException {
     Mounted real = file(path);
-    return real.volume().inode(real.path());
+    return real.fs().inode(real.path());
   }
 
   /** Hadoop's view asks every file system that it mounts. */
@@ -351,7 +348,7 @@ final class ViewVolume implements Volume {
   @Override
   public List<String> hosts(Entry file, ByteRange range) throws IOException {
     Mounted real = file(file.path());
-    return real.volume().hosts(file.at(real.path()), range);
+    return real.fs().hosts(file.at(real.path()), range);
   }
 
   @Override

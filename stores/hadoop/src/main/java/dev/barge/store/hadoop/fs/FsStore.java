@@ -1,6 +1,6 @@
 package dev.barge.store.hadoop.fs;
 
-import static dev.barge.store.hadoop.fs.VolumeErrors.during;
+import static dev.barge.store.hadoop.fs.FsErrors.translating;
 
 import dev.barge.store.Access;
 import dev.barge.store.Attribute;
@@ -41,8 +41,8 @@ import dev.barge.store.Traits.Flag;
 import dev.barge.store.Trash;
 import dev.barge.store.Upload;
 import dev.barge.store.hadoop.Call;
+import dev.barge.store.hadoop.HadoopErrors;
 import dev.barge.store.hadoop.HadoopPaths;
-import dev.barge.store.hadoop.HdfsErrors;
 import dev.barge.store.hadoop.metadata.Layouts;
 import dev.barge.store.hadoop.metadata.Versions;
 import dev.barge.store.hadoop.write.WorkFiles;
@@ -55,8 +55,8 @@ import java.util.Set;
 import org.apache.hadoop.fs.PathIsNotEmptyDirectoryException;
 import org.jspecify.annotations.Nullable;
 
-/** The store over a {@link Volume}. It trusts the file system with as little as it can. */
-public final class VolumeStore
+/** The store over an {@link FsAdapter}. It trusts the file system with as little as it can. */
+public final class FsStore
     implements Store,
         Mounts,
         FileIds,
@@ -73,50 +73,50 @@ public final class VolumeStore
   /** What a client is taken to queue for one file. */
   private static final long QUEUE_BYTES = 2 << 20;
 
-  private final Volume volume;
+  private final FsAdapter fs;
   private final Traits traits;
   private final String root;
   private final String identity;
   private final Versions versions;
   private final WorkFiles workFiles;
-  private final VolumeReader reader;
-  private final VolumeAttributes attributes;
+  private final FsReader reader;
+  private final FsAttributes attributes;
 
   /**
    * Creates a store.
    *
    * @param root the URI of the root, with its slash and no credentials
    */
-  public VolumeStore(Volume volume, String root, String identity, Settings settings)
+  public FsStore(FsAdapter fs, String root, String identity, Settings settings)
       throws StoreException {
-    this(volume, root, identity, Joining.best(settings), settings.gate(), new ReadTwice(settings));
+    this(fs, root, identity, JoinProbe.best(settings), settings.gate(), new ReadTwice(settings));
   }
 
-  private VolumeStore(
-      Volume volume,
+  private FsStore(
+      FsAdapter fs,
       String root,
       String identity,
-      Joining.Way best,
+      JoinProbe.JoinMethod best,
       RequestGate gate,
       ReadTwice twice) {
-    this.volume = volume;
-    this.traits = traitsOf(volume, root);
+    this.fs = fs;
+    this.traits = traitsOf(fs, root);
     this.root = root;
     this.identity = identity;
     this.versions = new Versions(identity);
-    this.workFiles = new VolumeWriter(volume, root, versions, best, gate);
-    this.attributes = new VolumeAttributes(volume, root);
-    this.reader = new VolumeReader(volume, root, twice);
+    this.workFiles = new FsWriter(fs, root, versions, best, gate);
+    this.attributes = new FsAttributes(fs, root);
+    this.reader = new FsReader(fs, root, twice);
   }
 
-  private static Traits traitsOf(Volume volume, String root) {
+  private static Traits traitsOf(FsAdapter fs, String root) {
     Traits.Parts parts = Traits.Parts.of(WorkFiles.MIN_PART_BYTES);
     Traits traits =
         (root.startsWith("file:")
                 ? Traits.fileSystem(parts, Traits.Requests.NONE)
                 : Traits.fileSystem(parts, new Traits.Requests(4, 7, 4)).with(Flag.SLOW_STREAMS))
-            .preserving(volume.preservable());
-    return volume instanceof ViewVolume && !traits.preservable().equals(Attribute.ALL)
+            .preserving(fs.preservable());
+    return fs instanceof ViewFsAdapter && !traits.preservable().equals(Attribute.ALL)
         ? traits.with(Flag.MIXED_MOUNTS)
         : traits;
   }
@@ -128,17 +128,17 @@ public final class VolumeStore
 
   @Override
   public Probes probes() throws StoreException {
-    return volume.probes();
+    return fs.probes();
   }
 
   @Override
   public Optional<Delegation> delegate() throws StoreException {
-    return during(root, () -> volume.delegate(identity));
+    return translating(root, () -> fs.delegate(identity));
   }
 
   @Override
   public List<String> hosts(Entry file, ByteRange range) throws StoreException {
-    return reader.reading(file, () -> volume.hosts(file, range));
+    return reader.reading(file, () -> fs.hosts(file, range));
   }
 
   @Override
@@ -160,16 +160,16 @@ public final class VolumeStore
 
   @Override
   public @Nullable Entry stat(String path) throws StoreException {
-    return stat(path, () -> Optional.ofNullable(volume.fullStatus(Names.withoutSlash(path))));
+    return stat(path, () -> Optional.ofNullable(fs.fullStatus(Names.withoutSlash(path))));
   }
 
   private @Nullable Entry stat(String path, Call<Optional<Entry>> look) throws StoreException {
     try {
       return look.run().map(versions::of).orElse(null);
     } catch (IOException | RuntimeException | LinkageError e) {
-      StoreException failure = VolumeErrors.explain(uri(path), e);
+      StoreException failure = FsErrors.explain(uri(path), e);
       // A file on the way, or a name that cannot exist, is an error to many file systems.
-      if (HdfsErrors.meansAbsence(e)
+      if (HadoopErrors.meansAbsence(e)
           || (failure.kind() == Kind.INVALID && path.indexOf(':') >= 0)) {
         return null;
       }
@@ -180,17 +180,17 @@ public final class VolumeStore
   @Override
   public List<Place> realPlaces(String path) throws StoreException {
     List<Place> places = new ArrayList<>();
-    during(uri(path), () -> volume.mounts(path))
+    translating(uri(path), () -> fs.mounts(path))
         .forEach(
             (shownAt, real) -> {
               String name = identity + " " + mapping(shownAt, real.path()) + " " + real.root();
               places.add(
                   new Place(
-                      new VolumeStore(
-                          real.volume(),
+                      new FsStore(
+                          real.fs(),
                           real.root(),
                           name,
-                          Joining.Way.NONE,
+                          JoinProbe.JoinMethod.NONE,
                           RequestGate.OPEN,
                           reader.twice()),
                       real.path()));
@@ -209,15 +209,11 @@ public final class VolumeStore
 
   @Override
   public Listing children(String directory) {
-    Volume.Pages pages = volume.list(directory);
-    return () -> {
-      try {
-        List<Entry> page = pages.next();
-        return page == null ? null : page.stream().map(versions::of).toList();
-      } catch (IOException | RuntimeException | LinkageError e) {
-        throw VolumeErrors.explain(uri(directory), e);
-      }
-    };
+    FsAdapter.Pages pages = fs.list(directory);
+    return () ->
+        translating(uri(directory), () -> Optional.ofNullable(pages.next()))
+            .map(page -> page.stream().map(versions::of).toList())
+            .orElse(null);
   }
 
   @Override
@@ -253,7 +249,7 @@ public final class VolumeStore
 
   @Override
   public void confirmUnchanged(Entry file) throws StoreException {
-    Entry now = stat(file.path(), () -> Optional.ofNullable(volume.lookAgain(file)));
+    Entry now = stat(file.path(), () -> Optional.ofNullable(fs.restat(file)));
     if (now == null) {
       throw StoreException.vanished(uri(file.path()));
     }
@@ -289,11 +285,11 @@ public final class VolumeStore
   @Override
   public Entry setAttributes(Entry entry, Attributes values) throws StoreException {
     String uri = uri(entry.path());
-    Entry before = during(uri, () -> attributes.present(entry));
+    Entry before = translating(uri, () -> attributes.present(entry));
     if (entry.isFile() && !versions.of(before).version().equals(entry.version())) {
       throw StoreException.changed(uri);
     }
-    Entry after = during(uri, () -> attributes.set(before, values.preserved()));
+    Entry after = translating(uri, () -> attributes.set(before, values.preserved()));
     // An edit meanwhile must not become part of the version. After a new time, the caller compares.
     boolean retimed = values.preserved().unmetBy(before.listed()).contains(Attribute.TIMES);
     return versions.of(retimed ? after : after.identifiedBy(before.version()));
@@ -325,13 +321,13 @@ public final class VolumeStore
     if (existing != null) {
       return;
     }
-    if (!during(uri(path), () -> volume.makeDirectories(name, Access.directoryMode(access)))) {
+    if (!translating(uri(path), () -> fs.makeDirectories(name, Access.directoryMode(access)))) {
       throw new StoreException(
           Kind.FAILED, uri(path), "cannot be created. Check the permissions above it.");
     }
     Entry created = access != null && access.groupOnlyBits() != 0 ? stat(name) : null;
     if (created != null) {
-      during(uri(path), () -> workFiles.restoreGroupAccess(created, access));
+      workFiles.restoreGroupAccess(created, access);
     }
   }
 
@@ -346,7 +342,7 @@ public final class VolumeStore
     String path = file.path();
     boolean taken;
     try {
-      taken = during(uri(path), () -> volume.trash(path));
+      taken = translating(uri(path), () -> fs.trash(path));
     } catch (StoreException e) {
       if (stat(path) == null) {
         return;
@@ -369,7 +365,7 @@ public final class VolumeStore
   }
 
   private void requireClosed(Entry file) throws StoreException {
-    if (during(uri(file.path()), () -> volume.isOpenUnseen(file.path()))) {
+    if (translating(uri(file.path()), () -> fs.hasHiddenLease(file.path()))) {
       throw reader.stillOpen(file);
     }
   }
@@ -381,17 +377,17 @@ public final class VolumeStore
     if (entry == null || !entry.isDirectory() || directory.isEmpty()) {
       return false;
     }
-    return during(
+    return translating(
         uri(directory),
         () -> {
-          Volume.Pages pages = volume.list(entry.path());
+          FsAdapter.Pages pages = fs.list(entry.path());
           for (List<Entry> page = pages.next(); page != null; page = pages.next()) {
             if (!page.isEmpty()) {
               return false;
             }
           }
           try {
-            return volume.delete(Names.withoutSlash(directory));
+            return fs.delete(Names.withoutSlash(directory));
           } catch (PathIsNotEmptyDirectoryException e) {
             return false;
           }
@@ -401,15 +397,15 @@ public final class VolumeStore
   @Override
   public boolean rename(String from, String to) throws StoreException {
     // Only a NameNode is sure to refuse a taken name.
-    if (!during(uri(to), () -> volume.isHdfs(to) && !volume.isBehindRouter(to))) {
+    if (!translating(uri(to), () -> fs.isHdfs(to) && !fs.isBehindRouter(to))) {
       requireNoFile(to);
     }
     try {
-      if (during(uri(from), () -> volume.rename(from, to))) {
+      if (translating(uri(from), () -> fs.rename(from, to))) {
         return true;
       }
     } catch (StoreException e) {
-      if (HdfsErrors.isNameTaken(e)) {
+      if (HadoopErrors.isNameTaken(e)) {
         requireNoFile(to);
       }
       if (!e.reason().contains("encryption zone")) {
@@ -426,13 +422,13 @@ public final class VolumeStore
 
   @Override
   public boolean renamesTrees(String path) throws StoreException {
-    return during(uri(path), () -> volume.isHdfs(path));
+    return translating(uri(path), () -> fs.isHdfs(path));
   }
 
   @Override
   public void close() {
     try {
-      volume.close();
+      fs.close();
     } catch (IOException | RuntimeException | LinkageError ignored) {
       // Every published file was closed and checked before.
     }

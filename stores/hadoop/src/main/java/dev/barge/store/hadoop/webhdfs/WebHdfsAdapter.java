@@ -1,6 +1,6 @@
 package dev.barge.store.hadoop.webhdfs;
 
-import static dev.barge.store.hadoop.fs.VolumeErrors.during;
+import static dev.barge.store.hadoop.fs.FsErrors.translating;
 
 import dev.barge.http.Body;
 import dev.barge.http.Json;
@@ -19,10 +19,10 @@ import dev.barge.store.Store;
 import dev.barge.store.StoreException;
 import dev.barge.store.Verification;
 import dev.barge.store.hadoop.HadoopSite;
+import dev.barge.store.hadoop.fs.FsAdapter;
+import dev.barge.store.hadoop.fs.FsStore;
 import dev.barge.store.hadoop.fs.HadoopTrash;
-import dev.barge.store.hadoop.fs.Once;
-import dev.barge.store.hadoop.fs.Volume;
-import dev.barge.store.hadoop.fs.VolumeStore;
+import dev.barge.store.hadoop.fs.Lazy;
 import dev.barge.store.hadoop.metadata.Inode;
 import dev.barge.store.hadoop.router.Subclusters;
 import dev.barge.store.hadoop.webhdfs.WebClient.Request;
@@ -42,7 +42,7 @@ import org.jspecify.annotations.Nullable;
  * HDFS through its REST interface. Hadoop's own client is not used: it cannot bound a range, cannot
  * be interrupted, and has only the JDK's TLS.
  */
-final class WebHdfsVolume implements Volume {
+final class WebHdfsAdapter implements FsAdapter {
   private static final long USUAL_BLOCK_BYTES = 128 << 20;
   private static final int MAX_SOURCES_BYTES = 4000;
 
@@ -52,11 +52,11 @@ final class WebHdfsVolume implements Volume {
   private final WebWriter writer;
   private final OpenFiles openFiles;
   private final int umask;
-  private final Once<Json> serverDefaults = new Once<>();
-  private final Once<Boolean> hasAtomicRename = new Once<>();
+  private final Lazy<Json> serverDefaults = new Lazy<>();
+  private final Lazy<Boolean> hasAtomicRename = new Lazy<>();
   private volatile boolean router;
 
-  private WebHdfsVolume(
+  private WebHdfsAdapter(
       WebClient client, Configuration configuration, boolean secure, RequestGate gate) {
     this.client = client;
     this.configuration = configuration;
@@ -67,14 +67,14 @@ final class WebHdfsVolume implements Volume {
   }
 
   static Store store(Location location, Settings settings) throws StoreException {
-    return during(
+    return translating(
         location.toString(),
         () -> {
           Configuration configuration = HadoopSite.read(settings);
           WebAddress address = WebAddress.of(location, configuration, settings);
           WebClient client = new WebClient(address, configuration, settings);
-          return new VolumeStore(
-              new WebHdfsVolume(client, configuration, address.secure(), settings.gate()),
+          return new FsStore(
+              new WebHdfsAdapter(client, configuration, address.secure(), settings.gate()),
               address.root(),
               address.identity(),
               settings);
@@ -92,8 +92,8 @@ final class WebHdfsVolume implements Volume {
   }
 
   @Override
-  public boolean isOpenUnseen(String path) throws IOException {
-    return openFiles.isOpenUnseen(path);
+  public boolean hasHiddenLease(String path) throws IOException {
+    return openFiles.hasHiddenLease(path);
   }
 
   @Override
@@ -117,7 +117,7 @@ final class WebHdfsVolume implements Volume {
   }
 
   @Override
-  public boolean areApart(String work, String path) throws IOException {
+  public boolean inOtherSubcluster(String work, String path) throws IOException {
     return isBehindRouter(path) && !new WebSubclusters(client, reader).canReplace(work, path);
   }
 
@@ -189,7 +189,7 @@ final class WebHdfsVolume implements Volume {
 
   /** The DataNode that wrote the file closes it when its client hangs up. */
   @Override
-  public void recover(String path) {}
+  public void recoverLease(String path) {}
 
   @Override
   public boolean rename(String from, String to) throws IOException {
@@ -253,7 +253,7 @@ final class WebHdfsVolume implements Volume {
   }
 
   @Override
-  public void widen(String path, int mode, int bits) throws IOException {
+  public void addPermissions(String path, int mode, int bits) throws IOException {
     inode(path).setPermission(new FsPermission((short) (mode | (bits & ~umask))));
   }
 

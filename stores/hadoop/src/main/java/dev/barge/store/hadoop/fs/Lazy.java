@@ -8,7 +8,7 @@ import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
 /** A fact about the server that one request finds out, though many files start together. */
-public final class Once<T> {
+public final class Lazy<T> {
   private final Lock asking = new ReentrantLock();
   private volatile @Nullable T known;
 

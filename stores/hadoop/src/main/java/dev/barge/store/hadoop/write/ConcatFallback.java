@@ -15,23 +15,23 @@ import java.util.regex.Pattern;
 import org.apache.hadoop.ipc.RemoteException;
 
 /**
- * The bytes of an upload's chunks, read back to be written as one file. That is the way left when
+ * The bytes of an upload's parts, read back to be written as one file. That is the way left when
  * concat refuses them: because a snapshot has caught one, or a router has put them in several
  * subclusters. Neither can stop a single stream.
  */
-public record Rejoined(
-    String uri, List<Part> chunks, Checksum crc32c, Opener opener, RequestGate gate)
+public record ConcatFallback(
+    String uri, List<Part> parts, Checksum crc32c, Opener opener, RequestGate gate)
     implements Payload {
   private static final Pattern REFUSAL = Pattern.compile("(?i)(?:cannot )?concat");
   private static final int BUFFER_BYTES = 128 * 1024;
 
-  /** Gives at least a chunk's bytes. */
+  /** Gives at least a part's bytes. */
   public interface Opener {
-    InputStream open(Part chunk) throws IOException;
+    InputStream open(Part part) throws IOException;
   }
 
-  /** Whether the server will not join these chunks, however often it is asked. */
-  public static boolean isCalledFor(Throwable concatFailure) {
+  /** Whether the server will not join these parts, however often it is asked. */
+  public static boolean isNeeded(Throwable concatFailure) {
     for (Throwable cause = concatFailure; cause != null; cause = cause.getCause()) {
       if (cause instanceof RemoteException
           && REFUSAL.matcher(StoreException.summary(cause)).lookingAt()) {
@@ -43,16 +43,16 @@ public record Rejoined(
 
   @Override
   public long length() {
-    return chunks.stream().mapToLong(Part::length).sum();
+    return parts.stream().mapToLong(Part::length).sum();
   }
 
   @Override
   public void writeTo(OutputStream out) throws IOException {
     byte[] buffer = new byte[BUFFER_BYTES];
-    for (Part chunk : chunks) {
+    for (Part part : parts) {
       Hasher sum = Algorithm.CRC32C.newHasher();
-      try (InputStream in = opener.open(chunk)) {
-        for (long left = chunk.length(); left > 0; left -= buffer.length) {
+      try (InputStream in = opener.open(part)) {
+        for (long left = part.length(); left > 0; left -= buffer.length) {
           int count = in.readNBytes(buffer, 0, (int) Math.min(left, buffer.length));
           gate.received(count);
           sum.update(buffer, 0, count);
@@ -60,8 +60,8 @@ public record Rejoined(
         }
       }
       Checksum found = sum.finish();
-      if (!found.equals(chunk.crc32c())) {
-        throw StoreException.damaged(uri, chunk.crc32c(), found);
+      if (!found.equals(part.crc32c())) {
+        throw StoreException.damaged(uri, part.crc32c(), found);
       }
     }
   }
@@ -69,7 +69,7 @@ public record Rejoined(
   @Override
   public Checksum checksum(Algorithm algorithm) {
     if (algorithm != Algorithm.CRC32C) {
-      throw new IllegalArgumentException("Chunks have no " + algorithm);
+      throw new IllegalArgumentException("Parts have no " + algorithm);
     }
     return crc32c;
   }

@@ -1,7 +1,5 @@
 package dev.barge.store.hadoop.fs;
 
-import static dev.barge.store.hadoop.fs.VolumeErrors.during;
-
 import dev.barge.store.Access;
 import dev.barge.store.Attribute;
 import dev.barge.store.ByteRange;
@@ -28,24 +26,25 @@ import java.io.IOException;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Work files in a {@link Volume}, where only looking and reading back show what was done. */
-final class VolumeWriter extends WorkFiles {
+/** Work files in an {@link FsAdapter}, where only looking and reading back show what was done. */
+final class FsWriter extends WorkFiles {
 
-  private final Volume volume;
+  private final FsAdapter fs;
   private final String root;
   private final Versions versions;
-  private final Replacer replacer;
-  private final VolumeAttributes attributes;
-  private final Joining joining;
+  private final RenameCommitter committer;
+  private final FsAttributes attributes;
+  private final JoinProbe joinProbe;
 
-  VolumeWriter(Volume volume, String root, Versions versions, Joining.Way best, RequestGate gate) {
-    super(volume, root, gate);
-    this.volume = volume;
+  FsWriter(
+      FsAdapter fs, String root, Versions versions, JoinProbe.JoinMethod best, RequestGate gate) {
+    super(fs, root, gate);
+    this.fs = fs;
     this.root = root;
     this.versions = versions;
-    this.replacer = new Replacer(volume, root, versions, gate);
-    this.attributes = new VolumeAttributes(volume, root);
-    this.joining = new Joining(volume, this, best);
+    this.committer = new RenameCommitter(fs, root, versions, gate);
+    this.attributes = new FsAttributes(fs, root);
+    this.joinProbe = new JoinProbe(fs, this, best);
   }
 
   @Override
@@ -54,7 +53,7 @@ final class VolumeWriter extends WorkFiles {
         file,
         () -> {
           long partBytes = appendBytes(file);
-          return switch (joining.wayFor(file)) {
+          return switch (joinProbe.methodFor(file)) {
             case CONCAT -> new ConcatUpload(this, file, partBytes, Map.of());
             case APPEND -> new AppendUpload(this, file, file.newWorkFile(), partBytes);
             case NONE -> new ConcatUpload(this, file, file.size(), Map.of());
@@ -69,7 +68,7 @@ final class VolumeWriter extends WorkFiles {
   }
 
   private long blockBytes(NewFile file) throws IOException {
-    return Layouts.blockBytes(file, Math.max(1, volume.blockBytes(Names.parent(file.path()))));
+    return Layouts.blockBytes(file, Math.max(1, fs.blockBytes(Names.parent(file.path()))));
   }
 
   @Override
@@ -80,9 +79,9 @@ final class VolumeWriter extends WorkFiles {
       return translating(
           file,
           () ->
-              volume.create(
+              fs.create(
                   work,
-                  new Volume.Layout(mode, blockBytes(file), preserved, file.durable()),
+                  new FsAdapter.Layout(mode, blockBytes(file), preserved, file.durable()),
                   content));
     } catch (StoreException e) {
       throw Layouts.explain(e, preserved);
@@ -104,7 +103,7 @@ final class VolumeWriter extends WorkFiles {
   @Override
   protected void append(NewFile file, String work, ByteRange range, FileOperations.Content content)
       throws IOException {
-    volume.append(work, file.durable(), range.length(), content);
+    fs.append(work, file.durable(), range.length(), content);
   }
 
   @Override
@@ -124,7 +123,7 @@ final class VolumeWriter extends WorkFiles {
 
   @Override
   protected StoreException translate(String uri, Throwable failure) {
-    return VolumeErrors.explain(uri, failure);
+    return FsErrors.explain(uri, failure);
   }
 
   @Override
@@ -143,12 +142,12 @@ final class VolumeWriter extends WorkFiles {
         && !preserved.isEmpty()) {
       written = attributes.present(written);
     }
-    written = attributes.give(file, written);
+    written = attributes.applyToNew(file, written);
     Entry published = written.at(file.path());
-    if (!replacer.move(written.path(), file.path(), file.precondition())) {
+    if (!committer.move(written.path(), file.path(), file.precondition())) {
       published = requireLength(file, file.path(), written.size());
       if (!published.listed().equals(written.listed())) {
-        published = attributes.giveAgain(file, published, written.modifiedMillis());
+        published = attributes.reapply(file, published, written.modifiedMillis());
       }
     }
     return new Receipt(work.how(), versions.of(published).version());
@@ -158,11 +157,11 @@ final class VolumeWriter extends WorkFiles {
   @Override
   public void delete(String path) throws StoreException {
     boolean gone =
-        during(
+        translating(
             root + path,
             () -> {
               try {
-                return volume.delete(path) || volume.status(path) == null;
+                return fs.delete(path) || fs.status(path) == null;
               } catch (FileNotFoundException e) {
                 return true;
               }

@@ -16,59 +16,59 @@ import java.util.List;
  * Finds out how parts can be joined in a directory, by trying it on files of one byte. Asking would
  * not do: older connectors declare nothing, and HDFS declares concat even in an encryption zone.
  */
-final class Joining {
+final class JoinProbe {
   private static final String SETTING = "fs.barge.join";
   private static final Payload ONE_BYTE = Payload.of(new byte[1]);
 
   /** From the best to the worst. */
-  enum Way {
+  enum JoinMethod {
     CONCAT,
     APPEND,
     NONE
   }
 
-  private final Volume volume;
-  private final VolumeWriter workFiles;
-  private final Way best;
-  private final DirectoryCache<Way> known = new DirectoryCache<>();
+  private final FsAdapter fs;
+  private final FsWriter workFiles;
+  private final JoinMethod best;
+  private final DirectoryCache<JoinMethod> known = new DirectoryCache<>();
 
-  Joining(Volume volume, VolumeWriter workFiles, Way best) {
-    this.volume = volume;
+  JoinProbe(FsAdapter fs, FsWriter workFiles, JoinMethod best) {
+    this.fs = fs;
     this.workFiles = workFiles;
     this.best = best;
   }
 
   /** The best way that the user allows. */
-  static Way best(Settings settings) throws StoreException {
+  static JoinMethod best(Settings settings) throws StoreException {
     Settings.Value value = settings.find(List.of(SETTING));
-    for (Way way : Way.values()) {
-      if (value == null || way.name().equalsIgnoreCase(value.text())) {
-        return way;
+    for (JoinMethod method : JoinMethod.values()) {
+      if (value == null || method.name().equalsIgnoreCase(value.text())) {
+        return method;
       }
     }
     throw StoreException.invalid(SETTING, "must be concat, append or none.");
   }
 
-  Way wayFor(NewFile file) throws IOException {
+  JoinMethod methodFor(NewFile file) throws IOException {
     // An erasure-coded file cannot be appended to, where its neighbour can.
     String place = Names.parent(file.path()) + Layouts.policyName(file.attributes().preserved());
-    return best == Way.NONE ? best : known.get(place, () -> tryOut(file));
+    return best == JoinMethod.NONE ? best : known.get(place, () -> probe(file));
   }
 
-  private Way tryOut(NewFile file) throws IOException {
+  private JoinMethod probe(NewFile file) throws IOException {
     String first = file.newWorkFile();
     String second = file.newWorkFile();
     try {
       workFiles.create(file, first, ONE_BYTE);
-      if (best == Way.CONCAT) {
+      if (best == JoinMethod.CONCAT) {
         workFiles.create(file, second, ONE_BYTE);
-        if (doubles(first, () -> volume.concat(first, List.of(second)))) {
-          return Way.CONCAT;
+        if (doubles(first, () -> fs.concat(first, List.of(second)))) {
+          return JoinMethod.CONCAT;
         }
       }
-      return doubles(first, () -> volume.append(first, false, 1, ONE_BYTE::writeTo))
-          ? Way.APPEND
-          : Way.NONE;
+      return doubles(first, () -> fs.append(first, false, 1, ONE_BYTE::writeTo))
+          ? JoinMethod.APPEND
+          : JoinMethod.NONE;
     } finally {
       // One that cannot be deleted is swept up with other work files.
       Exception ignored = new IOException();
@@ -87,7 +87,7 @@ final class Joining {
       }
       return false;
     }
-    Entry joined = volume.status(path);
+    Entry joined = fs.status(path);
     return joined != null && joined.size() == 2;
   }
 }

@@ -16,15 +16,15 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads and sets attributes in a volume. What was set is looked at afterwards, since a file system
- * that has no owners, modes or times takes them without a word.
+ * Reads and sets attributes in a file system. What was set is looked at afterwards, since a file
+ * system that has no owners, modes or times takes them without a word.
  */
-final class VolumeAttributes {
-  private final Volume volume;
+final class FsAttributes {
+  private final FsAdapter fs;
   private final String root;
 
-  VolumeAttributes(Volume volume, String root) {
-    this.volume = volume;
+  FsAttributes(FsAdapter fs, String root) {
+    this.fs = fs;
     this.root = root;
   }
 
@@ -32,11 +32,11 @@ final class VolumeAttributes {
   private InodeAttributes of(String subject, Entry entry) throws IOException {
     String uri = root + subject;
     return new InodeAttributes(
-        volume.inode(Names.withoutSlash(entry.path())), uri, e -> VolumeErrors.explain(uri, e));
+        fs.inode(Names.withoutSlash(entry.path())), uri, e -> FsErrors.explain(uri, e));
   }
 
   Entry present(Entry entry) throws IOException {
-    Entry now = volume.status(Names.withoutSlash(entry.path()));
+    Entry now = fs.status(Names.withoutSlash(entry.path()));
     if (now == null || now.kind() != entry.kind()) {
       String uri = root + entry.path();
       throw now == null ? StoreException.vanished(uri) : StoreException.changed(uri);
@@ -78,7 +78,7 @@ final class VolumeAttributes {
   /**
    * Gives a file that was just written its time and what is preserved. Returns it as it is then.
    */
-  Entry give(NewFile file, Entry written) throws IOException {
+  Entry applyToNew(NewFile file, Entry written) throws IOException {
     Preserved wanted = file.attributes().preserved();
     Long modified = file.attributes().modifiedMillis();
     Entry timed =
@@ -93,7 +93,7 @@ final class VolumeAttributes {
   }
 
   /** A rename that is really a copy gives the file a new time, and maybe a new owner. */
-  Entry giveAgain(NewFile file, Entry published, long millis) throws IOException {
+  Entry reapply(NewFile file, Entry published, long millis) throws IOException {
     Entry timed =
         published.modifiedMillis() != millis && trySetTime(file, published, millis)
             ? present(published)
@@ -113,7 +113,7 @@ final class VolumeAttributes {
       return Versions.ofInodeAt(written, millis);
     }
     Entry timed = present(written);
-    Entry old = Versions.isByTimeAlone(timed) ? volume.status(file.path()) : null;
+    Entry old = Versions.isByTimeAlone(timed) ? fs.status(file.path()) : null;
     // With the old file's length and time, nobody could tell that it was replaced.
     if (old != null && old.version().equals(timed.version())) {
       of(file.path(), written).setTime(System.currentTimeMillis());
@@ -131,7 +131,7 @@ final class VolumeAttributes {
       // Connectors say "not supported" with any exception, but HDFS's outages are real.
       if (Thread.currentThread().isInterrupted()
           || e.isExpiry()
-          || (!e.isAnswer() && volume.isHdfs(written.path()))) {
+          || (!e.isAnswer() && fs.isHdfs(written.path()))) {
         throw e;
       }
       return false;

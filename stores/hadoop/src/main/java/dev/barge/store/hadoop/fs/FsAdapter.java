@@ -22,10 +22,10 @@ import org.apache.hadoop.fs.Options;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a {@link VolumeStore} needs of a file system. Paths are the store's, as literal text.
- * Failures are Hadoop's exceptions, which the store explains.
+ * What an {@link FsStore} needs of a file system. Paths are the store's, as literal text. Failures
+ * are Hadoop's exceptions, which the store explains.
  */
-public interface Volume extends FileOperations, Closeable {
+public interface FsAdapter extends FileOperations, Closeable {
 
   /**
    * How a file is to be written.
@@ -62,12 +62,12 @@ public interface Volume extends FileOperations, Closeable {
   }
 
   /** The same for what was a file, which may take fewer calls. */
-  default @Nullable Entry lookAgain(Entry file) throws IOException {
+  default @Nullable Entry restat(Entry file) throws IOException {
     return fullStatus(file.path());
   }
 
   /** Whether a file is open though {@link #isOpen} has just denied it. May ask as a writer does. */
-  default boolean isOpenUnseen(String path) throws IOException {
+  default boolean hasHiddenLease(String path) throws IOException {
     return false;
   }
 
@@ -117,11 +117,11 @@ public interface Volume extends FileOperations, Closeable {
   }
 
   /**
-   * A path in a mounted volume.
+   * A path in a mounted file system.
    *
-   * @param root the volume's URI, with its slash
+   * @param root the file system's URI, with its slash
    */
-  record Mounted(Volume volume, String root, String path) {}
+  record Mounted(FsAdapter fs, String root, String path) {}
 
   /** For a view: what shows at or below the path, by the path at which it shows. */
   default Map<String, Mounted> mounts(String path) throws IOException {

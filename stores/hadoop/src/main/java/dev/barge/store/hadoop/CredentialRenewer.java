@@ -6,7 +6,7 @@ import java.time.temporal.ChronoUnit;
 import org.jspecify.annotations.Nullable;
 
 /** Renews a credential whenever half of its remaining life has passed. */
-final class Renewal {
+final class CredentialRenewer {
   private static final long MIN_WAIT_MILLIS = 500;
 
   private final Credential credential;
@@ -29,13 +29,13 @@ final class Renewal {
     }
   }
 
-  private Renewal(Credential credential) {
+  private CredentialRenewer(Credential credential) {
     this.credential = credential;
     this.thread = new Thread(this::keepFresh, "barge-login-renewal");
   }
 
-  static Renewal start(Credential credential) {
-    Renewal renewal = new Renewal(credential);
+  static CredentialRenewer start(Credential credential) {
+    CredentialRenewer renewal = new CredentialRenewer(credential);
     renewal.thread.setDaemon(true);
     renewal.thread.start();
     return renewal;

@@ -21,7 +21,7 @@ import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
 
 /** Brings the user's jars from the client to a worker's private directory. */
-final class BorrowedJars {
+final class WorkerJars {
   private static final String LIST = "the list of the user's jars";
   private static final String CONTENT = "the user's jars";
 
@@ -31,7 +31,7 @@ final class BorrowedJars {
   /** By the client's list, so that both sides get the same files and so the same class loader. */
   private static final Map<List<String>, List<Path>> FETCHED = new HashMap<>();
 
-  private BorrowedJars() {}
+  private WorkerJars() {}
 
   /** Workers name a jar by its place in the list, and so can get no other file. */
   static void offer(List<Path> classPath, ClientMachine client) {

@@ -20,7 +20,7 @@ import org.apache.hadoop.security.AccessControlException;
 import org.jspecify.annotations.Nullable;
 
 /** Turns Hadoop's exceptions into a kind and a sentence. */
-public final class HdfsErrors {
+public final class HadoopErrors {
   private static final Set<String> BUSY =
       Set.of("RetriableException", "CallQueueOverflowException", "SafeModeException");
 
@@ -43,7 +43,7 @@ public final class HdfsErrors {
       "the NameNode answers, but its DataNodes cannot be reached. Check that they run, and that no firewall closes their port;"
           + " if they have private addresses, set dfs.client.use.datanode.hostname=true.";
 
-  private HdfsErrors() {}
+  private HadoopErrors() {}
 
   public static StoreException translate(String uri, Exception error) {
     // A broken pipeline throws one exception from both write() and close(), and Java then throws

@@ -3,24 +3,24 @@ package dev.barge.store.hadoop.fs;
 import dev.barge.store.StoreException;
 import dev.barge.store.StoreException.Kind;
 import dev.barge.store.hadoop.Call;
-import dev.barge.store.hadoop.HdfsErrors;
+import dev.barge.store.hadoop.HadoopErrors;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.nio.file.AccessDeniedException;
 import java.util.regex.Pattern;
 
 /** Explains the failures of file systems that Barge knows only by Hadoop's interface. */
-public final class VolumeErrors {
+public final class FsErrors {
   /** Connectors to object stores report refused keys as a plain IOException with the code. */
   private static final Pattern REFUSED =
       Pattern.compile(
           "(?<![/\\w])(?:AccessDenied|InvalidAccessKeyId|SignatureDoesNotMatch"
               + "|SecurityTokenExpired|403 Forbidden)(?![/\\w])");
 
-  private VolumeErrors() {}
+  private FsErrors() {}
 
   /** Reports any failure as the URI's. */
-  public static <T> T during(String uri, Call<T> call) throws StoreException {
+  public static <T> T translating(String uri, Call<T> call) throws StoreException {
     try {
       return call.run();
     } catch (IOException | RuntimeException | LinkageError e) {
@@ -61,6 +61,6 @@ public final class VolumeErrors {
             Kind.UNAVAILABLE, uri, summary + ". Check the address and the endpoint.", error);
       }
     }
-    return HdfsErrors.translate(uri, (Exception) error);
+    return HadoopErrors.translate(uri, (Exception) error);
   }
 }
