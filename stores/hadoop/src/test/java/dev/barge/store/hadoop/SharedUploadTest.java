@@ -28,6 +28,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import org.apache.hadoop.fs.Path;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -161,6 +163,52 @@ class SharedUploadTest {
       }
       assertThat(metered.requests).hasValue(1);
     }
+  }
+
+  /** Ledgers hold such parts. Neither name tells its index. */
+  @Test
+  void hdfsResumesPartsWithAnyWorkFileName() throws IOException {
+    try (MeteredStore metered = open("hdfs")) {
+      NewFile file = newFile();
+      List<Part> parts = new ArrayList<>();
+      for (int i = 0; i < 2; i++) {
+        String work = path(".barge-" + file.owner() + "9f3c51d7e2a8b64" + i + ".tmp");
+        metered.store.write(
+            new NewFile(work, PART_BYTES, file.attributes(), file.owner(), false), part(i));
+        parts.add(
+            new Part(
+                PART_BYTES, part(i).checksum(Algorithm.CRC32C), work, Verification.DATANODE_CRC));
+      }
+
+      Upload upload =
+          metered.store.resume(
+              file, Integer.toString(PART_BYTES), Map.of(0, parts.get(0), 1, parts.get(1)));
+
+      assertThat(upload.holds(0, parts.get(0))).isTrue();
+      assertThat(upload.holds(1, parts.get(1))).isTrue();
+      parts.add(upload.write(2, part(2)));
+      publish(upload, parts);
+    }
+    assertThat(hdfs.tree("")).isEqualTo(Map.of("f", Site.describe(BYTES)));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"hdfs", "viewfs", "webhdfs"})
+  void partsOfOtherWorkersAreDeletedWhenASnapshotPreventsConcat(String scheme) throws IOException {
+    try (MeteredStore worker = open(scheme);
+        MeteredStore publisher = open(scheme)) {
+      NewFile file = newFile();
+      String token = Integer.toString(PART_BYTES);
+      Upload upload = worker.store.resume(file, token, Map.of());
+      List<Part> parts =
+          List.of(upload.write(0, part(0)), upload.write(1, part(1)), upload.write(2, part(2)));
+      Path directory = new Path(hdfs.absolute(""));
+      Servers.hdfs().fileSystem().allowSnapshot(directory);
+      Servers.hdfs().fileSystem().createSnapshot(directory);
+
+      publish(publisher.store.resume(file, token, Map.of()), parts);
+    }
+    assertThat(hdfs.tree("")).isEqualTo(Map.of("f", Site.describe(BYTES)));
   }
 
   private NewFile newFile() {
