@@ -2,9 +2,9 @@ package dev.barge.store.azure;
 
 import dev.barge.http.Response;
 import dev.barge.http.Xml;
+import dev.barge.http.objects.ErrorCategory;
 import dev.barge.http.objects.Request;
 import dev.barge.http.objects.ServerError;
-import dev.barge.http.objects.Trouble;
 import dev.barge.store.StoreException;
 import dev.barge.store.StoreException.Kind;
 import java.util.Objects;
@@ -18,25 +18,25 @@ final class AzureErrors {
     String message = body.child("Message").text();
     String code =
         Objects.requireNonNullElse(response.header("x-ms-error-code"), body.child("Code").text());
-    return new ServerError(response, code, message, trouble(response.status(), code, message));
+    return new ServerError(response, code, message, category(response.status(), code, message));
   }
 
-  private static Trouble trouble(int status, String code, String message) {
+  private static ErrorCategory category(int status, String code, String message) {
     return switch (code) {
-      case "ContainerNotFound", "FilesystemNotFound" -> Trouble.NO_BUCKET;
-      case "AuthenticationFailed", "InvalidAuthenticationInfo" -> Trouble.KEYS_REFUSED;
-      case "BlobAlreadyExists", "PathAlreadyExists" -> Trouble.TAKEN;
-      case "PublicAccessNotPermitted" -> Trouble.DENIED;
-      case "BlobArchived", "BlobBeingRehydrated" -> Trouble.ARCHIVED;
-      case "Md5Mismatch", "Crc64Mismatch" -> Trouble.DAMAGED;
-      case "OperationTimedOut" -> Trouble.THROTTLED;
+      case "ContainerNotFound", "FilesystemNotFound" -> ErrorCategory.NO_BUCKET;
+      case "AuthenticationFailed", "InvalidAuthenticationInfo" -> ErrorCategory.KEYS_REFUSED;
+      case "BlobAlreadyExists", "PathAlreadyExists" -> ErrorCategory.TAKEN;
+      case "PublicAccessNotPermitted" -> ErrorCategory.DENIED;
+      case "BlobArchived", "BlobBeingRehydrated" -> ErrorCategory.ARCHIVED;
+      case "Md5Mismatch", "Crc64Mismatch" -> ErrorCategory.DAMAGED;
+      case "OperationTimedOut" -> ErrorCategory.THROTTLED;
       // It comes under 412, which otherwise means that the blob has changed.
-      case "LeaseIdMissing" -> Trouble.OTHER;
+      case "LeaseIdMissing" -> ErrorCategory.OTHER;
       // Azurite has no code of its own for this.
       default ->
           status == 400 && message.contains("contentMD5")
-              ? Trouble.DAMAGED
-              : Trouble.ofStatus(status);
+              ? ErrorCategory.DAMAGED
+              : ErrorCategory.ofStatus(status);
     };
   }
 

@@ -73,7 +73,7 @@ final class AzureStore extends ObjectStore implements SinglePutFallback {
 
   static Store open(Location location, Settings all) throws StoreException {
     AzureSettings settings = new AzureSettings(all, Address.of(location));
-    KeyList.check(settings);
+    KnownSettings.check(settings);
     return new AzureStore(new Container(location, settings), settings);
   }
 
@@ -206,7 +206,7 @@ final class AzureStore extends ObjectStore implements SinglePutFallback {
   }
 
   @Override
-  protected void mark(String path, Attributes attributes) throws StoreException {
+  protected void writeMarker(String path, Attributes attributes) throws StoreException {
     directories.create(path, attributes, /* replacing= */ true);
   }
 

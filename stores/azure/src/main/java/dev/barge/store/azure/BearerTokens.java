@@ -1,8 +1,8 @@
 package dev.barge.store.azure;
 
-import dev.barge.http.Lending;
-import dev.barge.http.Renewable;
-import dev.barge.http.Renewable.Token;
+import dev.barge.http.CredentialCache;
+import dev.barge.http.CredentialCache.Token;
+import dev.barge.http.SharedCredentials;
 import dev.barge.http.objects.Request;
 import dev.barge.store.StoreException;
 import org.jspecify.annotations.Nullable;
@@ -14,18 +14,19 @@ final class BearerTokens implements Credentials {
   /** Null in a worker, which has its tokens from the client. */
   private final @Nullable TokenService service;
 
-  private final Renewable<Token> token;
+  private final CredentialCache<Token> token;
   private volatile boolean everAccepted;
 
   BearerTokens(AzureSettings settings) throws StoreException {
-    Lending<Token> lending = Lending.ofTokens(settings.settings(), settings.containerName());
+    SharedCredentials<Token> shared =
+        SharedCredentials.ofTokens(settings.settings(), settings.containerName());
     TokenService own =
         settings.settings().client().isRemote() ? null : new Identities(settings).service();
     this.service = own;
     this.token =
         own == null
-            ? lending.borrow()
-            : lending.share(() -> new Renewable<>(own.name(), own, PAUSE_MILLIS));
+            ? shared.fromClient()
+            : shared.share(() -> new CredentialCache<>(own.name(), own, PAUSE_MILLIS));
   }
 
   private static String header(Token token) {

@@ -53,7 +53,8 @@ record BlobMetadata(boolean escapes) {
   /** The headers that give a new blob these attributes. */
   Map<String, String> headers(Attributes given, String uri) throws StoreException {
     Attributes attributes =
-        ObjectMetadata.standingIn(given, (name, value) -> name.equals(ObjectMetadata.REDIRECT));
+        ObjectMetadata.movedToMetadata(
+            given, (name, value) -> name.equals(ObjectMetadata.REDIRECT));
     Map<String, String> headers = new HashMap<>();
     Map<String, String> metadata = new HashMap<>();
     for (Map.Entry<String, String> header : attributes.contentHeaders().entrySet()) {

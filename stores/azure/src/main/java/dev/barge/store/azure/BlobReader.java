@@ -28,7 +28,7 @@ final class BlobReader {
   private final BlobListing listing;
 
   /** Blobs whose bytes did not match their seals. */
-  private final Set<Entry> doubted = ConcurrentHashMap.newKeySet();
+  private final Set<Entry> mismatched = ConcurrentHashMap.newKeySet();
 
   BlobReader(Container container, BlobListing listing) {
     this.container = container;
@@ -177,7 +177,7 @@ final class BlobReader {
     if (isArchived(headers)) {
       return null;
     }
-    BlockList.Held held = BlockList.fetch(container, file.path(), "committed");
+    BlockList.OfBlob held = BlockList.fetch(container, file.path(), "committed");
     // That request takes no conditions.
     if (held == null || !held.version().equals(file.version())) {
       head(file);
@@ -187,7 +187,7 @@ final class BlobReader {
 
   /** A seal is checked against the block list only once it has failed, to spare that request. */
   Download read(Entry file, ByteRange range) throws StoreException {
-    Details checked = !doubted.isEmpty() && doubted.contains(file) ? details(file) : null;
+    Details checked = !mismatched.isEmpty() && mismatched.contains(file) ? details(file) : null;
     Response response =
         sendPinned(
             Request.object("GET", file.path()).headers(ObjectDownload.requestHeaders(file, range)),
@@ -201,7 +201,7 @@ final class BlobReader {
     Seal seal = checksums.seal();
     return seal == null
         ? download
-        : new WatchedDownload(download, file.size(), seal.crc32c(), () -> doubted.add(file));
+        : new Crc32cDownload(download, file.size(), seal.crc32c(), () -> mismatched.add(file));
   }
 
   private Response sendPinned(Request request, Entry file) throws StoreException {

@@ -101,7 +101,7 @@ final class BlobWriter {
     } catch (StoreException e) {
       // Another's write discards the blocks, and to send them again would then be in vain.
       if (AzureErrors.has(e, "InvalidBlockList")) {
-        preconditions.look(file.path(), file.precondition());
+        preconditions.check(file.path(), file.precondition());
       }
       throw e;
     }

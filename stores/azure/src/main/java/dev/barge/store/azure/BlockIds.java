@@ -29,7 +29,7 @@ record BlockIds(String nonce, int bytes) {
   private static final int MOST_BYTES = 64;
 
   /** IDs of the length that the blob's blocks have, so that another tool's do not bar the way. */
-  static BlockIds fresh(BlockList.@Nullable Held held) {
+  static BlockIds fresh(BlockList.@Nullable OfBlob held) {
     int bytes = USUAL_BYTES;
     if (held != null) {
       BlockList rule =
@@ -43,7 +43,7 @@ record BlockIds(String nonce, int bytes) {
   }
 
   /** Whether the blob can take these IDs beside those that it has. */
-  boolean suit(BlockList.Held held) {
+  boolean suit(BlockList.OfBlob held) {
     return held.uncommitted().blocks().isEmpty() || fresh(held).bytes == bytes;
   }
 

@@ -19,13 +19,13 @@ record BlockList(List<Block> blocks) {
   record Block(String id, long size) {}
 
   /** What the server has of a blob. */
-  record Held(BlockList committed, BlockList uncommitted, String version) {}
+  record OfBlob(BlockList committed, BlockList uncommitted, String version) {}
 
   /**
    * Asks for the committed, the uncommitted or all blocks. Null if the server will not say, as of a
    * blob that is missing, archived or of another type, or to a user who may only write.
    */
-  static @Nullable Held fetch(Container container, String blob, String which)
+  static @Nullable OfBlob fetch(Container container, String blob, String which)
       throws StoreException {
     Request request =
         Request.object("GET", blob).query("comp", "blocklist").query("blocklisttype", which);
@@ -35,7 +35,7 @@ record BlockList(List<Block> blocks) {
                 request,
                 "BlockList",
                 (lists, reply) ->
-                    new Held(
+                    new OfBlob(
                         read(lists.child("CommittedBlocks")),
                         read(lists.child("UncommittedBlocks")),
                         Etags.in(reply.headers()))));

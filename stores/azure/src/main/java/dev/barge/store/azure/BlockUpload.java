@@ -74,7 +74,7 @@ final class BlockUpload implements Upload {
     String blob = fields.length > 1 ? Names.parent(file.path()) + fields[1] : file.path();
     BlockUpload upload = new BlockUpload(container, writer, file, ids, blob);
     // A work file may have been committed and not yet renamed.
-    BlockList.Held held =
+    BlockList.OfBlob held =
         BlockList.fetch(container, blob, upload.renames() ? "all" : "uncommitted");
     if (held != null) {
       upload.staged.addAll(held.uncommitted().blocks());

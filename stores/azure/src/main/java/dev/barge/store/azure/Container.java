@@ -4,10 +4,10 @@ import dev.barge.http.Response;
 import dev.barge.http.Route;
 import dev.barge.http.UrlText;
 import dev.barge.http.Xml;
+import dev.barge.http.objects.ErrorCategory;
 import dev.barge.http.objects.Request;
 import dev.barge.http.objects.RestBucket;
 import dev.barge.http.objects.ServerError;
-import dev.barge.http.objects.Trouble;
 import dev.barge.store.Location;
 import dev.barge.store.StoreException;
 import java.util.Map;
@@ -73,7 +73,7 @@ final class Container extends RestBucket<Credentials> {
   protected Response exchange(Request request, Credentials used) throws StoreException {
     Route server = request.headers.containsKey(RENAME_SOURCE) ? dataLake : route;
     Response reply = transmit(request, server, authorize(request), request.headers);
-    clock.heard(reply.header("date"));
+    clock.update(reply.header("date"));
     if (reply.status() < 300) {
       used.accepted();
     }
@@ -95,11 +95,11 @@ final class Container extends RestBucket<Credentials> {
         AzureErrors.of(reply, Xml.parseError(body)).needing(AzureErrors.right(request));
     // To a stranger, a private container claims not to be there.
     if (used.equals(Credentials.NONE)
-        && (error.trouble() == Trouble.DENIED || error.code().equals("ResourceNotFound"))) {
+        && (error.category() == ErrorCategory.DENIED || error.code().equals("ResourceNotFound"))) {
       return AzureErrors.withoutCredentials(error, uri, address.host());
     }
     StoreException failure =
-        error.trouble() == Trouble.KEYS_REFUSED
+        error.category() == ErrorCategory.KEYS_REFUSED
             ? AzureErrors.explain(error, uri, used.refused(request, clock))
             : AzureErrors.explain(error, uri);
     return reply.status() == 400 ? BlobNames.explain(failure, request.subject) : failure;

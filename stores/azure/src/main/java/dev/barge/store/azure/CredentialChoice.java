@@ -86,7 +86,7 @@ record CredentialChoice(AzureSettings settings, AzureEnvironment environment, En
               .client()
               .settle(
                   "the key for " + settings.containerName(),
-                  () -> KeyScript.plainKey(settings, key.text()));
+                  () -> ShellKeyProvider.plainKey(settings, key.text()));
       return new SharedKey(account, plain, key.key(), secrets());
     }
     AzureEnvironment.Variable variable = environment.key();

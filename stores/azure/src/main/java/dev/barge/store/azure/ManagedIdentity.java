@@ -1,7 +1,7 @@
 package dev.barge.store.azure;
 
+import dev.barge.http.CredentialCache.Token;
 import dev.barge.http.Origin;
-import dev.barge.http.Renewable.Token;
 import dev.barge.http.Route;
 import dev.barge.http.UrlText;
 import dev.barge.store.RequestGate;

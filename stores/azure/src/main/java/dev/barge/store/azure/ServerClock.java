@@ -8,15 +8,15 @@ import org.jspecify.annotations.Nullable;
 
 /** The server's time, as its replies tell it, and dates in HTTP's form. */
 final class ServerClock {
-  private volatile String lastHeard = "";
+  private volatile String lastDate = "";
   private volatile long aheadSeconds;
   private volatile Stamp stamp = new Stamp(0, "");
 
   private record Stamp(long seconds, String text) {}
 
-  void heard(@Nullable String date) {
-    if (date != null && !date.equals(lastHeard)) {
-      lastHeard = date;
+  void update(@Nullable String date) {
+    if (date != null && !date.equals(lastDate)) {
+      lastDate = date;
       try {
         aheadSeconds = (parseMillis(date) - System.currentTimeMillis()) / 1000;
       } catch (DateTimeException ignored) {

@@ -1,10 +1,10 @@
 package dev.barge.store.azure;
 
 import dev.barge.http.Body;
+import dev.barge.http.CredentialCache;
+import dev.barge.http.CredentialCache.Token;
 import dev.barge.http.HttpDates;
 import dev.barge.http.Json;
-import dev.barge.http.Renewable;
-import dev.barge.http.Renewable.Token;
 import dev.barge.http.Response;
 import dev.barge.http.Route;
 import dev.barge.store.Secrets;
@@ -16,7 +16,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A server that gives tokens for Azure Storage: Entra ID, or a machine's metadata service. */
-abstract class TokenService implements Renewable.Source<Token>, AutoCloseable {
+abstract class TokenService implements CredentialCache.Source<Token>, AutoCloseable {
   static final String RESOURCE = "https://storage.azure.com/";
 
   final String path;

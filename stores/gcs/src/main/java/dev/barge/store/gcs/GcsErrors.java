@@ -5,9 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.barge.http.Json;
 import dev.barge.http.Response;
 import dev.barge.http.Xml;
+import dev.barge.http.objects.ErrorCategory;
 import dev.barge.http.objects.Request;
 import dev.barge.http.objects.ServerError;
-import dev.barge.http.objects.Trouble;
 import java.util.List;
 import java.util.Objects;
 
@@ -33,24 +33,24 @@ final class GcsErrors {
 
   private static ServerError error(Response response, String code, String message) {
     String text = message.lines().findFirst().orElse("");
-    return new ServerError(response, code, text, trouble(response.status(), code, text));
+    return new ServerError(response, code, text, category(response.status(), code, text));
   }
 
-  private static Trouble trouble(int status, String code, String text) {
+  private static ErrorCategory category(int status, String code, String text) {
     // The JSON API has no codes of its own for these two.
     if (status == 404 && text.contains("bucket does not exist")) {
-      return Trouble.NO_BUCKET;
+      return ErrorCategory.NO_BUCKET;
     }
     if (status == 400 && text.contains("match calculated")) {
-      return Trouble.DAMAGED;
+      return ErrorCategory.DAMAGED;
     }
     return switch (code) {
-      case "NoSuchBucket" -> Trouble.NO_BUCKET;
-      case "BadDigest", "CrcMismatch" -> Trouble.DAMAGED;
-      case "rateLimitExceeded", "userRateLimitExceeded", "SlowDown" -> Trouble.THROTTLED;
-      case "RequestTimeout", "IncompleteBody", "InternalError" -> Trouble.FAILING;
+      case "NoSuchBucket" -> ErrorCategory.NO_BUCKET;
+      case "BadDigest", "CrcMismatch" -> ErrorCategory.DAMAGED;
+      case "rateLimitExceeded", "userRateLimitExceeded", "SlowDown" -> ErrorCategory.THROTTLED;
+      case "RequestTimeout", "IncompleteBody", "InternalError" -> ErrorCategory.FAILING;
       // Gone is the server's state of an upload or a rewrite, so it takes a new one.
-      default -> status == 410 ? Trouble.FAILING : Trouble.ofStatus(status);
+      default -> status == 410 ? ErrorCategory.FAILING : ErrorCategory.ofStatus(status);
     };
   }
 

@@ -18,7 +18,7 @@ final class GcsListing {
 
   private GcsListing() {}
 
-  static Page page(Bucket bucket, PageRequest wanted, CacheDefaults defaults)
+  static Page page(Bucket bucket, PageRequest wanted, DefaultCacheControl defaults)
       throws StoreException {
     Request request =
         Request.at("GET", bucket.objectsPath(), wanted.prefix())
@@ -31,7 +31,8 @@ final class GcsListing {
     return bucket.json(request, page -> read(page, wanted.after(), defaults));
   }
 
-  private static Page read(Json page, String after, CacheDefaults defaults) throws IOException {
+  private static Page read(Json page, String after, DefaultCacheControl defaults)
+      throws IOException {
     // Any other JSON would pass for an empty bucket.
     if (!"storage#objects".equals(page.text("kind"))) {
       throw new IOException("The reply is no list of objects; check the endpoint");
@@ -50,7 +51,7 @@ final class GcsListing {
   }
 
   /** The time is the content's: "updated" also moves when the object changes its class. */
-  static Entry entry(Json object, CacheDefaults defaults) throws IOException {
+  static Entry entry(Json object, DefaultCacheControl defaults) throws IOException {
     defaults.listed(object);
     return Page.entry(
         object.required("name"),

@@ -75,8 +75,8 @@ final class GcsMetadata {
   }
 
   /** For the headers that an object has no field for, and the values that pass for none. */
-  private static Attributes standingIn(Attributes attributes) {
-    return ObjectMetadata.standingIn(
+  private static Attributes movedToMetadata(Attributes attributes) {
+    return ObjectMetadata.movedToMetadata(
         attributes,
         (name, value) ->
             !ObjectMetadata.JSON_FIELDS.containsKey(name)
@@ -85,14 +85,14 @@ final class GcsMetadata {
   }
 
   private static Map<String, String> contentHeaders(Attributes attributes) {
-    Map<String, String> headers = new HashMap<>(standingIn(attributes).contentHeaders());
+    Map<String, String> headers = new HashMap<>(movedToMetadata(attributes).contentHeaders());
     headers.put("content-type", contentType(attributes));
     return headers;
   }
 
   private static Map<String, String> metadata(String uri, Attributes attributes)
       throws StoreException {
-    Map<String, String> metadata = ObjectMetadata.metadata(standingIn(attributes));
+    Map<String, String> metadata = ObjectMetadata.metadata(movedToMetadata(attributes));
     int bytes = 0;
     for (Map.Entry<String, String> item : metadata.entrySet()) {
       bytes += Names.utf8Length(item.getKey()) + Names.utf8Length(item.getValue());

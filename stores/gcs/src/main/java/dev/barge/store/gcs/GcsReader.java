@@ -13,7 +13,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Finds and reads objects. Reads use the XML API, since only its replies carry the metadata. */
-record GcsReader(Bucket bucket, CacheDefaults defaults) {
+record GcsReader(Bucket bucket, DefaultCacheControl defaults) {
 
   @Nullable Entry object(String key) throws StoreException {
     Request request = bucket.describe(key, GcsListing.ENTRY_FIELDS);

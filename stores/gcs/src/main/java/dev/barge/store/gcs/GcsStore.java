@@ -46,7 +46,8 @@ final class GcsStore extends ObjectStore implements ServerSideCopy {
   private GcsStore(Bucket bucket, Settings settings) throws StoreException {
     super(bucket, PAGE_KEYS, settings);
     this.bucket = bucket;
-    this.reader = new GcsReader(bucket, new CacheDefaults(bucket, settings.client().isRemote()));
+    this.reader =
+        new GcsReader(bucket, new DefaultCacheControl(bucket, settings.client().isRemote()));
     this.rewrites = new Rewrites(bucket, preconditions());
 
     this.traits =
@@ -57,7 +58,7 @@ final class GcsStore extends ObjectStore implements ServerSideCopy {
 
   static Store open(Location location, Settings settings) throws StoreException {
     GcsSettings own = new GcsSettings(settings);
-    KeyList.check(own);
+    KnownSettings.check(own);
     return new GcsStore(new Bucket(location, own), settings);
   }
 
@@ -111,7 +112,7 @@ final class GcsStore extends ObjectStore implements ServerSideCopy {
             file.precondition(),
             CONDITION,
             condition ->
-                WholeUpload.send(
+                SingleRequestUpload.send(
                     bucket,
                     file.path(),
                     file.attributes(),
@@ -148,9 +149,9 @@ final class GcsStore extends ObjectStore implements ServerSideCopy {
   }
 
   @Override
-  protected void mark(String path, Attributes attributes) throws StoreException {
+  protected void writeMarker(String path, Attributes attributes) throws StoreException {
     // Markers are listed and looked at often, which costs more in a cold class.
-    WholeUpload.send(bucket, path, attributes, null, Map.of(), Payload.EMPTY);
+    SingleRequestUpload.send(bucket, path, attributes, null, Map.of(), Payload.EMPTY);
   }
 
   @Override

@@ -73,7 +73,7 @@ final class GcsUpload extends MultipartUpload {
     return fields.length < 2
         ? null
         : new GcsUpload(bucket, preconditions, file, fields[1])
-            .takeUp(fields[0].equals(bucket.options.fingerprint()), parts);
+            .resume(fields[0].equals(bucket.options.fingerprint()), parts);
   }
 
   @Override
@@ -122,7 +122,7 @@ final class GcsUpload extends MultipartUpload {
   protected Receipt complete(List<Part> parts, List<String> etags, Checksum crc32c)
       throws StoreException {
     // These uploads take no condition.
-    preconditions.look(file.path(), file.precondition());
+    preconditions.check(file.path(), file.precondition());
     Request request =
         request("POST")
             .headers(bucket.options.customerKey())
@@ -142,7 +142,8 @@ final class GcsUpload extends MultipartUpload {
   }
 
   @Override
-  protected @Nullable Receipt recognise(List<Part> parts, Checksum crc32c) throws StoreException {
+  protected @Nullable Receipt findCompleted(List<Part> parts, Checksum crc32c)
+      throws StoreException {
     String generation = generationWith(crc32c);
     return generation == null ? null : new Receipt(Verification.STORED_CHECKSUMS, generation);
   }

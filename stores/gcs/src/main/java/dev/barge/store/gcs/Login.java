@@ -24,7 +24,7 @@ sealed interface Login {
   }
 
   /** The client's, in a worker. The mark is the same for logins that are equal there. */
-  record Borrowed(String name, String mark) implements Login {}
+  record OfClient(String name, String mark) implements Login {}
 
   /** Any of Google's JSON credential files. */
   record JsonFile(String name) implements Login {}

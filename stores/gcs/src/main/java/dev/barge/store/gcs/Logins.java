@@ -32,11 +32,11 @@ final class Logins {
   private final GcsSettings settings;
 
   /** Makes the login that a setting asks for. */
-  private interface Way {
-    Login take(Value value) throws StoreException;
+  private interface Factory {
+    Login make(Value value) throws StoreException;
   }
 
-  private record Choice(@Nullable Value value, Way way) {}
+  private record Choice(@Nullable Value value, Factory factory) {}
 
   private Logins(GcsSettings settings) {
     this.settings = settings;
@@ -48,7 +48,7 @@ final class Logins {
     String name = "the login for " + bucket;
     if (client.isRemote()) {
       List<String> told = client.<List<String>>inquiry(name).ask("");
-      return told.isEmpty() ? new Login.Anonymous() : new Login.Borrowed(told.get(0), told.get(1));
+      return told.isEmpty() ? new Login.Anonymous() : new Login.OfClient(told.get(0), told.get(1));
     }
     Login login = choose(settings);
     client.offer(
@@ -91,7 +91,7 @@ final class Logins {
       for (Choice choice : choices) {
         Value value = choice.value();
         if (value != null && value.origin() == origin) {
-          return choice.way().take(value);
+          return choice.factory().make(value);
         }
       }
     }

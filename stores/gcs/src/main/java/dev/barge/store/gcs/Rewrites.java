@@ -51,7 +51,7 @@ final class Rewrites {
       throws StoreException {
     Map<String, String> condition = Preconditions.condition(precondition, GcsStore.CONDITION);
     if (condition.isEmpty()) {
-      preconditions.look(key, precondition);
+      preconditions.check(key, precondition);
     }
     List<String> copy = List.of(source.uri(from.path()), from.version(), key, condition.toString());
     try {
@@ -65,10 +65,10 @@ final class Rewrites {
       }
       if (e.kind() == Kind.CHANGED) {
         // The server does not say which side's condition failed.
-        preconditions.look(key, precondition);
+        preconditions.check(key, precondition);
         throw StoreException.changed(source.uri(from.path()));
       }
-      if (ServerError.behind(e) == null || !e.isAnswer()) {
+      if (ServerError.causeOf(e) == null || !e.isAnswer()) {
         throw e;
       }
       return null;

@@ -1,9 +1,9 @@
 package dev.barge.store.gcs;
 
 import com.google.auth.oauth2.AccessToken;
-import dev.barge.http.Lending;
-import dev.barge.http.Renewable;
-import dev.barge.http.Renewable.Token;
+import dev.barge.http.CredentialCache;
+import dev.barge.http.CredentialCache.Token;
+import dev.barge.http.SharedCredentials;
 import dev.barge.store.Secrets;
 import dev.barge.store.StoreException;
 import java.util.Date;
@@ -14,17 +14,18 @@ final class Tokens {
   private static final long PAUSE_MILLIS = 2000;
   private static final int MAX_REFUSED_IN_A_ROW = 3;
 
-  private final Renewable<Token> token;
+  private final CredentialCache<Token> token;
   private final AtomicInteger refusedInARow = new AtomicInteger();
 
   Tokens(Login login, GcsSettings settings, String bucket) throws StoreException {
     token =
-        Lending.ofTokens(settings.settings(), bucket)
+        SharedCredentials.ofTokens(settings.settings(), bucket)
             .share(() -> from(TokenSource.of(login, settings), settings.settings().secrets()));
   }
 
-  private static Renewable<Token> from(TokenSource source, Secrets secrets) {
-    return new Renewable<>(source.name(), () -> hidden(source.fetch(), secrets), PAUSE_MILLIS);
+  private static CredentialCache<Token> from(TokenSource source, Secrets secrets) {
+    return new CredentialCache<>(
+        source.name(), () -> hidden(source.fetch(), secrets), PAUSE_MILLIS);
   }
 
   @SuppressWarnings("JavaUtilDate") // The library's choice.

@@ -55,7 +55,7 @@ public abstract class MultipartUpload implements Upload {
       throws StoreException;
 
   /** The receipt for the object under the name, or null if that is not this upload's. */
-  protected abstract @Nullable Receipt recognise(List<Part> parts, Checksum crc32c)
+  protected abstract @Nullable Receipt findCompleted(List<Part> parts, Checksum crc32c)
       throws StoreException;
 
   protected abstract void discard() throws StoreException;
@@ -75,7 +75,7 @@ public abstract class MultipartUpload implements Upload {
    *
    * @param sameOptions whether the upload began with the class, key and such that are wanted now
    */
-  public final @Nullable Upload takeUp(boolean sameOptions, Map<Integer, Part> parts)
+  public final @Nullable Upload resume(boolean sameOptions, Map<Integer, Part> parts)
       throws StoreException {
     if (!sameOptions) {
       abortIfAllowed();
@@ -131,7 +131,7 @@ public abstract class MultipartUpload implements Upload {
         throw e;
       }
       // An earlier try may have completed the upload, and only its reply been lost.
-      Receipt receipt = OrNull.ifForbidden(() -> recognise(parts, crc32c));
+      Receipt receipt = OrNull.ifForbidden(() -> findCompleted(parts, crc32c));
       if (receipt == null) {
         throw gone ? aborted(e) : e;
       }

@@ -46,7 +46,7 @@ public final class ObjectMetadata {
   public static final String REDIRECT = "x-amz-website-redirect-location";
 
   /** The metadata that holds a content header where a store would not give it back. */
-  private static final Map<String, String> STAND_INS =
+  private static final Map<String, String> METADATA_NAMES =
       Map.of(
           "cache-control",
           "bargecachecontrol",
@@ -90,7 +90,7 @@ public final class ObjectMetadata {
             metadata.put(name.substring(prefix.length()), EncodedWords.decode(value));
           }
         });
-    STAND_INS.forEach(
+    METADATA_NAMES.forEach(
         (header, name) -> {
           String value = metadata.remove(name);
           if (value != null) {
@@ -123,13 +123,14 @@ public final class ObjectMetadata {
   }
 
   /** Moves into the metadata the content headers that a store loses, for {@link #read} to find. */
-  public static Attributes standingIn(Attributes attributes, BiPredicate<String, String> loses) {
+  public static Attributes movedToMetadata(
+      Attributes attributes, BiPredicate<String, String> loses) {
     if (attributes.contentHeaders().isEmpty()) {
       return attributes;
     }
     Map<String, String> content = new HashMap<>(attributes.contentHeaders());
     Map<String, String> metadata = new HashMap<>(attributes.userMetadata());
-    STAND_INS.forEach(
+    METADATA_NAMES.forEach(
         (header, name) -> {
           String value = content.get(header);
           if (value != null && loses.test(header, value)) {

@@ -79,7 +79,7 @@ public abstract class ObjectStore
   }
 
   /** Whether the server may answer for this key with an object whose key is spelled otherwise. */
-  protected boolean mayRespell(String key) {
+  protected boolean mayNormalize(String key) {
     return false;
   }
 
@@ -165,7 +165,7 @@ public abstract class ObjectStore
   private @Nullable Entry named(String key) throws StoreException {
     Entry found = find(key);
     if (found != null
-        && mayRespell(key)
+        && mayNormalize(key)
         && Boolean.TRUE.equals(OrNull.ifForbidden(() -> listed(key) == null))) {
       throw new StoreException(
           StoreException.Kind.CONFLICT,
@@ -196,7 +196,7 @@ public abstract class ObjectStore
       if (!e.lacksRight()) {
         throw e;
       }
-      ServerError error = ServerError.behind(refusal);
+      ServerError error = ServerError.causeOf(refusal);
       throw error == null || !refusal.lacksRight()
           ? refusal
           : e.adding("To look at a file that exists, " + error.right() + " is enough.");
@@ -249,7 +249,7 @@ public abstract class ObjectStore
   @Override
   public Entry setAttributes(Entry entry, Attributes attributes) throws StoreException {
     if (entry.isDirectory()) {
-      mark(entry.path(), attributes);
+      writeMarker(entry.path(), attributes);
     } else {
       attributes.preserved().requireNone(uri(entry.path()));
     }
@@ -258,11 +258,12 @@ public abstract class ObjectStore
 
   @Override
   public void createDirectory(String path, @Nullable Access access) throws StoreException {
-    mark(path, Attributes.of(access));
+    writeMarker(path, Attributes.of(access));
   }
 
   /** Writes a directory's marker, in place of any that is there. */
-  protected abstract void mark(String directory, Attributes attributes) throws StoreException;
+  protected abstract void writeMarker(String directory, Attributes attributes)
+      throws StoreException;
 
   /** Deletes a directory's marker if no other key is below it. */
   @Override

@@ -48,7 +48,7 @@ public final class Preconditions {
       throws StoreException {
     Map<String, String> condition = condition(precondition, syntax);
     if (condition.isEmpty()) {
-      look(key, precondition);
+      check(key, precondition);
       return write.send(condition);
     }
     try {
@@ -62,7 +62,7 @@ public final class Preconditions {
    * Whether a server answered so because of a condition. A source's failure has another subject.
    */
   public boolean isUnmet(StoreException failure, String key, Precondition precondition) {
-    ServerError error = ServerError.behind(failure);
+    ServerError error = ServerError.causeOf(failure);
     boolean deleted =
         precondition.file() != null
             && failure.kind() == Kind.NOT_FOUND
@@ -75,7 +75,7 @@ public final class Preconditions {
   }
 
   /** Fails unless the precondition holds now. */
-  public void look(String key, Precondition precondition) throws StoreException {
+  public void check(String key, Precondition precondition) throws StoreException {
     if (!precondition.applies()) {
       return;
     }

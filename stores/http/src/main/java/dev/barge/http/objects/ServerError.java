@@ -27,24 +27,24 @@ public final class ServerError extends Exception {
   private final int status;
   private final String code;
   private final String text;
-  private final Trouble trouble;
+  private final ErrorCategory category;
 
   private String requestId = "";
 
   private String right = "";
 
   /** For an error of which there is no reply to quote. */
-  public ServerError(int status, String code, String text, Trouble trouble) {
+  public ServerError(int status, String code, String text, ErrorCategory category) {
     super(("HTTP " + status + " " + code).strip());
     this.status = status;
     this.code = code;
     this.text = text;
-    this.trouble = trouble;
+    this.category = category;
   }
 
   /** Give only the reply's code and message: the rest can quote the request's secrets. */
-  public ServerError(Response reply, String code, String message, Trouble trouble) {
-    this(reply.status(), oneLine(reply, code), oneLine(reply, message), trouble);
+  public ServerError(Response reply, String code, String message, ErrorCategory category) {
+    this(reply.status(), oneLine(reply, code), oneLine(reply, message), category);
     requestId =
         oneLine(
             reply,
@@ -78,21 +78,21 @@ public final class ServerError extends Exception {
     return right;
   }
 
-  public static @Nullable ServerError behind(StoreException failure) {
+  public static @Nullable ServerError causeOf(StoreException failure) {
     return failure.getCause() instanceof StoreException inner
-        ? behind(inner)
+        ? causeOf(inner)
         : failure.getCause() instanceof ServerError error ? error : null;
   }
 
   /** The status of the reply that caused a failure, or 0 if none did. */
   public static int statusOf(StoreException failure) {
-    ServerError error = behind(failure);
+    ServerError error = causeOf(failure);
     return error == null ? 0 : error.status;
   }
 
   /** The same for its code, which is then empty. */
   public static String codeOf(StoreException failure) {
-    ServerError error = behind(failure);
+    ServerError error = causeOf(failure);
     return error == null ? "" : error.code;
   }
 
@@ -109,8 +109,8 @@ public final class ServerError extends Exception {
     return text;
   }
 
-  public Trouble trouble() {
-    return trouble;
+  public ErrorCategory category() {
+    return category;
   }
 
   /** Whether the message has this lower-case word. */
@@ -119,17 +119,17 @@ public final class ServerError extends Exception {
   }
 
   public StoreException explain(String uri) {
-    if (trouble == Trouble.CHANGED) {
+    if (category == ErrorCategory.CHANGED) {
       return StoreException.changed(uri);
     }
-    String cure = trouble == Trouble.OTHER && !text.isEmpty() ? text + "." : trouble.cure;
-    return explain(uri, trouble.kind, trouble.cause, cure);
+    String cure = category == ErrorCategory.OTHER && !text.isEmpty() ? text + "." : category.cure;
+    return explain(uri, category.kind, category.cause, cure);
   }
 
-  /** In words that fit one service better than the trouble's own. */
+  /** In words that fit one service better than the category's own. */
   public StoreException explain(String uri, StoreException.Kind kind, String cause, String cure) {
     // Other statuses are about the login, or about the account as a whole.
-    boolean lacksRight = trouble == Trouble.DENIED && (status == 403 || status == 404);
+    boolean lacksRight = category == ErrorCategory.DENIED && (status == 403 || status == 404);
     String takes = lacksRight && !right.isEmpty() ? "The request takes " + right + ". " : "";
     String says = cure.contains(text) ? "" : " The server says: " + text + ".";
     String id = requestId.isEmpty() ? "" : " Request id: " + requestId + ".";

@@ -39,8 +39,8 @@ public final class Tags {
     try {
       return write.send(headers);
     } catch (StoreException e) {
-      ServerError error = ServerError.behind(e);
-      if (error != null && error.trouble() == Trouble.DENIED) {
+      ServerError error = ServerError.causeOf(e);
+      if (error != null && error.category() == ErrorCategory.DENIED) {
         throw e.adding(
             "An object with tags also takes the right to set them; -D fs.barge.tags=false leaves them out.");
       }

@@ -4,10 +4,10 @@ import dev.barge.http.Origin;
 import dev.barge.http.Response;
 import dev.barge.http.Route;
 import dev.barge.http.UrlText;
+import dev.barge.http.objects.ErrorCategory;
 import dev.barge.http.objects.Request;
 import dev.barge.http.objects.RestBucket;
 import dev.barge.http.objects.ServerError;
-import dev.barge.http.objects.Trouble;
 import dev.barge.store.ClientMachine;
 import dev.barge.store.Location;
 import dev.barge.store.Names;
@@ -106,7 +106,7 @@ final class Bucket extends RestBucket<Credentials.Lease> {
       Request request, Credentials.Lease lease, Response reply, byte[] body) throws StoreException {
     ServerError error = OciErrors.of(reply, body).needing(OciErrors.right(request));
     String uri = uri(request.subject);
-    if (error.trouble() == Trouble.KEYS_REFUSED) {
+    if (error.category() == ErrorCategory.KEYS_REFUSED) {
       if (credentials.replace(lease)) {
         return new StoreException(Kind.UNAVAILABLE, uri, "the credentials keep expiring.", error);
       }

@@ -1,7 +1,7 @@
 package dev.barge.store.oci;
 
-import dev.barge.http.Lending;
-import dev.barge.http.Renewable;
+import dev.barge.http.CredentialCache;
+import dev.barge.http.SharedCredentials;
 import dev.barge.store.Settings;
 import dev.barge.store.StoreException;
 import java.util.Objects;
@@ -14,22 +14,23 @@ import org.jspecify.annotations.Nullable;
  */
 final class Credentials {
   /** If this many new keys in a row are refused, their age is not the reason. */
-  private static final int MAX_VAIN_RENEWALS = 2;
+  private static final int MAX_FAILED_RENEWALS = 2;
 
   private static final long PAUSE_MILLIS = 15_000;
 
   private final String cure;
-  private final Renewable<Lease> key;
-  private final AtomicInteger vainRenewals = new AtomicInteger();
+  private final CredentialCache<Lease> key;
+  private final AtomicInteger failedRenewals = new AtomicInteger();
 
   /** Where keys come from. */
-  interface Source extends Renewable.Source<Lease> {
+  interface Source extends CredentialCache.Source<Lease> {
     /** What the user can do when the server refuses them, as a sentence. */
     String cure();
   }
 
   /** A key, and its times by this machine's clock. */
-  record Lease(Signer signer, long renewAtMillis, long expiresAtMillis) implements Renewable.Lease {
+  record Lease(Signer signer, long renewAtMillis, long expiresAtMillis)
+      implements CredentialCache.Lease {
     static final long NEVER = Long.MAX_VALUE;
   }
 
@@ -40,10 +41,10 @@ final class Credentials {
             .client()
             .settle("the advice for " + uri, () -> Objects.requireNonNull(source).cure());
     this.key =
-        new Lending<>(settings, uri, new SignerForm())
+        new SharedCredentials<>(settings, uri, new SignerCodec())
             .share(
                 () ->
-                    new Renewable<>(
+                    new CredentialCache<>(
                         "OCI's source of keys", Objects.requireNonNull(source), PAUSE_MILLIS));
   }
 
@@ -52,18 +53,18 @@ final class Credentials {
   }
 
   void accepted() {
-    if (vainRenewals.get() != 0) {
-      vainRenewals.set(0);
+    if (failedRenewals.get() != 0) {
+      failedRenewals.set(0);
     }
   }
 
   /** Returns whether there is now another key to try. */
   boolean replace(Lease refused) throws StoreException {
     Predicate<Lease> same = lease -> lease.signer().isSameAs(refused.signer());
-    boolean renewing = vainRenewals.get() < MAX_VAIN_RENEWALS && key.drop(same);
+    boolean renewing = failedRenewals.get() < MAX_FAILED_RENEWALS && key.drop(same);
     boolean replaced = !same.test(key.current());
     if (renewing && replaced) {
-      vainRenewals.incrementAndGet();
+      failedRenewals.incrementAndGet();
     }
     return replaced;
   }

@@ -59,7 +59,7 @@ final class ObjectHeaders {
   static Map<String, String> of(Attributes attributes, String uri) throws StoreException {
     Map<String, String> headers = new HashMap<>();
     Attributes kept =
-        ObjectMetadata.standingIn(
+        ObjectMetadata.movedToMetadata(
             attributes, (name, value) -> !ObjectMetadata.JSON_FIELDS.containsKey(name));
     for (Map.Entry<String, String> header :
         ObjectMetadata.headers(kept, METADATA, /* onlyAscii= */ true).entrySet()) {

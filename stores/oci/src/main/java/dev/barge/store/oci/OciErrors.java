@@ -3,9 +3,9 @@ package dev.barge.store.oci;
 import dev.barge.http.HttpDates;
 import dev.barge.http.Json;
 import dev.barge.http.Response;
+import dev.barge.http.objects.ErrorCategory;
 import dev.barge.http.objects.Request;
 import dev.barge.http.objects.ServerError;
-import dev.barge.http.objects.Trouble;
 import dev.barge.store.StoreException;
 import dev.barge.store.StoreException.Kind;
 
@@ -20,7 +20,7 @@ final class OciErrors {
     Json error = Json.parseError(body);
     String code = error.textOrEmpty("code");
     String message = error.textOrEmpty("message");
-    return new ServerError(response, code, message, trouble(response, code, message));
+    return new ServerError(response, code, message, category(response, code, message));
   }
 
   /** The permission that a request takes. */
@@ -37,32 +37,32 @@ final class OciErrors {
         : "OBJECT_CREATE or OBJECT_OVERWRITE";
   }
 
-  private static Trouble trouble(Response response, String code, String message) {
+  private static ErrorCategory category(Response response, String code, String message) {
     int status = response.status();
     if (status == 401) {
       // Every 401 has the same code, so only the server's date tells a wrong clock.
       long theirs = HttpDates.millis(response.header("date"));
       return theirs != 0 && Math.abs(theirs - System.currentTimeMillis()) > TELLING_SKEW_MILLIS
-          ? Trouble.CLOCK_SKEW
-          : Trouble.KEYS_REFUSED;
+          ? ErrorCategory.CLOCK_SKEW
+          : ErrorCategory.KEYS_REFUSED;
     }
     if (status == 400 && (code.startsWith("Unmatched") || message.startsWith("The computed "))) {
-      return Trouble.DAMAGED;
+      return ErrorCategory.DAMAGED;
     }
     return switch (code) {
-      case "BucketNotFound", "NamespaceNotFound", "NotAuthorizedOrNotFound" -> Trouble.DENIED;
-      case "QuotaExceeded", "StorageLimitExceeded" -> Trouble.FULL;
-      case "IncorrectState", "LockConflict", "ConcurrentObjectUpdate" -> Trouble.FAILING;
-      default -> Trouble.ofStatus(status);
+      case "BucketNotFound", "NamespaceNotFound", "NotAuthorizedOrNotFound" -> ErrorCategory.DENIED;
+      case "QuotaExceeded", "StorageLimitExceeded" -> ErrorCategory.FULL;
+      case "IncorrectState", "LockConflict", "ConcurrentObjectUpdate" -> ErrorCategory.FAILING;
+      default -> ErrorCategory.ofStatus(status);
     };
   }
 
   /** {@code ifRefused} is what to do if the credentials were not accepted. */
   static StoreException explain(ServerError error, String uri, String ifRefused) {
-    if (error.trouble() == Trouble.KEYS_REFUSED) {
+    if (error.category() == ErrorCategory.KEYS_REFUSED) {
       return error.explain(uri, Kind.DENIED, "the credentials were refused", ifRefused);
     }
-    if (error.trouble() == Trouble.DENIED && error.status() == 404) {
+    if (error.category() == ErrorCategory.DENIED && error.status() == 404) {
       // OCI does not let on which it is.
       return error.explain(
           uri,
@@ -75,7 +75,7 @@ final class OciErrors {
 
   /** Whether the server did not accept the signature, as opposed to the action. */
   static boolean isAboutCredentials(StoreException failure) {
-    ServerError error = ServerError.behind(failure);
+    ServerError error = ServerError.causeOf(failure);
     return error == null || error.status() == 401;
   }
 }

@@ -1,13 +1,13 @@
 package dev.barge.store.oci;
 
 import dev.barge.http.Response;
+import dev.barge.http.objects.ErrorCategory;
 import dev.barge.http.objects.Etags;
 import dev.barge.http.objects.ObjectDownload;
 import dev.barge.http.objects.OrNull;
 import dev.barge.http.objects.Page;
 import dev.barge.http.objects.Request;
 import dev.barge.http.objects.ServerError;
-import dev.barge.http.objects.Trouble;
 import dev.barge.store.ByteRange;
 import dev.barge.store.Download;
 import dev.barge.store.Entry;
@@ -49,12 +49,13 @@ record OciReader(Bucket bucket) {
 
   /** The object's state is documented, where the error for reading an archived one is not. */
   private StoreException archivedOr(StoreException failure, Entry file) throws StoreException {
-    ServerError error = ServerError.behind(failure);
+    ServerError error = ServerError.causeOf(failure);
     if (error == null || (error.status() != 409 && error.status() != 400)) {
       return failure;
     }
     String uri = bucket.uri(file.path());
-    ServerError archived = new ServerError(error.status(), error.code(), "", Trouble.ARCHIVED);
+    ServerError archived =
+        new ServerError(error.status(), error.code(), "", ErrorCategory.ARCHIVED);
     return switch (head(file).getOrDefault("archival-state", "")) {
       case "Archived" -> archived.explain(uri);
       case "Restoring" ->

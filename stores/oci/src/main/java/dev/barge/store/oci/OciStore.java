@@ -49,7 +49,7 @@ final class OciStore extends ObjectStore {
 
   static Store open(Location location, Settings all) throws StoreException {
     OciSettings settings = new OciSettings(all, BucketName.of(location));
-    KeyList.check(settings);
+    KnownSettings.check(settings);
     String tier = settings.storageClass("storage.tier", TIERS);
     return new OciStore(new Bucket(location, settings), tier, all);
   }
@@ -98,7 +98,7 @@ final class OciStore extends ObjectStore {
 
   /** A marker gets the bucket's own tier, as the colder ones bill a minimum time. */
   @Override
-  protected void mark(String path, Attributes attributes) throws StoreException {
+  protected void writeMarker(String path, Attributes attributes) throws StoreException {
     writer.put(writer.creating(path, attributes), Payload.EMPTY);
   }
 

@@ -119,7 +119,8 @@ final class OciUpload extends MultipartUpload {
   }
 
   @Override
-  protected @Nullable Receipt recognise(List<Part> parts, Checksum crc32c) throws StoreException {
+  protected @Nullable Receipt findCompleted(List<Part> parts, Checksum crc32c)
+      throws StoreException {
     Map<String, String> headers = new OciReader(bucket).headOrNull(file.path());
     if (headers == null || Page.entry(file.path(), headers).size() != file.size()) {
       return null;

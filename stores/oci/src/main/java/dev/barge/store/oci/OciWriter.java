@@ -106,6 +106,6 @@ final class OciWriter {
   @Nullable Upload resume(NewFile file, String token, Map<Integer, Part> parts)
       throws StoreException {
     String id = token.substring(token.indexOf(':') + 1);
-    return new OciUpload(this, file, id).takeUp(token.equals(token(id)), parts);
+    return new OciUpload(this, file, id).resume(token.equals(token(id)), parts);
   }
 }

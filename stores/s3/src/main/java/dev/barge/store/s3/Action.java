@@ -3,7 +3,7 @@ package dev.barge.store.s3;
 import dev.barge.http.objects.Request;
 
 /** What a request does, with the action that each service's policies call it. */
-enum Action {
+public enum Action {
   LIST("ListBucket", "ListObjects", "GetBucket"),
   VERSIONING("GetBucketVersioning", "GetBucketVersioning", "GetBucketVersioning"),
   HEAD("GetObject", "GetObject", "HeadObject"),
@@ -17,9 +17,9 @@ enum Action {
   ABORT("AbortMultipartUpload", "AbortMultipartUpload", "AbortMultipartUpload"),
   DELETE("DeleteObject", "DeleteObject", "DeleteObject");
 
-  final String inS3;
-  final String inOss;
-  final String inCos;
+  public final String inS3;
+  public final String inOss;
+  public final String inCos;
 
   Action(String inS3, String inOss, String inCos) {
     this.inS3 = inS3;
@@ -27,7 +27,7 @@ enum Action {
     this.inCos = inCos;
   }
 
-  static Action of(Request request) {
+  public static Action of(Request request) {
     if (request.key == null) {
       return request.query.containsKey("delete")
           ? DELETE

@@ -4,6 +4,7 @@ import dev.barge.http.HttpDates;
 import dev.barge.http.Response;
 import dev.barge.http.Route;
 import dev.barge.http.Xml;
+import dev.barge.http.objects.ErrorCategory;
 import dev.barge.http.objects.ObjectMetadata;
 import dev.barge.http.objects.Page;
 import dev.barge.http.objects.PageRequest;
@@ -11,11 +12,14 @@ import dev.barge.http.objects.Request;
 import dev.barge.http.objects.RestBucket;
 import dev.barge.http.objects.ServerError;
 import dev.barge.http.objects.Tags;
-import dev.barge.http.objects.Trouble;
 import dev.barge.store.Attributes;
 import dev.barge.store.Location;
 import dev.barge.store.StoreException;
 import dev.barge.store.StoreException.Kind;
+import dev.barge.store.s3.auth.AccessKeys;
+import dev.barge.store.s3.auth.KeySource;
+import dev.barge.store.s3.config.Endpoint;
+import dev.barge.store.s3.config.ObjectOptions;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
@@ -23,7 +27,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** One bucket of a service that speaks S3's protocol. Anonymous requests have no keys. */
-final class Bucket extends RestBucket<Optional<Keys>> {
+final class Bucket extends RestBucket<Optional<AccessKeys>> {
   private final Service service;
 
   private final KeySource credentials;
@@ -35,7 +39,7 @@ final class Bucket extends RestBucket<Optional<Keys>> {
           error ->
               error.status() == 501
                   || (S3Errors.isUnsupported(error) && error.mentions("unsupported")));
-  private volatile Way way;
+  private volatile Destination destination;
   private volatile boolean minio;
   private volatile boolean recentMinio;
   private volatile boolean amazon;
@@ -43,11 +47,11 @@ final class Bucket extends RestBucket<Optional<Keys>> {
   private volatile boolean replied;
   private volatile boolean cloudflare;
 
-  /** The last way by which a request succeeded. */
-  private volatile @Nullable Way confirmed;
+  /** The last at which a request succeeded. */
+  private volatile @Nullable Destination confirmed;
 
   /** An endpoint, and the connections to it. */
-  private record Way(Endpoint endpoint, Route route) {}
+  private record Destination(Endpoint endpoint, Route route) {}
 
   Bucket(Service service, Location location, Service.Setup setup) {
     super(service.profile().name(), location, setup.ifUnknownHost());
@@ -57,7 +61,7 @@ final class Bucket extends RestBucket<Optional<Keys>> {
     this.options = setup.options();
     this.headers = new ObjectHeaders(service.profile().headerPrefix());
 
-    this.way = new Way(setup.endpoint(), setup.route());
+    this.destination = new Destination(setup.endpoint(), setup.route());
   }
 
   Service service() {
@@ -73,7 +77,7 @@ final class Bucket extends RestBucket<Optional<Keys>> {
   }
 
   Endpoint endpoint() {
-    return way.endpoint();
+    return destination.endpoint();
   }
 
   /** As far as its replies so far tell. */
@@ -96,8 +100,8 @@ final class Bucket extends RestBucket<Optional<Keys>> {
   }
 
   /** Asks which server it is, if no reply has told yet, as in a worker. */
-  Bucket met() {
-    if (!replied && !isFaithful()) {
+  Bucket identified() {
+    if (!replied && !isKnownServer()) {
       try {
         call(Request.bucket("HEAD", ""));
       } catch (StoreException refusal) {
@@ -112,13 +116,13 @@ final class Bucket extends RestBucket<Optional<Keys>> {
   }
 
   /** Whether it is known to keep what it accepts. Any server may be behind an S3 endpoint. */
-  boolean isFaithful() {
-    return !(service instanceof AmazonService) || isAmazon() || minio;
+  boolean isKnownServer() {
+    return !service.isPlainS3() || isAmazon() || minio;
   }
 
   @Override
   public Route route() {
-    return way.route();
+    return destination.route();
   }
 
   Page page(PageRequest request) throws StoreException {
@@ -154,8 +158,8 @@ final class Bucket extends RestBucket<Optional<Keys>> {
           uri(key), problem + ". Change it at the source, or --exclude the file.");
     }
     Map<String, String> all = new HashMap<>(headers.of(attributes, isAmazon()));
-    if (!isFaithful()) {
-      all.putAll(FragileFields.header(uri(key), attributes.userMetadata()));
+    if (!isKnownServer()) {
+      all.putAll(MetadataNameList.header(uri(key), attributes.userMetadata()));
     }
     if (seaweed && HttpDates.millis(all.get("expires")) == 0) {
       // It refuses one that is no date, which the metadata holds too.
@@ -178,7 +182,7 @@ final class Bucket extends RestBucket<Optional<Keys>> {
   }
 
   @Override
-  protected Optional<Keys> prepare(Request request) throws StoreException {
+  protected Optional<AccessKeys> prepare(Request request) throws StoreException {
     String problem =
         request.key == null || request.isRead() ? null : service.keyProblem(request.key);
     if (problem != null) {
@@ -190,9 +194,9 @@ final class Bucket extends RestBucket<Optional<Keys>> {
 
   /** Follows one redirect to the bucket's region. */
   @Override
-  protected Response exchange(Request request, Optional<Keys> keys) throws StoreException {
+  protected Response exchange(Request request, Optional<AccessKeys> keys) throws StoreException {
     for (boolean redirected = false; ; redirected = true) {
-      Way taken = way;
+      Destination taken = destination;
       Response response = exchange(taken, request, keys.orElse(null));
       // Keys that may only put get nothing but denials before they do.
       if (response.status() < 300 || (response.status() == 403 && confirmed == null)) {
@@ -212,18 +216,19 @@ final class Bucket extends RestBucket<Optional<Keys>> {
 
   @Override
   protected StoreException refusal(
-      Request request, Optional<Keys> used, Response reply, byte[] body) throws StoreException {
-    Keys keys = used.orElse(null);
+      Request request, Optional<AccessKeys> used, Response reply, byte[] body)
+      throws StoreException {
+    AccessKeys keys = used.orElse(null);
     ServerError error = service.error(reply, Xml.parseError(body), keys);
     if (request.method.equals("HEAD") && service.mayMeanExpiry(error.status(), keys)) {
-      error = spellOut(error, request, keys);
+      error = retryAsGet(error, request, keys);
     }
-    if (error.trouble() == Trouble.EXPIRED && keys != null && credentials.renew(keys)) {
+    if (error.category() == ErrorCategory.EXPIRED && keys != null && credentials.renew(keys)) {
       return new StoreException(
           Kind.UNAVAILABLE, uri(request.subject), "the credentials keep expiring.", error);
     }
     StoreException failure = error.needing(service.right(request)).explain(uri(request.subject));
-    return error.trouble() == Trouble.KEYS_REFUSED ? withRegionAdvice(failure) : failure;
+    return error.category() == ErrorCategory.KEYS_REFUSED ? withRegionAdvice(failure) : failure;
   }
 
   private void noteServer(Response response) {
@@ -240,7 +245,8 @@ final class Bucket extends RestBucket<Optional<Keys>> {
    * The bucket's region, or an empty string. Of some regions, Amazon tells only in reply to
    * HeadBucket.
    */
-  private String region(Way taken, Request request, Response response, @Nullable Keys keys)
+  private String region(
+      Destination taken, Request request, Response response, @Nullable AccessKeys keys)
       throws StoreException {
     Xml body = Xml.parseError(response.errorBody());
     String named = service.regionNamedIn(response, body);
@@ -255,29 +261,30 @@ final class Bucket extends RestBucket<Optional<Keys>> {
   }
 
   /** A reply to HEAD has no body to tell expired keys from a bad request, but one to GET has. */
-  private ServerError spellOut(ServerError bare, Request head, @Nullable Keys keys)
+  private ServerError retryAsGet(ServerError bare, Request head, @Nullable AccessKeys keys)
       throws StoreException {
     Request get = Request.object("GET", head.subject).headers(head.headers);
-    try (Response response = exchange(way, get.header("range", "bytes=0-0"), keys)) {
+    try (Response response = exchange(destination, get.header("range", "bytes=0-0"), keys)) {
       return response.status() == bare.status()
           ? service.error(response, Xml.parseError(response.errorBody()), keys)
           : bare;
     }
   }
 
-  private boolean movedRegion(Way taken, String region) {
+  private boolean movedRegion(Destination taken, String region) {
     if (region.equals(taken.endpoint().region())
         || !Endpoint.isRegion(region)
         || taken.endpoint().regionIs() == Endpoint.RegionIs.BINDING) {
       return false;
     }
     Endpoint moved = taken.endpoint().inRegion(region);
-    way = new Way(moved, taken.route().to(moved.origin()));
+    destination = new Destination(moved, taken.route().to(moved.origin()));
     taken.route().close();
     return true;
   }
 
-  private Response exchange(Way taken, Request request, @Nullable Keys keys) throws StoreException {
+  private Response exchange(Destination taken, Request request, @Nullable AccessKeys keys)
+      throws StoreException {
     String path = service.encodePath(taken.endpoint().path(request.key));
     Map<String, String> signed =
         keys == null ? request.headers : service.sign(request, taken.endpoint(), path, keys);
@@ -299,7 +306,7 @@ final class Bucket extends RestBucket<Optional<Keys>> {
 
   @Override
   public void close() {
-    way.route().close();
+    destination.route().close();
     credentials.close();
   }
 }

@@ -20,12 +20,12 @@ import org.jspecify.annotations.Nullable;
 
 /** A multipart upload, with a CRC32C of the whole object where the server takes one. */
 final class Crc32cUpload extends S3Upload {
-  private final CheckedPut put;
+  private final Crc32cUploader put;
 
   private final boolean withCrc32c;
   private volatile boolean crc32cConfirmed;
 
-  Crc32cUpload(CheckedPut put, NewFile file, OpenUpload open) {
+  Crc32cUpload(Crc32cUploader put, NewFile file, OpenUpload open) {
 
     super(put, file, open);
     this.put = put;
@@ -46,7 +46,7 @@ final class Crc32cUpload extends S3Upload {
 
   @Override
   protected Part send(int index, Payload content) throws StoreException {
-    CheckedPut.Result result = sendChecked(index, content);
+    Crc32cUploader.Result result = sendChecked(index, content);
     if (result.verification() == Verification.SERVER_CRC32C) {
       crc32cConfirmed = true;
     }
@@ -58,19 +58,19 @@ final class Crc32cUpload extends S3Upload {
    * Until the server has shown that it checks the CRC, MD5 goes too, unless it refuses the two
    * together.
    */
-  private CheckedPut.Result sendChecked(int index, Payload content) throws StoreException {
+  private Crc32cUploader.Result sendChecked(int index, Payload content) throws StoreException {
     boolean withMd5 = !crc32cConfirmed;
     try {
       return put.send(partRequest(index), content, withCrc32c, withMd5);
     } catch (StoreException e) {
-      if (!withCrc32c || !withMd5 || !CheckedPut.refusesChecksums(e)) {
+      if (!withCrc32c || !withMd5 || !Crc32cUploader.refusesChecksums(e)) {
         throw e;
       }
     }
     try {
       return put.send(partRequest(index), content, /* withCrc32c= */ true, /* withMd5= */ false);
     } catch (StoreException e) {
-      if (!CheckedPut.refusesChecksums(e)) {
+      if (!Crc32cUploader.refusesChecksums(e)) {
         throw e;
       }
     }

@@ -25,11 +25,11 @@ import org.jspecify.annotations.Nullable;
  * of the whole. A part's token is its CRC-64 in hex, a colon and its ETag.
  */
 final class Crc64Upload extends S3Upload {
-  private final Crc64Put put;
+  private final Crc64Uploader put;
 
   private volatile @Nullable Boolean sourceHasCrc64;
 
-  Crc64Upload(Crc64Put put, NewFile file, OpenUpload open) {
+  Crc64Upload(Crc64Uploader put, NewFile file, OpenUpload open) {
 
     super(put, file, open);
     this.put = put;
@@ -68,7 +68,7 @@ final class Crc64Upload extends S3Upload {
 
   @Override
   protected Part send(int index, Payload content) throws StoreException {
-    Crc64Put.Result result = put.part(partRequest(index), content);
+    Crc64Uploader.Result result = put.part(partRequest(index), content);
     if (result.isDamaged()) {
       throw StoreException.damaged(uri, result.sent(), Objects.requireNonNull(result.reported()));
     }
@@ -134,7 +134,7 @@ final class Crc64Upload extends S3Upload {
     }
     Checksum sent = crc64(parts);
     if (!reported.equals(sent)) {
-      throw put.withdraw(file.path(), version, sent, reported);
+      throw put.deleteDamaged(file.path(), version, sent, reported);
     }
     boolean copied =
         parts.stream().anyMatch(part -> part.verification() == Verification.SERVER_COPY);

@@ -8,6 +8,7 @@ import dev.barge.store.Algorithm;
 import dev.barge.store.Attributes;
 import dev.barge.store.Checksum;
 import dev.barge.store.Details;
+import dev.barge.store.s3.config.ObjectOptions;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Base64;
@@ -34,7 +35,7 @@ record ObjectHeaders(String prefix) {
 
   Details details(Map<String, String> headers) {
     Map<String, String> stored =
-        MarkerType.expand(FragileFields.restore(headers), prefix + "meta-");
+        MarkerContentType.expand(MetadataNameList.restore(headers), prefix + "meta-");
     // OSS and COS add this to keep browsers from showing an object. It is not the object's own.
     if (headers.containsKey(prefix + "force-download")
         && "attachment".equals(headers.get("content-disposition"))) {
@@ -109,7 +110,7 @@ record ObjectHeaders(String prefix) {
   Map<String, String> of(Attributes attributes, boolean toAmazon) {
     boolean s3 = prefix.equals("x-amz-");
     Attributes kept =
-        ObjectMetadata.standingIn(
+        ObjectMetadata.movedToMetadata(
             attributes,
             (name, value) ->
                 !toAmazon

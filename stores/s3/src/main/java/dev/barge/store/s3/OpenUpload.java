@@ -49,7 +49,7 @@ record OpenUpload(String key, String id, boolean withCrc32c, boolean crc32cConfi
                           "CRC32C".equals(reply.header("x-amz-checksum-algorithm"))),
                       "COMPOSITE".equals(reply.header("x-amz-checksum-type"))));
     } catch (StoreException e) {
-      if (!tryCrc32c || !CheckedPut.refusesChecksums(e)) {
+      if (!tryCrc32c || !Crc32cUploader.refusesChecksums(e)) {
         throw e;
       }
       return create(bucket, file, tagging, false);

@@ -23,11 +23,11 @@ final class S3Deletes {
       Pattern.compile("(?![\\s\\p{Z}])[^\\p{Cc}\\x{FFFE}\\x{FFFF}\\x{2028}]+(?<![\\s\\p{Z}])");
 
   private final Bucket bucket;
-  private final Conditions conditions;
+  private final ConditionalWrites conditions;
   private volatile boolean batchesUnsupported;
   private volatile boolean etagsUnsupported;
 
-  S3Deletes(Bucket bucket, Conditions conditions) {
+  S3Deletes(Bucket bucket, ConditionalWrites conditions) {
     this.conditions = conditions;
     this.bucket = bucket;
   }

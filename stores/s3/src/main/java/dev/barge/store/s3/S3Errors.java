@@ -2,25 +2,25 @@ package dev.barge.store.s3;
 
 import dev.barge.http.Response;
 import dev.barge.http.Xml;
+import dev.barge.http.objects.ErrorCategory;
 import dev.barge.http.objects.ServerError;
-import dev.barge.http.objects.Trouble;
 import java.util.Objects;
 
 /** Reads S3's error replies. */
-final class S3Errors {
+public final class S3Errors {
   /** Another request for the key came between a conditional one's start and its end. */
   static final String RACE = "ConditionalRequestConflict";
 
   private S3Errors() {}
 
-  static ServerError of(Response response, Xml body) {
+  public static ServerError of(Response response, Xml body) {
     String code = body.child("Code").text();
     return new ServerError(
-        response, code, body.child("Message").text(), trouble(response.status(), code));
+        response, code, body.child("Message").text(), category(response.status(), code));
   }
 
   /** The bucket's region, or empty if the reply does not name it. */
-  static String region(Response response, Xml body) {
+  public static String region(Response response, Xml body) {
     return Objects.requireNonNullElse(
         response.header("x-amz-bucket-region"), body.child("Region").text());
   }
@@ -32,30 +32,31 @@ final class S3Errors {
             && error.code().matches("InvalidArgument|InvalidRequest|NotImplemented"));
   }
 
-  static Trouble trouble(int status, String code) {
+  public static ErrorCategory category(int status, String code) {
     return switch (code) {
-      case "NoSuchBucket" -> Trouble.NO_BUCKET;
+      case "NoSuchBucket" -> ErrorCategory.NO_BUCKET;
       case "InvalidAccessKeyId", "SignatureDoesNotMatch", "InvalidToken", "InvalidTokenId" ->
-          Trouble.KEYS_REFUSED;
-      case "ExpiredToken", "TokenRefreshRequired" -> Trouble.EXPIRED;
-      case "RequestTimeTooSkewed" -> Trouble.CLOCK_SKEW;
+          ErrorCategory.KEYS_REFUSED;
+      case "ExpiredToken", "TokenRefreshRequired" -> ErrorCategory.EXPIRED;
+      case "RequestTimeTooSkewed" -> ErrorCategory.CLOCK_SKEW;
       // It may come under status 200.
-      case "PreconditionFailed" -> Trouble.CHANGED;
-      case "InvalidObjectState" -> Trouble.ARCHIVED;
+      case "PreconditionFailed" -> ErrorCategory.CHANGED;
+      case "InvalidObjectState" -> ErrorCategory.ARCHIVED;
       case "BadDigest", "XAmzContentChecksumMismatch", "XAmzContentSHA256Mismatch" ->
-          Trouble.DAMAGED;
-      case "XMinioStorageFull", "XMinioAdminBucketQuotaExceeded", "QuotaExceeded" -> Trouble.FULL;
+          ErrorCategory.DAMAGED;
+      case "XMinioStorageFull", "XMinioAdminBucketQuotaExceeded", "QuotaExceeded" ->
+          ErrorCategory.FULL;
       case "SlowDown",
           "RequestLimitExceeded",
           "Throttling",
           "ThrottlingException",
           "KMS.ThrottlingException" ->
-          Trouble.THROTTLED;
+          ErrorCategory.THROTTLED;
       // MinIO says this of an object that has rotted, which no wait mends.
-      case "SlowDownRead" -> Trouble.FAILING;
+      case "SlowDownRead" -> ErrorCategory.FAILING;
       case "RequestTimeout", "IncompleteBody", "OperationAborted", "InternalError", RACE ->
-          Trouble.FAILING;
-      default -> Trouble.ofStatus(status);
+          ErrorCategory.FAILING;
+      default -> ErrorCategory.ofStatus(status);
     };
   }
 }

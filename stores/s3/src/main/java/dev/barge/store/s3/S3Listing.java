@@ -18,7 +18,7 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** The ways to fetch a page of keys. */
-enum S3Listing {
+public enum S3Listing {
   /** ListObjectsV2. */
   BY_TOKEN,
   /** The same, from a server that encodes the token as it does the keys. */

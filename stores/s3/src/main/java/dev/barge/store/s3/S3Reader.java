@@ -88,7 +88,7 @@ record S3Reader(Bucket bucket) {
       boolean gone =
           e.kind() == Kind.NOT_FOUND
               || (e.kind() == Kind.CHANGED
-                  && !bucket.isFaithful()
+                  && !bucket.isKnownServer()
                   && headOrNull(listed.path()) == null);
       throw gone ? StoreException.vanished(bucket.uri(listed.path())) : e;
     }

@@ -33,10 +33,9 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** One bucket of a service that speaks S3's protocol. */
-final class S3Store extends ObjectStore implements ServerSideCopy {
+public final class S3Store extends ObjectStore implements ServerSideCopy {
   private static final int PAGE_KEYS = 1000;
   private static final long MAX_PUT_BYTES = 5L << 30;
-  private static final String MULTIPART = "multipart.uploads.enabled";
 
   private final Bucket bucket;
   private final Service.Profile profile;
@@ -48,9 +47,9 @@ final class S3Store extends ObjectStore implements ServerSideCopy {
   private final Uploader uploader;
 
   private final S3Deletes deletes;
-  private final Conditions conditions;
-  private final FleetingObjects fleeting;
-  private final TreeKeys treeKeys;
+  private final ConditionalWrites conditions;
+  private final ShortRetention shortRetention;
+  private final KeyNormalization normalization;
 
   private volatile boolean kindChecked;
 
@@ -77,21 +76,20 @@ final class S3Store extends ObjectStore implements ServerSideCopy {
     // listing by itself, and gives no CRC for a part that it copies.
     this.ofMinio =
         traits.with(Flag.DIRECTORIES_TAKE_NAMES).without(Flag.LISTS_RANGES, Flag.COPIES_PARTS);
-    this.fleeting = new FleetingObjects(bucket);
+    this.shortRetention = new ShortRetention(bucket);
     this.reader = new S3Reader(bucket);
-    this.treeKeys = new TreeKeys(bucket);
-    this.conditions = new Conditions(bucket, preconditions());
+    this.normalization = new KeyNormalization(bucket);
+    this.conditions = new ConditionalWrites(bucket, preconditions());
     this.deletes = new S3Deletes(bucket, conditions);
     this.uploader =
         profile.reportsCrc64()
-            ? new Crc64Put(bucket, conditions)
-            : new CheckedPut(bucket, conditions);
+            ? new Crc64Uploader(bucket, conditions)
+            : new Crc32cUploader(bucket, conditions);
   }
 
-  static Store open(Service service, Location location, Settings settings) throws StoreException {
-    boolean multipart =
-        !(service instanceof AmazonService)
-            || new BucketSettings(settings, location.authority()).flag(MULTIPART, true);
+  public static Store open(Service service, Location location, Settings settings)
+      throws StoreException {
+    boolean multipart = service.allowsMultipart(location, settings);
     return new S3Store(
         new Bucket(service, location, service.configure(location, settings)), multipart, settings);
   }
@@ -128,9 +126,9 @@ final class S3Store extends ObjectStore implements ServerSideCopy {
 
   /** R2 folds Unicode, and a server over a tree of files tidies paths. */
   @Override
-  protected boolean mayRespell(String key) {
+  protected boolean mayNormalize(String key) {
     return (bucket.isCloudflare() && Names.utf8Length(key) > key.length())
-        || ((bucket.isMinio() || !bucket.isFaithful()) && TreeKeys.problem(key) != null);
+        || ((bucket.isMinio() || !bucket.isKnownServer()) && KeyNormalization.problem(key) != null);
   }
 
   @Override
@@ -142,7 +140,7 @@ final class S3Store extends ObjectStore implements ServerSideCopy {
   public @Nullable Entry stat(String path) throws StoreException {
     Entry found = super.stat(path);
     boolean isDirectory = found != null && found.isDirectory() && !path.isEmpty();
-    return isDirectory && new HollowDirectories(bucket).isHollow(Names.asDirectory(path))
+    return isDirectory && new StaleDirectories(bucket).isStale(Names.asDirectory(path))
         ? null
         : found;
   }
@@ -156,12 +154,14 @@ final class S3Store extends ObjectStore implements ServerSideCopy {
     if (Names.utf8Length(key) > profile.maxKeyBytes()) {
       return "a key in " + profile.name() + " is at most " + profile.maxKeyBytes() + " bytes long";
     }
-    if (key.startsWith("/") && bucket.met().isMinio()) {
+    if (key.startsWith("/") && bucket.identified().isMinio()) {
       return "MinIO drops a slash at the start of a key";
     }
     // A name that ends in a slash has an empty last component.
-    String inTree = TreeKeys.problem(key.endsWith("/") ? key + "/" : key);
-    return inTree != null && bucket.met().isSeaweed() ? inTree : bucket.service().keyProblem(key);
+    String inTree = KeyNormalization.problem(key.endsWith("/") ? key + "/" : key);
+    return inTree != null && bucket.identified().isSeaweed()
+        ? inTree
+        : bucket.service().keyProblem(key);
   }
 
   @Override
@@ -186,8 +186,8 @@ final class S3Store extends ObjectStore implements ServerSideCopy {
 
   @Override
   public Receipt write(NewFile file, Payload content) throws StoreException {
-    treeKeys.requireKept(file.path());
-    return fleeting.write(file.path(), retention -> put(file, content, retention));
+    normalization.requireKept(file.path());
+    return shortRetention.write(file.path(), retention -> put(file, content, retention));
   }
 
   private Receipt put(NewFile file, Payload content, Map<String, String> retention)
@@ -213,9 +213,9 @@ final class S3Store extends ObjectStore implements ServerSideCopy {
     if (!multipart) {
       throw StoreException.invalid(
           uri(file.path()),
-          "is over 5 GiB, which S3 takes only in parts, and fs.s3a." + MULTIPART + " is false.");
+          "is over 5 GiB, which S3 takes only in parts, and fs.s3a.multipart.uploads.enabled is false.");
     }
-    treeKeys.requireKept(file.path());
+    normalization.requireKept(file.path());
     OpenUpload open =
         bucket
             .tags()
@@ -231,7 +231,7 @@ final class S3Store extends ObjectStore implements ServerSideCopy {
     OpenUpload open = OpenUpload.parse(file.path(), token);
     return open == null
         ? null
-        : uploader.upload(file, open).takeUp(token.equals(open.token(bucket)), parts);
+        : uploader.upload(file, open).resume(token.equals(open.token(bucket)), parts);
   }
 
   @Override
@@ -247,7 +247,7 @@ final class S3Store extends ObjectStore implements ServerSideCopy {
       @Nullable Attributes attributes,
       Precondition precondition)
       throws StoreException {
-    treeKeys.requireKept(path);
+    normalization.requireKept(path);
     if (attributes == null) {
       return uploader.serverCopy.object(
           (S3Store) source, file, path, Map.of(), Map.of(), precondition);
@@ -261,14 +261,14 @@ final class S3Store extends ObjectStore implements ServerSideCopy {
   }
 
   @Override
-  protected void mark(String path, Attributes attributes) throws StoreException {
-    treeKeys.requireKept(path);
+  protected void writeMarker(String path, Attributes attributes) throws StoreException {
+    normalization.requireKept(path);
     // Buckets with object lock refuse a write that has no checksum.
     Request request =
         creating(path, attributes)
             .header("content-md5", Algorithm.MD5.newHasher().finish().base64());
-    if (!bucket.isFaithful()) {
-      request.headers(MarkerType.header(attributes));
+    if (!bucket.isKnownServer()) {
+      request.headers(MarkerContentType.header(attributes));
     }
     // Archive classes bill a minimum size and time for each object.
     request.headers.remove(profile.headerPrefix() + "storage-class");
@@ -281,7 +281,7 @@ final class S3Store extends ObjectStore implements ServerSideCopy {
 
   @Override
   public void delete(String path) throws StoreException {
-    if (!fleeting.deleteVersions(path)) {
+    if (!shortRetention.deleteVersions(path)) {
       deletes.one(path);
     }
   }

@@ -27,7 +27,7 @@ abstract class S3Upload extends MultipartUpload {
 
   final Bucket bucket;
   final OpenUpload open;
-  private final Conditions conditions;
+  private final ConditionalWrites conditions;
 
   S3Upload(Uploader uploader, NewFile file, OpenUpload open) {
     super(file, uploader.bucket.uri(file.path()), PARTS);
@@ -91,7 +91,7 @@ abstract class S3Upload extends MultipartUpload {
       throws StoreException {
     try {
       return conditions.enforce(
-          Conditions.Operation.COMPLETE,
+          ConditionalWrites.Operation.COMPLETE,
           file.path(),
           file.precondition(),
           condition -> complete(parts, etags, crc32c, condition));
@@ -99,7 +99,7 @@ abstract class S3Upload extends MultipartUpload {
       if (!ServerError.codeOf(e).equals(S3Errors.RACE)) {
         throw e;
       }
-      conditions.look(file);
+      conditions.check(file);
       // Amazon wants a new upload after this, and this kind has the file sent again.
       throw new StoreException(
           Kind.CORRUPT, uri, "other requests for this name spoiled the upload. Run again.", e);
@@ -113,7 +113,7 @@ abstract class S3Upload extends MultipartUpload {
     try {
       return complete(parts, etags, crc32c, condition, claims);
     } catch (StoreException e) {
-      if (claims.isEmpty() || open.crc32cConfirmed() || !CheckedPut.refusesChecksums(e)) {
+      if (claims.isEmpty() || open.crc32cConfirmed() || !Crc32cUploader.refusesChecksums(e)) {
         throw e;
       }
       // The server never agreed to check the whole. Its checks of the parts stand.
@@ -142,13 +142,14 @@ abstract class S3Upload extends MultipartUpload {
     // Ceph 16 leaves the ETag out of its reply.
     Receipt found =
         receipt.version().isEmpty() && receipt.verification() != Verification.NONE
-            ? OrNull.ifDenied(() -> recognise(parts, crc32c))
+            ? OrNull.ifDenied(() -> findCompleted(parts, crc32c))
             : null;
     return found == null || found.version().isEmpty() ? receipt : found;
   }
 
   @Override
-  protected @Nullable Receipt recognise(List<Part> parts, Checksum crc32c) throws StoreException {
+  protected @Nullable Receipt findCompleted(List<Part> parts, Checksum crc32c)
+      throws StoreException {
     Map<String, String> headers = new S3Reader(bucket).headOrNull(file.path());
     if (headers == null || Page.entry(file.path(), headers).size() != file.size()) {
       return null;

@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 final class ServerCopy {
   private final Bucket bucket;
 
-  private final Conditions conditions;
+  private final ConditionalWrites conditions;
   private final String prefix;
   private volatile boolean objectsUnsupported;
   private volatile boolean partsUnsupported;
@@ -40,7 +40,7 @@ final class ServerCopy {
     @Nullable Checksum ofPart(String etag) throws StoreException;
   }
 
-  ServerCopy(Bucket bucket, Conditions conditions) {
+  ServerCopy(Bucket bucket, ConditionalWrites conditions) {
     this.conditions = conditions;
     this.bucket = bucket;
 
@@ -57,7 +57,7 @@ final class ServerCopy {
       throws StoreException {
     boolean ontoItself = from.path().equals(key) && source.identity().equals(bucket.identity());
     // Ceph 19 before 19.2.2 reports success, and later discards the bytes as garbage.
-    if (objectsUnsupported || (ontoItself && !bucket.met().isFaithful())) {
+    if (objectsUnsupported || (ontoItself && !bucket.identified().isKnownServer())) {
       return null;
     }
 
@@ -65,7 +65,7 @@ final class ServerCopy {
     try {
       copied =
           conditions.enforce(
-              Conditions.Operation.COPY,
+              ConditionalWrites.Operation.COPY,
               key,
               precondition,
               condition ->
@@ -190,7 +190,7 @@ final class ServerCopy {
     if (failure.kind() == Kind.CHANGED) {
       throw StoreException.changed(source.uri(from.path()));
     }
-    ServerError error = ServerError.behind(failure);
+    ServerError error = ServerError.causeOf(failure);
     boolean refusal =
         failure.kind() == Kind.DENIED
             || failure.kind() == Kind.NOT_FOUND

@@ -6,22 +6,27 @@ import dev.barge.http.UrlText;
 import dev.barge.http.Xml;
 import dev.barge.http.objects.Preconditions;
 import dev.barge.http.objects.Request;
+import dev.barge.http.objects.RestBucket;
 import dev.barge.http.objects.ServerError;
 import dev.barge.store.Location;
 import dev.barge.store.Settings;
 import dev.barge.store.StoreException;
+import dev.barge.store.s3.auth.AccessKeys;
+import dev.barge.store.s3.auth.KeySource;
+import dev.barge.store.s3.config.Endpoint;
+import dev.barge.store.s3.config.ObjectOptions;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** What sets one service apart from the others that speak S3's protocol. */
-interface Service {
+public interface Service {
   Profile profile();
 
   /** Reads the user's settings for a bucket. Opens no connection. */
   Setup configure(Location location, Settings settings) throws StoreException;
 
   /** The request's headers, with those that authenticate it. The path is as it will be sent. */
-  Map<String, String> sign(Request request, Endpoint endpoint, String path, Keys keys);
+  Map<String, String> sign(Request request, Endpoint endpoint, String path, AccessKeys keys);
 
   /** Equal for endpoints behind which a bucket's name means one bucket, and the server can copy. */
   String namespace(Endpoint endpoint);
@@ -29,10 +34,10 @@ interface Service {
   /** How a request for a copy names its source. */
   String copySource(Endpoint endpoint, String key);
 
-  ServerError error(Response response, Xml body, @Nullable Keys keys);
+  ServerError error(Response response, Xml body, @Nullable AccessKeys keys);
 
   /** Whether a reply to HEAD with this status may mean that the keys have expired. */
-  boolean mayMeanExpiry(int status, @Nullable Keys keys);
+  boolean mayMeanExpiry(int status, @Nullable AccessKeys keys);
 
   /** The region that an error sends the client to, or an empty string. */
   default String regionNamedIn(Response response, Xml body) {
@@ -68,13 +73,22 @@ interface Service {
     return Preconditions.byEtag("\"").of(version);
   }
 
+  /** Whether it is S3's own protocol, which any server may be speaking, and not one vendor's. */
+  default boolean isPlainS3() {
+    return false;
+  }
+
+  default boolean allowsMultipart(Location location, Settings settings) throws StoreException {
+    return true;
+  }
+
   /** Whether a listing may lag behind the writes and deletes that reads already show. */
   default boolean listsLate() {
     return false;
   }
 
   /** Fails if the bucket is of a kind that does not list as others do. */
-  default void requireUsualKind(Bucket bucket) throws StoreException {}
+  default void requireUsualKind(RestBucket<?> bucket) throws StoreException {}
 
   /** The action that a policy must allow for a request. */
   String right(Request request);

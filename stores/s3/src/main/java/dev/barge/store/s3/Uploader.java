@@ -9,10 +9,10 @@ import dev.barge.store.StoreException;
 /** Sends objects and parts, and proves in a service's own way that they arrived whole. */
 abstract class Uploader {
   final Bucket bucket;
-  final Conditions conditions;
+  final ConditionalWrites conditions;
   final ServerCopy serverCopy;
 
-  Uploader(Bucket bucket, Conditions conditions) {
+  Uploader(Bucket bucket, ConditionalWrites conditions) {
     this.bucket = bucket;
     this.conditions = conditions;
     this.serverCopy = new ServerCopy(bucket, conditions);

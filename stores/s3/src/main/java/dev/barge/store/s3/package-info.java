@@ -1,7 +1,6 @@
 /**
- * Amazon S3, Alibaba OSS, Tencent COS and compatible stores: one protocol, and a {@code Service}
- * for what differs. For S3 the AWS SDK finds credentials and signs; requests go straight over
- * Apache HttpCore, since the SDK's client costs several times the CPU while the JVM is cold.
+ * S3's protocol. A {@code Service} in {@code aws} or {@code osscos} adds what differs between
+ * vendors.
  */
 @NullMarked
 package dev.barge.store.s3;

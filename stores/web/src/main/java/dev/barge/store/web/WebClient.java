@@ -7,8 +7,8 @@ import dev.barge.http.Response;
 import dev.barge.http.Route;
 import dev.barge.http.Tls;
 import dev.barge.http.UrlText;
+import dev.barge.http.objects.ErrorCategory;
 import dev.barge.http.objects.ServerError;
-import dev.barge.http.objects.Trouble;
 import dev.barge.store.Location;
 import dev.barge.store.RequestGate;
 import dev.barge.store.Settings;
@@ -151,9 +151,9 @@ final class WebClient implements AutoCloseable {
   /** Closes a reply that is an error, and explains it. */
   static StoreException refusal(Url url, Response response) {
     response.close();
-    Trouble trouble = Trouble.ofStatus(response.status());
+    ErrorCategory category = ErrorCategory.ofStatus(response.status());
     return new ServerError(
-            response.status(), "", trouble == Trouble.OTHER ? "Check the URL" : "", trouble)
+            response.status(), "", category == ErrorCategory.OTHER ? "Check the URL" : "", category)
         .explain(url.shown());
   }
 

@@ -54,16 +54,16 @@ final class WebStore extends ReadOnlyStore
 
   private final WebClient client;
   private final HeldFiles held;
-  private final WholeStreams streams;
-  private final WholeStreams secondStreams;
+  private final SequentialStreams streams;
+  private final SequentialStreams secondStreams;
   private final ReadTwice twice;
   private final String query;
 
   private WebStore(
       WebClient client,
       HeldFiles held,
-      WholeStreams streams,
-      WholeStreams secondStreams,
+      SequentialStreams streams,
+      SequentialStreams secondStreams,
       ReadTwice twice,
       String query) {
     this.secondStreams = secondStreams;
@@ -78,8 +78,8 @@ final class WebStore extends ReadOnlyStore
     return new WebStore(
         new WebClient(location, settings),
         new HeldFiles(),
-        new WholeStreams(settings.gate()),
-        new WholeStreams(settings.gate()),
+        new SequentialStreams(settings.gate()),
+        new SequentialStreams(settings.gate()),
         new ReadTwice(settings),
         location.query());
   }
@@ -289,7 +289,8 @@ final class WebStore extends ReadOnlyStore
         : first;
   }
 
-  private Download fetch(Entry file, ByteRange range, WholeStreams inOrder) throws StoreException {
+  private Download fetch(Entry file, ByteRange range, SequentialStreams inOrder)
+      throws StoreException {
     return readsInOrder(file)
         ? inOrder.read(url(file.path()), file, range, () -> fetch(file, ByteRange.whole(file)))
         : fetch(file, range);

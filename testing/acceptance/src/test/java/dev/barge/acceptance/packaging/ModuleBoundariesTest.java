@@ -95,7 +95,7 @@ class ModuleBoundariesTest {
                 .map(
                     type ->
                         type.getPackageName()
-                            .replaceFirst("(core|history|cli|http|hadoop)\\..*", "$1"))
+                            .replaceFirst("(core|history|cli|http|hadoop|s3)\\..*", "$1"))
                 .distinct())
         .containsOnly(
             "dev.barge.store",

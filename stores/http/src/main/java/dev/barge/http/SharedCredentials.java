@@ -1,0 +1,131 @@
+package dev.barge.http;
+
+import dev.barge.store.ClientMachine;
+import dev.barge.store.Secrets;
+import dev.barge.store.Settings;
+import dev.barge.store.StoreException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * Passes one store's tokens or keys from the client to its workers. So all act as the same user,
+ * and only the client needs the files, programs and metadata service that they come from.
+ */
+public final class SharedCredentials<T extends CredentialCache.Lease> {
+  /** While the client cannot renew a lease early, workers must not ask for it with each request. */
+  private static final long LEAST_MILLIS = TimeUnit.SECONDS.toMillis(1);
+
+  private static final long MOST_MILLIS = TimeUnit.DAYS.toMillis(1);
+
+  /** The client spares its source by itself. */
+  private static final long PAUSE_MILLIS = 1000;
+
+  private final Settings settings;
+  private final String name;
+  private final Codec<T> codec;
+
+  /** A lease as text. */
+  public interface Codec<T> {
+    List<String> fields(T lease);
+
+    /** Also tells {@code secrets} of those among the fields. */
+    T lease(List<String> fields, long renewAtMillis, long expiresAtMillis, Secrets secrets)
+        throws StoreException;
+  }
+
+  /** Hears that a server has refused the lease that the client holds. */
+  public interface Refusal<T> {
+    void refused(T lease) throws StoreException;
+  }
+
+  /** {@code store} tells the store from the others of its side. */
+  public SharedCredentials(Settings settings, String store, Codec<T> codec) {
+    this.settings = settings;
+    this.name = "the credentials for " + store;
+    this.codec = codec;
+  }
+
+  public static SharedCredentials<CredentialCache.Token> ofTokens(Settings settings, String store) {
+    return new SharedCredentials<>(
+        settings,
+        store,
+        new Codec<>() {
+          @Override
+          public List<String> fields(CredentialCache.Token token) {
+            return List.of(token.text());
+          }
+
+          @Override
+          public CredentialCache.Token lease(
+              List<String> fields, long renewAtMillis, long expiresAtMillis, Secrets secrets) {
+            secrets.add(fields.get(0));
+            return new CredentialCache.Token(fields.get(0), renewAtMillis, expiresAtMillis);
+          }
+        });
+  }
+
+  /** On the client, makes the store's own leases and offers them. On a worker, borrows those. */
+  public CredentialCache<T> share(ClientMachine.Fact<CredentialCache<T>> make)
+      throws StoreException {
+    if (settings.client().isRemote()) {
+      return fromClient();
+    }
+    CredentialCache<T> own = make.find();
+    offer(own::current, lease -> own.drop(lease::equals));
+    return own;
+  }
+
+  /** The answer has the times first, counted from now, since two machines' clocks may differ. */
+  public void offer(CredentialCache.Source<T> current, Refusal<T> refusal) {
+    settings
+        .client()
+        .offer(
+            name,
+            refused -> {
+              T lease = current.obtain();
+              // Of all the workers that were refused with one lease, only the first has it
+              // replaced.
+              if (codec.fields(lease).toString().equals(refused)) {
+                refusal.refused(lease);
+                lease = current.obtain();
+              }
+              List<String> answer =
+                  new ArrayList<>(
+                      List.of(left(lease.renewAtMillis()), left(lease.expiresAtMillis())));
+              answer.addAll(codec.fields(lease));
+              return answer;
+            });
+  }
+
+  private static String left(long untilMillis) {
+    return Long.toString(
+        Math.max(LEAST_MILLIS, Math.min(MOST_MILLIS, untilMillis - System.currentTimeMillis())));
+  }
+
+  /** A lease that is dropped from the result is reported to the client as refused. */
+  public CredentialCache<T> fromClient() {
+    return new FromClient().leases;
+  }
+
+  private final class FromClient implements CredentialCache.Source<T> {
+    final CredentialCache<T> leases = new CredentialCache<>("the client", this, PAUSE_MILLIS);
+
+    /** One thread at a time obtains a lease. */
+    private String last = "";
+
+    @Override
+    public T obtain() throws StoreException {
+      String refused = leases.holds(any -> true) ? "" : last;
+      List<String> answer = settings.client().<List<String>>inquiry(name).ask(refused);
+      long now = System.currentTimeMillis();
+      List<String> fields = answer.subList(2, answer.size());
+      last = fields.toString();
+      return codec.lease(
+          fields,
+          now + Long.parseLong(answer.get(0)),
+          now + Long.parseLong(answer.get(1)),
+          settings.secrets());
+    }
+  }
+}

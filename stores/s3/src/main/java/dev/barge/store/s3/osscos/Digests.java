@@ -1,0 +1,26 @@
+package dev.barge.store.s3.osscos;
+
+import dev.barge.store.Algorithm;
+import java.nio.charset.StandardCharsets;
+import java.security.GeneralSecurityException;
+import javax.crypto.Mac;
+import javax.crypto.spec.SecretKeySpec;
+
+/** The hashes of text that signatures are made of. */
+final class Digests {
+  private Digests() {}
+
+  static String hex(Algorithm algorithm, String text) {
+    return algorithm.of(text.getBytes(StandardCharsets.UTF_8)).hex();
+  }
+
+  static byte[] hmac(String algorithm, byte[] key, String text) {
+    try {
+      Mac mac = Mac.getInstance(algorithm);
+      mac.init(new SecretKeySpec(key, algorithm));
+      return mac.doFinal(text.getBytes(StandardCharsets.UTF_8));
+    } catch (GeneralSecurityException e) {
+      throw new IllegalStateException("Every Java runtime has " + algorithm, e);
+    }
+  }
+}
