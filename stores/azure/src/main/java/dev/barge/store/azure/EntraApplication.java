@@ -87,6 +87,6 @@ final class EntraApplication extends TokenService {
             "",
             Map.of("content-type", "application/x-www-form-urlencoded"),
             Body.of(request.body().getBytes(UTF_8)));
-    return new HttpResponse().statusCode(200).body(new String(reply.document(), UTF_8));
+    return new HttpResponse().statusCode(200).body(reply.text());
   }
 }

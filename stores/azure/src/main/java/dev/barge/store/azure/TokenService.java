@@ -1,5 +1,7 @@
 package dev.barge.store.azure;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.barge.http.Body;
 import dev.barge.http.CredentialCache;
 import dev.barge.http.CredentialCache.Token;
@@ -24,7 +26,7 @@ abstract class TokenService implements CredentialCache.Source<Token>, AutoClosea
   private final Secrets secrets;
 
   /** A reply that holds a token. Its time is the server's, or 0. */
-  record Reply(Json fields, byte[] document, long sentMillis) {}
+  record Reply(Json fields, String text, long sentMillis) {}
 
   TokenService(Route route, URI uri, Secrets secrets) {
     this.route = route;
@@ -62,7 +64,8 @@ abstract class TokenService implements CredentialCache.Source<Token>, AutoClosea
         throw new IOException("The reply's access_token is not a token");
       }
       fields.required("expires_in");
-      return new Reply(fields, document, HttpDates.millis(response.header("date")));
+      return new Reply(
+          fields, new String(document, UTF_8), HttpDates.millis(response.header("date")));
     }
   }
 
