@@ -1,5 +1,8 @@
 package dev.barge.cli;
 
+import dev.barge.cli.console.ArgumentSecrets;
+import dev.barge.cli.console.Console;
+import dev.barge.cli.console.ExitCode;
 import dev.barge.cli.log.Logging;
 import dev.barge.store.Headroom;
 import dev.barge.store.Secrets;
@@ -12,18 +15,7 @@ import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ParseResult;
 
 /** Parses a command line and runs it. */
-public final class Cli {
-
-  private final Console console;
-  private final Map<String, String> environment;
-  private final Secrets secrets;
-
-  public Cli(Console console, Map<String, String> environment, Secrets secrets) {
-    this.console = console;
-    this.environment = environment;
-    this.secrets = secrets;
-  }
-
+public record Cli(Console console, Map<String, String> environment, Secrets secrets) {
   /** Returns the exit code. */
   public int run(String... arguments) {
     return console.end(dispatch(arguments));
@@ -34,12 +26,12 @@ public final class Cli {
     try {
       Headroom.require();
       if (arguments.length > 0 && Commands.DIALECTS.contains(arguments[0])) {
-        return new DialectCommand(console, environment, secrets).run(List.of(arguments));
+        return new DialectCommand(console).run(List.of(arguments), environment);
       }
       ParseResult top = Commands.parser(arguments).parseArgs(arguments);
       ParseResult command = top.subcommand();
       if (top.hasMatchedOption("--version")) {
-        console.print(version());
+        console.print(Console.version());
         return ExitCode.DONE;
       }
       if (command == null || command.isUsageHelpRequested()) {
@@ -49,13 +41,12 @@ public final class Cli {
       console.showTraces(options.verbose());
       Logging.configure(options.verbose());
       options.openLog(console);
-      String name = command.commandSpec().name();
-      return switch (name) {
+      return switch (options.command()) {
         case "ls" -> new ListCommand(options, console).run();
         case "doctor" -> new DoctorCommand(options, console).run();
         case "worker" -> new WorkerCommand(options, console).run();
         case "jobs" -> new JobsCommand(options, console).run();
-        default -> new JobCommand(name, options, console, null).run();
+        default -> new JobCommand(options, console, null).run();
       };
     } catch (ParameterException e) {
       console.error(Commands.explain(e), null);
@@ -76,12 +67,6 @@ public final class Cli {
       console.error("internal error: " + e + ". Run with -v and report it.", e);
       return ExitCode.FAILED;
     }
-  }
-
-  static String version() {
-    return "barge "
-        + Objects.requireNonNullElse(
-            Cli.class.getPackage().getImplementationVersion(), "(unpackaged)");
   }
 
   private int usage(ParseResult command) {

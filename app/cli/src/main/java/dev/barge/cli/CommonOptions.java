@@ -1,5 +1,7 @@
 package dev.barge.cli;
 
+import dev.barge.cli.console.Arguments;
+import dev.barge.cli.console.Console;
 import dev.barge.core.runtime.Tuning;
 import dev.barge.history.reports.Reports;
 import dev.barge.store.Location;
@@ -8,7 +10,7 @@ import dev.barge.store.Settings;
 import dev.barge.store.StoreException;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -16,18 +18,11 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ParseResult;
 
 /** A parsed command line, and the settings that it gives to stores. */
-final class CommonOptions {
+record CommonOptions(ParseResult parsed, Map<String, String> environment, Secrets secrets) {
+  private static final String INHERITED_SETTINGS = "BARGE_SETTINGS";
 
-  static final String INHERITED_SETTINGS = "BARGE_SETTINGS";
-
-  private final ParseResult parsed;
-  private final Map<String, String> environment;
-  private final Secrets secrets;
-
-  CommonOptions(ParseResult parsed, Map<String, String> environment, Secrets secrets) {
-    this.parsed = parsed;
-    this.environment = environment;
-    this.secrets = secrets;
+  String command() {
+    return parsed.commandSpec().name();
   }
 
   @Nullable String value(String option) {
@@ -56,41 +51,47 @@ final class CommonOptions {
     return parsed.matchedPositionalValue(0, null);
   }
 
-  Map<String, String> environment() {
-    return environment;
-  }
-
-  Secrets secrets() {
-    return secrets;
-  }
-
   /** A local path that the user gave to an option. */
   @Nullable Path path(String option) throws StoreException {
     String text = value(option);
-    return text == null ? null : PathArguments.local(option, text);
+    return text == null ? null : Arguments.localPath(option, text);
   }
 
   Reports reports(Console console) throws StoreException {
     List<Path> paths = new ArrayList<>();
     for (String text : new LinkedHashSet<>(values("--report"))) {
-      paths.add(PathArguments.local("--report", text));
+      paths.add(Arguments.localPath("--report", text));
     }
     return new Reports(paths, e -> console.error(e.subject() + ": " + e.reason(), null));
   }
 
   void openLog(Console console) throws StoreException {
-    console.openLog(parsed.commandSpec().name(), value("--log-file"), value("--log-level"));
+    console.openLog(command(), value("--log-file"), value("--log-level"));
   }
 
   /** The URI or path that the user gave to an option. */
   @Nullable String uri(String option) throws StoreException {
     String text = value(option);
-    return text == null ? null : PathArguments.checked(text);
+    return text == null ? null : Arguments.checked(text);
   }
 
   /** Whether a flag is on. It may have been given as {@code --flag=false}. */
   boolean isOn(String flag) {
     return parsed.matchedOptionValue(flag, false);
+  }
+
+  /** Of flags that contradict each other, the one that is on, or the empty string. */
+  String oneOf(Collection<String> flags) throws StoreException {
+    List<String> on = new ArrayList<>();
+    for (String flag : flags) {
+      if (isOn(flag)) {
+        on.add(flag);
+      }
+    }
+    if (on.size() > 1) {
+      throw StoreException.invalid(on.get(0), "contradicts " + on.get(1) + ". Give one of them.");
+    }
+    return on.isEmpty() ? "" : on.get(0);
   }
 
   boolean verbose() {
@@ -106,16 +107,7 @@ final class CommonOptions {
   }
 
   Map<String, String> pairs(String option) throws StoreException {
-    Map<String, String> pairs = new HashMap<>();
-    for (String pair : values(option)) {
-      int equals = pair.indexOf('=');
-      if (equals <= 0) {
-        throw StoreException.invalid(
-            option, "takes KEY=VALUE, with no space around the equals sign.");
-      }
-      pairs.put(pair.substring(0, equals).strip(), pair.substring(equals + 1));
-    }
-    return pairs;
+    return Arguments.pairs(option, values(option));
   }
 
   /** {@code -D}, over what {@code hadoop jar} or {@code spark-submit} was told. */
@@ -165,6 +157,6 @@ final class CommonOptions {
   }
 
   Location location(String text) throws StoreException {
-    return Location.parse(PathArguments.checked(text), secrets);
+    return Location.parse(Arguments.checked(text), secrets);
   }
 }

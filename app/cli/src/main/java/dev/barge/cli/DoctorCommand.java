@@ -1,5 +1,7 @@
 package dev.barge.cli;
 
+import dev.barge.cli.console.Console;
+import dev.barge.cli.console.ExitCode;
 import dev.barge.core.browse.Doctor;
 import dev.barge.history.text.JsonObject;
 import dev.barge.store.Location;

@@ -1,5 +1,7 @@
 package dev.barge.cli;
 
+import dev.barge.cli.console.Console;
+import dev.barge.cli.console.ExitCode;
 import dev.barge.core.Execution;
 import dev.barge.core.Job;
 import dev.barge.core.JobBuilder;
@@ -16,12 +18,11 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** Runs cp, mirror, mv or verify, until it ends or a signal comes. */
-record JobCommand(
-    String command, CommonOptions options, Console console, @Nullable Listener dialect) {
+record JobCommand(CommonOptions options, Console console, @Nullable Listener dialect) {
   private static final long CLEANUP_SECONDS = 8;
 
   int run() throws StoreException {
-    JobOptions reader = new JobOptions(command, options, console);
+    JobOptions reader = new JobOptions(options, console);
     JobBuilder builder = reader.read();
     String address = options.value("--metrics");
     try (Reports reports = options.reports(console);

@@ -1,31 +1,35 @@
 package dev.barge.cli;
 
+import dev.barge.cli.console.Arguments;
+import dev.barge.cli.console.Console;
 import dev.barge.core.Job;
 import dev.barge.core.JobBuilder;
 import dev.barge.core.run.Bandwidth;
 import dev.barge.core.select.Filter;
 import dev.barge.core.select.IdleExcludes;
 import dev.barge.core.select.ListFile;
+import dev.barge.core.snapshot.SnapshotOptions;
 import dev.barge.core.text.Sizes;
 import dev.barge.core.transfer.ContentType;
 import dev.barge.core.transfer.Existing;
 import dev.barge.store.Attribute;
 import dev.barge.store.StoreException;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the options of cp, mirror, mv and verify into a job. */
 final class JobOptions {
-
   private final String command;
   private final CommonOptions options;
   private final Console console;
   private @Nullable IdleExcludes idle;
 
-  JobOptions(String command, CommonOptions options, Console console) {
+  JobOptions(CommonOptions options, Console console) {
     this.console = console;
-    this.command = command;
+    this.command = options.command();
     this.options = options;
   }
 
@@ -59,8 +63,11 @@ final class JobOptions {
             .allowExtra(options.isOn("--allow-extra"))
             .requestsPerSecond(requestRate("--src-requests"), requestRate("--dst-requests"))
             .cluster(EngineOptions.read(options))
-            .stateDirectory(options.path("--state-dir"));
-    IncrementalOptions.read(options, job);
+            .stateDirectory(options.path("--state-dir"))
+            .snapshot(snapshot())
+            .atomic(options.isOn("--atomic"))
+            .atomicDirectory(options.uri("--atomic-dir"))
+            .append(options.isOn("--append"));
     TransformOptions.read(options, job);
     String contentType = options.value("--content-type");
     if (contentType != null) {
@@ -110,16 +117,16 @@ final class JobOptions {
   private JobBuilder operands() throws StoreException {
     List<String> sources = new ArrayList<>();
     for (String list : options.values("--sources-from")) {
-      List<String> lines = ListFile.of(PathArguments.local("--sources-from", list)).strippedLines();
+      List<String> lines = ListFile.of(Arguments.localPath("--sources-from", list)).strippedLines();
       if (lines.isEmpty()) {
         throw StoreException.invalid(list, "names no source.");
       }
       for (String line : lines) {
-        sources.add(PathArguments.checked(line));
+        sources.add(Arguments.checked(line));
       }
     }
     for (String text : options.operands()) {
-      sources.add(PathArguments.checked(text));
+      sources.add(Arguments.checked(text));
     }
     boolean byManifest = command.equals("verify") && options.value("--manifest") != null;
     if (options.operands().isEmpty() || sources.size() < (byManifest ? 1 : 2)) {
@@ -162,6 +169,28 @@ final class JobOptions {
     return Job.copy(sources.get(0), console.bytes());
   }
 
+  private @Nullable SnapshotOptions snapshot() throws StoreException {
+    String from = options.value("--from-snapshot");
+    String to = options.value("--to-snapshot");
+    String flag = options.oneOf(List.of("--compare-all", "--trust-diff", "--only-diff"));
+    if (from != null || to != null || options.isOn("--snapshot")) {
+      return new SnapshotOptions(
+          from,
+          to,
+          switch (flag) {
+            case "--compare-all" -> SnapshotOptions.Changes.COMPARE_ALL;
+            case "--trust-diff" -> SnapshotOptions.Changes.TRUSTED;
+            case "--only-diff" -> SnapshotOptions.Changes.ONLY_REPORTED;
+            default -> SnapshotOptions.Changes.CHECKED;
+          });
+    }
+    if (!flag.isEmpty()) {
+      throw StoreException.invalid(
+          flag, "needs --snapshot or --to-snapshot. Any other run compares everything.");
+    }
+    return null;
+  }
+
   private double requestRate(String option) throws StoreException {
     String rate =
         options.matching(option, "(?=.*[1-9])\\d*\\.?\\d+", "a number above 0, such as 200");
@@ -169,16 +198,10 @@ final class JobOptions {
   }
 
   private Existing existing() throws StoreException {
-    Existing chosen = Existing.UPDATE;
+    Map<String, Existing> byFlag = new LinkedHashMap<>();
     for (Existing rule : Existing.values()) {
-      if (rule != Existing.UPDATE && options.isOn(rule.option())) {
-        if (chosen != Existing.UPDATE) {
-          throw StoreException.invalid(
-              chosen.option(), "contradicts " + rule.option() + ". Give one of them.");
-        }
-        chosen = rule;
-      }
+      byFlag.put(rule.option(), rule);
     }
-    return chosen;
+    return byFlag.getOrDefault(options.oneOf(byFlag.keySet()), Existing.UPDATE);
   }
 }

@@ -1,5 +1,6 @@
 package dev.barge.cli;
 
+import dev.barge.cli.console.Console;
 import dev.barge.core.Execution;
 import dev.barge.core.Job;
 import dev.barge.core.Listener;

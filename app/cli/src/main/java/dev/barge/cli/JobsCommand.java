@@ -1,5 +1,7 @@
 package dev.barge.cli;
 
+import dev.barge.cli.console.Console;
+import dev.barge.cli.console.ExitCode;
 import dev.barge.core.pass.AbandonedJob;
 import dev.barge.core.state.StateDirectory;
 import dev.barge.history.records.History;
@@ -12,21 +14,12 @@ import dev.barge.history.text.Units;
 import dev.barge.store.Settings;
 import dev.barge.store.StoreException;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.function.Consumer;
 
 /** {@code barge jobs}. */
-final class JobsCommand {
-
-  private final CommonOptions options;
-  private final Console console;
-  private final JobsOutput output;
-
+record JobsCommand(CommonOptions options, Console console, JobsOutput output) {
   JobsCommand(CommonOptions options, Console console) {
-
-    this.options = options;
-    this.console = console;
-    this.output = new JobsOutput(console, options.json());
+    this(options, console, new JobsOutput(console, options.json()));
   }
 
   int run() throws StoreException {
@@ -44,7 +37,7 @@ final class JobsCommand {
               abandon ? "--abandon" : parts ? "--parts" : "--report",
               "needs a job's id, or 'last'. See barge jobs.");
         }
-        list(history, state);
+        output.list(history.entries(), state);
       } else {
         JobRecord job = history.read(history.find(wanted));
         if (abandon) {
@@ -63,15 +56,6 @@ final class JobsCommand {
       }
     }
     return whole ? ExitCode.DONE : ExitCode.FAILED;
-  }
-
-  private void list(History history, Path state) throws StoreException {
-    List<History.Entry> entries = history.entries();
-    if (entries.isEmpty()) {
-      console.message("No jobs are recorded in " + state + ".");
-    } else {
-      output.list(entries);
-    }
   }
 
   private void printParts(History history, JobRecord job) throws StoreException {

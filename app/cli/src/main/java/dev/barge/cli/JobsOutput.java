@@ -1,5 +1,6 @@
 package dev.barge.cli;
 
+import dev.barge.cli.console.Console;
 import dev.barge.core.report.Summary;
 import dev.barge.history.records.History;
 import dev.barge.history.records.JobDetails;
@@ -7,31 +8,26 @@ import dev.barge.history.records.JobRecord;
 import dev.barge.history.records.Row;
 import dev.barge.history.text.JsonObject;
 import dev.barge.history.text.Units;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** What {@code barge jobs} prints, for people or for programs. */
-final class JobsOutput {
+record JobsOutput(Console console, boolean json) {
   private static final List<String> COLUMNS =
       List.of("ID", "START", "STATE", "COMMAND", "COUNTS", "DESCRIPTION");
 
-  private final Console console;
-  private final boolean json;
-
-  JobsOutput(Console console, boolean json) {
-    this.console = console;
-    this.json = json;
-  }
-
-  void list(List<History.Entry> entries) {
-    if (json) {
+  void list(List<History.Entry> entries, Path state) {
+    if (entries.isEmpty()) {
+      console.message("No jobs are recorded in " + state + ".");
+    } else if (json) {
       entries.forEach(entry -> console.printJson(toJson(entry)));
-      return;
+    } else {
+      printAligned(
+          Stream.concat(Stream.of(COLUMNS), entries.stream().map(JobsOutput::cells)).toList());
     }
-    List<List<String>> table = new ArrayList<>(List.of(COLUMNS));
-    entries.forEach(entry -> table.add(cells(entry)));
-    printAligned(table);
   }
 
   private static List<String> cells(History.Entry entry) {

@@ -1,5 +1,7 @@
 package dev.barge.cli;
 
+import dev.barge.cli.console.Console;
+import dev.barge.cli.console.ExitCode;
 import dev.barge.core.browse.Listings;
 import dev.barge.history.text.JsonObject;
 import dev.barge.store.Entry;
@@ -20,7 +22,6 @@ final class ListCommand {
   private boolean incomplete;
 
   ListCommand(CommonOptions options, Console console) {
-
     this.options = options;
     this.console = console;
   }

@@ -1,5 +1,7 @@
 package dev.barge.cli;
 
+import dev.barge.cli.console.Console;
+import dev.barge.cli.console.ExitCode;
 import dev.barge.store.Secrets;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;

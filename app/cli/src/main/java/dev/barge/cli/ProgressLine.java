@@ -1,5 +1,6 @@
 package dev.barge.cli;
 
+import dev.barge.cli.console.Console;
 import dev.barge.core.report.Summary;
 import dev.barge.core.runtime.Threads;
 import dev.barge.history.text.Units;
@@ -46,16 +47,9 @@ final class ProgressLine implements AutoCloseable {
   static String describe(Summary now, Rate bytes, Rate files) {
     String more = now.sourceListed() ? "" : "+";
     StringBuilder line = new StringBuilder();
-    line.append(Units.count(now.finished()))
-        .append('/')
-        .append(Units.count(now.found()))
-        .append(more);
-    line.append(" files, ")
-        .append(Units.bytes(now.bytesDone()))
-        .append('/')
-        .append(Units.bytes(now.bytesFound()))
-        .append(more);
-    line.append(", ").append(Units.bytes((long) bytes.perSecond())).append("/s");
+    line.append(Units.count(now.finished()) + "/" + Units.count(now.found()) + more + " files, ");
+    line.append(Units.bytes(now.bytesDone()) + "/" + Units.bytes(now.bytesFound()) + more + ", ");
+    line.append(Units.bytes((long) bytes.perSecond()) + "/s");
     long bytesLeft = now.bytesFound() - now.bytesDone();
     double secondsLeft =
         bytesLeft > 0

@@ -1,5 +1,6 @@
 package dev.barge.cli;
 
+import dev.barge.cli.console.Arguments;
 import dev.barge.cli.manifest.S3DistCpManifest;
 import dev.barge.core.browse.Browser;
 import dev.barge.core.select.Filter;
@@ -127,7 +128,7 @@ final class SelectionOptions {
       files.add(
           text.equals("-")
               ? standardInput(option)
-              : ListFile.of(PathArguments.local(option, text)));
+              : ListFile.of(Arguments.localPath(option, text)));
     }
     return files;
   }

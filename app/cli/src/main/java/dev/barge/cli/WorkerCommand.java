@@ -1,5 +1,7 @@
 package dev.barge.cli;
 
+import dev.barge.cli.console.Console;
+import dev.barge.cli.console.ExitCode;
 import dev.barge.core.remote.Worker;
 import dev.barge.core.runtime.Task;
 import dev.barge.core.runtime.Threads;

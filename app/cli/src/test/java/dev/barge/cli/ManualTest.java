@@ -3,6 +3,7 @@ package dev.barge.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.barge.cli.console.Console;
 import dev.barge.store.Secrets;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

@@ -2,6 +2,8 @@ package dev.barge.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.barge.cli.console.Console;
+import dev.barge.cli.console.ExitCode;
 import dev.barge.store.Secrets;
 import java.io.ByteArrayOutputStream;
 import java.nio.charset.StandardCharsets;

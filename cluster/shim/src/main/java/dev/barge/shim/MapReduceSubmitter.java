@@ -100,25 +100,21 @@ final class MapReduceSubmitter extends Submitter {
         - (node.getUsed() == null ? 0 : node.getUsed().getMemory());
   }
 
-  private @Nullable Running running() {
-    synchronized (submission) {
-      return running;
-    }
-  }
-
   @Override
   void finish() throws IOException, YarnException {
-    Running application = running();
-    if (application != null) {
-      application.finish();
+    synchronized (submission) {
+      if (running != null) {
+        running.finish();
+      }
     }
   }
 
   @Override
   void kill() throws IOException, YarnException {
-    Running application = running();
-    if (application != null) {
-      application.kill();
+    synchronized (submission) {
+      if (running != null) {
+        running.kill();
+      }
     }
   }
 

@@ -18,7 +18,6 @@ import org.apache.spark.SparkConf;
 
 /** What a Spark application needs beyond Spark when YARN runs it. */
 final class SparkOnYarn {
-
   private final String tag = "barge-" + UUID.randomUUID();
   private final Configuration site;
   private final YarnClient yarn;

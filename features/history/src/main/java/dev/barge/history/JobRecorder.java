@@ -54,7 +54,7 @@ public final class JobRecorder implements Listener, AutoCloseable {
     String description = secrets.hideIn(start.description());
     long now = System.currentTimeMillis();
     recording =
-        Recording.start(
+        new Recording(
             new JobRecord.Header(command, description, start.ledger(), job.dryRun(), now, null),
             job.dryRun() ? null : start.stateDirectory(),
             Objects.requireNonNull(counts),
@@ -119,7 +119,6 @@ public final class JobRecorder implements Listener, AutoCloseable {
 
   @Override
   public void close() {
-
     Recording current = recording;
     if (current != null) {
       current.close();

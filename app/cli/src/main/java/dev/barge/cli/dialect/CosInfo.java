@@ -1,5 +1,6 @@
 package dev.barge.cli.dialect;
 
+import dev.barge.cli.console.Console;
 import dev.barge.core.select.ListFile;
 import dev.barge.store.Settings;
 import dev.barge.store.StoreException;
@@ -29,20 +30,20 @@ final class CosInfo {
           "max_multipart_upload_task_num");
 
   private final Path file;
-  private final CommandContext context;
+  private final Console console;
   private final Map<String, String> values = new HashMap<>();
 
   /** The lines so far of a setting that goes on. */
   private final StringBuilder pending = new StringBuilder();
 
-  private CosInfo(Path file, CommandContext context) {
+  private CosInfo(Path file, Console console) {
     this.file = file;
-    this.context = context;
+    this.console = console;
   }
 
   /** The command line wins. */
-  static void addTo(ParsedOptions words, Path file, CommandContext context) throws StoreException {
-    CosInfo info = new CosInfo(file.normalize(), context);
+  static void addTo(ParsedOptions words, Path file, Console console) throws StoreException {
+    CosInfo info = new CosInfo(file.normalize(), console);
     ListFile.of(info.file).readLines(info::read);
     if (!info.pending.isEmpty()) {
       throw StoreException.invalid(info.file.toString(), "ends in a backslash. Remove it.");
@@ -92,11 +93,11 @@ final class CosInfo {
 
   private void add(String name, String value) throws StoreException {
     if (!PATHS.contains(name) && !SINGLE_WORDS.contains(name)) {
-      context.message(file + ": " + name + " is not read from this file, here or by the original.");
+      console.message(file + ": " + name + " is not read from this file, here or by the original.");
       return;
     }
     if (name.equals("sk")) {
-      context.secrets().add(value);
+      console.secrets().add(value);
     }
     if (Settings.isQuoted(value) || (SINGLE_WORDS.contains(name) && !value.matches("[!$-~]*"))) {
       throw StoreException.invalid(
@@ -105,7 +106,7 @@ final class CosInfo {
     }
     String earlier = values.put(name, value);
     if (earlier != null && !earlier.isEmpty() && !earlier.equals(value)) {
-      context.message(file + ": " + name + " is set twice, and the later value counts.");
+      console.message(file + ": " + name + " is set twice, and the later value counts.");
     }
   }
 }

@@ -1,16 +1,11 @@
 package dev.barge.cli.dialect;
 
+import dev.barge.cli.console.ExitCode;
 import dev.barge.core.Listener;
 import dev.barge.store.StoreException;
 
 /** Gives scripts the output, files and exit codes that they know. */
 interface DialectOutput extends Listener, AutoCloseable {
-  // The native exit codes.
-  int DONE = 0;
-  int FAILED = 1;
-  int REFUSED = 2;
-  int INTERRUPTED = 130;
-
   /** Comes before the first job, and not with {@code --explain}. */
   default void begin() throws StoreException {}
 
@@ -21,12 +16,12 @@ interface DialectOutput extends Listener, AutoCloseable {
 
   /** Comes after the last job, unless one was refused or interrupted. Returns the exit code. */
   default int end(boolean succeeded) throws StoreException {
-    return succeeded ? DONE : FAILED;
+    return succeeded ? ExitCode.DONE : ExitCode.FAILED;
   }
 
   /** The exit code for a job that was refused. */
   default int exitCode(StoreException refusal) {
-    return REFUSED;
+    return ExitCode.REFUSED;
   }
 
   @Override

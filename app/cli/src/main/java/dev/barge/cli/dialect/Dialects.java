@@ -1,7 +1,12 @@
 package dev.barge.cli.dialect;
 
+import dev.barge.cli.console.ArgumentSecrets;
+import dev.barge.cli.console.Console;
+import dev.barge.cli.console.ExitCode;
+import dev.barge.core.Listener;
 import dev.barge.store.StoreException;
 import java.util.List;
+import java.util.Map;
 
 /** Runs a command line of one of the tools that Barge replaces. */
 public final class Dialects {
@@ -11,11 +16,22 @@ public final class Dialects {
 
   private Dialects() {}
 
+  /** Runs a native job. Returns its exit code, or throws if it is refused. */
+  public interface JobRunner {
+    int run(List<String> words, Map<String, String> environment, Listener listener)
+        throws StoreException;
+  }
+
   /** Returns the exit code. */
-  public static int run(String name, List<String> arguments, CommandContext context)
+  public static int run(
+      String name,
+      List<String> arguments,
+      Console console,
+      Map<String, String> environment,
+      JobRunner jobs)
       throws StoreException {
     if (name.equals("transfer-rates")) {
-      return TransferRates.run(arguments, context);
+      return TransferRates.run(arguments, console, environment);
     }
     Dialect dialect =
         switch (name) {
@@ -30,67 +46,67 @@ public final class Dialects {
       Syntax syntax = Invocation.addOptions(dialect.syntax());
       ParsedOptions words = syntax.parse(arguments);
       if (words.has("help")) {
-        syntax.help().forEach(context::print);
-        return DialectOutput.DONE;
+        syntax.help().forEach(console::print);
+        return ExitCode.DONE;
       }
       if (!words.has("explain")) {
-        context.openLog(name, words.value("log-file"), words.value("log-level"));
+        console.openLog(name, words.value("log-file"), words.value("log-level"));
       }
-      try (Invocation call = new Invocation(words, context)) {
-        return run(dialect.translate(call), call);
+      try (Invocation call = new Invocation(words, console, environment)) {
+        return run(dialect.translate(call), call, jobs);
       }
     } catch (ExitCodeException e) {
-      return report(e.reason, e.exitCode, context);
+      return report(e.reason, e.exitCode, console);
     } catch (StoreException e) {
-      return report(e, dialect.exitCode(e), context);
+      return report(e, dialect.exitCode(e), console);
     }
   }
 
-  private static int run(Translation translation, Invocation call) {
-    CommandContext context = call.context();
+  private static int run(Dialect.Translation translation, Invocation call, JobRunner jobs) {
+    Console console = call.console();
     boolean anyRan = false;
     try (DialectOutput output = translation.output()) {
       for (NativeCommand command : translation.commands()) {
-        context.hideSecretsIn(command.words());
+        ArgumentSecrets.remember(command.words(), console.secrets());
       }
       if (call.words().has("explain")) {
         for (NativeCommand command : translation.commands()) {
-          context.print(command.forShell(call.addedVariables(), context::withoutSecrets));
+          console.print(command.forShell(call.addedVariables(), console.secrets()));
         }
-        return DialectOutput.DONE;
+        return ExitCode.DONE;
       }
       output.begin();
       boolean succeeded = true;
       for (NativeCommand command : translation.commands()) {
         if (succeeded || output.goesOnAfterProblems()) {
-          int exit = context.run(command.words(), call.environment(), output);
-          if (exit == DialectOutput.INTERRUPTED) {
+          int exit = jobs.run(command.words(), call.environment(), output);
+          if (exit == ExitCode.INTERRUPTED) {
             return exit;
           }
-          succeeded &= exit == DialectOutput.DONE;
+          succeeded &= exit == ExitCode.DONE;
           anyRan = true;
         }
       }
-      return end(output, succeeded, context);
+      return end(output, succeeded, console);
     } catch (StoreException e) {
       // A refusal's code says that nothing was written.
-      return report(e, anyRan ? DialectOutput.FAILED : translation.output().exitCode(e), context);
+      return report(e, anyRan ? ExitCode.FAILED : translation.output().exitCode(e), console);
     }
   }
 
-  private static int end(DialectOutput output, boolean succeeded, CommandContext context) {
+  private static int end(DialectOutput output, boolean succeeded, Console console) {
     try {
       return output.end(succeeded);
     } catch (StoreException e) {
-      return report(e, DialectOutput.FAILED, context);
+      return report(e, ExitCode.FAILED, console);
     }
   }
 
-  private static int report(StoreException failure, int exitCode, CommandContext context) {
+  private static int report(StoreException failure, int exitCode, Console console) {
     if (failure.kind() == StoreException.Kind.CANCELLED) {
-      return DialectOutput.INTERRUPTED;
+      return ExitCode.INTERRUPTED;
     }
-    context.error(failure);
+    console.error(failure);
     return exitCode;
   }
 }

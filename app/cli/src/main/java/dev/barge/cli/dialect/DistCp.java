@@ -3,7 +3,6 @@ package dev.barge.cli.dialect;
 import dev.barge.core.select.ListFile;
 import dev.barge.core.select.PatternFile;
 import dev.barge.store.Attribute;
-import dev.barge.store.Location;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
 import java.util.ArrayList;
@@ -137,12 +136,11 @@ final class DistCp implements Dialect {
     words.number("copybuffersize");
     for (String option : List.of("filelimit", "sizelimit")) {
       if (words.number(option) != null) {
-        call.context().message("-" + option + " is ignored, as it is by DistCp.");
+        call.message("-" + option + " is ignored, as it is by DistCp.");
       }
     }
     if (words.has("async")) {
-      call.context()
-          .message("-async: Barge's client runs the job, so the command waits for its end.");
+      call.message("-async: Barge's client runs the job, so the command waits for its end.");
     }
   }
 
@@ -153,22 +151,7 @@ final class DistCp implements Dialect {
       sources.add(call.source(typed));
     }
     String list = call.words().value("f");
-    if (list == null) {
-      return sources;
-    }
-    Location file = call.location(call.source(list));
-    call.sources()
-        .read(
-            file,
-            content -> {
-              ListFile.of(file.toString(), content)
-                  .readLines(line -> sources.add(call.source(line)));
-              return sources;
-            });
-    if (sources.isEmpty()) {
-      throw StoreException.invalid(file.toString(), "names no source.");
-    }
-    return sources;
+    return list == null ? sources : call.readList(list, call::source, "names no source.");
   }
 
   private static List<String> excludes(Invocation call, Map<String, String> site)
@@ -195,17 +178,16 @@ final class DistCp implements Dialect {
       return List.of();
     }
     List<String> excludes = PatternFile.readUriPatterns(ListFile.of(call.localFile(file.strip())));
-    excludes.stream()
-        .filter(regex -> regex.startsWith("/"))
-        .findFirst()
-        .ifPresent(
-            regex ->
-                call.context()
-                    .message(
-                        file
-                            + ": "
-                            + regex
-                            + " matches no URI, since those start with a scheme. Put .* before it."));
+    for (String regex : excludes) {
+      if (regex.startsWith("/")) {
+        call.message(
+            file
+                + ": "
+                + regex
+                + " matches no URI, since those start with a scheme. Put .* before it.");
+        break;
+      }
+    }
     return excludes;
   }
 

@@ -1,5 +1,7 @@
 package dev.barge.cli.dialect;
 
+import dev.barge.cli.console.Console;
+import dev.barge.cli.console.ExitCode;
 import dev.barge.core.Listener;
 import dev.barge.core.report.Action;
 import dev.barge.core.report.Outcome;
@@ -51,9 +53,8 @@ final class DistCpOutput implements DialectOutput {
   @Override
   public void started(Listener.Start start) {
     if (placement.nestsNextTime()) {
-      call.context()
-          .message(
-              "If this is cut short, finish with -update. As with DistCp, the same command would copy into a subdirectory.");
+      call.message(
+          "If this is cut short, finish with -update. As with DistCp, the same command would copy into a subdirectory.");
     }
   }
 
@@ -76,34 +77,34 @@ final class DistCpOutput implements DialectOutput {
 
   private void log(String line) {
     if (log != null) {
-      log.addLine(Printable.of(call.context().secrets().hideIn(line)));
+      log.addLine(Printable.of(call.console().secrets().hideIn(line)));
     }
   }
 
   @Override
   public int end(boolean succeeded) {
-    CommandContext context = call.context();
+    Console console = call.console();
     if (!succeeded && snapshots != null && !call.isDryRun()) {
-      context.message(
+      console.message(
           "Once the target has changed, this command is refused. To finish, add --explain to it, and run the command that it prints.");
     }
-    context.message("DistCp Counters");
-    context.message("  Bytes Copied=" + counters.bytes(Action.COPIED));
-    context.message("  Bytes Expected=" + counters.bytes(Action.COPIED));
-    context.message("  Bytes Skipped=" + counters.bytes(Action.SKIPPED));
-    context.message("  Files Copied=" + counters.files(Action.COPIED));
-    context.message("  Files Failed=" + counters.files(Action.FAILED));
-    context.message("  Files Skipped=" + counters.files(Action.SKIPPED));
+    console.message("DistCp Counters");
+    console.message("  Bytes Copied=" + counters.bytes(Action.COPIED));
+    console.message("  Bytes Expected=" + counters.bytes(Action.COPIED));
+    console.message("  Bytes Skipped=" + counters.bytes(Action.SKIPPED));
+    console.message("  Files Copied=" + counters.files(Action.COPIED));
+    console.message("  Files Failed=" + counters.files(Action.FAILED));
+    console.message("  Files Skipped=" + counters.files(Action.SKIPPED));
     try {
       if (succeeded && tracking != null) {
         tracking.write();
       }
       publishLog(succeeded);
     } catch (StoreException e) {
-      context.error(e);
+      console.error(e);
       return DistCp.OTHER_ERROR;
     }
-    return succeeded ? DONE : DistCp.OTHER_ERROR;
+    return succeeded ? ExitCode.DONE : DistCp.OTHER_ERROR;
   }
 
   private void publishLog(boolean succeeded) throws StoreException {

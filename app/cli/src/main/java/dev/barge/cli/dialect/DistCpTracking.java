@@ -20,7 +20,6 @@ import org.jspecify.annotations.Nullable;
  * DistCp's -xtrack: sorted listings of both sides, from which a later step finds what to delete.
  */
 record DistCpTracking(Invocation call, DistCpPlacement placement, Filter filter, String directory) {
-
   /** Null if none are to be written. */
   static @Nullable DistCpTracking of(
       Invocation call, DistCpPlacement placement, List<String> excludes) throws StoreException {
@@ -30,7 +29,7 @@ record DistCpTracking(Invocation call, DistCpPlacement placement, Filter filter,
       return null;
     }
     if (words.has("delete") || words.has("atomic")) {
-      call.context().message("-xtrack writes nothing with -delete or -atomic, as in DistCp.");
+      call.message("-xtrack writes nothing with -delete or -atomic, as in DistCp.");
       return null;
     }
     FilterBuilder filter = Filter.builder();

@@ -33,8 +33,7 @@ final class Engines {
     }
     String standing = call.variable("BARGE_ENGINE");
     // That hadoop jar started this says nothing yet of a cluster.
-    if (standing != null
-        && !(standing.equals("mapreduce") && call.context().inheritedSettings() != null)) {
+    if (standing != null && !(standing.equals("mapreduce") && call.isFromFramework())) {
       return standing.toLowerCase(Locale.ROOT);
     }
     boolean onDisk = HadoopPaths.isLocal(target) || sources.stream().anyMatch(HadoopPaths::isLocal);

@@ -43,12 +43,12 @@ final class HdfsToCos implements Dialect {
   @Override
   public Translation translate(Invocation call) throws StoreException {
     ParsedOptions words = call.words();
-    words.values("sk").forEach(call.context().secrets()::add);
+    words.values("sk").forEach(call.console().secrets()::add);
     CosInfo.addTo(
         words,
         call.localFile(
             Objects.requireNonNullElse(words.value("cos_info_file"), "conf/cos_info.conf")),
-        call.context());
+        call.console());
     addClusterSettings(call);
     words.positive("max_upload_part_size");
     words.number("retry_interval", 0, Long.MAX_VALUE);

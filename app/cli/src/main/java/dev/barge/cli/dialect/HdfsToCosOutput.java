@@ -1,5 +1,7 @@
 package dev.barge.cli.dialect;
 
+import dev.barge.cli.console.Console;
+import dev.barge.cli.console.ExitCode;
 import dev.barge.core.Listener;
 import dev.barge.core.report.Action;
 import dev.barge.core.report.Outcome;
@@ -24,7 +26,7 @@ final class HdfsToCosOutput implements DialectOutput {
   private static final List<String> LEVELS = List.of("debug", "info", "warn", "error");
 
   private final Invocation call;
-  private final CommandContext context;
+  private final Console console;
   private final Counters files = new Counters();
   private final Counters folders = new Counters();
   private final List<PrintStream> logs = new ArrayList<>();
@@ -32,7 +34,7 @@ final class HdfsToCosOutput implements DialectOutput {
 
   HdfsToCosOutput(Invocation call) {
     this.call = call;
-    this.context = call.context();
+    this.console = call.console();
   }
 
   /** A refused job writes nothing, and a log that cannot be kept stops no copy. */
@@ -50,7 +52,7 @@ final class HdfsToCosOutput implements DialectOutput {
         logs.add(new PrintStream(file, false, StandardCharsets.UTF_8));
       }
     } catch (IOException e) {
-      context.message("No log is kept in " + directory + ": " + StoreException.summary(e) + ".");
+      console.message("No log is kept in " + directory + ": " + StoreException.summary(e) + ".");
     }
     log("info", "Copying " + start.description());
   }
@@ -66,12 +68,12 @@ final class HdfsToCosOutput implements DialectOutput {
     String path = " [file path: " + outcome.subject() + "]";
     StoreException error = outcome.error();
     if (error != null) {
-      context.message("[failure]" + path);
+      console.message("[failure]" + path);
       log("error", "[failure]" + path + " " + error.getMessage());
     } else if (skipsByLength() && Counters.isSkipped(outcome)) {
       log("debug", "[skip]" + path);
     } else if (Counters.isInTarget(outcome) && !call.isDryRun()) {
-      context.print("[success]" + path);
+      console.print("[success]" + path);
       log("info", "[success]" + path);
     }
   }
@@ -90,7 +92,7 @@ final class HdfsToCosOutput implements DialectOutput {
             + " "
             + level.toUpperCase(Locale.ROOT)
             + " "
-            + Printable.of(context.secrets().hideIn(line))
+            + Printable.of(console.secrets().hideIn(line))
             + "\n";
     byte[] bytes = text.getBytes(StandardCharsets.UTF_8);
     logs.stream()
@@ -105,15 +107,15 @@ final class HdfsToCosOutput implements DialectOutput {
     long all = files.files(Action.COPIED, Action.SKIPPED, Action.FAILED);
     long made = folders.files(Action.DIRECTORY_CREATED);
     long failedFolders = folders.files(Action.FAILED);
-    context.print(
+    console.print(
         "[Folder Operation Result: [%s(sum)/ %s(ok) / %s(fail)]"
             .formatted(made + failedFolders, made, failedFolders));
-    context.print(
+    console.print(
         "[File Operation Result: [%s(sum)/ %s(ok) / %s(fail) / %s(skip)]"
             .formatted(all, all - failed - skipped, failed, skipped));
-    context.print(
+    console.print(
         "[Used Time: " + TimeUnit.NANOSECONDS.toSeconds(System.nanoTime() - startNanos) + " s]");
-    return succeeded ? DONE : FAILED;
+    return succeeded ? ExitCode.DONE : ExitCode.FAILED;
   }
 
   @Override

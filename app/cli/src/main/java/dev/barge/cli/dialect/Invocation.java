@@ -1,7 +1,10 @@
 package dev.barge.cli.dialect;
 
+import dev.barge.cli.console.ArgumentSecrets;
+import dev.barge.cli.console.Console;
 import dev.barge.core.browse.Browser;
 import dev.barge.core.runtime.Tuning;
+import dev.barge.core.select.ListFile;
 import dev.barge.store.Location;
 import dev.barge.store.Settings;
 import dev.barge.store.SiteFiles;
@@ -23,6 +26,7 @@ import org.jspecify.annotations.Nullable;
 final class Invocation implements AutoCloseable {
   static final String NATIVE_OPTION = "barge";
 
+  private static final String INHERITED_SETTINGS = "BARGE_SETTINGS";
   private static final String SITE_VARIABLE = "HADOOP_CONF_DIR";
   private static final String PACKAGED_SITE = "/etc/hadoop/conf";
 
@@ -36,7 +40,8 @@ final class Invocation implements AutoCloseable {
   final Map<String, String> ofTarget = new TreeMap<>();
 
   private final ParsedOptions words;
-  private final CommandContext context;
+  private final Console console;
+  private final Map<String, String> environment;
   private final Map<String, String> addedVariables = new TreeMap<>();
   private final Map<Map<String, String>, Browser> browsers = new HashMap<>();
   private final Map<Map<String, String>, Settings> settingsBySide = new HashMap<>();
@@ -67,14 +72,16 @@ final class Invocation implements AutoCloseable {
         .option("--help, -h", "Show this help.");
   }
 
-  Invocation(ParsedOptions words, CommandContext context) throws StoreException {
+  Invocation(ParsedOptions words, Console console, Map<String, String> environment)
+      throws StoreException {
     this.words = words;
-    this.context = context;
+    this.console = console;
+    this.environment = environment;
     findSiteDirectory();
     for (String file : words.values("conf")) {
       shared.putAll(readSiteFile(file));
     }
-    shared.putAll(Objects.requireNonNullElse(context.inheritedSettings(), Map.of()));
+    shared.putAll(Settings.parse(INHERITED_SETTINGS, environment.get(INHERITED_SETTINGS)));
     share("fs", "fs.defaultFS");
     share("principal", Settings.PRINCIPAL);
     share("keytab", Settings.KEYTAB);
@@ -123,8 +130,13 @@ final class Invocation implements AutoCloseable {
     return words;
   }
 
-  CommandContext context() {
-    return context;
+  Console console() {
+    return console;
+  }
+
+  /** A line for standard error. */
+  void message(String line) {
+    console.message(line);
   }
 
   Map<String, String> addedVariables() {
@@ -132,14 +144,19 @@ final class Invocation implements AutoCloseable {
   }
 
   Map<String, String> environment() {
-    Map<String, String> all = new HashMap<>(context.environment());
+    Map<String, String> all = new HashMap<>(environment);
     all.putAll(addedVariables);
     return all;
   }
 
   @Nullable String variable(String name) {
-    String value = addedVariables.getOrDefault(name, context.environment().get(name));
+    String value = addedVariables.getOrDefault(name, environment.get(name));
     return value == null || value.isBlank() ? null : value.strip();
+  }
+
+  /** Whether {@code hadoop jar} or {@code spark-submit} started this. */
+  boolean isFromFramework() {
+    return environment.containsKey(INHERITED_SETTINGS);
   }
 
   boolean hasNativeOption(String option) {
@@ -188,9 +205,9 @@ final class Invocation implements AutoCloseable {
   Settings settings(Map<String, String> side) {
     Settings settings = settingsBySide.get(side);
     if (settings == null) {
-      context.hideSecretsIn(pairs("-D", shared));
-      context.hideSecretsIn(pairs("-D", side));
-      settings = new Settings(side, shared, environment(), context.secrets());
+      ArgumentSecrets.remember(pairs("-D", shared), console.secrets());
+      ArgumentSecrets.remember(pairs("-D", side), console.secrets());
+      settings = new Settings(side, shared, environment(), console.secrets());
       settingsBySide.put(Map.copyOf(side), settings);
     }
     return settings;
@@ -207,7 +224,7 @@ final class Invocation implements AutoCloseable {
   }
 
   Location location(String text) {
-    return Location.parse(text, context.secrets());
+    return Location.parse(text, console.secrets());
   }
 
   /** A source as the original would take it. */
@@ -217,6 +234,27 @@ final class Invocation implements AutoCloseable {
 
   String target(String typed) throws StoreException {
     return HadoopPaths.qualify(typed, ofTarget, this);
+  }
+
+  /** Reads a list of the sources' side, and refuses one that is empty. */
+  List<String> readList(String typed, LineReader reader, String ifEmpty) throws StoreException {
+    Location file = location(source(typed));
+    List<String> items = new ArrayList<>();
+    sources()
+        .read(
+            file,
+            content -> {
+              ListFile.of(file.toString(), content).readLines(line -> items.add(reader.read(line)));
+              return items;
+            });
+    if (items.isEmpty()) {
+      throw StoreException.invalid(file.toString(), ifEmpty);
+    }
+    return items;
+  }
+
+  interface LineReader {
+    String read(String line) throws StoreException;
   }
 
   Browser sources() throws StoreException {

@@ -1,5 +1,6 @@
 package dev.barge.cli.dialect;
 
+import dev.barge.cli.console.ExitCode;
 import dev.barge.core.Listener;
 import dev.barge.core.report.Action;
 import dev.barge.core.report.Outcome;
@@ -72,7 +73,7 @@ final class JindoDiffOutput implements DialectOutput {
       return;
     }
     counts.merge(kind, 1L, Long::sum);
-    JsonObject row = Row.of(outcome, call.context().secrets()).toJson();
+    JsonObject row = Row.of(outcome, call.console().secrets()).toJson();
     Objects.requireNonNull(list)
         .add(new JsonObject().put("difference", kind).putAll(row)::writeLine);
   }
@@ -104,17 +105,17 @@ final class JindoDiffOutput implements DialectOutput {
     totals.put("BYTES_EXPECTED", counters.bytes(all));
     totals.put("SAME_FILES", counters.files(Action.MATCHED) - count("META_DIFF"));
     totals.put("DIFF_FILES", KINDS.stream().mapToLong(this::count).sum());
-    JindoOutput.print(call.context(), totals);
+    JindoOutput.print(call.console(), totals);
     if (counts.isEmpty()) {
-      return succeeded ? DONE : FAILED;
+      return succeeded ? ExitCode.DONE : ExitCode.FAILED;
     }
     String time =
         DateTimeFormatter.ofPattern("uuuuMMdd-HHmmss-SSS", Locale.ROOT)
             .format(ZonedDateTime.now(ZoneId.systemDefault()));
     Path file = call.localFile("jindo-distcp-diff-" + time + ".jsonl");
     Objects.requireNonNull(list).publish(call.targets(), Location.local(file.toString()));
-    call.context().message("The differences are in " + file);
-    return FAILED;
+    call.message("The differences are in " + file);
+    return ExitCode.FAILED;
   }
 
   private long count(String kind) {

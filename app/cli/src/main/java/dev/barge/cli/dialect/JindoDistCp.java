@@ -124,7 +124,7 @@ final class JindoDistCp implements Dialect {
           .flagIf(overwrites && !words.has("enableTransaction"), "--overwrite")
           .with("--preserve", commands.attributes());
     }
-    return new Translation(all, new JindoOutput(call.context()));
+    return new Translation(all, new JindoOutput(call.console()));
   }
 
   /** What every command of one job has. */
@@ -225,11 +225,10 @@ final class JindoDistCp implements Dialect {
     Set<Attribute> lacking = EnumSet.complementOf(EnumSet.of(Attribute.EC));
     lacking.removeAll(kept);
     if (!lacking.isEmpty()) {
-      call.context()
-          .message(
-              "Not preserved, since one side's store has no such thing: "
-                  + Attribute.labels(lacking)
-                  + ".");
+      call.message(
+          "Not preserved, since one side's store has no such thing: "
+              + Attribute.labels(lacking)
+              + ".");
     }
     return Attribute.labels(kept);
   }

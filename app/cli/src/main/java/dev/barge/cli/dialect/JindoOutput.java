@@ -1,5 +1,7 @@
 package dev.barge.cli.dialect;
 
+import dev.barge.cli.console.Console;
+import dev.barge.cli.console.ExitCode;
 import dev.barge.core.report.Action;
 import dev.barge.core.report.Outcome;
 import dev.barge.store.StoreException;
@@ -9,12 +11,12 @@ import java.util.concurrent.atomic.LongAdder;
 
 /** Prints the counters of a Jindo DistCp copy. */
 final class JindoOutput implements DialectOutput {
-  private final CommandContext context;
+  private final Console console;
   private final Counters counters = new Counters();
   private final LongAdder damaged = new LongAdder();
 
-  JindoOutput(CommandContext context) {
-    this.context = context;
+  JindoOutput(Console console) {
+    this.console = console;
   }
 
   @Override
@@ -29,7 +31,7 @@ final class JindoOutput implements DialectOutput {
   @Override
   public int end(boolean succeeded) {
     print(
-        context,
+        console,
         Map.of(
             "FILES_EXPECTED", counters.files(Action.COPIED, Action.SKIPPED, Action.FAILED),
             "BYTES_EXPECTED", counters.bytes(Action.COPIED, Action.SKIPPED, Action.FAILED),
@@ -39,12 +41,12 @@ final class JindoOutput implements DialectOutput {
             "BYTES_SKIPPED", counters.bytes(Action.SKIPPED),
             "COPY_FAILED", counters.files(Action.FAILED),
             "CHECKSUM_DIFF", damaged.sum()));
-    return succeeded ? DONE : FAILED;
+    return succeeded ? ExitCode.DONE : ExitCode.FAILED;
   }
 
   /** To standard error, where a MapReduce client logs them. */
-  static void print(CommandContext context, Map<String, Long> counters) {
-    context.message("JindoDistCp Counters");
-    new TreeMap<>(counters).forEach((name, count) -> context.message("  " + name + "=" + count));
+  static void print(Console console, Map<String, Long> counters) {
+    console.message("JindoDistCp Counters");
+    new TreeMap<>(counters).forEach((name, count) -> console.message("  " + name + "=" + count));
   }
 }

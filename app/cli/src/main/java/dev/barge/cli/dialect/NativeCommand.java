@@ -1,6 +1,8 @@
 package dev.barge.cli.dialect;
 
+import dev.barge.cli.console.ArgumentSecrets;
 import dev.barge.history.text.Printable;
+import dev.barge.store.Secrets;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -8,7 +10,6 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
-import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -90,11 +91,11 @@ final class NativeCommand {
   }
 
   /** One line that a shell turns back into the words, but for the secrets. */
-  String forShell(Map<String, String> variables, UnaryOperator<String> withoutSecrets) {
+  String forShell(Map<String, String> variables, Secrets secrets) {
     StringJoiner line = new StringJoiner(" ");
     variables.forEach((variable, value) -> line.add(variable + "=" + quoted(value)));
     line.add("barge");
-    words().forEach(word -> line.add(quoted(withoutSecrets.apply(word))));
+    words().forEach(word -> line.add(quoted(ArgumentSecrets.hide(word, secrets))));
     return line.toString();
   }
 

@@ -102,11 +102,10 @@ final class Odcp implements Dialect {
           }
         });
     if (!unused.isEmpty()) {
-      call.context()
-          .message(
-              "The job runs on this machine and not on Spark, so these have no effect: "
-                  + String.join(", ", unused)
-                  + ". For a cluster, add --engine spark.");
+      call.message(
+          "The job runs on this machine and not on Spark, so these have no effect: "
+              + String.join(", ", unused)
+              + ". For a cluster, add --engine spark.");
     }
   }
 

@@ -1,9 +1,9 @@
 package dev.barge.cli.dialect;
 
+import dev.barge.cli.console.Arguments;
 import dev.barge.store.StoreException;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -102,15 +102,7 @@ final class ParsedOptions {
   }
 
   Map<String, String> pairs(String name) throws StoreException {
-    Map<String, String> pairs = new LinkedHashMap<>();
-    for (String pair : values(name)) {
-      int equals = pair.indexOf('=');
-      if (equals <= 0) {
-        throw invalid(name, "takes KEY=VALUE, with no space around the equals sign.");
-      }
-      pairs.put(pair.substring(0, equals).strip(), pair.substring(equals + 1));
-    }
-    return pairs;
+    return Arguments.pairs(subject(name), values(name));
   }
 
   StoreException invalid(String name, String reason) {

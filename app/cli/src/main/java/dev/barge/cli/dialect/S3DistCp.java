@@ -1,8 +1,8 @@
 package dev.barge.cli.dialect;
 
+import dev.barge.cli.console.ExitCode;
 import dev.barge.cli.manifest.S3DistCpManifest;
 import dev.barge.core.list.Stores;
-import dev.barge.core.select.ListFile;
 import dev.barge.store.Entry;
 import dev.barge.store.Location;
 import dev.barge.store.Names;
@@ -54,7 +54,7 @@ final class S3DistCp implements Dialect {
 
   @Override
   public int exitCode(StoreException refusal) {
-    return DialectOutput.FAILED;
+    return ExitCode.FAILED;
   }
 
   @Override
@@ -130,18 +130,17 @@ final class S3DistCp implements Dialect {
       if (isS3(target)) {
         throw words.invalid("appendToLastFile", "cannot be true for a target in S3.");
       }
-      call.context()
-          .message(
-              "--appendToLastFile: new inputs go in their group's next file, so that no finished file is put at risk.");
+      call.message(
+          "--appendToLastFile: new inputs go in their group's next file, so that no finished file is put at risk.");
     }
     for (String option :
         List.of("storageClass", "s3ServerSideEncryption", "disableMultipartUpload")) {
       if (words.isSet(option) && !isS3(target)) {
-        call.context().message("--" + option + " has no effect, since the target is not in S3.");
+        call.message("--" + option + " has no effect, since the target is not in S3.");
       }
     }
     if (words.isGiven("targetSize") && !words.isGiven("groupBy")) {
-      call.context().message("--targetSize has no effect without --groupBy, as in S3DistCp.");
+      call.message("--targetSize has no effect without --groupBy, as in S3DistCp.");
     }
   }
 
@@ -161,7 +160,7 @@ final class S3DistCp implements Dialect {
           || e.kind() == StoreException.Kind.CANCELLED) {
         throw e;
       }
-      call.context().message("Going on without the previous manifest. " + e.getMessage());
+      call.message("Going on without the previous manifest. " + e.getMessage());
       return null;
     }
   }
@@ -218,35 +217,24 @@ final class S3DistCp implements Dialect {
     try {
       HadoopPaths.requireNoGlob(source, call);
     } catch (StoreException e) {
-      throw new ExitCodeException(isS3(source) ? DialectOutput.FAILED : LISTING_FAILED, e);
+      throw new ExitCodeException(isS3(source) ? ExitCode.FAILED : LISTING_FAILED, e);
     }
   }
 
   private static List<String> prefixes(Invocation call, String source) throws StoreException {
     String typed = call.words().value("srcPrefixesFile");
-    List<String> prefixes = new ArrayList<>();
     if (typed == null) {
-      return prefixes;
+      return List.of();
     }
     Stores.Place root = call.sources().lookUp(call.location(source));
     try {
-      Location file = call.location(call.source(typed));
-      call.sources()
-          .read(
-              file,
-              content -> {
-                ListFile.of(file.toString(), content)
-                    .readLines(line -> prefixes.add(prefix(call, line.strip(), root)));
-                return prefixes;
-              });
-      if (prefixes.isEmpty()) {
-        throw StoreException.invalid(
-            file.toString(), "names no prefix. To copy all of --src, leave the option out.");
-      }
+      return call.readList(
+          typed,
+          line -> prefix(call, line.strip(), root),
+          "names no prefix. To copy all of --src, leave the option out.");
     } catch (StoreException e) {
       throw new ExitCodeException(BAD_PREFIXES, e);
     }
-    return prefixes;
   }
 
   /** In a bucket it is any start of keys, and in a file system a directory's name is whole. */

@@ -1,5 +1,6 @@
 package dev.barge.cli.dialect;
 
+import dev.barge.cli.console.ExitCode;
 import dev.barge.cli.manifest.S3DistCpManifest;
 import dev.barge.core.list.Stores;
 import dev.barge.core.report.Outcome;
@@ -138,7 +139,7 @@ final class S3DistCpOutput implements DialectOutput {
   @Override
   public int end(boolean succeeded) {
     if (!succeeded) {
-      return listingFailed && !S3DistCp.isS3(source) ? S3DistCp.LISTING_FAILED : FAILED;
+      return listingFailed && !S3DistCp.isS3(source) ? S3DistCp.LISTING_FAILED : ExitCode.FAILED;
     }
     if (placeTaken && mustStayFree != null) {
       throw new ExitCodeException(
@@ -159,18 +160,18 @@ final class S3DistCpOutput implements DialectOutput {
             e.adding("The files were copied, but no manifest was written."));
       }
     }
-    return DONE;
+    return ExitCode.DONE;
   }
 
   @Override
   public int exitCode(StoreException refusal) {
     if (refusal.kind() == StoreException.Kind.INVALID) {
-      return FAILED;
+      return ExitCode.FAILED;
     }
     if (isAbout(refusal, source)) {
-      return S3DistCp.isS3(source) ? FAILED : S3DistCp.LISTING_FAILED;
+      return S3DistCp.isS3(source) ? ExitCode.FAILED : S3DistCp.LISTING_FAILED;
     }
-    return isAbout(refusal, target) ? S3DistCp.NO_TARGET : FAILED;
+    return isAbout(refusal, target) ? S3DistCp.NO_TARGET : ExitCode.FAILED;
   }
 
   private boolean isAbout(StoreException refusal, String place) {

@@ -1,5 +1,7 @@
 package dev.barge.cli.dialect;
 
+import dev.barge.cli.console.Console;
+import dev.barge.cli.console.ExitCode;
 import dev.barge.core.state.StateDirectory;
 import dev.barge.history.records.History;
 import dev.barge.history.records.JobDetails;
@@ -19,7 +21,8 @@ final class TransferRates {
 
   private TransferRates() {}
 
-  static int run(List<String> arguments, CommandContext context) throws StoreException {
+  static int run(List<String> arguments, Console console, Map<String, String> environment)
+      throws StoreException {
     Syntax syntax =
         new Syntax("transfer-rates", "[OPTIONS] JOB_OR_APPLICATION_ID")
             .withPaths(/* afterOptions= */ false)
@@ -28,8 +31,8 @@ final class TransferRates {
             .option("--help, -h", "Show this help.");
     ParsedOptions words = syntax.parse(arguments);
     if (words.has("help")) {
-      syntax.help().forEach(context::print);
-      return DialectOutput.DONE;
+      syntax.help().forEach(console::print);
+      return ExitCode.DONE;
     }
     if (words.paths().size() != 1) {
       throw StoreException.invalid(
@@ -37,29 +40,29 @@ final class TransferRates {
     }
     String state = words.value("state-dir");
     if (words.has("explain")) {
-      context.print(
+      console.print(
           new NativeCommand("jobs", words.paths(), List.of("--parts"))
               .with("--state-dir", state)
-              .forShell(Map.of(), context::withoutSecrets));
-      return DialectOutput.DONE;
+              .forShell(Map.of(), console.secrets()));
+      return ExitCode.DONE;
     }
-    Settings settings = new Settings(Map.of(), Map.of(), context.environment(), context.secrets());
+    Settings settings = new Settings(Map.of(), Map.of(), environment, console.secrets());
     History history =
         new History(
             StateDirectory.find(state == null ? null : Path.of(state).toAbsolutePath(), settings));
     String id = history.read(history.find(words.paths().get(0))).requireId();
-    context.print(HEADER);
+    console.print(HEADER);
     long parts =
         history.readParts(
             id,
             part -> {
-              context.print(
+              console.print(
                   row(
                       action(part.source(), "Read from ", "Download from "),
                       part.readStart(),
                       part.readEnd(),
                       part.length()));
-              context.print(
+              console.print(
                   row(
                       action(part.target(), "Write to ", "Upload to "),
                       part.writeStart(),
@@ -67,13 +70,13 @@ final class TransferRates {
                       part.length()));
             });
     if (parts == 0) {
-      context.message(
+      console.message(
           "No parts are recorded. Jobs keep them with odcp, on a cluster, or with --record-parts.");
     } else if (parts == PartRows.MAX_ROWS) {
-      context.message("Only the first " + Units.count(parts) + " parts are recorded.");
+      console.message("Only the first " + Units.count(parts) + " parts are recorded.");
     }
 
-    return DialectOutput.DONE;
+    return ExitCode.DONE;
   }
 
   /** To the original, OSS is any object store. */

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes one job into the history. A failure costs one notice, and never the job. */
 final class HistoryWriter {
-  private final Path state;
+  private final @Nullable Path state;
   private final Consumer<String> notices;
   private final Rows problems = new Rows(RecordDirectory.PROBLEMS);
   private final Rows parts = new Rows(RecordDirectory.PARTS);
@@ -24,9 +24,13 @@ final class HistoryWriter {
   private boolean saved;
   private boolean noticed;
 
-  HistoryWriter(Path state, long startMillis, Consumer<String> notices) {
+  /** With no state directory it writes nothing. */
+  HistoryWriter(@Nullable Path state, long startMillis, Consumer<String> notices) {
     this.state = state;
     this.notices = notices;
+    if (state == null) {
+      return;
+    }
     try {
       Files.createDirectories(
           state.resolve(History.DIRECTORY), PrivateFiles.mode(state, PrivateFiles.DIRECTORY));
@@ -63,7 +67,7 @@ final class HistoryWriter {
 
   /** Is tried even after a failure, since a disk that was full may have room by the end. */
   synchronized void save(JobRecord job) {
-    if (directory == null) {
+    if (state == null || directory == null) {
       return;
     }
     problems.flush();
@@ -143,7 +147,7 @@ final class HistoryWriter {
   }
 
   private void notice(IOException error) {
-    if (!noticed) {
+    if (state != null && !noticed) {
       noticed = true;
       notices.accept(
           "The job's record cannot be written in "

@@ -21,7 +21,6 @@ public record JobRecord(
     List<Timeline.Sample> samples,
     List<SizeHistogram.Bin> sizes)
     implements History.Entry {
-
   /** What is fixed when a job starts, and the id that its cluster then gives it. */
   public record Header(
       String command,

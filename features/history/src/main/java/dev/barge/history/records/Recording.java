@@ -16,43 +16,32 @@ public final class Recording implements AutoCloseable {
 
   private JobRecord.Header header;
   private final Supplier<Summary> counts;
-  private final @Nullable HistoryWriter history;
-  private final long startNanos = System.nanoTime();
+  private final HistoryWriter history;
+  private final long startNanos;
   private final Timeline timeline = new Timeline();
   private final SizeHistogram sizes = new SizeHistogram();
   private @Nullable Thread ticker;
   private long ticks;
   private boolean ended;
 
-  private Recording(
-      JobRecord.Header header, Supplier<Summary> counts, @Nullable HistoryWriter history) {
-    this.header = header;
-    this.counts = counts;
-    this.history = history;
-  }
-
-  /** With no {@code stateDirectory} the job is only measured. */
-  public static Recording start(
+  /** Starts at once. With no {@code stateDirectory} the job is only measured. */
+  public Recording(
       JobRecord.Header header,
       @Nullable Path stateDirectory,
       Supplier<Summary> counts,
       Consumer<String> notices) {
-    HistoryWriter history =
-        stateDirectory == null
-            ? null
-            : new HistoryWriter(stateDirectory, header.startMillis(), notices);
-    Recording recording = new Recording(header, counts, history);
-    recording.begin();
-    return recording;
-  }
-
-  private synchronized void begin() {
-    save(snapshot(JobState.RUNNING, null, counts.get()));
-    ticker = Threads.every(TICK_MILLIS, "record", this::tick);
+    this.header = header;
+    this.counts = counts;
+    this.history = new HistoryWriter(stateDirectory, header.startMillis(), notices);
+    this.startNanos = System.nanoTime();
+    history.save(snapshot(JobState.RUNNING, null, counts.get()));
+    synchronized (this) {
+      ticker = Threads.every(TICK_MILLIS, "record", this::tick);
+    }
   }
 
   public @Nullable String id() {
-    return history == null ? null : history.id();
+    return history.id();
   }
 
   /** Takes no lock, since every outcome comes this way. */
@@ -61,21 +50,17 @@ public final class Recording implements AutoCloseable {
   }
 
   public void addProblem(Row row) {
-    if (history != null) {
-      history.addProblem(row);
-    }
+    history.addProblem(row);
   }
 
   public void addPart(PartTimes part) {
-    if (history != null) {
-      history.addPart(part);
-    }
+    history.addPart(part);
   }
 
   public synchronized void submitted(String application) {
     header = header.runningAs(application);
     if (ticker != null) {
-      save(snapshot(JobState.RUNNING, null, counts.get()));
+      history.save(snapshot(JobState.RUNNING, null, counts.get()));
     }
   }
 
@@ -84,7 +69,7 @@ public final class Recording implements AutoCloseable {
       Summary now = counts.get();
       timeline.tick(sample(now));
       if (++ticks % TICKS_PER_SAVE == 0) {
-        save(snapshot(JobState.RUNNING, null, now));
+        history.save(snapshot(JobState.RUNNING, null, now));
       }
     }
   }
@@ -100,7 +85,7 @@ public final class Recording implements AutoCloseable {
   }
 
   public synchronized void end(JobRecord last) {
-    save(last);
+    history.save(last);
     release(true);
   }
 
@@ -121,15 +106,7 @@ public final class Recording implements AutoCloseable {
 
   private void release(boolean keepRecord) {
     ended = true;
-    if (history != null) {
-      history.close(keepRecord);
-    }
-  }
-
-  private void save(JobRecord record) {
-    if (history != null) {
-      history.save(record);
-    }
+    history.close(keepRecord);
   }
 
   private JobRecord snapshot(JobState state, @Nullable String stoppedBy, Summary summary) {

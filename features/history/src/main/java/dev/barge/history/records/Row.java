@@ -25,7 +25,6 @@ public record Row(
     @Nullable String verified,
     @Nullable String cause,
     @Nullable String error) {
-
   public static Row of(Outcome outcome, Secrets secrets) {
     Checksum checksum = outcome.checksum();
     StoreException error = outcome.error();

@@ -34,7 +34,7 @@ class HistoryTest {
 
   private Recording start(String ledger) {
     clock += 1000;
-    return Recording.start(Samples.header(ledger, clock), state, progress::summary, notices::add);
+    return new Recording(Samples.header(ledger, clock), state, progress::summary, notices::add);
   }
 
   private JobRecord end(Recording recording, JobState how) {

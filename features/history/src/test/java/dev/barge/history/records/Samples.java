@@ -32,7 +32,7 @@ public final class Samples {
 
   public static JobRecord job(JobState state, List<Outcome> outcomes) {
     Progress progress = new Progress();
-    Recording recording = Recording.start(HEADER, null, progress::summary, notice -> {});
+    Recording recording = new Recording(HEADER, null, progress::summary, notice -> {});
     for (Outcome outcome : outcomes) {
       progress.foundFile(outcome.size());
       progress.record(outcome);

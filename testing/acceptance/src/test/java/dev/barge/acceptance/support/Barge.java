@@ -1,8 +1,8 @@
 package dev.barge.acceptance.support;
 
 import dev.barge.cli.Cli;
-import dev.barge.cli.Console;
 import dev.barge.cli.Main;
+import dev.barge.cli.console.Console;
 import dev.barge.store.Secrets;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

@@ -1,4 +1,4 @@
-package dev.barge.cli;
+package dev.barge.cli.console;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;

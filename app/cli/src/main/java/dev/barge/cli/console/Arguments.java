@@ -1,15 +1,18 @@
-package dev.barge.cli;
+package dev.barge.cli.console;
 
 import dev.barge.store.Location;
 import dev.barge.store.Secrets;
 import dev.barge.store.StoreException;
 import java.io.File;
 import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Checks the paths and URIs that a user has typed. */
-final class PathArguments {
+/** Checks the paths, URIs and settings that a user has typed. */
+public final class Arguments {
   /** As local paths, these would quietly send the data to the wrong place. */
   private static final Pattern MISTYPED =
       Pattern.compile(
@@ -21,9 +24,23 @@ final class PathArguments {
    */
   private static final Pattern REMOTE = Pattern.compile("[A-Za-z][\\w.@-]+(?!(?<=\\d):\\d):[^/]*");
 
-  private PathArguments() {}
+  private Arguments() {}
 
-  static Path local(String option, String text) throws StoreException {
+  public static Map<String, String> pairs(String option, List<String> values)
+      throws StoreException {
+    Map<String, String> pairs = new LinkedHashMap<>();
+    for (String pair : values) {
+      int equals = pair.indexOf('=');
+      if (equals <= 0) {
+        throw StoreException.invalid(
+            option, "takes KEY=VALUE, with no space around the equals sign.");
+      }
+      pairs.put(pair.substring(0, equals).strip(), pair.substring(equals + 1));
+    }
+    return pairs;
+  }
+
+  public static Path localPath(String option, String text) throws StoreException {
     if (text.isEmpty() || !isPlain(checked(text))) {
       throw StoreException.invalid(option, "takes a local path.");
     }
@@ -31,7 +48,7 @@ final class PathArguments {
   }
 
   /** The text of a location, unless it looks like a slip. */
-  static String checked(String text) throws StoreException {
+  public static String checked(String text) throws StoreException {
     if (MISTYPED.matcher(text).lookingAt() || namesRemote(text)) {
       throw StoreException.invalid(
           '"' + text + '"',

@@ -1,4 +1,4 @@
-package dev.barge.cli;
+package dev.barge.cli.console;
 
 import dev.barge.store.Location;
 import dev.barge.store.Secrets;
@@ -7,7 +7,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Finds the secrets in a command line. */
-final class ArgumentSecrets {
+public final class ArgumentSecrets {
   private static final String SECRET_WORD =
       "(?i)(?:secret|password|passphrase|token|(?:encryption|account|private)[.-]key(?!file)|\\.sas\\b)";
   private static final Pattern SECRET_SETTING =
@@ -20,7 +20,7 @@ final class ArgumentSecrets {
   private ArgumentSecrets() {}
 
   /** An error can quote any argument, so secrets are picked out before anything is parsed. */
-  static void remember(List<String> arguments, Secrets secrets) {
+  public static void remember(List<String> arguments, Secrets secrets) {
     String previous = "";
     for (String argument : arguments) {
       // A space was typed beside the equals sign, or in its place. Or the key is being taken back.
@@ -43,7 +43,7 @@ final class ArgumentSecrets {
   }
 
   /** A setting's value is known by its key, even if it is too short to be hidden everywhere. */
-  static String hide(String word, Secrets secrets) {
+  public static String hide(String word, Secrets secrets) {
     String hidden = secrets.hideIn(word).replaceFirst("(://[^/:@]+:)[^/@]{1,5}@", "$1***@");
     Matcher secret = SECRET_SETTING.matcher(hidden);
     return secret.find()

@@ -1,4 +1,4 @@
-package dev.barge.cli;
+package dev.barge.cli.console;
 
 import dev.barge.cli.log.LogFile;
 import dev.barge.history.text.JsonObject;
@@ -47,44 +47,53 @@ public final class Console {
     this.secrets = secrets;
   }
 
-  void showTraces(boolean on) {
+  public static String version() {
+    String number = Console.class.getPackage().getImplementationVersion();
+    return "barge " + (number == null ? "(unpackaged)" : number);
+  }
+
+  public Secrets secrets() {
+    return secrets;
+  }
+
+  public void showTraces(boolean on) {
     verbose = on;
   }
 
   /** Takes the values of {@code --log-file} and {@code --log-level}. A command has only one log. */
-  void openLog(String command, @Nullable String file, @Nullable String level)
+  public void openLog(String command, @Nullable String file, @Nullable String level)
       throws StoreException {
     if (log == null && file != null) {
-      log = LogFile.open(PathArguments.local("--log-file", file), level, secrets, this::message);
-      log(Cli.version() + " " + command);
+      log = LogFile.open(Arguments.localPath("--log-file", file), level, secrets, this::message);
+      log(version() + " " + command);
     } else if (log == null && level != null) {
       throw StoreException.invalid("--log-level", "needs --log-file.");
     }
   }
 
   /** Null unless the log is a file that a job could meet. */
-  @Nullable Path logPath() {
+  public @Nullable Path logPath() {
     return log != null && Files.isRegularFile(log.path()) ? log.path() : null;
   }
 
   /** A line for the log alone. */
-  void log(String line) {
+  public void log(String line) {
     if (log != null) {
       log.write(Level.INFO, LOGGER, line, null);
     }
   }
 
-  boolean isTerminal() {
+  public boolean isTerminal() {
     return terminal;
   }
 
   /** A line of the command's result. */
-  void print(String line) {
+  public void print(String line) {
     write(safe(line));
   }
 
   /** Holds only names and counts, which programs need exactly as they are. */
-  void printJson(JsonObject object) {
+  public void printJson(JsonObject object) {
     write(object.toString());
   }
 
@@ -96,47 +105,47 @@ public final class Console {
   }
 
   /** Standard output, for a file's bytes. Whoever writes them reports a failure. */
-  synchronized OutputStream bytes() {
+  public synchronized OutputStream bytes() {
     carriesBytes = true;
     return result;
   }
 
-  boolean outputFailed() {
+  public boolean outputFailed() {
     return result.failure() != null;
   }
 
-  boolean hasLostReader() {
+  public boolean hasLostReader() {
     return result.hasLostReader();
   }
 
-  void message(String line) {
+  public void message(String line) {
     toErr(safe(line) + "\n");
   }
 
-  void error(StoreException failure) {
+  public void error(StoreException failure) {
     error(failure.subject() + ": " + failure.reason(), failure);
   }
 
-  void error(String line, @Nullable Throwable trace) {
+  public void error(String line, @Nullable Throwable trace) {
     if (log != null) {
       log.write(Level.ERROR, LOGGER, line, trace);
     }
     printError(line, trace);
   }
 
-  synchronized void printError(String line, @Nullable Throwable trace) {
+  public synchronized void printError(String line, @Nullable Throwable trace) {
     message("barge: " + line);
     if (verbose && trace != null) {
       Printable.trace(trace, secrets).forEach(this::message);
     }
   }
 
-  synchronized void status(String line) {
+  public synchronized void status(String line) {
     toErr(terminal ? NO_WRAP + line + WRAP : line + "\n");
     statusShown = terminal;
   }
 
-  synchronized void clearStatus() {
+  public synchronized void clearStatus() {
     if (statusShown) {
       statusShown = false;
       err.print(ERASE_LINE);
@@ -151,13 +160,13 @@ public final class Console {
     err.flush();
   }
 
-  synchronized void flush() {
+  public synchronized void flush() {
     clearStatus();
     out.flush();
   }
 
   /** Ends the output and the log. Returns the exit code, which tells of output that was lost. */
-  int end(int ofCommand) {
+  public int end(int ofCommand) {
     int code = exitCode(ofCommand);
     if (log != null) {
       // A signal sets its own.
@@ -187,7 +196,7 @@ public final class Console {
   }
 
   /** A stream for libraries that print by themselves. */
-  PrintStream asStream() {
+  public PrintStream asStream() {
     ByteArrayOutputStream line = new ByteArrayOutputStream();
     OutputStream lines =
         new OutputStream() {
@@ -198,13 +207,6 @@ public final class Console {
               line.reset();
             } else {
               line.write(value);
-            }
-          }
-
-          @Override
-          public void write(byte[] bytes, int offset, int length) {
-            for (int i = 0; i < length; i++) {
-              write(bytes[offset + i]);
             }
           }
         };

@@ -1,4 +1,4 @@
-package dev.barge.cli;
+package dev.barge.cli.console;
 
 import java.io.IOException;
 import java.io.OutputStream;
