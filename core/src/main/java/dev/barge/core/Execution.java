@@ -1,18 +1,16 @@
 package dev.barge.core;
 
-import dev.barge.core.pass.CopyPass;
-import dev.barge.core.pass.PassContext;
-import dev.barge.core.pass.PipePass;
-import dev.barge.core.pass.VerifyPass;
 import dev.barge.core.report.Summary;
 import dev.barge.store.StoreException;
 
-/** One run of a {@link Job}. */
+/** One run of a whole {@link Job}: a {@link Session} with one {@link Pass}. */
 public final class Execution implements AutoCloseable {
-  private final PassContext context;
+  private final Session session;
+  private final Pass pass;
 
   public Execution(Job job, Listener listener) {
-    this.context = new PassContext(job, listener);
+    this.session = new Session(job, listener);
+    this.pass = session.onlyPass();
   }
 
   /**
@@ -21,29 +19,23 @@ public final class Execution implements AutoCloseable {
    * @throws StoreException if the job is refused, with nothing written or deleted
    */
   public Result run() throws StoreException {
-    if (context.job.kind() == Job.Kind.VERIFY) {
-      return new VerifyPass(context).run();
-    }
-    if (context.job.pipe() instanceof Job.Pipe.Out pipe) {
-      return PipePass.run(context, pipe.stream());
-    }
-    return CopyPass.run(context);
+    return pass.run();
   }
 
   /** The counts so far. Any thread may ask. */
   public Summary summary() {
-    return context.progress.summary();
+    return pass.summary();
   }
 
   /**
    * Makes {@link #run} return soon. The same job then goes on from there. Any thread may call this.
    */
   public void cancel() {
-    context.tasks.retrier().cancel();
+    pass.cancel();
   }
 
   @Override
   public void close() {
-    context.close();
+    session.close();
   }
 }

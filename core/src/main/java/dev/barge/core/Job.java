@@ -1,20 +1,18 @@
 package dev.barge.core;
 
 import dev.barge.core.cluster.ClusterOptions;
+import dev.barge.core.job.JobSpec;
 import dev.barge.core.job.TransformOptions;
-import dev.barge.core.run.Bandwidth;
 import dev.barge.core.runtime.Tuning;
 import dev.barge.core.select.Filter;
 import dev.barge.core.snapshot.SnapshotOptions;
-import dev.barge.core.transfer.ContentType;
 import dev.barge.core.transfer.Existing;
-import dev.barge.core.verify.Verifier;
 import dev.barge.store.Attribute;
 import dev.barge.store.Location;
 import dev.barge.store.Settings;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.io.Serializable;
+import java.nio.channels.Pipe;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
@@ -22,8 +20,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * What to do, and how. Start with {@link #copy}, {@link #mirror}, {@link #move} or {@link #verify},
- * and give the job to an {@link Execution}. Each option is described at its method in {@link
- * JobBuilder}.
+ * and give the job to an {@link Execution} or a {@link Session}. Each option is described at its
+ * method in {@link JobBuilder}.
  */
 public record Job(
     Kind kind,
@@ -38,7 +36,7 @@ public record Job(
     boolean dryRun,
     boolean onlyFailed,
     Deleting deleting,
-    Verifier.Options checking,
+    Checking checking,
     @Nullable Location backupDirectory,
     @Nullable Location manifest,
     @Nullable Path stateDirectory,
@@ -50,49 +48,8 @@ public record Job(
     @Nullable ClusterOptions cluster,
     @Nullable SnapshotOptions snapshot,
     Writing writing,
-    @Nullable Pipe pipe) {
-
-  /** The four things that a job can do. */
-  public enum Kind {
-    COPY,
-    MIRROR,
-    MOVE,
-    VERIFY
-  }
-
-  /**
-   * The options of jobs that delete.
-   *
-   * @param guarded no limit was given, so a mirror refuses to delete what looks like a mistake
-   */
-  public record Deleting(
-      long max,
-      boolean guarded,
-      boolean allowEmptySource,
-      boolean useTrash,
-      boolean trustChecksums) {}
-
-  /** How files get into the target, where that is not each by itself, whole and unopposed. */
-  public record Writing(
-      boolean atomic,
-      @Nullable Location workDirectory,
-      boolean append,
-      boolean replaceConflicts,
-      ContentType contentType) {}
-
-  /** A stream that stands for the source or the target, which is then called {@code -}. */
-  public sealed interface Pipe {
-    String NAME = "-";
-
-    record In(InputStream stream, long expectedBytes) implements Pipe {}
-
-    record Out(OutputStream stream) implements Pipe {}
-  }
-
-  /** Caps on the load. A rate of 0 is no cap. */
-  public record Limits(
-      Bandwidth bandwidth, double sourceRequestsPerSecond, double targetRequestsPerSecond)
-      implements Serializable {}
+    @Nullable Pipe pipe)
+    implements JobSpec {
 
   /** Copies what is missing or different. Never deletes. */
   public static JobBuilder copy(List<String> sources, String target) {

@@ -12,7 +12,6 @@ import dev.barge.core.select.Filter;
 import dev.barge.core.snapshot.SnapshotOptions;
 import dev.barge.core.transfer.ContentType;
 import dev.barge.core.transfer.Existing;
-import dev.barge.core.verify.Verifier;
 import dev.barge.store.Attribute;
 import dev.barge.store.Location;
 import dev.barge.store.Secrets;
@@ -351,7 +350,7 @@ public final class JobBuilder {
             dryRun,
             onlyFailed,
             new Job.Deleting(maxDelete, guarded, allowEmptySource, !skipTrash, trustChecksums),
-            new Verifier.Options(
+            new Job.Checking(
                 sample != null ? sample : readAll ? 1 : 0, sample != null, allowExtra, contentType),
             optional(backupDirectory),
             optional(manifest),

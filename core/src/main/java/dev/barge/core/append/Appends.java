@@ -1,37 +1,49 @@
 package dev.barge.core.append;
 
-import dev.barge.core.execute.Shipment;
+import dev.barge.core.execute.Sender;
+import dev.barge.core.execute.TargetFile;
+import dev.barge.core.list.Item;
 import dev.barge.core.read.Checksums;
-import dev.barge.core.state.Ledger;
+import dev.barge.core.runtime.Promise;
+import dev.barge.core.state.Fact;
+import dev.barge.core.state.FileIndex;
+import dev.barge.core.state.IndexRow;
+import dev.barge.core.state.TargetNotes;
 import dev.barge.store.Algorithm;
 import dev.barge.store.Checksum;
 import dev.barge.store.Entry;
+import dev.barge.store.Receipt;
+import dev.barge.store.StoreException;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** What the files of a job that appends share: the sums of earlier copies, and what was said. */
-public final class Appends {
+/**
+ * Sends the tail of a file whose copy is proven equal to its start, and any other file whole. It
+ * keeps what the files of a pass share: the checksums of earlier copies, and what was said.
+ */
+public final class Appends implements Sender {
   /** One 32-bit CRC is no proof for a file that is known to have changed, but two are. */
   static final Algorithm SECOND_SUM = Algorithm.CRC32;
 
-  private final Ledger ledger;
+  /** For a copy that may be appended to: two checksums, and the version that they are of. */
+  private static final Fact<String> SUMS = Fact.text("SUMS");
+
+  private final FileIndex index;
+  private final TargetNotes notes;
   private final Consumer<String> notices;
   private final Set<String> told = ConcurrentHashMap.newKeySet();
 
-  public Appends(Ledger ledger, Consumer<String> notices) {
-    this.ledger = ledger;
+  public Appends(FileIndex index, TargetNotes notes, Consumer<String> notices) {
+    this.index = index;
+    this.notes = notes;
     this.notices = notices;
   }
 
-  /** A source's own kind of CRC does as well, and spares the computing of a third. */
-  public static boolean isSecondSum(Algorithm algorithm) {
-    return algorithm.combines() && algorithm != Algorithm.CRC32C;
-  }
-
-  public void send(Shipment shipment) {
-    new GrownFile(this, shipment).start();
+  @Override
+  public Promise<Receipt> send(TargetFile file) throws StoreException {
+    return new GrownFile(this, file).send();
   }
 
   /** Names only the first file of each cause, since there may be millions. */
@@ -41,26 +53,32 @@ public final class Appends {
     }
   }
 
+  /** After a kill, the longer copy must not pass for someone else's work. */
+  void beforeAppending(Item source, Entry copy) {
+    index.put(
+        source.name(),
+        IndexRow.doubtful(source.entry().version(), "", copy.version())
+            .with(IndexRow.Status.APPENDING));
+    index.commit();
+  }
+
   /** Spares the next job the reading of this version. */
   void remember(String name, String version, Checksums sums) {
     if (!version.isEmpty()
         && sums.crc32c().algorithm() == Algorithm.CRC32C
-        && isSecondSum(sums.wanted().algorithm())) {
-      ledger.setSoon(
-          Ledger.Fact.SUMS,
-          name,
-          sums.crc32c().text() + " " + sums.wanted().text() + " " + version);
+        && Checksums.isSecondCrc(sums.wanted().algorithm())) {
+      index.putSoon(SUMS, name, sums.crc32c().text() + " " + sums.wanted().text() + " " + version);
     }
   }
 
   @Nullable Checksums recall(String name, Entry copy) {
-    String[] fields = String.valueOf(ledger.fact(Ledger.Fact.SUMS, name)).split(" ", 3);
-    if (fields.length < 3 || !fields[2].equals(copy.version())) {
+    String[] fields = String.valueOf(index.get(SUMS, name)).split(" ", 3);
+    if (fields.length < 3 || !fields[2].equals(copy.version()) || notes.differs(copy)) {
       return null;
     }
     Checksum crc32c = Checksum.parse(fields[0]);
     Checksum second = Checksum.parse(fields[1]);
-    return crc32c == null || second == null || !isSecondSum(second.algorithm())
+    return crc32c == null || second == null || !Checksums.isSecondCrc(second.algorithm())
         ? null
         : new Checksums(copy.size(), crc32c, second);
   }

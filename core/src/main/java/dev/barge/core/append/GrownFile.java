@@ -1,17 +1,20 @@
 package dev.barge.core.append;
 
 import dev.barge.core.attributes.FileAttributes;
-import dev.barge.core.execute.ForwardingClient;
-import dev.barge.core.execute.Shipment;
+import dev.barge.core.execute.Sender;
+import dev.barge.core.execute.TargetFile;
+import dev.barge.core.list.Item;
 import dev.barge.core.read.ChecksumRead;
 import dev.barge.core.read.Checksums;
 import dev.barge.core.runtime.Parts;
+import dev.barge.core.runtime.Promise;
 import dev.barge.core.runtime.TaskGroup;
 import dev.barge.core.runtime.Threads;
-import dev.barge.core.state.IndexRow;
+import dev.barge.core.write.CopySpec;
 import dev.barge.core.write.FileWrite;
-import dev.barge.core.write.Growth;
 import dev.barge.core.write.Prefix;
+import dev.barge.core.write.PrefixReuse;
+import dev.barge.store.Algorithm;
 import dev.barge.store.Appending;
 import dev.barge.store.Attribute;
 import dev.barge.store.AttributeAccess;
@@ -27,71 +30,166 @@ import dev.barge.store.ServerSideCopy;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
 import dev.barge.store.Verification;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Sends the tail of a file whose copy is proven equal to its start, and any other file whole. A
- * file system's copy is added to in place. In a bucket, the server copies the start into a new
- * object.
+ * One file of a job that appends. A file system's copy is added to in place. In a bucket, the
+ * server copies the start into a new object.
  */
-final class GrownFile extends ForwardingClient {
+final class GrownFile {
   private static final long PIECE_BYTES = 16 << 20;
 
   private final Appends appends;
-  private final Shipment shipment;
+  private final TargetFile name;
+  private final Item source;
   private final TaskGroup tasks;
   private final Store target;
   private final Entry file;
-  private final Consumer<Exception> onFailure;
   private volatile @Nullable Prefix prefix;
   private volatile @Nullable Checksums whole;
 
-  GrownFile(Appends appends, Shipment shipment) {
-    super(shipment.client());
+  GrownFile(Appends appends, TargetFile name) {
     this.appends = appends;
-    this.shipment = shipment;
-    this.tasks = shipment.tasks();
-    this.target = shipment.target();
-    this.file = shipment.source().entry();
-    this.onFailure =
-        shipment.orElse(reason -> sendWhole("the tail could not be added: ", reason.reason()));
+    this.name = name;
+    this.source = name.source();
+    this.tasks = name.destination().tasks();
+    this.target = name.destination().store();
+    this.file = source.entry();
   }
 
-  void start() {
-    Entry copy = shipment.step().existing();
+  Promise<Receipt> send() throws StoreException {
+    return sendWhatIsNew().map(this::record);
+  }
+
+  private Promise<Receipt> sendWhatIsNew() throws StoreException {
+    Entry copy = name.listed();
     if (copy == null
         || copy.size() == 0
         || copy.size() >= file.size()
         || file.isOpen()
-        || ServerSideCopy.canCopy(shipment.source().store(), target)) {
-      newCopy().send();
-      return;
+        || ServerSideCopy.canCopy(source.store(), target)) {
+      return newWrite().run();
     }
-    Attributes wanted;
-    String obstacle;
-    try {
-      wanted = shipment.attributes();
-      obstacle = obstacle(copy, wanted);
-    } catch (StoreException | RuntimeException e) {
-      shipment.client().failed(StoreException.explaining(shipment.source().uri(), e));
-      return;
-    }
-    if (obstacle != null) {
-      sendWhole(obstacle, "");
-    } else {
-      prove(copy, wanted);
-    }
+    Attributes wanted = name.newAttributes();
+    String obstacle = obstacle(copy, wanted);
+    return obstacle != null
+        ? sendWhole(obstacle, "")
+        : Sender.tryFirst(
+            name,
+            () -> extend(copy, wanted),
+            reason -> sendWhole("the tail could not be added: ", reason.reason()));
   }
 
-  private FileWrite newCopy() {
-    return shipment.copyFor(this, new Growth(prefix, Appends.SECOND_SUM, sums -> whole = sums));
+  private FileWrite newWrite() {
+    return name.write(
+        name.content(source, new PrefixReuse(prefix, Appends.SECOND_SUM, sums -> whole = sums)),
+        name.attributePolicy());
+  }
+
+  private Promise<Receipt> sendWhole(String cause, String detail) {
+    prefix = null;
+    whole = null;
+    appends.sentWhole(source.uri(), cause, detail);
+    return newWrite().run();
+  }
+
+  /**
+   * Holds the copy against the source's start, and adds the rest. Gives what is then left to do.
+   */
+  private Promise<Promise.Start<Receipt>> extend(Entry copy, Attributes wanted) {
+    Checksums remembered = appends.recall(source.name(), copy);
+    Algorithm second = remembered == null ? Appends.SECOND_SUM : remembered.wanted().algorithm();
+    return ChecksumRead.pieces(tasks, source, ByteRange.whole(copy), pieceBytes(), second)
+        .then(
+            pieces ->
+                (remembered != null
+                        ? Promise.of(remembered)
+                        : ChecksumRead.run(tasks, target, copy, second))
+                    .then(ofCopy -> judge(copy, ofCopy, pieces, wanted)));
+  }
+
+  private Promise<Promise.Start<Receipt>> judge(
+      Entry copy, Checksums ofCopy, List<Checksums> pieces, Attributes wanted) {
+    Checksums start = Checksums.join(pieces);
+    if (!start.equals(ofCopy)) {
+      return Promise.of(() -> sendWhole("its start differs from the copy.", ""));
+    }
+    if (isInPlace()) {
+      FileWrite write = newWrite();
+      // With no verification on its receipt, the whole is compared, and sent if it differs.
+      return addTail(copy, start, wanted)
+          .recover(source.uri(), failure -> tailFailed(copy, failure))
+          .map(longer -> () -> write.confirm(new Receipt(Verification.NONE, longer.version())));
+    }
+    prefix = new Prefix(copy, pieceBytes(), pieces, new AtomicLong());
+    return newWrite().run().map(receipt -> () -> Promise.of(receipt));
+  }
+
+  private Promise<Entry> addTail(Entry copy, Checksums start, Attributes wanted) {
+    CopySpec spec = new CopySpec(source, name.spec(name.attributePolicy()));
+    ByteRange tail = new ByteRange(copy.size(), file.size() - copy.size());
+    long pieceBytes = pieceBytes();
+    AtomicReference<Entry> latest = new AtomicReference<>(copy);
+    name.meter().advance(copy.size());
+    appends.beforeAppending(source, copy);
+    Parts.Work<Checksums> piece =
+        index ->
+            tasks
+                .run(
+                    new TailAppend(
+                        spec,
+                        Objects.requireNonNull(latest.get()),
+                        tail.piece(index, pieceBytes),
+                        start.wanted().algorithm()),
+                    name.meter())
+                .map(
+                    result -> {
+                      latest.set(result.copy());
+                      return result.sums();
+                    });
+    return Parts.run(tasks, tail.pieceCount(pieceBytes), /* atOnce= */ 1, piece)
+        .map(
+            pieces -> {
+              Entry longer = setAttributes(Objects.requireNonNull(latest.get()), wanted);
+              Threads.sleepUntil(
+                  System.nanoTime()
+                      + TimeUnit.MILLISECONDS.toNanos(CoarseClock.settleMillis(target, longer)));
+              whole = Checksums.join(List.of(start, Checksums.join(pieces)));
+              name.destination().progress().appended(copy.size());
+              return longer;
+            });
+  }
+
+  /** The copy may have some of the tail by now, and is still the file to replace. */
+  private Promise<Entry> tailFailed(Entry copy, StoreException failure) {
+    try {
+      Entry now = tasks.statFile(target, copy.path());
+      if (now != null && FileIds.isSameFile(target, copy.version(), now)) {
+        name.wroteUnverified(now);
+      }
+    } catch (StoreException e) {
+      failure.addSuppressed(e);
+    }
+    return Promise.failed(failure);
+  }
+
+  private Receipt record(Receipt receipt) {
+    Checksums sums = whole;
+    if (sums != null) {
+      appends.remember(source.name(), receipt.version(), sums);
+    }
+    Prefix kept = prefix;
+    if (kept != null && kept.copied().get() == 0) {
+      appends.sentWhole(source.uri(), "the target's server did not copy the start.", "");
+    } else if (kept != null) {
+      name.destination().progress().appended(kept.copied().get());
+    }
+    return receipt;
   }
 
   private boolean isInPlace() {
@@ -108,7 +206,7 @@ final class GrownFile extends ForwardingClient {
           ? "the target's file system has no safe way to append."
           : "the target's server cannot copy part of an object.";
     }
-    if (SequentialReads.readsInOrder(shipment.source().store(), file)) {
+    if (SequentialReads.readsInOrder(source.store(), file)) {
       return "the source cannot be read in ranges.";
     }
     if (!isInPlace()) {
@@ -119,13 +217,13 @@ final class GrownFile extends ForwardingClient {
     if (copy.isOpen()) {
       return "its copy is open, as a killed run leaves it.";
     }
-    FileAttributes preserving = shipment.preserving();
+    FileAttributes preserving = name.preserved();
     if (target.traits().ciphertext()
         && preserving != null
         && preserving.changes(copy).contains(Attribute.XATTR)) {
       return "its copy may have another key.";
     }
-    return !shipment.isClosedEnough(copy, wanted)
+    return !name.isClosedEnough(copy, wanted)
             || (preserving != null && preserving.remedy(copy) == FileAttributes.Remedy.SEND_AGAIN)
         ? "its copy is more open than the source, or is laid out otherwise."
         : null;
@@ -142,110 +240,8 @@ final class GrownFile extends ForwardingClient {
     return bytes;
   }
 
-  private void sendWhole(String cause, String detail) {
-    prefix = null;
-    whole = null;
-    appends.sentWhole(shipment.source().uri(), cause, detail);
-    newCopy().send();
-  }
-
-  private void prove(Entry copy, Attributes wanted) {
-    Checksums remembered =
-        shipment.transfers().notes().differs(copy)
-            ? null
-            : appends.recall(shipment.source().name(), copy);
-    ChecksumRead.pieces(
-        tasks,
-        shipment.source().store(),
-        file,
-        ByteRange.whole(copy),
-        pieceBytes(),
-        remembered == null ? Appends.SECOND_SUM : remembered.wanted().algorithm(),
-        pieces -> {
-          Parts.Then<Checksums> judge = ofCopy -> judge(copy, ofCopy, pieces, wanted);
-          if (remembered != null) {
-            judge.accept(remembered);
-          } else {
-            ChecksumRead.run(tasks, target, copy, Appends.SECOND_SUM, judge, onFailure);
-          }
-        },
-        onFailure);
-  }
-
-  private void judge(Entry copy, Checksums ofCopy, List<Checksums> pieces, Attributes wanted) {
-    Checksums start = Checksums.join(pieces);
-    if (!start.equals(ofCopy)) {
-      sendWhole("its start differs from the copy.", "");
-    } else if (isInPlace()) {
-      addTail(copy, start, wanted);
-    } else {
-      prefix = new Prefix(copy, pieceBytes(), pieces, new AtomicLong());
-      newCopy().send();
-    }
-  }
-
-  private void addTail(Entry copy, Checksums start, Attributes wanted) {
-    FileWrite sending = newCopy();
-    ByteRange tail = new ByteRange(copy.size(), file.size() - copy.size());
-    long pieceBytes = pieceBytes();
-    AtomicReference<Entry> latest = new AtomicReference<>(copy);
-    advanced(copy.size());
-    sending.reusedBytes();
-    // After a kill, the longer copy must not pass for someone else's work.
-    shipment
-        .transfers()
-        .files()
-        .put(
-            shipment.source().name(),
-            IndexRow.doubtful(file.version(), copy.version()).with(IndexRow.Status.APPENDING));
-    shipment.transfers().ledger().commit();
-    Parts.<TailAppend.Result>run(
-        tasks.scheduler(),
-        tail.pieceCount(pieceBytes),
-        /* atOnce= */ 1,
-        (index, done, failed) ->
-            tasks.run(
-                new TailAppend(
-                    sending.order(),
-                    Objects.requireNonNull(latest.get()),
-                    tail.piece(index, pieceBytes),
-                    start.wanted().algorithm()),
-                sending,
-                result -> {
-                  latest.set(result.copy());
-                  done.accept(result);
-                },
-                failed),
-        results -> {
-          List<Checksums> all = new ArrayList<>(List.of(start));
-          results.forEach(result -> all.add(result.sums()));
-          Entry dressed = dress(results.get(results.size() - 1).copy(), wanted);
-          Threads.sleepUntil(
-              System.nanoTime()
-                  + TimeUnit.MILLISECONDS.toNanos(CoarseClock.settleMillis(target, dressed)));
-          whole = Checksums.join(all);
-          shipment.destination().progress().appended(copy.size());
-          // With no verification on its receipt, the whole is compared, and sent if it differs.
-          sending.published(new Receipt(Verification.NONE, dressed.version()), null);
-        },
-        failure -> tailFailed(copy, failure));
-  }
-
-  /** The copy may have some of the tail by now, and is still the file to replace. */
-  private void tailFailed(Entry copy, Exception failure) {
-    try {
-      Entry now = tasks.statFile(target, copy.path());
-      if (now != null && FileIds.isSameFile(target, copy.version(), now)) {
-        wroteUnverified(now);
-      }
-    } catch (StoreException e) {
-      failure.addSuppressed(e);
-    }
-    onFailure.accept(failure);
-  }
-
   /** Gives the longer copy what a new one would have. */
-  private Entry dress(Entry copy, Attributes wanted) throws StoreException {
+  private Entry setAttributes(Entry copy, Attributes wanted) throws StoreException {
     Preserved values = wanted.preserved();
     Long modified = wanted.modifiedMillis();
     if (!values.has(Attribute.TIMES)
@@ -261,29 +257,5 @@ final class GrownFile extends ForwardingClient {
             .call(
                 target.uri(copy.path()),
                 attempt -> AttributeAccess.setAttributes(target, copy, attributes));
-  }
-
-  @Override
-  public void done(Receipt receipt) {
-    Checksums sums = whole;
-    if (sums != null) {
-      appends.remember(shipment.source().name(), receipt.version(), sums);
-    }
-    Prefix kept = prefix;
-    if (kept != null && kept.copied().get() == 0) {
-      appends.sentWhole(shipment.source().uri(), "the target's server did not copy the start.", "");
-    } else if (kept != null) {
-      shipment.destination().progress().appended(kept.copied().get());
-    }
-    shipment.client().done(receipt);
-  }
-
-  @Override
-  public void failed(StoreException reason) {
-    if (prefix != null) {
-      onFailure.accept(reason);
-    } else {
-      shipment.client().failed(reason);
-    }
   }
 }

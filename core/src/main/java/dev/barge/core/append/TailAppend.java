@@ -22,14 +22,14 @@ import java.io.Serializable;
  * as they arrive, so they are held in memory until the source is known not to have changed. A
  * second run of the task finds another version of the copy, and adds nothing.
  */
-record TailAppend(CopySpec order, Entry copy, ByteRange range, Algorithm secondSum)
+record TailAppend(CopySpec spec, Entry copy, ByteRange range, Algorithm secondSum)
     implements SendTask<TailAppend.Result> {
   record Result(Entry copy, Checksums sums) implements Serializable {}
 
   @Override
   public Result run(TaskGroup tasks, Meter meter) throws StoreException {
     Checksums sums = tasks.retrier().call(uri(), attempt -> append(tasks, meter, attempt));
-    Entry now = tasks.statFile(order.target(), order.path());
+    Entry now = tasks.statFile(spec.target(), spec.write().path());
     if (now == null || now.size() != range.end()) {
       throw StoreException.changed(uri());
     }
@@ -39,11 +39,11 @@ record TailAppend(CopySpec order, Entry copy, ByteRange range, Algorithm secondS
   private Checksums append(TaskGroup tasks, Meter meter, Attempt attempt) throws StoreException {
     // An object's checksum is of the whole, so only a second read can vouch for a range in time.
     Checksum first =
-        order.source().traits().realDirectories()
+        spec.source().traits().realDirectories()
             ? null
-            : ChecksumRead.read(tasks, order.source(), order.file(), range, null, attempt);
-    Store target = order.target();
-    try (SourcePayload payload = SourcePayload.held(tasks, order, range, meter, attempt)) {
+            : ChecksumRead.read(tasks, spec.source(), spec.file(), range, null, attempt);
+    Store target = spec.target();
+    try (SourcePayload payload = SourcePayload.held(tasks, spec, range, meter, attempt)) {
       if (first == null) {
         payload.sumBy(secondSum);
       } else {
@@ -51,13 +51,13 @@ record TailAppend(CopySpec order, Entry copy, ByteRange range, Algorithm secondS
             secondSum,
             read -> {
               if (!first.equals(read.crc32c())) {
-                throw StoreException.damaged(order.sourceUri(), first, read.crc32c());
+                throw StoreException.damaged(spec.item().uri(), first, read.crc32c());
               }
             });
       }
       Checksums sums = payload.sums();
       try {
-        target.as(Appending.class).append(copy, payload, order.durable());
+        target.as(Appending.class).append(copy, payload, spec.write().durable());
       } catch (StoreException e) {
         // Another try would find the copy changed, or a file system that never appends.
         throw e.kind() == StoreException.Kind.UNAVAILABLE

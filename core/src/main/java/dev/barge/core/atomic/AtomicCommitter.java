@@ -1,6 +1,7 @@
 package dev.barge.core.atomic;
 
-import dev.barge.core.Job;
+import dev.barge.core.execute.Committer;
+import dev.barge.core.job.JobSpec;
 import dev.barge.core.list.Lister;
 import dev.barge.core.list.Stores;
 import dev.barge.core.list.Tree;
@@ -8,6 +9,7 @@ import dev.barge.core.match.Selection;
 import dev.barge.core.placement.Placement;
 import dev.barge.core.report.Outcome;
 import dev.barge.core.runtime.TaskGroup;
+import dev.barge.core.state.Journal;
 import dev.barge.core.state.Ledger;
 import dev.barge.core.write.Destination;
 import dev.barge.core.write.Leftovers;
@@ -20,13 +22,14 @@ import dev.barge.store.Settings;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The hidden directory in which an all-or-nothing job builds its target. Its name follows from the
- * ledger's, so the same command finds it again and goes on in it.
+ * Builds a target in a hidden directory, and publishes that with one rename. Its name follows from
+ * the ledger's, so the same command finds it again and goes on in it.
  */
-public final class AtomicCommitter {
+public final class AtomicCommitter implements Committer {
   private static final String RENAMES_TREES = "fs.barge.atomic.rename";
 
   /** These follow the owner in the names. An overlap probe has 0. */
@@ -59,17 +62,17 @@ public final class AtomicCommitter {
   }
 
   /**
-   * Refuses a job that cannot be published with one rename. Writes nothing. Null if there is
-   * nothing to hide: in a dry run, or for one file, which any job publishes so.
+   * Refuses a job that cannot be published with one rename. Writes nothing. There is nothing to
+   * hide in a dry run, or for one file, which any job publishes so.
    */
-  public static @Nullable AtomicCommitter admit(
-      Job job, TaskGroup tasks, Stores targets, Ledger ledger, Placement placement)
+  public static Committer admit(
+      JobSpec job, TaskGroup tasks, Stores targets, Ledger ledger, Placement placement)
       throws StoreException {
     Store store = placement.target();
     String target = placement.directory();
     requireRenames(job, tasks, store, target);
     if (job.sources().size() == 1 && placement.sources().get(0).root().isFile()) {
-      return null;
+      return DIRECT;
     }
     String place = workDirectory(job, targets, placement);
     if (!place.equals(Names.parent(target))) {
@@ -79,7 +82,7 @@ public final class AtomicCommitter {
     String hidden = Names.workFile(place, ledger.owner(), TREE) + "/";
     AtomicCommitter staging = new AtomicCommitter(tasks, store, ledger, target, hidden);
     if (placement.existing() != null) {
-      String renamed = ledger.fact(Ledger.Fact.PUBLISHING);
+      String renamed = ledger.journal().get(COMMITTING);
       if (renamed == null || tasks.stat(store, renamed) != null) {
         throw StoreException.invalid(
             store.uri(target),
@@ -88,10 +91,10 @@ public final class AtomicCommitter {
       staging.published = true;
       staging.sealed = true;
     }
-    return job.dryRun() ? null : staging;
+    return job.dryRun() ? DIRECT : staging;
   }
 
-  private static void requireRenames(Job job, TaskGroup tasks, Store store, String target)
+  private static void requireRenames(JobSpec job, TaskGroup tasks, Store store, String target)
       throws StoreException {
     if (!store.traits().realDirectories()) {
       throw StoreException.invalid(
@@ -116,7 +119,7 @@ public final class AtomicCommitter {
     }
   }
 
-  private static String workDirectory(Job job, Stores targets, Placement placement)
+  private static String workDirectory(JobSpec job, Stores targets, Placement placement)
       throws StoreException {
     Location chosen = job.writing().workDirectory();
     if (chosen == null) {
@@ -139,17 +142,17 @@ public final class AtomicCommitter {
     return path;
   }
 
-  /** Whether the tree has its name, be it that an earlier job which did not end gave it that. */
-  public boolean isPublished() {
-    return published;
+  @Override
+  public Phase phase() {
+    return published ? Phase.COMMITTED : Phase.STAGING;
   }
 
-  /** Whether an earlier job published the tree, so that this one may change no file in it. */
-  public boolean isSealed() {
+  @Override
+  public boolean wasCommittedEarlier() {
     return sealed;
   }
 
-  /** For a mirror, which must not end well with files that it could not delete. */
+  @Override
   public void requireNoSurplus(long files) throws StoreException {
     if (sealed && files > 0) {
       throw new StoreException(
@@ -162,8 +165,11 @@ public final class AtomicCommitter {
     }
   }
 
-  /** The same sources, going to the hidden directory, all of which is the job's to put right. */
-  public Placement hide(Placement placement) throws StoreException {
+  @Override
+  public Placement redirect(Placement placement) throws StoreException {
+    if (published) {
+      return placement;
+    }
     Entry existing = tasks.stat(store, hidden);
     if (existing != null && !existing.isDirectory()) {
       throw StoreException.notADirectory(store.uri(hidden));
@@ -178,8 +184,8 @@ public final class AtomicCommitter {
         placement.description());
   }
 
-  /** The outcome under the name that its file is to have. */
-  public Outcome asPublished(Outcome outcome) {
+  @Override
+  public Outcome asCommitted(Outcome outcome) {
     String from = store.uri(hidden);
     return !outcome.target().startsWith(from)
         ? outcome
@@ -194,7 +200,7 @@ public final class AtomicCommitter {
             outcome.error());
   }
 
-  /** Call it before the hidden directory is made. Does nothing the second time. */
+  @Override
   public void begin(Destination destination, Lister lister) throws StoreException {
     if (begun) {
       return;
@@ -208,11 +214,11 @@ public final class AtomicCommitter {
     if (wrapper != null) {
       tryRename(Names.parent(wrapper));
     }
-    if (!hidden.equals(ledger.fact(Ledger.Fact.STAGING))) {
+    if (!hidden.equals(ledger.journal().get(STAGING))) {
       discard(destination, lister, ledger);
     }
-    ledger.forget(Ledger.Fact.PUBLISHING, "");
-    ledger.set(Ledger.Fact.STAGING, "", hidden);
+    ledger.journal().forget(COMMITTING, "");
+    ledger.journal().put(STAGING, "", hidden);
     if (wrapper != null) {
       tasks
           .retrier()
@@ -228,12 +234,12 @@ public final class AtomicCommitter {
 
   /** The hidden tree on record is published or removed. */
   private static void unwrap(TaskGroup tasks, Store store, Ledger ledger) throws StoreException {
-    String hidden = ledger.fact(Ledger.Fact.STAGING);
+    String hidden = ledger.journal().get(STAGING);
     String wrapper = hidden == null ? null : wrapperOf(hidden, ledger);
     if (wrapper != null) {
       tasks.retrier().cleanUp(store.uri(wrapper), attempt -> store.removeIfEmpty(wrapper));
     }
-    ledger.forget(Ledger.Fact.STAGING, "");
+    ledger.journal().forget(STAGING, "");
   }
 
   /**
@@ -266,24 +272,20 @@ public final class AtomicCommitter {
     tasks.retrier().cleanUp(store.uri(directory), attempt -> store.removeIfEmpty(directory + "/"));
   }
 
-  /**
-   * No transfer may be running, and every file must be verified.
-   *
-   * @param untidy whether work files may still be in the tree
-   */
-  public void publish(Destination destination, Lister lister, boolean untidy)
-      throws StoreException {
+  @Override
+  public void commit(Destination destination, Lister lister, boolean untidy) throws StoreException {
     Leftovers leftovers = new Leftovers(destination, lister);
     // Those of files that the filters no longer let through.
     leftovers.removeUploads(path -> path.startsWith(hidden));
     if (untidy) {
-      leftovers.removeWorkFiles(List.of(new Ledger.Area(hidden, true)));
+      leftovers.removeWorkFiles(List.of(new Journal.Area(hidden, true)));
     }
     String parent = Names.parent(target);
     if (tasks.stat(store, parent) == null) {
       tasks.retrier().run(store.uri(parent), attempt -> store.createDirectory(parent, null));
     }
-    ledger.set(Ledger.Fact.PUBLISHING, "", hidden);
+    ledger.index().commit();
+    ledger.journal().put(COMMITTING, "", hidden);
     tasks.retrier().run(store.uri(target), attempt -> rename());
     published = true;
     unwrap(tasks, store, ledger);
@@ -306,7 +308,7 @@ public final class AtomicCommitter {
   }
 
   private StoreException notRenamed(boolean taken) {
-    ledger.forget(Ledger.Fact.PUBLISHING, "");
+    ledger.journal().forget(COMMITTING, "");
     return new StoreException(
         StoreException.Kind.CONFLICT,
         store.uri(target),
@@ -315,16 +317,14 @@ public final class AtomicCommitter {
             : "the file system refused to give the finished tree this name. Check the permissions, then run again.");
   }
 
-  /** For a job that has ended with the tree still hidden. */
-  public String whereItWaits() {
-    return "Nothing was published. What is done so far waits in "
-        + store.uri(hidden)
-        + " for the next run.";
-  }
-
-  /** The job that published a tree has ended well. From here on the target is like any other. */
-  public static void forget(Ledger ledger) {
-    ledger.forget(Ledger.Fact.PUBLISHING, "");
+  @Override
+  public void tellOfUncommitted(Consumer<String> notices) {
+    if (!published) {
+      notices.accept(
+          "Nothing was published. What is done so far waits in "
+              + store.uri(hidden)
+              + " for the next run.");
+    }
   }
 
   /**
@@ -332,7 +332,7 @@ public final class AtomicCommitter {
    */
   public static long discard(Destination destination, Lister lister, Ledger ledger)
       throws StoreException {
-    String hidden = ledger.fact(Ledger.Fact.STAGING);
+    String hidden = ledger.journal().get(STAGING);
     // A damaged ledger may name anything.
     if (hidden == null || !Names.isWorkFileOf(ledger.owner(), Names.withoutSlash(hidden))) {
       return 0;
@@ -341,8 +341,8 @@ public final class AtomicCommitter {
     long files = 0;
     if (top != null && top.isDirectory()) {
       // Or a target that something else makes would pass for this tree.
-      ledger.forget(Ledger.Fact.PUBLISHING, "");
-      ledger.set(Ledger.Fact.STAGING, "", hidden);
+      ledger.journal().forget(COMMITTING, "");
+      ledger.journal().put(STAGING, "", hidden);
       new Leftovers(destination, lister).removeUploads(path -> path.startsWith(hidden));
       files = new TreeRemoval(destination.tasks(), lister, destination.store()).remove(top);
     }

@@ -1,6 +1,6 @@
 package dev.barge.core.attributes;
 
-import dev.barge.core.state.StateDirectory;
+import dev.barge.core.text.Digest;
 import dev.barge.store.Attribute;
 import dev.barge.store.Entry;
 import dev.barge.store.Preserved;
@@ -30,7 +30,7 @@ final class AttributeNote implements Serializable {
   String of(Preserved values) {
     return start
         + mask(values.attributes())
-        + StateDirectory.digest(List.of(values.text())).substring(0, DIGEST_DIGITS);
+        + Digest.of(List.of(values.text())).substring(0, DIGEST_DIGITS);
   }
 
   /** Whether the text was written for these attributes and this source. */

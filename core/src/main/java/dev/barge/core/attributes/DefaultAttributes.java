@@ -4,13 +4,16 @@ import dev.barge.core.list.Item;
 import dev.barge.store.Access;
 import dev.barge.store.Attribute;
 import dev.barge.store.Attributes;
+import dev.barge.store.Entry;
 import dev.barge.store.Preserved;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
+import java.util.Objects;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** What every copy takes from its source unasked: its time, its privacy and its headers. */
-final class DefaultAttributes {
+public final class DefaultAttributes {
   /** No file from a bucket lets others run it, and its metadata must not change that. */
   private static final int MOST_FROM_A_BUCKET = 0766;
 
@@ -42,5 +45,20 @@ final class DefaultAttributes {
         .modifiedAt(modified)
         .withAccess(
             access == null ? null : new Access(access.mode() & MOST_FROM_A_BUCKET, access.group()));
+  }
+
+  /** For the index: what a listing shows of them. New metadata gives an object a new time. */
+  public static String note(Item source, @Nullable Access gate) {
+    Entry file = source.entry();
+    if (!source.store().traits().realDirectories()) {
+      return Long.toString(file.modifiedMillis());
+    }
+    Access access =
+        file.access() == null || gate == null ? file.access() : file.access().behind(gate);
+    return access == null || (access.readableByAll() && !file.hasAcl())
+        ? ""
+        : Integer.toOctalString(access.mode())
+            + "."
+            + Integer.toHexString(Objects.hashCode(access.group()));
   }
 }

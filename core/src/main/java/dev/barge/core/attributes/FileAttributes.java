@@ -45,11 +45,17 @@ public final class FileAttributes implements Serializable {
     this.note = new AttributeNote(preservation.asked(), source.entry());
   }
 
-  /** Whether {@link #areAsNoted} needs no call. */
-  public boolean areListed(Entry copy) {
-    Preservation noted = preservation.ofChangeable();
-    return (source.store().traits().versionCoversAttributes() || noted.isListed(source))
-        && (target.traits().versionCoversAttributes() || noted.isListed(copy));
+  /** Like {@link #areAsNoted}, by the listings alone. False if they do not tell. */
+  public boolean areListedAsNoted(String noted, Entry copy) {
+    Preservation changeable = preservation.ofChangeable();
+    try {
+      return (source.store().traits().versionCoversAttributes() || changeable.isListed(source))
+          && (target.traits().versionCoversAttributes() || changeable.isListed(copy))
+          && areAsNoted(noted, copy);
+    } catch (StoreException e) {
+      // A worker will meet it again, and report it.
+      return false;
+    }
   }
 
   /** For two files that are both the versions in the ledger, which has this note. */

@@ -1,6 +1,6 @@
 package dev.barge.core.attributes;
 
-import dev.barge.core.compare.Comparison;
+import dev.barge.core.compare.Verdict;
 import dev.barge.core.list.Item;
 import dev.barge.core.runtime.TaskGroup;
 import dev.barge.core.transfer.ContentType;
@@ -36,13 +36,9 @@ public final class ObjectProperties {
                 tasks.retrier().call(store.uri(file.path()), attempt -> Tagging.tags(store, file)));
   }
 
-  public static Details details(TaskGroup tasks, Store store, Entry file) throws StoreException {
-    return tasks.retrier().call(store.uri(file.path()), attempt -> store.details(file));
-  }
-
   /** Whether a copy lacks any that its store can keep. The verdict may spare the asking. */
   public static boolean differ(
-      TaskGroup tasks, Item source, Item copy, Comparison.Verdict verdict, ContentType type)
+      TaskGroup tasks, Item source, Item copy, Verdict verdict, ContentType type)
       throws StoreException {
     if (!areCarried(source.store(), copy.store())) {
       return false;
@@ -56,7 +52,7 @@ public final class ObjectProperties {
 
   private static Attributes of(
       TaskGroup tasks, Item file, @Nullable Details known, boolean withTags) throws StoreException {
-    Details details = known != null ? known : details(tasks, file.store(), file.entry());
+    Details details = known != null ? known : tasks.details(file.store(), file.entry());
     return withTags ? of(tasks, file.store(), file.entry(), details) : details.attributes();
   }
 

@@ -1,8 +1,10 @@
 package dev.barge.core.backup;
 
+import dev.barge.core.attributes.AttributePolicy;
 import dev.barge.core.list.Item;
+import dev.barge.core.runtime.Promise;
 import dev.barge.core.runtime.Retrier;
-import dev.barge.core.runtime.Threads;
+import dev.barge.core.state.Fact;
 import dev.barge.core.state.Ledger;
 import dev.barge.core.write.Destination;
 import dev.barge.core.write.FileWrite;
@@ -13,13 +15,13 @@ import dev.barge.store.Entry;
 import dev.barge.store.Names;
 import dev.barge.store.NewFile;
 import dev.barge.store.Payload;
+import dev.barge.store.Receipt;
 import dev.barge.store.Renaming;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Consumer;
 
 /**
  * Keeps the target's files that are about to be replaced or deleted, under their names in another
@@ -33,6 +35,9 @@ public final class Backups {
   private static final Access PRIVATE = new Access(0700, null);
 
   private static final int MAX_REMEMBERED_DIRECTORIES = 10_000;
+
+  /** For a file that is still to be replaced: the version that was backed up, and where. */
+  private static final Fact<String> BACKED_UP = Fact.text("BACKED_UP");
 
   private final Destination destination;
   private final Store store;
@@ -60,7 +65,7 @@ public final class Backups {
 
   /** Whether a run that did not get to replace this version has left a backup of it. */
   private boolean hasBackupOf(Entry file) throws StoreException {
-    String recorded = ledger.fact(Ledger.Fact.BACKED_UP, file.path());
+    String recorded = ledger.index().get(BACKED_UP, file.path());
     String start = file.version() + "\n" + directory;
     if (file.version().isEmpty() || recorded == null || !recorded.startsWith(start)) {
       return false;
@@ -71,32 +76,34 @@ public final class Backups {
   }
 
   public void replaced(String path) {
-    ledger.forget(Ledger.Fact.BACKED_UP, path);
+    ledger.index().forget(BACKED_UP, path);
   }
 
   /** Copies, so that the file stays in place until its replacement is whole. */
-  @SuppressWarnings("FutureReturnValueIgnored") // Both outcomes are passed on.
-  public void copy(Item file, Runnable then, Consumer<StoreException> onFailure)
-      throws StoreException {
+  public Promise<Boolean> copy(Item file) throws StoreException {
     if (hasBackupOf(file.entry())) {
-      then.run();
-      return;
+      return Promise.of(true);
     }
     String path = claimPath(file);
-    FileWrite.start(destination, file, path, null)
-        .whenComplete(
-            (done, failure) -> {
+    return copyTo(path, file)
+        .recover(
+            file.uri(),
+            reason -> {
               claimed.remove(path);
-              if (failure instanceof StoreException reason) {
-                onFailure.accept(reason.adding("It could not be backed up, so it stays as it is."));
-              } else {
-                ledger.set(
-                    Ledger.Fact.BACKED_UP,
-                    file.entry().path(),
-                    file.entry().version() + "\n" + path);
-                then.run();
-              }
+              throw reason.adding("It could not be backed up, so it stays as it is.");
+            })
+        .map(
+            receipt -> {
+              claimed.remove(path);
+              ledger
+                  .index()
+                  .put(BACKED_UP, file.entry().path(), file.entry().version() + "\n" + path);
+              return true;
             });
+  }
+
+  private Promise<Receipt> copyTo(String path, Item file) {
+    return FileWrite.copy(destination, file, path, AttributePolicy.PLAIN, null);
   }
 
   /**
@@ -110,7 +117,7 @@ public final class Backups {
       if (retrier.call(file.uri(), attempt -> Renaming.rename(store, file.entry().path(), path))) {
         return true;
       }
-      Threads.await(FileWrite.start(destination, file, path, null));
+      copyTo(path, file).await();
       retrier.run(store.uri(path), attempt -> DiskAccess.makeDurable(store, path));
       return false;
     } finally {

@@ -6,10 +6,10 @@ import dev.barge.core.list.Lister;
 import dev.barge.core.list.Stores;
 import dev.barge.core.list.Tree;
 import dev.barge.core.match.Selection;
-import dev.barge.core.pass.Manifests;
 import dev.barge.core.pass.RawCopies;
 import dev.barge.core.runtime.TaskGroup;
 import dev.barge.core.runtime.Tuning;
+import dev.barge.core.write.SmallFiles;
 import dev.barge.store.Entry;
 import dev.barge.store.HeapShare;
 import dev.barge.store.Location;
@@ -19,6 +19,7 @@ import dev.barge.store.Snapshots;
 import dev.barge.store.Snapshotting;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
+import dev.barge.store.TempFile;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -122,11 +123,10 @@ public final class Browser implements AutoCloseable {
     if (entry != null && !HeapShare.couldHold(entry.size())) {
       throw StoreException.invalid(file.toString(), HeapShare.EXCEEDED);
     }
-    Path scratch = Manifests.scratchFile();
-    try {
-      Stores.Place here = local(scratch);
-      Manifests.transfer(tasks, place, new Manifests.Spot(here.store(), here.path()), 0600);
-      try (InputStream content = Files.newInputStream(scratch)) {
+    try (TempFile scratch = TempFile.create("cannot keep a copy of a file here")) {
+      Stores.Place here = local(scratch.path());
+      SmallFiles.copy(tasks, place, new Store.Place(here.store(), here.path()), 0600);
+      try (InputStream content = Files.newInputStream(scratch.path())) {
         return reader.read(content);
       }
     } catch (StoreException e) {
@@ -134,8 +134,6 @@ public final class Browser implements AutoCloseable {
     } catch (IOException e) {
       throw StoreException.invalid(
           file.toString(), "cannot be read: " + StoreException.summary(e) + ".");
-    } finally {
-      Manifests.discard(scratch);
     }
   }
 
@@ -148,7 +146,7 @@ public final class Browser implements AutoCloseable {
     if (store.traits().realDirectories()) {
       tasks.retrier().run(store.uri(directory), attempt -> store.createDirectory(directory, null));
     }
-    Manifests.transfer(tasks, local(content), new Manifests.Spot(store, place.path()), 0666);
+    SmallFiles.copy(tasks, local(content), new Store.Place(store, place.path()), 0666);
   }
 
   private Stores.Place local(Path file) throws StoreException {

@@ -7,7 +7,6 @@ import dev.barge.core.list.Stores;
 import dev.barge.core.list.Tree;
 import dev.barge.core.match.Glob;
 import dev.barge.core.match.Selection;
-import dev.barge.core.plan.TargetView;
 import dev.barge.core.runtime.TaskGroup;
 import dev.barge.core.runtime.Tuning;
 import dev.barge.store.Attributes;
@@ -155,7 +154,7 @@ public final class Doctor {
         new Lister(tasks).openUnchecked(new Tree(store, directory, "", Selection.ALL))) {
       Item item = cursor.next();
       for (int seen = 0; item != null && seen < MAX_ENTRIES; seen++, item = cursor.next()) {
-        if (TargetView.isUnlisted(item)) {
+        if (item.isUnlisted()) {
           throw new StoreException(
               StoreException.Kind.FAILED,
               item.uri(),

@@ -4,7 +4,7 @@ import dev.barge.core.list.Item;
 import dev.barge.core.read.ChecksumRead;
 import dev.barge.core.read.Checksums;
 import dev.barge.core.runtime.Meter;
-import dev.barge.core.runtime.Parts;
+import dev.barge.core.runtime.Promise;
 import dev.barge.core.runtime.TaskGroup;
 import dev.barge.store.Algorithm;
 import dev.barge.store.Attribute;
@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Finds out whether two contents of one size are equal: by stored checksums, else by reading one,
- * else both.
+ * else both. Each answers one question.
  *
  * <p>Files of records that each end in their own CRC all have one CRC, whatever the records hold.
  * So where there is a sign of change, one 32-bit CRC is not taken as proof.
@@ -29,160 +29,108 @@ import org.jspecify.annotations.Nullable;
 public final class Comparison {
   private final TaskGroup tasks;
   private final Rigor rigor;
-  private final Consumer<Verdict> then;
+  private final Item copy;
   private @Nullable Details sourceDetails;
   private @Nullable Details copyDetails;
 
-  /** How much it takes to call two files equal. */
-  public enum Rigor {
-    /** Files are read only if their stored checksums disagree without proving a difference. */
-    NO_READING,
-    USUAL,
-    /** One 32-bit CRC is never enough. */
-    SUSPICIOUS,
-    /** The same, and the copy is read whatever checksum it has. */
-    READING_COPY,
-    /** Stored checksums count for nothing. */
-    READING
-  }
+  /** The file that was last asked about. */
+  private volatile @Nullable Item current;
 
-  /** One of the two files. The callback must not throw. */
-  public record Side(Store store, Entry file, Consumer<Exception> onFailure) {}
-
-  /**
-   * The answer.
-   *
-   * @param how {@link Verification#NONE} if nothing could be compared
-   * @param checksum set exactly if the contents are equal
-   * @param ofSource what its store told on the way, if it was asked
-   */
-  public record Verdict(
-      Verification how,
-      @Nullable Checksum checksum,
-      @Nullable Details ofSource,
-      @Nullable Details ofCopy) {
-    public Verdict(Verification how, @Nullable Checksum checksum) {
-      this(how, checksum, null, null);
-    }
-
-    public boolean isEqual() {
-      return checksum != null;
-    }
-  }
-
-  /** Ends in one call: to {@code then}, which must not throw, or to a side's {@code onFailure}. */
-  public Comparison(TaskGroup tasks, Rigor rigor, Consumer<Verdict> then) {
+  public Comparison(TaskGroup tasks, Rigor rigor, Store store, Entry copy) {
     this.tasks = tasks;
     this.rigor = rigor;
-    this.then = then;
+    this.copy = Item.unnamed(store, copy);
   }
 
-  public void ofFiles(Side source, Side target) {
-    stored(
-        source,
-        ofSource -> {
-          sourceDetails = ofSource;
-          storedOfCopy(
-              target,
-              ofTarget -> {
-                copyDetails = ofTarget;
-                judge(source, checksums(ofSource), target, checksums(ofTarget));
-              });
-        });
+  /** After a failure: whether it was the copy that could not be examined, and not the source. */
+  public boolean failedOnCopy() {
+    return copy.equals(current);
   }
 
-  private void judge(Side source, List<Checksum> ofSource, Side target, List<Checksum> ofTarget) {
-    boolean suspect =
-        rigor == Rigor.SUSPICIOUS
-            || rigor == Rigor.READING_COPY
-            || mayBeNewer(source.file(), target)
-            || isOfAnotherTime(source);
+  /** Compares the copy with a file. */
+  public Promise<Verdict> with(Item source) {
+    return stored(source, rigor != Rigor.READING, details -> sourceDetails = details)
+        .then(ofSource -> storedOfCopy().then(ofCopy -> judge(source, ofSource, ofCopy)));
+  }
+
+  private Promise<Verdict> judge(Item source, List<Checksum> ofSource, List<Checksum> ofCopy) {
     boolean disagree = false;
     Checksum shortMatch = null;
     for (Checksum original : ofSource) {
-      for (Checksum copy : ofTarget) {
-        Algorithm algorithm = copy.algorithm();
+      for (Checksum copied : ofCopy) {
+        Algorithm algorithm = copied.algorithm();
         if (algorithm != original.algorithm()) {
           continue;
         }
-        boolean same = copy.equals(original);
+        boolean same = copied.equals(original);
         if (same ? !algorithm.isShort() : algorithm.provesDifference()) {
-          answer(Verification.STORED_CHECKSUMS, same, Objects.requireNonNullElse(shortMatch, copy));
-          return;
+          return byStored(same, Objects.requireNonNullElse(shortMatch, copied));
         }
-        shortMatch = same ? copy : shortMatch;
+        shortMatch = same ? copied : shortMatch;
         disagree |= !same;
       }
     }
-    suspect |= disagree;
+    boolean suspect =
+        disagree
+            || rigor == Rigor.SUSPICIOUS
+            || rigor == Rigor.READING_COPY
+            || mayBeNewer(source.entry())
+            || isOfAnotherTime(source);
     if (shortMatch != null && !suspect) {
-      answer(Verification.STORED_CHECKSUMS, true, shortMatch);
-    } else if (rigor == Rigor.NO_READING && !disagree) {
-      answer(Verification.NONE, false, null);
-    } else {
-      read(source, usable(ofSource, suspect), target, usable(ofTarget, suspect));
+      return byStored(true, shortMatch);
     }
+    return rigor == Rigor.NO_READING && !disagree
+        ? notCompared()
+        : read(source, usable(ofSource, suspect), usable(ofCopy, suspect));
   }
 
-  /** Compares a file with the checksum that it should have. */
-  public void withChecksum(Checksum expected, Side side) {
-    storedOfCopy(side, stored -> judge(expected, side, checksums(stored)));
+  /** Compares the copy with the checksum that it should have. */
+  public Promise<Verdict> with(Checksum expected) {
+    return storedOfCopy().then(stored -> judge(expected, stored));
   }
 
-  private void judge(Checksum expected, Side side, List<Checksum> stored) {
+  private Promise<Verdict> judge(Checksum expected, List<Checksum> stored) {
+    Algorithm algorithm = expected.algorithm();
     for (Checksum found : stored) {
-      if (found.algorithm() == expected.algorithm()
-          && (found.equals(expected) || found.algorithm().provesDifference())) {
-        answer(Verification.STORED_CHECKSUMS, found.equals(expected), expected);
-        return;
+      if (found.algorithm() == algorithm
+          && (found.equals(expected) || algorithm.provesDifference())) {
+        return byStored(found.equals(expected), expected);
       }
     }
-    if (rigor == Rigor.NO_READING
-        && stored.stream().noneMatch(found -> found.algorithm() == expected.algorithm())) {
-      then.accept(new Verdict(Verification.NONE, null));
-    } else {
-      skim(
-          side,
-          expected.algorithm(),
-          sums -> answer(Verification.READ_BACK, sums.wanted().equals(expected), expected));
-    }
+    return rigor == Rigor.NO_READING
+            && stored.stream().noneMatch(found -> found.algorithm() == algorithm)
+        ? notCompared()
+        : sum(copy, algorithm).map(sums -> byReading(sums.wanted().equals(expected), expected));
   }
 
-  /** Finds a checksum of one file, as the verdict's. */
-  public void ofOneFile(Side side) {
-    stored(side, stored -> sumUp(side, checksums(stored)));
+  /** Finds a checksum of the copy, with nothing to compare it to. */
+  public Promise<Checksum> checksum() {
+    return storedOfCopy()
+        .then(
+            stored ->
+                !stored.isEmpty() && stored.get(0).algorithm().provesDifference()
+                    ? Promise.of(stored.get(0))
+                    : sum(copy, Algorithm.CRC32C).map(Checksums::crc32c));
   }
 
-  private void sumUp(Side side, List<Checksum> stored) {
-    if (!stored.isEmpty() && stored.get(0).algorithm().provesDifference()) {
-      answer(Verification.STORED_CHECKSUMS, true, stored.get(0));
-    } else {
-      skim(side, Algorithm.CRC32C, sums -> answer(Verification.READ_BACK, true, sums.crc32c()));
-    }
+  private Promise<List<Checksum>> storedOfCopy() {
+    return stored(
+        copy,
+        rigor != Rigor.READING && rigor != Rigor.READING_COPY,
+        details -> copyDetails = details);
   }
 
-  private static List<Checksum> checksums(@Nullable Details details) {
-    return details == null ? List.of() : details.checksums();
-  }
-
-  private void storedOfCopy(Side side, Consumer<@Nullable Details> next) {
-    if (rigor == Rigor.READING_COPY) {
-      next.accept(null);
-    } else {
-      stored(side, next);
-    }
-  }
-
-  private void stored(Side side, Consumer<@Nullable Details> next) {
-    if (rigor == Rigor.READING) {
-      next.accept(null);
-    } else {
-      tasks.run(
-          new StoredChecksums(Item.unnamed(side.store(), side.file())),
-          Meter.NONE,
-          next,
-          side.onFailure());
-    }
+  private Promise<List<Checksum>> stored(Item file, boolean counts, Consumer<Details> keeper) {
+    current = file;
+    return !counts
+        ? Promise.of(List.of())
+        : tasks
+            .run(new StoredChecksums(file), Meter.NONE)
+            .map(
+                details -> {
+                  keeper.accept(details);
+                  return details.checksums();
+                });
   }
 
   /**
@@ -190,9 +138,9 @@ public final class Comparison {
    * unless it lies ahead, and then it tells nothing. An object's time is that of its upload, since
    * the one in its metadata may have stayed the same.
    */
-  private static boolean mayBeNewer(Entry source, Side target) {
-    long copied = target.file().modifiedMillis();
-    if (target.store().traits().realDirectories()) {
+  private boolean mayBeNewer(Entry source) {
+    long copied = copy.entry().modifiedMillis();
+    if (copy.store().traits().realDirectories()) {
       return source.modifiedMillis() > copied || copied > System.currentTimeMillis();
     }
     // Some stores keep whole seconds.
@@ -200,11 +148,11 @@ public final class Comparison {
   }
 
   /** Whether the copy has kept a source's time, and that is not this source's. */
-  private boolean isOfAnotherTime(Side source) {
+  private boolean isOfAnotherTime(Item source) {
     Long kept = keptTime(copyDetails);
     Long own =
         source.store().traits().realDirectories()
-            ? (Long) source.file().modifiedMillis()
+            ? (Long) source.entry().modifiedMillis()
             : keptTime(sourceDetails);
     return kept != null && own != null && !kept.equals(own);
   }
@@ -225,51 +173,54 @@ public final class Comparison {
     return null;
   }
 
-  private void read(
-      Side source, @Nullable Checksum ofSource, Side target, @Nullable Checksum ofTarget) {
+  private Promise<Verdict> read(
+      Item source, @Nullable Checksum ofSource, @Nullable Checksum ofCopy) {
     // Reading from a bucket is the slower, and is billed.
-    boolean targetIsCheaper =
-        source.store().traits().slowStreams() && !target.store().traits().slowStreams();
-    boolean readTarget = ofSource != null && (ofTarget == null || targetIsCheaper);
-    Checksum stored = readTarget ? ofSource : ofTarget;
+    boolean copyIsCheaper =
+        source.store().traits().slowStreams() && !copy.store().traits().slowStreams();
+    boolean readsCopy = ofSource != null && (ofCopy == null || copyIsCheaper);
+    Checksum stored = readsCopy ? ofSource : ofCopy;
     if (stored == null) {
-      readBoth(source, target);
-      return;
+      return readBoth(source);
     }
-    skim(
-        readTarget ? target : source,
-        stored.algorithm(),
-        sums -> {
-          if (sums.wanted().equals(stored) || stored.algorithm().provesDifference()) {
-            answer(Verification.READ_BACK, sums.wanted().equals(stored), sums.crc32c());
-          } else {
-            readBoth(source, target);
-          }
-        });
+    return sum(readsCopy ? copy : source, stored.algorithm())
+        .then(
+            sums ->
+                sums.wanted().equals(stored) || stored.algorithm().provesDifference()
+                    ? Promise.of(byReading(sums.wanted().equals(stored), sums.crc32c()))
+                    : readBoth(source));
   }
 
   /** By CRC32C and CRC32 together, which are as cheap as one and have no blind spot in common. */
-  private void readBoth(Side source, Side target) {
-    skim(
-        source,
-        Algorithm.CRC32,
-        original ->
-            skim(
-                target,
-                Algorithm.CRC32,
-                copy ->
-                    answer(
-                        Verification.READ_BACK,
-                        copy.crc32c().equals(original.crc32c())
-                            && copy.wanted().equals(original.wanted()),
-                        copy.crc32c())));
+  private Promise<Verdict> readBoth(Item source) {
+    return sum(source, Algorithm.CRC32)
+        .then(
+            original ->
+                sum(copy, Algorithm.CRC32)
+                    .map(found -> byReading(found.equals(original), found.crc32c())));
   }
 
-  private void skim(Side side, Algorithm algorithm, Parts.Then<Checksums> next) {
-    ChecksumRead.run(tasks, side.store(), side.file(), algorithm, next, side.onFailure());
+  private Promise<Checksums> sum(Item file, Algorithm algorithm) {
+    current = file;
+    return ChecksumRead.run(tasks, file.store(), file.entry(), algorithm);
   }
 
-  private void answer(Verification how, boolean equal, @Nullable Checksum content) {
-    then.accept(new Verdict(how, equal ? content : null, sourceDetails, copyDetails));
+  private Promise<Verdict> byStored(boolean equal, Checksum content) {
+    return Promise.of(
+        new Verdict(
+            Verification.STORED_CHECKSUMS,
+            equal,
+            equal ? content : null,
+            sourceDetails,
+            copyDetails));
+  }
+
+  private Verdict byReading(boolean equal, Checksum content) {
+    return new Verdict(
+        Verification.READ_BACK, equal, equal ? content : null, sourceDetails, copyDetails);
+  }
+
+  private Promise<Verdict> notCompared() {
+    return Promise.of(new Verdict(Verification.NONE, false, null, sourceDetails, copyDetails));
   }
 }

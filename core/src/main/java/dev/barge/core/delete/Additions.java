@@ -3,8 +3,9 @@ package dev.barge.core.delete;
 import dev.barge.core.report.Action;
 import dev.barge.core.report.Outcome;
 import dev.barge.core.select.Filter;
+import dev.barge.core.state.Fact;
 import dev.barge.core.state.Ledger;
-import dev.barge.core.state.StateDirectory;
+import dev.barge.core.text.Digest;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -14,7 +15,10 @@ import java.util.regex.Pattern;
  * target's size, or a wrong source could make the target's own files look few.
  */
 final class Additions {
-  /** Users' ledgers hold this form. */
+  /** For a filter: the files and the bytes. */
+  private static final Fact<String> ADDED = Fact.text("ADDED");
+
+  /** Users' journals hold this form. */
   private static final Pattern STORED = Pattern.compile("(\\d{1,18}) (\\d{1,18})");
 
   private final Ledger ledger;
@@ -27,8 +31,8 @@ final class Additions {
   Additions(Ledger ledger, Filter filter) {
     this.ledger = ledger;
     this.filter = filter;
-    this.subject = StateDirectory.digest(List.of(filter.rules().toString()));
-    Matcher stored = STORED.matcher(String.valueOf(ledger.fact(Ledger.Fact.ADDED, subject)));
+    this.subject = Digest.of(List.of(filter.rules().toString()));
+    Matcher stored = STORED.matcher(String.valueOf(ledger.journal().get(ADDED, subject)));
     if (stored.matches()) {
       files = Long.parseLong(stored.group(1));
       bytes = Long.parseLong(stored.group(2));
@@ -39,7 +43,7 @@ final class Additions {
   synchronized void add(Outcome written) {
     files += written.action() == Action.COPIED ? 1 : 0;
     bytes += written.size();
-    ledger.setSoon(Ledger.Fact.ADDED, subject, files + " " + bytes);
+    ledger.journal().putSoon(ADDED, subject, files + " " + bytes);
   }
 
   synchronized long files() {
@@ -52,9 +56,9 @@ final class Additions {
 
   void forget() {
     if (filter.rules().isEmpty()) {
-      ledger.forgetAll(Ledger.Fact.ADDED);
+      ledger.journal().forgetAll(ADDED);
     } else {
-      ledger.forget(Ledger.Fact.ADDED, subject);
+      ledger.journal().forget(ADDED, subject);
     }
   }
 }

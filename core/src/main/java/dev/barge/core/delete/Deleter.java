@@ -7,7 +7,6 @@ import dev.barge.core.report.Action;
 import dev.barge.core.report.Outcome;
 import dev.barge.core.runtime.Progress;
 import dev.barge.core.runtime.TaskGroup;
-import dev.barge.core.runtime.Threads;
 import dev.barge.store.BulkDelete;
 import dev.barge.store.ConditionalDelete;
 import dev.barge.store.DiskAccess;
@@ -321,9 +320,7 @@ public final class Deleter {
   }
 
   private void failIfCancelled() throws StoreException {
-    if (tasks.retrier().isCancelled()) {
-      throw Threads.cancelled();
-    }
+    tasks.requireGoingOn();
   }
 
   void report(Action action, Item item) {

@@ -11,8 +11,6 @@ import dev.barge.store.StoreException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /** Tells a dry run which directories its deletions would leave empty. */
 final class DryRunRemovals {
@@ -53,7 +51,7 @@ final class DryRunRemovals {
             ? store.children(path)
             : store.as(KeyAccess.class).keys(path, "")) {
       while (allowed >= 0) {
-        List<Entry> page = nextPage(listing, directory);
+        List<Entry> page = tasks.nextPage(directory.uri(), listing);
         if (page == null) {
           return true;
         }
@@ -66,12 +64,5 @@ final class DryRunRemovals {
   private synchronized long removalsIn(Item directory) {
     return removals.getOrDefault(
         directory.uri(), removals.size() < MAX_DIRECTORIES ? 0 : Long.MAX_VALUE);
-  }
-
-  private @Nullable List<Entry> nextPage(Listing listing, Item directory) throws StoreException {
-    return tasks
-        .retrier()
-        .call(directory.uri(), attempt -> Optional.ofNullable(listing.nextPage()))
-        .orElse(null);
   }
 }

@@ -35,11 +35,8 @@ final class EmptyDirectories implements AutoCloseable {
 
   /** The name of the directory that an item is or marks. */
   static String nameOf(Item directory) {
-    String name = directory.name();
     return Names.asDirectory(
-        directory.isFolderMarker()
-            ? name.substring(0, name.length() - Entry.FOLDER_MARKER_SUFFIX.length())
-            : name);
+        directory.isFolderMarker() ? directory.markedDirectory() : directory.name());
   }
 
   void remove(Permit permit) throws StoreException {

@@ -1,6 +1,6 @@
 package dev.barge.core.delete;
 
-import dev.barge.core.plan.Planner;
+import dev.barge.core.execute.CommitOrder;
 import dev.barge.store.Names;
 import java.util.NavigableSet;
 import java.util.concurrent.ConcurrentSkipListSet;
@@ -9,10 +9,16 @@ import java.util.concurrent.ConcurrentSkipListSet;
 public final class FailedDirectories {
   private final NavigableSet<String> directories = new ConcurrentSkipListSet<>();
 
+  private final CommitOrder commitOrder;
+
+  public FailedDirectories(CommitOrder commitOrder) {
+    this.commitOrder = commitOrder;
+  }
+
   public void add(String failedName) {
     directories.add(failedName.endsWith("/") ? failedName : Names.parent(failedName));
     // The log that the target is left with may name any of its table's stale files.
-    String table = Planner.tableOf(failedName);
+    String table = commitOrder.tableOf(failedName);
     if (table != null) {
       directories.add(table);
     }
@@ -40,7 +46,7 @@ public final class FailedDirectories {
 
   /** A copy that later failures do not change. */
   FailedDirectories soFar() {
-    FailedDirectories copy = new FailedDirectories();
+    FailedDirectories copy = new FailedDirectories(commitOrder);
     copy.directories.addAll(directories);
     return copy;
   }

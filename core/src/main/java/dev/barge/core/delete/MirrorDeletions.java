@@ -1,14 +1,13 @@
 package dev.barge.core.delete;
 
 import dev.barge.core.backup.Backups;
+import dev.barge.core.execute.BlockedSteps;
 import dev.barge.core.execute.Directory;
 import dev.barge.core.list.Item;
 import dev.barge.core.list.SortedItems;
 import dev.barge.core.list.Tree;
 import dev.barge.core.lock.Locks;
 import dev.barge.core.placement.Placement;
-import dev.barge.core.plan.Obstacle;
-import dev.barge.core.plan.Planner;
 import dev.barge.core.runtime.TaskGroup;
 import dev.barge.store.DiskAccess;
 import dev.barge.store.Entry;
@@ -55,7 +54,7 @@ public final class MirrorDeletions implements Deletions {
   private final SortedItems stale = new SortedItems();
 
   private final EmptyDirectories directories;
-  private final List<Obstacle> obstacles = new ArrayList<>();
+  private final List<BlockedSteps> obstacles = new ArrayList<>();
 
   /** The paths of the obstacles that no spared file is known to keep in place. */
   private final Set<String> clearable = new HashSet<>();
@@ -96,7 +95,7 @@ public final class MirrorDeletions implements Deletions {
   }
 
   @Override
-  public void onlyInTarget(Item item) throws StoreException {
+  public void delete(Item item) throws StoreException {
     Entry entry = item.entry();
     if (sources.size() > 1 && isLeftOutOfSome(item.name())) {
       return;
@@ -132,11 +131,6 @@ public final class MirrorDeletions implements Deletions {
   }
 
   @Override
-  public boolean deletesInTarget() {
-    return true;
-  }
-
-  @Override
   public void unlisted(Item directory) {
     veto =
         new StoreException(
@@ -160,16 +154,16 @@ public final class MirrorDeletions implements Deletions {
   }
 
   @Override
-  public boolean willClear(Obstacle obstacle) {
+  public void clearWayFor(BlockedSteps obstacle) {
     clearable.add(obstacle.path());
-    return obstacles.add(obstacle);
+    obstacles.add(obstacle);
   }
 
   @Override
-  public void finish(FailedDirectories failed, Planner.Sink sink) throws StoreException {
+  public void finish(FailedDirectories failed) throws StoreException {
     StoreException refusal = veto != null ? veto : refusal();
     if (refusal == null) {
-      delete(failed.soFar());
+      deleteStale(failed.soFar());
     } else {
       merged.remove(deleter);
     }
@@ -186,8 +180,8 @@ public final class MirrorDeletions implements Deletions {
       String name = directory.name();
       directory.deletionsEnded(refusal == null && !left.protect(name) && !left.areInOrBelow(name));
     }
-    for (Obstacle obstacle : obstacles) {
-      obstacle.release(refusal == null && isCleared(obstacle), sink);
+    for (BlockedSteps obstacle : obstacles) {
+      obstacle.release(refusal == null && isCleared(obstacle));
     }
     if (refusal != null) {
       throw refusal.adding("Nothing was deleted.");
@@ -267,7 +261,7 @@ public final class MirrorDeletions implements Deletions {
     batch.clear();
   }
 
-  private void delete(FailedDirectories failed) throws StoreException {
+  private void deleteStale(FailedDirectories failed) throws StoreException {
     List<Item> batch = new ArrayList<>();
     String lastKey = "";
     for (SortedItems.Keyed next = stale.next(); next != null; next = stale.next()) {
@@ -326,7 +320,7 @@ public final class MirrorDeletions implements Deletions {
         || tasks.statFile(store, Names.withoutSlash(path) + Entry.FOLDER_MARKER_SUFFIX) != null;
   }
 
-  private boolean isCleared(Obstacle obstacle) throws StoreException {
+  private boolean isCleared(BlockedSteps obstacle) throws StoreException {
     if (deleter.dryRun()) {
       return clearable.contains(obstacle.path());
     }

@@ -1,10 +1,11 @@
 package dev.barge.core.delete;
 
-import dev.barge.core.Job;
+import dev.barge.core.job.JobSpec;
 import dev.barge.core.list.Cursor;
 import dev.barge.core.list.Item;
 import dev.barge.core.list.Lister;
 import dev.barge.core.list.Lookahead;
+import dev.barge.core.list.Restart;
 import dev.barge.core.list.Tree;
 import dev.barge.core.match.Selection;
 import dev.barge.core.placement.Coverage;
@@ -13,6 +14,7 @@ import dev.barge.core.plan.TargetView;
 import dev.barge.core.report.Action;
 import dev.barge.core.report.Outcome;
 import dev.barge.core.select.IdleExcludes;
+import dev.barge.core.state.Fact;
 import dev.barge.core.state.IndexRow;
 import dev.barge.core.state.Ledger;
 import dev.barge.core.state.MovedFiles;
@@ -36,7 +38,10 @@ public final class MirrorGuard {
   private static final int NAMES_SHOWN = 3;
   private static final String BARGES_OWN = ".barge-";
 
-  private final Job job;
+  /** An exclude with which a mirror has been allowed to delete. */
+  private static final Fact<Boolean> EXCLUDE = Fact.flag("EXCLUDE");
+
+  private final JobSpec job;
   private final Placement placement;
   private final Coverage coverage;
   private final Lister lister;
@@ -83,7 +88,7 @@ public final class MirrorGuard {
    * @param narrowed whether the placement has only some of the job's names
    */
   public MirrorGuard(
-      Job job,
+      JobSpec job,
       Placement placement,
       Coverage coverage,
       Lister lister,
@@ -128,7 +133,7 @@ public final class MirrorGuard {
 
   /** A row of another version is of a copy that someone else has replaced. */
   private boolean wasCopied(Item file) {
-    IndexRow known = ledger.files().at(file.name());
+    IndexRow known = ledger.index().at(file.name());
     return known != null && known.isOfTarget(file.entry());
   }
 
@@ -147,7 +152,7 @@ public final class MirrorGuard {
       additions.forget();
       // A look at a few names, none of them in doubt, has not put the excludes to the test.
       if (!narrowed || loss.foreign > 0) {
-        newExcludes().forEach(exclude -> ledger.setSoon(Ledger.Fact.EXCLUDE, exclude, ""));
+        newExcludes().forEach(exclude -> ledger.journal().putSoon(EXCLUDE, exclude, true));
       }
     }
     return refusal;
@@ -163,7 +168,7 @@ public final class MirrorGuard {
         foreseenToPass =
             (!job.deleting().guarded() && job.deleting().max() == Long.MAX_VALUE)
                 || refusal(foresee()) == null;
-      } catch (StoreException | Lister.OutOfOrder e) {
+      } catch (StoreException e) {
         // The run's own listings tell what is wrong.
         foreseenToPass = false;
       }
@@ -186,7 +191,7 @@ public final class MirrorGuard {
       for (Item item = source.next(); item != null; item = source.next()) {
         target.at(item.name());
       }
-      target.drain();
+      target.drain(new Restart());
     }
     return loss;
   }
@@ -200,7 +205,7 @@ public final class MirrorGuard {
   }
 
   private @Nullable StoreException refusal(Loss loss) throws StoreException {
-    Job.Deleting options = job.deleting();
+    JobSpec.Deleting options = job.deleting();
     if (!options.guarded()) {
       return loss.files <= options.max()
           ? null
@@ -293,7 +298,7 @@ public final class MirrorGuard {
 
   private List<String> newExcludes() {
     return job.filter().excludes().stream()
-        .filter(exclude -> ledger.fact(Ledger.Fact.EXCLUDE, exclude) == null)
+        .filter(exclude -> !ledger.journal().has(EXCLUDE, exclude))
         .toList();
   }
 

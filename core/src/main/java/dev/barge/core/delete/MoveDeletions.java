@@ -3,7 +3,6 @@ package dev.barge.core.delete;
 import dev.barge.core.list.Item;
 import dev.barge.core.list.SortedItems;
 import dev.barge.core.lock.Locks;
-import dev.barge.core.plan.Planner;
 import dev.barge.core.runtime.TaskGroup;
 import dev.barge.core.runtime.Threads;
 import dev.barge.core.state.MovedFiles;
@@ -119,7 +118,7 @@ public final class MoveDeletions implements Deletions {
   }
 
   @Override
-  public void finish(FailedDirectories failed, Planner.Sink sink) throws StoreException {
+  public void finish(FailedDirectories failed) throws StoreException {
     delete(takeWaiting());
     deleteLinked();
   }

@@ -1,5 +1,6 @@
 package dev.barge.core.delete;
 
+import dev.barge.core.execute.CommitOrder;
 import dev.barge.core.format.Codec;
 import dev.barge.core.list.Cursor;
 import dev.barge.core.list.Item;
@@ -8,10 +9,9 @@ import dev.barge.core.list.SortedEntries;
 import dev.barge.core.list.SortedItems;
 import dev.barge.core.list.Tree;
 import dev.barge.core.placement.Coverage;
-import dev.barge.core.plan.Planner;
-import dev.barge.core.plan.TargetView;
 import dev.barge.core.read.InputFiles;
 import dev.barge.core.runtime.TaskGroup;
+import dev.barge.core.state.Fact;
 import dev.barge.core.state.IndexRow;
 import dev.barge.core.state.Ledger;
 import dev.barge.store.ByteRange;
@@ -47,11 +47,15 @@ public final class RenameCheck implements AutoCloseable {
 
   private static final int HEAD_BYTES = 64 * 1024;
 
+  /** For a copy that a mirror did not delete: the name that its source may have been given. */
+  private static final Fact<String> RENAMED = Fact.text("RENAMED");
+
   private final List<Tree> sources;
   private final Coverage coverage;
   private final TaskGroup tasks;
   private final Lister lister;
   private final Ledger ledger;
+  private final CommitOrder commitOrder;
   private final SortedEntries seen = new SortedEntries();
   private final List<Item> unseen = new ArrayList<>();
 
@@ -65,7 +69,13 @@ public final class RenameCheck implements AutoCloseable {
 
   /** Make it before the sources are first listed. */
   public RenameCheck(
-      List<Tree> sources, Coverage coverage, TaskGroup tasks, Lister lister, Ledger ledger) {
+      List<Tree> sources,
+      Coverage coverage,
+      TaskGroup tasks,
+      Lister lister,
+      Ledger ledger,
+      CommitOrder commitOrder) {
+    this.commitOrder = commitOrder;
     this.sources = sources;
     this.coverage = coverage;
     this.tasks = tasks;
@@ -96,7 +106,7 @@ public final class RenameCheck implements AutoCloseable {
           first = seen.next();
         }
         Entry entry = item.entry();
-        if (TargetView.isUnlisted(item) && !item.isMissing() && coverage.takesFromSource(item)) {
+        if (item.isUnlisted() && !item.isMissing() && coverage.takesFromSource(item)) {
           throw new StoreException(
               StoreException.Kind.FAILED, item.uri(), String.valueOf(entry.problem()));
         }
@@ -118,8 +128,6 @@ public final class RenameCheck implements AutoCloseable {
       if (!vanished.isEmpty()) {
         findListedTwice(stayed, vanished);
       }
-    } catch (Lister.OutOfOrder e) {
-      throw changed("was listed out of order the second time.");
     }
   }
 
@@ -185,12 +193,15 @@ public final class RenameCheck implements AutoCloseable {
   /** Throws if the copy must stay. Any thread may ask. */
   void requireStale(Item copy, boolean merged) throws StoreException {
     // Once the file in doubt is copied, look-alikes that keep arriving hold nothing up.
-    String earlier = ledger.fact(Ledger.Fact.RENAMED, copy.name());
-    if (earlier != null && ledger.files().at(earlier) != null) {
+    String earlier = ledger.index().get(RENAMED, copy.name());
+    if (earlier != null && ledger.index().at(earlier) != null) {
       return;
     }
-    IndexRow known = ledger.files().at(copy.name());
-    String version = known == null ? null : sourceVersion(known);
+    IndexRow known = ledger.index().at(copy.name());
+    String version =
+        known == null || known.sourceVersion().equals(IndexRow.UNKNOWN)
+            ? null
+            : known.sourceVersion();
     Stream<Item> candidates =
         unseen.size() <= FEW_UNSEEN
             ? unseen.stream()
@@ -201,10 +212,10 @@ public final class RenameCheck implements AutoCloseable {
     if (file == null) {
       return;
     }
-    ledger.setSoon(Ledger.Fact.RENAMED, copy.name(), file.name());
+    ledger.index().putSoon(RENAMED, copy.name(), file.name());
     if (!anyHeld.getAndSet(true)) {
       // Or a run of the failures alone would delete the copy, and not make the new one.
-      unseen.forEach(one -> ledger.failed(one.name()));
+      unseen.forEach(one -> ledger.failures().add(one.name()));
     }
     throw new StoreException(
         StoreException.Kind.CHANGED,
@@ -212,12 +223,6 @@ public final class RenameCheck implements AutoCloseable {
         "is not deleted, since its source may have been renamed during the run to "
             + file.uri()
             + ", which is not copied yet. Run again.");
-  }
-
-  /** A recompressed file's row has words before the version, and some rows have no version. */
-  private static @Nullable String sourceVersion(IndexRow known) {
-    String text = known.sourceVersion();
-    return text.equals("?") || text.equals("merged") ? null : text.replaceFirst("^from \\S+ ", "");
   }
 
   /** The version is the one that the copy was made of, if that is known. */
@@ -236,7 +241,7 @@ public final class RenameCheck implements AutoCloseable {
       return true;
     }
     if (entry.size() == 0) {
-      return sameName && copy.entry().size() == 0 && !stem(file).equals(Planner.SUCCESS_MARKER);
+      return sameName && copy.entry().size() == 0 && !commitOrder.isMarker(stem(file));
     }
     // A part of a merged file cannot be read alone.
     return entry.version().equals(version)
@@ -280,7 +285,7 @@ public final class RenameCheck implements AutoCloseable {
     if (anyHeld.get()) {
       return;
     }
-    ledger.forgetAll(Ledger.Fact.RENAMED);
+    ledger.index().forgetAll(RENAMED);
     if (!renamed.isEmpty()) {
       throw changed(
           "has %s that the run missed or listed twice, since they were renamed meanwhile, such as %s."

@@ -1,11 +1,13 @@
 package dev.barge.core.execute;
 
 import dev.barge.core.attributes.ObjectProperties;
-import dev.barge.core.compare.Comparison;
+import dev.barge.core.compare.Verdict;
 import dev.barge.core.list.Item;
-import dev.barge.core.plan.Step;
+import dev.barge.core.plan.CopyRules;
+import dev.barge.core.plan.FileMatch;
 import dev.barge.core.runtime.TaskGroup;
 import dev.barge.core.state.IndexRow;
+import dev.barge.core.write.Transform;
 import dev.barge.store.Access;
 import dev.barge.store.Attribute;
 import dev.barge.store.AttributeText;
@@ -17,7 +19,6 @@ import dev.barge.store.StoreException;
 import dev.barge.store.Tagging;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,44 +28,33 @@ import org.jspecify.annotations.Nullable;
 final class AttributeSync {
   private static final int NOT_THE_OWNER = 0077;
 
-  private final Transfers transfers;
-  private final Step.CopyFile step;
+  private final TaskGroup tasks;
+  private final CopyRules rules;
+  private final FileMatch match;
   private final Item source;
   private final Store target;
-  private final UnaryOperator<Attributes> shaping;
+  private final boolean writes;
   private @Nullable Details ofSource;
   private @Nullable Details ofCopy;
   private @Nullable Attributes sourceWithTags;
   private @Nullable Attributes copyWithTags;
 
-  /** {@code shaping} leaves out those of the source's attributes that the copy is not to have. */
-  AttributeSync(Transfers transfers, Step.CopyFile step, UnaryOperator<Attributes> shaping) {
-    this.transfers = transfers;
-    this.step = step;
-    this.source = step.source();
-    this.target = transfers.destination().store();
-    this.shaping = read -> transfers.policy().contentType().overriding(shaping.apply(read));
+  /** {@code writes} is false in a dry run, which has no new copy to look at. */
+  AttributeSync(TaskGroup tasks, CopyRules rules, FileMatch match, boolean writes) {
+    this.tasks = tasks;
+    this.rules = rules;
+    this.match = match;
+    this.source = match.source();
+    this.target = rules.target();
+    this.writes = writes;
   }
 
-  /** For the ledger: what the listing shows of them. New metadata gives an object a new time. */
-  String note() {
-    if (!source.store().traits().realDirectories()) {
-      return Long.toString(source.entry().modifiedMillis());
-    }
-    Access access = behindGate(source.entry().access());
-    return access == null || (access.readableByAll() && !hasAcl())
-        ? ""
-        : Integer.toOctalString(access.mode())
-            + "."
-            + Integer.toHexString(Objects.hashCode(access.group()));
-  }
-
-  /** Whether there is nothing to look for. No listing shows a change of tags or of an ACL. */
-  boolean areAsNoted(IndexRow known) {
-    boolean looks =
-        transfers.policy().movesSources()
-            || (transfers.preserving() != null && (isBetweenBuckets() || hasAcl()));
-    return !looks && known.status() != IndexRow.Status.MOVED && known.carried().equals(note());
+  /** Those of the source's attributes that the copy is to have. */
+  private Attributes forCopy(Attributes read) {
+    Transform transform = match.transform();
+    return rules
+        .contentType()
+        .overriding(transform == null ? read : transform.attributesFrom(read));
   }
 
   private boolean hasAcl() {
@@ -72,21 +62,24 @@ final class AttributeSync {
   }
 
   /** Takes what a comparison has already asked the stores. */
-  void learn(Comparison.Verdict verdict) {
+  void learn(Verdict verdict) {
     ofSource = source.store().traits().realDirectories() ? null : verdict.ofSource();
     ofCopy = verdict.ofCopy();
   }
 
   /** What the copy must have in place of its attributes, or null if they will do. */
   @Nullable Attributes correction(Entry copy) throws StoreException {
-    IndexRow known = step.known();
-    if (known != null && known.isOfTarget(copy) && areAsNoted(known) && !mustLookAtNewCopy()) {
+    IndexRow known = match.row();
+    if (known != null
+        && known.isOfTarget(copy)
+        && rules.trustsNoteOn(match)
+        && !mustLookAtNewCopy()) {
       return null;
     }
     if (isBetweenBuckets()) {
       // What the copy alone has may be its owner's, unless it is ours and the source has changed.
       boolean exact =
-          transfers.preserving() != null
+          rules.preservation() != null
               || (known != null && known.isOfTarget(copy) && wasPutAgain(known.carried()));
       Attributes has = ofCopy(copy);
       Attributes wanted =
@@ -94,7 +87,7 @@ final class AttributeSync {
               .withAccess(closed(has.access()));
       return wanted.equals(has) ? null : wanted;
     }
-    if (transfers.preserves(Attribute.MODE)) {
+    if (rules.preservation() != null && rules.preservation().asked().contains(Attribute.MODE)) {
       return null;
     }
     if (target.traits().realDirectories()) {
@@ -110,7 +103,7 @@ final class AttributeSync {
     Access closed = closed(has.access());
     // Another tool's object has no record of its source's mode, and is not rewritten for that.
     boolean isRecorded =
-        known != null || has.preserved().has(Attribute.TIMES) || transfers.policy().movesSources();
+        known != null || has.preserved().has(Attribute.TIMES) || rules.movesSources();
     return !isRecorded || Objects.equals(closed, has.access()) ? null : has.withAccess(closed);
   }
 
@@ -152,7 +145,7 @@ final class AttributeSync {
   }
 
   private @Nullable Access behindGate(@Nullable Access access) {
-    Access gate = step.parent().gate();
+    Access gate = match.gate();
     return access == null || gate == null ? access : access.behind(gate);
   }
 
@@ -175,12 +168,9 @@ final class AttributeSync {
 
   /** Whether it is worth two requests to be sure that a new copy has them all. */
   boolean mustLookAtNewCopy() {
-    Entry replaced = step.existing();
     return isBetweenBuckets()
-        && !transfers.policy().dryRun()
-        && (transfers.policy().movesSources()
-            || transfers.preserving() != null
-            || (replaced != null && transfers.notes().differs(replaced)));
+        && writes
+        && (rules.movesSources() || rules.preservation() != null || match.suspect());
   }
 
   /** Looks at an object anew, once it should have these attributes. */
@@ -193,7 +183,7 @@ final class AttributeSync {
 
   /** Fails if a move would lose, with the source, what the copy does not have. */
   void requireCarriedForMove(Entry copy) throws StoreException {
-    if (!isBetweenBuckets() || !transfers.policy().movesSources() || transfers.policy().dryRun()) {
+    if (!isBetweenBuckets() || !rules.movesSources() || !writes) {
       return;
     }
 
@@ -214,21 +204,21 @@ final class AttributeSync {
   }
 
   private Attributes keepable() throws StoreException {
-    return Tagging.keepsTags(target) ? properties() : shaping.apply(ofSource().attributes());
+    return Tagging.keepsTags(target) ? properties() : forCopy(ofSource().attributes());
   }
 
   private Attributes properties() throws StoreException {
     if (sourceWithTags == null) {
       ObjectProperties.requireText(source.uri(), ofSource().attributes());
       sourceWithTags =
-          shaping.apply(ObjectProperties.of(tasks(), source.store(), source.entry(), ofSource()));
+          forCopy(ObjectProperties.of(tasks, source.store(), source.entry(), ofSource()));
     }
     return sourceWithTags;
   }
 
   private Details ofSource() throws StoreException {
     if (ofSource == null) {
-      ofSource = ObjectProperties.details(tasks(), source.store(), source.entry());
+      ofSource = tasks.details(source.store(), source.entry());
     }
     return ofSource;
   }
@@ -236,13 +226,9 @@ final class AttributeSync {
   /** An object's attributes, with its tags. */
   Attributes ofCopy(Entry copy) throws StoreException {
     if (copyWithTags == null) {
-      Details details = ofCopy != null ? ofCopy : ObjectProperties.details(tasks(), target, copy);
-      copyWithTags = ObjectProperties.of(tasks(), target, copy, details);
+      Details details = ofCopy != null ? ofCopy : tasks.details(target, copy);
+      copyWithTags = ObjectProperties.of(tasks, target, copy, details);
     }
     return copyWithTags;
-  }
-
-  private TaskGroup tasks() {
-    return transfers.destination().tasks();
   }
 }

@@ -3,11 +3,12 @@ package dev.barge.core.execute;
 import dev.barge.core.attributes.AttributePolicy;
 import dev.barge.core.attributes.FileAttributes;
 import dev.barge.core.compare.Comparison;
+import dev.barge.core.compare.Rigor;
 import dev.barge.core.list.Item;
-import dev.barge.core.plan.Step;
+import dev.barge.core.runtime.Promise;
+import dev.barge.core.runtime.TaskGroup;
 import dev.barge.core.runtime.Threads;
 import dev.barge.core.transfer.ContentType;
-import dev.barge.core.write.Destination;
 import dev.barge.core.write.FileWrite;
 import dev.barge.store.Access;
 import dev.barge.store.Attribute;
@@ -16,55 +17,64 @@ import dev.barge.store.Attributes;
 import dev.barge.store.Checksum;
 import dev.barge.store.CoarseClock;
 import dev.barge.store.Entry;
-import dev.barge.store.Precondition;
 import dev.barge.store.Preserved;
-import dev.barge.store.Receipt;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Gives new attributes to a copy that is proven equal, without sending it. Ends in one call to one
- * of the three callbacks, unless it throws.
- *
- * @param content the checksum of both files, if it is known
- * @param updated is given the copy's new version
- * @param sendAgain is for a copy that cannot be put right in this way, as it is by then
- */
-record AttributeUpdate(
-    Transfers transfers,
-    Step.CopyFile step,
-    Entry copy,
-    @Nullable Checksum content,
-    Consumer<String> updated,
-    Consumer<Entry> sendAgain,
-    Consumer<Exception> failed) {
+/** Gives new attributes to a copy that is proven equal, without sending it. */
+public final class AttributeUpdate {
+  private final StepRunner runner;
+  private final PendingStep.Transfer pending;
+  private final Item source;
+  private final TaskGroup tasks;
+  private final Store target;
+  private final Entry copy;
+  private final @Nullable Checksum content;
 
   /**
-   * In a file system.
+   * How it ended.
+   *
+   * @param copy as it is by now
+   * @param updated false if it cannot be put right in this way, and must be sent again
+   */
+  public record Result(Entry copy, boolean updated) {}
+
+  /** {@code content} is the checksum of both files, if it is known. */
+  AttributeUpdate(
+      StepRunner runner, PendingStep.Transfer pending, Entry copy, @Nullable Checksum content) {
+    this.runner = runner;
+    this.pending = pending;
+    this.source = pending.step().match().source();
+    this.tasks = runner.destination().tasks();
+    this.target = runner.destination().store();
+    this.copy = copy;
+    this.content = content;
+  }
+
+  /**
+   * Prepares one in a file system.
    *
    * @param preserved null if those that the job preserves need nothing
    * @param corrected has the access that the copy is to be closed to, if any
    */
-  void inPlace(@Nullable FileAttributes preserved, @Nullable Attributes corrected)
+  Promise.Start<Result> inPlace(@Nullable FileAttributes preserved, @Nullable Attributes corrected)
       throws StoreException {
     Preserved values = preserved == null ? Preserved.NONE : preserved.wanted();
     Access closed = corrected == null ? null : corrected.access();
     Attributes wanted =
         Attributes.of(null).preserving(closed == null ? values : values.withMode(closed.mode()));
-    if (transfers.policy().dryRun()) {
-      estimate();
-      return;
-    }
-    transfers.prepare(step.parent());
-    Store target = destination().store();
+    return () -> set(wanted, preserved);
+  }
+
+  private Promise<Result> set(Attributes wanted, @Nullable FileAttributes preserved)
+      throws StoreException {
+    runner.directories().beforeStepIn(pending.parent());
     Entry now;
     try {
       now =
-          destination()
-              .tasks()
+          tasks
               .retrier()
               .call(
                   target.uri(copy.path()),
@@ -74,109 +84,55 @@ record AttributeUpdate(
         throw e;
       }
       // A file that is another user's cannot be closed, but a new copy is.
-      sendAgain.accept(copy);
-      return;
+      return Promise.of(new Result(copy, false));
     }
-    if (preserved != null && preserved.changes(copy).contains(Attribute.TIMES)) {
-      compareAgain(now);
-    } else {
-      updated.accept(now.version());
+    if (preserved == null || !preserved.changes(copy).contains(Attribute.TIMES)) {
+      return Promise.of(new Result(now, true));
     }
-  }
-
-  private void estimate() {
-    destination().progress().requested(0, destination().store().traits().isRemote() ? 2 : 0);
-    updated.accept(copy.version());
-  }
-
-  private Destination destination() {
-    return transfers.destination();
-  }
-
-  /** Setting the time wipes out the only trace of an edit that came just before. */
-  private void compareAgain(Entry now) throws StoreException {
-    Store target = destination().store();
+    // Setting the time wipes out the only trace of an edit that came just before.
     Threads.sleepUntil(
         System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(CoarseClock.settleMillis(target, now)));
-    Comparison comparison =
-        new Comparison(
-            destination().tasks(),
-            Comparison.Rigor.USUAL,
-            verdict -> {
-              if (verdict.isEqual()) {
-                updated.accept(now.version());
-              } else {
-                sendAgain.accept(now);
-              }
-            });
-    Comparison.Side side = new Comparison.Side(target, now, failed);
-    if (content != null) {
-      comparison.withChecksum(content, side);
-    } else {
-      comparison.ofFiles(
-          new Comparison.Side(step.source().store(), step.source().entry(), failed), side);
-    }
+    Comparison again = new Comparison(tasks, Rigor.USUAL, target, now);
+    return (content != null ? again.with(content) : again.with(source))
+        .map(verdict -> new Result(now, verdict.isEqual()));
   }
 
-  /** In a bucket, which changes metadata only by copying. */
-  void ofObject(@Nullable FileAttributes preserved, AttributeSync carried, Attributes corrected)
+  /** Prepares one in a bucket, which changes metadata only by copying. */
+  Promise.Start<Result> ofObject(
+      @Nullable FileAttributes preserved, AttributeSync carried, Attributes corrected)
       throws StoreException {
-    AttributePolicy attributePolicy =
-        new AttributePolicy(step.parent().gate(), copy.access(), preserved, ContentType.NONE, null);
+    AttributePolicy closing =
+        new AttributePolicy(
+            pending.parent().gate(), copy.access(), preserved, ContentType.NONE, null);
     Attributes metadata =
         preserved == null
             ? corrected
             : preserved
                 .forOldCopy(corrected)
-                .withAccess(attributePolicy.access(preserved.ofSource().access()));
-    AttributeAccess.requireRoom(destination().store(), copy.path(), metadata);
-    if (transfers.policy().dryRun()) {
-      estimate();
-      return;
-    }
-    FileWrite.Client client =
-        new FileWrite.Client() {
-          @Override
-          public AttributePolicy attributePolicy() {
-            return AttributePolicy.exactly(metadata);
-          }
-
-          @Override
-          public Precondition precondition() {
-            return Precondition.asListed(copy);
-          }
-
-          @Override
-          public void done(Receipt receipt) {
-            Entry now = Entry.file(copy.path(), copy.size(), 0, receipt.version(), null);
-            // A server that ignores the new metadata answers just as one that takes it.
-            boolean kept;
-            try {
-              kept =
-                  carried.areKeptBy(now, metadata)
-                      && (preserved == null || preserved.areKeptBy(now));
-            } catch (StoreException | RuntimeException e) {
-              failed(StoreException.explaining(step.source().uri(), e));
-              return;
-            }
-            if (kept) {
-              updated.accept(now.version());
-            } else {
-              sendAgain.accept(now);
-            }
-          }
-
-          @Override
-          public void failed(StoreException reason) {
+                .withAccess(closing.access(preserved.ofSource().access()));
+    AttributeAccess.requireRoom(target, copy.path(), metadata);
+    return () ->
+        FileWrite.copy(
+                runner.destination(),
+                new Item(source.name(), copy, target, true),
+                copy.path(),
+                AttributePolicy.exactly(metadata),
+                copy)
+            .map(
+                receipt -> {
+                  Entry now = Entry.file(copy.path(), copy.size(), 0, receipt.version(), null);
+                  // A server that ignores the new metadata answers just as one that takes it.
+                  return new Result(
+                      now,
+                      carried.areKeptBy(now, metadata)
+                          && (preserved == null || preserved.areKeptBy(now)));
+                })
             // An object in an archive class, or one that may not be read, can still be replaced.
-            if (reason.isAnswer()) {
-              sendAgain.accept(copy);
-            } else {
-              failed.accept(reason);
-            }
-          }
-        };
-    Item itself = new Item(step.source().name(), copy, destination().store(), true);
-    new FileWrite(destination(), itself, copy.path(), client).send();
+            .recover(
+                source.uri(),
+                reason ->
+                    reason.isAnswer()
+                        ? Promise.of(new Result(copy, false))
+                        : Promise.failed(reason));
   }
 }

@@ -1,7 +1,7 @@
 package dev.barge.core.execute;
 
+import dev.barge.core.attributes.DirectoryAccess;
 import dev.barge.core.list.Item;
-import dev.barge.core.plan.Step;
 import dev.barge.store.Access;
 import dev.barge.store.Entry;
 import dev.barge.store.StoreException;
@@ -18,9 +18,8 @@ public final class Directory {
   private final @Nullable Directory parent;
   private final String name;
   private final String path;
-  private final @Nullable Access access;
-  private final @Nullable Access gate;
-  private final Consumer<List<Step>> release;
+  private final DirectoryAccess access;
+  private final Consumer<List<PendingStep>> release;
   private final Object creation = new Object();
   private final @Nullable Entry existing;
   private volatile boolean exists;
@@ -28,7 +27,7 @@ public final class Directory {
   private volatile @Nullable Item source;
   private volatile @Nullable Item marker;
 
-  /** Starts at one, for the planner, which may add more work until it leaves the directory. */
+  /** Starts at one, for the walk, which may add more work until it leaves the directory. */
   private int pending = 1;
 
   private boolean failed;
@@ -40,8 +39,8 @@ public final class Directory {
   private boolean parkedInParent;
 
   private boolean staleFilesStay;
-  private final List<Step.CopyFile> commitLogs = new ArrayList<>(0);
-  private final List<Step.CopyFile> successMarkers = new ArrayList<>(0);
+  private final List<PendingStep.Transfer> commitLogs = new ArrayList<>(0);
+  private final List<PendingStep.Transfer> successMarkers = new ArrayList<>(0);
 
   /** Creates or prepares one directory in the target. */
   public interface Creator {
@@ -51,35 +50,24 @@ public final class Directory {
   /**
    * Describes a directory.
    *
-   * @param source who may enter the source directory
-   * @param existing the target directory, if it is known to exist
-   * @param keepsAccess whether the target has directories with permissions
+   * @param existing the target's, as it was listed
    * @param release runs steps that were held back
    */
-  public Directory(
+  Directory(
       @Nullable Directory parent,
       String name,
       String path,
-      @Nullable Access source,
+      DirectoryAccess access,
       @Nullable Entry existing,
-      boolean keepsAccess,
-      Consumer<List<Step>> release) {
+      boolean exists,
+      Consumer<List<PendingStep>> release) {
     this.parent = parent;
     this.name = name;
     this.path = path;
-    this.release = release;
+    this.access = access;
     this.existing = existing;
-    this.exists = existing != null;
-    Access outerGate = parent == null ? null : parent.gate;
-    this.access = source == null ? null : outerGate == null ? source : source.behind(outerGate);
-    Access found = existing == null ? null : existing.access();
-    if (access == null) {
-      this.gate = outerGate;
-    } else if (keepsAccess && (existing == null || (found != null && found.asClosedAs(access)))) {
-      this.gate = null;
-    } else {
-      this.gate = access;
-    }
+    this.exists = exists;
+    this.release = release;
     if (parent != null) {
       parent.expect();
     }
@@ -94,7 +82,7 @@ public final class Directory {
   }
 
   public @Nullable Access access() {
-    return access;
+    return access.access();
   }
 
   /** The object that stands for this directory in a source bucket, and may record its mode. */
@@ -116,31 +104,17 @@ public final class Directory {
     source = item;
   }
 
-  public void markedBy(Item source) {
-    if (!source.store().traits().realDirectories()) {
-      marker = source;
-    }
-  }
-
-  /** Whether this is the outermost directory on its path that not everyone may read. */
-  public boolean turnsPrivate() {
-    return access != null
-        && !access.readableByAll()
-        && (parent == null || parent.access == null || parent.access.readableByAll());
+  public void markedBy(@Nullable Item object) {
+    marker = object;
   }
 
   public boolean exists() {
     return exists;
   }
 
-  /** Has the directory created if it is wanted, though it seems to be there. */
-  public void mayVanish() {
-    exists = false;
-  }
-
   /** What shields this directory's files in the source and not in the target. Null if nothing. */
   public @Nullable Access gate() {
-    return gate;
+    return access.gate();
   }
 
   /** Creates this directory and those above it, unless that is done. */
@@ -179,11 +153,11 @@ public final class Directory {
     pending++;
   }
 
-  public synchronized void holdCommitLog(Step.CopyFile step) {
+  public synchronized void holdCommitLog(PendingStep.Transfer step) {
     commitLogs.add(step);
   }
 
-  public synchronized void holdSuccessMarker(Step.CopyFile step) {
+  public synchronized void holdSuccessMarker(PendingStep.Transfer step) {
     successMarkers.add(step);
   }
 
@@ -211,13 +185,13 @@ public final class Directory {
     failed = true;
   }
 
-  /** Reports the end of a step or of the planner's visit. */
+  /** Reports the end of a step or of the walk's visit. */
   public void finished(boolean succeeded) {
     advance(succeeded, -1, 0);
   }
 
   private void advance(boolean succeeded, int pendingChange, int parkedChange) {
-    List<Step> next;
+    List<PendingStep> next;
     boolean whole;
     boolean wasParked;
     boolean isParked;
@@ -245,14 +219,14 @@ public final class Directory {
   }
 
   /** One that is withheld fails at once, so that this keeps the deletions out of its directory. */
-  private List<Step> takeDueMarkers() {
-    List<Step> due = new ArrayList<>(0);
+  private List<PendingStep> takeDueMarkers() {
+    List<PendingStep> due = new ArrayList<>(0);
     boolean logsDone = commitLogs.isEmpty();
     if (logsDone && !failed && parked > 0) {
       return due;
     }
-    List<Step.CopyFile> held = logsDone ? successMarkers : commitLogs;
-    for (Step.CopyFile step : held) {
+    List<PendingStep.Transfer> held = logsDone ? successMarkers : commitLogs;
+    for (PendingStep.Transfer step : held) {
       due.add(
           logsDone && staleFilesStay
               ? withheld(step, "stale files in or below its directory were not deleted")
@@ -262,11 +236,11 @@ public final class Directory {
     return due;
   }
 
-  private Step withheld(Step.CopyFile step, String cause) {
+  private PendingStep withheld(PendingStep.Transfer step, String cause) {
     StoreException reason =
         new StoreException(
             StoreException.Kind.FAILED,
-            step.source().uri(),
+            step.step().match().source().uri(),
             "withheld, since " + cause + ". Run again once that is mended.");
     return step.failing(reason);
   }

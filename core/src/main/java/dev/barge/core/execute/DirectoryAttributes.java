@@ -10,7 +10,6 @@ import dev.barge.core.placement.Placement;
 import dev.barge.core.report.Action;
 import dev.barge.core.report.Outcome;
 import dev.barge.core.runtime.TaskGroup;
-import dev.barge.core.runtime.Threads;
 import dev.barge.core.write.Destination;
 import dev.barge.store.Access;
 import dev.barge.store.Attribute;
@@ -33,7 +32,7 @@ import org.jspecify.annotations.Nullable;
  * are then compared from the top down, since erasure coding is inherited, and set from the bottom
  * up, since a mode can shut the way.
  */
-public final class DirectoryAttributes implements AutoCloseable {
+public final class DirectoryAttributes implements DirectoryHooks {
   private static final int BATCH = 1000;
   private static final int TOUCHED_BITS = 1 << 22;
 
@@ -95,23 +94,27 @@ public final class DirectoryAttributes implements AutoCloseable {
     return store.traits().realDirectories();
   }
 
-  /** The planner is about to go over the listings, for the first time or again. */
-  public void startPass() {
+  @Override
+  public void startWalk() {
     met.clear();
   }
 
-  /** Called by the planner. */
-  void add(Item source, Directory directory) throws StoreException {
+  @Override
+  public void entered(Item source, Directory directory) throws StoreException {
     met.add(source, directory);
   }
 
-  /** Called by the planner, for each file that it takes. */
-  void reach(Item chosen) throws StoreException {
+  @Override
+  public void reached(Item chosen) throws StoreException {
     met.reach(chosen);
   }
 
-  /** Called once, before the first change in or below a directory. */
-  void prepare(Directory directory) throws StoreException {
+  @Override
+  public void beforeStepIn(Directory directory) throws StoreException {
+    directory.prepare(this::prepare);
+  }
+
+  private void prepare(Directory directory) throws StoreException {
     touch(directory.path());
     Item source = directory.source();
     Entry existing = directory.existing();
@@ -119,12 +122,13 @@ public final class DirectoryAttributes implements AutoCloseable {
       modes.prepare(existing, reader.shield(source));
     }
     if (existing != null) {
-      makeZone(directory);
+      created(directory);
     }
   }
 
   /** An encryption zone is an extended attribute, which must be there before any ciphertext is. */
-  void makeZone(Directory directory) throws StoreException {
+  @Override
+  public void created(Directory directory) throws StoreException {
     Item source = directory.name().isEmpty() ? top : directory.source();
     if (target.traits().ciphertext() && source != null && !dryRun) {
       Preserved xattrs = reader.read(source).preserved().only(Set.of(Attribute.XATTR));
@@ -136,7 +140,8 @@ public final class DirectoryAttributes implements AutoCloseable {
    * Who may enter a directory that is about to be created from one in a bucket, whose marker the
    * planner may not have met. Null if it is to be created as in any job.
    */
-  @Nullable Access accessOfNew(Directory directory) throws StoreException {
+  @Override
+  public @Nullable Access accessOfNew(Directory directory) throws StoreException {
     // The top is created before the planner pairs it.
     Item source = directory.name().isEmpty() ? top : directory.source();
     if (modes == null || source == null || isFileSystem(source.store())) {
@@ -146,7 +151,7 @@ public final class DirectoryAttributes implements AutoCloseable {
     return mode == null ? null : Access.both(new Access(mode, null), directory.access());
   }
 
-  /** Call it before deleting from a directory, or writing there outside the plan. */
+  @Override
   public void beforeChangeIn(String path) {
     touch(path);
     if (modes != null && path.startsWith(root) && (top != null || !path.equals(root))) {
@@ -154,8 +159,8 @@ public final class DirectoryAttributes implements AutoCloseable {
     }
   }
 
-  /** Any directory may have changed since it was listed. */
-  public void touchAll() {
+  @Override
+  public void beforeChangeAnywhere() {
     allTouched = true;
   }
 
@@ -167,9 +172,9 @@ public final class DirectoryAttributes implements AutoCloseable {
     return allTouched || touched.get(path.hashCode() & (TOUCHED_BITS - 1));
   }
 
-  /** Does nothing the second time. Not for a worker. */
+  @Override
   public void finish() throws StoreException {
-    if (finished) {
+    if (finished || tasks.isCancelled()) {
       return;
     }
     finished = true;
@@ -233,7 +238,7 @@ public final class DirectoryAttributes implements AutoCloseable {
     }
     Preserved coding = wanted.only(Set.of(Attribute.EC));
     if (!coding.unmetBy(now.listed()).isEmpty()) {
-      touchAll();
+      beforeChangeAnywhere();
       set(path, Attributes.of(null).preserving(coding), null);
     }
     return true;
@@ -297,9 +302,7 @@ public final class DirectoryAttributes implements AutoCloseable {
     void run() throws StoreException {
       tasks.forEach(waiting, Runnable::run);
       waiting.clear();
-      if (tasks.retrier().isCancelled()) {
-        throw Threads.cancelled();
-      }
+      tasks.requireGoingOn();
     }
   }
 

@@ -1,477 +1,454 @@
 package dev.barge.core.execute;
 
-import dev.barge.core.attributes.AttributePolicy;
+import dev.barge.core.attributes.DefaultAttributes;
 import dev.barge.core.attributes.FileAttributes;
-import dev.barge.core.attributes.FileAttributes.Remedy;
-import dev.barge.core.backup.Backups;
 import dev.barge.core.compare.Comparison;
+import dev.barge.core.compare.Rigor;
+import dev.barge.core.compare.Verdict;
 import dev.barge.core.list.Item;
 import dev.barge.core.plan.Conflicts;
+import dev.barge.core.plan.CopyRules;
+import dev.barge.core.plan.FileMatch;
 import dev.barge.core.plan.Step;
 import dev.barge.core.report.Action;
 import dev.barge.core.report.Outcome;
+import dev.barge.core.runtime.Promise;
 import dev.barge.core.runtime.TaskGroup;
+import dev.barge.core.runtime.Threads;
+import dev.barge.core.state.FileIndex;
 import dev.barge.core.state.IndexRow;
+import dev.barge.core.state.MovedFiles;
 import dev.barge.core.transfer.Existing;
-import dev.barge.core.write.FileWrite;
+import dev.barge.core.write.FileMeter;
+import dev.barge.core.write.Producer;
+import dev.barge.core.write.Transform;
 import dev.barge.store.AttributeAccess;
 import dev.barge.store.Attributes;
+import dev.barge.store.Checksum;
+import dev.barge.store.CoarseClock;
 import dev.barge.store.Entry;
-import dev.barge.store.Precondition;
-import dev.barge.store.Preserved;
 import dev.barge.store.Receipt;
 import dev.barge.store.ServerSideCopy;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
 import dev.barge.store.Verification;
+import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.Consumer;
-import java.util.function.UnaryOperator;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Takes one file from its step to its outcome: decides whether to send it, and records the result.
+ * Takes one file from its step to its outcome: compares, sends or updates it, and records the
+ * result.
  */
-final class FileTransfer implements FileWrite.Client {
+final class FileTransfer {
   /** How many files that others keep putting under the name are backed up. */
   private static final int MAX_BACKUPS = 3;
 
-  private final Transfers transfers;
-  private final Transfers.Policy policy;
-  private final Step.CopyFile step;
+  private final StepRunner runner;
+  private final PendingStep.Transfer pending;
+  private final FileMatch match;
   private final Item source;
+  private final @Nullable Transform transform;
+  private final CopyRules rules;
   private final Store target;
-  private final @Nullable FileAttributes attributes;
+  private final TaskGroup tasks;
+  private final TargetWriter writer;
+  private final FileIndex index;
+  private final @Nullable FileAttributes preserved;
   private final AttributeSync carried;
-  private final AtomicLong bytesReported = new AtomicLong();
+  private final TargetFile file;
+  private IndexRow.Status status = IndexRow.Status.CURRENT;
 
   /**
    * The content is left on no proof, so nothing may be recorded or deleted on the strength of it.
    */
-  private volatile boolean unexamined;
+  private boolean unexamined;
 
-  /** What the name has, as far as this job may replace it. */
-  private volatile @Nullable Entry replaced;
-
-  private IndexRow.Status status = IndexRow.Status.CURRENT;
-
-  /** The ledger's note on preserved attributes, while they are known to need nothing. */
+  /** The index's note on preserved attributes, while they are known to need nothing. */
   private @Nullable String keptNote;
 
-  /** Set once this task has sent the file. */
-  private @Nullable Action sent;
-
+  private boolean sent;
   private int backupsLeft = MAX_BACKUPS;
+  private @Nullable Entry verified;
 
-  FileTransfer(Transfers transfers, Step.CopyFile step) {
-    this.transfers = transfers;
-    this.policy = transfers.policy();
-    this.step = step;
-    this.source = step.source();
-    this.target = transfers.destination().store();
-    this.attributes = transfers.attributesOf(source);
-    this.carried = new AttributeSync(transfers, step, UnaryOperator.identity());
-    this.replaced = step.existing();
-  }
-
-  /**
-   * Ends the task if the listings and the ledger are enough for that. Sources are deleted only on
-   * more.
-   */
-  boolean skipIfUnchanged() {
-    IndexRow known = step.known();
-    if (known == null
-        || policy.existing() == Existing.OVERWRITE
-        || !isUnchanged()
-        || known.status() != IndexRow.Status.CURRENT
-        || !carried.areAsNoted(known)
-        || !listingsShowAttributesKept(known)) {
-      return false;
-    }
-    finish(outcome(Action.SKIPPED).verified(Verification.LEDGER, known.checksum()));
-    return true;
-  }
-
-  private boolean listingsShowAttributesKept(IndexRow known) {
-    Entry existing = Objects.requireNonNull(step.existing());
-    try {
-      return attributes == null
-          || (attributes.areListed(existing)
-              && attributes.areAsNoted(known.attributes(), existing));
-    } catch (StoreException e) {
-      // A worker will meet it again, and report it.
-      return false;
-    }
-  }
-
-  private boolean isUnchanged() {
-    IndexRow known = step.known();
-    Entry existing = step.existing();
-    return known != null
-        && existing != null
-        && existing.size() == source.entry().size()
-        && known.isOfSource(source.entry())
-        && known.isOfTarget(existing)
-        && !transfers.notes().differs(existing);
+  FileTransfer(StepRunner runner, PendingStep.Transfer pending) {
+    this.runner = runner;
+    this.pending = pending;
+    this.match = pending.step().match();
+    this.source = match.source();
+    this.transform = match.transform();
+    this.rules = runner.rules();
+    this.target = rules.target();
+    this.tasks = runner.destination().tasks();
+    this.writer = runner.environment().writer();
+    this.index = runner.environment().moved().ledger().index();
+    this.preserved = rules.attributesOf(source);
+    this.carried = new AttributeSync(tasks, rules, match, writer.writes());
+    this.file =
+        new TargetFile(
+            runner.destination(),
+            rules,
+            source,
+            match.target(),
+            pending.parent(),
+            preserved,
+            new FileMeter(runner.destination().progress(), source.entry().size()),
+            unverified ->
+                index.put(
+                    source.name(),
+                    IndexRow.doubtful(
+                        source.entry().version(), match.transformId(), unverified.version())));
   }
 
   void start() {
-    try {
-      boolean unchanged = policy.existing() != Existing.OVERWRITE && isUnchanged();
-      Entry existing = step.existing();
-      IndexRow known = step.known();
-      if (existing != null && !unchanged && policy.existing() == Existing.KEEP) {
-        finish(outcome(Action.KEPT));
-      } else if (existing != null && known != null && unchanged && !policy.movesSources()) {
-        updateUnchanged(existing, known);
-      } else if (existing != null && !unchanged && passes(existing)) {
-        unexamined = true;
-        equal(existing, new Receipt(Verification.NONE, existing.version()));
-      } else {
-        awaitSettling();
-        status = transfers.statusOf(step);
-        if (existing == null) {
-          copy();
-        } else if (unchanged || mayBeEqual(existing)) {
-          compare(existing, unchanged);
-        } else {
-          replace(existing);
-        }
-      }
-    } catch (StoreException | RuntimeException e) {
-      fail(e);
-    }
+    Promise.start(this::carryOut)
+        .recover(source.uri(), this::yieldToWhatCame)
+        .whenDone(
+            this::finish,
+            failure -> finish(failure(StoreException.explaining(source.uri(), failure))));
   }
 
-  /** The ledger vouches for the content, but perhaps not for the attributes. */
-  private void updateUnchanged(Entry existing, IndexRow known) throws StoreException {
-    Receipt proof = new Receipt(Verification.LEDGER, existing.version(), known.checksum());
-    if (attributes == null || attributes.areAsNoted(known.attributes(), existing)) {
-      keptNote = known.attributes();
+  private Promise<Outcome> carryOut() throws StoreException {
+    Step step = pending.step();
+    Entry existing = match.target();
+    if (step instanceof Step.Keep) {
+      return kept();
+    }
+    if (step instanceof Step.Refresh refresh) {
+      return refresh(Objects.requireNonNull(existing), refresh.proven());
+    }
+    awaitSettling();
+    // A source that is open may change unseen after it is read.
+    if (tasks.isBeingWritten(source.store(), source.entry(), pending.plannedNanos())) {
+      if (rules.movesSources()) {
+        throw StoreException.beingWritten(source.uri());
+      }
+      status = IndexRow.Status.DOUBTFUL;
+    }
+    if (existing == null) {
+      return send();
+    }
+    return step instanceof Step.Compare compare
+        ? compare(existing, compare.rigor())
+        : replace(existing, null);
+  }
+
+  /**
+   * A version is recorded with what was read after its store could no longer hide an edit in it.
+   */
+  private void awaitSettling() throws StoreException {
+    Entry existing = match.target();
+    long millis =
+        Math.max(
+            CoarseClock.settleMillis(source.store(), source.entry()),
+            existing == null ? 0 : CoarseClock.settleMillis(target, existing));
+    Threads.sleepUntil(
+        pending.plannedNanos()
+            + TimeUnit.MILLISECONDS.toNanos(
+                Math.max(millis, preserved == null ? 0 : preserved.settleMillis())));
+  }
+
+  private Promise<Outcome> refresh(Entry existing, boolean proven) throws StoreException {
+    IndexRow row = match.row();
+    if (!proven || row == null) {
+      unexamined = true;
+      return updateAttributes(existing, new Receipt(Verification.NONE, existing.version()));
+    }
+    if (preserved == null || preserved.areAsNoted(row.attributes(), existing)) {
+      keptNote = row.attributes();
     } else {
       awaitSettling();
     }
-    equal(existing, proof);
+    return updateAttributes(
+        existing, new Receipt(Verification.LEDGER, existing.version(), row.checksum()));
   }
 
-  /** Ciphertext never does, since its key would be set on bytes that nobody has compared. */
-  private boolean passes(Entry existing) {
-    return !target.traits().ciphertext()
-        && policy.existing().passes(source.entry(), existing)
-        && !transfers.notes().differs(existing);
+  private Promise<Outcome> compare(Entry existing, Rigor rigor) {
+    Comparison comparison = new Comparison(tasks, rigor, target, existing);
+    Promise<Verdict> compared =
+        transform == null
+            ? comparison.with(source)
+            : transform.compare(tasks, source, Item.unnamed(target, existing));
+    return compared
+        .<Promise.Start<Outcome>>map(
+            verdict -> () -> verdict.isEqual() ? equal(existing, verdict) : replace(existing, null))
+        // Unverified is never equal, so a file that cannot be examined counts as different.
+        .recover(
+            source.uri(),
+            reason ->
+                comparison.failedOnCopy()
+                    ? Promise.of(() -> replace(existing, reason))
+                    : Promise.failed(reason))
+        .then(Promise.Start::run);
   }
 
-  private boolean mayBeEqual(Entry existing) throws StoreException {
-    if (policy.existing() == Existing.IMMUTABLE) {
-      return existing.size() == source.entry().size() && !transfers.notes().differs(existing);
+  private Promise<Outcome> equal(Entry existing, Verdict verdict) throws StoreException {
+    carried.learn(verdict);
+    IndexRow row = match.row();
+    Checksum content =
+        verdict.checksum() == null && row != null && match.isRowOfTarget()
+            ? row.checksum()
+            : verdict.checksum();
+    return updateAttributes(existing, new Receipt(verdict.how(), existing.version(), content));
+  }
+
+  /** The content will do, so at most the attributes are left to see to. */
+  private Promise<Outcome> updateAttributes(Entry existing, Receipt proof) throws StoreException {
+    FileAttributes.Remedy remedy =
+        preserved == null || keptNote != null
+            ? FileAttributes.Remedy.NOTHING
+            : preserved.remedy(existing);
+    Attributes corrected = unexamined ? null : carried.correction(existing);
+    if (remedy == FileAttributes.Remedy.NOTHING && corrected == null) {
+      return settle(Action.SKIPPED, existing, proof);
     }
-    if (policy.existing() == Existing.OVERWRITE || existing.size() != source.entry().size()) {
-      return false;
+    if (rules.existing() == Existing.KEEP) {
+      return kept();
     }
-    if (transfers.notes().differs(existing)) {
-      return conflicts(existing).isProtected();
+    boolean loses = corrected != null && carried.wouldLose(existing, corrected);
+    if (loses) {
+      conflicts(existing).requireLeaveToLoseProperties();
     }
-    // A change of attributes alone can make a new version.
-    return !conflicts(existing).isPlainlyStale()
-        || (policy.existing() == Existing.UPDATE && attributes != null);
+    boolean inPlace = target.traits().realDirectories();
+    if (remedy == FileAttributes.Remedy.SEND_AGAIN
+        || transform != null
+        || (loses && rules.backsUp())
+        || !(inPlace || ServerSideCopy.canCopy(target, target))) {
+      return send();
+    }
+    AttributeUpdate update = new AttributeUpdate(runner, pending, existing, proof.checksum());
+    return apply(
+        inPlace
+            ? update.inPlace(remedy == FileAttributes.Remedy.NOTHING ? null : preserved, corrected)
+            : update.ofObject(
+                preserved, carried, corrected != null ? corrected : carried.ofCopy(existing)),
+        existing,
+        proof);
   }
 
-  private Conflicts conflicts(Entry existing) {
-    IndexRow known = step.known();
-    return new Conflicts(transfers, step, existing, known == null ? null : known.sourceVersion());
-  }
-
-  private void awaitSettling() throws StoreException {
-    transfers.awaitSettling(step, attributes == null ? 0 : attributes.settleMillis());
-  }
-
-  private void compare(Entry existing, boolean unchanged) {
-    boolean suspect = !unchanged && (step.known() != null || policy.movesSources());
-    Comparison.Rigor rigor =
-        policy.readsEarlierCopies() || transfers.notes().differs(existing)
-            ? Comparison.Rigor.READING_COPY
-            : suspect ? Comparison.Rigor.SUSPICIOUS : Comparison.Rigor.USUAL;
-    new Comparison(
-            tasks(),
-            rigor,
-            verdict -> {
-              if (verdict.isEqual()) {
-                carried.learn(verdict);
-                equal(existing, new Receipt(verdict.how(), existing.version(), verdict.checksum()));
-              } else {
-                replace(existing);
+  private Promise<Outcome> apply(
+      Promise.Start<AttributeUpdate.Result> update, Entry copy, Receipt proof)
+      throws StoreException {
+    return writer
+        .update(copy, update)
+        .then(
+            result -> {
+              if (result.updated()) {
+                return settle(
+                    sent ? sentAction() : Action.UPDATED,
+                    copy,
+                    new Receipt(proof.verification(), result.copy().version(), proof.checksum()));
               }
-            })
-        .ofFiles(
-            new Comparison.Side(source.store(), source.entry(), this::fail),
-            // Unverified is never equal, so a file that cannot be examined counts as different.
-            new Comparison.Side(target, existing, failure -> unreadable(existing, failure)));
+              file.nowHas(result.copy());
+              return send();
+            });
   }
 
-  /** The contents are equal, so at most the attributes are left to do. */
-  private void equal(Entry existing, Receipt proof) {
-    try {
-      Remedy remedy =
-          attributes == null || keptNote != null ? Remedy.NOTHING : attributes.remedy(existing);
-      Attributes corrected = unexamined ? null : carried.correction(existing);
-      boolean inPlace = target.traits().realDirectories();
-      boolean loses =
-          corrected != null
-              && policy.existing() != Existing.KEEP
-              && carried.wouldLose(existing, corrected);
-      if (loses) {
-        conflicts(existing).requireLeaveToLoseProperties();
-      }
-      if (remedy == Remedy.NOTHING && corrected == null) {
-        settle(Action.SKIPPED, proof);
-      } else if (policy.existing() == Existing.KEEP) {
-        finish(outcome(Action.KEPT));
-      } else if (remedy == Remedy.SEND_AGAIN
-          || (loses && transfers.backups() != null)
-          || !(inPlace || ServerSideCopy.canCopy(target, target))) {
-        copy();
-      } else if (inPlace) {
-        update(existing, proof).inPlace(remedy == Remedy.NOTHING ? null : attributes, corrected);
-      } else {
-        update(existing, proof)
-            .ofObject(
-                attributes, carried, corrected != null ? corrected : carried.ofCopy(existing));
-      }
-    } catch (StoreException | RuntimeException e) {
-      fail(e);
+  /**
+   * The file differs from its source, or cannot be shown not to.
+   *
+   * @param unreadable why it could not be compared, if so
+   */
+  private Promise<Outcome> replace(Entry existing, @Nullable StoreException unreadable)
+      throws StoreException {
+    if (rules.existing() == Existing.KEEP) {
+      return kept();
     }
-  }
-
-  private AttributeUpdate update(Entry existing, Receipt proof) {
-    return new AttributeUpdate(
-        transfers,
-        step,
-        existing,
-        proof.checksum(),
-        version ->
-            settle(
-                Objects.requireNonNullElse(sent, Action.UPDATED),
-                new Receipt(proof.verification(), version, proof.checksum())),
-        now -> {
-          replaced = now;
-          copy();
-        },
-        this::fail);
-  }
-
-  private void unreadable(Entry existing, Exception failure) {
-    StoreException reason = StoreException.explaining(target.uri(step.path()), failure);
-    replace(
-        existing,
-        conflict ->
-            failed(reason.adding("It may be the only copy of something, so it is not replaced.")));
-  }
-
-  private void replace(Entry existing) {
-    replace(existing, this::failed);
-  }
-
-  /** The file differs from its source, or cannot be shown not to. */
-  private void replace(Entry existing, Consumer<StoreException> refuse) {
-    try {
-      switch (policy.existing()) {
-        case KEEP -> finish(outcome(Action.KEPT));
-        case IMMUTABLE ->
-            throw new StoreException(
-                StoreException.Kind.CONFLICT,
-                target.uri(step.path()),
-                "differs from its source, or cannot be read, and this job replaces no file. Move it away, or let the job update files.");
-        default -> conflicts(existing).resolve(this::copy, refuse);
-      }
-    } catch (StoreException | RuntimeException e) {
-      fail(e);
+    if (rules.existing() == Existing.IMMUTABLE) {
+      throw new StoreException(
+          StoreException.Kind.CONFLICT,
+          target.uri(file.path()),
+          "differs from its source, or cannot be read, and this job replaces no file. Move it away, or let the job update files.");
     }
+    return requireReplaceable(existing, conflicts(existing))
+        .recover(
+            target.uri(file.path()),
+            objection ->
+                Promise.failed(
+                    unreadable == null
+                        ? objection
+                        : unreadable.adding(
+                            "It may be the only copy of something, so it is not replaced.")))
+        .then(allowed -> send());
   }
 
-  private void copy() {
+  /** As things stand now, since a move may have ended after the walk came by. */
+  private Conflicts conflicts(Entry existing) throws StoreException {
+    MovedFiles moved = runner.environment().moved();
+    return new Conflicts(
+        rules,
+        match.over(
+            existing, moved.notes().differs(existing), moved.holds(existing.path(), match.row())));
+  }
+
+  private Promise<Boolean> requireReplaceable(Entry existing, Conflicts conflicts) {
+    StoreException objection = conflicts.objection();
+    if (objection != null || conflicts.isForced() || !conflicts.mayBeEdited()) {
+      return objection == null ? Promise.of(true) : Promise.failed(objection);
+    }
+    // A new version can also come of new attributes alone.
+    Checksum recorded = Objects.requireNonNull(match.row()).checksum();
+    String uri = target.uri(existing.path());
+    Promise<Boolean> unedited =
+        recorded == null || match.isRowOfSource()
+            ? Promise.of(false)
+            : new Comparison(tasks, Rigor.USUAL, target, existing)
+                .with(recorded)
+                .map(Verdict::isEqual)
+                .recover(
+                    uri,
+                    reason ->
+                        rules.onConflict() == CopyRules.OnConflict.REPLACE_EDITED
+                            ? Promise.of(false)
+                            : Promise.failed(reason));
+    return unedited.map(
+        same -> {
+          StoreException loss = same ? null : conflicts.objectionToLosingEdit();
+          if (loss != null) {
+            throw loss;
+          }
+          if (!same) {
+            runner
+                .environment()
+                .notices()
+                .accept(
+                    uri
+                        + " was changed since Barge verified it, and "
+                        + (writer.writes() ? "is" : "would be")
+                        + " replaced.");
+          }
+          return true;
+        });
+  }
+
+  private Promise<Outcome> send() throws StoreException {
     unexamined = false;
     keptNote = null;
-    try {
-      if (policy.sealed()) {
-        throw new StoreException(
-            StoreException.Kind.CHANGED,
-            source.uri(),
-            "is not in the tree that was published, or differs from its copy there. Run without --atomic to add it.");
-      }
-      transfers.shaping().permit(source, step.existing());
-      if (attributes != null && source.store().traits().realDirectories()) {
-        // Known before the bytes, so what cannot be kept fails at once, and in a dry run too.
-        Attributes listed = Attributes.of(source.entry().access());
-        AttributeAccess.requireRoom(
-            target, step.path(), attributePolicy().of(source, listed, target, step.path()));
-      }
-      transfers.prepare(step.parent());
-      transfers.ensure(step.parent());
-      Backups backups = transfers.backups();
-      Entry existing = replaced;
-      if (policy.dryRun()) {
-        transfers.estimateCopy(source);
-        done(new Receipt(Verification.NONE, ""));
-      } else if (existing != null && backups != null) {
-        backups.copy(new Item(source.name(), existing, target, true), this::send, this::failed);
-      } else {
-        send();
-      }
-    } catch (StoreException | RuntimeException e) {
-      fail(e);
+    if (rules.sealed()) {
+      throw new StoreException(
+          StoreException.Kind.CHANGED,
+          source.uri(),
+          "is not in the tree that was published, or differs from its copy there. Run without --atomic to add it.");
     }
-  }
-
-  private void send() {
-    transfers.shortcuts().send(new Shipment(transfers, step, this, attributes));
-  }
-
-  @Override
-  public Precondition precondition() {
-    return transfers.replacing(replaced);
-  }
-
-  @Override
-  public void wroteUnverified(Entry file) {
-    replaced = file;
-    transfers
-        .files()
-        .put(source.name(), IndexRow.doubtful(source.entry().version(), file.version()));
-  }
-
-  @Override
-  public boolean readsEarlierBytes() {
-    return policy.readsEarlierCopies();
-  }
-
-  @Override
-  public AttributePolicy attributePolicy() {
-    Entry existing = replaced;
-    return new AttributePolicy(
-        step.parent().gate(),
-        existing == null ? null : existing.access(),
-        attributes,
-        policy.contentType(),
-        null);
-  }
-
-  @Override
-  public void writtenWith(Preserved values) {
-    if (attributes != null) {
-      attributes.writtenWith(values);
+    runner.guard().permit(source, match.target());
+    if (preserved != null && source.store().traits().realDirectories()) {
+      // Known before the bytes, so what cannot be kept fails at once, and in a dry run too.
+      Attributes listed = Attributes.of(source.entry().access());
+      AttributeAccess.requireRoom(
+          target, file.path(), file.attributePolicy().of(source, listed, target, file.path()));
     }
-  }
-
-  /** Moves the job's progress on, but not past this file's size when bytes are sent again. */
-  @Override
-  public void advanced(long bytes) {
-    long before = bytesReported.getAndAdd(bytes);
-    transfers
-        .destination()
-        .progress()
-        .done(Math.max(0, Math.min(bytes, source.entry().size() - before)));
-  }
-
-  @Override
-  public void done(Receipt receipt) {
-    boolean isFirst = sent == null;
-    Action action = step.existing() != null ? Action.REPLACED : Action.COPIED;
-    sent = action;
-    try {
-      Entry copy = copyOf(receipt);
-      carried.forgetCopy();
-      Attributes corrected =
-          isFirst && ServerSideCopy.canCopy(source.store(), target) && carried.mustLookAtNewCopy()
-              ? carried.correction(copy)
-              : null;
-      if (corrected != null) {
-        // A server that makes the copy itself may drop some headers.
-        replaced = copy;
-        update(copy, receipt).ofObject(attributes, carried, corrected);
-        return;
-      }
-    } catch (StoreException | RuntimeException e) {
-      fail(e);
-      return;
+    if (transform == null) {
+      runner.makeReady(pending.parent());
+      return writer
+          .copy(file)
+          .then(
+              receipt ->
+                  written(
+                      Entry.file(file.path(), source.entry().size(), 0, receipt.version(), null),
+                      receipt));
     }
-    settle(action, receipt);
+    if (preserved != null) {
+      // The index's note needs them, wherever the file is made.
+      preserved.wanted();
+    }
+    Producer producer = transform.producer(source, runner.destination());
+    Map<String, String> tags = carried.tags();
+    runner.makeReady(pending.parent());
+    return writer
+        .produce(file, producer, tags)
+        .then(produced -> written(produced.file(), produced.receipt()));
   }
 
-  private Entry copyOf(Receipt receipt) {
-    return Entry.file(step.path(), source.entry().size(), 0, receipt.version(), null);
+  private Promise<Outcome> written(Entry copy, Receipt receipt) throws StoreException {
+    boolean byServer = !sent && transform == null && ServerSideCopy.canCopy(source.store(), target);
+    sent = true;
+    carried.forgetCopy();
+    // A server that makes the copy itself may drop some headers.
+    Attributes corrected =
+        byServer && carried.mustLookAtNewCopy() ? carried.correction(copy) : null;
+    if (corrected == null) {
+      return settle(sentAction(), copy, receipt);
+    }
+    file.nowHas(copy);
+    return apply(
+        new AttributeUpdate(runner, pending, copy, receipt.checksum())
+            .ofObject(preserved, carried, corrected),
+        copy,
+        receipt);
   }
 
-  private void settle(Action action, Receipt receipt) {
+  private Action sentAction() {
+    return match.target() != null ? Action.REPLACED : Action.COPIED;
+  }
+
+  /** Records a copy that is proven equal. */
+  private Promise<Outcome> settle(Action action, Entry proven, Receipt receipt)
+      throws StoreException {
     if (unexamined) {
-      finish(outcome(action == Action.SKIPPED ? Action.KEPT : action));
-      return;
+      return Promise.of(runner.outcome(action == Action.SKIPPED ? Action.KEPT : action, source));
     }
-    Entry copy = copyOf(receipt);
-    try {
-      transfers.remember(
-          step,
-          new IndexRow(
-              source.entry().version(),
-              receipt.version(),
-              receipt.checksum(),
-              keptNote != null ? keptNote : attributes == null ? "" : attributes.note(),
-              status,
-              carried.note()));
-      transfers.notes().replaced(step.path());
-      Backups backups = transfers.backups();
-      if (backups != null) {
-        backups.replaced(step.path());
-      }
-      carried.requireCarriedForMove(copy);
-    } catch (StoreException | RuntimeException e) {
-      finish(transfers.failure(step, StoreException.explaining(source.uri(), e)));
-      return;
+    Entry copy = Entry.file(file.path(), proven.size(), 0, receipt.version(), null);
+    String note = keptNote != null ? keptNote : preserved == null ? "" : preserved.note();
+    index.put(
+        source.name(),
+        new IndexRow(
+            source.entry().version(),
+            match.transformId(),
+            copy.version(),
+            receipt.checksum(),
+            note,
+            status,
+            DefaultAttributes.note(source, match.gate())));
+    IndexRow before = match.row();
+    if (before != null && !before.isOfTarget(copy)) {
+      // With the old row, a run after a kill would take the new copy for someone else's.
+      index.commit();
     }
-    finish(outcome(action).verified(receipt.verification(), receipt.checksum()));
-    transfers.verified().accept(source, copy);
+    if (!rules.movesSources()) {
+      runner.environment().moved().notes().hasSource(copy.path());
+    }
+    writer.verified(copy.path());
+    carried.requireCarriedForMove(copy);
+    verified = copy;
+    long size = transform != null && transform.isStream() ? copy.size() : source.entry().size();
+    return Promise.of(
+        Outcome.of(action, source.name(), source.uri(), target.uri(copy.path()), size)
+            .verified(receipt.verification(), receipt.checksum()));
   }
 
-  private void fail(Exception failure) {
-    failed(StoreException.explaining(source.uri(), failure));
-  }
-
-  @Override
-  public void failed(StoreException reason) {
+  /** Something else may have taken the name while the file was on its way. */
+  private Promise<Outcome> yieldToWhatCame(StoreException reason) throws StoreException {
     boolean overtaken = reason.kind() == StoreException.Kind.PRECONDITION_FAILED;
-    if (overtaken && policy.existing() == Existing.KEEP) {
-      finish(outcome(Action.KEPT));
-    } else if (overtaken && transfers.backups() != null && backupsLeft-- > 0) {
-      replaceWhatCame();
-    } else {
-      finish(transfers.failure(step, reason));
+    if (overtaken && rules.existing() == Existing.KEEP) {
+      return kept();
     }
+    if (!overtaken
+        || !rules.backsUp()
+        || backupsLeft-- == 0
+        || (transform != null && transform.isStream())) {
+      throw reason;
+    }
+    Entry now = tasks.statFile(target, file.path());
+    file.nowHas(now);
+    return Promise.start(() -> now == null ? send() : replace(now, null))
+        .recover(source.uri(), this::yieldToWhatCame);
   }
 
-  private void replaceWhatCame() {
-    try {
-      Entry now = tasks().statFile(target, step.path());
-      replaced = now;
-      if (now == null) {
-        copy();
-      } else {
-        replace(now);
-      }
-    } catch (StoreException | RuntimeException e) {
-      fail(e);
-    }
+  private Promise<Outcome> kept() {
+    return Promise.of(runner.outcome(Action.KEPT, source));
   }
 
-  private Outcome outcome(Action action) {
-    return transfers.outcome(step, action);
+  private Outcome failure(StoreException reason) {
+    return Outcome.failure(
+        source.name(), source.uri(), target.uri(file.path()), source.entry().size(), reason);
   }
 
   private void finish(Outcome outcome) {
-    advanced(source.entry().size());
-    transfers.finish(step, outcome);
-  }
-
-  private TaskGroup tasks() {
-    return transfers.destination().tasks();
+    file.meter().advance(source.entry().size());
+    runner.finish(pending, outcome);
+    if (verified != null) {
+      runner.verified(source, verified);
+    }
   }
 }

@@ -115,6 +115,15 @@ public enum Codec {
     return this == NONE ? 0 : Formats.get().bytesToEncode(this, aboutBytes);
   }
 
+  /** About the most memory that {@link #decode} takes. */
+  public long bytesToDecode() {
+    return switch (this) {
+      case NONE -> 256 << 10;
+      case BZIP2 -> 5 << 20;
+      default -> 1 << 20;
+    };
+  }
+
   /** The content of a file. Reading it fails, naming the URI, unless the file is whole. */
   public InputStream decode(InputStream in, long size, String uri) {
     return this == NONE || size == 0 ? in : new Decoded(this, in, uri);

@@ -1,8 +1,9 @@
 package dev.barge.core.incremental;
 
-import dev.barge.core.Job;
-import dev.barge.core.state.Ledger;
-import dev.barge.core.state.StateDirectory;
+import dev.barge.core.job.JobSpec;
+import dev.barge.core.state.Fact;
+import dev.barge.core.state.Journal;
+import dev.barge.core.text.Digest;
 import dev.barge.store.Attribute;
 import java.util.ArrayList;
 import java.util.List;
@@ -12,7 +13,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The snapshot that a target holds, apart from the names that its ledger has as pending or failed.
+ * The snapshot that a target holds, apart from the names that its journal has as pending or failed.
  *
  * @param stamp tells it from a later one of the same name
  * @param bytes its size before anything was read from it, or {@link #UNKNOWN}
@@ -22,14 +23,23 @@ record Baseline(String name, long stamp, long bytes, String options) {
   static final long UNKNOWN = -1;
 
   /** Stands for the options where the target's files do not each have one source's name. */
-  static final String RESHAPED = "0".repeat(32);
+  static final String TRANSFORMED = "0".repeat(32);
 
-  /** Users' ledgers hold this form. */
+  /** Users' journals hold this form. */
   private static final Pattern STORED =
       Pattern.compile("(-?\\d{1,18}) (-?\\d{1,18}) ([0-9a-f]{32}) (.+)", Pattern.DOTALL);
 
-  static @Nullable Baseline of(Ledger ledger) {
-    Matcher stored = STORED.matcher(String.valueOf(ledger.fact(Ledger.Fact.SNAPSHOT)));
+  static final Fact<Baseline> FACT =
+      new Fact<>(Journal.BASELINE.kind(), Baseline::format, Baseline::parse);
+
+  /** A name at which the target may not hold the snapshot yet. */
+  static final Fact<Boolean> PENDING = Fact.flag("SNAPSHOT_PENDING");
+
+  /** For a file that was open in the snapshot: the size that it was listed with. */
+  static final Fact<Long> OPEN = Fact.number("SNAPSHOT_OPEN");
+
+  private static @Nullable Baseline parse(String text) {
+    Matcher stored = STORED.matcher(text);
     return stored.matches()
         ? new Baseline(
             stored.group(4),
@@ -39,16 +49,16 @@ record Baseline(String name, long stamp, long bytes, String options) {
         : null;
   }
 
-  void saveIn(Ledger ledger) {
-    ledger.set(Ledger.Fact.SNAPSHOT, "", stamp + " " + bytes + " " + options + " " + name);
+  private String format() {
+    return stamp + " " + bytes + " " + options + " " + name;
   }
 
-  static String optionsOf(Job job) {
+  static String optionsOf(JobSpec job) {
     List<String> values =
         new ArrayList<>(
             List.of(job.kind().name(), job.existing().name(), Attribute.labels(job.preserve())));
     new TreeMap<>(job.filter().rules())
         .forEach((rule, given) -> given.forEach(value -> values.add(rule + "=" + value)));
-    return StateDirectory.digest(values);
+    return Digest.of(values);
   }
 }

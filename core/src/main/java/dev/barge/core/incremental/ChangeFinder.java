@@ -1,12 +1,13 @@
 package dev.barge.core.incremental;
 
-import dev.barge.core.Job;
+import dev.barge.core.job.JobSpec;
 import dev.barge.core.list.Tree;
 import dev.barge.core.match.Selection;
 import dev.barge.core.placement.Placement;
 import dev.barge.core.runtime.TaskGroup;
 import dev.barge.core.select.Filter;
 import dev.barge.core.snapshot.SnapshotOptions;
+import dev.barge.core.state.Journal;
 import dev.barge.core.state.Ledger;
 import dev.barge.core.state.TargetNotes;
 import dev.barge.core.transfer.Existing;
@@ -21,7 +22,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,7 +35,7 @@ final class ChangeFinder {
   private static final int MAX_DIRECTORIES_TO_SEARCH = 100;
   private static final String TRUST = " If no file here is ever appended to, add --trust-diff.";
 
-  private final Job job;
+  private final JobSpec job;
   private final SnapshotOptions options;
   private final TaskGroup tasks;
   private final SnapshotSource source;
@@ -48,7 +48,7 @@ final class ChangeFinder {
   private boolean sourceHasFiles;
 
   ChangeFinder(
-      Job job, TaskGroup tasks, SnapshotSource source, Ledger ledger, Placement placement) {
+      JobSpec job, TaskGroup tasks, SnapshotSource source, Ledger ledger, Placement placement) {
     this.job = job;
     this.options = Objects.requireNonNull(job.snapshot());
     this.tasks = tasks;
@@ -62,17 +62,17 @@ final class ChangeFinder {
   @Nullable String find(String snapshot, Map<String, Long> existing, TargetNotes notes)
       throws StoreException {
     String obstacle = obstacleInOptions();
-    Baseline held = Baseline.of(ledger);
+    Baseline held = ledger.journal().get(Baseline.FACT);
     obstacle =
         obstacle != null ? obstacle : chooseEarlier(isOnlyReported() ? null : held, existing);
     obstacle = obstacle != null ? obstacle : gather(snapshot, notes);
     obstacle =
         obstacle != null
             ? obstacle
-            : new CaseCheck(tasks, placement).obstacle(changed, ledger.files());
+            : new CaseCheck(tasks, placement).obstacle(changed, ledger.index());
     obstacle = obstacle != null ? obstacle : sampleTarget();
-    // Last, since a ledger that fails answers as if nothing were left undone.
-    if (obstacle == null && !Objects.equals(held, Baseline.of(ledger))) {
+    // Last, since an index that is lost answers as if there were nothing to check.
+    if (obstacle == null && !Objects.equals(held, ledger.journal().get(Baseline.FACT))) {
       obstacle = "the ledger was lost while it was read.";
     }
     if (obstacle != null && isOnlyReported()) {
@@ -141,7 +141,7 @@ final class ChangeFinder {
       throws StoreException {
     boolean trusted = options.trustsReport();
     String named = options.from();
-    if (held == null && !isOnlyReported() && ledger.fact(Ledger.Fact.SNAPSHOT) != null) {
+    if (held == null && !isOnlyReported() && ledger.journal().has(Journal.BASELINE, "")) {
       return "the last run on this source and target read no snapshot.";
     }
     if (held == null && named == null) {
@@ -164,7 +164,7 @@ final class ChangeFinder {
     if (!Objects.equals(existing.get(since), held.stamp())) {
       return "the earlier snapshot, " + since + ", is gone, and another has its name.";
     }
-    if (held.options().equals(Baseline.RESHAPED)) {
+    if (held.options().equals(Baseline.TRANSFORMED)) {
       return "the target has merged or recompressed files.";
     }
     if (!held.options().equals(Baseline.optionsOf(job))) {
@@ -185,14 +185,14 @@ final class ChangeFinder {
           + " Hadoop 2.7 cannot tell it."
           + TRUST;
     }
-    Map<String, String> open = new HashMap<>();
-    ledger.forEach(Ledger.Fact.SNAPSHOT_OPEN, open::put);
+    Map<String, Long> open = new HashMap<>();
+    ledger.journal().forEach(Baseline.OPEN, open::put);
     long expected = held.bytes();
     // Before the whole, so that what these files gain in between cannot cover for another.
-    for (Map.Entry<String, String> file : open.entrySet()) {
+    for (Map.Entry<String, Long> file : open.entrySet()) {
       Entry now = source.fileIn(since, file.getKey());
-      if (now != null && file.getValue().matches("\\d{1,18}")) {
-        expected += now.size() - Long.parseLong(file.getValue());
+      if (now != null) {
+        expected += now.size() - file.getValue();
       }
     }
     return source.bytes(since) == expected
@@ -201,17 +201,15 @@ final class ChangeFinder {
   }
 
   private @Nullable String gather(String snapshot, TargetNotes notes) throws StoreException {
-    if (ledger.missedLastJob()) {
-      return "the last run could not write the ledger.";
-    }
+
     if (placement.counterparts().isEmpty()) {
       return "the target is not there.";
     }
-    ledger.forEach(Ledger.Fact.SNAPSHOT_PENDING, (name, unused) -> changed.add(name));
+    ledger.journal().forEach(Baseline.PENDING, (name, unused) -> changed.add(name));
     if (changed.isEverything()) {
       return "the last run was to do so, and did not get to its end.";
     }
-    List<String> failed = ledger.failures(ChangedNames.MAX_NAMES + 1);
+    List<String> failed = ledger.failures().first(ChangedNames.MAX_NAMES + 1);
     List<String> differing =
         notes.differingBelow(placement.directory() + tree.name(), ChangedNames.MAX_NAMES + 1);
     if (Math.max(failed.size(), differing.size()) > ChangedNames.MAX_NAMES) {
@@ -251,7 +249,7 @@ final class ChangeFinder {
     String name = "";
     int samples = 0;
     for (int rows = 0; rows < MAX_ROWS_TO_PASS && samples < MAX_SAMPLES; rows++) {
-      name = ledger.files().nameAfter(name, 1);
+      name = ledger.index().nameAfter(name, 1);
       if (name == null) {
         return samples == 0 ? null : sampleByListing();
       }
@@ -330,21 +328,18 @@ final class ChangeFinder {
   private @Nullable String firstIn(String directory, Wanted wanted) throws StoreException {
     String path = pathOf(directory);
     try (Listing listing = tree.store().children(path)) {
-      while (true) {
-        Optional<List<Entry>> page =
-            tasks
-                .retrier()
-                .call(tree.store().uri(path), attempt -> Optional.ofNullable(listing.nextPage()));
-        if (page.isEmpty()) {
-          return null;
-        }
-        for (Entry entry : page.get()) {
+      String uri = tree.store().uri(path);
+      for (List<Entry> page = tasks.nextPage(uri, listing);
+          page != null;
+          page = tasks.nextPage(uri, listing)) {
+        for (Entry entry : page) {
           String name = directory + entry.path().substring(path.length());
           if (wanted.test(name, entry)) {
             return name;
           }
         }
       }
+      return null;
     } catch (UncheckedIOException e) {
       throw Selection.refusal(e);
     }

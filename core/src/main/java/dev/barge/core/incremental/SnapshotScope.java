@@ -1,12 +1,15 @@
 package dev.barge.core.incremental;
 
-import dev.barge.core.Job;
+import dev.barge.core.job.JobSpec;
 import dev.barge.core.match.Selection;
 import dev.barge.core.placement.Placement;
+import dev.barge.core.plan.ScopeSource;
 import dev.barge.core.report.Action;
 import dev.barge.core.report.Outcome;
+import dev.barge.core.runtime.Progress;
 import dev.barge.core.runtime.TaskGroup;
 import dev.barge.core.snapshot.SnapshotOptions;
+import dev.barge.core.state.Journal;
 import dev.barge.core.state.Ledger;
 import dev.barge.core.state.TargetNotes;
 import dev.barge.store.Location;
@@ -26,13 +29,14 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One copying job's snapshot, from its making until it is on record or removed.
+ * Narrows a pass to what changed since the last snapshot, and looks after the new one until it is
+ * on record or removed.
  *
- * <p>Before the target is touched, the names to look at go into the ledger along with the new
+ * <p>Before the target is touched, the names to look at go into the journal along with the new
  * snapshot, and they stay there until all have been tried. So a kill at any point leaves a record
  * that is true, and no earlier snapshot has to be kept for it.
  */
-public final class SnapshotScope implements AutoCloseable {
+public final class SnapshotScope implements ScopeSource {
   /** With more, what they have grown by goes unexplained, and the next job compares everything. */
   private static final int MAX_OPEN_FILES = 10_000;
 
@@ -42,26 +46,33 @@ public final class SnapshotScope implements AutoCloseable {
   /** The snapshots that Barge makes. The group is the owner. */
   private static final Pattern OWN = Pattern.compile("barge-([0-9a-f]{16})-\\d{8}-\\d{6}\\.\\d{3}");
 
-  private final Job job;
+  private final JobSpec job;
   private final SnapshotOptions options;
   private final TaskGroup tasks;
   private final SnapshotSource source;
   private final Ledger ledger;
+  private final Progress progress;
   private final Consumer<String> notices;
 
   /** By name below the source, the sizes that they were listed with. */
-  private final Map<String, String> openFiles = new ConcurrentHashMap<>();
+  private final Map<String, Long> openFiles = new ConcurrentHashMap<>();
 
   private Map<String, Long> existing = Map.of();
   private String name = Snapshots.NOW;
   private @Nullable Placement placement;
   private long bytes = Baseline.UNKNOWN;
-  private @Nullable ChangeFinder increment;
+  private @Nullable ChangeFinder finder;
   private boolean made;
   private boolean begun;
 
   public SnapshotScope(
-      Job job, TaskGroup tasks, SnapshotSource source, Ledger ledger, Consumer<String> notices) {
+      JobSpec job,
+      TaskGroup tasks,
+      SnapshotSource source,
+      Ledger ledger,
+      Progress progress,
+      Consumer<String> notices) {
+    this.progress = progress;
     this.job = job;
     this.options = Objects.requireNonNull(job.snapshot());
     this.tasks = tasks;
@@ -70,16 +81,9 @@ public final class SnapshotScope implements AutoCloseable {
     this.notices = notices;
   }
 
-  /** A job that reads no snapshot is about to change the target, which then holds none. */
-  public static void forget(Ledger ledger) {
-    if (!"".equals(ledger.fact(Ledger.Fact.SNAPSHOT))) {
-      ledger.set(Ledger.Fact.SNAPSHOT, "", "");
-    }
-    ledger.noteWhetherMissed();
-  }
-
-  /** Takes the snapshot, unless one is named. Returns the location to read. */
-  public Location take() throws StoreException {
+  /** Takes the snapshot, unless one is named. */
+  @Override
+  public List<Location> sources(List<Location> live) throws StoreException {
     String named = options.to();
     if (named != null) {
       name = named;
@@ -91,96 +95,95 @@ public final class SnapshotScope implements AutoCloseable {
     existing = source.list();
     if (name.equals(Snapshots.NOW)) {
       notices.accept("A dry run takes no snapshot, and reads the source as it is.");
-      return job.sources().get(0);
+      return live;
     }
     notices.accept(
         "Reading the " + (made ? "new " : "") + "snapshot " + source.describe(name) + ".");
-    return source.open(name, existing);
+    return List.of(source.open(name, existing));
   }
 
-  /** The names to look at, which may be {@link Selection#ALL}. */
+  @Override
   public Selection narrow(Placement placement, TargetNotes notes) throws StoreException {
     // First, so that any file that grows in it from here on shows in the next job.
     if (!job.dryRun() && !options.trustsReport()) {
       bytes = source.bytes(name);
     }
     this.placement = placement;
-    increment = new ChangeFinder(job, tasks, source, ledger, placement);
-    String obstacle = increment.find(name, existing, notes);
+    finder = new ChangeFinder(job, tasks, source, ledger, placement);
+    String obstacle = finder.find(name, existing, notes);
     notices.accept(
         obstacle != null
             ? "Comparing everything, since " + obstacle
             : "Looking only at what changed since "
-                + increment.since()
+                + finder.since()
                 + ", and at what earlier runs left undone.");
-    return increment.selection();
+    if (isNarrowed()) {
+      progress.targetDirectoryUnlisted();
+    }
+    return finder.selection();
   }
 
-  private ChangeFinder increment() {
-    return Objects.requireNonNull(increment);
+  @Override
+  public boolean completesJob() {
+    return true;
   }
 
-  public boolean isNarrowed() {
-    return increment().selection() != Selection.ALL;
+  @Override
+  public boolean isFrozen() {
+    return true;
+  }
+
+  private ChangeFinder finder() {
+    return Objects.requireNonNull(finder);
+  }
+
+  private boolean isNarrowed() {
+    return finder().selection() != Selection.ALL;
   }
 
   /** The files and directories that a renamed file can have come from. */
   public List<String> changedTrees() {
-    return isNarrowed() ? increment().changed().trees() : List.of("");
+    return isNarrowed() ? finder().changed().trees() : List.of("");
   }
 
-  /** Whether a file that passes the filters has been seen in the source. */
+  @Override
   public boolean sourceHasFiles() {
-    return increment().sourceHasFiles();
+    return finder().sourceHasFiles();
   }
 
-  /**
-   * Whether a source directory is not empty, though the narrowed listing may show nothing in it.
-   */
+  @Override
   public boolean holdsMore(String directory) throws StoreException {
-    return increment().holdsMore(directory);
+    return finder().holdsMore(directory);
   }
 
-  /**
-   * The job is accepted, and has not yet changed any file. Safe to repeat.
-   *
-   * @param reshapes whether the target has, or is to have, merged or recompressed files
-   */
-  public void begin(boolean reshapes) {
-    if ((begun && !reshapes) || job.dryRun()) {
+  @Override
+  public void begin(Journal journal, boolean transformsTree) throws StoreException {
+    if ((begun && !transformsTree) || job.dryRun()) {
       return;
     }
-    List<String> pending = isNarrowed() ? List.copyOf(increment().changed().all()) : List.of("");
-    pending.forEach(changed -> ledger.setSoon(Ledger.Fact.SNAPSHOT_PENDING, changed, ""));
-    ledger.forgetAll(Ledger.Fact.SNAPSHOT_OPEN);
-    new Baseline(
+    List<String> pending = isNarrowed() ? List.copyOf(finder().changed().all()) : List.of("");
+    pending.forEach(changed -> journal.putSoon(Baseline.PENDING, changed, true));
+    journal.forgetAll(Baseline.OPEN);
+    journal.put(
+        Baseline.FACT,
+        "",
+        new Baseline(
             name,
             Objects.requireNonNull(existing.get(name)),
             bytes,
-            reshapes ? Baseline.RESHAPED : Baseline.optionsOf(job))
-        .saveIn(ledger);
-    // A ledger that turned out damaged just now has kept only what came after.
-    if (!pending.isEmpty() && ledger.fact(Ledger.Fact.SNAPSHOT_PENDING, pending.get(0)) == null) {
-      ledger.set(Ledger.Fact.SNAPSHOT_PENDING, "", "");
-    }
-    ledger.noteWhetherMissed();
+            transformsTree ? Baseline.TRANSFORMED : Baseline.optionsOf(job)));
+    // If the journal has failed, it still names one of these.
+    tasks.requireGoingOn();
     begun = true;
-    // Even if the ledger could not be written: it then names one that the target is about to leave.
-    String owner = ledger.usualOwner();
     for (String old : existing.keySet()) {
       Matcher own = OWN.matcher(old);
-      if (own.matches() && own.group(1).equals(owner) && !old.equals(name)) {
+      if (own.matches() && own.group(1).equals(ledger.owner()) && !old.equals(name)) {
         remove(old);
       }
     }
   }
 
-  private boolean isOnRecord() {
-    Baseline recorded = Baseline.of(ledger);
-    return recorded != null && recorded.name().equals(name);
-  }
-
-  /** Called by workers. */
+  @Override
   public void saw(Outcome outcome) {
     StoreException error = outcome.error();
     if (error == null) {
@@ -191,23 +194,22 @@ public final class SnapshotScope implements AutoCloseable {
         && !outcome.source().isEmpty()
         && openFiles.size() < MAX_OPEN_FILES) {
       openFiles.put(
-          outcome.name().substring(whole.sources().get(0).name().length()),
-          Long.toString(outcome.size()));
+          outcome.name().substring(whole.sources().get(0).name().length()), outcome.size());
     }
     // In a bucket, a look at the failed name would not meet an object that is in its way.
     String failed = outcome.name();
     for (int slash = failed.indexOf('/'); slash > 0; slash = failed.indexOf('/', slash + 1)) {
       String above = failed.substring(0, slash);
       if (error.subject().equals(whole.target().uri(whole.directory() + above))) {
-        ledger.failed(above);
+        ledger.failures().add(above);
       }
     }
   }
 
-  /** Every name has been tried, and those that are not done are among the ledger's failures. */
+  @Override
   public void allTried() {
-    openFiles.forEach((file, size) -> ledger.setSoon(Ledger.Fact.SNAPSHOT_OPEN, file, size));
-    ledger.forgetAll(Ledger.Fact.SNAPSHOT_PENDING);
+    openFiles.forEach((file, size) -> ledger.journal().putSoon(Baseline.OPEN, file, size));
+    ledger.journal().forgetAll(Baseline.PENDING);
   }
 
   private void remove(String snapshot) {
@@ -225,7 +227,8 @@ public final class SnapshotScope implements AutoCloseable {
   /** Removes the new snapshot if no later job can use it. Call it before the ledger is closed. */
   @Override
   public void close() {
-    if (made && !isOnRecord()) {
+    Baseline recorded = ledger.journal().get(Baseline.FACT);
+    if (made && (recorded == null || !recorded.name().equals(name))) {
       remove(name);
     }
   }

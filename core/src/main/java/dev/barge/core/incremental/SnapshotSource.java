@@ -1,6 +1,6 @@
 package dev.barge.core.incremental;
 
-import dev.barge.core.Job;
+import dev.barge.core.job.JobSpec;
 import dev.barge.core.list.Stores;
 import dev.barge.core.runtime.Retrier;
 import dev.barge.core.runtime.TaskGroup;
@@ -36,7 +36,7 @@ public final class SnapshotSource {
   private final Snapshots snapshots;
   private final String uri;
 
-  public SnapshotSource(Job job, TaskGroup tasks, Stores stores) throws StoreException {
+  public SnapshotSource(JobSpec job, TaskGroup tasks, Stores stores) throws StoreException {
     this.tasks = tasks;
     this.stores = stores;
     this.location = job.sources().get(0);
@@ -45,7 +45,7 @@ public final class SnapshotSource {
     String path = Names.asDirectory(live.resolve(location.path()));
     this.directory = path;
     // A snapshot that exists may hold a directory that is gone.
-    if (options.to() == null && job.kind() != Job.Kind.VERIFY) {
+    if (options.to() == null && job.kind() != JobSpec.Kind.VERIFY) {
       requireDirectory(location);
     }
     this.snapshots =
@@ -70,7 +70,7 @@ public final class SnapshotSource {
     Map<String, Long> existing = list();
     String name = options.to();
     if (name == null) {
-      Baseline copied = Baseline.of(Objects.requireNonNull(ledger));
+      Baseline copied = Objects.requireNonNull(ledger).journal().get(Baseline.FACT);
       if (copied == null || !Objects.equals(existing.get(copied.name()), copied.stamp())) {
         throw StoreException.invalid(
             "--snapshot",

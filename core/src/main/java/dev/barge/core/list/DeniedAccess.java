@@ -34,12 +34,7 @@ public final class DeniedAccess {
       return entry;
     }
     try {
-      return entry.withAccess(
-          tasks
-              .retrier()
-              .call(store.uri(entry.path()), attempt -> store.details(entry))
-              .attributes()
-              .access());
+      return entry.withAccess(tasks.details(store, entry).attributes().access());
     } catch (StoreException e) {
       if (!e.isAnswer()) {
         throw e;

@@ -1,5 +1,6 @@
 package dev.barge.core.list;
 
+import dev.barge.core.runtime.Resources;
 import dev.barge.core.runtime.TaskGroup;
 import dev.barge.store.Entry;
 import dev.barge.store.Store;
@@ -36,7 +37,7 @@ final class DirectoryWalk implements Cursor {
 
     @Nullable Upcoming next() throws StoreException {
       // A large directory stays open until its turn.
-      int most = Math.min(DIRECTORIES_AHEAD, TaskGroup.lookupsAtOnce());
+      int most = Math.min(DIRECTORIES_AHEAD, Resources.lookupsAtOnce());
       while (directoriesAhead < most && upcoming.size() < ITEMS_AHEAD) {
         Entry entry = entries.next();
         if (entry == null) {

@@ -33,4 +33,14 @@ public record Item(String name, Entry entry, Store store, boolean selected)
         && !store.traits().realDirectories()
         && name.endsWith(Entry.FOLDER_MARKER_SUFFIX);
   }
+
+  /** For a {@linkplain #isFolderMarker folder marker}: the directory's name, with no slash. */
+  public String markedDirectory() {
+    return name.substring(0, name.length() - Entry.FOLDER_MARKER_SUFFIX.length());
+  }
+
+  /** Whether this is a directory that could not be listed. */
+  public boolean isUnlisted() {
+    return name.endsWith("/") && entry.problem() != null;
+  }
 }

@@ -21,6 +21,8 @@ final class KeyScan implements Cursor {
   /** Whether any listing of the job has come out of order; null if order does not matter. */
   private final @Nullable AtomicBoolean disorderSeen;
 
+  private final @Nullable Restart restart;
+  private boolean abandoned;
   private Iterator<Entry> page = Collections.emptyIterator();
   private @Nullable SortedEntries sorted;
   private @Nullable String lastKey;
@@ -28,7 +30,12 @@ final class KeyScan implements Cursor {
   private String lastSkipped = "";
 
   KeyScan(
-      TaskGroup tasks, Tree tree, @Nullable AtomicBoolean disorderSeen, SplitPoints splitPoints) {
+      TaskGroup tasks,
+      Tree tree,
+      @Nullable AtomicBoolean disorderSeen,
+      @Nullable Restart restart,
+      SplitPoints splitPoints) {
+    this.restart = restart;
     this.tree = tree;
     this.disorderSeen = disorderSeen;
     String root = tree.root().path();
@@ -65,7 +72,7 @@ final class KeyScan implements Cursor {
 
   private @Nullable Entry nextEntry() throws StoreException {
     while (sorted == null && !page.hasNext()) {
-      List<Entry> fetched = ranges.next();
+      List<Entry> fetched = abandoned ? null : ranges.next();
       if (fetched == null) {
         return null;
       }
@@ -75,7 +82,11 @@ final class KeyScan implements Cursor {
       }
       inOrder = inOrder && isInOrder(fetched);
       if (mustSort()) {
-        sorted = ranges.sortAll(fetched);
+        if (lastKey == null) {
+          sorted = ranges.sortAll(fetched);
+        } else {
+          abandon();
+        }
       } else if (!fetched.isEmpty()) {
         lastKey = fetched.get(fetched.size() - 1).path();
         // Skipping ahead in any other order would pass over keys that are wanted.
@@ -102,10 +113,17 @@ final class KeyScan implements Cursor {
       return lastKey == null && disorderSeen.get();
     }
     disorderSeen.set(true);
-    if (lastKey != null) {
-      throw new Lister.OutOfOrder();
-    }
     return true;
+  }
+
+  /** Keys have been given out that should have come after ones still to come. */
+  private void abandon() throws StoreException {
+    if (restart == null) {
+      throw new StoreException(
+          StoreException.Kind.CHANGED, tree.uri(), "was listed out of order. Run again.");
+    }
+    abandoned = true;
+    restart.request(new Restart.Request("A listing came out of order", /* routine= */ false));
   }
 
   private boolean isInOrder(List<Entry> fetched) {

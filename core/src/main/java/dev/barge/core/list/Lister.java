@@ -7,6 +7,7 @@ import dev.barge.store.Store;
 import dev.barge.store.StoreException;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
 
 /** Opens ordered cursors on any store. */
 public final class Lister {
@@ -21,19 +22,15 @@ public final class Lister {
   private final SplitPoints splitPoints;
   private final List<Tree> watched;
   private final Witness witness;
+  private final @Nullable Restart restart;
 
   /** Hears of listed items. */
   public interface Witness {
     void listed(Item item) throws StoreException;
   }
 
-  /** A store's listing fell out of order after part of it was used. Listing again sorts it. */
-  public static final class OutOfOrder extends RuntimeException {
-    private static final long serialVersionUID = 1;
-  }
-
   public Lister(TaskGroup tasks) {
-    this(tasks, new AtomicBoolean(), SplitPoints.NONE, List.of(), item -> {});
+    this(tasks, new AtomicBoolean(), SplitPoints.NONE, List.of(), item -> {}, null);
   }
 
   private Lister(
@@ -41,7 +38,9 @@ public final class Lister {
       AtomicBoolean disorderSeen,
       SplitPoints splitPoints,
       List<Tree> watched,
-      Witness witness) {
+      Witness witness,
+      @Nullable Restart restart) {
+    this.restart = restart;
     this.watched = watched;
     this.witness = witness;
     this.tasks = tasks;
@@ -51,12 +50,20 @@ public final class Lister {
 
   /** The same, but listing a bucket in several ranges at once. */
   public Lister guidedBy(SplitPoints known) {
-    return new Lister(tasks, disorderSeen, known, watched, witness);
+    return new Lister(tasks, disorderSeen, known, watched, witness, restart);
   }
 
   /** The same, but telling of all that is read from these trees when they are opened together. */
   public Lister telling(List<Tree> trees, Witness told) {
-    return new Lister(tasks, disorderSeen, splitPoints, trees, told);
+    return new Lister(tasks, disorderSeen, splitPoints, trees, told, restart);
+  }
+
+  /**
+   * The same, for a caller that can start over. If a listing falls out of order after part of it
+   * was used, it asks for that and ends, where it would otherwise fail. The next listing is sorted.
+   */
+  public Lister restartingBy(Restart request) {
+    return new Lister(tasks, disorderSeen, splitPoints, watched, witness, request);
   }
 
   /** The items of all the trees as one stream. Two files of one name are an error. */
@@ -115,6 +122,6 @@ public final class Lister {
     }
     return tree.store().traits().realDirectories()
         ? new DirectoryWalk(tasks, tree)
-        : new KeyScan(tasks, tree, checkOrder ? disorderSeen : null, splitPoints);
+        : new KeyScan(tasks, tree, checkOrder ? disorderSeen : null, restart, splitPoints);
   }
 }

@@ -7,7 +7,6 @@ import dev.barge.store.Listing;
 import dev.barge.store.StoreException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
@@ -75,13 +74,12 @@ final class Pager implements AutoCloseable {
   private Batch fetch() throws StoreException {
     List<Entry> entries = new ArrayList<>();
     while (entries.size() < batchEntries) {
-      Optional<List<Entry>> page =
-          tasks.retrier().call(uri, attempt -> Optional.ofNullable(listing.nextPage()));
-      if (page.isEmpty()) {
+      List<Entry> page = tasks.nextPage(uri, listing);
+      if (page == null) {
         listing.close();
         return new Batch(entries, true);
       }
-      entries.addAll(page.get());
+      entries.addAll(page);
     }
     return new Batch(entries, false);
   }

@@ -2,9 +2,8 @@ package dev.barge.core.list;
 
 import dev.barge.store.Entry;
 import dev.barge.store.Names;
+import dev.barge.store.Spool;
 import dev.barge.store.StoreException;
-import java.io.IOException;
-import java.nio.channels.FileChannel;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -20,7 +19,7 @@ public final class SortedEntries implements AutoCloseable {
   private final List<Entry> held = new ArrayList<>();
   private final PriorityQueue<SpilledRun> runs =
       new PriorityQueue<>((a, b) -> BY_PATH.compare(a.head(), b.head()));
-  private @Nullable FileChannel file;
+  private final Spool file = new Spool(List.of(), SpilledRun.FAILURE);
   private boolean reading;
   private int position;
 
@@ -41,9 +40,7 @@ public final class SortedEntries implements AutoCloseable {
 
   private void spill() throws StoreException {
     held.sort(BY_PATH);
-    if (file == null) {
-      file = SpilledRun.newFile();
-    }
+
     runs.add(SpilledRun.appendTo(file, held));
     held.clear();
   }
@@ -75,12 +72,6 @@ public final class SortedEntries implements AutoCloseable {
   @Override
   public void close() {
     runs.clear();
-    try {
-      if (file != null) {
-        file.close();
-      }
-    } catch (IOException ignored) {
-      // The file was only scratch.
-    }
+    file.close();
   }
 }

@@ -3,6 +3,7 @@ package dev.barge.core.list;
 import dev.barge.store.Access;
 import dev.barge.store.Entry;
 import dev.barge.store.Preserved;
+import dev.barge.store.Spool;
 import dev.barge.store.StoreException;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
@@ -10,19 +11,16 @@ import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.ByteBuffer;
-import java.nio.channels.Channels;
-import java.nio.channels.FileChannel;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
-import java.nio.file.StandardOpenOption;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Sorted entries in a stretch of a temporary file. */
+/** Sorted entries in a stretch of a spool. */
 final class SpilledRun {
+  static final String FAILURE = "cannot sort a large listing here";
+
   private static final Entry.Kind[] KINDS = Entry.Kind.values();
 
   private final DataInputStream in;
@@ -35,56 +33,18 @@ final class SpilledRun {
     this.unread = count - 1;
   }
 
-  /** A private file for any number of runs, which vanishes once it is closed. */
-  static FileChannel newFile() throws StoreException {
+  static SpilledRun appendTo(Spool file, List<Entry> entries) throws StoreException {
     try {
-      return FileChannel.open(
-          Files.createTempFile("barge-", ".sort"),
-          StandardOpenOption.READ,
-          StandardOpenOption.WRITE,
-          StandardOpenOption.DELETE_ON_CLOSE);
-    } catch (IOException e) {
-      throw failure(e);
-    }
-  }
-
-  static SpilledRun appendTo(FileChannel file, List<Entry> entries) throws StoreException {
-    try {
-      long start = file.position();
-      DataOutputStream out =
-          new DataOutputStream(new BufferedOutputStream(Channels.newOutputStream(file)));
+      long start = file.length();
+      DataOutputStream out = new DataOutputStream(new BufferedOutputStream(file));
       for (Entry entry : entries) {
         write(entry, out);
       }
       out.flush();
-      InputStream in = new BufferedInputStream(new From(file, start));
+      InputStream in = new BufferedInputStream(file.from(start));
       return new SpilledRun(new DataInputStream(in), entries.size());
     } catch (IOException e) {
       throw failure(e);
-    }
-  }
-
-  /** Reads a file that others read too, at a position of its own. */
-  private static final class From extends InputStream {
-    private final FileChannel file;
-    private long position;
-
-    From(FileChannel file, long position) {
-      this.file = file;
-      this.position = position;
-    }
-
-    @Override
-    public int read(byte[] buffer, int offset, int length) throws IOException {
-      int count = file.read(ByteBuffer.wrap(buffer, offset, length), position);
-      position += Math.max(count, 0);
-      return count;
-    }
-
-    @Override
-    public int read() throws IOException {
-      byte[] one = new byte[1];
-      return read(one, 0, 1) < 0 ? -1 : one[0] & 0xff;
     }
   }
 
@@ -150,6 +110,8 @@ final class SpilledRun {
   }
 
   private static StoreException failure(IOException error) {
-    return StoreException.noScratchSpace("cannot sort a large listing here", error);
+    return error instanceof StoreException known
+        ? known
+        : StoreException.noScratchSpace(FAILURE, error);
   }
 }

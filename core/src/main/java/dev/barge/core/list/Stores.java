@@ -26,8 +26,8 @@ import org.jspecify.annotations.Nullable;
 public final class Stores implements AutoCloseable {
   private final Settings settings;
   private final TaskGroup tasks;
-  private final Map<String, Store> open = new ConcurrentHashMap<>();
-  private final Map<Store, Location> origins = Collections.synchronizedMap(new IdentityHashMap<>());
+  private final Map<String, Store> open;
+  private final Map<Store, Location> origins;
 
   /**
    * A location that was looked up.
@@ -51,8 +51,24 @@ public final class Stores implements AutoCloseable {
   }
 
   public Stores(Settings settings, TaskGroup tasks) {
+    this(
+        settings,
+        tasks,
+        new ConcurrentHashMap<>(),
+        Collections.synchronizedMap(new IdentityHashMap<>()));
+  }
+
+  private Stores(
+      Settings settings, TaskGroup tasks, Map<String, Store> open, Map<Store, Location> origins) {
     this.settings = settings;
     this.tasks = tasks;
+    this.open = open;
+    this.origins = origins;
+  }
+
+  /** The same open stores, for a pass that does not close them. */
+  public Stores usedBy(TaskGroup pass) {
+    return new Stores(settings, pass, open, origins);
   }
 
   public Settings settings() {
@@ -196,7 +212,13 @@ public final class Stores implements AutoCloseable {
     return location.scheme() + "://" + location.login() + "@" + location.authority();
   }
 
-  public synchronized Store open(Location location) throws StoreException {
+  public Store open(Location location) throws StoreException {
+    synchronized (open) {
+      return openOnce(location);
+    }
+  }
+
+  private Store openOnce(Location location) throws StoreException {
     String key = key(location);
     Store store = open.get(key);
     if (store == null) {

@@ -18,7 +18,6 @@ import dev.barge.store.StoreException;
 import java.nio.charset.StandardCharsets;
 import java.util.EnumSet;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CountDownLatch;
@@ -83,7 +82,9 @@ final class Lease {
   /** An older version would not do: it is an earlier run's, whose removal has yet to show. */
   private boolean isListed(Entry written) throws StoreException {
     try (Listing listing = store.as(KeyAccess.class).keys(path, "")) {
-      for (List<Entry> page = nextPage(listing); page != null; page = nextPage(listing)) {
+      for (List<Entry> page = tasks.nextPage(store.uri(path), listing);
+          page != null;
+          page = tasks.nextPage(store.uri(path), listing)) {
         for (Entry entry : page) {
           if (entry.path().equals(path)
               && (written.isSameAs(entry)
@@ -94,13 +95,6 @@ final class Lease {
       }
     }
     return false;
-  }
-
-  private @Nullable List<Entry> nextPage(Listing listing) throws StoreException {
-    return tasks
-        .retrier()
-        .call(store.uri(path), attempt -> Optional.ofNullable(listing.nextPage()))
-        .orElse(null);
   }
 
   /** Whoever may use the locked directory must be able to see, add and clear locks, too. */
@@ -182,7 +176,7 @@ final class Lease {
   private void keepRenewing() {
     try {
       while (!ended.await(seconds * 1000 / RENEWALS_A_LEASE, TimeUnit.MILLISECONDS)
-          && !tasks.retrier().isCancelled()) {
+          && !tasks.isCancelled()) {
         try {
           renew();
         } catch (StoreException | RuntimeException e) {

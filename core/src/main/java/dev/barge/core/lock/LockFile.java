@@ -1,6 +1,6 @@
 package dev.barge.core.lock;
 
-import dev.barge.core.state.StateDirectory;
+import dev.barge.core.text.Digest;
 import dev.barge.store.Entry;
 import dev.barge.store.Names;
 import java.util.Collection;
@@ -36,7 +36,7 @@ record LockFile(Entry entry, String owner, long seconds, Role role, List<String>
   }
 
   private static String digest(String name) {
-    return StateDirectory.digest(List.of(Names.withoutSlash(name))).substring(0, DIGEST_DIGITS);
+    return Digest.of(List.of(Names.withoutSlash(name))).substring(0, DIGEST_DIGITS);
   }
 
   static @Nullable LockFile of(Entry entry) {

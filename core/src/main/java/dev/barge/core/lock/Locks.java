@@ -3,6 +3,7 @@ package dev.barge.core.lock;
 import dev.barge.core.list.Lister;
 import dev.barge.core.runtime.TaskGroup;
 import dev.barge.core.runtime.Threads;
+import dev.barge.core.state.Fact;
 import dev.barge.core.state.Ledger;
 import dev.barge.store.Entry;
 import dev.barge.store.Names;
@@ -31,11 +32,14 @@ public final class Locks implements AutoCloseable {
   private static final int USUAL_SECONDS = 60;
   private static final long WATCHDOG_MILLIS = 250;
 
+  /** A lock in the target that a job has not removed. */
+  private static final Fact<Boolean> LOCK = Fact.flag("LOCK");
+
   private final TaskGroup tasks;
   private final Store target;
   private final Ledger ledger;
   private final long seconds;
-  private final Consumer<StoreException> giveUp;
+
   private final OtherLocks otherLocks;
   private final OtherLocks inSources;
   private final Map<Role, Lease> held = new ConcurrentHashMap<>();
@@ -57,24 +61,19 @@ public final class Locks implements AutoCloseable {
     void require(String uri) throws StoreException;
   }
 
-  /**
-   * Takes none yet.
-   *
-   * @param giveUp stops the job
-   */
+  /** Takes none yet. */
   public Locks(
       TaskGroup tasks,
       Lister lister,
       Store target,
       Ledger ledger,
       Settings settings,
-      Consumer<String> notices,
-      Consumer<StoreException> giveUp)
+      Consumer<String> notices)
       throws StoreException {
     this.tasks = tasks;
     this.target = target;
     this.ledger = ledger;
-    this.giveUp = giveUp;
+
     this.otherLocks = new OtherLocks(tasks, lister, notices);
     this.inSources = new OtherLocks(tasks, lister, notices);
     Settings.Value given = settings.find(List.of(SETTING));
@@ -92,7 +91,7 @@ public final class Locks implements AutoCloseable {
   /** Removes the locks that the ledger's killed jobs left, and returns how many there were. */
   public int removeLeftovers() {
     Set<String> left = new HashSet<>();
-    ledger.forEach(Ledger.Fact.LOCK, (path, unused) -> left.add(path));
+    ledger.journal().forEach(LOCK, (path, unused) -> left.add(path));
     // A damaged ledger may name anything.
     left.removeIf(path -> !path.contains(Names.LOCKS + ledger.owner()) || isHeld(path));
     left.forEach(this::removeOwn);
@@ -113,7 +112,7 @@ public final class Locks implements AutoCloseable {
     while (!held.containsKey(role)) {
       String path = directory + Names.LOCKS + LockFile.name(ledger.owner(), seconds, role, names);
       Lease lease = new Lease(tasks, target, path, ledger.owner(), seconds);
-      ledger.set(Ledger.Fact.LOCK, path, "");
+      ledger.journal().put(LOCK, path, true);
       held.put(role, lease);
       lease.begin();
       forgetSearches();
@@ -263,8 +262,8 @@ public final class Locks implements AutoCloseable {
         }
       };
     } catch (StoreException e) {
-      if (!tasks.retrier().isCancelled()) {
-        giveUp.accept(e);
+      if (!tasks.isCancelled()) {
+        tasks.abort(e);
       }
       throw Threads.cancelled();
     }
@@ -280,8 +279,8 @@ public final class Locks implements AutoCloseable {
    */
   public void stopIfLapsed() {
     Lease lease = held.get(Role.MERGE);
-    if (lease != null && lease.lapses() > 0 && !tasks.retrier().isCancelled()) {
-      giveUp.accept(
+    if (lease != null && lease.lapses() > 0 && !tasks.isCancelled()) {
+      tasks.abort(
           lapsed(
               StoreException.Kind.UNAVAILABLE,
               target.uri(lease.path()),
@@ -311,7 +310,7 @@ public final class Locks implements AutoCloseable {
 
   private void removeOwn(String path) {
     if (otherLocks.remove(target, path, ledger.owner())) {
-      ledger.forget(Ledger.Fact.LOCK, path);
+      ledger.journal().forget(LOCK, path);
     }
   }
 

@@ -3,9 +3,13 @@ package dev.barge.core.manifest;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
+import dev.barge.core.list.Cursor;
+import dev.barge.core.list.Item;
+import dev.barge.core.match.Selection;
 import dev.barge.store.Checksum;
 import dev.barge.store.HeapShare;
 import dev.barge.store.Names;
+import dev.barge.store.Store;
 import dev.barge.store.StoreException;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -18,7 +22,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a manifest from a local file, and refuses one that is not whole. */
-public final class ManifestReader implements Expected.Sequence {
+public final class ManifestReader implements AutoCloseable {
   /** Room for a byte-order mark and the first field's name. */
   public static final int TELLING_BYTES = 20;
 
@@ -26,6 +30,7 @@ public final class ManifestReader implements Expected.Sequence {
   private final JsonParser json;
   private final ManifestHeader header;
   private @Nullable String lastName;
+  private Selection wanted = Selection.ALL;
   private long files;
   private long bytes;
 
@@ -101,8 +106,38 @@ public final class ManifestReader implements Expected.Sequence {
     throw damaged("the header does not say what it covers");
   }
 
-  @Override
-  public @Nullable Expected next() throws StoreException {
+  /** Has it give only the rows whose names are selected. */
+  public ManifestReader within(Selection names) {
+    wanted = names;
+    return this;
+  }
+
+  /** The rows as the sources of a walk. Closing them closes this. */
+  public Cursor asSources(Store target) {
+    return new Cursor() {
+      @Override
+      public @Nullable Item next() throws StoreException {
+        ManifestRow row = ManifestReader.this.next();
+        return row == null ? null : row.asItem(target);
+      }
+
+      @Override
+      public void close() {
+        ManifestReader.this.close();
+      }
+    };
+  }
+
+  /** Null at the end. */
+  public @Nullable ManifestRow next() throws StoreException {
+    ManifestRow row = nextRow();
+    while (row != null && !wanted.selects(row.name())) {
+      row = nextRow();
+    }
+    return row;
+  }
+
+  private @Nullable ManifestRow nextRow() throws StoreException {
     Line line = readLine();
     if (line == null) {
       throw damaged("it ends before its totals");
@@ -127,7 +162,7 @@ public final class ManifestReader implements Expected.Sequence {
     lastName = name;
     files++;
     bytes += size;
-    return new Expected(name, size, null, checksum);
+    return new ManifestRow(name, size, checksum);
   }
 
   private long number(Line line, String field) throws StoreException {

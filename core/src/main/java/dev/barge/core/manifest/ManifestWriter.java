@@ -2,10 +2,10 @@ package dev.barge.core.manifest;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.barge.core.compare.Comparison;
+import dev.barge.core.compare.Rigor;
 import dev.barge.core.list.Cursor;
 import dev.barge.core.list.Item;
 import dev.barge.core.placement.Coverage;
-import dev.barge.core.plan.TargetView;
 import dev.barge.core.runtime.TaskGroup;
 import dev.barge.core.runtime.Threads;
 import dev.barge.core.state.FileIndex;
@@ -38,8 +38,8 @@ public final class ManifestWriter {
   private final Coverage coverage;
   private final FileIndex.Reader known;
   private final Deque<Row> rows = new ArrayDeque<>();
-  private final Expected.Sequence earlier;
-  private @Nullable Expected nextEarlier;
+  private final @Nullable ManifestReader earlier;
+  private @Nullable ManifestRow nextEarlier;
   private long files;
   private long bytes;
   private long leftOut;
@@ -48,7 +48,10 @@ public final class ManifestWriter {
 
   /** What {@code earlier} says of a file stands, unless a job has verified the present copy. */
   public ManifestWriter(
-      TaskGroup tasks, Coverage coverage, FileIndex.Reader known, Expected.Sequence earlier) {
+      TaskGroup tasks,
+      Coverage coverage,
+      FileIndex.Reader known,
+      @Nullable ManifestReader earlier) {
     this.earlier = earlier;
     this.tasks = tasks;
     this.coverage = coverage;
@@ -67,9 +70,9 @@ public final class ManifestWriter {
       throws StoreException {
     try (JsonGenerator json = ManifestFormat.JSON.createGenerator(Files.newOutputStream(to))) {
       writeHeader(header, description, json);
-      nextEarlier = earlier.next();
+      nextEarlier = earlier == null ? null : earlier.next();
       for (Item item = target.next(); item != null; item = target.next()) {
-        if (TargetView.isUnlisted(item) && !coverage.sparesInTarget(item)) {
+        if (item.isUnlisted() && !coverage.sparesInTarget(item)) {
           throw new StoreException(
               StoreException.Kind.FAILED,
               item.uri(),
@@ -122,26 +125,26 @@ public final class ManifestWriter {
   }
 
   /** Keeps the earlier rows before a name, whose files are gone, and takes the name's own. */
-  private @Nullable Expected earlierRow(@Nullable String name, JsonGenerator json)
+  private @Nullable ManifestRow earlierRow(@Nullable String name, JsonGenerator json)
       throws IOException {
     while (nextEarlier != null && (name == null || Names.compare(nextEarlier.name(), name) <= 0)) {
-      Expected row = nextEarlier;
-      nextEarlier = earlier.next();
+      ManifestRow row = nextEarlier;
+      nextEarlier = earlier == null ? null : earlier.next();
       if (row.name().equals(name)) {
         return row;
       }
-      add(row.name(), row.size(), Objects.requireNonNull(row.checksum()));
+      add(row.name(), row.size(), row.checksum());
       writeRows(FILES_AHEAD, json);
     }
     return null;
   }
 
-  private void add(Item file, @Nullable Expected before) {
+  private void add(Item file, @Nullable ManifestRow before) throws StoreException {
     IndexRow verified = known.at(file.name());
     if (verified != null && verified.checksum() != null && verified.isOfTarget(file.entry())) {
       add(file.name(), file.entry().size(), verified.checksum());
     } else if (before != null && (verified == null || !verified.isOfTarget(file.entry()))) {
-      add(before.name(), before.size(), Objects.requireNonNull(before.checksum()));
+      add(before.name(), before.size(), before.checksum());
     } else if (verified == null && Coverage.isStoresOwn(file)) {
       // The target's trash expires, and would then count as missing. A source's was copied as data.
       leftOut++;
@@ -154,19 +157,13 @@ public final class ManifestWriter {
     rows.addLast(new Row(name, size, CompletableFuture.completedFuture(checksum)));
   }
 
-  private Future<Checksum> findChecksum(Item file) {
+  private Future<Checksum> findChecksum(Item file) throws StoreException {
     CompletableFuture<Checksum> found = new CompletableFuture<>();
-    tasks
-        .scheduler()
-        .submit(
-            () ->
-                new Comparison(
-                        tasks,
-                        Comparison.Rigor.USUAL,
-                        verdict -> found.complete(Objects.requireNonNull(verdict.checksum())))
-                    .ofOneFile(
-                        new Comparison.Side(
-                            file.store(), file.entry(), found::completeExceptionally)));
+    tasks.submit(
+        () ->
+            new Comparison(tasks, Rigor.USUAL, file.store(), file.entry())
+                .checksum()
+                .whenDone(found::complete, found::completeExceptionally));
     return found;
   }
 

@@ -1,12 +1,13 @@
 package dev.barge.core.merging;
 
-import dev.barge.core.Job;
 import dev.barge.core.compare.Comparison;
+import dev.barge.core.compare.Rigor;
+import dev.barge.core.compare.Verdict;
+import dev.barge.core.job.JobSpec;
 import dev.barge.core.list.Item;
 import dev.barge.core.read.Fingerprint;
 import dev.barge.core.runtime.Meter;
 import dev.barge.core.runtime.Threads;
-import dev.barge.core.verify.Verifier;
 import dev.barge.store.CoarseClock;
 import dev.barge.store.Entry;
 import dev.barge.store.StoreException;
@@ -31,10 +32,10 @@ final class Audit {
   private final MergeContext pass;
   private final Catalog catalog;
   private final MergedFiles records;
-  private final Verifier.Options checking;
+  private final JobSpec.Checking checking;
 
   /** How a source file stands to the member of its name. */
-  enum Verdict {
+  enum Finding {
     SAME,
     /** A verification left it out of its sample, and its size is the same. */
     UNCHECKED,
@@ -59,7 +60,7 @@ final class Audit {
       String output,
       Fingerprint content,
       MergeRecord.Source was,
-      Verdict verdict) {
+      Finding verdict) {
     String version() {
       return was.version();
     }
@@ -90,13 +91,13 @@ final class Audit {
     for (Catalog.File file = members.next(); file != null; file = members.next()) {
       judge(file.item(), claims("members.name", file.name()), doubts, listedNanos);
     }
-    pass.awaitIdle();
+    pass.tasks().await();
     TempDatabase.Scan<MergedFiles.Output> outputs =
-        records.outputs(pass.is(Job.Kind.VERIFY) ? "1" : CONCERNED);
+        records.outputs(pass.is(JobSpec.Kind.VERIFY) ? "1" : CONCERNED);
     for (MergedFiles.Output output = outputs.next(); output != null; output = outputs.next()) {
       check(output);
     }
-    pass.awaitIdle();
+    pass.tasks().await();
   }
 
   /** In the order of their names. */
@@ -112,11 +113,11 @@ final class Audit {
         row ->
             new Claim(
                 catalog.item(row, 9),
-                pass.is(Job.Kind.MOVE) && catalog.file(row, 9).role() != Catalog.Role.UNMATCHED,
+                pass.is(JobSpec.Kind.MOVE) && catalog.file(row, 9).role() != Catalog.Role.UNMATCHED,
                 row.getString(1),
                 new Fingerprint(row.getLong(3), row.getInt(4), row.getInt(5)),
                 new MergeRecord.Source(row.getString(8), row.getString(6), row.getBoolean(9)),
-                Verdict.valueOf(Objects.requireNonNullElse(row.getString(7), "UNREADABLE"))),
+                Finding.valueOf(Objects.requireNonNullElse(row.getString(7), "UNREADABLE"))),
         value);
   }
 
@@ -137,7 +138,7 @@ final class Audit {
 
   /** Sources are deleted, and are verified, on more than their versions. */
   private boolean isThorough() {
-    return pass.is(Job.Kind.MOVE) || pass.is(Job.Kind.VERIFY);
+    return pass.is(JobSpec.Kind.MOVE) || pass.is(JobSpec.Kind.VERIFY);
   }
 
   private boolean isSampled() {
@@ -159,13 +160,13 @@ final class Audit {
             claims,
             one ->
                 one.equals(claim)
-                    ? (unread ? Verdict.UNCHECKED : Verdict.SAME)
-                    : one.version().equals(claim.version()) ? Verdict.SAME : Verdict.CHANGED);
+                    ? (unread ? Finding.UNCHECKED : Finding.SAME)
+                    : one.version().equals(claim.version()) ? Finding.SAME : Finding.CHANGED);
         return;
       }
     }
-    if (!pass.is(Job.Kind.VERIFY) && pass.failIfOpen(catalog, file, listedNanos)) {
-      claims.forEach(claim -> set(claim, Verdict.UNREADABLE));
+    if (!pass.is(JobSpec.Kind.VERIFY) && pass.failIfOpen(catalog, file, listedNanos)) {
+      claims.forEach(claim -> set(claim, Finding.UNREADABLE));
       return;
     }
     List<Long> lengths =
@@ -176,16 +177,16 @@ final class Audit {
             .sorted()
             .toList();
     if (lengths.isEmpty()) {
-      conclude(file, claims, claim -> Verdict.CHANGED);
+      conclude(file, claims, claim -> Finding.CHANGED);
       return;
     }
-    pass.submit(() -> read(file, claims, lengths, listedNanos));
+    pass.tasks().submit(() -> read(file, claims, lengths, listedNanos));
   }
 
   private void read(Item file, List<Claim> claims, List<Long> lengths, long listedNanos) {
     Consumer<Exception> failed =
         failure -> {
-          claims.forEach(claim -> set(claim, Verdict.UNREADABLE));
+          claims.forEach(claim -> set(claim, Finding.UNREADABLE));
           pass.fail(catalog, file, failure);
         };
     try {
@@ -198,34 +199,30 @@ final class Audit {
       return;
     }
     pass.tasks()
-        .run(
-            new PrefixChecksums(file, lengths),
-            Meter.NONE,
+        .run(new PrefixChecksums(file, lengths), Meter.NONE)
+        .map(
             found -> {
-              try {
-                conclude(file, claims, claim -> verdict(claim, found));
-              } catch (StoreException e) {
-                failed.accept(e);
-              }
-            },
-            failed);
+              conclude(file, claims, claim -> verdict(claim, found));
+              return true;
+            })
+        .whenDone(concluded -> {}, failed);
   }
 
   private interface Judge {
-    Verdict of(Claim claim) throws StoreException;
+    Finding of(Claim claim) throws StoreException;
   }
 
-  private Verdict verdict(Claim claim, PrefixChecksums.Found found) throws StoreException {
+  private Finding verdict(Claim claim, PrefixChecksums.Found found) throws StoreException {
     long length = claim.content().length();
     if (!found.prints().contains(claim.content())) {
-      return Verdict.CHANGED;
+      return Finding.CHANGED;
     }
     if (length == claim.file().entry().size()) {
-      return Verdict.SAME;
+      return Finding.SAME;
     }
     // A member that had no records cannot be doubled.
     boolean onlyHeader = terms(claim).way() == Join.Way.HEADED && length <= found.firstLineBytes();
-    return length == 0 || onlyHeader ? Verdict.CHANGED : Verdict.GROWN;
+    return length == 0 || onlyHeader ? Finding.CHANGED : Finding.GROWN;
   }
 
   private MergeRecord.Terms terms(Claim claim) throws StoreException {
@@ -233,34 +230,34 @@ final class Audit {
   }
 
   private void conclude(Item file, List<Claim> claims, Judge judge) throws StoreException {
-    Map<Claim, Verdict> verdicts = new LinkedHashMap<>();
+    Map<Claim, Finding> verdicts = new LinkedHashMap<>();
     List<String> holders = new ArrayList<>();
     for (Claim claim : claims) {
-      Verdict verdict = judge.of(claim);
+      Finding verdict = judge.of(claim);
       verdicts.put(claim, verdict);
-      if (verdict == Verdict.SAME || verdict == Verdict.UNCHECKED) {
+      if (verdict == Finding.SAME || verdict == Finding.UNCHECKED) {
         holders.add(pass.uri(claim.output()));
       }
     }
-    for (Map.Entry<Claim, Verdict> one : verdicts.entrySet()) {
-      Verdict verdict = one.getValue();
-      boolean differs = verdict == Verdict.GROWN || verdict == Verdict.CHANGED;
+    for (Map.Entry<Claim, Finding> one : verdicts.entrySet()) {
+      Finding verdict = one.getValue();
+      boolean differs = verdict == Finding.GROWN || verdict == Finding.CHANGED;
       boolean reused =
           differs
-              && (!holders.isEmpty() || (verdict == Verdict.CHANGED && one.getKey().was().moved()));
+              && (!holders.isEmpty() || (verdict == Finding.CHANGED && one.getKey().was().moved()));
       set(
           one.getKey(),
-          holders.size() > 1 ? Verdict.UNREADABLE : reused ? Verdict.REUSED : verdict);
+          holders.size() > 1 ? Finding.UNREADABLE : reused ? Finding.REUSED : verdict);
     }
     Claim lookalike =
         claims.stream()
             .filter(
                 claim ->
-                    claim.leaves() && verdicts.get(claim) == Verdict.SAME && claim.mayBeAnother())
+                    claim.leaves() && verdicts.get(claim) == Finding.SAME && claim.mayBeAnother())
             .findFirst()
             .orElse(null);
     if (lookalike != null && holders.size() == 1) {
-      set(lookalike, Verdict.UNREADABLE);
+      set(lookalike, Finding.UNREADABLE);
       pass.fail(
           catalog,
           file,
@@ -285,7 +282,7 @@ final class Audit {
     }
   }
 
-  private void set(Claim claim, Verdict verdict) {
+  private void set(Claim claim, Finding verdict) {
     catalog.tables.update(
         "UPDATE members SET verdict = ? WHERE output = ? AND name = ?",
         verdict.name(),
@@ -303,29 +300,28 @@ final class Audit {
       prove(output, Verification.LEDGER);
       return;
     }
-    Comparison.Rigor rigor =
+    Rigor rigor =
         doubted
                 || isSampled()
-                || (pass.is(Job.Kind.MOVE) && !pass.job().deleting().trustChecksums())
-            ? Comparison.Rigor.READING
-            : checking.sampled() ? Comparison.Rigor.NO_READING : Comparison.Rigor.USUAL;
-    Comparison comparison =
-        new Comparison(
-            pass.tasks(),
-            rigor,
-            verdict -> {
-              if (verdict.isEqual()) {
-                records.remember(output.name(), entry.version(), output.header().crc32c());
-              }
-              if (verdict.isEqual() || verdict.how() == Verification.NONE) {
-                prove(output, verdict.how());
-              }
-            });
-    pass.submit(
-        () ->
-            comparison.withChecksum(
-                output.header().crc32c(),
-                new Comparison.Side(pass.target(), entry, failure -> unreadable(output, failure))));
+                || (pass.is(JobSpec.Kind.MOVE) && !pass.job().deleting().trustChecksums())
+            ? Rigor.READING
+            : checking.sampled() ? Rigor.NO_READING : Rigor.USUAL;
+    Consumer<Verdict> judge =
+        verdict -> {
+          if (verdict.isEqual()) {
+            records.remember(output.name(), entry.version(), output.header().crc32c());
+          }
+          if (verdict.isEqual() || verdict.how() == Verification.NONE) {
+            prove(output, verdict.how());
+          }
+        };
+    Comparison comparison = new Comparison(pass.tasks(), rigor, pass.target(), entry);
+    pass.tasks()
+        .submit(
+            () ->
+                comparison
+                    .with(output.header().crc32c())
+                    .whenDone(judge, failure -> unreadable(output, failure)));
   }
 
   private void prove(MergedFiles.Output output, Verification how) {
@@ -340,8 +336,8 @@ final class Audit {
     }
     try {
       for (Claim claim : membersOf(output.name())) {
-        if (claim.verdict() != Verdict.REUSED) {
-          set(claim, Verdict.UNREADABLE);
+        if (claim.verdict() != Finding.REUSED) {
+          set(claim, Finding.UNREADABLE);
           pass.fail(catalog, claim.file(), reason);
         }
       }

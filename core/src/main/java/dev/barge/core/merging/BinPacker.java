@@ -1,9 +1,9 @@
 package dev.barge.core.merging;
 
-import dev.barge.core.Job;
 import dev.barge.core.format.Codec;
 import dev.barge.core.format.Format;
 import dev.barge.core.format.Formats;
+import dev.barge.core.job.JobSpec;
 import dev.barge.core.list.Item;
 import dev.barge.core.merge.Merging;
 import dev.barge.core.runtime.Meter;
@@ -83,11 +83,11 @@ final class BinPacker {
     }
 
     for (int round = 1; round <= ROUNDS; round++) {
-      pass.awaitIdle();
+      pass.tasks().await();
       leaveSharedLeads(round);
       pack(round);
     }
-    pass.awaitIdle();
+    pass.tasks().await();
     unmerged.forEach(
         (reason, left) ->
             pass.notices()
@@ -116,7 +116,7 @@ final class BinPacker {
       leave(item, Format.TITLED.description());
     } else if (!pass.failIfOpen(catalog, item, listedNanos)) {
       if (named != null || pass.job().dryRun()) {
-        pass.submit(() -> examine(file, /* whole= */ false, 1));
+        pass.tasks().submit(() -> examine(file, /* whole= */ false, 1));
       } else {
         queue(file, "", 0, null, 1);
       }
@@ -170,9 +170,8 @@ final class BinPacker {
   private void examine(Catalog.File file, boolean whole, int round) {
     Item item = file.item();
     pass.tasks()
-        .run(
-            new FormatProbe(item, way(item, ""), pass.doubtsHeaders(), whole),
-            Meter.NONE,
+        .run(new FormatProbe(item, way(item, ""), pass.doubtsHeaders(), whole), Meter.NONE)
+        .whenDone(
             found -> {
               catalog.holds(item.name(), found.stored(), found.access());
               String likeness = found.likeness();
@@ -260,7 +259,7 @@ final class BinPacker {
         weight += next.weight();
       }
       // A move records even a lone file, whose name may be in new use tomorrow.
-      if (members.size() > 1 || merging.regex() != null || pass.is(Job.Kind.MOVE)) {
+      if (members.size() > 1 || merging.regex() != null || pass.is(JobSpec.Kind.MOVE)) {
         merge(members, first.likeness(), names, round);
       }
     }
@@ -296,7 +295,7 @@ final class BinPacker {
         name,
         new MergeRecord.Terms(Names.last(name), way, codec, up),
         members,
-        member -> pass.is(Job.Kind.MOVE),
+        member -> pass.is(JobSpec.Kind.MOVE),
         null,
         () -> {},
         reason -> failed(name, files, reason, round));
@@ -308,9 +307,7 @@ final class BinPacker {
         && reason.isAnswer()
         && files.stream().anyMatch(file -> file.item().uri().equals(reason.subject()))) {
       boolean whole = reason.kind() != StoreException.Kind.CONFLICT;
-      pass.tasks()
-          .scheduler()
-          .submitParts(files.size(), index -> examine(files.get(index), whole, round + 1));
+      pass.tasks().submitParts(files.size(), index -> examine(files.get(index), whole, round + 1));
     } else {
       if (!reason.isAnswer()) {
         failedOutputs.accept(name);

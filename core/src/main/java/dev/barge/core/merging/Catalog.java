@@ -17,7 +17,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
 
 /** Both sides' listings, on disk, with what has become of each file. Names are below the target. */
-final class Catalog implements OutputDirectories.Listed, AutoCloseable {
+final class Catalog implements AutoCloseable {
   static final String LAST = Character.toString(Character.MAX_CODE_POINT);
 
   /** A condition in SQL for what is in the target, and not above it. */
@@ -236,14 +236,12 @@ final class Catalog implements OutputDirectories.Listed, AutoCloseable {
         "UPDATE target SET role = ? WHERE name = ? AND role <> 'OUTPUT'", role.name(), name);
   }
 
-  @Override
-  public @Nullable Item inSource(String name) throws StoreException {
+  @Nullable Item inSource(String name) throws StoreException {
     File file = source(name);
     return file == null ? null : file.item();
   }
 
-  @Override
-  public @Nullable Entry inTarget(String directory) throws StoreException {
+  @Nullable Entry inTarget(String directory) throws StoreException {
     Held held = target(directory);
     return held != null
         ? held.item().entry()

@@ -1,7 +1,7 @@
 package dev.barge.core.merging;
 
-import dev.barge.core.Job;
 import dev.barge.core.format.Codec;
+import dev.barge.core.job.JobSpec;
 import dev.barge.core.list.Cursor;
 import dev.barge.core.list.DeniedAccess;
 import dev.barge.core.list.Item;
@@ -13,7 +13,6 @@ import dev.barge.core.match.Captures;
 import dev.barge.core.match.Selection;
 import dev.barge.core.merge.Merging;
 import dev.barge.core.placement.Coverage;
-import dev.barge.core.plan.TargetView;
 import dev.barge.core.runtime.Threads;
 import dev.barge.store.Entry;
 import dev.barge.store.Names;
@@ -46,7 +45,7 @@ final class CatalogLoader {
     this.catalog = catalog;
 
     this.tables =
-        pass.job().transforms().isPlain() || pass.is(Job.Kind.VERIFY)
+        pass.job().transforms().isPlain() || pass.is(JobSpec.Kind.VERIFY)
             ? null
             : new TableDetector(pass, catalog);
     Merging merging = pass.merging();
@@ -74,6 +73,9 @@ final class CatalogLoader {
                     && items.directoryNamed(item.name()) != null);
         add(item, marker);
       }
+    }
+    if (pass.restart().isRequested()) {
+      return;
     }
     pass.progress().sourceListed();
     if (tables != null) {
@@ -126,14 +128,14 @@ final class CatalogLoader {
 
   private void tellOfUnmatched() {
     Merging merging = pass.merging();
-    if (unmatched > 0 && merging != null && !pass.is(Job.Kind.VERIFY)) {
+    if (unmatched > 0 && merging != null && !pass.is(JobSpec.Kind.VERIFY)) {
       pass.notices()
           .accept(
               "Not matched by --group-by, so %s: %s, such as %s"
                   .formatted(
                       !merging.copiesOthers()
                           ? "left out"
-                          : pass.is(Job.Kind.MOVE)
+                          : pass.is(JobSpec.Kind.MOVE)
                               ? "copied unmerged and not deleted"
                               : "copied unmerged",
                       MergeContext.files(unmatched),
@@ -194,7 +196,7 @@ final class CatalogLoader {
     try (Cursor items = pass.lister().openUnchecked(tree)) {
       for (Item item = items.next(); item != null; item = items.next()) {
         String name = pass.nameOf(item.entry().path());
-        if (TargetView.isUnlisted(item) && !pass.coverage().sparesInTarget(item)) {
+        if (item.isUnlisted() && !pass.coverage().sparesInTarget(item)) {
           throw new StoreException(
               StoreException.Kind.DENIED, item.uri(), String.valueOf(item.entry().problem()));
         }
@@ -245,13 +247,13 @@ final class CatalogLoader {
       tables.listed(item.name());
     }
     boolean spared = pass.coverage().sparesInTarget(item);
-    if (TargetView.isUnlisted(item) && !spared && pass.merging() != null && isWanted(item.name())) {
+    if (item.isUnlisted() && !spared && pass.merging() != null && isWanted(item.name())) {
       throw new StoreException(
           StoreException.Kind.FAILED,
           item.uri(),
           item.entry().problem() + " It may hold records of what is already merged.");
     }
-    if (!TargetView.isUnlisted(item) || isWanted(item.name())) {
+    if (!item.isUnlisted() || isWanted(item.name())) {
       boolean isRecord = item.entry().isFile() && !spared && MergeNames.isRecord(item.name());
       catalog.addToTarget(
           item,

@@ -64,14 +64,7 @@ record FormatProbe(Item file, Join.@Nullable Way way, boolean wary, boolean whol
     }
     Access access = entry.access();
     if (!file.store().traits().realDirectories()) {
-      access =
-          Access.both(
-              access,
-              tasks
-                  .retrier()
-                  .call(uri(), attempt -> file.store().details(entry))
-                  .attributes()
-                  .access());
+      access = Access.both(access, tasks.details(file.store(), entry).attributes().access());
     }
     if (stored == Format.PARQUET) {
       ParquetFooter end;

@@ -1,6 +1,6 @@
 package dev.barge.core.merging;
 
-import dev.barge.core.Job;
+import dev.barge.core.job.JobSpec;
 import dev.barge.core.list.Item;
 import dev.barge.core.list.Tree;
 import dev.barge.core.match.Selection;
@@ -24,7 +24,8 @@ record GoneInputs(MergeContext pass, Catalog catalog) {
 
   /** Hears of a member for which the job has no source file. */
   void consider(String output, String name, MergeRecord.Member member) throws StoreException {
-    if (!(pass.is(Job.Kind.MIRROR) || pass.is(Job.Kind.VERIFY)) || member.source().moved()) {
+    if (!(pass.is(JobSpec.Kind.MIRROR) || pass.is(JobSpec.Kind.VERIFY))
+        || member.source().moved()) {
       return;
     }
     List<Tree> trees = sourcesThatLack(name);

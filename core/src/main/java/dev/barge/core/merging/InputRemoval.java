@@ -1,9 +1,9 @@
 package dev.barge.core.merging;
 
-import dev.barge.core.Job;
 import dev.barge.core.delete.Deleter;
 import dev.barge.core.delete.Deletions;
 import dev.barge.core.delete.MergedInputs;
+import dev.barge.core.job.JobSpec;
 import dev.barge.core.list.Item;
 import dev.barge.core.report.Action;
 import dev.barge.core.report.Outcome;
@@ -45,7 +45,7 @@ record InputRemoval(
       String bar = updater.postpone(output, gone.size());
       if (bar == null) {
         for (Item input : gone) {
-          deletions.onlyInTarget(input);
+          deletions.delete(input);
         }
       } else {
         report(
@@ -89,7 +89,7 @@ record InputRemoval(
   private void releaseCopies() throws StoreException {
     TempDatabase.Scan<MergedFiles.Output> all = records.outputs(NOT_IN_SOURCE);
     for (MergedFiles.Output output = all.next(); output != null; output = all.next()) {
-      if (UnmergedFiles.isPlainCopy(pass.ledger().files(), output.file())
+      if (UnmergedFiles.isPlainCopy(pass.ledger().index(), output.file())
           && updater.claimsOn(output).isEmpty()) {
         catalog.tables.update(
             "UPDATE target SET role = 'DATA' WHERE name IN (?, ?)", output.name(), output.record());
@@ -138,12 +138,12 @@ record InputRemoval(
       }
     }
     delete(emptied, deleter);
-    pass.awaitIdle();
+    pass.tasks().await();
   }
 
   private void makeAnew(MergedFiles.Output output, List<Audit.Claim> left, Deleter deleter)
       throws StoreException {
-    Job job = pass.job();
+    JobSpec job = pass.job();
     Traits traits = pass.target().traits();
     // The trash takes a file by renaming it, and readers must not find this one missing meanwhile.
     if (job.deleting().useTrash()
@@ -178,7 +178,7 @@ record InputRemoval(
       Catalog.Held record = catalog.target(output.record());
       report(output, failures.get(output.name()));
       if (!failures.containsKey(output.name()) && record != null) {
-        pass.ledger().files().forget(output.name());
+        pass.ledger().index().forget(output.name());
         records.forget(record.item());
         orphans.add(record.item());
       }

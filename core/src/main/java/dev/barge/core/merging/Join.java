@@ -1,5 +1,6 @@
 package dev.barge.core.merging;
 
+import dev.barge.core.format.Codec;
 import dev.barge.core.format.Format;
 import dev.barge.core.format.Formats;
 import dev.barge.core.list.Item;
@@ -8,11 +9,12 @@ import dev.barge.core.read.InputFiles;
 import dev.barge.core.runtime.TaskGroup;
 import dev.barge.core.transform.Recompression;
 import dev.barge.core.write.Producer;
-import dev.barge.core.write.Spool;
 import dev.barge.store.Checksum;
 import dev.barge.store.Precondition;
+import dev.barge.store.Spool;
 import dev.barge.store.StoreException;
 import java.io.ByteArrayOutputStream;
+import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -54,11 +56,16 @@ record Join(
   }
 
   @Override
+  public long likelyBytes() {
+    return Recompression.contentBytes(inputs);
+  }
+
+  @Override
   public long workingBytes() {
     long content = Recompression.contentBytes(inputs);
     return terms.way() == Way.PARQUET
         ? PARQUET_MEMORY_BYTES + ParquetFooter.GROWTH * Math.min(content, Formats.MAX_FOOTER_BYTES)
-        : Recompression.bytesToDecode(inputs.get(0))
+        : Codec.of(inputs.get(0).entry().path()).bytesToDecode()
             + terms.codec().bytesToEncode(terms.way() == Way.RAW ? 1 : content);
   }
 
@@ -180,8 +187,9 @@ record Join(
     }
     String likeness = null;
     for (Item file : inputs) {
-      try (Spool bytes = new Spool(arrays)) {
-        files.next().transferTo(bytes);
+      try (Spool spool = new Spool(arrays, "cannot keep a part of a file here")) {
+        files.next().transferTo(spool);
+        Formats.Bytes bytes = new Spooled(spool);
         ParquetFooter end = ParquetFooter.of(file, bytes);
         if (end == null || (likeness != null && !likeness.equals(end.likeness()))) {
           throw misfit(file);
@@ -202,6 +210,11 @@ record Join(
         StoreException.Kind.CONFLICT,
         file.uri(),
         "has another format, header or schema than the files that it is merged with, or may have a header or a title among its rows.");
+  }
+
+  @Override
+  public boolean hasCompanion() {
+    return true;
   }
 
   @Override
@@ -248,6 +261,21 @@ record Join(
         out.write(bytes, offset, count);
       }
       return count;
+    }
+  }
+
+  private record Spooled(Spool spool) implements Formats.Bytes {
+    @Override
+    public long length() {
+      return spool.length();
+    }
+
+    @Override
+    public void readFully(long position, byte[] into, int offset, int count) throws IOException {
+      if (position < 0 || position > length() - count) {
+        throw new EOFException();
+      }
+      spool.copy(position, into, offset, count);
     }
   }
 }

@@ -1,10 +1,12 @@
 package dev.barge.core.merging;
 
 import dev.barge.core.format.Codec;
+import dev.barge.core.list.Item;
 import dev.barge.core.placement.Coverage;
 import dev.barge.core.placement.Placement;
 import dev.barge.core.runtime.TaskGroup;
 import dev.barge.core.runtime.Threads;
+import dev.barge.core.select.Filter;
 import dev.barge.core.state.TargetNotes;
 import dev.barge.core.write.Producer;
 import dev.barge.core.write.SmallFiles;
@@ -80,9 +82,13 @@ public final class Layout {
     return name.endsWith(word) && Coverage.isOfLayout(name) && Names.last(name).equals(word);
   }
 
-  /** Whether the file of this name is a mark or a record, and so speaks for other files. */
-  public static boolean describesTree(String name) {
-    return Coverage.isOfLayout(name) || MergeNames.isRecord(name);
+  /**
+   * Whether a move must leave a mark or a record, since its filter may leave the files that it
+   * tells of.
+   */
+  public static boolean staysInSource(Item source, Filter filter) {
+    return !filter.rules().isEmpty()
+        && (Coverage.isOfLayout(source.name()) || MergeNames.isRecord(source.name()));
   }
 
   static boolean isOfCodec(String word) {

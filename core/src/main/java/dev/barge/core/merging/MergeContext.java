@@ -1,9 +1,10 @@
 package dev.barge.core.merging;
 
-import dev.barge.core.Job;
 import dev.barge.core.format.Codec;
+import dev.barge.core.job.JobSpec;
 import dev.barge.core.list.Item;
 import dev.barge.core.list.Lister;
+import dev.barge.core.list.Restart;
 import dev.barge.core.merge.Merging;
 import dev.barge.core.placement.Coverage;
 import dev.barge.core.placement.Placement;
@@ -11,10 +12,9 @@ import dev.barge.core.report.Action;
 import dev.barge.core.report.Outcome;
 import dev.barge.core.runtime.Progress;
 import dev.barge.core.runtime.TaskGroup;
-import dev.barge.core.runtime.Threads;
 import dev.barge.core.state.Ledger;
-import dev.barge.core.state.StateDirectory;
 import dev.barge.core.state.TargetNotes;
+import dev.barge.core.text.Digest;
 import dev.barge.store.Checksum;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
@@ -25,16 +25,17 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the parts of one pass over a reshaped job share.
+ * What the parts of one walk of a job that merges or recompresses share.
  *
  * @param outcomes is given every outcome
  */
 public record MergeContext(
-    Job job,
+    JobSpec job,
     Placement placement,
     Coverage coverage,
     TaskGroup tasks,
     Lister lister,
+    Restart restart,
     Progress progress,
     TargetNotes notes,
     Layout layout,
@@ -52,6 +53,7 @@ public record MergeContext(
         coverage,
         tasks,
         lister,
+        restart,
         new Progress(),
         notes,
         layout,
@@ -88,7 +90,7 @@ public record MergeContext(
     return merging != null && !merging.headless();
   }
 
-  boolean is(Job.Kind kind) {
+  boolean is(JobSpec.Kind kind) {
     return job.kind() == kind;
   }
 
@@ -106,31 +108,13 @@ public record MergeContext(
 
   static String origin(Store store, String path) {
     String live = SNAPSHOT.matcher(path).replaceFirst("");
-    return StateDirectory.digest(List.of(store.identity(), live)).substring(0, 16);
+    return Digest.of(List.of(store.identity(), live)).substring(0, 16);
   }
 
   /** Has the target say what the job is about to do to it. */
   void mark(String word) throws StoreException {
     if (!job.dryRun()) {
       layout.mark(word, ledger.owner());
-    }
-  }
-
-  /** Queues work for a new file. */
-  void submit(Runnable work) throws StoreException {
-    requireGoingOn();
-    tasks.scheduler().submit(work);
-  }
-
-  /** Waits for all that was queued. */
-  void awaitIdle() throws StoreException {
-    tasks.scheduler().awaitIdle();
-    requireGoingOn();
-  }
-
-  void requireGoingOn() throws StoreException {
-    if (tasks.retrier().isCancelled()) {
-      throw Threads.cancelled();
     }
   }
 

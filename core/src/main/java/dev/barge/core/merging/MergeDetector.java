@@ -1,8 +1,8 @@
 package dev.barge.core.merging;
 
-import dev.barge.core.Job;
-import dev.barge.core.execute.Shaping;
+import dev.barge.core.execute.WriteGuard;
 import dev.barge.core.format.Codec;
+import dev.barge.core.job.JobSpec;
 import dev.barge.core.list.Cursor;
 import dev.barge.core.list.Item;
 import dev.barge.core.list.Lister;
@@ -13,6 +13,7 @@ import dev.barge.core.match.Selection;
 import dev.barge.core.placement.Coverage;
 import dev.barge.core.placement.Placement;
 import dev.barge.core.runtime.TaskGroup;
+import dev.barge.core.select.Filter;
 import dev.barge.core.state.FileIndex;
 import dev.barge.core.state.Ledger;
 import dev.barge.core.state.MovedFiles;
@@ -29,20 +30,22 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Sees to it that a job that neither merges nor recompresses goes on as a {@link MergeTransform} if
- * its target may have a file's content in another form. It asks the store only about what the job's
- * listing of the target does not show, and only once there is a new file.
+ * Sees to it that a job that neither merges nor recompresses starts over with a {@link
+ * MergeTransform} if its target may have a file's content in another form. It asks the store only
+ * about what the job's listing of the target does not show, and only once there is a new file.
  */
-public final class MergeDetector implements Shaping {
-  /** More than the planner and this class together may have read ahead. */
+public final class MergeDetector implements WriteGuard {
+  /** More than the walk and this class together may have read ahead. */
   private static final int MAX_REMEMBERED = 8000;
 
   private final Placement placement;
   private final TaskGroup tasks;
   private final Layout layout;
-  private final FileIndex ledger;
+  private final FileIndex index;
   private final MovedFiles moved;
+  private final Filter filter;
   private final boolean mirrors;
+  private final Runnable onMerged;
 
   /** What is listed of the target. All of a placement's counterparts have the same. */
   private final Selection wanted;
@@ -61,27 +64,41 @@ public final class MergeDetector implements Shaping {
   private @Nullable Lookahead listing;
   private boolean metCodecMark;
   private boolean metNewFile;
+  private boolean metMerged;
   private @Nullable String lastCleared;
 
-  /** The job must go over its target again as a {@link MergeTransform}. */
-  public static final class MergedTarget extends RuntimeException {
-    private static final long serialVersionUID = 1;
-  }
-
+  /** {@code onMerged} must have the walk start over. */
   public MergeDetector(
-      Placement placement, TaskGroup tasks, TargetNotes notes, Ledger ledger, Job.Kind kind) {
+      Placement placement,
+      TaskGroup tasks,
+      TargetNotes notes,
+      Ledger ledger,
+      JobSpec job,
+      Runnable onMerged) {
+    this.onMerged = onMerged;
     this.placement = placement;
     this.tasks = tasks;
     this.layout = new Layout(placement, tasks, notes);
-    this.ledger = ledger.files();
+    this.index = ledger.index();
     this.moved = new MovedFiles(ledger, notes);
-    this.mirrors = kind == Job.Kind.MIRROR;
+    this.filter = job.filter();
+    this.mirrors = job.kind() == JobSpec.Kind.MIRROR;
     List<Tree> trees = placement.counterparts();
     this.wanted = trees.isEmpty() ? Selection.ALL : trees.get(0).selection();
     this.looksNamesUp = trees.stream().anyMatch(Lister::looksNamesUp);
   }
 
-  /** What the target has under the job's names. Throws {@link MergedTarget} at the first record. */
+  /** For a walk whose target can have no merged files of its own. */
+  public static WriteGuard ofSourcesAlone(Filter filter) {
+    return new WriteGuard() {
+      @Override
+      public boolean keepsSource(Item source) {
+        return Layout.staysInSource(source, filter);
+      }
+    };
+  }
+
+  /** What the target has under the job's names. It is watched for records. */
   public Cursor counterparts(Lister lister, Coverage coverage, boolean deletes) {
     if (placement.counterparts().isEmpty()) {
       // Every file will be new, so the answers can come while the source is listed.
@@ -101,11 +118,11 @@ public final class MergeDetector implements Shaping {
     return new Cursor() {
       @Override
       public @Nullable Item next() throws StoreException {
-        for (Item listed = ahead.next(); listed != null; listed = ahead.next()) {
+        for (Item listed = ahead.next(); listed != null && !metMerged; listed = ahead.next()) {
           Item item = asSelected(listed, wanted);
           if (item != null) {
             if (deletes && isMerged(item.entry()) && !coverage.sparesInTarget(item)) {
-              throw new MergedTarget();
+              foundMerged();
             }
             return item;
           }
@@ -125,7 +142,7 @@ public final class MergeDetector implements Shaping {
       String name = item.name();
       if (Layout.isMark(name, Layout.SCATTERED)
           || (MergeNames.isRecord(name) && !coverage.sparesInTarget(item))) {
-        throw new MergedTarget();
+        foundMerged();
       }
       metCodecMark |= Coverage.isOfLayout(name) && Layout.isOfCodec(Names.last(name));
       recent.computeIfAbsent(Codec.stem(name), stem -> new ArrayList<>(1)).add(item);
@@ -173,21 +190,21 @@ public final class MergeDetector implements Shaping {
     return false;
   }
 
-  /** The source's items, for a job that plans no copies. Throws {@link MergedTarget} too. */
+  /** The source's items, for a job that plans no copies. */
   public Cursor sources(Lister lister) {
     Cursor items = lister.open(placement.sources());
     items.start();
     return items.map(
         item -> {
           if (item.entry().isFile()) {
-            requireUnmerged(item.name());
+            lookForRecords(item.name());
           }
           return item;
         });
   }
 
-  /** Throws {@link MergedTarget} if a record that the listing has not shown may name this file. */
-  private void requireUnmerged(String name) throws StoreException {
+  /** Looks for a record that the listing has not shown, and that may name this file. */
+  private void lookForRecords(String name) throws StoreException {
     NameList names = wanted.bound();
     if (!metNewFile && looksNamesUp && names != null) {
       for (String one : names.below("")) {
@@ -199,20 +216,27 @@ public final class MergeDetector implements Shaping {
     boolean early = !placement.counterparts().isEmpty() && precedesRecords(name);
     if ((early || !directory.equals(lastCleared))
         && layout.showsMerging(directory, one -> early || isUnlisted(one))) {
-      throw new MergedTarget();
+      foundMerged();
     }
     lastCleared = directory;
   }
 
   @Override
-  public void planned(Item source) throws StoreException {
+  public boolean admitsNew(Item source) throws StoreException {
     String name = source.name();
-    requireUnmerged(name);
-    if (MergeNames.subjectOf(name) != null
-        ? mayDescribeRecompressed(name)
-        : !MergeNames.isHidden(name) && hasVariant(name)) {
-      throw new MergedTarget();
+    lookForRecords(name);
+    if (!metMerged
+        && (MergeNames.subjectOf(name) != null
+            ? mayDescribeRecompressed(name)
+            : !MergeNames.isHidden(name) && hasVariant(name))) {
+      foundMerged();
     }
+    return !metMerged;
+  }
+
+  private void foundMerged() {
+    metMerged = true;
+    onMerged.run();
   }
 
   private boolean mayDescribeRecompressed(String sidecar) throws StoreException {
@@ -250,7 +274,7 @@ public final class MergeDetector implements Shaping {
               && variant.selected()
               && asSelected(variant, wanted) != null
               && !moved.holdsAt(variant.name(), variant.entry().path()))
-          && !UnmergedFiles.isPlainCopy(ledger, variant)) {
+          && !UnmergedFiles.isPlainCopy(index, variant)) {
         return true;
       }
     }
@@ -262,6 +286,11 @@ public final class MergeDetector implements Shaping {
     if (existing != null && isMerged(existing)) {
       throw wouldReplace(placement.target().uri(existing.path()));
     }
+  }
+
+  @Override
+  public boolean keepsSource(Item source) {
+    return Layout.staysInSource(source, filter);
   }
 
   /** Looks for a file's record, unless the listing would have shown it. */

@@ -2,7 +2,7 @@ package dev.barge.core.merging;
 
 import dev.barge.core.format.Codec;
 import dev.barge.core.format.Format;
-import dev.barge.core.state.StateDirectory;
+import dev.barge.core.text.Digest;
 import dev.barge.store.Names;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -28,7 +28,7 @@ final class MergeNames {
 
   /** It sorts before its file, so that a job that goes by the listing meets it first. */
   static String recordOf(String output) {
-    return Names.parent(output) + RECORD + StateDirectory.digest(List.of(Names.last(output)));
+    return Names.parent(output) + RECORD + Digest.of(List.of(Names.last(output)));
   }
 
   static boolean isAbove(String name) {

@@ -1,50 +1,43 @@
 package dev.barge.core.merging;
 
-import dev.barge.core.Job;
 import dev.barge.core.delete.Deletions;
-import dev.barge.core.execute.Directory;
-import dev.barge.core.execute.Transfers;
+import dev.barge.core.execute.StepRunner;
+import dev.barge.core.execute.TreeTransform;
+import dev.barge.core.execute.WriteGuard;
+import dev.barge.core.job.JobSpec;
 import dev.barge.core.list.Item;
 import dev.barge.core.lock.Locks;
 import dev.barge.core.lock.Role;
 import dev.barge.core.merge.Merging;
 import dev.barge.core.placement.Placement;
-import dev.barge.core.plan.Planner;
-import dev.barge.core.plan.Step;
-import dev.barge.core.report.Action;
-import dev.barge.core.report.Outcome;
-import dev.barge.core.state.FileIndex;
+import dev.barge.core.plan.Sides;
 import dev.barge.store.Entry;
 import dev.barge.store.StoreException;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One pass of a job that merges or recompresses, or whose target has merged files. Both sides are
- * listed to disk first. Then files are merged, and what remains goes through the usual plan.
+ * For a job that merges or recompresses, or whose target has merged files. Both sides are listed to
+ * disk first. Then files are merged, and what remains goes to the walk under its new names.
  */
-public final class MergeTransform implements AutoCloseable {
+public final class MergeTransform implements TreeTransform, WriteGuard {
   private final MergeContext pass;
   private final Catalog catalog;
   private final Locks locks;
   private final CatalogLoader loader;
   private final MergedFiles records;
   private final UnmergedFiles unmerged;
-  private final Transfers transfers;
   private final Deletions deletions;
 
-  private @Nullable OutputDirectories directories;
-  private volatile boolean rootCreated;
+  /** Null until the target is taken, and if nothing is to be merged or looked after. */
+  private @Nullable OutputWriter outputs;
 
-  /** Whether every file has its name in the target. */
-  private boolean named;
+  private volatile boolean rootCreated;
+  private boolean anyFailed;
 
   /** Starts nothing yet. */
-  public MergeTransform(MergeContext pass, Transfers plain, Deletions deletions, Locks locks)
-      throws StoreException {
+  public MergeTransform(MergeContext pass, Deletions deletions, Locks locks) throws StoreException {
     this.pass = pass;
     this.deletions = deletions;
     this.locks = locks;
@@ -52,15 +45,6 @@ public final class MergeTransform implements AutoCloseable {
     this.loader = new CatalogLoader(pass, catalog);
     this.records = new MergedFiles(pass, catalog);
     this.unmerged = new UnmergedFiles(pass, catalog, records);
-    this.transfers =
-        plain.shapedBy(
-            unmerged,
-            this::record,
-            (source, copy) -> {
-              if (!pass.is(Job.Kind.MOVE) || !unmerged.stays(source)) {
-                plain.verified().accept(source, copy);
-              }
-            });
   }
 
   /** For a new tree that is published whole, and so cannot leave out what is already merged. */
@@ -72,6 +56,9 @@ public final class MergeTransform implements AutoCloseable {
     try (Catalog catalog = new Catalog()) {
       CatalogLoader loader = new CatalogLoader(pass, catalog);
       loader.listSources();
+      if (pass.restart().isRequested()) {
+        return;
+      }
       loader.listTarget(/* exists= */ false);
       MergedFiles records = new MergedFiles(pass, catalog);
       records.load();
@@ -85,66 +72,39 @@ public final class MergeTransform implements AutoCloseable {
     }
   }
 
-  /** Runs this job's steps. */
-  public Transfers transfers() {
-    return transfers;
-  }
-
-  /** A directory is created once, be it for a merged file or for the plan. */
-  private void record(Outcome outcome) {
-    if (outcome.action() == Action.DIRECTORY_CREATED) {
-      String name = outcome.name();
-      rootCreated |= name.isEmpty();
-      try {
-        Item source = catalog.inSource(name);
-        Entry entry =
-            Entry.directory(pass.path(name), 0, source == null ? null : source.entry().access());
-        if (!name.isEmpty() && !catalog.addDirectory(new Item(name, entry, pass.target(), true))) {
-          return;
-        }
-      } catch (StoreException planIsBroken) {
-        // The job's next query fails the same way.
-      }
-    }
-    pass.outcomes().accept(outcome);
-  }
-
-  /** Lists the sources, and refuses what it can without writing. */
+  @Override
   public void prepare() throws StoreException {
     loader.listSources();
-    directories = new OutputDirectories(pass.placement(), catalog);
   }
 
-  /**
-   * Lists the target, which it locks if merged files are or will be there. It may still refuse the
-   * job.
-   */
-  public void takeTarget(Runnable beforeChange) throws StoreException {
-    Directory root = Objects.requireNonNull(directories).root();
-    boolean exists = pass.placement().existing() != null;
-    if (pass.merging() == null
-        && loader.listTarget(exists).isEmpty()
-        && !catalog.hasUnder("target", "", "role = 'RECORD'")) {
+  /** Lists the target, which it locks if merged files are or will be there. */
+  @Override
+  public void takeTarget(StepRunner runner) throws StoreException {
+    Placement placement = pass.placement();
+    OutputDirectories directories = new OutputDirectories(placement, catalog, runner);
+    boolean exists = placement.existing() != null;
+    boolean onlyRecompresses =
+        pass.merging() == null
+            && loader.listTarget(exists).isEmpty()
+            && !catalog.hasUnder("target", "", "role = 'RECORD'");
+    if (onlyRecompresses) {
       unmerged.plan(/* untouched= */ true, deletions::sourceDirectory);
-      named = true;
-      transfers.ensure(root);
-      if (!pass.job().dryRun()) {
-        beforeChange.run();
-      }
+    }
+    runner.ensure(directories.root());
+    runner.directories().beforeChangeIn(placement.directory());
+    if (onlyRecompresses) {
       unmerged.markTarget();
       return;
     }
-    transfers.ensure(root);
     if (pass.job().dryRun()) {
       loader.listTarget(exists);
     } else {
-      beforeChange.run();
-      locks.take(Role.MERGE, pass.placement().directory(), List.of(), Map.of());
+      locks.take(Role.MERGE, placement.directory(), List.of(), Map.of());
       // A run below the target may have written more before it ended.
       if (locks.outlast(loader.listTarget(true))) {
         loader.listTarget(true);
       }
-      records.allowChanges(transfers.destination().owner());
+      records.allowChanges(runner.destination().owner());
     }
     records.load();
     // What an earlier release merged has no marks yet.
@@ -153,116 +113,100 @@ public final class MergeTransform implements AutoCloseable {
         pass.mark(word);
       }
     }
+    outputs = new OutputWriter(pass, catalog, records, runner, directories, locks);
   }
 
-  /**
-   * Merges, and gives every other file its name.
-   *
-   * @param failedOutputs is given each merged file whose upload a later run may go on with
-   */
-  public void merge(Consumer<String> failedOutputs) throws StoreException {
-    if (named) {
-      return;
+  @Override
+  public Sides apply() throws StoreException {
+    if (outputs != null) {
+      merge(outputs);
     }
-    OutputWriter outputs =
-        new OutputWriter(
-            pass, catalog, records, transfers, Objects.requireNonNull(directories), locks);
-    Audit audit = new Audit(pass, catalog, records);
-    audit.run();
-    OutputUpdater updater = new OutputUpdater(pass, catalog, records, audit, outputs);
-    if (pass.is(Job.Kind.MIRROR)) {
-      new InputRemoval(pass, catalog, records, updater, outputs).announce(deletions);
-    }
-    updater.run();
-    Merging merging = pass.merging();
-    if (merging != null) {
-      new BinPacker(pass, catalog, merging, outputs, failedOutputs).run();
-    }
-    outputs.tell();
-    unmerged.plan(/* untouched= */ false, deletions::sourceDirectory);
-    unmerged.markTarget();
-  }
-
-  /** Call it once every step has ended. A mirror may yet make files anew, and keeps its lock. */
-  public void unlock() {
-    if (!pass.is(Job.Kind.MIRROR)) {
-      locks.release(Role.MERGE);
-    }
-  }
-
-  /** Emits a step for all that is not merged. */
-  public void planTheRest(FileIndex.Reader known, Consumer<Item> passedOver) throws StoreException {
-    Placement placement = pass.placement();
+    anyFailed = catalog.hasUnder("source", "", "fate = 'FAILED'");
+    Placement listed = pass.placement();
     boolean exists =
         rootCreated
             || (!pass.target().traits().realDirectories()
                 && catalog.hasUnder("target", "", Catalog.INSIDE));
     Entry root =
-        placement.existing() != null || !exists
-            ? placement.existing()
-            : Entry.directory(placement.directory(), 0, placement.access());
-    Placement now =
+        listed.existing() != null || !exists
+            ? listed.existing()
+            : Entry.directory(listed.directory(), 0, listed.access());
+    return unmerged.sides(
         new Placement(
-            placement.target(),
-            placement.directory(),
+            listed.target(),
+            listed.directory(),
             root,
-            placement.sources(),
-            placement.counterparts(),
-            placement.mirrorsDirectory(),
-            placement.description());
-    boolean anyFailed = catalog.hasUnder("source", "", "fate = 'FAILED'");
-    try (Planner planner =
-        new Planner(
-            now,
-            pass.coverage(),
-            unmerged.sources("1"),
-            unmerged.counterparts(),
-            known,
-            pass.progress(),
-            deletions,
-            passedOver,
-            new Withholding(anyFailed))) {
-      Directory top = planner.prepare();
-      if (anyFailed) {
-        top.spoil();
-      }
-      planner.run();
+            listed.sources(),
+            listed.counterparts(),
+            listed.mirrorsDirectory(),
+            listed.description()));
+  }
+
+  /** Merges, and gives every other file its name. */
+  private void merge(OutputWriter writer) throws StoreException {
+    Audit audit = new Audit(pass, catalog, records);
+    audit.run();
+    OutputUpdater updater = new OutputUpdater(pass, catalog, records, audit, writer);
+    if (pass.is(JobSpec.Kind.MIRROR)) {
+      new InputRemoval(pass, catalog, records, updater, writer).announce(deletions);
+    }
+    updater.run();
+    Merging merging = pass.merging();
+    if (merging != null) {
+      new BinPacker(pass, catalog, merging, writer, pass.ledger().failures()::add).run();
+    }
+    writer.tell();
+    unmerged.plan(/* untouched= */ false, deletions::sourceDirectory);
+    unmerged.markTarget();
+  }
+
+  @Override
+  public WriteGuard guard() {
+    return this;
+  }
+
+  @Override
+  public void permit(Item source, @Nullable Entry existing) throws StoreException {
+    unmerged.permit(source, existing);
+  }
+
+  @Override
+  public boolean hasFailuresIn(String directory) throws StoreException {
+    return anyFailed && catalog.hasUnder("source", directory, "fate = 'FAILED'");
+  }
+
+  /** A directory is created once, be it for a merged file or for the walk. */
+  @Override
+  public boolean isNewDirectory(String name) {
+    if (name.isEmpty()) {
+      rootCreated = true;
+      return true;
+    }
+    try {
+      Item source = catalog.inSource(name);
+      Entry entry =
+          Entry.directory(pass.path(name), 0, source == null ? null : source.entry().access());
+      return catalog.addDirectory(new Item(name, entry, pass.target(), true));
+    } catch (StoreException planIsBroken) {
+      // The job's next query fails the same way.
+      return true;
     }
   }
 
-  /** Has commit markers withheld where a merge failed. */
-  private final class Withholding implements Planner.Sink {
-    private final boolean anyFailed;
+  @Override
+  public boolean keepsSource(Item source) {
+    return pass.is(JobSpec.Kind.MOVE)
+        && (unmerged.stays(source) || Layout.staysInSource(source, pass.job().filter()));
+  }
 
-    Withholding(boolean anyFailed) {
-      this.anyFailed = anyFailed;
-    }
-
-    @Override
-    public void accept(Step step) throws StoreException {
-      transfers.accept(step);
-    }
-
-    @Override
-    public void release(List<Step> steps) {
-      transfers.release(steps);
-    }
-
-    @Override
-    public void entered(Item source, Directory directory) throws StoreException {
-      if (anyFailed && catalog.hasUnder("source", directory.name(), "fate = 'FAILED'")) {
-        directory.spoil();
-      }
-      transfers.entered(source, directory);
-    }
-
-    @Override
-    public void chose(Item file) throws StoreException {
-      transfers.chose(file);
+  /** A mirror may yet make files anew, and keeps its lock. */
+  @Override
+  public void walked() {
+    if (!pass.is(JobSpec.Kind.MIRROR)) {
+      locks.release(Role.MERGE);
     }
   }
 
-  /** No step may be running. */
   @Override
   public void close() {
     locks.release(Role.MERGE);

@@ -1,22 +1,16 @@
 package dev.barge.core.merging;
 
-import dev.barge.core.list.Item;
-import dev.barge.core.list.Lookahead;
-import dev.barge.core.manifest.Expected;
+import dev.barge.core.execute.TreeTransform;
+import dev.barge.core.plan.Sides;
 import dev.barge.core.report.Action;
 import dev.barge.core.report.Outcome;
-import dev.barge.core.transform.Recompression;
-import dev.barge.core.verify.SourceExpectations;
-import dev.barge.core.verify.Verifier;
 import dev.barge.store.StoreException;
 import dev.barge.store.Verification;
 import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.ThreadLocalRandom;
-import java.util.function.Consumer;
 
-/** Verifies a target that has merged or recompressed files. */
-public final class MergeVerification implements AutoCloseable {
+/** Verifies the merged files of a target, and leaves the others to the walk. */
+public final class MergeVerification implements TreeTransform {
   private final MergeContext pass;
   private final Catalog catalog;
   private final MergedFiles records;
@@ -29,32 +23,22 @@ public final class MergeVerification implements AutoCloseable {
     this.unmerged = new UnmergedFiles(pass, catalog, records);
   }
 
-  /**
-   * The verifier is given all that was copied as it is. Returns when every file has its outcome.
-   */
-  public void run(Verifier verifier) throws StoreException {
+  @Override
+  public Sides apply() throws StoreException {
     CatalogLoader loader = new CatalogLoader(pass, catalog);
     loader.listSources();
-    loader.listTarget(pass.placement().existing() != null);
-    records.load();
-    Audit audit = new Audit(pass, catalog, records);
-    audit.run();
-    TempDatabase.Scan<MergedFiles.Output> outputs = records.outputs("1");
-    for (MergedFiles.Output output = outputs.next(); output != null; output = outputs.next()) {
-      judge(output, audit.membersOf(output.name()));
+    if (!pass.restart().isRequested()) {
+      loader.listTarget(pass.placement().existing() != null);
+      records.load();
+      Audit audit = new Audit(pass, catalog, records);
+      audit.run();
+      TempDatabase.Scan<MergedFiles.Output> outputs = records.outputs("1");
+      for (MergedFiles.Output output = outputs.next(); output != null; output = outputs.next()) {
+        judge(output, audit.membersOf(output.name()));
+      }
+      unmerged.plan(/* untouched= */ false, directory -> {});
     }
-    unmerged.plan(/* untouched= */ false, directory -> {});
-    TempDatabase.Scan<UnmergedFiles.Rest> converted = unmerged.all("converted");
-    for (UnmergedFiles.Rest file = converted.next(); file != null; file = converted.next()) {
-      compare(file.item());
-    }
-    try (Expected.Sequence expected =
-            new SourceExpectations(
-                new Lookahead(unmerged.sources("NOT converted")), pass.coverage(), pass.target());
-        Lookahead target = new Lookahead(unmerged.counterparts())) {
-      verifier.run(expected, target);
-    }
-    pass.awaitIdle();
+    return unmerged.sides(pass.placement());
   }
 
   private void judge(MergedFiles.Output output, List<Audit.Claim> claims) throws StoreException {
@@ -62,13 +46,13 @@ public final class MergeVerification implements AutoCloseable {
     boolean any = false;
     boolean faulty = proof == null;
     for (Audit.Claim claim : claims) {
-      Audit.Verdict verdict = claim.verdict();
-      any |= verdict != Audit.Verdict.REUSED;
-      if (verdict != Audit.Verdict.REUSED
+      Audit.Finding verdict = claim.verdict();
+      any |= verdict != Audit.Finding.REUSED;
+      if (verdict != Audit.Finding.REUSED
           && catalog.settle(claim.file().name(), Catalog.Fate.MERGED)) {
         boolean differs =
-            proof == null || verdict == Audit.Verdict.GROWN || verdict == Audit.Verdict.CHANGED;
-        boolean unchecked = proof == Verification.NONE || verdict == Audit.Verdict.UNCHECKED;
+            proof == null || verdict == Audit.Finding.GROWN || verdict == Audit.Finding.CHANGED;
+        boolean unchecked = proof == Verification.NONE || verdict == Audit.Finding.UNCHECKED;
         faulty |= differs;
         pass.report(
             differs ? Action.DIFFERENT : unchecked ? Action.UNCHECKED : Action.MATCHED,
@@ -109,60 +93,9 @@ public final class MergeVerification implements AutoCloseable {
     }
   }
 
-  private void compare(Item source) throws StoreException {
-    String name = source.name();
-    Catalog.Held held = catalog.target(name);
-    Verifier.Options checking = pass.job().checking();
-    catalog.markInTarget(name, Catalog.Role.SPARED);
-    if (held == null || !held.item().entry().isFile()) {
-      pass.report(
-          held == null ? Action.MISSING : Action.DIFFERENT, source, name, Verification.NONE, null);
-    } else if (checking.sampled()
-        && ThreadLocalRandom.current().nextDouble() >= checking.shareToRead()) {
-      pass.report(Action.UNCHECKED, source, name, Verification.NONE, null);
-    } else {
-      Consumer<Exception> failed =
-          failure -> {
-            pass.progress().done(source.entry().size());
-            pass.outcomes()
-                .accept(
-                    Outcome.failure(
-                        name,
-                        source.uri(),
-                        pass.uri(name),
-                        source.entry().size(),
-                        StoreException.explaining(source.uri(), failure)));
-          };
-      pass.submit(
-          () ->
-              Recompression.compare(
-                  pass.tasks(),
-                  source,
-                  held.item(),
-                  equal -> compared(source, held.item(), equal, failed),
-                  failed));
-    }
-  }
-
-  private void compared(Item source, Item copy, boolean equal, Consumer<Exception> failed) {
-    try {
-      if (!equal) {
-        pass.notes().foundDifferent(copy.entry());
-      }
-      pass.report(
-          equal ? Action.MATCHED : Action.DIFFERENT,
-          source,
-          source.name(),
-          Verification.READ_BACK,
-          null);
-    } catch (StoreException e) {
-      failed.accept(e);
-    }
-  }
-
   @Override
   public void close() {
-    pass.tasks().scheduler().awaitIdle();
+    pass.tasks().queue().awaitIdle();
     catalog.close();
   }
 }

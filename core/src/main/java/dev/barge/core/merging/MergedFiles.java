@@ -1,7 +1,8 @@
 package dev.barge.core.merging;
 
-import dev.barge.core.Job;
 import dev.barge.core.compare.Comparison;
+import dev.barge.core.compare.Rigor;
+import dev.barge.core.job.JobSpec;
 import dev.barge.core.list.Item;
 import dev.barge.core.read.Fingerprint;
 import dev.barge.core.report.Action;
@@ -27,7 +28,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
@@ -36,8 +36,6 @@ import org.jspecify.annotations.Nullable;
  * The target's merge records: which files are merged ones, and which of the source's are in them.
  */
 final class MergedFiles {
-  /** Stands for the source's version in the ledger's row of a merged file. */
-  static final String MADE = "merged";
 
   private static final int READ_AT_ONCE = 256;
 
@@ -159,13 +157,10 @@ final class MergedFiles {
     if (file == null || file.entry().size() != header.size()) {
       return false;
     }
-    CompletableFuture<Boolean> equal = new CompletableFuture<>();
-    new Comparison(
-            pass.tasks(), Comparison.Rigor.USUAL, verdict -> equal.complete(verdict.isEqual()))
-        .withChecksum(
-            header.crc32c(),
-            new Comparison.Side(file.store(), file.entry(), equal::completeExceptionally));
-    return Threads.await(equal);
+    return new Comparison(pass.tasks(), Rigor.USUAL, file.store(), file.entry())
+        .with(header.crc32c())
+        .await()
+        .isEqual();
   }
 
   private @Nullable Item outputOf(Item record, MergeRecord.Header header) throws StoreException {
@@ -284,11 +279,11 @@ final class MergedFiles {
 
   /** The run that wrote the record was stopped, or somebody has deleted the merged file. */
   private void lost(Item record, MergeRecord.Header header, String output) {
-    if (pass.is(Job.Kind.VERIFY)) {
+    if (pass.is(JobSpec.Kind.VERIFY)) {
       pass.progress().foundFile(0);
       pass.outcomes()
           .accept(Outcome.of(Action.MISSING, output, "", pass.uri(output), header.size()));
-    } else if (pass.merging() != null || pass.is(Job.Kind.MIRROR)) {
+    } else if (pass.merging() != null || pass.is(JobSpec.Kind.MIRROR)) {
       discard(record);
     }
   }
@@ -340,10 +335,7 @@ final class MergedFiles {
                       ? member
                       : new MergeRecord.Member(member.name(), member.content(), now));
             });
-    Details details =
-        pass.tasks()
-            .retrier()
-            .call(record.uri(), attempt -> record.store().details(record.entry()));
+    Details details = pass.tasks().details(record.store(), record.entry());
 
     String main = main(record.name());
     Entry replaced =
@@ -397,12 +389,12 @@ final class MergedFiles {
   /** Has a later run take this version of a merged file at its record's word. */
   void remember(String output, String version, Checksum crc32c) {
     if (!MergeNames.isAbove(output)) {
-      pass.ledger().files().put(output, new IndexRow(MADE, version, crc32c, ""));
+      pass.ledger().index().put(output, IndexRow.merged(version, crc32c));
     }
   }
 
   boolean remembers(Output output) {
-    IndexRow known = pass.ledger().files().at(output.name());
+    IndexRow known = pass.ledger().index().at(output.name());
     return known != null
         && known.isOfTarget(output.file().entry())
         && output.header().crc32c().equals(known.checksum());

@@ -1,11 +1,11 @@
 package dev.barge.core.merging;
 
+import dev.barge.core.attributes.DirectoryAccess;
 import dev.barge.core.execute.Directory;
+import dev.barge.core.execute.PendingStep;
+import dev.barge.core.execute.StepRunner;
 import dev.barge.core.list.Item;
 import dev.barge.core.placement.Placement;
-import dev.barge.core.plan.Planner;
-import dev.barge.core.plan.Step;
-import dev.barge.store.Access;
 import dev.barge.store.Entry;
 import dev.barge.store.Names;
 import dev.barge.store.StoreException;
@@ -14,79 +14,76 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The target's directories, for files that are written ahead of the plan. For one thread. */
-public final class OutputDirectories {
+/**
+ * The target's directories, for merged files, which are written ahead of the walk. For one thread.
+ */
+final class OutputDirectories {
   private static final int MAX_REMEMBERED = 10_000;
 
   private final Placement placement;
-  private final Listed listed;
-  private final Directory root;
-  private final Map<String, Directory> known = new HashMap<>();
+  private final Catalog catalog;
+  private final StepRunner runner;
+  private final Known root;
+  private final Map<String, Known> known = new HashMap<>();
 
-  /** What the two sides have under a directory's name. */
-  public interface Listed {
-    @Nullable Item inSource(String name) throws StoreException;
+  private record Known(Directory directory, DirectoryAccess access) {}
 
-    @Nullable Entry inTarget(String name) throws StoreException;
-  }
-
-  public OutputDirectories(Placement placement, Listed listed) throws StoreException {
+  OutputDirectories(Placement placement, Catalog catalog, StepRunner runner) throws StoreException {
     this.placement = placement;
-    this.listed = listed;
-    this.root = describe(null, "", placement.access(), placement.existing());
+    this.catalog = catalog;
+    this.runner = runner;
+    this.root = describe(null, "", placement.existing());
   }
 
-  public Directory root() {
-    return root;
+  Directory root() {
+    return root.directory();
   }
 
-  /** The sink is given the steps that make markers of private directories. */
-  public Directory at(String name, Planner.Sink sink) throws StoreException {
-    Directory directory = known.get(name);
-    if (directory != null) {
-      return directory;
+  /** In a bucket, a private directory on the way gets its marker. */
+  Directory at(String name) throws StoreException {
+    return find(name).directory();
+  }
+
+  private Known find(String name) throws StoreException {
+    Known found = known.get(name);
+    if (found != null) {
+      return found;
     }
-    if (name.isEmpty()) {
-      directory = root;
-    } else {
-      Item source = listed.inSource(name);
-      directory =
-          describe(
-              at(Names.parent(name), sink),
-              name,
-              source == null ? null : source.entry().access(),
-              listed.inTarget(name));
-    }
+    found =
+        name.isEmpty() ? root : describe(find(Names.parent(name)), name, catalog.inTarget(name));
+    Directory directory = found.directory();
     if (!placement.target().traits().realDirectories()
-        && directory.turnsPrivate()
+        && found.access().turnsPrivate()
         && !directory.exists()
         && (!name.isEmpty() || placement.mirrorsDirectory())) {
       directory.expect();
-      sink.release(List.of(new Step.MakeDirectory(directory, directory)));
+      runner.release(List.of(new PendingStep.MakeDirectory(directory)));
     }
     if (known.size() == MAX_REMEMBERED) {
       known.keySet().removeIf(other -> !name.startsWith(other));
     }
-    known.put(name, directory);
-    return directory;
+    known.put(name, found);
+    return found;
   }
 
-  private Directory describe(
-      @Nullable Directory parent, String name, @Nullable Access access, @Nullable Entry existing)
+  private Known describe(@Nullable Known parent, String name, @Nullable Entry existing)
       throws StoreException {
+    Item source = catalog.inSource(name);
+    DirectoryAccess access =
+        parent == null
+            ? DirectoryAccess.OPEN.enter(placement.access(), existing, placement.target())
+            : parent
+                .access()
+                .enter(
+                    source == null ? null : source.entry().access(), existing, placement.target());
     Directory directory =
-        new Directory(
-            parent,
-            name,
-            placement.directory() + name,
-            access,
-            existing,
-            placement.target().traits().realDirectories(),
-            steps -> {});
-    Item source = listed.inSource(name);
-    if (source != null && source.entry().isDirectory()) {
+        runner.newDirectory(
+            parent == null ? null : parent.directory(), name, access, existing, existing != null);
+    if (source != null
+        && source.entry().isDirectory()
+        && !source.store().traits().realDirectories()) {
       directory.markedBy(source);
     }
-    return directory;
+    return new Known(directory, access);
   }
 }

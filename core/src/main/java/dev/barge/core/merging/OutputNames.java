@@ -3,7 +3,7 @@ package dev.barge.core.merging;
 import dev.barge.core.format.Codec;
 import dev.barge.core.list.Item;
 import dev.barge.core.merge.Merging;
-import dev.barge.core.state.StateDirectory;
+import dev.barge.core.text.Digest;
 import dev.barge.store.Names;
 import dev.barge.store.StoreException;
 import java.util.List;
@@ -64,7 +64,7 @@ final class OutputNames {
    * Keeps the name apart from those of files that were compacted elsewhere, and come here later.
    */
   private static String mark(List<Item> members) {
-    return StateDirectory.digest(
+    return Digest.of(
             members.stream()
                 .map(member -> Names.last(member.name()) + " " + member.entry().size())
                 .toList())

@@ -1,6 +1,6 @@
 package dev.barge.core.merging;
 
-import dev.barge.core.Job;
+import dev.barge.core.job.JobSpec;
 import dev.barge.core.list.Item;
 import dev.barge.core.report.Action;
 import dev.barge.core.state.IndexRow;
@@ -26,13 +26,13 @@ record OutputUpdater(
         decide(output, claimsOn(output));
       }
     }
-    pass.awaitIdle();
+    pass.tasks().await();
   }
 
   /** The source files that are in a merged file, or that are new versions of what is. */
   List<Audit.Claim> claimsOn(MergedFiles.Output output) throws StoreException {
     return audit.membersOf(output.name()).stream()
-        .filter(claim -> claim.verdict() != Audit.Verdict.REUSED)
+        .filter(claim -> claim.verdict() != Audit.Finding.REUSED)
         .toList();
   }
 
@@ -53,7 +53,7 @@ record OutputUpdater(
     if (claims.isEmpty()) {
       return;
     }
-    Job job = pass.job();
+    JobSpec job = pass.job();
     boolean changed = claims.stream().anyMatch(OutputUpdater::differs);
     boolean wanted = changed || output.proof() == null || job.existing() == Existing.OVERWRITE;
     String bar = barToMakingAnew(output, claims, 0);
@@ -93,9 +93,9 @@ record OutputUpdater(
 
   /** For a merged file that differs from its record: the rules for any copy that differs. */
   private boolean mustKeepEdit(MergedFiles.Output output) {
-    Job job = pass.job();
+    JobSpec job = pass.job();
     Entry file = output.file().entry();
-    IndexRow known = pass.ledger().files().at(output.name());
+    IndexRow known = pass.ledger().index().at(output.name());
     if (job.existing() != Existing.UPDATE
         || job.writing().replaceConflicts()
         || job.backupDirectory() != null
@@ -104,8 +104,8 @@ record OutputUpdater(
     }
     boolean keeps =
         known == null
-            ? pass.is(Job.Kind.MOVE)
-            : (!pass.is(Job.Kind.MIRROR) && !pass.notes().differs(file));
+            ? pass.is(JobSpec.Kind.MOVE)
+            : (!pass.is(JobSpec.Kind.MIRROR) && !pass.notes().differs(file));
     if (!keeps && known != null) {
       pass.notices().accept(output.file().uri() + " was changed since Barge verified it.");
     }
@@ -139,7 +139,7 @@ record OutputUpdater(
   }
 
   private static boolean differs(Audit.Claim claim) {
-    return claim.verdict() == Audit.Verdict.GROWN || claim.verdict() == Audit.Verdict.CHANGED;
+    return claim.verdict() == Audit.Finding.GROWN || claim.verdict() == Audit.Finding.CHANGED;
   }
 
   /**
@@ -160,11 +160,11 @@ record OutputUpdater(
     }
     // A lookalike would take the place of its member, which only a mirror may ask for.
     if (claims.stream()
-        .filter(claim -> !pass.is(Job.Kind.MIRROR) || claim.was().moved())
+        .filter(claim -> !pass.is(JobSpec.Kind.MIRROR) || claim.was().moved())
         .anyMatch(claim -> claim.isFromElsewhere() && (differs(claim) || output.proof() != null))) {
       return "it was made from another source";
     }
-    if (claims.stream().anyMatch(claim -> claim.verdict() == Audit.Verdict.UNREADABLE)) {
+    if (claims.stream().anyMatch(claim -> claim.verdict() == Audit.Finding.UNREADABLE)) {
       return "one of its inputs has failed";
     }
     if (pass.job().existing() == Existing.KEEP) {
@@ -173,14 +173,14 @@ record OutputUpdater(
     if (!pass.job().preserve().isEmpty()) {
       return "--preserve is given";
     }
-    return pass.merging() == null && !pass.is(Job.Kind.MIRROR)
+    return pass.merging() == null && !pass.is(JobSpec.Kind.MIRROR)
         ? "neither --compact nor --group-by is given"
         : null;
   }
 
   private void keep(MergedFiles.Output output, List<Audit.Claim> claims, @Nullable String bar) {
     List<Audit.Claim> same =
-        claims.stream().filter(claim -> claim.verdict() == Audit.Verdict.SAME).toList();
+        claims.stream().filter(claim -> claim.verdict() == Audit.Finding.SAME).toList();
     Verification how = Objects.requireNonNull(output.proof());
     for (Audit.Claim claim : claims) {
       if (differs(claim) && pass.job().existing() == Existing.KEEP) {
@@ -190,14 +190,14 @@ record OutputUpdater(
             List.of(claim),
             output,
             "has "
-                + (claim.verdict() == Audit.Verdict.GROWN ? "grown" : "changed")
+                + (claim.verdict() == Audit.Finding.GROWN ? "grown" : "changed")
                 + " since it was merged into %s. That is not made anew, since "
                 + bar
                 + ". To add the whole file as a new one, rename it; what was merged of it is then in the target twice.");
       }
     }
     // While all the inputs are there, a later run can still make the file anew.
-    if (pass.is(Job.Kind.MOVE) && same.size() < claims.size() && output.roster() != null) {
+    if (pass.is(JobSpec.Kind.MOVE) && same.size() < claims.size() && output.roster() != null) {
       same.forEach(claim -> report(Action.SKIPPED, claim, output, how));
       return;
     }

@@ -1,14 +1,17 @@
 package dev.barge.core.merging;
 
-import dev.barge.core.execute.Transfers;
+import dev.barge.core.attributes.AttributePolicy;
+import dev.barge.core.execute.Directory;
+import dev.barge.core.execute.StepRunner;
+import dev.barge.core.execute.TargetWriter;
 import dev.barge.core.list.Item;
 import dev.barge.core.lock.Locks;
 import dev.barge.core.report.Action;
 import dev.barge.core.runtime.Progress;
+import dev.barge.core.runtime.Promise;
 import dev.barge.core.runtime.Threads;
 import dev.barge.core.write.Destination;
 import dev.barge.core.write.FileWrite;
-import dev.barge.core.write.ProducedContent;
 import dev.barge.store.Access;
 import dev.barge.store.Checksum;
 import dev.barge.store.CoarseClock;
@@ -36,7 +39,7 @@ final class OutputWriter {
   private final MergeContext pass;
   private final Catalog catalog;
   private final MergedFiles records;
-  private final Transfers transfers;
+  private final StepRunner runner;
   private final OutputDirectories directories;
   private final Locks locks;
 
@@ -54,13 +57,13 @@ final class OutputWriter {
       MergeContext pass,
       Catalog catalog,
       MergedFiles records,
-      Transfers transfers,
+      StepRunner runner,
       OutputDirectories directories,
       Locks locks) {
     this.pass = pass;
     this.catalog = catalog;
     this.records = records;
-    this.transfers = transfers;
+    this.runner = runner;
     this.directories = directories;
     this.locks = locks;
   }
@@ -73,13 +76,13 @@ final class OutputWriter {
     try {
       while (!room.tryAcquire(members, 1, TimeUnit.SECONDS)) {
         // This fails if the job was stopped, or a worker has crashed.
-        pass.submit(() -> {});
+        pass.tasks().submit(() -> {});
       }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw Threads.cancelled();
     }
-    pass.submit(() -> work.accept(() -> room.release(members)));
+    pass.tasks().submit(() -> work.accept(() -> room.release(members)));
   }
 
   /**
@@ -120,34 +123,26 @@ final class OutputWriter {
             pass.doubtsHeaders(),
             pass.path(record),
             Objects.requireNonNull(terms.base(record)));
-    ProducedContent.Spot spot =
-        new ProducedContent.Spot(directories.at(home, transfers), name, replaced);
+    Directory parent = directories.at(home);
     submit(
         members.size(),
-        end -> {
-          Consumer<StoreException> stopped =
-              reason -> {
-                failed.accept(reason);
-                end.run();
-              };
-          try {
-            Threads.sleepUntil(settledNanos);
-            requireLocked();
-          } catch (StoreException e) {
-            stopped.accept(e);
-            return;
-          }
-          ProducedContent.start(
-              transfers,
-              join,
-              spot,
-              result -> {
-                made.run();
-                finish(name, record, members, result);
-                end.run();
-              },
-              stopped);
-        });
+        end ->
+            Promise.start(
+                    () -> {
+                      Threads.sleepUntil(settledNanos);
+                      requireLocked();
+                      return runner.produce(join, parent, name, replaced);
+                    })
+                .whenDone(
+                    result -> {
+                      made.run();
+                      finish(name, record, members, result);
+                      end.run();
+                    },
+                    failure -> {
+                      failed.accept(StoreException.explaining(pass.uri(name), failure));
+                      end.run();
+                    }));
   }
 
   /** A member that leaves its directory leaves what shields it there. */
@@ -168,7 +163,8 @@ final class OutputWriter {
         true);
   }
 
-  private void finish(String name, String record, List<Item> members, ProducedContent.Made result) {
+  private void finish(
+      String name, String record, List<Item> members, TargetWriter.Produced result) {
     boolean replaced = record.endsWith(MergeNames.NEXT);
     Receipt receipt = result.receipt();
     Checksum crc32c = receipt.checksum();
@@ -201,7 +197,7 @@ final class OutputWriter {
   /** Makes a hidden copy of a merged file beside it, as private as the file. */
   Item duplicate(Item file) throws StoreException {
     String name = Names.parent(file.name()) + ".old-" + Names.last(file.name());
-    Destination real = transfers.destination();
+    Destination real = runner.destination();
     Destination uncounted =
         new Destination(
             pass.tasks(),
@@ -210,7 +206,7 @@ final class OutputWriter {
             real.uploads(),
             real.owner(),
             /* durable= */ true);
-    Threads.await(FileWrite.start(uncounted, file, pass.path(name), null));
+    FileWrite.copy(uncounted, file, pass.path(name), AttributePolicy.PLAIN, null).await();
     Entry copy = pass.tasks().statFile(pass.target(), pass.path(name));
     if (copy == null) {
       throw StoreException.vanished(pass.uri(name));
@@ -234,7 +230,7 @@ final class OutputWriter {
     }
     if (catalog.settle(member.name(), Catalog.Fate.MERGED)) {
       pass.report(action, member, output, how, content);
-      transfers.verified().accept(member, file);
+      runner.verified(member, file);
     }
   }
 
@@ -252,6 +248,6 @@ final class OutputWriter {
 
   private void requireLocked() throws StoreException {
     locks.stopIfLapsed();
-    pass.requireGoingOn();
+    pass.tasks().requireGoingOn();
   }
 }

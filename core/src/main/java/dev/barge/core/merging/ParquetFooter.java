@@ -2,7 +2,7 @@ package dev.barge.core.merging;
 
 import dev.barge.core.format.Formats;
 import dev.barge.core.list.Item;
-import dev.barge.core.state.StateDirectory;
+import dev.barge.core.text.Digest;
 import dev.barge.store.StoreException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -43,7 +43,7 @@ record ParquetFooter(byte[] footer, String likeness) {
       String description = describe(footer);
       return description == null
           ? null
-          : new ParquetFooter(footer, LIKENESS_START + StateDirectory.digest(List.of(description)));
+          : new ParquetFooter(footer, LIKENESS_START + Digest.of(List.of(description)));
     } catch (IOException | RuntimeException e) {
       throw Formats.blame(file.uri(), "Parquet", e);
     }

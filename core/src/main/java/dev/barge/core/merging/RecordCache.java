@@ -2,7 +2,7 @@ package dev.barge.core.merging;
 
 import dev.barge.core.list.Item;
 import dev.barge.core.read.InputFiles;
-import dev.barge.core.state.Ledger;
+import dev.barge.core.state.Fact;
 import dev.barge.store.Algorithm;
 import dev.barge.store.CoarseClock;
 import dev.barge.store.Entry;
@@ -12,7 +12,7 @@ import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 
 /**
- * Keeps merge records in the ledger. A target gains some with every run, and any of them may name a
+ * Keeps merge records in the index. A target gains some with every run, and any of them may name a
  * file that the source has now.
  */
 final class RecordCache {
@@ -21,6 +21,9 @@ final class RecordCache {
 
   /** Larger ones are not worth their memory. */
   private static final long MAX_BYTES = Math.min(16 << 20, Runtime.getRuntime().maxMemory() / 32);
+
+  /** For a record: its version, a checksum and its text. */
+  private static final Fact<String> RECORD = Fact.text("MERGE_RECORD");
 
   private final MergeContext pass;
 
@@ -42,13 +45,13 @@ final class RecordCache {
     synchronized (this) {
       MergeRecord.Header header =
           MergeRecord.parse(record, new ByteArrayInputStream(bytesOf(record)), visitor);
-      pass.ledger().commit();
+      pass.ledger().index().commit();
       return header;
     }
   }
 
   private byte[] bytesOf(Item record) throws StoreException {
-    String kept = pass.ledger().fact(Ledger.Fact.MERGE_RECORD, record.entry().path());
+    String kept = pass.ledger().index().get(RECORD, record.entry().path());
     if (kept != null) {
       byte[] bytes = kept.substring(kept.indexOf('\n') + 1).getBytes(StandardCharsets.UTF_8);
       if (kept.startsWith(seal(record, bytes))) {
@@ -58,8 +61,9 @@ final class RecordCache {
     byte[] bytes =
         InputFiles.read(pass.tasks(), record, /* whole= */ true, InputStream::readAllBytes);
     pass.ledger()
-        .setSoon(
-            Ledger.Fact.MERGE_RECORD,
+        .index()
+        .putSoon(
+            RECORD,
             record.entry().path(),
             seal(record, bytes) + new String(bytes, StandardCharsets.UTF_8));
     return bytes;
@@ -71,6 +75,6 @@ final class RecordCache {
   }
 
   void forget(Item record) {
-    pass.ledger().forget(Ledger.Fact.MERGE_RECORD, record.entry().path());
+    pass.ledger().index().forget(RECORD, record.entry().path());
   }
 }

@@ -1,7 +1,7 @@
 package dev.barge.core.merging;
 
 import dev.barge.core.format.Format;
-import dev.barge.core.state.StateDirectory;
+import dev.barge.core.text.Digest;
 import java.io.Serializable;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -54,7 +54,7 @@ record TextStart(Format format, int headerEnd, String likeness, @Nullable Lead l
         return new TextStart(Format.BINARY, start, "", null);
       }
       String header = first.text();
-      likeness = StateDirectory.digest(List.of(header));
+      likeness = Digest.of(List.of(header));
       start = first.next();
       first = lineAt(head, start, length);
       doubted = first != null && !isHeaderOf(header, first.text());
@@ -65,7 +65,7 @@ record TextStart(Format format, int headerEnd, String likeness, @Nullable Lead l
       doubted |=
           second != null
               && (namesDelimiter(first.text()) || namesNumbers(first.text(), second.text()));
-      String digest = StateDirectory.digest(List.of(first.text()));
+      String digest = Digest.of(List.of(first.text()));
       lead =
           new Lead(
               Long.parseUnsignedLong(digest, 0, 16, 16),

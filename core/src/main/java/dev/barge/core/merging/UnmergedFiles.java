@@ -1,20 +1,22 @@
 package dev.barge.core.merging;
 
-import dev.barge.core.Job;
-import dev.barge.core.execute.Shaping;
-import dev.barge.core.execute.Transfers;
 import dev.barge.core.format.Codec;
 import dev.barge.core.format.Format;
 import dev.barge.core.format.Formats;
+import dev.barge.core.job.JobSpec;
 import dev.barge.core.list.Cursor;
 import dev.barge.core.list.Item;
+import dev.barge.core.list.Lookahead;
 import dev.barge.core.list.Tree;
 import dev.barge.core.match.Selection;
+import dev.barge.core.placement.Placement;
+import dev.barge.core.plan.Sides;
 import dev.barge.core.runtime.Meter;
 import dev.barge.core.state.FileIndex;
 import dev.barge.core.state.IndexRow;
 import dev.barge.core.state.MovedFiles;
 import dev.barge.core.transform.Recompression;
+import dev.barge.core.write.Transform;
 import dev.barge.store.Entry;
 import dev.barge.store.Names;
 import dev.barge.store.StoreException;
@@ -23,16 +25,13 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The source's entries that are not merged, under the names that they get, and the target beside
  * them.
  */
-final class UnmergedFiles implements Shaping {
-  /** The source's version in the ledger's row of a file that is no plain copy. */
-  private static final Pattern MADE = Pattern.compile(MergedFiles.MADE + "|(?:moved )?from .*");
+final class UnmergedFiles {
 
   private final MergeContext pass;
   private final Catalog catalog;
@@ -81,7 +80,7 @@ final class UnmergedFiles implements Shaping {
             untouched);
       }
     }
-    if (sidecars > 0 && !pass.is(Job.Kind.VERIFY)) {
+    if (sidecars > 0 && !pass.is(JobSpec.Kind.VERIFY)) {
       pass.notices()
           .accept(
               "Left out, as indexes or checksums of bytes that the target does not have: "
@@ -167,20 +166,24 @@ final class UnmergedFiles implements Shaping {
         catalog.sources("fate = 'OPEN' AND content IS NULL AND size > 0");
     for (Catalog.File file = files.next(); file != null; file = files.next()) {
       Item item = file.item();
+      IndexRow row =
+          mayBeConverted(file) ? pass.ledger().index().at(codec.rename(item.name())) : null;
       if (mayBeConverted(file)
-          && !Transfers.wasRecompressed(
-              pass.ledger().files().at(codec.rename(item.name())), item.entry())) {
-        pass.submit(
-            () ->
-                pass.tasks()
-                    .run(
-                        new FormatProbe(item, null, /* wary= */ false, /* whole= */ false),
-                        Meter.NONE,
-                        found -> catalog.holds(item.name(), found.stored(), found.access()),
-                        failure -> pass.fail(catalog, item, failure)));
+          && (row == null
+              || !row.isOfSource(item.entry(), new Recompression.To(codec).id(item.entry())))) {
+        pass.tasks()
+            .submit(
+                () ->
+                    pass.tasks()
+                        .run(
+                            new FormatProbe(item, null, /* wary= */ false, /* whole= */ false),
+                            Meter.NONE)
+                        .whenDone(
+                            found -> catalog.holds(item.name(), found.stored(), found.access()),
+                            failure -> pass.fail(catalog, item, failure)));
       }
     }
-    pass.awaitIdle();
+    pass.tasks().await();
   }
 
   private void add(Catalog.File file, String goal, boolean converted, boolean untouched)
@@ -243,8 +246,8 @@ final class UnmergedFiles implements Shaping {
   }
 
   /** For a reader that counts the files that it finds. */
-  Cursor sources(String condition) {
-    TempDatabase.Scan<Rest> all = all(condition);
+  private Cursor sources() {
+    TempDatabase.Scan<Rest> all = all("1");
     return () -> {
       Rest next = all.next();
       if (next != null && next.file().isCounted()) {
@@ -255,7 +258,7 @@ final class UnmergedFiles implements Shaping {
   }
 
   /** Only what may be surplus is selected. */
-  Cursor counterparts() {
+  private Cursor counterparts() {
     TempDatabase.Scan<Catalog.Held> all = catalog.targets(Catalog.INSIDE);
     return () -> {
       Catalog.Held next = all.next();
@@ -290,10 +293,17 @@ final class UnmergedFiles implements Shaping {
     }
   }
 
-  @Override
-  public @Nullable Codec codecFor(Item source) throws StoreException {
-    Rest rest = pass.codec() == null ? null : at(source.name());
-    return rest != null && rest.converted() ? pass.codec() : null;
+  /** Null if the file is copied as it is. */
+  @Nullable Transform transformOf(Item source) throws StoreException {
+    Codec codec = pass.codec();
+    Rest rest = codec == null ? null : at(source.name());
+    return codec != null && rest != null && rest.converted() ? new Recompression.To(codec) : null;
+  }
+
+  /** The two sides, for the walk. */
+  Sides sides(Placement placement) {
+    return new Sides(
+        placement, new Lookahead(sources()), new Lookahead(counterparts()), this::transformOf);
   }
 
   /** Whether a move must leave this source, which the grouping pattern does not match. */
@@ -313,8 +323,8 @@ final class UnmergedFiles implements Shaping {
     }
   }
 
-  @Override
-  public void permit(Item source, @Nullable Entry existing) throws StoreException {
+  /** Fails if the file must not be written, or must not replace what is there. */
+  void permit(Item source, @Nullable Entry existing) throws StoreException {
     String name = source.name();
     if (existing == null) {
       refuseStraySidecar(source);
@@ -340,7 +350,7 @@ final class UnmergedFiles implements Shaping {
     if (record == null || !record.entry().isFile()) {
       return false;
     }
-    if (pass.is(Job.Kind.MIRROR) && isPlainCopy(pass.ledger().files(), existing)) {
+    if (pass.is(JobSpec.Kind.MIRROR) && isPlainCopy(pass.ledger().index(), existing)) {
       return true;
     }
     MergeRecord.Roster roster = new MergeRecord.Roster();
@@ -351,12 +361,10 @@ final class UnmergedFiles implements Shaping {
     return same || roster.digest().equals(output.roster());
   }
 
-  /** Whether the ledger knows a file in the target as one that was copied as it is. */
-  static boolean isPlainCopy(FileIndex ledger, Item file) {
-    IndexRow known = ledger.at(file.name());
-    return known != null
-        && known.isOfTarget(file.entry())
-        && !MADE.matcher(known.sourceVersion()).matches();
+  /** Whether the index knows a file in the target as one that was copied as it is. */
+  static boolean isPlainCopy(FileIndex index, Item file) {
+    IndexRow known = index.at(file.name());
+    return known != null && known.isOfTarget(file.entry()) && known.transform().isEmpty();
   }
 
   /** An earlier move has taken the file that this one describes, and given it other bytes. */
@@ -382,7 +390,7 @@ final class UnmergedFiles implements Shaping {
     for (String name : catalog.variants("target", source.name(), "role = 'DATA'")) {
       Item other = Objects.requireNonNull(catalog.target(name)).item();
       boolean deleted =
-          pass.is(Job.Kind.MIRROR)
+          pass.is(JobSpec.Kind.MIRROR)
               && covers(other)
               && pass.coverage().coversInTarget(other)
               && !new MovedFiles(pass.ledger(), pass.notes())
@@ -406,7 +414,7 @@ final class UnmergedFiles implements Shaping {
   /** A name alone is no proof, since rotated logs have such names too. */
   private boolean mayBeMade(Item source, Item other) throws StoreException {
     String sibling = Names.parent(source.entry().path()) + Names.last(other.name());
-    return !isPlainCopy(pass.ledger().files(), other)
+    return !isPlainCopy(pass.ledger().index(), other)
         && pass.tasks().statIfPossible(source.store(), sibling) == null;
   }
 

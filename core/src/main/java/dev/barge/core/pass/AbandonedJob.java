@@ -1,13 +1,13 @@
 package dev.barge.core.pass;
 
-import dev.barge.core.Listener;
-import dev.barge.core.atomic.AtomicCommitter;
 import dev.barge.core.list.Lister;
 import dev.barge.core.list.Stores;
 import dev.barge.core.lock.Locks;
 import dev.barge.core.runtime.Progress;
 import dev.barge.core.runtime.TaskGroup;
+import dev.barge.core.runtime.Threads;
 import dev.barge.core.runtime.Tuning;
+import dev.barge.core.state.Journal;
 import dev.barge.core.state.Ledger;
 import dev.barge.core.write.Destination;
 import dev.barge.core.write.Leftovers;
@@ -25,24 +25,26 @@ public final class AbandonedJob {
    * Removes their unfinished uploads, work files and unpublished tree, and returns how many there
    * were. Finished files and what the ledger knows of them stay.
    *
-   * @param ledgerName as in {@link Listener.Start}
+   * @param ledgerName as the listener was told at their start
    * @param settings must lead to the same target as those of the jobs
    * @throws StoreException if one of the jobs is running, or something cannot be removed
    */
   public static long abandon(
       Path stateDirectory, String ledgerName, Settings settings, Tuning tuning)
       throws StoreException {
-    try (Ledger ledger =
-            Ledger.open(stateDirectory, ledgerName, /* readOnly= */ false, notice -> {});
-        TaskGroup tasks = new TaskGroup(tuning);
+    try (TaskGroup tasks = new TaskGroup(tuning);
+        Ledger ledger =
+            Ledger.open(
+                stateDirectory, ledgerName, /* readOnly= */ false, notice -> {}, tasks::abort);
         Stores stores = new Stores(settings, tasks)) {
-      String uri = ledger.fact(Ledger.Fact.TARGET_URI);
+      Journal journal = ledger.journal();
+      String uri = journal.get(Journal.TARGET_URI);
       if (uri == null) {
         throw StoreException.invalid(
             "the job", "has lost its ledger, so what it left cannot be told from others' work.");
       }
       Store store = stores.open(Location.parse(uri, settings.secrets()));
-      String identity = ledger.fact(Ledger.Fact.TARGET_IDENTITY);
+      String identity = journal.get(Journal.TARGET_IDENTITY);
       if (!store.identity().equals(identity)) {
         throw StoreException.invalid(
             uri,
@@ -53,17 +55,21 @@ public final class AbandonedJob {
                 + " now. Give the settings that the job had.");
       }
       Destination destination =
-          new Destination(tasks, store, new Progress(), ledger.uploads(), ledger.owner(), false);
+          new Destination(
+              tasks, store, new Progress(), ledger.journal().uploads(), ledger.owner(), false);
       Lister lister = new Lister(tasks);
       Leftovers leftovers = new Leftovers(destination, lister);
       leftovers.removeUploads(path -> true);
       long locks =
-          new Locks(tasks, lister, store, ledger, settings, notice -> {}, reason -> {})
-              .removeLeftovers();
-      long staged = AtomicCommitter.discard(destination, lister, ledger);
-      leftovers.removeWorkFiles(ledger.areas());
-      ledger.forgetAreas();
-      MovedSources.forget(ledger);
+          new Locks(tasks, lister, store, ledger, settings, notice -> {}).removeLeftovers();
+      long staged = Features.discardUncommitted(destination, lister, ledger);
+      leftovers.removeWorkFiles(journal.areas());
+      journal.forgetAreas();
+      MovedSources.forget(journal);
+      journal.commit();
+      if (tasks.isCancelled()) {
+        throw tasks.causeOf(Threads.cancelled());
+      }
       return leftovers.removed() + locks + staged;
     }
   }

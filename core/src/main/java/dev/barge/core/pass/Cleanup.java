@@ -1,94 +1,101 @@
 package dev.barge.core.pass;
 
-import dev.barge.core.backup.Backups;
 import dev.barge.core.delete.OverlapProbe;
+import dev.barge.core.execute.DirectoryHooks;
 import dev.barge.core.match.Selection;
 import dev.barge.core.placement.Placement;
-import dev.barge.core.state.Ledger;
+import dev.barge.core.state.Journal;
 import dev.barge.core.write.Leftovers;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Set;
+import java.util.Optional;
+import java.util.function.Consumer;
 
-/** Keeps track of where a job and those before it may have left work files, and removes them. */
+/**
+ * Keeps track of where a pass and those before it may have left work files and uploads, and removes
+ * them.
+ */
 final class Cleanup {
-  private final CopySetup setup;
+  private final ResolvedJob resolved;
   private final PassContext context;
-  private final Ledger ledger;
+  private final PairState state;
+  private final Journal journal;
   private final Store target;
-  private final OutcomeRecorder books;
-  private final Preserver preserver;
-
-  /** Where there may be work files that this job has not yet removed. */
-  private final Set<Ledger.Area> unswept = new LinkedHashSet<>();
-
+  private final OutcomeRecorder recorder;
+  private final DirectoryHooks directories;
   private boolean probeLeft;
 
-  /** Make it before this job's own areas go on record. */
-  Cleanup(CopySetup setup, OutcomeRecorder books, Preserver preserver) {
-    this.setup = setup;
-    this.context = setup.context();
-    this.ledger = setup.ledger();
-    this.target = setup.placement().target();
-    this.books = books;
-    this.preserver = preserver;
-    unswept.addAll(ledger.areas());
-    if (ledger.mayHaveLeftovers()) {
-      unswept.addAll(areas());
-    }
+  Cleanup(ResolvedJob resolved, OutcomeRecorder recorder, DirectoryHooks directories)
+      throws StoreException {
+    this.resolved = resolved;
+    this.context = resolved.context;
+    this.state = context.state();
+    this.journal = resolved.ledger.journal();
+    this.target = resolved.placement.target();
+    this.recorder = recorder;
+    this.directories = directories;
   }
 
-  /** Where this job's work files will be. */
-  List<Ledger.Area> areas() {
-    if (!target.traits().realDirectories()) {
-      return List.of();
+  /** Records where the pass's work files will be. */
+  void begin() {
+    List<Journal.Area> areas = new ArrayList<>();
+    if (target.traits().realDirectories()) {
+      areas.add(new Journal.Area(resolved.placement.directory(), false));
+      resolved
+          .placement
+          .directoryCopies()
+          .forEach(directory -> areas.add(new Journal.Area(directory, true)));
+      Optional.ofNullable(resolved.sideFiles.backupDirectory())
+          .ifPresent(directory -> areas.add(new Journal.Area(directory, true)));
     }
-    List<Ledger.Area> areas = new ArrayList<>();
-    areas.add(new Ledger.Area(setup.placement().directory(), false));
-    for (String directory : setup.placement().directoryCopies()) {
-      areas.add(new Ledger.Area(directory, true));
+    if (journal.has(Journal.UNTIDY, "")) {
+      state.unswept.addAll(areas);
     }
-    String backupDirectory = setup.sideFiles().backupDirectory();
-    if (backupDirectory != null) {
-      areas.add(new Ledger.Area(backupDirectory, true));
-    }
-    return areas;
+    state.unaccounted.incrementAndGet();
+    journal.workIn(areas);
   }
 
   /** Proves that the sides do not overlap, which may take a work file. */
   void probeForOverlap(Placement placement) throws StoreException {
+    if (context.job.dryRun()) {
+      // The probe would be written and deleted.
+      context.progress.requested(0, target.traits().isRemote() ? 2 : 0);
+      return;
+    }
+    Consumer<String> beforeWritingIn =
+        directory -> {
+          directories.beforeChangeIn(directory);
+          journal.workIn(List.of(new Journal.Area(directory, false)));
+        };
     // It stays so if the probe fails, since a write that got no reply may have been done.
     probeLeft = true;
     probeLeft =
-        !new OverlapProbe(
-                setup.destination(),
-                placement,
-                directory -> {
-                  preserver.beforeChangeIn(directory);
-                  ledger.workIn(List.of(new Ledger.Area(directory, false)));
-                },
-                context::notice)
-            .run();
+        !new OverlapProbe(resolved.destination, placement, beforeWritingIn, context::notice).run();
   }
 
-  /** An upload that this job went over and did not go on with has lost its source. */
+  /** An upload that this pass went over and did not go on with has lost its source. */
   void removeLeftovers(Placement placement, Selection goneOver) throws StoreException {
     if (context.job.dryRun()) {
       return;
     }
-    unswept.addAll(context.takeUntidyAreas(target));
-    setup.locks().removeLeftovers();
-    if (!unswept.isEmpty() || !ledger.uploads().all().isEmpty()) {
-      preserver.beforeChangeAnywhere();
+    state.unswept.addAll(context.takeUntidyAreas(target));
+    // Another pass's work files and locks look just like a dead one's.
+    boolean alone = context.session.running.isAlone(context.tasks);
+    if (alone) {
+      resolved.locks.removeLeftovers();
     }
-    Leftovers leftovers = new Leftovers(setup.destination(), context.lister);
+    if (!state.unswept.isEmpty() || !journal.uploads().all().isEmpty()) {
+      directories.beforeChangeAnywhere();
+    }
+    Leftovers leftovers = new Leftovers(resolved.destination, context.lister);
     try {
       leftovers.removeUploads(path -> isStale(path, placement.directory(), goneOver));
-      leftovers.removeWorkFiles(List.copyOf(unswept));
-      unswept.clear();
+      if (alone) {
+        leftovers.removeWorkFiles(List.copyOf(state.unswept));
+        state.unswept.clear();
+      }
     } catch (StoreException e) {
       if (e.kind() == StoreException.Kind.CANCELLED) {
         throw e;
@@ -98,27 +105,27 @@ final class Cleanup {
   }
 
   private boolean isStale(String upload, String directory, Selection goneOver) {
-    Backups backups = setup.backups();
-    if (backups != null && backups.holds(upload)) {
+    if (resolved.backups != null && resolved.backups.holds(upload)) {
       return true;
     }
-    if (!upload.startsWith(directory) || setup.omissions().hasUploadTo(upload)) {
+    if (!upload.startsWith(directory) || resolved.skipped.hasUploadTo(upload)) {
       return false;
     }
     String name = upload.substring(directory.length());
-    return !ledger.hasFailedOn(name) && goneOver.selects(name);
+    return !resolved.ledger.failures().cover(name) && goneOver.selects(name);
   }
 
   boolean isTidy() {
-    return unswept.isEmpty() && !probeLeft && !books.hasLostTouch();
+    return state.unswept.isEmpty() && !probeLeft && !recorder.hasLostTouch();
   }
 
-  /** Spares the next job its sweep, if nothing can have been left. No step may be running. */
+  /** No step may be running. */
   void end() {
-    unswept.addAll(context.takeUntidyAreas(target));
+    state.unswept.addAll(context.takeUntidyAreas(target));
     // A request that was given up on may still create its work file.
-    if (isTidy() && !context.tasks.retrier().isCancelled()) {
-      ledger.forgetAreas();
+    if (!isTidy() || context.tasks.isCancelled()) {
+      state.unswept.addAll(journal.areas());
     }
+    state.unaccounted.decrementAndGet();
   }
 }

@@ -1,13 +1,13 @@
 package dev.barge.core.pass;
 
-import dev.barge.core.Job;
+import dev.barge.core.job.JobSpec;
 import dev.barge.core.list.Cursor;
-import dev.barge.core.list.Lister;
+import dev.barge.core.list.Restart;
 import dev.barge.core.list.Tree;
-import dev.barge.core.manifest.Expected;
 import dev.barge.core.manifest.ManifestHeader;
 import dev.barge.core.manifest.ManifestReader;
 import dev.barge.core.manifest.ManifestWriter;
+import dev.barge.core.match.KeyRange;
 import dev.barge.core.match.Selection;
 import dev.barge.core.placement.Coverage;
 import dev.barge.core.placement.Placement;
@@ -18,6 +18,7 @@ import dev.barge.store.Location;
 import dev.barge.store.Names;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
+import dev.barge.store.TempFile;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -33,22 +34,20 @@ final class ClosingManifest {
   private final Coverage coverage;
   private final Ledger ledger;
 
-  ClosingManifest(CopySetup setup) {
-    this.context = setup.context();
-    this.preflight = setup.course().preflight();
-    this.whole = setup.course().whole();
-    this.coverage = setup.coverage();
-    this.ledger = setup.ledger();
+  ClosingManifest(ResolvedJob resolved) {
+    this.context = resolved.context;
+    this.preflight = resolved.preflight;
+    this.whole = resolved.whole;
+    this.coverage = resolved.coverage;
+    this.ledger = resolved.ledger;
   }
 
   /** {@code oneForEach} says that the target should have a file for each of the source's. */
-  void write(Manifests.Spot spot, boolean oneForEach) throws StoreException {
+  void write(Store.Place spot, boolean oneForEach) throws StoreException {
     Placement placement = includingMoved(whole);
-    Path scratch = Manifests.scratchFile();
-    Path earlier = null;
-    try {
-      earlier = earlierProof();
-      ManifestWriter.Tally tally = gather(placement, earlier, scratch);
+    try (TempFile scratch = TempFile.create(Manifests.NO_ROOM);
+        TempFile earlier = earlierProof()) {
+      ManifestWriter.Tally tally = gather(placement, earlier, scratch.path());
       Summary summary = context.progress.summary();
       long files = tally.listed();
       if (oneForEach && files + tally.leftOut() < summary.copied() + summary.skipped()) {
@@ -57,7 +56,7 @@ final class ClosingManifest {
             placement.target().uri(placement.directory()),
             "lost files while the job ran. Run again.");
       }
-      Manifests.put(context, scratch, spot);
+      Manifests.put(context, scratch.path(), spot);
       context.notice(
           "Manifest of "
               + files
@@ -65,28 +64,23 @@ final class ClosingManifest {
               + spot.store().uri(spot.path()));
     } catch (StoreException e) {
       throw e.adding("No manifest was written.");
-    } finally {
-      Manifests.discard(scratch);
-      if (earlier != null) {
-        Manifests.discard(earlier);
-      }
     }
   }
 
   /**
    * The manifest that a move is about to replace. The sources that it lists are gone, so the target
-   * must not be taken at its word. With no ledger, a job cannot tell its own changes from damage.
+   * must not be taken at its word. With no index, a job cannot tell its own changes from damage.
    */
-  private @Nullable Path earlierProof() throws StoreException {
+  private @Nullable TempFile earlierProof() throws StoreException {
     Location location = Objects.requireNonNull(context.job.manifest());
     Entry there =
-        context.job.kind() == Job.Kind.MOVE && ledger.fact(Ledger.Fact.TARGET_URI) != null
+        context.job.kind() == JobSpec.Kind.MOVE && ledger.index().remembers()
             ? context.targetStores.lookUp(location).entry()
             : null;
     return there == null || there.size() == 0 ? null : Manifests.fetch(context, location);
   }
 
-  private ManifestWriter.Tally gather(Placement placement, @Nullable Path earlier, Path scratch)
+  private ManifestWriter.Tally gather(Placement placement, @Nullable TempFile earlier, Path scratch)
       throws StoreException {
     List<Tree> trees = finishedTrees(placement);
     List<String> names =
@@ -104,19 +98,23 @@ final class ClosingManifest {
             covers,
             names);
     while (true) {
-      try (Cursor target = context.lister.open(trees);
+      Restart restart = new Restart();
+      try (Cursor target = context.lister.restartingBy(restart).open(trees);
           ManifestReader before =
               earlier == null
                   ? null
-                  : ManifestReader.open(earlier, String.valueOf(context.job.manifest()))) {
-        Expected.Sequence kept =
+                  : ManifestReader.open(earlier.path(), String.valueOf(context.job.manifest()))) {
+        ManifestReader kept =
             before != null && before.header().target().equals(header.target())
                 ? before.within(header.selection())
-                : Expected.Sequence.NONE;
-        return new ManifestWriter(context.tasks, coverage, ledger.files().reader(false), kept)
-            .write(header, placement.description(), target, scratch);
-      } catch (Lister.OutOfOrder e) {
-        // The lister now knows to sort.
+                : null;
+        ManifestWriter.Tally tally =
+            new ManifestWriter(
+                    context.tasks, coverage, ledger.index().open(KeyRange.ALL, null), kept)
+                .write(header, placement.description(), target, scratch);
+        if (!restart.isRequested()) {
+          return tally;
+        }
       }
     }
   }
@@ -155,7 +153,7 @@ final class ClosingManifest {
 
   /** The placement with the sources that earlier runs moved away. */
   private Placement includingMoved(Placement placement) throws StoreException {
-    Job job = context.job;
+    JobSpec job = context.job;
     if (!preflight.lacksSources() || (job.sources().size() == 1 && !job.into())) {
       return placement;
     }

@@ -1,145 +1,141 @@
 package dev.barge.core.pass;
 
-import dev.barge.core.Job;
-import dev.barge.core.Result;
-import dev.barge.core.atomic.AtomicCommitter;
+import dev.barge.core.attributes.Preservation;
 import dev.barge.core.delete.Deletions;
-import dev.barge.core.incremental.SnapshotScope;
-import dev.barge.core.incremental.SnapshotSource;
+import dev.barge.core.execute.DirectoryAttributes;
+import dev.barge.core.execute.DirectoryHooks;
+import dev.barge.core.job.JobSpec;
 import dev.barge.core.match.Selection;
 import dev.barge.core.placement.Placement;
-import dev.barge.core.state.TargetNotes;
+import dev.barge.core.plan.ScopeSource;
+import dev.barge.core.state.Sqlite;
+import dev.barge.store.Attribute;
+import dev.barge.store.Store;
 import dev.barge.store.StoreException;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs a copy, a mirror or a move: admits it, goes over the listings, deletes, tidies up and writes
- * the manifest.
+ * One pass of a copy, a mirror or a move: it walks, commits, deletes, cleans up and writes the
+ * manifest.
  */
-public final class CopyPass implements AutoCloseable {
-  private final CopySetup setup;
+final class CopyPass implements AutoCloseable {
+  private final ResolvedJob resolved;
   private final PassContext context;
-  private final Job job;
-  private final Course course;
-  private final OutcomeRecorder books;
-  private final Preserver preserver;
-  private final Cleanup tidying;
-  private final Walks passes;
+  private final JobSpec job;
+  private final OutcomeRecorder recorder;
+  private final DirectoryHooks directories;
+  private final Cleanup cleanup;
+  private final Walks walks;
 
-  private CopyPass(CopySetup setup) throws StoreException {
-    this.setup = setup;
-    this.context = setup.context();
+  private CopyPass(ResolvedJob resolved) throws StoreException {
+    this.resolved = resolved;
+    this.context = resolved.context;
     this.job = context.job;
-    this.course = setup.course();
-    this.books = new OutcomeRecorder(setup);
-    this.preserver = new Preserver(setup, books::record);
-    this.tidying = new Cleanup(setup, books, preserver);
-    this.passes = new Walks(setup, books, preserver, tidying);
+    this.recorder = new OutcomeRecorder(resolved);
+    Set<Attribute> asked = RawCopies.preserved(job, resolved.placement);
+    Preservation preservation =
+        asked.isEmpty() || resolved.isAllMoved
+            ? null
+            : Preservation.admit(asked, resolved.placement, context.tasks, context::notice);
+    this.directories =
+        preservation == null
+            ? DirectoryHooks.NONE
+            : new DirectoryAttributes(
+                resolved.destination,
+                resolved.placement,
+                preservation,
+                job.dryRun(),
+                recorder::record);
+    this.cleanup = new Cleanup(resolved, recorder, directories);
+    this.walks = new Walks(resolved, recorder, preservation, directories, cleanup);
   }
 
-  public static Result run(PassContext context) throws StoreException {
-    try (PairState state = new PairState(context);
-        SnapshotScope snapshots = snapshots(context, state)) {
-      Course course = Course.admit(context, state, snapshots);
-      SideFiles sideFiles = SideFiles.admit(context, course.whole());
-      try (TargetNotes notes =
-              TargetNotes.open(
-                  state.directory(),
-                  course.whole().target(),
-                  context.job.dryRun(),
-                  context::notice);
-          CopyPass copy = new CopyPass(CopySetup.of(context, state, course, sideFiles, notes))) {
-        return copy.run();
-      }
+  /** Returns why not all of it was even tried, if so. */
+  @SuppressWarnings(
+      "FutureReturnValueIgnored") // If SQLite cannot be loaded, opening the ledger says so.
+  static @Nullable StoreException run(PassContext context) throws StoreException {
+    context.tasks.lookUp(Sqlite::preload);
+    try (ScopeSource scopeSource = context.features.scopeSource();
+        CopyPass pass = new CopyPass(new ResolvedJob(context, scopeSource))) {
+      return pass.run();
     }
   }
 
-  private Result run() throws StoreException {
-    books.begin(tidying.areas());
-    if (job.kind() == Job.Kind.MOVE) {
-      setup.omissions().tellWhatMoveLoses(course.whole());
+  private @Nullable StoreException run() throws StoreException {
+    recorder.begin();
+    cleanup.begin();
+    if (job.kind() == JobSpec.Kind.MOVE) {
+      resolved.skipped.tellWhatMoveLoses(resolved.whole);
     }
-    if (course.isAllMoved()) {
-      setup.announce(setup.placement());
+    if (resolved.isAllMoved) {
+      resolved.announce(resolved.placement);
     }
-    try (Deletions deletions = course.isAllMoved() ? Deletions.NONE : copyAndPublish()) {
+    try (Deletions deletions = resolved.isAllMoved ? Deletions.NONE : copyAndCommit()) {
       return finish(deletions);
     } catch (StoreException e) {
-      if (!books.isAccepted()) {
-        throw context.causeOf(e);
+      if (!recorder.isAccepted()) {
+        throw e;
       }
-      return books.isTreeWhole() && course.isHidden() ? context.end(e) : context.endEarly(e);
+      return recorder.isTreeWhole() && resolved.isStaging() ? context.end(e) : context.endEarly(e);
     } finally {
-      context.tasks.scheduler().awaitIdle();
-      setup.locks().close();
-      AtomicCommitter hidden = course.unpublished();
-      if (books.isAccepted() && hidden != null) {
-        context.notice(hidden.whereItWaits());
+      context.tasks.queue().awaitIdle();
+      resolved.locks.close();
+      if (recorder.isAccepted()) {
+        resolved.committer.tellOfUncommitted(context::notice);
       }
-      tidying.end();
+      cleanup.end();
     }
-  }
-
-  private static @Nullable SnapshotScope snapshots(PassContext context, PairState state)
-      throws StoreException {
-    Job job = context.job;
-    if (job.snapshot() == null) {
-      return null;
-    }
-    SnapshotSource source = new SnapshotSource(job, context.tasks, context.sourceStores);
-    return new SnapshotScope(job, context.tasks, source, state.ledger(), context::notice);
   }
 
   /**
-   * Returns what is left to delete. A hidden tree is first made whole and published, and only then
+   * Returns what is left to delete. A staged tree is first made whole and committed, and only then
    * are sources moved.
    */
-  private Deletions copyAndPublish() throws StoreException {
-    Placement placement = setup.placement();
-    AtomicCommitter hidden = course.unpublished();
-    if (hidden == null) {
-      return passes.copy(placement);
+  private Deletions copyAndCommit() throws StoreException {
+    Placement placement = resolved.placement;
+    if (!resolved.isStaging()) {
+      return walks.copy(placement);
     }
-    try (Deletions stale = passes.copy(placement)) {
-      tidying.removeLeftovers(placement, setup.coverage().inTarget(placement));
+    try (Deletions stale = walks.copy(placement)) {
+      cleanup.removeLeftovers(placement, resolved.coverage.inTarget(placement));
       deleteAndFinishDirectories(stale);
     }
-    if (context.progress.summary().problems() > 0) {
+    if (context.summary().problems() > 0) {
       return Deletions.NONE;
     }
-    books.treeIsWhole();
-    hidden.publish(setup.destination(), context.lister, !tidying.isTidy());
-    if (!course.movesSources()) {
+    recorder.treeIsWhole();
+    resolved.committer.commit(resolved.destination, context.lister, !cleanup.isTidy());
+    if (!resolved.movesSources()) {
       return Deletions.NONE;
     }
     context.progress.restart(true);
-    return passes.copy(course.placeAgain());
+    return walks.copy(resolved.placeAgain());
   }
 
-  private Result finish(Deletions deletions) {
-    Selection goneOver = setup.coverage().inTarget(course.whole());
+  private @Nullable StoreException finish(Deletions deletions) {
+    Selection goneOver = resolved.coverage.inTarget(resolved.whole);
     try {
       // First, since a work file would keep its directory from being removed.
-      tidying.removeLeftovers(course.whole(), goneOver);
-      books.beforeDeleting();
+      cleanup.removeLeftovers(resolved.whole, goneOver);
+      recorder.beforeDeleting();
       deleteAndFinishDirectories(deletions);
-      context.dismissCluster();
-      books.allTried(goneOver);
-      AtomicCommitter staging = course.staging();
-      if (staging != null && job.kind() == Job.Kind.MIRROR) {
-        staging.requireNoSurplus(context.progress.summary().onlyInTarget());
+      context.releaseWorkers();
+      recorder.allTried(goneOver);
+      if (job.kind() == JobSpec.Kind.MIRROR) {
+        resolved.committer.requireNoSurplus(context.summary().onlyInTarget());
       }
-      Manifests.Spot manifest = setup.sideFiles().manifest();
-      if (context.progress.summary().problems() > 0) {
+      Store.Place manifest = resolved.sideFiles.manifest();
+      if (context.summary().problems() > 0) {
         if (manifest != null) {
           context.notice("No manifest was written, since the tree is not finished.");
         }
         return context.end(null);
       }
       if (manifest != null && !job.dryRun()) {
-        new ClosingManifest(setup).write(manifest, !passes.reshapes());
+        new ClosingManifest(resolved).write(manifest, !context.features.transformsTree());
       }
-      books.endedWell();
+      recorder.endedWell();
       return context.end(null);
     } catch (StoreException e) {
       return context.end(e);
@@ -149,18 +145,18 @@ public final class CopyPass implements AutoCloseable {
   /** Deleting and unlocking change the times of the target's directories, so they come first. */
   private void deleteAndFinishDirectories(Deletions deletions) throws StoreException {
     try {
-      deletions.finish(books.failed(), passes.sink(deletions));
+      deletions.finish(recorder.failed());
     } finally {
-      context.awaitIdle();
-      setup.locks().close();
-      preserver.finishDirectories();
+      context.tasks.await();
+      resolved.locks.close();
+      directories.finish();
     }
-    deletions.removeSourceDirectories(books.failed());
+    deletions.removeSourceDirectories(recorder.failed());
   }
 
   @Override
   public void close() {
-    passes.close();
-    preserver.close();
+    walks.close();
+    directories.close();
   }
 }

@@ -3,7 +3,8 @@ package dev.barge.core.pass;
 import dev.barge.core.delete.FailedDirectories;
 import dev.barge.core.list.Tree;
 import dev.barge.core.placement.Placement;
-import dev.barge.core.state.Ledger;
+import dev.barge.core.state.Fact;
+import dev.barge.core.state.Journal;
 import dev.barge.store.Location;
 import java.util.HashMap;
 import java.util.List;
@@ -13,7 +14,13 @@ import java.util.Map;
  * Records which sources a move may have taken away whole, so that only their absence is excused.
  */
 final class MovedSources {
-  private final Ledger ledger;
+  /** A source that an unfinished move may have taken away. */
+  private static final Fact<Boolean> MOVED = Fact.flag("MOVED");
+
+  /** A source in whose directory an unfinished move may have left nothing that it matches. */
+  private static final Fact<Boolean> EMPTIED = Fact.flag("EMPTIED");
+
+  private final Journal journal;
 
   /** Sources that are single files, by their URIs. */
   private final Map<String, Location> files = new HashMap<>();
@@ -22,8 +29,8 @@ final class MovedSources {
   private final Map<Location, String> directories = new HashMap<>();
 
   /** The placement has a tree for each of the sources, in their order. */
-  MovedSources(Ledger ledger, List<Location> sources, Placement placement) {
-    this.ledger = ledger;
+  MovedSources(Journal journal, List<Location> sources, Placement placement) {
+    this.journal = journal;
     for (int i = 0; i < sources.size(); i++) {
       Tree tree = placement.sources().get(i);
       if (tree.root().isFile()) {
@@ -34,7 +41,7 @@ final class MovedSources {
       } else if (!tree.name().isEmpty()) {
         directories.put(sources.get(i), tree.name());
       } else {
-        ledger.set(Ledger.Fact.EMPTIED, sources.get(i).toString(), "");
+        journal.put(EMPTIED, sources.get(i).toString(), true);
       }
     }
   }
@@ -58,17 +65,17 @@ final class MovedSources {
   }
 
   private void mark(Location source) {
-    ledger.set(Ledger.Fact.MOVED, source.toString(), "");
+    journal.put(MOVED, source.toString(), true);
   }
 
   /** Whether a source that names nothing can have been left so by an unfinished move. */
-  static boolean explain(Ledger ledger, Location source, boolean itsDirectoryExists) {
-    return ledger.fact(Ledger.Fact.MOVED, source.toString()) != null
-        || (itsDirectoryExists && ledger.fact(Ledger.Fact.EMPTIED, source.toString()) != null);
+  static boolean explain(Journal journal, Location source, boolean itsDirectoryExists) {
+    return journal.has(MOVED, source.toString())
+        || (itsDirectoryExists && journal.has(EMPTIED, source.toString()));
   }
 
-  static void forget(Ledger ledger) {
-    ledger.forgetAll(Ledger.Fact.MOVED);
-    ledger.forgetAll(Ledger.Fact.EMPTIED);
+  static void forget(Journal journal) {
+    journal.forgetAll(MOVED);
+    journal.forgetAll(EMPTIED);
   }
 }

@@ -1,76 +1,69 @@
 package dev.barge.core.pass;
 
-import dev.barge.core.Job;
-import dev.barge.core.atomic.AtomicCommitter;
 import dev.barge.core.delete.FailedDirectories;
-import dev.barge.core.incremental.Renames;
-import dev.barge.core.incremental.SnapshotScope;
+import dev.barge.core.execute.Committer;
+import dev.barge.core.execute.Sender;
+import dev.barge.core.job.JobSpec;
 import dev.barge.core.match.Selection;
 import dev.barge.core.placement.Placement;
+import dev.barge.core.plan.ScopeSource;
 import dev.barge.core.report.Action;
 import dev.barge.core.report.Outcome;
 import dev.barge.core.report.Summary;
+import dev.barge.core.state.Journal;
 import dev.barge.core.state.Ledger;
 import dev.barge.core.transfer.Existing;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
 import dev.barge.store.Verification;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reports the outcomes of a copying job, and keeps on record what a later run must know of how far
- * it came. Workers call {@link #record} and {@link #recordDeletion}.
+ * Reports the outcomes of a pass that writes, and keeps in the journal what a later one must know
+ * of how far it came. Workers call {@link #record} and {@link #recordDeletion}.
  */
 final class OutcomeRecorder {
-  private final CopySetup setup;
+  private final ResolvedJob resolved;
   private final PassContext context;
-  private final Job job;
-  private final Course course;
+  private final JobSpec job;
   private final Ledger ledger;
-  private final @Nullable SnapshotScope snapshots;
-  private final @Nullable AtomicCommitter staging;
-  private final FailedDirectories failed = new FailedDirectories();
+  private final Journal journal;
+  private final ScopeSource scopeSource;
+  private final FailedDirectories failed = new FailedDirectories(Features.COMMIT_ORDER);
   private @Nullable MovedSources moved;
   private boolean accepted;
   private volatile boolean treeWhole;
   private boolean wroteWholeTree;
   private volatile boolean lostTouch;
 
-  OutcomeRecorder(CopySetup setup) {
-    this.setup = setup;
-    this.context = setup.context();
+  OutcomeRecorder(ResolvedJob resolved) {
+    this.resolved = resolved;
+    this.context = resolved.context;
     this.job = context.job;
-    this.course = setup.course();
-    this.ledger = setup.ledger();
-    this.snapshots = course.snapshots();
-    this.staging = course.staging();
+    this.ledger = resolved.ledger;
+    this.journal = ledger.journal();
+    this.scopeSource = resolved.scopeSource;
   }
 
   /** Records what a later run needs if this one is killed. */
-  void begin(List<Ledger.Area> areas) throws StoreException {
-    Store target = setup.placement().target();
-    ledger.set(Ledger.Fact.TARGET_URI, "", target.uri(setup.placement().directory()));
-    ledger.set(Ledger.Fact.TARGET_IDENTITY, "", target.identity());
-    ledger.begin(areas);
-    for (String path : setup.sideFiles().pathsIn(target)) {
-      setup.notes().addOwn(path);
+  void begin() throws StoreException {
+    Store target = resolved.placement.target();
+    journal.putSoon(Journal.TARGET_URI, "", target.uri(resolved.placement.directory()));
+    journal.putSoon(Journal.TARGET_IDENTITY, "", target.identity());
+    for (String path : resolved.sideFiles.pathsIn(target)) {
+      resolved.notes.addOwn(path);
     }
   }
 
   /** From here on, a failure is no refusal. */
-  void accept(Placement placement, boolean reshapes) {
+  void accept(Placement placement) throws StoreException {
     accepted = true;
-    if (snapshots != null) {
-      snapshots.begin(reshapes);
-    } else {
-      SnapshotScope.forget(ledger);
+    scopeSource.begin(journal, context.features.transformsTree());
+    if (resolved.movesSources()) {
+      moved = new MovedSources(journal, resolved.preflight.sources(), placement);
     }
-    if (course.movesSources()) {
-      moved = new MovedSources(ledger, course.preflight().sources(), placement);
-    }
-    if (!job.onlyFailed()) {
-      ledger.set(Ledger.Fact.UNFINISHED, Preflight.filterName(job.filter()), "");
+    if (scopeSource.completesJob()) {
+      journal.put(FailedNames.UNFINISHED, FailedNames.subjectOf(job.filter()), true);
     }
   }
 
@@ -78,16 +71,16 @@ final class OutcomeRecorder {
     return accepted;
   }
 
-  /** The pass so far does not count. No step may be running. */
+  /** The walk so far does not count. No step may be running. */
   void startOver() {
     failed.clear();
-    ledger.begin(List.of());
+    ledger.failures().startOver();
     context.progress.restart(!job.dryRun() && job.existing() != Existing.OVERWRITE);
   }
 
-  /** This run has made a hidden tree whole, and so has reported every file once. */
+  /** This pass has made a staged tree whole, and so has reported every file once. */
   void treeIsWhole() {
-    Summary summary = context.progress.summary();
+    Summary summary = context.summary();
     wroteWholeTree = summary.skipped() + summary.updated() + summary.bytesResumed() == 0;
     treeWhole = true;
   }
@@ -113,34 +106,34 @@ final class OutcomeRecorder {
   void record(Outcome outcome) {
     if (treeWhole && outcome.action() == Action.SKIPPED) {
       context.progress.record(outcome);
-    } else if (!context.record(staging == null ? outcome : staging.asPublished(outcome))) {
+    } else if (!context.record(resolved.committer.asCommitted(outcome))) {
       return;
     }
-    if (snapshots != null) {
-      snapshots.saw(outcome);
-    }
+    scopeSource.saw(outcome);
     StoreException error = outcome.error();
     if (error != null) {
       failed.add(outcome.name());
-      ledger.failed(outcome.name());
+      ledger.failures().add(outcome.name());
       if (error.isOutage() || error.isExpiry()) {
         lostTouch = true;
       }
     } else if (outcome.action() == Action.DELETED && outcome.source().isEmpty()) {
-      ledger.files().forget(outcome.name());
+      ledger.index().forget(outcome.name());
     } else if (moved != null && outcome.verification() != Verification.NONE) {
       moved.copied(outcome.source());
     }
   }
 
-  /** What leaves a hidden tree was never in the target, and what was renamed is already counted. */
-  void recordDeletion(Outcome outcome, @Nullable Renames renames) {
-    if (outcome.error() != null
-        || !(course.isHidden() || (renames != null && renames.hasReported(outcome)))) {
+  /**
+   * What leaves a staged tree was never in the target, and what the sender took away is already
+   * counted.
+   */
+  void recordDeletion(Outcome outcome, Sender sender) {
+    if (outcome.error() != null || !(resolved.isStaging() || sender.hasReported(outcome))) {
       record(outcome);
     } else if (outcome.action() == Action.DELETED) {
       context.progress.goneFromTarget();
-      ledger.files().forget(outcome.name());
+      ledger.index().forget(outcome.name());
     }
   }
 
@@ -153,24 +146,25 @@ final class OutcomeRecorder {
 
   /** Every one of these names has been copied or deleted, or is on record as failed. */
   void allTried(Selection goneOver) {
-    ledger.forgetFailures(goneOver::selects);
-    if (course.isHidden() || job.onlyFailed()) {
+    ledger.failures().forgetEarlier(goneOver::selects);
+    if (resolved.isStaging() || !scopeSource.completesJob()) {
       return;
     }
-    // Nothing is deleted from a sealed tree, so it may hold more than the snapshot.
-    if (snapshots != null && (staging == null || !staging.isSealed())) {
-      snapshots.allTried();
+    // Nothing is deleted from such a tree, so it may hold more than the source.
+    if (!resolved.committer.wasCommittedEarlier()) {
+      scopeSource.allTried();
     }
-    course.whole().directoryCopies().forEach(setup.notes()::forgetAmissBelow);
+    resolved.whole.directoryCopies().forEach(resolved.notes::forgetAmissBelow);
     if (job.filter().rules().isEmpty()) {
-      ledger.forgetAll(Ledger.Fact.UNFINISHED);
+      journal.forgetAll(FailedNames.UNFINISHED);
     } else {
-      ledger.forget(Ledger.Fact.UNFINISHED, Preflight.filterName(job.filter()));
+      journal.forget(FailedNames.UNFINISHED, FailedNames.subjectOf(job.filter()));
     }
   }
 
+  /** From here on the sources and the target are like any others. */
   void endedWell() {
-    MovedSources.forget(ledger);
-    AtomicCommitter.forget(ledger);
+    MovedSources.forget(journal);
+    journal.forget(Committer.COMMITTING, "");
   }
 }

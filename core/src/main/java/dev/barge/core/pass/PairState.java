@@ -1,10 +1,10 @@
 package dev.barge.core.pass;
 
-import dev.barge.core.Job;
+import dev.barge.core.job.JobSpec;
 import dev.barge.core.list.Stores;
-import dev.barge.core.state.Database;
+import dev.barge.core.state.Journal;
 import dev.barge.core.state.Ledger;
-import dev.barge.core.state.StateDirectory;
+import dev.barge.core.text.Digest;
 import dev.barge.store.Location;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
@@ -13,50 +13,42 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The state of one source and target pair, opened when first needed and held until the job ends.
- */
+/** The state of one source and target pair, while a session holds it. */
 final class PairState implements AutoCloseable {
-  private final PassContext context;
-  private @Nullable Opened opened;
+  final @Nullable Path directory;
+  final String name;
+  final Ledger ledger;
 
-  private record Opened(@Nullable Path directory, String name, Ledger ledger) {}
+  /** Where there may be work files that no pass has removed. */
+  final Set<Journal.Area> unswept = ConcurrentHashMap.newKeySet();
 
-  @SuppressWarnings(
-      "FutureReturnValueIgnored") // If SQLite cannot be loaded, opening the ledger says so.
-  PairState(PassContext context) {
-    this.context = context;
-    context.tasks.lookUp(Database::preload);
+  /** How many passes have begun to write, and have not said what they left. */
+  final AtomicInteger unaccounted = new AtomicInteger();
+
+  private PairState(@Nullable Path directory, String name, Ledger ledger) {
+    this.directory = directory;
+    this.name = name;
+    this.ledger = ledger;
+    unswept.addAll(ledger.journal().areas());
   }
 
-  Ledger ledger() throws StoreException {
-    return open().ledger();
-  }
-
-  @Nullable Path directory() throws StoreException {
-    return open().directory();
-  }
-
-  String name() throws StoreException {
-    return open().name();
-  }
-
-  private Opened open() throws StoreException {
-    if (opened == null) {
-      String name = pairName();
-      Path directory = context.openState();
-      opened =
-          new Opened(
-              directory, name, Ledger.open(directory, name, context.job.dryRun(), context::notice));
-    }
-    return opened;
+  static PairState open(
+      PassContext context, Consumer<String> notices, Consumer<StoreException> onFailure)
+      throws StoreException {
+    String name = nameOf(context);
+    Path directory = context.openStateDirectory();
+    return new PairState(
+        directory, name, Ledger.open(directory, name, context.job.dryRun(), notices, onFailure));
   }
 
   /** Users' ledgers are found by this name, so what goes into it can never change. */
-  private String pairName() throws StoreException {
-    Job job = context.job;
+  private static String nameOf(PassContext context) throws StoreException {
+    JobSpec job = context.job;
     Set<String> sources = new TreeSet<>();
     for (Location source : job.sources()) {
       sources.add(identify(context.sourceStores, source));
@@ -64,7 +56,7 @@ final class PairState implements AutoCloseable {
     List<String> values = new ArrayList<>(sources);
     values.add(identify(context.targetStores, job.target()));
     values.add(job.into() ? "into" : job.contents() && sources.size() > 1 ? "contents" : "");
-    return StateDirectory.digest(values);
+    return Digest.of(values);
   }
 
   private static String identify(Stores stores, Location location) throws StoreException {
@@ -72,10 +64,13 @@ final class PairState implements AutoCloseable {
     return store.identity() + "/" + store.resolve(location.path());
   }
 
+  /** Spares the next job its sweep, if nothing can have been left. */
   @Override
   public void close() {
-    if (opened != null) {
-      opened.ledger().close();
+    Journal journal = ledger.journal();
+    if (unswept.isEmpty() && unaccounted.get() == 0 && !journal.areas().isEmpty()) {
+      journal.forgetAreas();
     }
+    ledger.close();
   }
 }

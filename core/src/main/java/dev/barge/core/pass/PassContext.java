@@ -1,30 +1,25 @@
 package dev.barge.core.pass;
 
-import dev.barge.core.Job;
-import dev.barge.core.Listener;
-import dev.barge.core.Result;
-import dev.barge.core.cluster.ClusterOptions;
+import dev.barge.core.job.JobSpec;
 import dev.barge.core.list.Lister;
 import dev.barge.core.list.Stores;
 import dev.barge.core.list.Tree;
-import dev.barge.core.merging.Layout;
-import dev.barge.core.merging.MergeContext;
+import dev.barge.core.match.Scope;
 import dev.barge.core.placement.Coverage;
 import dev.barge.core.placement.OwnFiles;
 import dev.barge.core.placement.Placement;
 import dev.barge.core.placement.Placer;
 import dev.barge.core.remote.Cluster;
 import dev.barge.core.report.Outcome;
-import dev.barge.core.runtime.Flow;
+import dev.barge.core.report.Summary;
 import dev.barge.core.runtime.Progress;
 import dev.barge.core.runtime.TaskGroup;
 import dev.barge.core.runtime.Threads;
-import dev.barge.core.runtime.Traffic;
 import dev.barge.core.select.Filter;
+import dev.barge.core.state.Journal;
 import dev.barge.core.state.Ledger;
 import dev.barge.core.state.StateDirectory;
 import dev.barge.core.state.TargetNotes;
-import dev.barge.core.transform.StandardInput;
 import dev.barge.store.Entry;
 import dev.barge.store.Location;
 import dev.barge.store.Names;
@@ -33,86 +28,122 @@ import dev.barge.store.StoreException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** What the parts of one running job share. */
-public final class PassContext implements AutoCloseable {
-  public final Job job;
-  final Listener listener;
-  public final Progress progress;
-  public final TaskGroup tasks;
+/** What the parts of one pass share. */
+public final class PassContext {
+  final SessionContext session;
+  final JobSpec job;
+  final Scope scope;
+  final Progress progress;
+  final TaskGroup tasks;
   final Lister lister;
   final Stores sourceStores;
   final Stores targetStores;
+  final Features features = new Features(this);
 
+  private final boolean isOnlyPass;
   private final OutageDetector outage = new OutageDetector();
   private final List<String> earlyNotices = new ArrayList<>();
-  private volatile @Nullable StoreException hopeless;
   private boolean started;
+  private @Nullable Ledger ledger;
+  private @Nullable TargetNotes notes;
   private @Nullable Cluster cluster;
 
-  public PassContext(Job job, Listener listener) {
-    this.job = job;
-    this.listener = listener;
-    this.progress = new Progress(listener::timed);
-    Job.Limits limits = job.limits();
-    tasks = new TaskGroup(job.tuning(), limits.bandwidth());
-    // Not held back until the job has started, since this may be why it has not.
+  PassContext(SessionContext session, Scope scope, boolean isOnlyPass) {
+    this.session = session;
+    this.job = session.job;
+    this.scope = scope;
+    this.isOnlyPass = isOnlyPass;
+    this.progress = new Progress(session.callbacks.timed());
+    this.tasks = session.resources.newGroup(progress);
+    this.lister = new Lister(tasks);
+    this.sourceStores = session.sourceStores.usedBy(tasks);
+    this.targetStores = session.targetStores.usedBy(tasks);
+    // Not held back until the pass has started, since this may be why it has not.
     tasks
         .retrier()
         .onLongThrottling(
             refusal ->
-                listener.notice(
+                session.tell(
                     "Waiting, and trying again: " + refusal.subject() + ": " + refusal.reason()));
-    lister = new Lister(tasks);
-    Traffic traffic = tasks.traffic();
-    sourceStores =
-        new Stores(
-            job.sourceSettings()
-                .through(
-                    traffic.gate(
-                        Flow.SOURCE_REQUESTS,
-                        limits.sourceRequestsPerSecond(),
-                        count -> progress.requested(count, 0))),
-            tasks);
-    targetStores =
-        new Stores(
-            job.targetSettings()
-                .through(
-                    traffic.gate(
-                        Flow.TARGET_REQUESTS,
-                        limits.targetRequestsPerSecond(),
-                        count -> progress.requested(0, count))),
-            tasks);
-    Set<String> warned = ConcurrentHashMap.newKeySet();
-    Consumer<String> once =
-        warning -> {
-          if (warned.add(warning)) {
-            listener.notice(warning);
-          }
-        };
-    sourceStores.settings().trail().onWarning(once);
-    targetStores.settings().trail().onWarning(once);
-    if (job.pipe() instanceof Job.Pipe.In pipe) {
-      sourceStores.substitute(
-          job.sources().get(0), new StandardInput(pipe.stream(), pipe.expectedBytes()));
+  }
+
+  /**
+   * Runs the pass. Returns why not all of it was even tried, if so.
+   *
+   * @throws StoreException if it is refused
+   */
+  public @Nullable StoreException run() throws StoreException {
+    try {
+      session.running.take(tasks, features.rangeToLock());
+      StoreException stoppedBy;
+      if (job.kind() == JobSpec.Kind.VERIFY) {
+        stoppedBy = new VerifyPass(this).run();
+      } else if (job.pipe() instanceof JobSpec.Pipe.Out pipe) {
+        stoppedBy = PipePass.run(this, pipe.stream());
+      } else {
+        stoppedBy = CopyPass.run(this);
+      }
+      PassLog.ended(job, summary(), stoppedBy);
+      return stoppedBy;
+    } catch (StoreException e) {
+      throw tasks.causeOf(e);
+    } finally {
+      releaseWorkers();
+      tasks.close();
+      if (notes != null) {
+        notes.close();
+      }
+      if (isOnlyPass) {
+        session.closeState();
+      }
+      session.running.release(tasks);
     }
   }
 
-  /** Whatever deletes, merges or publishes a tree must see all that is there. */
-  private boolean needsNoListing() {
-    return job.kind() == Job.Kind.COPY && job.transforms().isPlain() && !job.writing().atomic();
+  public Summary summary() {
+    return progress.summary();
+  }
+
+  public void cancel() {
+    tasks.retrier().cancel();
+  }
+
+  PairState state() throws StoreException {
+    return session.state(this);
+  }
+
+  /** The pair's, which is opened when first needed. */
+  Ledger ledger() throws StoreException {
+    if (ledger == null) {
+      ledger = state().ledger.forPass();
+    }
+    return ledger;
+  }
+
+  /** A dry run creates none. */
+  @Nullable Path openStateDirectory() throws StoreException {
+    return job.dryRun()
+        ? StateDirectory.find(job.stateDirectory(), job.targetSettings())
+        : StateDirectory.open(job.stateDirectory(), job.targetSettings(), this::notice);
+  }
+
+  /** Call it once. They are closed with the pass. */
+  TargetNotes openNotes(@Nullable Path state, Store target) throws StoreException {
+    notes =
+        TargetNotes.open(
+            state, target, job.dryRun() && job.kind() != JobSpec.Kind.VERIFY, this::notice);
+    return notes;
   }
 
   Placement place(List<Location> sources, boolean into, Filter filter) throws StoreException {
+    // Whatever deletes, merges or publishes a tree must see all that is there.
+    boolean needsNoListing = job.kind() == JobSpec.Kind.COPY && !features.needsWholeTree();
     Placer placer =
         new Placer(
-            tasks, lister, sourceStores, targetStores, filter, job.preserve(), needsNoListing());
+            tasks, lister, sourceStores, targetStores, filter, job.preserve(), needsNoListing);
     return RawCopies.admit(job, placer.place(sources, job.target(), into, job.contents()));
   }
 
@@ -146,93 +177,11 @@ public final class PassContext implements AutoCloseable {
         description);
   }
 
-  /**
-   * Has the job's cluster, if it names one, run all tasks from now on. It starts with the first.
-   */
-  void engageCluster(Placement placement) throws StoreException {
-    ClusterOptions options = job.cluster();
-    if (options != null) {
-      cluster =
-          Cluster.prepare(
-              options,
-              placement,
-              new Cluster.Client(
-                  job,
-                  listener,
-                  tasks,
-                  progress,
-                  sourceStores,
-                  targetStores,
-                  this::notice,
-                  this::giveUp));
-      tasks.employ(cluster);
-    }
-  }
-
-  /** No task may be running. Later ones run here. */
-  void dismissCluster() {
-    tasks.employ(null);
-    if (cluster != null) {
-      cluster.dismiss();
-    }
-  }
-
-  /** Where workers that were stopped or lost since the last call may have left work files. */
-  List<Ledger.Area> takeUntidyAreas(Store target) {
-    String root = target.uri("");
-    return cluster == null || !target.traits().realDirectories()
-        ? List.of()
-        : cluster.takeUntidyDirectories().stream()
-            .filter(uri -> uri.startsWith(root))
-            .map(uri -> new Ledger.Area(uri.substring(root.length()), false))
-            .toList();
-  }
-
-  /** For a pass over a job that merges or recompresses, or whose target has merged files. */
-  MergeContext pass(
-      Placement placement,
-      Coverage coverage,
-      Lister lister,
-      TargetNotes notes,
-      Ledger ledger,
-      Consumer<Outcome> outcomes) {
-    return new MergeContext(
-        job,
-        placement,
-        coverage,
-        tasks,
-        lister,
-        progress,
-        notes,
-        new Layout(placement, tasks, notes),
-        ledger,
-        outcomes,
-        this::notice);
-  }
-
-  void giveUp(StoreException reason) {
-    hopeless = reason;
-    tasks.retrier().cancel();
-  }
-
-  /** Why the job gave up, if it has. Other failures then only say that it was stopped. */
-  StoreException causeOf(StoreException failure) {
-    return Objects.requireNonNullElse(hopeless, failure);
-  }
-
-  /** The state directory; a dry run creates none. */
-  @Nullable Path openState() throws StoreException {
-    return job.dryRun()
-        ? StateDirectory.find(job.stateDirectory(), job.targetSettings())
-        : StateDirectory.open(job.stateDirectory(), job.targetSettings(), this::notice);
-  }
-
-  /** The job's scope, with all that the job itself writes outside it. */
-  Coverage coverage(Filter filter, Placement placement, @Nullable Path state, TargetNotes notes)
+  /** Which files the pass is about, with all that the job itself writes left out. */
+  Coverage coverage(Filter filter, Placement placement, @Nullable Path state, TargetNotes onTarget)
       throws StoreException {
     List<Location> own = new ArrayList<>();
     job.ownFiles().forEach(file -> own.add(Location.local(file.toString())));
-
     Optional.ofNullable(job.manifest()).ifPresent(own::add);
     Optional.ofNullable(job.backupDirectory())
         .ifPresent(location -> own.add(location.asDirectory()));
@@ -251,30 +200,65 @@ public final class PassContext implements AutoCloseable {
       inSource.add(disk, directory, StateDirectory::isOwn);
       inTarget.add(disk, directory, StateDirectory::isOwn);
     }
-    notes.ownBelow(placement.directory()).forEach(path -> inTarget.add(placement.target(), path));
+    onTarget
+        .ownBelow(placement.directory())
+        .forEach(path -> inTarget.add(placement.target(), path));
     return new Coverage(
-        filter, inSource, inTarget, job.kind() == Job.Kind.MOVE ? Filter.temporary() : null);
+        filter, inSource, inTarget, job.kind() == JobSpec.Kind.MOVE ? Filter.temporary() : null);
   }
 
-  /** Tells the listener that the job was accepted, and then what came up before that. */
-  synchronized void start(Listener.Start start) {
+  /** Has the job's cluster, if it names one, run all tasks from now on. */
+  void useWorkers(Placement placement) throws StoreException {
+    cluster = session.cluster(placement);
+    if (cluster != null) {
+      cluster.serve(tasks);
+    }
+  }
+
+  /** No task may be running. Later ones run here. */
+  void releaseWorkers() {
+    if (cluster != null) {
+      cluster.release(tasks);
+    }
+    if (isOnlyPass) {
+      session.stopWorkers(/* kill= */ tasks.isCancelled());
+    }
+  }
+
+  /** Where workers that were stopped or lost since the last call may have left work files. */
+  List<Journal.Area> takeUntidyAreas(Store target) {
+    String root = target.uri("");
+    return cluster == null || !target.traits().realDirectories()
+        ? List.of()
+        : cluster.takeUntidyDirectories().stream()
+            .filter(uri -> uri.startsWith(root))
+            .map(uri -> new Journal.Area(uri.substring(root.length()), false))
+            .toList();
+  }
+
+  /**
+   * Tells the listener that the pass was accepted, unless it has been told, and then what came up
+   * before that.
+   */
+  synchronized void start(String description, @Nullable Path state, @Nullable String ledgerName) {
     if (!started) {
       started = true;
-      listener.started(start);
-      earlyNotices.forEach(listener::notice);
+      PassLog.started(job, description);
+      session.callbacks.started().accept(description, state, ledgerName);
+      earlyNotices.forEach(session::tell);
     }
   }
 
   synchronized void notice(String sentence) {
     if (started) {
-      listener.notice(sentence);
+      session.tell(sentence);
     } else {
       earlyNotices.add(sentence);
     }
   }
 
   /**
-   * Counts and announces an outcome, unless it is only that the job was cancelled. Returns whether
+   * Counts and announces an outcome, unless it is only that the pass was cancelled. Returns whether
    * it did.
    */
   boolean record(Outcome outcome) {
@@ -283,17 +267,18 @@ public final class PassContext implements AutoCloseable {
       return false;
     }
     progress.record(outcome);
-    listener.finished(outcome);
+    PassLog.finished(job, outcome);
+    session.callbacks.finished().accept(outcome);
     if (reason == null) {
       outage.end();
     } else if (reason.isExpiry()) {
-      giveUp(
+      tasks.abort(
           new StoreException(
               reason.kind(),
               "the job",
               "was stopped, since a login expired. Run again to resume."));
     } else if (reason.isOutage() && outage.isHopelessAfterFailure(System.nanoTime())) {
-      giveUp(
+      tasks.abort(
           new StoreException(
               reason.kind(),
               "the job",
@@ -302,39 +287,23 @@ public final class PassContext implements AutoCloseable {
     return true;
   }
 
-  /** Waits for the work in flight, and fails if the job was stopped meanwhile. */
-  void awaitIdle() throws StoreException {
-    tasks.scheduler().awaitIdle();
-    if (tasks.retrier().isCancelled()) {
-      throw Threads.cancelled();
+  /** Waits for the work in flight. Returns why the pass was stopped, or else the failure. */
+  @Nullable StoreException end(@Nullable StoreException failure) {
+    tasks.queue().awaitIdle();
+    releaseWorkers();
+    if (ledger != null) {
+      ledger.journal().commit();
     }
+    return tasks.isCancelled() ? tasks.causeOf(Threads.cancelled()) : failure;
   }
 
-  Result end(@Nullable StoreException failure) {
-    tasks.scheduler().awaitIdle();
-    dismissCluster();
-    StoreException stoppedBy = failure;
-    if (tasks.retrier().isCancelled()) {
-      stoppedBy = causeOf(Threads.cancelled());
-    }
-    return new Result(progress.summary(), stoppedBy);
-  }
-
-  /** Ends a job whose listings did not end. */
-  Result endEarly(StoreException failure) {
+  /** Ends a pass whose listings did not end. */
+  @Nullable StoreException endEarly(StoreException failure) {
     progress.targetDirectoryUnlisted();
     return end(
         failure.adding(
-            job.kind() == Job.Kind.MIRROR
+            job.kind() == JobSpec.Kind.MIRROR
                 ? "Not every file was tried, and nothing was deleted."
                 : "Not every file was tried."));
-  }
-
-  @Override
-  public void close() {
-    tasks.close();
-    dismissCluster();
-    sourceStores.close();
-    targetStores.close();
   }
 }

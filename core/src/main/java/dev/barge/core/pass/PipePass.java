@@ -1,7 +1,5 @@
 package dev.barge.core.pass;
 
-import dev.barge.core.Listener;
-import dev.barge.core.Result;
 import dev.barge.core.list.Item;
 import dev.barge.core.list.Stores;
 import dev.barge.core.read.InputFiles;
@@ -13,6 +11,7 @@ import dev.barge.store.StoreException;
 import java.io.FilterOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import org.jspecify.annotations.Nullable;
 
 /** Copies one file to a stream. */
 public final class PipePass {
@@ -20,7 +19,8 @@ public final class PipePass {
 
   private PipePass() {}
 
-  public static Result run(PassContext context, OutputStream out) throws StoreException {
+  public static @Nullable StoreException run(PassContext context, OutputStream out)
+      throws StoreException {
     Stores.Source source = context.sourceStores.find(context.job.sources().get(0));
     Entry entry = source.root();
     if (!entry.isFile()) {
@@ -30,7 +30,7 @@ public final class PipePass {
     }
     Item file = new Item(Names.last(entry.path()), entry, source.store(), true);
     RawCopies.refuseCiphertext(file.store(), file.uri(), TARGET);
-    context.start(new Listener.Start(file.uri() + " to " + TARGET, context.openState(), null));
+    context.start(file.uri() + " to " + TARGET, context.openStateDirectory(), null);
     context.progress.foundFile(entry.size());
     context.progress.sourceListed();
     try {

@@ -1,7 +1,7 @@
 package dev.barge.core.pass;
 
-import dev.barge.core.Job;
 import dev.barge.core.escape.EscapedStore;
+import dev.barge.core.job.JobSpec;
 import dev.barge.core.list.Cursor;
 import dev.barge.core.list.Item;
 import dev.barge.core.list.Tree;
@@ -9,9 +9,7 @@ import dev.barge.core.match.Selection;
 import dev.barge.core.placement.Coverage;
 import dev.barge.core.placement.Placement;
 import dev.barge.core.select.Filter;
-import dev.barge.core.state.Ledger;
 import dev.barge.core.state.MovedFiles;
-import dev.barge.core.state.StateDirectory;
 import dev.barge.store.Location;
 import dev.barge.store.Names;
 import dev.barge.store.ReadOnlyStore;
@@ -23,27 +21,22 @@ import org.jspecify.annotations.Nullable;
 
 /** Places a job that copies, and refuses one that must not run. Writes nothing. */
 final class Preflight {
-  private static final int MAX_FAILURES_TO_TRY = 100_000;
 
   private final PassContext context;
-  private final Job job;
-  private final PairState state;
+  private final JobSpec job;
   private List<Location> sources;
   private Filter filter;
 
-  /** What a mirror is about, even if only failures are to be tried. */
-  private @Nullable Placement mirrored;
-
   /** The sources are the job's, or the view of a snapshot that stands for them. */
-  Preflight(PassContext context, PairState state, List<Location> sources) {
+  Preflight(PassContext context, List<Location> sources) {
     this.context = context;
     this.job = context.job;
-    this.state = state;
+
     this.sources = sources;
     this.filter = job.filter();
   }
 
-  /** The job's filter, narrowed if only failures are to be tried. */
+  /** The job's filter, narrowed to the names of the pass. */
   Filter filter() {
     return filter;
   }
@@ -61,26 +54,21 @@ final class Preflight {
 
   /** Null if an earlier run has already moved everything. */
   @Nullable Placement admit() throws StoreException {
-    Placement placement = job.kind() == Job.Kind.MOVE ? placeWhatIsLeft() : place();
+    Placement placement = job.kind() == JobSpec.Kind.MOVE ? placeWhatIsLeft() : place();
     if (placement == null) {
       return null;
     }
     requireWritable(placement.target(), placement.directory());
     requireFitTarget(placement);
-    if (job.kind() == Job.Kind.MOVE) {
+    if (job.kind() == JobSpec.Kind.MOVE) {
       for (Tree source : placement.sources()) {
         requireWritable(source.store(), source.root().path());
       }
     }
-    if (job.kind() == Job.Kind.MIRROR) {
+    if (job.kind() == JobSpec.Kind.MIRROR) {
       requireMirrorable(placement);
-      mirrored = placement;
     }
-    if (!job.onlyFailed()) {
-      return placement;
-    }
-    filter = filter.narrowedTo(failuresToTry(placement));
-    return place();
+    return placement;
   }
 
   private void requireFitTarget(Placement placement) throws StoreException {
@@ -103,33 +91,6 @@ final class Preflight {
     if (EscapedStore.bare(store) instanceof ReadOnlyStore readOnly) {
       throw readOnly.refusal(path);
     }
-  }
-
-  private List<String> failuresToTry(Placement placement) throws StoreException {
-    Ledger ledger = state.ledger();
-    List<String> failures = ledger.failures(MAX_FAILURES_TO_TRY + 1);
-    String problem = null;
-    if (ledger.fact(Ledger.Fact.TARGET_URI) == null) {
-      problem =
-          "no earlier run on this source and target is on record. Run without it, or check --state-dir.";
-    } else if (placement.existing() == null && ledger.fact(Ledger.Fact.STAGING) != null) {
-      problem =
-          "an earlier run had --atomic, and published nothing. Run that again: its finished files are kept.";
-    } else if (ledger.fact(Ledger.Fact.UNFINISHED, filterName(job.filter())) != null
-        || ledger.fact(Ledger.Fact.UNFINISHED, filterName(Filter.ALL)) != null) {
-      problem = "an earlier run ended before it had tried every file. Run without it.";
-    } else if (failures.size() > MAX_FAILURES_TO_TRY) {
-      problem =
-          "takes up to " + MAX_FAILURES_TO_TRY + " failures, and there are more. Run without it.";
-    }
-    if (problem != null) {
-      throw StoreException.invalid("--only-failed", problem);
-    }
-    return failures;
-  }
-
-  static String filterName(Filter filter) {
-    return StateDirectory.digest(List.of(filter.rules().toString()));
   }
 
   /** The sources that are still there. */
@@ -160,7 +121,7 @@ final class Preflight {
         left.add(source);
       } catch (StoreException e) {
         if (e.kind() != StoreException.Kind.NOT_FOUND
-            || !MovedSources.explain(state.ledger(), source, globBaseExists(source))) {
+            || !MovedSources.explain(context.ledger().journal(), source, globBaseExists(source))) {
           throw e;
         }
         context.notice(
@@ -199,10 +160,9 @@ final class Preflight {
   }
 
   /** Refuses a mirror that would only delete. An emptied source may still hold its trash. */
-  void requireFilesToMirror(Coverage coverage, MovedFiles moved) throws StoreException {
-    if (mirrored == null
-        || job.deleting().allowEmptySource()
-        || mirrored.counterparts().isEmpty()) {
+  void requireFilesToMirror(Placement mirrored, Coverage coverage, MovedFiles moved)
+      throws StoreException {
+    if (job.deleting().allowEmptySource() || mirrored.counterparts().isEmpty()) {
       return;
     }
     for (Tree source : mirrored.sources()) {
@@ -223,7 +183,7 @@ final class Preflight {
 
   /** Whether this is a move whose target is there, and whose sources have no file left for it. */
   boolean isMoveDone(Placement placement) throws StoreException {
-    if (job.kind() != Job.Kind.MOVE || placement.existing() == null) {
+    if (job.kind() != JobSpec.Kind.MOVE || placement.existing() == null) {
       return false;
     }
     Selection temporary = Filter.temporary();

@@ -1,6 +1,6 @@
 package dev.barge.core.pass;
 
-import dev.barge.core.Job;
+import dev.barge.core.job.JobSpec;
 import dev.barge.core.list.Stores;
 import dev.barge.core.list.Tree;
 import dev.barge.core.placement.Placement;
@@ -19,7 +19,7 @@ import java.util.Set;
 public final class RawCopies {
   private RawCopies() {}
 
-  static Placement admit(Job job, Placement placement) throws StoreException {
+  static Placement admit(JobSpec job, Placement placement) throws StoreException {
     Store target = placement.target();
     String targetUri = target.uri(placement.directory());
     for (Tree source : placement.sources()) {
@@ -70,7 +70,7 @@ public final class RawCopies {
   }
 
   /** What the job must preserve. A file's key is among its extended attributes. */
-  static Set<Attribute> preserved(Job job, Placement placement) {
+  static Set<Attribute> preserved(JobSpec job, Placement placement) {
     Set<Attribute> attributes = EnumSet.noneOf(Attribute.class);
     attributes.addAll(job.preserve());
     if (placement.target().traits().ciphertext()) {

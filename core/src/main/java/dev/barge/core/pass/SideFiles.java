@@ -1,6 +1,6 @@
 package dev.barge.core.pass;
 
-import dev.barge.core.Job;
+import dev.barge.core.job.JobSpec;
 import dev.barge.core.list.Stores;
 import dev.barge.core.list.Tree;
 import dev.barge.core.placement.Placement;
@@ -15,7 +15,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Where a job's backups and manifest go, if it has any. Both must stay apart from the data. */
-record SideFiles(@Nullable String backupDirectory, Manifests.@Nullable Spot manifest) {
+record SideFiles(@Nullable String backupDirectory, Store.@Nullable Place manifest) {
   /** Refuses a place that will not do. Writes nothing. */
   static SideFiles admit(PassContext context, Placement placement) throws StoreException {
     for (Path file : context.job.ownFiles()) {
@@ -72,9 +72,9 @@ record SideFiles(@Nullable String backupDirectory, Manifests.@Nullable Spot mani
     return path;
   }
 
-  private static Manifests.@Nullable Spot admitManifest(PassContext context, Placement placement)
+  private static Store.@Nullable Place admitManifest(PassContext context, Placement placement)
       throws StoreException {
-    Job job = context.job;
+    JobSpec job = context.job;
     Location location = job.manifest();
     if (location == null) {
       return null;
@@ -96,7 +96,7 @@ record SideFiles(@Nullable String backupDirectory, Manifests.@Nullable Spot mani
     if (problem != null) {
       throw StoreException.invalid(location.toString(), "cannot be the manifest: " + problem + ".");
     }
-    return new Manifests.Spot(place.store(), place.path());
+    return new Store.Place(place.store(), place.path());
   }
 
   /** Whether a file or directory of a source is to be copied to this place. */

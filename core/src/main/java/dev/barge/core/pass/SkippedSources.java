@@ -1,6 +1,6 @@
 package dev.barge.core.pass;
 
-import dev.barge.core.Job;
+import dev.barge.core.job.JobSpec;
 import dev.barge.core.list.Item;
 import dev.barge.core.list.Tree;
 import dev.barge.core.placement.Coverage;
@@ -28,18 +28,19 @@ final class SkippedSources {
     this.context = context;
     this.ledger = ledger;
     this.directory = directory;
-    this.anyUnfinished = ledger.hasFailures() || !ledger.uploads().all().isEmpty();
+    this.anyUnfinished =
+        !ledger.failures().first(1).isEmpty() || !ledger.journal().uploads().all().isEmpty();
   }
 
   /** What earlier jobs left undone for this item is still to do. */
   void passedOver(Item item) {
     if (anyUnfinished) {
-      ledger.stillFails(item.name());
-      if (ledger.uploads().at(directory + item.name()) != null) {
+      ledger.failures().keep(item.name());
+      if (ledger.journal().uploads().at(directory + item.name()) != null) {
         uploads.add(directory + item.name());
       }
     }
-    if (!told && context.job.kind() == Job.Kind.MOVE && Coverage.isStoresOwn(item)) {
+    if (!told && context.job.kind() == JobSpec.Kind.MOVE && Coverage.isStoresOwn(item)) {
       told = true;
       context.notice(
           item.uri()
@@ -54,7 +55,7 @@ final class SkippedSources {
 
   /** Says which attributes go for good with the sources of a move. */
   void tellWhatMoveLoses(Placement placement) {
-    Job job = context.job;
+    JobSpec job = context.job;
     boolean toBucket = !placement.target().traits().realDirectories();
     Set<Attribute> unkept = EnumSet.noneOf(Attribute.class);
     Set<String> lost = new LinkedHashSet<>();

@@ -1,79 +1,64 @@
 package dev.barge.core.pass;
 
-import dev.barge.core.Job;
-import dev.barge.core.Listener;
-import dev.barge.core.Result;
-import dev.barge.core.incremental.SnapshotSource;
-import dev.barge.core.list.Cursor;
-import dev.barge.core.list.Lister;
-import dev.barge.core.list.Lookahead;
+import dev.barge.core.execute.FileForFile;
+import dev.barge.core.execute.TreeTransform;
+import dev.barge.core.execute.WriteGuard;
+import dev.barge.core.job.JobSpec;
+import dev.barge.core.list.Restart;
 import dev.barge.core.list.Tree;
-import dev.barge.core.manifest.Expected;
 import dev.barge.core.manifest.ManifestHeader;
 import dev.barge.core.manifest.ManifestReader;
-import dev.barge.core.merging.MergeDetector;
-import dev.barge.core.merging.MergeVerification;
 import dev.barge.core.placement.Coverage;
 import dev.barge.core.placement.Placement;
-import dev.barge.core.snapshot.SnapshotOptions;
-import dev.barge.core.state.Ledger;
+import dev.barge.core.plan.Diff;
+import dev.barge.core.plan.History;
+import dev.barge.core.plan.VerifyPolicy;
+import dev.barge.core.select.Filter;
 import dev.barge.core.state.TargetNotes;
-import dev.barge.core.verify.SourceExpectations;
 import dev.barge.core.verify.Verifier;
 import dev.barge.store.Location;
+import dev.barge.store.Store;
 import dev.barge.store.StoreException;
+import dev.barge.store.TempFile;
 import java.nio.file.Path;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** Runs a verification, against the sources or against a manifest. */
-public final class VerifyPass {
+/** One pass of a verification, against the sources or against a manifest. It trusts no ledger. */
+final class VerifyPass {
   private final PassContext context;
-  private final Job job;
+  private final JobSpec job;
 
-  /** Opens what the target should hold, anew for each pass. */
-  private interface Expectations {
-    Expected.Sequence open(Coverage coverage, MergeDetector guard) throws StoreException;
+  /** Lists the two sides, anew for each walk. */
+  private interface Listings {
+    TreeTransform open(Coverage coverage, Restart restart, TargetNotes notes) throws StoreException;
   }
 
-  public VerifyPass(PassContext context) {
+  VerifyPass(PassContext context) {
     this.context = context;
     this.job = context.job;
   }
 
-  public Result run() throws StoreException {
+  /** Returns why not all of it was even tried, if so. */
+  @Nullable StoreException run() throws StoreException {
     Location manifest = job.manifest();
-    if (manifest == null) {
-      Placement placement = context.place(sources(), job.into(), job.filter());
-      return verify(
-          placement,
-          job.checking(),
-          (coverage, guard) ->
-              new SourceExpectations(
-                  new Lookahead(guard.sources(context.lister)), coverage, placement.target()));
+    if (manifest != null) {
+      try (TempFile file = Manifests.fetch(context, manifest)) {
+        return verifyManifest(file.path(), manifest.toString());
+      }
     }
-    Path file = Manifests.fetch(context, manifest);
-    try {
-      return verifyManifest(file, manifest.toString());
-    } finally {
-      Manifests.discard(file);
-    }
+    Filter filter =
+        context.scope.isAll() ? job.filter() : job.filter().narrowedTo(context.scope.selection());
+    Placement placement = context.place(context.features.sourcesToVerify(), job.into(), filter);
+    return verify(
+        placement,
+        filter,
+        job.checking().allowExtra(),
+        (coverage, restart, notes) ->
+            context.features.treeToVerify(placement, coverage, restart, notes));
   }
 
-  private List<Location> sources() throws StoreException {
-    SnapshotOptions options = job.snapshot();
-    if (options == null) {
-      return job.sources();
-    }
-    SnapshotSource source = new SnapshotSource(job, context.tasks, context.sourceStores);
-    if (options.to() != null) {
-      return List.of(source.toVerify(null, context::notice));
-    }
-    try (PairState state = new PairState(context)) {
-      return List.of(source.toVerify(state.ledger(), context::notice));
-    }
-  }
-
-  private Result verifyManifest(Path file, String uri) throws StoreException {
+  private @Nullable StoreException verifyManifest(Path file, String uri) throws StoreException {
     ManifestHeader header;
     try (ManifestReader reader = ManifestReader.open(file, uri)) {
       header = reader.header();
@@ -81,93 +66,70 @@ public final class VerifyPass {
     }
     Placement whole = context.wholeTarget("");
     Tree tree = whole.counterparts().get(0);
+    List<Tree> listed =
+        List.of(
+            new Tree(
+                tree.store(), tree.root(), tree.name(), header.selection().and(tree.selection())));
     Placement placement =
         new Placement(
             whole.target(),
             whole.directory(),
             whole.existing(),
             List.of(),
-            List.of(
-                new Tree(
-                    tree.store(),
-                    tree.root(),
-                    tree.name(),
-                    header.selection().and(tree.selection()))),
+            listed,
             whole.mirrorsDirectory(),
             tree.uri() + " against the manifest " + uri);
-    Verifier.Options asked = job.checking();
-    Verifier.Options options =
-        new Verifier.Options(
-            asked.shareToRead(),
-            asked.sampled(),
-            asked.allowExtra() || header.covers() == ManifestHeader.Covers.SOME,
-            asked.contentType());
+    // To a manifest, merged files and their records are files like any other.
     return verify(
         placement,
-        options,
-        (coverage, guard) -> ManifestReader.open(file, uri).within(job.filter().inTarget()));
+        job.filter(),
+        job.checking().allowExtra() || header.covers() == ManifestHeader.Covers.SOME,
+        (coverage, restart, notes) ->
+            new FileForFile(
+                placement,
+                ManifestReader.open(file, uri)
+                    .within(job.filter().inTarget())
+                    .asSources(placement.target()),
+                context.lister.restartingBy(restart).open(listed),
+                WriteGuard.NONE));
   }
 
-  /** To a manifest, merged files and their records are files like any other. */
-  private Cursor counterparts(Placement placement, Coverage coverage, MergeDetector guard) {
-    return job.manifest() != null
-        ? context.lister.open(placement.counterparts())
-        : guard.counterparts(context.lister, coverage, /* deletes= */ false);
-  }
-
-  private Result verify(Placement placement, Verifier.Options options, Expectations expectations)
+  private @Nullable StoreException verify(
+      Placement placement, Filter filter, boolean allowExtra, Listings listings)
       throws StoreException {
-    context.engageCluster(placement);
-    Path state = context.openState();
-    try (TargetNotes notes =
-        TargetNotes.open(state, placement.target(), /* readOnly= */ false, context::notice)) {
-      Coverage coverage = context.coverage(job.filter(), placement, state, notes);
-      context.start(new Listener.Start(placement.description(), state, null));
-      boolean reshaped = !job.transforms().isPlain();
-      while (true) {
+    context.useWorkers(placement);
+    Store target = placement.target();
+    Path state = context.openStateDirectory();
+    TargetNotes notes = context.openNotes(state, target);
+    Coverage covered = context.coverage(filter, placement, state, notes);
+    Coverage coverage = placement.sources().isEmpty() ? covered.takingAll() : covered;
+    context.start(placement.description(), state, null);
+    while (true) {
+      Restart restart = new Restart();
+      try (TreeTransform tree = listings.open(coverage, restart, notes)) {
         Verifier verifier =
             new Verifier(
-                context.tasks,
-                placement,
+                context.tasks, placement, job.checking(), context.progress, notes, context::record);
+        new Diff(
+                tree.apply(),
                 coverage,
-                options,
-                context.progress,
-                notes,
-                context::record);
-        try (Ledger none = Ledger.none()) {
-          if (reshaped) {
-            try (MergeVerification verification =
-                new MergeVerification(
-                    context.pass(
-                        placement, coverage, context.lister, notes, none, context::record))) {
-              verification.run(verifier);
-            }
-          } else {
-            MergeDetector guard =
-                new MergeDetector(placement, context.tasks, notes, none, job.kind());
-            try (Expected.Sequence expected = expectations.open(coverage, guard);
-                Lookahead target = new Lookahead(counterparts(placement, coverage, guard))) {
-              verifier.run(expected, target);
-            }
-          }
-          return context.end(null);
-        } catch (MergeDetector.MergedTarget e) {
-          context.tasks.scheduler().awaitIdle();
-          reshaped = true;
-          if (context.progress.summary().problems() > 0) {
-            context.notice(
-                "The target has merged files, so what was found so far does not count. Starting over.");
-          }
-          context.progress.restart(false);
-        } catch (Lister.OutOfOrder e) {
-          context.tasks.scheduler().awaitIdle();
-          context.notice(
-              "A listing came out of order, so what was found so far does not count. Starting over.");
-          context.progress.restart(false);
-        } catch (StoreException e) {
-          return context.endEarly(e);
-        }
+                History.none(target),
+                new VerifyPolicy(target, allowExtra),
+                verifier,
+                restart)
+            .run(context.progress);
+        context.tasks.queue().awaitIdle();
+      } catch (StoreException e) {
+        return context.endEarly(e);
       }
+      Restart.Request again = restart.requested();
+      if (again == null) {
+        return context.end(null);
+      }
+      if (!again.routine() || context.summary().problems() > 0) {
+        context.notice(again.cause() + ", so what was found so far does not count. Starting over.");
+      }
+      context.progress.restart(false);
     }
   }
 }

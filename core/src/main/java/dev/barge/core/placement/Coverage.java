@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param ownInTarget the same, with what earlier jobs wrote; none of it is the target's surplus
  * @param temporary for a move, the names that other jobs are still working on; else null. A move
  *     also leaves the source's trash, which is where moved files go
+ * @param takesAll the sources are the rows of a manifest, which have passed the filters before
  * @param ownsTarget the target is a hidden tree, in which all that the job does not take is surplus
  */
 public record Coverage(
@@ -21,6 +22,7 @@ public record Coverage(
     OwnFiles ownInSource,
     OwnFiles ownInTarget,
     @Nullable Selection temporary,
+    boolean takesAll,
     boolean ownsTarget,
     Unseen unseen) {
   /** What a listing of the source's changes leaves out. */
@@ -33,15 +35,19 @@ public record Coverage(
 
   public Coverage(
       Filter filter, OwnFiles ownInSource, OwnFiles ownInTarget, @Nullable Selection temporary) {
-    this(filter, ownInSource, ownInTarget, temporary, false, Unseen.NOTHING);
+    this(filter, ownInSource, ownInTarget, temporary, false, false, Unseen.NOTHING);
+  }
+
+  public Coverage takingAll() {
+    return new Coverage(filter, ownInSource, ownInTarget, temporary, true, ownsTarget, unseen);
   }
 
   public Coverage owningTarget() {
-    return new Coverage(filter, ownInSource, ownInTarget, temporary, true, unseen);
+    return new Coverage(filter, ownInSource, ownInTarget, temporary, takesAll, true, unseen);
   }
 
   public Coverage withUnseen(Unseen rest) {
-    return new Coverage(filter, ownInSource, ownInTarget, temporary, ownsTarget, rest);
+    return new Coverage(filter, ownInSource, ownInTarget, temporary, takesAll, ownsTarget, rest);
   }
 
   /** The directory in which a tree says that its files are merged or recompressed. */
@@ -79,10 +85,11 @@ public record Coverage(
   }
 
   public boolean takesFromSource(Item item) {
-    return !ownInSource.holds(item)
-        && !(movesSources() && isStoresOwn(item))
-        && !isTemporary(item)
-        && (!item.entry().isFile() || (filter.admits(item.entry()) && !filter.skips(item)));
+    return takesAll
+        || (!ownInSource.holds(item)
+            && !(movesSources() && isStoresOwn(item))
+            && !isTemporary(item)
+            && (!item.entry().isFile() || (filter.admits(item.entry()) && !filter.skips(item))));
   }
 
   /** Whether an item that no source has is one that the job would have been about. */

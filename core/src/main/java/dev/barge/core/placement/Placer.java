@@ -5,6 +5,7 @@ import dev.barge.core.list.DeniedAccess;
 import dev.barge.core.list.Item;
 import dev.barge.core.list.Lister;
 import dev.barge.core.list.Lookahead;
+import dev.barge.core.list.Restart;
 import dev.barge.core.list.Stores;
 import dev.barge.core.list.Stores.Place;
 import dev.barge.core.list.Stores.Source;
@@ -364,14 +365,14 @@ public final class Placer {
       }
     }
     if (mayCollide && sources.size() > 1) {
-      while (true) {
-        try (Lookahead all = new Lookahead(lister.open(placement.sources()))) {
+      Restart restart;
+      do {
+        restart = new Restart();
+        try (Lookahead all =
+            new Lookahead(lister.restartingBy(restart).open(placement.sources()))) {
           all.requireNoCollision();
-          return;
-        } catch (Lister.OutOfOrder e) {
-          // The lister now knows to sort.
         }
-      }
+      } while (restart.isRequested());
     }
   }
 

@@ -2,6 +2,7 @@ package dev.barge.core.plan;
 
 import dev.barge.core.list.Item;
 import dev.barge.core.list.Lookahead;
+import dev.barge.core.list.Restart;
 import dev.barge.store.Entry;
 import dev.barge.store.Names;
 import dev.barge.store.StoreException;
@@ -87,8 +88,9 @@ public final class TargetView {
     }
   }
 
-  public void drain() throws StoreException {
-    for (Item item = items.next(); item != null; item = items.next()) {
+  /** Passes all that is left, unless the walk is to start over. */
+  public void drain(Restart restart) throws StoreException {
+    for (Item item = items.next(); item != null && !restart.isRequested(); item = items.next()) {
       pass(item);
     }
   }
@@ -105,11 +107,11 @@ public final class TargetView {
 
   private void pass(Item item) throws StoreException {
     // A directory that cannot be listed is reported even if the source has it too.
-    if (item.name().equals(lastMatched) && !isUnlisted(item)) {
+    if (item.name().equals(lastMatched) && !item.isUnlisted()) {
       return;
     }
     passed.accept(item);
-    if (item.entry().isDirectory() || item.isFolderMarker() || isUnlisted(item)) {
+    if (item.entry().isDirectory() || item.isFolderMarker() || item.isUnlisted()) {
       return;
     }
     // In a bucket, an empty object is one way to mark a directory.
@@ -117,10 +119,6 @@ public final class TargetView {
       dropObstaclesBefore(item.name());
       obstacles.addLast(item);
     }
-  }
-
-  public static boolean isUnlisted(Item item) {
-    return item.name().endsWith("/") && item.entry().problem() != null;
   }
 
   private void dropObstaclesBefore(String name) {

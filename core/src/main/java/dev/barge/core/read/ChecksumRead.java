@@ -5,9 +5,9 @@ import dev.barge.core.runtime.Attempt;
 import dev.barge.core.runtime.BufferPool;
 import dev.barge.core.runtime.Meter;
 import dev.barge.core.runtime.Parts;
+import dev.barge.core.runtime.Promise;
 import dev.barge.core.runtime.Task;
 import dev.barge.core.runtime.TaskGroup;
-import dev.barge.core.write.SourcePayload;
 import dev.barge.store.Algorithm;
 import dev.barge.store.ByteRange;
 import dev.barge.store.Checksum;
@@ -18,7 +18,6 @@ import dev.barge.store.SequentialReads;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
 import java.util.List;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a whole file for its checksums, in parallel ranges where they combine. */
@@ -45,52 +44,24 @@ public final class ChecksumRead {
     }
   }
 
-  public static void run(
-      TaskGroup tasks,
-      Store store,
-      Entry file,
-      Algorithm wanted,
-      Parts.Then<Checksums> then,
-      Consumer<Exception> onFailure) {
-    ByteRange whole = ByteRange.whole(file);
+  public static Promise<Checksums> run(TaskGroup tasks, Store store, Entry file, Algorithm wanted) {
     long pieceBytes =
         wanted.combines() && !SequentialReads.readsInOrder(store, file)
             ? RANGE_BYTES
             : Math.max(1, file.size());
-    pieces(
-        tasks,
-        store,
-        file,
-        whole,
-        pieceBytes,
-        wanted,
-        ranges -> then.accept(Checksums.join(ranges)),
-        onFailure);
+    return pieces(tasks, Item.unnamed(store, file), ByteRange.whole(file), pieceBytes, wanted)
+        .map(Checksums::join);
   }
 
-  /** The sums of each piece of a range. */
-  public static void pieces(
-      TaskGroup tasks,
-      Store store,
-      Entry file,
-      ByteRange range,
-      long pieceBytes,
-      Algorithm wanted,
-      Parts.Then<List<Checksums>> then,
-      Consumer<Exception> onFailure) {
+  /** The checksums of each piece of a range. */
+  public static Promise<List<Checksums>> pieces(
+      TaskGroup tasks, Item file, ByteRange range, long pieceBytes, Algorithm wanted) {
     int count = Math.max(1, range.pieceCount(pieceBytes));
-    Parts.run(
-        tasks.scheduler(),
+    return Parts.run(
+        tasks,
         count,
         tasks.tasksAtOnce(count),
-        (index, done, failed) ->
-            tasks.run(
-                new Range(Item.unnamed(store, file), range.piece(index, pieceBytes), wanted),
-                Meter.NONE,
-                done,
-                failed),
-        then,
-        onFailure);
+        index -> tasks.run(new Range(file, range.piece(index, pieceBytes), wanted), Meter.NONE));
   }
 
   /**
@@ -106,7 +77,7 @@ public final class ChecksumRead {
               uri(),
               attempt -> {
                 Hasher hasher = algorithm.newHasher();
-                List<byte[]> buffer = List.of(new byte[SourcePayload.STREAM_BUFFER_BYTES]);
+                List<byte[]> buffer = List.of(new byte[RangeReader.STREAM_BUFFER_BYTES]);
                 for (Entry file : files) {
                   try (RangeReader reader =
                       open(tasks, store, file, ByteRange.whole(file), attempt)) {
@@ -152,7 +123,7 @@ public final class ChecksumRead {
       @Nullable Hasher hasher,
       Attempt attempt)
       throws StoreException {
-    long bufferBytes = Math.min(range.length(), SourcePayload.STREAM_BUFFER_BYTES);
+    long bufferBytes = Math.min(range.length(), RangeReader.STREAM_BUFFER_BYTES);
     try (BufferPool.Lease buffer = attempt.excusing(() -> tasks.buffers().lease(bufferBytes, 0));
         RangeReader reader = open(tasks, store, file, range, attempt)) {
       return reader.feed(hasher, buffer.arrays()).crc32c();

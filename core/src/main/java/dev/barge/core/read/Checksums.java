@@ -1,5 +1,6 @@
 package dev.barge.core.read;
 
+import dev.barge.store.Algorithm;
 import dev.barge.store.Checksum;
 import java.io.Serializable;
 import java.util.List;
@@ -21,5 +22,10 @@ public record Checksums(long length, Checksum crc32c, Checksum wanted) implement
               all.wanted.followedBy(next.wanted, next.length));
     }
     return all;
+  }
+
+  /** Whether a CRC of this kind has no blind spot in common with a CRC32C. */
+  public static boolean isSecondCrc(Algorithm algorithm) {
+    return algorithm.combines() && algorithm != Algorithm.CRC32C;
   }
 }

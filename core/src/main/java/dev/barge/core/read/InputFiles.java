@@ -1,12 +1,12 @@
 package dev.barge.core.read;
 
+import dev.barge.core.format.Codec;
 import dev.barge.core.list.Item;
 import dev.barge.core.runtime.Attempt;
 import dev.barge.core.runtime.BufferPool;
 import dev.barge.core.runtime.Meter;
 import dev.barge.core.runtime.TaskGroup;
 import dev.barge.core.runtime.Threads;
-import dev.barge.core.transform.Recompression;
 import dev.barge.store.Access;
 import dev.barge.store.Algorithm;
 import dev.barge.store.Attributes;
@@ -84,7 +84,7 @@ public final class InputFiles implements AutoCloseable {
       throws StoreException {
     long window = whole ? windowFor(tasks, List.of(file)) : 0;
     try (BufferPool.Lease unused =
-            lease(tasks, file.uri(), 0, window + Recompression.bytesToDecode(file));
+            lease(tasks, file.uri(), 0, window + Codec.of(file.entry().path()).bytesToDecode());
         InputFiles inputs = new InputFiles(tasks, List.of(file), window, 0)) {
       return reading.read(inputs.next());
     } catch (IOException e) {

@@ -16,6 +16,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads exactly one range of one version of a file, and computes its checksums on the way. */
 public final class RangeReader implements AutoCloseable {
+  /** For bytes that only pass through. */
+  public static final int STREAM_BUFFER_BYTES = 256 * 1024;
+
   private final Store store;
   private final Entry file;
   private final ByteRange range;

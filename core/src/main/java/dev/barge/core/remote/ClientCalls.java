@@ -9,7 +9,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 
-/** A worker's questions to the client that are not yet answered. */
+/** A worker's calls to the client that are not yet answered. */
 final class ClientCalls {
   private final Consumer<Message> sender;
   private final AtomicLong ids = new AtomicLong();
@@ -20,7 +20,7 @@ final class ClientCalls {
   }
 
   /** Waits for the answer, or until the thread is interrupted. */
-  @SuppressWarnings("unchecked") // It is what this question returned.
+  @SuppressWarnings("unchecked") // It is what this call returned.
   <R> R ask(ClientCall<R> call) throws StoreException {
     long id = ids.incrementAndGet();
     CompletableFuture<Message.Response> reply = new CompletableFuture<>();

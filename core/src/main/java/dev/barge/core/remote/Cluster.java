@@ -1,17 +1,16 @@
 package dev.barge.core.remote;
 
-import dev.barge.core.Job;
-import dev.barge.core.Listener;
 import dev.barge.core.cluster.ClusterOptions;
 import dev.barge.core.cluster.Engine;
+import dev.barge.core.job.JobSpec;
 import dev.barge.core.list.Stores;
 import dev.barge.core.list.Tree;
 import dev.barge.core.placement.Placement;
 import dev.barge.core.runtime.Flow;
 import dev.barge.core.runtime.Meter;
-import dev.barge.core.runtime.Progress;
+import dev.barge.core.runtime.Promise;
 import dev.barge.core.runtime.RemoteExecutor;
-import dev.barge.core.runtime.Scheduler;
+import dev.barge.core.runtime.Resources;
 import dev.barge.core.runtime.Task;
 import dev.barge.core.runtime.TaskGroup;
 import dev.barge.core.runtime.Threads;
@@ -30,11 +29,12 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A job's workers, from the first task, which starts them, until they are sent home. */
+/** A session's workers, from the first task, which starts them, until they are shut down. */
 public final class Cluster implements RemoteExecutor, Engine.Events {
   private static final long TICK_MILLIS = 100;
   private static final long GRACE_NANOS = TimeUnit.SECONDS.toNanos(2);
@@ -56,6 +56,7 @@ public final class Cluster implements RemoteExecutor, Engine.Events {
   private final Set<WorkerConnection> connections = ConcurrentHashMap.newKeySet();
   private final ExecutorService background =
       Executors.newCachedThreadPool(Threads.named("cluster"));
+  private final Set<TaskGroup> passes = ConcurrentHashMap.newKeySet();
   private final AtomicLong ids = new AtomicLong();
   private Engine.@Nullable Application application;
   private volatile @Nullable Thread ticker;
@@ -68,19 +69,16 @@ public final class Cluster implements RemoteExecutor, Engine.Events {
   private volatile @Nullable StoreException failure;
 
   // The ticker's own.
-  private long stoppedNanos;
   private long lastConnectedNanos;
 
-  /** The job that the workers serve. */
+  /** The session that the workers serve. */
   public record Client(
-      Job job,
-      Listener listener,
-      TaskGroup tasks,
-      Progress progress,
+      JobSpec job,
+      Resources resources,
       Stores sources,
       Stores targets,
-      Consumer<String> notices,
-      Consumer<StoreException> giveUp) {}
+      BiConsumer<String, @Nullable String> submitted,
+      Consumer<String> notices) {}
 
   private Cluster(
       ClusterOptions options,
@@ -93,12 +91,12 @@ public final class Cluster implements RemoteExecutor, Engine.Events {
     this.name = name;
     this.launcher = launcher;
     this.workerPort = workerPort;
-    Scheduler scheduler = client.tasks().scheduler();
-    this.dispatcher = new Dispatcher(options.workers(), System::nanoTime, scheduler::cameBack);
-    this.delegations = new Delegations(client.tasks().retrier());
+
+    this.dispatcher = new Dispatcher(options.workers(), System::nanoTime);
+    this.delegations = new Delegations(client.resources().newGroup().retrier());
     this.launchFailures = new LaunchFailures(options.workers());
     this.leaseNanos = client.job().tuning().stallTimeout().toNanos() / 3;
-    scheduler.allowAway(MIN_TASKS_AWAY);
+    client.resources().scheduler().allowAway(MIN_TASKS_AWAY);
   }
 
   /** Refuses a job that cannot run on the cluster. Starts nothing there. */
@@ -110,10 +108,10 @@ public final class Cluster implements RemoteExecutor, Engine.Events {
       }
       requireRemote(placement.target(), placement.directory());
     }
-    Job job = client.job();
+    JobSpec job = client.job();
     Engine.Launcher launcher =
         engine(options.engine())
-            .prepare(options, job.sourceSettings().ofBothSides(), client.listener()::notice);
+            .prepare(options, job.sourceSettings().ofBothSides(), client.notices());
     String name =
         job.sourceSettings()
             .secrets()
@@ -147,21 +145,43 @@ public final class Cluster implements RemoteExecutor, Engine.Events {
         "--engine", "must be one of " + String.join(", ", known) + ", not \"" + name + "\".");
   }
 
+  /**
+   * Runs a pass's tasks until it is {@linkplain #release released}. The first starts the workers.
+   */
+  public void serve(TaskGroup pass) {
+    passes.add(pass);
+    pass.runOn(this);
+  }
+
+  /** None of its tasks may be running. Later ones run on the client. */
+  public void release(TaskGroup pass) {
+    pass.runOn(null);
+    passes.remove(pass);
+  }
+
   @Override
-  public <R> void run(Task<R> task, Meter meter, Consumer<R> then, Consumer<Exception> onFailure) {
+  public <R> Promise<R> run(TaskGroup pass, Task<R> task, Meter meter) {
     if (ticker == null) {
       launch();
     }
-    client.tasks().scheduler().sentAway();
+    Promise<R> result = new Promise<>();
+    pass.queue().sentAway();
     dispatcher.submit(
-        new RemoteTask<>(ids.incrementAndGet(), task, hosts(task), meter, then, onFailure));
+        new RemoteTask<>(
+            ids.incrementAndGet(),
+            task,
+            hosts(pass, task),
+            meter,
+            new RemoteTask.Owner(pass.queue()::cameBack, pass::isCancelled),
+            result));
+    return result;
   }
 
-  private List<String> hosts(Task<?> task) {
+  private List<String> hosts(TaskGroup pass, Task<?> task) {
     try {
       return task.size().bytes() < MIN_BYTES_TO_LOCATE || options.workers() == 1
           ? List.of()
-          : client.tasks().retrier().callBriefly(task.uri(), attempt -> task.hosts()).stream()
+          : pass.retrier().callBriefly(task.uri(), attempt -> task.hosts()).stream()
               .map(host -> host.toLowerCase(Locale.ROOT))
               .toList();
     } catch (StoreException e) {
@@ -180,7 +200,7 @@ public final class Cluster implements RemoteExecutor, Engine.Events {
       client.job().sourceSettings().secrets().add(ticket.secret());
       application = launcher.launch(name, ticket.text(), this);
     } catch (StoreException | RuntimeException e) {
-      client.giveUp().accept(StoreException.explaining("--engine " + options.engine(), e));
+      fail(StoreException.explaining("--engine " + options.engine(), e));
     }
     ticker = Threads.every(TICK_MILLIS, "cluster", this::tick);
   }
@@ -198,7 +218,7 @@ public final class Cluster implements RemoteExecutor, Engine.Events {
   }
 
   Message.Setup setup() {
-    Job job = client.job();
+    JobSpec job = client.job();
     Settings.Portable source = job.sourceSettings().portable();
     Settings.Portable target = job.targetSettings().portable();
     return new Message.Setup(
@@ -216,7 +236,7 @@ public final class Cluster implements RemoteExecutor, Engine.Events {
   }
 
   long grant(Flow flow, long atLeast) throws InterruptedException {
-    return client.tasks().traffic().grant(flow, atLeast, Math.max(1, dispatcher.workers()));
+    return client.resources().traffic().grant(flow, atLeast, Math.max(1, dispatcher.workers()));
   }
 
   Delegations.Grant delegate(Placeholder.OfStore store) throws StoreException {
@@ -228,11 +248,12 @@ public final class Cluster implements RemoteExecutor, Engine.Events {
   }
 
   boolean isEnding() {
-    return ending || isCancelled();
+    return ending;
   }
 
-  private boolean isCancelled() {
-    return client.tasks().retrier().isCancelled();
+  /** No worker will be of use. */
+  void fail(StoreException reason) {
+    failure = reason;
   }
 
   void inBackground(Runnable work) {
@@ -240,7 +261,7 @@ public final class Cluster implements RemoteExecutor, Engine.Events {
   }
 
   void report(String loss, int tasks) {
-    if (!isEnding()) {
+    if (!ending && !passes.stream().allMatch(TaskGroup::isCancelled)) {
       lastLoss = " " + loss;
       client.notices().accept(loss + (tasks == 0 ? "" : " Its work goes to others."));
     }
@@ -248,22 +269,20 @@ public final class Cluster implements RemoteExecutor, Engine.Events {
 
   private void tick() {
     long now = System.nanoTime();
-    if (isCancelled()) {
-      stoppedNanos = stoppedNanos == 0 ? now : stoppedNanos;
-      dispatcher.stop();
-      if (now - stoppedNanos > GRACE_NANOS && !ending) {
-        connections.forEach(connection -> connection.drop("did not stop"));
-      }
-      return;
+    if (passes.stream().anyMatch(TaskGroup::isCancelled)) {
+      dispatcher.stopCancelled();
+      connections.forEach(connection -> connection.dropIfUnstoppedFor(GRACE_NANOS));
     }
     connections.forEach(connection -> connection.dropIfSilentFor(leaseNanos * 3 / 2));
     dispatcher.review();
     connections.forEach(WorkerConnection::dropIfStuck);
     StoreException reason = failure;
-    if (reason != null && dispatcher.hasWork()) {
-      client.giveUp().accept(reason);
+    for (TaskGroup pass : passes) {
+      if (reason != null && !pass.isCancelled() && pass.queue().hasWorkAway()) {
+        pass.abort(reason);
+      }
     }
-    client.tasks().scheduler().allowAway(MIN_TASKS_AWAY + 2 * dispatcher.capacity());
+    client.resources().scheduler().allowAway(MIN_TASKS_AWAY + 2 * dispatcher.capacity());
     if (!connections.isEmpty() || !dispatcher.hasWork()) {
       lastConnectedNanos = now;
     } else if (now - lastConnectedNanos > WAIT_NOTICE_NANOS) {
@@ -280,7 +299,7 @@ public final class Cluster implements RemoteExecutor, Engine.Events {
   @Override
   public void submitted(String id, @Nullable String trackingUrl) {
     title = id;
-    client.listener().submitted(id, trackingUrl);
+    client.submitted().accept(id, trackingUrl);
   }
 
   @Override
@@ -318,8 +337,11 @@ public final class Cluster implements RemoteExecutor, Engine.Events {
     return dispatcher.takeUntidyDirectories();
   }
 
-  /** Sends the workers home, and ends the application. Safe to repeat. */
-  public synchronized void dismiss() {
+  /**
+   * Stops the workers, and ends the application as a success unless it is to be killed. Safe to
+   * repeat.
+   */
+  public synchronized void shutDown(boolean kill) {
     if (ending) {
       return;
     }
@@ -335,7 +357,7 @@ public final class Cluster implements RemoteExecutor, Engine.Events {
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }
-    if (application != null && isCancelled()) {
+    if (application != null && kill) {
       application.kill();
     } else if (application != null) {
       application.finish();

@@ -12,7 +12,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -33,7 +32,6 @@ final class Dispatcher {
 
   private final int wanted;
   private final LongSupplier clockNanos;
-  private final Consumer<Runnable> results;
   private final Deque<RemoteTask<?>> queue = new ArrayDeque<>();
   private final List<WorkerState> workers = new ArrayList<>();
 
@@ -43,18 +41,14 @@ final class Dispatcher {
   private long firstArrivalNanos;
   private int arrivals;
 
-  private boolean stopping;
-
-  /** {@code results} is given what follows each errand, once. */
-  Dispatcher(int wanted, LongSupplier clockNanos, Consumer<Runnable> results) {
+  Dispatcher(int wanted, LongSupplier clockNanos) {
     this.wanted = wanted;
     this.clockNanos = clockNanos;
-    this.results = results;
   }
 
-  synchronized void submit(RemoteTask<?> remoteTask) {
-    unfinishedCost += remoteTask.cost;
-    queue.addLast(remoteTask);
+  synchronized void submit(RemoteTask<?> task) {
+    unfinishedCost += task.cost;
+    queue.addLast(task);
     assign();
   }
 
@@ -72,37 +66,36 @@ final class Dispatcher {
         .sent()
         .forEach(
             (id, total) -> {
-              RemoteTask<?> remoteTask = worker.held.get(id);
-              if (remoteTask != null) {
-                remoteTask.sentSoFar(total);
+              RemoteTask<?> task = worker.held.get(id);
+              if (task != null) {
+                task.sentSoFar(total);
               }
             });
   }
 
   synchronized void done(WorkerState worker, Message.Done done) {
-    RemoteTask<?> remoteTask = worker.release(done.id());
-    if (remoteTask == null) {
+    RemoteTask<?> task = worker.release(done.id());
+    if (task == null) {
       return;
     }
-    remoteTask.sentSoFar(done.sent());
+    task.sentSoFar(done.sent());
     StoreException failure = done.failure();
     if (failure == null) {
-      stragglers.finished(worker, remoteTask, clockNanos.getAsLong());
-      if (remoteTask.failedOn != null && !remoteTask.failedOn.equals(worker)) {
-        remoteTask.failedOn.faults++;
+      stragglers.finished(worker, task, clockNanos.getAsLong());
+      if (task.failedOn != null && !task.failedOn.equals(worker)) {
+        task.failedOn.faults++;
       }
-      end(
-          remoteTask,
-          remoteTask.succeeding(
-              Objects.requireNonNull(done.result()),
-              done.times().stream().map(part -> part.by(worker.name)).toList()));
+      unfinishedCost -= task.cost;
+      task.succeed(
+          Objects.requireNonNull(done.result()),
+          done.times().stream().map(part -> part.by(worker.name)).toList());
     } else if (failure.kind() == StoreException.Kind.CANCELLED) {
-      takeBack(remoteTask);
-    } else if (remoteTask.failedOn == null && wanted > 1 && mayBeTheNodes(failure)) {
-      remoteTask.failedOn = worker;
-      takeBack(remoteTask);
+      takeBack(task);
+    } else if (task.failedOn == null && wanted > 1 && mayBeTheNodes(failure)) {
+      task.failedOn = worker;
+      takeBack(task);
     } else {
-      end(remoteTask, remoteTask.failing(failure.adding("This was on " + worker.name + ".")));
+      fail(task, failure.adding("This was on " + worker.name + "."));
     }
     assign();
   }
@@ -115,13 +108,13 @@ final class Dispatcher {
     };
   }
 
-  private void takeBack(RemoteTask<?> remoteTask) {
-    noteWorkFiles(remoteTask);
-    queue.addFirst(remoteTask);
+  private void takeBack(RemoteTask<?> task) {
+    noteWorkFiles(task);
+    queue.addFirst(task);
   }
 
   private void noteWorkFiles(RemoteTask<?> stopped) {
-    String directory = stopped.task.workDirectoryUri();
+    String directory = stopped.work.workDirectoryUri();
     if (directory != null) {
       untidy.add(directory);
     }
@@ -133,46 +126,65 @@ final class Dispatcher {
     List<RemoteTask<?>> orphans = new ArrayList<>(worker.held.values());
     // Each goes to the front of the queue, so this keeps their order.
     Collections.reverse(orphans);
-    for (RemoteTask<?> remoteTask : orphans) {
-      worker.release(remoteTask.id);
-      if (remoteTask.countLoss(clockNanos.getAsLong()) < MAX_LOSSES) {
-        takeBack(remoteTask);
+    for (RemoteTask<?> task : orphans) {
+      worker.release(task.id);
+      if (task.countLoss(clockNanos.getAsLong()) < MAX_LOSSES) {
+        takeBack(task);
       } else {
-        noteWorkFiles(remoteTask);
-        end(remoteTask, remoteTask.failing(tooManyLosses(remoteTask, cause)));
+        noteWorkFiles(task);
+        fail(task, tooManyLosses(task, cause));
       }
     }
     assign();
     return orphans.size();
   }
 
-  private static StoreException tooManyLosses(RemoteTask<?> remoteTask, String lastCause) {
+  private static StoreException tooManyLosses(RemoteTask<?> task, String lastCause) {
     return new StoreException(
         StoreException.Kind.UNAVAILABLE,
-        remoteTask.task.uri(),
+        task.work.uri(),
         "%d workers were lost while they had it; the last %s. See their logs, and try more --worker-memory."
             .formatted(MAX_LOSSES, lastCause));
   }
 
-  private void end(RemoteTask<?> remoteTask, Runnable next) {
-    unfinishedCost -= remoteTask.cost;
-    results.accept(next);
+  private void fail(RemoteTask<?> task, StoreException reason) {
+    unfinishedCost -= task.cost;
+    task.fail(reason);
   }
 
-  /** Fails what waits and all that comes later, and recalls what is running. */
-  synchronized void stop() {
-    stopping = true;
+  /** Fails the waiting tasks of passes that were cancelled, and recalls their running ones. */
+  synchronized void stopCancelled() {
+    long now = clockNanos.getAsLong();
     for (WorkerState worker : workers) {
-      worker.held.values().forEach(remoteTask -> worker.recall(remoteTask, clockNanos.getAsLong()));
+      for (RemoteTask<?> task : worker.held.values()) {
+        if (task.cancelledNanos == 0 && task.isCancelled()) {
+          task.cancelledNanos = now | 1;
+          worker.recall(task, now);
+        }
+      }
     }
-    assign();
+    for (int left = queue.size(); left > 0; left--) {
+      RemoteTask<?> task = queue.removeFirst();
+      if (task.isCancelled()) {
+        fail(task, Threads.cancelled());
+      } else {
+        queue.addLast(task);
+      }
+    }
+  }
+
+  /** Whether the worker has gone on with a cancelled task for this long. */
+  synchronized boolean ignoresCancel(WorkerState worker, long nanos) {
+    return worker.held.values().stream()
+        .anyMatch(
+            task ->
+                task.cancelledNanos != 0 && clockNanos.getAsLong() - task.cancelledNanos > nanos);
   }
 
   private void assign() {
     while (!queue.isEmpty()) {
-      if (stopping) {
-        RemoteTask<?> remoteTask = queue.removeFirst();
-        end(remoteTask, remoteTask.failing(Threads.cancelled()));
+      if (queue.getFirst().isCancelled()) {
+        fail(queue.removeFirst(), Threads.cancelled());
         continue;
       }
       WorkerState worker = workerFor(queue.getFirst());
@@ -187,16 +199,16 @@ final class Dispatcher {
    * Of the workers with room, the least busy near one, or else the least busy. None holds more than
    * half its share of what is left, so that all end together.
    */
-  private @Nullable WorkerState workerFor(RemoteTask<?> remoteTask) {
+  private @Nullable WorkerState workerFor(RemoteTask<?> task) {
     boolean arriving = clockNanos.getAsLong() - firstArrivalNanos < ARRIVAL_NANOS;
     int sharers = Math.max(workers.size(), arriving ? wanted : 1);
     long share = Math.max(MIN_SHARE, unfinishedCost / (2L * sharers));
-    Predicate<WorkerState> fit = fitFor(remoteTask, arriving && arrivals < wanted);
+    Predicate<WorkerState> fit = fitFor(task, arriving && arrivals < wanted);
     WorkerState best = null;
     boolean bestIsNear = false;
     for (WorkerState worker : workers) {
       if (fit.test(worker) && hasRoom(worker, share)) {
-        boolean near = worker.isNear(remoteTask);
+        boolean near = worker.isNear(task);
         if (best == null || (near != bestIsNear ? near : worker.heldCost < best.heldCost)) {
           best = worker;
           bestIsNear = near;
@@ -211,36 +223,35 @@ final class Dispatcher {
     return count < worker.window() && (count < MIN_HELD || worker.heldCost < share);
   }
 
-  /** Which workers may have the errand. None is ruled out unless a better one is there or due. */
-  private Predicate<WorkerState> fitFor(RemoteTask<?> remoteTask, boolean moreAreDue) {
+  /** Which workers may have the task. None is ruled out unless a better one is there or due. */
+  private Predicate<WorkerState> fitFor(RemoteTask<?> task, boolean moreAreDue) {
     int heldBySound = 0;
     boolean anySound = false;
     boolean anyOnAnotherHost = moreAreDue;
     for (WorkerState worker : workers) {
       if (worker.isSound()) {
         anySound = true;
-        anyOnAnotherHost |= !worker.sharesHostWith(remoteTask.failedOn);
+        anyOnAnotherHost |= !worker.sharesHostWith(task.failedOn);
         heldBySound += worker.held.size();
       }
     }
     Predicate<WorkerState> fit = worker -> true;
     if (anySound) {
       // One that lags helps only while the others have more than a round of work ahead.
-      boolean useLagging =
-          queue.size() > Math.max(MIN_HELD, heldBySound) && remoteTask.recalls == 0;
+      boolean useLagging = queue.size() > Math.max(MIN_HELD, heldBySound) && task.recalls == 0;
       fit = useLagging ? worker -> !worker.isBarred() : WorkerState::isSound;
     }
-    return anyOnAnotherHost ? fit.and(worker -> !worker.sharesHostWith(remoteTask.failedOn)) : fit;
+    return anyOnAnotherHost ? fit.and(worker -> !worker.sharesHostWith(task.failedOn)) : fit;
   }
 
   private RemoteTask<?> takeFor(WorkerState worker) {
     if (!queue.getFirst().hosts.isEmpty()) {
       Iterator<RemoteTask<?>> waiting = queue.iterator();
       for (int i = 0; i < LOOKED_AT_FOR_NEARNESS && waiting.hasNext(); i++) {
-        RemoteTask<?> remoteTask = waiting.next();
-        if (worker.isNear(remoteTask) && remoteTask.failedOn == null) {
+        RemoteTask<?> task = waiting.next();
+        if (worker.isNear(task) && task.failedOn == null) {
           waiting.remove();
-          return remoteTask;
+          return task;
         }
       }
     }
@@ -250,9 +261,7 @@ final class Dispatcher {
   /** Call it now and then. */
   synchronized void review() {
     assign();
-    if (!stopping) {
-      stragglers.recallLate(clockNanos.getAsLong());
-    }
+    stragglers.recallLate(clockNanos.getAsLong());
   }
 
   synchronized boolean ignoresRecall(WorkerState worker) {

@@ -1,6 +1,6 @@
 package dev.barge.core.remote;
 
-import dev.barge.core.Job;
+import dev.barge.core.job.JobSpec;
 import dev.barge.core.run.Bandwidth;
 import dev.barge.core.runtime.Flow;
 import dev.barge.core.runtime.SharedLimits;
@@ -20,7 +20,7 @@ import java.util.concurrent.locks.ReentrantLock;
 final class LeasedLimits implements SharedLimits {
   private static final long LEASE_POLL_MILLIS = 20;
 
-  private final Job.Limits limits;
+  private final JobSpec.Limits limits;
   private final ClientCalls client;
   private final long leaseNanos;
   private final Map<Flow, Account> accounts = new EnumMap<>(Flow.class);
@@ -35,7 +35,7 @@ final class LeasedLimits implements SharedLimits {
     }
   }
 
-  LeasedLimits(Job.Limits limits, ClientCalls client, long leaseNanos) {
+  LeasedLimits(JobSpec.Limits limits, ClientCalls client, long leaseNanos) {
     this.limits = limits;
     this.client = client;
     this.leaseNanos = leaseNanos;

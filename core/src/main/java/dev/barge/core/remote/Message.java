@@ -1,6 +1,6 @@
 package dev.barge.core.remote;
 
-import dev.barge.core.Job;
+import dev.barge.core.job.JobSpec;
 import dev.barge.core.report.PartTimes;
 import dev.barge.core.run.Bandwidth;
 import dev.barge.core.runtime.Task;
@@ -25,7 +25,7 @@ sealed interface Message extends Serializable {
   record Setup(
       Settings.Portable source,
       Settings.Portable target,
-      Job.Limits limits,
+      JobSpec.Limits limits,
       Bandwidth workerBandwidth,
       List<String> secrets,
       long leaseNanos)
@@ -75,7 +75,7 @@ sealed interface Message extends Serializable {
       boolean last)
       implements Message {}
 
-  /** Renews a worker's lease from the moment of its pulse. */
+  /** Renews a worker's lease from the moment of its heartbeat. */
   record LeaseRenewal(long nanos) implements Message {}
 
   record Request(long id, ClientCall<?> call) implements Message {}
@@ -86,6 +86,6 @@ sealed interface Message extends Serializable {
   /** Why a worker cannot go on. */
   record Fatal(StoreException reason) implements Message {}
 
-  /** Sends a worker home. */
+  /** Tells a worker to exit. */
   record Shutdown() implements Message {}
 }

@@ -32,7 +32,7 @@ final class MessageChannel implements AutoCloseable {
   private final AtomicBoolean ended = new AtomicBoolean();
   private volatile @Nullable Thread writer;
 
-  /** One end of a link. */
+  /** One end of a channel. */
   interface Peer {
     void received(Message message);
 

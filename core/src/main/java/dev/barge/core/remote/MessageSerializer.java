@@ -76,7 +76,7 @@ final class MessageSerializer {
   }
 
   private final class Input extends ObjectInputStream {
-    /** The class of the store that this process has just put in a stand-in's place. */
+    /** The class of the store that this process has just put in a placeholder's place. */
     private @Nullable Class<?> swappedIn;
 
     Input(byte[] bytes) throws IOException {

@@ -2,12 +2,14 @@ package dev.barge.core.remote;
 
 import dev.barge.core.report.PartTimes;
 import dev.barge.core.runtime.Meter;
+import dev.barge.core.runtime.Promise;
 import dev.barge.core.runtime.Scheduler;
 import dev.barge.core.runtime.Task;
 import dev.barge.store.StoreException;
 import java.util.List;
+import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Consumer;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** A task on the client, from its submission until its result. The dispatcher's lock guards it. */
@@ -16,17 +18,20 @@ final class RemoteTask<R> {
   private static final long ONE_LOSS_NANOS = TimeUnit.SECONDS.toNanos(5);
 
   final long id;
-  final Task<R> task;
+  final Task<R> work;
   final Meter meter;
   final List<String> hosts;
 
   /** In bytes, with something for the task itself, so that counts are balanced too. */
   final long cost;
 
-  private final Consumer<R> then;
-  private final Consumer<Exception> onFailure;
+  private final Owner owner;
+  private final Promise<R> result;
 
   long startNanos;
+
+  /** When its pass was first seen to be cancelled, or 0. */
+  long cancelledNanos;
 
   /** By the current worker. */
   long sent;
@@ -39,20 +44,22 @@ final class RemoteTask<R> {
   /** The worker on which it failed, before it was given a second chance. */
   @Nullable WorkerState failedOn;
 
+  /** The pass that a task is for. */
+  record Owner(Executor results, BooleanSupplier cancelled) {}
+
   RemoteTask(
-      long id,
-      Task<R> task,
-      List<String> hosts,
-      Meter meter,
-      Consumer<R> then,
-      Consumer<Exception> onFailure) {
+      long id, Task<R> task, List<String> hosts, Meter meter, Owner owner, Promise<R> result) {
     this.id = id;
-    this.task = task;
+    this.work = task;
     this.hosts = hosts;
     this.meter = meter;
     this.cost = Scheduler.BYTES_PER_TASK + task.size().bytes();
-    this.then = then;
-    this.onFailure = onFailure;
+    this.owner = owner;
+    this.result = result;
+  }
+
+  boolean isCancelled() {
+    return owner.cancelled().getAsBoolean();
   }
 
   /** Its worker is lost. Returns how often that has now happened. */
@@ -72,14 +79,17 @@ final class RemoteTask<R> {
   }
 
   @SuppressWarnings("unchecked") // It is what this task returned.
-  Runnable succeeding(Object result, List<PartTimes> times) {
-    return () -> {
-      times.forEach(meter::timed);
-      then.accept((R) result);
-    };
+  void succeed(Object returned, List<PartTimes> times) {
+    owner
+        .results()
+        .execute(
+            () -> {
+              times.forEach(meter::timed);
+              result.complete((R) returned);
+            });
   }
 
-  Runnable failing(StoreException reason) {
-    return () -> onFailure.accept(reason);
+  void fail(StoreException reason) {
+    owner.results().execute(() -> result.fail(reason));
   }
 }

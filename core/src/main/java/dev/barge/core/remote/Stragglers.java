@@ -28,9 +28,9 @@ final class Stragglers {
     this.workers = workers;
   }
 
-  void finished(WorkerState worker, RemoteTask<?> remoteTask, long nowNanos) {
-    worker.finished(remoteTask, nowNanos);
-    worker.lagging &= nowNanos - remoteTask.startNanos > 2 * nanosElsewhere(remoteTask, worker);
+  void finished(WorkerState worker, RemoteTask<?> task, long nowNanos) {
+    worker.finished(task, nowNanos);
+    worker.lagging &= nowNanos - task.startNanos > 2 * nanosElsewhere(task, worker);
   }
 
   /** Does so only while another worker is idle. */
@@ -42,14 +42,14 @@ final class Stragglers {
     }
     for (WorkerState worker : workers) {
       boolean oldest = true;
-      for (RemoteTask<?> remoteTask : worker.held.values()) {
-        long age = nowNanos - remoteTask.startNanos;
+      for (RemoteTask<?> task : worker.held.values()) {
+        long age = nowNanos - task.startNanos;
         if (age < MIN_AGE_NANOS) {
           break;
         }
-        if (remoteTask.recalls < MAX_RECALLS && isLate(remoteTask, worker, age, oldest)) {
+        if (task.recalls < MAX_RECALLS && isLate(task, worker, age, oldest)) {
           worker.lagging = true;
-          worker.recall(remoteTask, nowNanos);
+          worker.recall(task, nowNanos);
         }
         oldest = false;
       }
@@ -76,27 +76,25 @@ final class Stragglers {
   }
 
   /** Infinite if no other worker has done anything of the kind. */
-  private double nanosElsewhere(RemoteTask<?> remoteTask, WorkerState holder) {
-    for (Pace pace : quickest.getOrDefault(remoteTask.task.getClass(), List.of())) {
+  private double nanosElsewhere(RemoteTask<?> task, WorkerState holder) {
+    for (Pace pace : quickest.getOrDefault(task.work.getClass(), List.of())) {
       if (!pace.worker().equals(holder)) {
-        return pace.nanosPerCost() * remoteTask.cost;
+        return pace.nanosPerCost() * task.cost;
       }
     }
     return Double.POSITIVE_INFINITY;
   }
 
-  private boolean isLate(
-      RemoteTask<?> remoteTask, WorkerState holder, long ageNanos, boolean oldest) {
-    double elsewhere = nanosElsewhere(remoteTask, holder);
+  private boolean isLate(RemoteTask<?> task, WorkerState holder, long ageNanos, boolean oldest) {
+    double elsewhere = nanosElsewhere(task, holder);
     if (Double.isInfinite(elsewhere)) {
       // The holder keeps one, since nothing says that another would be quicker.
-      return !oldest && remoteTask.sent == 0 && ageNanos > UNMEASURED_AGE_NANOS;
+      return !oldest && task.sent == 0 && ageNanos > UNMEASURED_AGE_NANOS;
     }
     boolean nearlyDone =
-        remoteTask.sent > 0
-            && remoteTask.sent < remoteTask.task.size().bytes()
-            && (double) ageNanos * (remoteTask.cost - remoteTask.sent) / remoteTask.sent
-                < 2 * elsewhere;
+        task.sent > 0
+            && task.sent < task.work.size().bytes()
+            && (double) ageNanos * (task.cost - task.sent) / task.sent < 2 * elsewhere;
     return ageNanos > TIMES_SLOWER_TO_RECALL * elsewhere && !nearlyDone;
   }
 }

@@ -16,7 +16,7 @@ import java.util.concurrent.Executors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs tasks for one job's client, until it is sent home. See {@channel Engine} for how it is
+ * Runs tasks for one job's client, until it is shut down. See {@channel Engine} for how it is
  * started.
  */
 public final class Worker {
@@ -99,7 +99,7 @@ public final class Worker {
                     .formatted(ticket.port(), String.join(", ", failures)))));
   }
 
-  /** The worker's end of the link. */
+  /** The worker's end of the channel. */
   private final class ClientConnection implements MessageChannel.Peer {
     private final MessageChannel channel;
     private final ClientCalls calls;

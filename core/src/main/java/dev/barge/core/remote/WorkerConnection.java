@@ -12,7 +12,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** The client's end of one worker's link. */
+/** The client's end of one worker's channel. */
 final class WorkerConnection implements MessageChannel.Peer {
   private final Cluster cluster;
   private final Cluster.Client client;
@@ -72,12 +72,10 @@ final class WorkerConnection implements MessageChannel.Peer {
 
   private void greet(Message.Register registration) {
     if (!Build.mayBe(registration.build())) {
-      client
-          .giveUp()
-          .accept(
-              StoreException.invalid(
-                  registration.host(),
-                  "runs another build of Barge than the client. Give the workers an archive of this one."));
+      cluster.fail(
+          StoreException.invalid(
+              registration.host(),
+              "runs another build of Barge than the client. Give the workers an archive of this one."));
       dismiss();
     } else if (cluster.isEnding()) {
       dismiss();
@@ -96,7 +94,7 @@ final class WorkerConnection implements MessageChannel.Peer {
   private void heartbeatReceived(Message.Heartbeat heartbeat) {
     channel.send(new Message.LeaseRenewal(heartbeat.nanos()));
     client
-        .progress()
+        .resources()
         .requested(
             heartbeat.sourceRequests() - sourceRequests,
             heartbeat.targetRequests() - targetRequests);
@@ -128,6 +126,13 @@ final class WorkerConnection implements MessageChannel.Peer {
   void dropIfSilentFor(long nanos) {
     if (System.nanoTime() - heardNanos > nanos) {
       drop("was silent for " + TimeUnit.NANOSECONDS.toSeconds(nanos) + " s");
+    }
+  }
+
+  void dropIfUnstoppedFor(long nanos) {
+    WorkerState own = worker;
+    if (own != null && dispatcher.ignoresCancel(own, nanos)) {
+      drop("did not stop");
     }
   }
 

@@ -3,6 +3,7 @@ package dev.barge.core.remote;
 import dev.barge.core.report.PartTimes;
 import dev.barge.core.runtime.Flow;
 import dev.barge.core.runtime.Meter;
+import dev.barge.core.runtime.Resources;
 import dev.barge.core.runtime.Task;
 import dev.barge.core.runtime.TaskGroup;
 import dev.barge.core.runtime.Threads;
@@ -29,6 +30,7 @@ final class WorkerRuntime implements AutoCloseable {
 
   private final Consumer<Message> sender;
   private final Secrets secrets;
+  private final Resources resources;
   private final TaskGroup tasks;
   private final DelegatedStores sources;
   private final DelegatedStores targets;
@@ -37,11 +39,11 @@ final class WorkerRuntime implements AutoCloseable {
   private final Map<Long, Running> running = new ConcurrentHashMap<>();
   private final AtomicReference<Task.Size> totals = new AtomicReference<>(Task.Size.NONE);
 
-  // Only the thread that unpacks orders uses this.
+  // Only the thread that reads assignments uses this.
   private final Map<Long, Task.Shared> shared =
       new LinkedHashMap<>(16, 0.75f, /* accessOrder= */ true);
 
-  /** One task, from its order until its result. */
+  /** One task, from its assignment until its result. */
   private final class Running implements Meter {
     final AtomicLong sent = new AtomicLong();
     final List<PartTimes> times = new CopyOnWriteArrayList<>();
@@ -87,8 +89,9 @@ final class WorkerRuntime implements AutoCloseable {
       throws StoreException {
     this.sender = sender;
     this.secrets = secrets;
-    this.tasks =
-        new TaskGroup(Tuning.from(setup.source().shared()), setup.workerBandwidth(), leasedLimits);
+    this.resources =
+        new Resources(Tuning.from(setup.source().shared()), setup.workerBandwidth(), leasedLimits);
+    this.tasks = resources.newGroup();
     Traffic traffic = tasks.traffic();
     this.sources =
         new DelegatedStores(
@@ -126,17 +129,15 @@ final class WorkerRuntime implements AutoCloseable {
   void start(Message.Assign assignment, Consumer<Error> onCrash) {
     Running state = new Running();
     running.put(assignment.id(), state);
-    tasks
-        .scheduler()
-        .submitParts(
-            1,
-            unused -> {
-              try {
-                run(assignment.id(), assignment.task(), state);
-              } catch (Error e) {
-                onCrash.accept(e);
-              }
-            });
+    tasks.submitParts(
+        1,
+        unused -> {
+          try {
+            run(assignment.id(), assignment.task(), state);
+          } catch (Error e) {
+            onCrash.accept(e);
+          }
+        });
   }
 
   private <R> void run(long id, Task<R> task, Running state) {
@@ -188,6 +189,7 @@ final class WorkerRuntime implements AutoCloseable {
   @Override
   public void close() {
     tasks.close();
+    resources.close();
     sources.close();
     targets.close();
   }

@@ -48,39 +48,39 @@ final class WorkerState {
     return 2 * limit;
   }
 
-  void give(RemoteTask<?> remoteTask, long nowNanos) {
-    remoteTask.startNanos = nowNanos;
-    remoteTask.sent = 0;
-    remoteTask.recalled = false;
-    held.put(remoteTask.id, remoteTask);
-    heldCost += remoteTask.cost;
-    sender.accept(new Message.Assign(remoteTask.id, remoteTask.task));
+  void give(RemoteTask<?> task, long nowNanos) {
+    task.startNanos = nowNanos;
+    task.sent = 0;
+    task.recalled = false;
+    held.put(task.id, task);
+    heldCost += task.cost;
+    sender.accept(new Message.Assign(task.id, task.work));
   }
 
   @Nullable RemoteTask<?> release(long id) {
-    RemoteTask<?> remoteTask = held.remove(id);
-    if (remoteTask != null) {
-      heldCost -= remoteTask.cost;
-      recalled -= remoteTask.recalled ? 1 : 0;
+    RemoteTask<?> task = held.remove(id);
+    if (task != null) {
+      heldCost -= task.cost;
+      recalled -= task.recalled ? 1 : 0;
     }
-    return remoteTask;
+    return task;
   }
 
-  void recall(RemoteTask<?> remoteTask, long nowNanos) {
-    if (!remoteTask.recalled) {
+  void recall(RemoteTask<?> task, long nowNanos) {
+    if (!task.recalled) {
       recalled++;
       recallNanos = nowNanos;
-      remoteTask.recalled = true;
-      remoteTask.recalls++;
-      sender.accept(new Message.Recall(remoteTask.id));
+      task.recalled = true;
+      task.recalls++;
+      sender.accept(new Message.Recall(task.id));
     }
   }
 
-  void finished(RemoteTask<?> remoteTask, long nowNanos) {
+  void finished(RemoteTask<?> task, long nowNanos) {
     faults = 0;
     nanosPerCost.merge(
-        remoteTask.task.getClass(),
-        (double) (nowNanos - remoteTask.startNanos) / remoteTask.cost,
+        task.work.getClass(),
+        (double) (nowNanos - task.startNanos) / task.cost,
         (old, latest) -> old + WEIGHT_OF_NEWS * (latest - old));
   }
 
@@ -97,8 +97,8 @@ final class WorkerState {
   }
 
   /** Frameworks and stores differ on whether a host's name has its domain. */
-  boolean isNear(RemoteTask<?> remoteTask) {
-    for (String holder : remoteTask.hosts) {
+  boolean isNear(RemoteTask<?> task) {
+    for (String holder : task.hosts) {
       if (holder.equals(host) || holder.startsWith(host + ".") || host.startsWith(holder + ".")) {
         return true;
       }

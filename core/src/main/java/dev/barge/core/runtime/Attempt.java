@@ -3,6 +3,7 @@ package dev.barge.core.runtime;
 import dev.barge.store.StoreException;
 import java.util.concurrent.TimeUnit;
 import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
 
 /** One try at an operation, which is interrupted if it stops making progress. */
 public final class Attempt {
@@ -13,6 +14,8 @@ public final class Attempt {
   private static final long SERVER_BYTES_PER_SECOND = 10 << 20;
 
   private final Thread thread = Thread.currentThread();
+  private final Retrier retrier;
+  private final boolean cancellable;
   private final long timeoutNanos;
   private final LongConsumer throughput;
   private volatile long deadlineNanos;
@@ -22,11 +25,13 @@ public final class Attempt {
   private boolean interrupted;
 
   /** A wait for something in this process. */
-  public interface Wait<T> {
+  public interface Wait<T extends @Nullable Object> {
     T get() throws StoreException;
   }
 
-  Attempt(long timeoutNanos, LongConsumer throughput) {
+  Attempt(Retrier retrier, boolean cancellable, long timeoutNanos, LongConsumer throughput) {
+    this.retrier = retrier;
+    this.cancellable = cancellable;
     this.timeoutNanos = timeoutNanos;
     this.throughput = throughput;
     this.deadlineNanos = System.nanoTime() + timeoutNanos;
@@ -68,6 +73,14 @@ public final class Attempt {
       deadlineNanos = nowNanos + timeoutNanos;
       interrupt();
     }
+  }
+
+  Retrier retrier() {
+    return retrier;
+  }
+
+  boolean isCancellable() {
+    return cancellable;
   }
 
   boolean isOn(Thread other) {

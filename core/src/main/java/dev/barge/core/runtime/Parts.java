@@ -1,106 +1,81 @@
 package dev.barge.core.runtime;
 
 import dev.barge.store.StoreException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.atomic.AtomicReferenceArray;
-import java.util.function.Consumer;
-import java.util.function.IntConsumer;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Runs the parts of one file on the workers, and goes on in whichever finishes last. */
 public final class Parts<T> {
+  private final TaskGroup tasks;
+  private final Work<T> work;
+  private final int atOnce;
   private final AtomicReferenceArray<T> results;
+  private final AtomicInteger taken = new AtomicInteger();
   private final AtomicInteger unfinished;
   private final AtomicReference<@Nullable Exception> failure = new AtomicReference<>();
+  private final Promise<List<T>> all = new Promise<>();
 
-  /** The work on one part. It ends in one call to a callback, on any thread, and does not throw. */
+  /** The work on one part. */
   public interface Work<T> {
-    void start(int index, Consumer<T> done, Consumer<Exception> failed);
+    Promise<T> start(int index) throws StoreException;
   }
 
-  /** What follows work that may end on another thread. */
-  public interface Then<T> {
-    void accept(T result) throws StoreException;
-  }
-
-  private Parts(int count) {
-    results = new AtomicReferenceArray<>(count);
-    unfinished = new AtomicInteger(count);
+  private Parts(TaskGroup tasks, int count, int atOnce, Work<T> work) {
+    this.tasks = tasks;
+    this.work = work;
+    this.atOnce = atOnce;
+    this.results = new AtomicReferenceArray<>(count);
+    this.unfinished = new AtomicInteger(count);
   }
 
   /**
    * Runs the parts in order, no more than {@code atOnce} at a time. After a failure those not yet
-   * started are dropped.
-   *
-   * @param onFailure gets the first failure of a part or of {@code then}, once no part is running
+   * started are dropped, and the first failure is passed on once no part is running.
    */
-  public static <T> void run(
-      Scheduler scheduler,
-      int count,
-      int atOnce,
-      Work<T> work,
-      Then<List<T>> then,
-      Consumer<Exception> onFailure) {
-    Parts<T> parts = new Parts<>(count);
-    AtomicInteger taken = new AtomicInteger();
-    IntConsumer task =
-        new IntConsumer() {
-          @Override
-          public void accept(int unused) {
-            int index = taken.getAndIncrement();
-            parts.runOne(
-                work,
-                index,
-                () -> {
-                  if (parts.unfinished.decrementAndGet() == 0) {
-                    parts.finish(then, onFailure);
-                  } else if (index < count - atOnce) {
-                    scheduler.submitParts(1, this);
-                  }
-                });
-          }
-        };
+  public static <T> Promise<List<T>> run(TaskGroup tasks, int count, int atOnce, Work<T> work) {
+    Parts<T> parts = new Parts<>(tasks, count, atOnce, work);
     if (count == 1) {
-      task.accept(0);
+      parts.runNext();
     } else {
-      scheduler.submitParts(Math.min(count, atOnce), task);
+      tasks.submitParts(Math.min(count, atOnce), unused -> parts.runNext());
     }
+    return parts.all;
   }
 
-  private void runOne(Work<T> work, int index, Runnable ended) {
+  private void runNext() {
+    int index = taken.getAndIncrement();
     if (failure.get() != null) {
-      ended.run();
+      ended(index);
       return;
     }
-    work.start(
-        index,
-        result -> {
-          results.set(index, result);
-          ended.run();
-        },
-        problem -> {
-          failure.compareAndSet(null, problem);
-          ended.run();
-        });
+    Promise.start(() -> work.start(index))
+        .whenDone(
+            result -> {
+              results.set(index, result);
+              ended(index);
+            },
+            problem -> {
+              failure.compareAndSet(null, problem);
+              ended(index);
+            });
   }
 
-  private void finish(Then<List<T>> then, Consumer<Exception> onFailure) {
+  private void ended(int index) {
+    if (unfinished.decrementAndGet() > 0) {
+      if (index < results.length() - atOnce) {
+        tasks.submitParts(1, unused -> runNext());
+      }
+      return;
+    }
     Exception failed = failure.get();
     if (failed != null) {
-      onFailure.accept(failed);
-      return;
-    }
-    List<T> all = new ArrayList<>();
-    for (int i = 0; i < results.length(); i++) {
-      all.add(results.get(i));
-    }
-    try {
-      then.accept(all);
-    } catch (StoreException | RuntimeException e) {
-      onFailure.accept(e);
+      all.fail(failed);
+    } else {
+      all.complete(IntStream.range(0, results.length()).mapToObj(results::get).toList());
     }
   }
 }

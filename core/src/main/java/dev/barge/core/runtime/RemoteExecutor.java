@@ -1,9 +1,7 @@
 package dev.barge.core.runtime;
 
-import java.util.function.Consumer;
-
 /** Runs tasks somewhere else. */
 public interface RemoteExecutor {
-  /** Returns at once. Exactly one of the callbacks is later run by the job's scheduler. */
-  <R> void run(Task<R> task, Meter meter, Consumer<R> then, Consumer<Exception> onFailure);
+  /** Returns at once. What follows the task runs among the group's. */
+  <R> Promise<R> run(TaskGroup group, Task<R> task, Meter meter);
 }

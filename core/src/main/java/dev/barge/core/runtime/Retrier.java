@@ -2,7 +2,6 @@ package dev.barge.core.runtime;
 
 import dev.barge.store.StoreException;
 import dev.barge.store.StoreException.Kind;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -12,9 +11,14 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
-/** The one place where operations on stores are retried, timed out and cancelled. */
-public final class Retrier implements AutoCloseable {
+/**
+ * The one place where operations on stores are retried, timed out and cancelled. Each pass has its
+ * own.
+ */
+public final class Retrier {
   private static final long FIRST_BACKOFF_MILLIS = 100;
   private static final long MAX_BACKOFF_MILLIS = 10_000;
   private static final long THROTTLING_NANOS = TimeUnit.MINUTES.toNanos(10);
@@ -26,20 +30,17 @@ public final class Retrier implements AutoCloseable {
   /** Some seconds of backing off, which a busy moment does not last. */
   private static final int TRIES_BEFORE_NOTICE = 6;
 
-  private static final long WATCH_MILLIS = 250;
+  private static final Logger LOG = LoggerFactory.getLogger(Retrier.class);
 
   private final Scheduler scheduler;
+  private final Attempts attempts;
+  private final @Nullable Progress progress;
   private final Policy patient;
   private final Policy brief;
   private final Policy cleanup;
-  private final Map<Attempt, Policy> running = new ConcurrentHashMap<>();
-
-  @SuppressWarnings("ThreadLocalUsage") // Each job has threads of its own.
-  private final ThreadLocal<@Nullable Attempt> current = new ThreadLocal<>();
 
   private final CountDownLatch cancelled = new CountDownLatch(1);
   private final Set<Thread> recalled = ConcurrentHashMap.newKeySet();
-  private final Thread watchdog;
   private final AtomicReference<@Nullable Consumer<StoreException>> onLongThrottling =
       new AtomicReference<>();
 
@@ -56,15 +57,22 @@ public final class Retrier implements AutoCloseable {
   private record Policy(
       int attempts, int stalls, long timeoutNanos, long throttlingNanos, boolean cancellable) {}
 
-  Retrier(Tuning tuning, Scheduler scheduler) {
-    this.scheduler = scheduler;
+  Retrier(Resources resources, @Nullable Progress progress) {
+    this.scheduler = resources.scheduler();
+    this.attempts = resources.attempts;
+    this.progress = progress;
+    Tuning tuning = resources.tuning;
     long timeout = tuning.stallTimeout().toNanos();
     long briefTimeout = Math.min(timeout, BRIEF_TIMEOUT_NANOS);
     int briefAttempts = Math.min(tuning.attempts(), BRIEF_ATTEMPTS);
     patient = new Policy(tuning.attempts(), STALLS, timeout, THROTTLING_NANOS, true);
     brief = new Policy(briefAttempts, 1, briefTimeout, BRIEF_THROTTLING_NANOS, true);
     cleanup = new Policy(briefAttempts, 1, briefTimeout, briefTimeout, false);
-    watchdog = Threads.every(WATCH_MILLIS, "watchdog", this::interruptStalled);
+  }
+
+  /** Where its requests are counted, if it is a pass's. */
+  @Nullable Progress progress() {
+    return progress;
   }
 
   /** Tells of the first operation that a store keeps putting off, which may go on for minutes. */
@@ -74,6 +82,25 @@ public final class Retrier implements AutoCloseable {
 
   public <T> T call(String uri, Operation<T> operation) throws StoreException {
     return retry(uri, patient, operation);
+  }
+
+  /** For an operation that may find nothing. */
+  public <T> @Nullable T callNullable(String uri, Operation<@Nullable T> operation)
+      throws StoreException {
+    return call(uri, attempt -> Optional.ofNullable(operation.run(attempt))).orElse(null);
+  }
+
+  /** Null if the store answers no, as opposed to not answering. */
+  public static <T> @Nullable T unlessRefused(Attempt.Wait<@Nullable T> request)
+      throws StoreException {
+    try {
+      return request.get();
+    } catch (StoreException e) {
+      if (!e.isAnswer()) {
+        throw e;
+      }
+      return null;
+    }
   }
 
   public void run(String uri, Action action) throws StoreException {
@@ -88,20 +115,6 @@ public final class Retrier implements AutoCloseable {
   /** Runs even after {@link #cancel}. */
   public void cleanUp(String uri, Action action) throws StoreException {
     retry(uri, cleanup, asOperation(action));
-  }
-
-  /** Stops the clock of this thread's operation, if it is in one, during a wait. */
-  <T> T excusing(Attempt.Wait<T> wait) throws StoreException {
-    Attempt attempt = current.get();
-    return attempt == null ? wait.get() : attempt.excusing(wait);
-  }
-
-  /** Counts as progress of this thread's operation, if it is in one. */
-  void moved(long bytes) {
-    Attempt attempt = current.get();
-    if (attempt != null) {
-      attempt.moved(bytes);
-    }
   }
 
   private static Operation<Boolean> asOperation(Action action) {
@@ -137,6 +150,7 @@ public final class Retrier implements AutoCloseable {
           Optional.ofNullable(onLongThrottling.getAndSet(null))
               .ifPresent(listener -> listener.accept(e));
         }
+        LOG.debug("Trying again after {} tries: {}", tries + 1, e.getMessage());
         backOff(tries, policy);
       }
     }
@@ -144,14 +158,16 @@ public final class Retrier implements AutoCloseable {
 
   private <T> T attempt(String uri, Policy policy, long timeoutNanos, Operation<T> operation)
       throws StoreException {
-    Attempt attempt = new Attempt(timeoutNanos, scheduler::reportBytes);
-    running.put(attempt, policy);
-    current.set(attempt);
+    Attempt attempt = new Attempt(this, policy.cancellable(), timeoutNanos, scheduler::reportBytes);
     try {
-      if (isCancelled(policy)) {
-        throw Threads.cancelled();
-      }
-      return scheduler.easingShortages(uri, () -> operation.run(attempt));
+      return attempts.run(
+          attempt,
+          () -> {
+            if (isCancelled(policy)) {
+              throw Threads.cancelled();
+            }
+            return scheduler.easingShortages(uri, () -> operation.run(attempt));
+          });
     } catch (StoreException | RuntimeException e) {
       if (!attempt.end()) {
         throw e;
@@ -159,8 +175,6 @@ public final class Retrier implements AutoCloseable {
       throw isCancelled(policy) ? Threads.cancelled() : stalled(uri, timeoutNanos, e);
     } finally {
       attempt.end();
-      running.remove(attempt);
-      current.remove();
     }
   }
 
@@ -194,43 +208,22 @@ public final class Retrier implements AutoCloseable {
     return cancelled.getCount() == 0;
   }
 
-  private void interruptStalled() {
-    long now = System.nanoTime();
-    running.keySet().forEach(attempt -> attempt.interruptIfStalled(now));
-  }
-
   /** Makes every running and later operation fail, apart from clean-ups. */
   public synchronized void cancel() {
     if (isCancelled()) {
       return;
     }
     cancelled.countDown();
-    running.forEach(
-        (attempt, policy) -> {
-          if (policy.cancellable()) {
-            attempt.interrupt();
-          }
-        });
+    attempts.interrupt(attempt -> attempt.isCancellable() && attempt.retrier().equals(this));
   }
 
   /** Like {@link #cancel}, for one thread's operations, until that thread calls {@link #goOn}. */
   public void recall(Thread thread) {
     recalled.add(thread);
-    running.forEach(
-        (attempt, policy) -> {
-          if (policy.cancellable() && attempt.isOn(thread)) {
-            attempt.interrupt();
-          }
-        });
+    attempts.interrupt(attempt -> attempt.isCancellable() && attempt.isOn(thread));
   }
 
   public void goOn() {
     recalled.remove(Thread.currentThread());
-  }
-
-  @Override
-  public void close() {
-    cancel();
-    watchdog.interrupt();
   }
 }

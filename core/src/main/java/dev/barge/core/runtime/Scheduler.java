@@ -2,7 +2,6 @@ package dev.barge.core.runtime;
 
 import dev.barge.store.Headroom;
 import dev.barge.store.StoreException;
-import dev.barge.store.StoreException.Kind;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Set;
@@ -12,11 +11,14 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.IntConsumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Runs tasks on as many threads as the controller allows. Parts go before new files. */
+/**
+ * Runs tasks on as many threads as the controller allows. Each pass has a queue, and the queues
+ * take turns. Within one, parts go before new files.
+ */
 public final class Scheduler implements AutoCloseable {
-
   private static final long TICK_MILLIS = 125;
 
   /** A worker that steps aside may hold something that the others wait for. */
@@ -31,29 +33,26 @@ public final class Scheduler implements AutoCloseable {
   private final Set<Thread> workers = ConcurrentHashMap.newKeySet();
   private final Throughput throughput = new Throughput();
   private final Thread ticker;
-
   private final ReentrantLock lock = new ReentrantLock();
   private final Condition roomOrIdle = lock.newCondition();
   private final Condition turn = lock.newCondition();
-  private final Deque<Batch> parts = new ArrayDeque<>();
-  private final Deque<Runnable> backlog = new ArrayDeque<>();
+
+  /** Those that have unfinished work, with the one whose turn is next first. */
+  private final Deque<Queue> queues = new ArrayDeque<>();
+
+  /** New files that wait, in all queues together. */
+  private int backlog;
 
   /** Tasks started and not finished, those that have stepped aside included. */
   private int started;
 
   private int aside;
-
-  /** Work that is being done elsewhere. */
-  private int away;
-
   private int maxAway = 1;
-  private int partsWaiting;
   private boolean starved;
-  private @Nullable Throwable crash;
 
   /** A wait during which a worker leaves its place to others. */
   interface Pause {
-    /** Returns whether the job was cancelled meanwhile. */
+    /** Returns whether the pass was cancelled meanwhile. */
     boolean await() throws InterruptedException;
   }
 
@@ -69,116 +68,194 @@ public final class Scheduler implements AutoCloseable {
     }
   }
 
+  private record Taken(Queue queue, Runnable task) {}
+
+  /**
+   * The tasks of one pass. If one throws, the others are dropped, and its owner gets what it threw.
+   */
+  public final class Queue {
+    private final Deque<Batch> parts = new ArrayDeque<>();
+    private final Deque<Runnable> files = new ArrayDeque<>();
+    private int partsWaiting;
+
+    /** Work that is being done elsewhere. */
+    private int away;
+
+    /** Tasks that wait, run or are away. */
+    private int unfinished;
+
+    private @Nullable Throwable crash;
+
+    private Queue() {}
+
+    /** Waits while the backlog is full, unless others have filled all of it. */
+    void submit(Runnable task) {
+      locked(
+          () -> {
+            while (backlog >= maxBacklog && !files.isEmpty()) {
+              roomOrIdle.awaitUninterruptibly();
+            }
+            rethrowCrash();
+            files.addLast(task);
+            backlog++;
+            count(1);
+            dispatch();
+          });
+    }
+
+    void submitParts(int count, IntConsumer task) {
+      locked(
+          () -> {
+            if (count > 0 && crash == null) {
+              parts.addLast(new Batch(count, task));
+              partsWaiting += count;
+              count(count);
+              dispatch();
+            }
+          });
+    }
+
+    /** Counts work that goes on elsewhere as unfinished, until {@link #cameBack}. */
+    public void sentAway() {
+      locked(
+          () -> {
+            away++;
+            count(1);
+          });
+    }
+
+    /** Queues what follows work that was sent away. */
+    public void cameBack(Runnable next) {
+      locked(
+          () -> {
+            away--;
+            submitParts(1, unused -> next.run());
+            count(-1);
+          });
+    }
+
+    public boolean hasWorkAway() {
+      return reading(() -> away) > 0;
+    }
+
+    /** How much more work may be sent away without the client's memory growing with the job. */
+    int roomAway() {
+      return reading(() -> maxAway - away - partsWaiting);
+    }
+
+    /** Waits for all tasks, and for those that they queue. */
+    public void awaitIdle() {
+      locked(
+          () -> {
+            while (unfinished > 0 && crash == null) {
+              roomOrIdle.awaitUninterruptibly();
+            }
+            rethrowCrash();
+          });
+    }
+
+    private void count(int change) {
+      if (unfinished == 0) {
+        queues.addLast(this);
+      }
+      unfinished += change;
+      if (unfinished == 0) {
+        queues.remove(this);
+        roomOrIdle.signalAll();
+      }
+    }
+
+    private boolean hasWork() {
+      return !parts.isEmpty() || (!files.isEmpty() && away < maxAway);
+    }
+
+    private Runnable take() {
+      Batch batch = parts.peekFirst();
+      if (batch == null) {
+        // Waking the planner only now and then saves a thread switch for each file.
+        if (backlog-- == maxBacklog / 2 || (files.size() == 1 && queues.size() > 1)) {
+          roomOrIdle.signalAll();
+        }
+        return files.removeFirst();
+      }
+      partsWaiting--;
+      int index = batch.next++;
+      if (batch.next == batch.count) {
+        parts.removeFirst();
+      }
+      return () -> batch.task.accept(index);
+    }
+
+    private void finished(@Nullable Throwable thrown) {
+      int dropped = 0;
+      if (thrown != null && crash == null) {
+        crash = thrown;
+        dropped = files.size() + partsWaiting;
+        backlog -= files.size();
+        partsWaiting = 0;
+        files.clear();
+        parts.clear();
+        roomOrIdle.signalAll();
+      }
+      count(-1 - dropped);
+    }
+
+    private void rethrowCrash() {
+      if (crash instanceof Error error) {
+        throw error;
+      }
+      if (crash != null) {
+        throw new IllegalStateException(crash);
+      }
+    }
+  }
+
   Scheduler(ConcurrencyController controller, int maxBacklog, ThreadFactory factory) {
     this.threads = new ThreadPool(factory, () -> Integer.MAX_VALUE);
     this.maxBacklog = maxBacklog;
     this.controller = controller;
-    this.ticker = Threads.every(TICK_MILLIS, "tuner", this::tick);
+    this.ticker = Threads.every(TICK_MILLIS, "tuner", () -> locked(this::tick));
   }
 
-  /** Queues a task for a new file, and waits while the backlog is full. */
-  public void submit(Runnable task) {
+  Queue newQueue() {
+    return new Queue();
+  }
+
+  private void locked(Runnable change) {
     lock.lock();
     try {
-      while (backlog.size() >= maxBacklog && crash == null) {
-        roomOrIdle.awaitUninterruptibly();
-      }
-      rethrowCrash();
-      backlog.addLast(task);
-      dispatch();
+      change.run();
     } finally {
       lock.unlock();
     }
   }
 
-  /** Queues tasks 0 to {@code count - 1} for work already begun. Never waits. */
-  public void submitParts(int count, IntConsumer task) {
-    if (count == 0) {
-      return;
-    }
+  private <T> T reading(Supplier<T> value) {
     lock.lock();
     try {
-      parts.addLast(new Batch(count, task));
-      partsWaiting += count;
-      dispatch();
+      return value.get();
     } finally {
       lock.unlock();
     }
   }
 
-  /** Counts work that goes on elsewhere as unfinished, until {@link #cameBack}. */
-  public void sentAway() {
-    lock.lock();
-    try {
-      away++;
-    } finally {
-      lock.unlock();
-    }
-  }
-
-  /** Queues what follows work that was sent away. */
-  public void cameBack(Runnable next) {
-    lock.lock();
-    try {
-      away--;
-      submitParts(1, unused -> next.run());
-    } finally {
-      lock.unlock();
-    }
-  }
-
-  /** New files wait while this much work is away. */
+  /** A pass's new files wait while this much of its work is away. */
   public void allowAway(int count) {
-    lock.lock();
-    try {
-      maxAway = Math.min(count, maxBacklog);
-      dispatch();
-    } finally {
-      lock.unlock();
-    }
-  }
-
-  /** How much more work may be sent away without the client's memory growing with the job. */
-  int roomAway() {
-    lock.lock();
-    try {
-      return maxAway - away - partsWaiting;
-    } finally {
-      lock.unlock();
-    }
+    locked(
+        () -> {
+          maxAway = Math.min(count, maxBacklog);
+          dispatch();
+        });
   }
 
   /** How many tasks may run at once, for now. */
   public int limit() {
-    lock.lock();
-    try {
-      return controller.limit();
-    } finally {
-      lock.unlock();
-    }
-  }
-
-  /** Waits for all tasks, and for those that they queue. */
-  public void awaitIdle() {
-    lock.lock();
-    try {
-      while (started + away > 0 && crash == null) {
-        roomOrIdle.awaitUninterruptibly();
-      }
-      rethrowCrash();
-    } finally {
-      lock.unlock();
-    }
+    return reading(controller::limit);
   }
 
   /** How many more streams each running task could use without going past the limit. */
   public int spareStreamsPerTask() {
-    lock.lock();
-    try {
-      return Math.max(0, controller.limit() / Math.max(1, started) - 1);
-    } finally {
-      lock.unlock();
-    }
+    return reading(() -> Math.max(0, controller.limit() / Math.max(1, started) - 1));
   }
 
   void reportBytes(long count) {
@@ -201,19 +278,18 @@ public final class Scheduler implements AutoCloseable {
       if (shortage == null) {
         throw e;
       }
-      throw new StoreException(ranShort() ? Kind.THROTTLED : Kind.UNAVAILABLE, uri, shortage, e);
+      throw new StoreException(
+          reading(this::ranShort) ? StoreException.Kind.THROTTLED : StoreException.Kind.UNAVAILABLE,
+          uri,
+          shortage,
+          e);
     }
   }
 
   /** Returns whether another task is at work. */
   private boolean ranShort() {
-    lock.lock();
-    try {
-      controller.ranShort(started);
-      return started - aside > (workers.contains(Thread.currentThread()) ? 1 : 0);
-    } finally {
-      lock.unlock();
-    }
+    controller.ranShort(started);
+    return started - aside > (workers.contains(Thread.currentThread()) ? 1 : 0);
   }
 
   /** Pauses, then waits for a place under the limit, which may have dropped meanwhile. */
@@ -222,13 +298,11 @@ public final class Scheduler implements AutoCloseable {
       pause.await();
       return;
     }
-    lock.lock();
-    try {
-      aside++;
-      turn.signal();
-    } finally {
-      lock.unlock();
-    }
+    locked(
+        () -> {
+          aside++;
+          turn.signal();
+        });
     boolean cancelled = true;
     try {
       cancelled = pause.await();
@@ -252,67 +326,64 @@ public final class Scheduler implements AutoCloseable {
 
   private void dispatch() {
     while (started < controller.limit() && hasWork()) {
-      Runnable first = take();
+      Taken first = take();
       Runnable worker = () -> work(first);
       try {
         if (started == 0) {
           threads.execute(worker);
         } else if (!threads.tryNow(worker)) {
-          parts.addFirst(new Batch(1, unused -> first.run()));
-          partsWaiting++;
+          first.queue().parts.addFirst(new Batch(1, unused -> first.task().run()));
+          first.queue().partsWaiting++;
           controller.ranShort(started);
           return;
         }
         started++;
       } catch (OutOfMemoryError e) {
-        crash = e;
-        roomOrIdle.signalAll();
+        first.queue().finished(e);
       }
     }
   }
 
   private boolean hasWork() {
-    return crash == null && (!parts.isEmpty() || (!backlog.isEmpty() && away < maxAway));
-  }
-
-  private Runnable take() {
-    Batch batch = parts.peekFirst();
-    if (batch == null) {
-      // Waking the planner only now and then saves a thread switch for each file.
-      if (backlog.size() == maxBacklog / 2) {
-        roomOrIdle.signalAll();
+    for (Queue queue : queues) {
+      if (queue.hasWork()) {
+        return true;
       }
-      return backlog.removeFirst();
     }
-    partsWaiting--;
-    int index = batch.next++;
-    if (batch.next == batch.count) {
-      parts.removeFirst();
-    }
-    return () -> batch.task.accept(index);
+    return false;
   }
 
-  private void work(Runnable first) {
+  /** There must be work. */
+  private Taken take() {
+    while (true) {
+      Queue queue = queues.removeFirst();
+      queues.addLast(queue);
+      if (queue.hasWork()) {
+        return new Taken(queue, queue.take());
+      }
+    }
+  }
+
+  private void work(Taken first) {
     workers.add(Thread.currentThread());
-    for (Runnable task = first; task != null; ) {
+    for (Taken next = first; next != null; ) {
       Throwable thrown = null;
       long startNanos = System.nanoTime();
       try {
-        task.run();
+        next.task().run();
       } catch (RuntimeException | Error e) {
         thrown = e;
       }
-      task = finishAndTakeNext(System.nanoTime() - startNanos, thrown);
+      next = finishAndTakeNext(next.queue(), System.nanoTime() - startNanos, thrown);
     }
     workers.remove(Thread.currentThread());
   }
 
-  private @Nullable Runnable finishAndTakeNext(long taskNanos, @Nullable Throwable thrown) {
+  private @Nullable Taken finishAndTakeNext(
+      Queue queue, long taskNanos, @Nullable Throwable thrown) {
     lock.lock();
     try {
-      if (thrown != null && crash == null) {
-        crash = thrown;
-      }
+      queue.finished(thrown);
       throughput.completed(taskNanos);
       if (throughput.endsRound(controller.limit())) {
         adjust();
@@ -323,32 +394,15 @@ public final class Scheduler implements AutoCloseable {
       starved |= !hasWork();
       started--;
       turn.signal();
-      if (started == 0 || crash != null) {
-        roomOrIdle.signalAll();
-      }
       return null;
     } finally {
       lock.unlock();
     }
   }
 
-  private void rethrowCrash() {
-    if (crash instanceof Error error) {
-      throw error;
-    }
-    if (crash != null) {
-      throw new IllegalStateException(crash);
-    }
-  }
-
   private void tick() {
-    lock.lock();
-    try {
-      if (throughput.isOverdue()) {
-        adjust();
-      }
-    } finally {
-      lock.unlock();
+    if (throughput.isOverdue()) {
+      adjust();
     }
   }
 

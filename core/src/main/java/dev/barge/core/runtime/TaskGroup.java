@@ -1,75 +1,49 @@
 package dev.barge.core.runtime;
 
 import dev.barge.core.run.Bandwidth;
+import dev.barge.store.Details;
 import dev.barge.store.DiskAccess;
 import dev.barge.store.Entry;
-import dev.barge.store.Headroom;
 import dev.barge.store.KeyAccess;
+import dev.barge.store.Listing;
 import dev.barge.store.Names;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
-import java.util.Optional;
+import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.function.Consumer;
+import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** What all the work of one command shares. */
+/**
+ * The work of one pass. It shares the session's threads, memory and limits with other groups, and
+ * is awaited, fails or is cancelled alone.
+ */
 public final class TaskGroup implements AutoCloseable {
-  private static final int MAX_LOOKUPS_IN_FLIGHT = 32;
   private static final int MIN_TASKS_AT_ONCE = 16;
 
-  /**
-   * The further listing may run ahead of copying, the sooner the totals and time left are known.
-   */
-  private static final long BUDGET_BYTES_PER_WAITING_FILE = 4096;
-
-  private final Scheduler scheduler;
+  private final Resources resources;
+  private final boolean ownsResources;
+  private final Scheduler.Queue queue;
   private final Retrier retrier;
-  private final Traffic traffic;
-  private final BufferPool buffers;
-  private final ThreadPool lookups =
-      new ThreadPool(Threads.named("list"), TaskGroup::lookupsAtOnce);
-  private final ThreadPool readAhead =
-      new ThreadPool(Threads.named("read"), TaskGroup::helpersAtOnce);
-
   private volatile @Nullable RemoteExecutor remote;
+  private volatile @Nullable StoreException abortedBy;
 
+  /** For work outside any session, with resources of its own. */
   public TaskGroup(Tuning tuning) {
-    this(tuning, Bandwidth.UNLIMITED);
+    this(new Resources(tuning, Bandwidth.UNLIMITED, null), null, /* ownsResources= */ true);
   }
 
-  public TaskGroup(Tuning tuning, Bandwidth bandwidth) {
-    this(tuning, bandwidth, null);
-  }
-
-  /** A worker keeps to its job's allowance as well as to its own bandwidth. */
-  public TaskGroup(Tuning tuning, Bandwidth bandwidth, @Nullable SharedLimits sharedLimits) {
-    scheduler =
-        new Scheduler(
-            new ConcurrencyController(() -> Math.min(tuning.maxConcurrency(), Headroom.tasks())),
-            (int) Math.max(2, tuning.memoryBytes() / BUDGET_BYTES_PER_WAITING_FILE),
-            Threads.named("worker"));
-    retrier = new Retrier(tuning, scheduler);
-    traffic = new Traffic(retrier, bandwidth, sharedLimits);
-    buffers = new BufferPool(tuning.memoryBytes());
-  }
-
-  private static int helpersAtOnce() {
-    return Math.max(1, Headroom.tasks() / 2);
-  }
-
-  /** How many of the tasks given to {@link #lookUp} run together. */
-  public static int lookupsAtOnce() {
-    return Math.min(MAX_LOOKUPS_IN_FLIGHT, helpersAtOnce());
-  }
-
-  public Scheduler scheduler() {
-    return scheduler;
+  TaskGroup(Resources resources, @Nullable Progress progress, boolean ownsResources) {
+    this.resources = resources;
+    this.ownsResources = ownsResources;
+    this.queue = resources.scheduler().newQueue();
+    this.retrier = new Retrier(resources, progress);
   }
 
   public Retrier retrier() {
@@ -77,16 +51,62 @@ public final class TaskGroup implements AutoCloseable {
   }
 
   public BufferPool buffers() {
-    return buffers;
+    return resources.buffers;
   }
 
   public Traffic traffic() {
-    return traffic;
+    return resources.traffic();
   }
 
-  /** Has the crew run all later tasks. With null, they run here again. */
-  public void employ(@Nullable RemoteExecutor others) {
-    remote = others;
+  public Scheduler scheduler() {
+    return resources.scheduler();
+  }
+
+  public Scheduler.Queue queue() {
+    return queue;
+  }
+
+  /** Queues work on a new file, and waits while the backlog is full. */
+  public void submit(Runnable work) throws StoreException {
+    requireGoingOn();
+    queue.submit(work);
+  }
+
+  /** Queues tasks 0 to {@code count - 1} for work already begun. Never waits. */
+  public void submitParts(int count, IntConsumer work) {
+    queue.submitParts(count, work);
+  }
+
+  /** Waits for all that was queued, and fails if the group was stopped meanwhile. */
+  public void await() throws StoreException {
+    queue.awaitIdle();
+    requireGoingOn();
+  }
+
+  public void requireGoingOn() throws StoreException {
+    if (isCancelled()) {
+      throw Threads.cancelled();
+    }
+  }
+
+  public boolean isCancelled() {
+    return retrier.isCancelled();
+  }
+
+  /** Cancels the group, for a reason that its failures will not show. */
+  public void abort(StoreException reason) {
+    abortedBy = reason;
+    retrier.cancel();
+  }
+
+  /** Why the group was aborted, if it was. Other failures then only say that it was stopped. */
+  public StoreException causeOf(StoreException failure) {
+    return Objects.requireNonNullElse(abortedBy, failure);
+  }
+
+  /** Has all later tasks run elsewhere. With null, they run here again. */
+  public void runOn(@Nullable RemoteExecutor executor) {
+    remote = executor;
   }
 
   public boolean isRemote() {
@@ -99,33 +119,49 @@ public final class TaskGroup implements AutoCloseable {
   public int tasksAtOnce(int wanted) {
     return remote == null
         ? wanted
-        : Math.min(wanted, Math.max(MIN_TASKS_AT_ONCE, scheduler.roomAway()));
+        : Math.min(wanted, Math.max(MIN_TASKS_AT_ONCE, queue.roomAway()));
+  }
+
+  /** Runs a task, at once or elsewhere. */
+  public <R> Promise<R> run(Task<R> task, Meter meter) {
+    RemoteExecutor executor = remote;
+    return executor != null && !task.staysHere()
+        ? executor.run(this, task, meter)
+        : Promise.start(() -> Promise.of(task.run(this, meter)));
   }
 
   /**
-   * Runs a task, at once or elsewhere, and then exactly one of the callbacks, which must not throw.
+   * Does a few requests for each of the things, in parallel, and waits for all. Not for such a task
+   * itself.
    */
-  public <R> void run(Task<R> task, Meter meter, Consumer<R> then, Consumer<Exception> onFailure) {
-    RemoteExecutor others = remote;
-    if (others != null && !task.staysHere()) {
-      others.run(task, meter, then, onFailure);
-      return;
+  public <T> void forEach(Collection<T> things, Consumer<T> task) throws StoreException {
+    List<Future<?>> running = new ArrayList<>();
+    for (T thing : things) {
+      running.add(lookUp(Executors.callable(() -> task.accept(thing))));
     }
-    R result;
-    try {
-      result = task.run(this, meter);
-    } catch (StoreException | RuntimeException e) {
-      onFailure.accept(e);
-      return;
+    for (Future<?> one : running) {
+      Threads.await(one);
     }
-    then.accept(result);
+  }
+
+  /** Runs a listing or a stat beside the transfers. */
+  public <T> Future<T> lookUp(Callable<T> task) {
+    return resources.lookups.submit(task);
+  }
+
+  /** Runs a read ahead of its writer. The memory that each holds bounds their number. */
+  public <T> Future<T> readAhead(Callable<T> task) {
+    return resources.helpers.submit(task);
+  }
+
+  /** Runs part of a task's work beside it. The task bounds how much. */
+  public void beside(Runnable work) {
+    resources.helpers.execute(work);
   }
 
   /** What is at a path now, or null. */
   public @Nullable Entry stat(Store store, String path) throws StoreException {
-    return retrier
-        .call(store.uri(path), attempt -> Optional.ofNullable(store.stat(path)))
-        .orElse(null);
+    return retrier.callNullable(store.uri(path), attempt -> store.stat(path));
   }
 
   /**
@@ -133,10 +169,36 @@ public final class TaskGroup implements AutoCloseable {
    * is nothing.
    */
   public @Nullable Entry statIfPossible(Store store, String path) throws StoreException {
-    return ifPossible(this::stat, store, path);
+    return Retrier.unlessRefused(() -> stat(store, path));
   }
 
-  /** Asks {@link Store#isBeingWritten}, again if the process had no open file to look with. */
+  /** The file at a path now, or null if there is none. */
+  public @Nullable Entry statFile(Store store, String path) throws StoreException {
+    Entry found =
+        retrier.callNullable(
+            store.uri(path),
+            attempt ->
+                store.has(KeyAccess.class)
+                    ? store.as(KeyAccess.class).statFile(path)
+                    : store.stat(path));
+    return found != null && found.isFile() ? found : null;
+  }
+
+  /** Like {@link #statIfPossible}, and cheaper in a bucket, where only a file is of interest. */
+  public @Nullable Entry statFileIfPossible(Store store, String path) throws StoreException {
+    return Retrier.unlessRefused(() -> statFile(store, path));
+  }
+
+  public Details details(Store store, Entry file) throws StoreException {
+    return retrier.call(store.uri(file.path()), attempt -> store.details(file));
+  }
+
+  /** Null at the end. */
+  public @Nullable List<Entry> nextPage(String uri, Listing listing) throws StoreException {
+    return retrier.callNullable(uri, attempt -> listing.nextPage());
+  }
+
+  /** Asks {@link DiskAccess#isBeingWritten}, again if the process had no open file to look with. */
   public boolean isBeingWritten(Store store, Entry file, long sinceNanos) throws StoreException {
     return retrier.call(
         store.uri(file.path()),
@@ -152,75 +214,12 @@ public final class TaskGroup implements AutoCloseable {
     return nearest;
   }
 
-  /** The file at a path now, or null if there is none. */
-  public @Nullable Entry statFile(Store store, String path) throws StoreException {
-    return retrier
-        .call(
-            store.uri(path),
-            attempt ->
-                Optional.ofNullable(
-                    store.has(KeyAccess.class)
-                        ? store.as(KeyAccess.class).statFile(path)
-                        : store.stat(path)))
-        .filter(Entry::isFile)
-        .orElse(null);
-  }
-
-  /** Like {@link #statIfPossible}, and cheaper in a bucket, where only a file is of interest. */
-  public @Nullable Entry statFileIfPossible(Store store, String path) throws StoreException {
-    return ifPossible(this::statFile, store, path);
-  }
-
-  private interface Stat {
-    @Nullable Entry of(Store store, String path) throws StoreException;
-  }
-
-  private static @Nullable Entry ifPossible(Stat stat, Store store, String path)
-      throws StoreException {
-    try {
-      return stat.of(store, path);
-    } catch (StoreException e) {
-      if (!e.isAnswer()) {
-        throw e;
-      }
-      return null;
-    }
-  }
-
-  /**
-   * Does a few requests for each of the things, in parallel, and waits for all. Not for such a task
-   * itself.
-   */
-  public <T> void forEach(Collection<T> things, Consumer<T> task) throws StoreException {
-    List<Future<?>> running = new ArrayList<>();
-    for (T thing : things) {
-      running.add(lookups.submit(Executors.callable(() -> task.accept(thing))));
-    }
-    for (Future<?> one : running) {
-      Threads.await(one);
-    }
-  }
-
-  /** Runs a listing or a stat beside the transfers. */
-  public <T> Future<T> lookUp(Callable<T> task) {
-    return lookups.submit(task);
-  }
-
-  /** Runs a read ahead of its writer. The memory that each holds bounds their number. */
-  public <T> Future<T> readAhead(Callable<T> task) {
-    return readAhead.submit(task);
-  }
-
-  /** Runs part of a task's work beside it. The task bounds how much. */
-  public void beside(Runnable work) {
-    readAhead.execute(work);
-  }
-
+  /** Stops what is still running. */
   @Override
   public void close() {
-    retrier.close();
-    scheduler.close();
-    lookups.abandon();
-    readAhead.abandon();
+    retrier.cancel();
+    if (ownsResources) {
+      resources.close();
+    }
   }
 }

@@ -15,7 +15,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** The one place where a job is kept to its bandwidth and its request rates. */
+/** The one place where a session is kept to its bandwidth and its request rates. */
 public final class Traffic {
   private static final int MIN_SLICE_BYTES = 512;
 
@@ -24,9 +24,9 @@ public final class Traffic {
 
   private static final int SLICES_PER_SECOND = 20;
 
-  private final Retrier retrier;
+  private final Attempts attempts;
 
-  @SuppressWarnings("ThreadLocalUsage") // Each job has its own caps.
+  @SuppressWarnings("ThreadLocalUsage") // Each session has its own caps.
   private final ThreadLocal<@Nullable Boolean> urgent = new ThreadLocal<>();
 
   private final Bandwidth bandwidth;
@@ -34,8 +34,8 @@ public final class Traffic {
   private final Bandwidth ofJob;
   private final Map<Flow, RateLimiter> limiters = new ConcurrentHashMap<>();
 
-  Traffic(Retrier retrier, Bandwidth bandwidth, @Nullable SharedLimits sharedLimits) {
-    this.retrier = retrier;
+  Traffic(Attempts attempts, Bandwidth bandwidth, @Nullable SharedLimits sharedLimits) {
+    this.attempts = attempts;
     this.bandwidth = bandwidth;
     this.sharedLimits = sharedLimits;
     this.ofJob = sharedLimits == null ? Bandwidth.UNLIMITED : sharedLimits.bandwidth();
@@ -85,7 +85,10 @@ public final class Traffic {
 
       @Override
       public void received(int bytes) throws StoreException {
-        retrier.moved(bytes);
+        Attempt attempt = attempts.current();
+        if (attempt != null) {
+          attempt.moved(bytes);
+        }
         pace(Flow.READS, bytes);
       }
     };
@@ -169,7 +172,7 @@ public final class Traffic {
       limiter.takeAhead(amount);
       return;
     }
-    retrier.excusing(
+    Attempt.Wait<Boolean> turn =
         () -> {
           try {
             if (limiter != null) {
@@ -183,6 +186,12 @@ public final class Traffic {
             Thread.currentThread().interrupt();
             throw Threads.cancelled();
           }
-        });
+        };
+    Attempt attempt = attempts.current();
+    if (attempt == null) {
+      turn.get();
+    } else {
+      attempt.excusing(turn);
+    }
   }
 }

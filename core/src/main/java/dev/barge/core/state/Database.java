@@ -7,31 +7,22 @@ import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.sql.Connection;
-import java.sql.PreparedStatement;
-import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
-import java.util.Properties;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import org.sqlite.JDBC;
 import org.sqlite.SQLiteErrorCode;
 import org.sqlite.SQLiteException;
-import org.sqlite.SQLiteJDBCLoader;
 
 /**
- * One SQLite file, for many threads. It is a cache, so no trouble with it fails a job: a damaged
- * one is set aside and begun anew, and one that cannot be used forgets what it is told.
+ * One file in the state directory, for many threads. Changes are committed within a second. If it
+ * cannot be used it tells its owner, and from then on knows nothing and forgets what it is told.
  */
-public final class Database implements AutoCloseable {
+final class Database implements AutoCloseable {
   private static final long COMMIT_MILLIS = 1000;
 
   /** Run together, changes find SQLite's code and pages still in the processor's cache. */
@@ -46,45 +37,55 @@ public final class Database implements AutoCloseable {
   private final @Nullable Path file;
   private final Schema schema;
   private final boolean readOnly;
-  private final Consumer<String> notices;
-  private final Map<String, PreparedStatement> statements = new HashMap<>();
+  private final Consumer<String> trouble;
   private final List<Change> waiting = new ArrayList<>();
-  private @Nullable Connection connection;
+  private @Nullable Sqlite sqlite;
   private @Nullable Thread committer;
   private boolean inTransaction;
   private boolean setAside;
+  private boolean existed;
+
+  /** How a kind of database is held, and what its loss means. */
+  enum Use {
+    /** One process has it. If it is damaged, it is set aside and begun anew. */
+    CACHE,
+    /** The same, for any number of processes. */
+    SHARED_CACHE,
+    /** One process has it, and it is never replaced. */
+    RECORD
+  }
 
   /**
-   * What a kind of database holds.
-   *
-   * @param exclusive one process has it for as long as it is open
+   * What a kind of database holds. Tables that an earlier version lacks are added after the
+   * migration.
    */
-  record Schema(String kind, int version, boolean exclusive, List<String> tables) {}
+  record Schema(String kind, int version, Use use, List<String> tables, Migration migration) {}
+
+  /** Brings the tables of an earlier version up to date, within a transaction. */
+  interface Migration {
+    Migration NONE = sqlite -> {};
+
+    void run(Sqlite sqlite) throws SQLException, StoreException;
+  }
 
   private record Change(String sql, List<Object> values) {}
 
-  /** Reads the current row. */
-  interface Row<T> {
-    T read(ResultSet row) throws SQLException;
-  }
-
-  private Database(@Nullable Path file, Schema schema, boolean readOnly, Consumer<String> notices) {
+  private Database(@Nullable Path file, Schema schema, boolean readOnly, Consumer<String> trouble) {
     this.file = file;
     this.schema = schema;
     this.readOnly = readOnly;
-    this.notices = notices;
+    this.trouble = trouble;
   }
 
-  /** Loads SQLite, which takes long enough to be worth doing beside other work. */
-  public static boolean preload() throws Exception {
-    return SQLiteJDBCLoader.initialize();
-  }
-
-  /** With no file, the database knows nothing. Fails if it is in use, or of a newer version. */
+  /**
+   * With no file, the database knows nothing. Fails if it is in use, or of a newer version.
+   *
+   * @param trouble is given a notice for the user if a cache is lost, and the cause if a record is
+   */
   static Database open(
-      @Nullable Path file, Schema schema, boolean readOnly, Consumer<String> notices)
+      @Nullable Path file, Schema schema, boolean readOnly, Consumer<String> trouble)
       throws StoreException {
-    Database database = new Database(file, schema, readOnly, notices);
+    Database database = new Database(file, schema, readOnly, trouble);
     database.start();
     return database;
   }
@@ -96,7 +97,7 @@ public final class Database implements AutoCloseable {
     try {
       connect(file);
     } catch (SQLException e) {
-      if (code(e) == SQLiteErrorCode.SQLITE_BUSY && schema.exclusive()) {
+      if (code(e) == SQLiteErrorCode.SQLITE_BUSY && schema.use() != Use.SHARED_CACHE) {
         disconnect();
         throw new StoreException(
             StoreException.Kind.CONFLICT,
@@ -116,52 +117,45 @@ public final class Database implements AutoCloseable {
   }
 
   private void connect(Path path) throws SQLException, IOException {
+    boolean exclusive = schema.use() != Use.SHARED_CACHE;
     createPrivately(path);
-    Properties options = new Properties();
-    options.setProperty("busy_timeout", schema.exclusive() ? "200" : "10000");
-    options.setProperty("jdbc.get_generated_keys", "false");
-    connection = JDBC.createConnection(JDBC.PREFIX + path.toUri().toASCIIString(), options);
-    if (schema.exclusive()) {
-      execute("PRAGMA locking_mode = EXCLUSIVE");
+    Sqlite open = new Sqlite(path, exclusive ? 200 : 10_000);
+    sqlite = open;
+    if (exclusive) {
+      open.execute("PRAGMA locking_mode = EXCLUSIVE");
     }
     // An empty database is not worth waiting for the disk.
-    execute("PRAGMA synchronous = OFF");
-    execute("BEGIN IMMEDIATE");
-    int version = rows("PRAGMA user_version", row -> row.getInt(1)).get(0);
+    open.execute(
+        "PRAGMA synchronous = " + (Files.size(path) == 0 ? "OFF" : "NORMAL"), "BEGIN IMMEDIATE");
+    int version = open.query("PRAGMA user_version", row -> row.getInt(1)).get(0);
     if (version > schema.version()) {
       throw StoreException.invalid(
           path.toString(),
-          "is a "
-              + schema.kind()
-              + " of version "
-              + version
-              + ", from a newer Barge; this one reads version "
-              + schema.version()
-              + ". Upgrade Barge, or name another --state-dir.");
+          "is a %s of version %d, from a newer Barge; this one reads version %d. Upgrade Barge, or name another --state-dir."
+              .formatted(schema.kind(), version, schema.version()));
     }
     if (version < schema.version()) {
+      if (version > 0) {
+        schema.migration().run(open);
+      }
       for (String table : schema.tables()) {
-        // So far, later versions only add tables.
-        execute(
+        open.execute(
             "CREATE TABLE " + (version == 0 ? "" : "IF NOT EXISTS ") + table + " WITHOUT ROWID");
       }
-      execute("PRAGMA user_version = " + schema.version());
+      open.execute("PRAGMA user_version = " + schema.version());
     }
-    execute("COMMIT");
-    if (schema.exclusive()) {
+    open.execute("COMMIT");
+    if (exclusive) {
       // A commit then outlasts the process without a sync, and a power cut loses only the last few.
-      execute("PRAGMA journal_mode = WAL");
-      execute("BEGIN EXCLUSIVE");
-      execute("COMMIT");
+      open.execute("PRAGMA journal_mode = WAL", "BEGIN EXCLUSIVE", "COMMIT");
     }
-    execute("PRAGMA synchronous = NORMAL");
+    open.execute("PRAGMA synchronous = NORMAL");
+    existed = version > 0;
   }
 
   /** Never opens an existing file, since closing it would drop this process's lock on it. */
   private static void createPrivately(Path path) throws IOException {
-    Path directory = Objects.requireNonNull(path.getParent());
-    StateDirectory.privateDirectory(
-        Objects.requireNonNull(directory.getParent()), directory.getFileName().toString());
+    OwnerOnly.createDirectories(Objects.requireNonNull(path.getParent()));
     try {
       OwnerOnly.createFile(path);
     } catch (FileAlreadyExistsException e) {
@@ -169,38 +163,35 @@ public final class Database implements AutoCloseable {
     }
   }
 
-  private void execute(String sql) throws SQLException {
-    try (Statement statement = Objects.requireNonNull(connection).createStatement()) {
-      statement.execute(sql);
-    }
-  }
-
   /** Whether what is written now will be there for a later run. */
   synchronized boolean remembers() {
-    return connection != null && !readOnly;
+    return sqlite != null && !readOnly;
   }
 
-  synchronized <T> List<T> query(String sql, Row<T> reader, Object... values) {
+  /** Whether it has what earlier runs wrote. */
+  synchronized boolean existed() {
+    return existed;
+  }
+
+  synchronized <T> List<T> query(String sql, Sqlite.Row<T> reader, Object... values) {
     applyChanges();
     try {
-      return connection == null ? List.of() : rows(sql, reader, values);
+      return sqlite == null ? List.of() : sqlite.query(sql, reader, values);
     } catch (SQLException e) {
       recover(e);
       return List.of();
     }
   }
 
-  private <T> List<T> rows(String sql, Row<T> reader, Object... values) throws SQLException {
-    List<T> rows = new ArrayList<>();
-    try (ResultSet row = prepare(sql, values).executeQuery()) {
-      while (row.next()) {
-        rows.add(reader.read(row));
-      }
-    }
-    return rows;
+  <T> @Nullable T first(String sql, Sqlite.Row<T> reader, Object... values) {
+    List<T> rows = query(sql, reader, values);
+    return rows.isEmpty() ? null : rows.get(0);
   }
 
-  /** The change is committed within a second. */
+  boolean exists(String rows, Object... values) {
+    return first("SELECT 1 FROM " + rows + " LIMIT 1", row -> true, values) != null;
+  }
+
   synchronized void update(String sql, Object... values) {
     waiting.add(new Change(sql, Arrays.asList(values)));
     if (waiting.size() == CHANGES_AT_ONCE) {
@@ -215,47 +206,26 @@ public final class Database implements AutoCloseable {
   }
 
   private void apply(Change change) {
-    if (!remembers()) {
+    if (sqlite == null || readOnly) {
       return;
     }
     try {
       if (!inTransaction) {
-        execute("BEGIN IMMEDIATE");
+        sqlite.execute("BEGIN IMMEDIATE");
         inTransaction = true;
       }
-      prepare(change.sql(), change.values().toArray()).executeUpdate();
+      sqlite.update(change.sql(), change.values().toArray());
     } catch (SQLException e) {
       recover(e);
     }
   }
 
-  /** SQLite does not notice all damage, and may give null where the schema allows none. */
-  static String text(ResultSet row, int column) throws SQLException {
-    String text = row.getString(column);
-    if (text == null) {
-      throw new SQLiteException("a value is missing", SQLiteErrorCode.SQLITE_CORRUPT);
-    }
-    return text;
-  }
-
-  private PreparedStatement prepare(String sql, Object... values) throws SQLException {
-    PreparedStatement statement = statements.get(sql);
-    if (statement == null) {
-      statement = Objects.requireNonNull(connection).prepareStatement(sql);
-      statements.put(sql, statement);
-    }
-    for (int i = 0; i < values.length; i++) {
-      statement.setObject(i + 1, values[i]);
-    }
-    return statement;
-  }
-
   synchronized void commit() {
     applyChanges();
     try {
-      if (inTransaction) {
+      if (inTransaction && sqlite != null) {
         inTransaction = false;
-        execute("COMMIT");
+        sqlite.execute("COMMIT");
       }
     } catch (SQLException e) {
       recover(e);
@@ -264,7 +234,7 @@ public final class Database implements AutoCloseable {
 
   private void recover(SQLException failure) {
     Path path = Objects.requireNonNull(file);
-    if (readOnly || setAside || !DAMAGE.contains(code(failure))) {
+    if (readOnly || setAside || schema.use() == Use.RECORD || !DAMAGE.contains(code(failure))) {
       giveUp(failure);
       return;
     }
@@ -275,7 +245,7 @@ public final class Database implements AutoCloseable {
       Files.move(path, damaged, StandardCopyOption.REPLACE_EXISTING);
       Files.deleteIfExists(Path.of(path + "-wal"));
       Files.deleteIfExists(Path.of(path + "-journal"));
-      notices.accept(
+      trouble.accept(
           "The "
               + schema.kind()
               + " was damaged. It is set aside as "
@@ -294,28 +264,21 @@ public final class Database implements AutoCloseable {
 
   private void giveUp(Throwable failure) {
     disconnect();
-    notices.accept(
-        "The "
-            + schema.kind()
-            + " "
-            + file
-            + " cannot be used ("
-            + StoreException.summary(failure)
-            + "). The job goes on without it, and the next will take longer.");
+    String cause = StoreException.summary(failure);
+    trouble.accept(
+        schema.use() == Use.RECORD
+            ? cause
+            : "The %s %s cannot be used (%s). The job goes on without it, and the next will take longer."
+                .formatted(schema.kind(), file, cause));
   }
 
   private void disconnect() {
-    Connection open = connection;
-    connection = null;
-    inTransaction = false;
-    statements.clear();
-    try {
-      if (open != null) {
-        open.close();
-      }
-    } catch (SQLException ignored) {
-      // What was committed is in the log, which the next run replays.
+    if (sqlite != null) {
+      sqlite.close();
     }
+    sqlite = null;
+    inTransaction = false;
+    existed = false;
   }
 
   @Override

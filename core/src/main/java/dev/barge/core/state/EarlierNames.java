@@ -8,15 +8,13 @@ import java.util.List;
  */
 public final class EarlierNames {
   private static final int MAX_COPIES = 4;
-  private static final String FILL = "INSERT OR IGNORE INTO earlier SELECT * FROM files WHERE ";
+  private static final String FILL =
+      "INSERT OR IGNORE INTO earlier SELECT * FROM files WHERE transform = '' AND ";
 
   private final Database database;
   private final List<String> trees;
   private boolean indexed;
   private volatile boolean anyTaken;
-
-  /** A row of the ledger. */
-  public record Copy(String name, IndexRow known) {}
 
   EarlierNames(Database database, List<String> trees) {
     this.database = database;
@@ -28,8 +26,11 @@ public final class EarlierNames {
       return;
     }
     indexed = true;
+    // An earlier pass of the session may have made them.
+    database.update("DROP TABLE IF EXISTS temp.earlier");
+    database.update("DROP TABLE IF EXISTS temp.taken");
     database.update(
-        "CREATE TEMP TABLE earlier (name, source, target, checksum, PRIMARY KEY (source, name)) WITHOUT ROWID");
+        "CREATE TEMP TABLE earlier (name, source, transform, target, checksum, attributes, status, carried, PRIMARY KEY (source, name)) WITHOUT ROWID");
     database.update("CREATE TEMP TABLE taken (name PRIMARY KEY) WITHOUT ROWID");
     for (String tree : trees) {
       if (tree.isEmpty()) {
@@ -42,13 +43,13 @@ public final class EarlierNames {
     }
   }
 
-  public List<Copy> of(String sourceVersion) {
+  public List<FileIndex.Named> of(String sourceVersion) {
     index();
     return !database.remembers()
         ? List.of()
         : database.query(
             "SELECT * FROM earlier WHERE source = ? LIMIT " + MAX_COPIES,
-            row -> new Copy(FileIndex.text(row, 1), FileIndex.known(row)),
+            FileIndex::read,
             sourceVersion);
   }
 
@@ -59,7 +60,6 @@ public final class EarlierNames {
   }
 
   public boolean isTaken(String name) {
-    return anyTaken
-        && !database.query("SELECT 1 FROM taken WHERE name = ?", row -> true, name).isEmpty();
+    return anyTaken && database.exists("taken WHERE name = ?", name);
   }
 }

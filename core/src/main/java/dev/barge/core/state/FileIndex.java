@@ -1,74 +1,103 @@
 package dev.barge.core.state;
 
+import dev.barge.core.match.KeyRange;
+import dev.barge.core.match.Selection;
 import dev.barge.store.Checksum;
 import dev.barge.store.Names;
+import dev.barge.store.StoreException;
+import java.nio.file.Path;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.Objects;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** A ledger's verified files, by their names below the target. */
-public final class FileIndex {
-  private static final int PAGE_ROWS = 1000;
+/**
+ * A pair's verified files, by their names below the target. It is a cache: losing it costs time,
+ * and never fails a job.
+ */
+public final class FileIndex extends Facts {
+  /** Users' indexes hold these tables. A change needs a new version and a migration. */
+  static final List<String> TABLES =
+      List.of(
+          Facts.TABLE,
+          "files (name TEXT PRIMARY KEY, source TEXT NOT NULL, transform TEXT NOT NULL, target TEXT NOT NULL,"
+              + " checksum TEXT NOT NULL, attributes TEXT NOT NULL, status TEXT NOT NULL, carried TEXT NOT NULL)");
 
-  private final Database database;
+  static final String PUT_FILE = "REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?)";
 
-  private record Row(String name, IndexRow known) {}
+  /** A row, with its name. */
+  public record Named(String name, IndexRow row) {}
 
-  FileIndex(Database database) {
-    this.database = database;
+  private FileIndex(Database database) {
+    super(database);
+  }
+
+  static FileIndex open(
+      @Nullable Path state, String name, boolean readOnly, Consumer<String> notices)
+      throws StoreException {
+    return new FileIndex(
+        Database.open(
+            state == null ? null : state.resolve(StateDirectory.LEDGERS).resolve(name + ".db"),
+            new Database.Schema(
+                "ledger",
+                2,
+                Database.Use.CACHE,
+                TABLES,
+                old -> LedgerMigration.run(old, state, name)),
+            readOnly,
+            notices));
   }
 
   /** Remembers a pair, unless a store could not tell its version. */
-  public void put(String name, IndexRow known) {
-    if (known.sourceVersion().isEmpty() || known.targetVersion().isEmpty()) {
+  public void put(String name, IndexRow row) {
+    if (row.sourceVersion().isEmpty() || row.targetVersion().isEmpty()) {
       forget(name);
-      return;
+    } else {
+      database.update(PUT_FILE, values(name, row));
     }
-    database.update(
-        "REPLACE INTO files VALUES (?, ?, ?, ?)",
-        name,
-        known.sourceVersion(),
-        known.targetVersion(),
-        (known.checksum() == null ? "" : known.checksum().text())
-            + " "
-            + known.attributes()
-            + " "
-            + known.status().letter
-            + known.carried());
   }
 
-  /** Changes a row's standing, if there is one. */
+  static Object[] values(String name, IndexRow row) {
+    return new Object[] {
+      name,
+      row.sourceVersion(),
+      row.transform(),
+      row.targetVersion(),
+      row.checksum() == null ? "" : row.checksum().text(),
+      row.attributes(),
+      row.status().letter,
+      row.carried()
+    };
+  }
+
+  static Named read(ResultSet row) throws SQLException {
+    return new Named(
+        Sqlite.nonEmpty(row, 1),
+        new IndexRow(
+            Sqlite.nonEmpty(row, 2),
+            Sqlite.text(row, 3),
+            Sqlite.nonEmpty(row, 4),
+            Checksum.parse(Sqlite.text(row, 5)),
+            Sqlite.text(row, 6),
+            IndexRow.Status.of(Sqlite.text(row, 7)),
+            Sqlite.text(row, 8)));
+  }
+
+  /** Changes a row's status, if there is one. */
   public void set(String name, IndexRow.Status status) {
-    IndexRow known = at(name);
-    if (known != null) {
-      put(name, known.with(status));
+    IndexRow row = at(name);
+    if (row != null) {
+      put(name, row.with(status));
     }
-  }
-
-  /** The notes follow the checksum, in the same column. */
-  static IndexRow known(ResultSet row) throws SQLException {
-    String[] fields = Database.text(row, 4).split(" ", 3);
-    String source = text(row, 2);
-    String last = fields.length < 3 ? "" : fields[2];
-    return new IndexRow(
-        source,
-        text(row, 3),
-        Checksum.parse(fields[0]),
-        fields.length < 2 ? "" : fields[1],
-        !last.isEmpty()
-            ? IndexRow.Status.of(last.charAt(0))
-            : source.startsWith("moved ") ? IndexRow.Status.MOVED : IndexRow.Status.UNTRACKED,
-        last.isEmpty() ? "" : last.substring(1));
   }
 
   /** One row, for a caller that does not go by the order of names. */
   public @Nullable IndexRow at(String name) {
-    List<IndexRow> rows =
-        database.query("SELECT * FROM files WHERE name = ?", FileIndex::known, name);
-    return rows.isEmpty() ? null : rows.get(0);
+    return database.first("SELECT * FROM files WHERE name = ?", row -> read(row).row(), name);
   }
 
   public void forget(String name) {
@@ -77,53 +106,61 @@ public final class FileIndex {
 
   /** The name that comes so many after this one, or null if fewer do. */
   public @Nullable String nameAfter(String name, int distance) {
-    List<String> names =
-        database.query(
-            "SELECT name FROM files WHERE name > ? ORDER BY name LIMIT 1 OFFSET " + (distance - 1),
-            row -> text(row, 1),
-            name);
-    return names.isEmpty() ? null : names.get(0);
+    return database.first(
+        "SELECT name FROM files WHERE name > ? ORDER BY name LIMIT 1 OFFSET ?",
+        row -> Sqlite.nonEmpty(row, 1),
+        name,
+        distance - 1);
   }
 
   /** Up to so many names that have an ASCII letter. */
   public List<String> namesWithLetters(int most) {
     return database.query(
-        "SELECT name FROM files WHERE name GLOB '*[A-Za-z]*' LIMIT ?", row -> text(row, 1), most);
+        "SELECT name FROM files WHERE name GLOB '*[A-Za-z]*' LIMIT ?",
+        row -> Sqlite.nonEmpty(row, 1),
+        most);
   }
 
-  /** For one job, over the rows at or below these names. The empty name stands for all. */
+  /** For one pass, over the rows at or below these names. The empty name stands for all. */
   public EarlierNames earlierNames(List<String> trees) {
     return new EarlierNames(database, trees);
   }
 
-  /** With {@code pruning}, the rows that the reader is never asked for are forgotten. */
-  public Reader reader(boolean pruning) {
-    return new Reader(pruning);
+  /**
+   * Opens the rows of a range, and touches no others.
+   *
+   * @param listed the names that the reader will be asked for if they exist, so that any other of
+   *     their rows can be forgotten; null if that cannot be told
+   */
+  public Reader open(KeyRange range, @Nullable Selection listed) {
+    return new Reader(range, listed);
   }
 
   /** Reads rows in step with the listings, for one thread. Names asked for never go back. */
   public final class Reader {
-    private final Deque<Row> page = new ArrayDeque<>();
-    private boolean pruning;
+    private final KeyRange range;
+    private final Deque<Named> page = new ArrayDeque<>();
+    private @Nullable Selection pruned;
+    private @Nullable String lastRead;
     private boolean ended;
-    private String lastRead = "";
 
-    private Reader(boolean pruning) {
-      this.pruning = pruning;
+    private Reader(KeyRange range, @Nullable Selection pruned) {
+      this.range = range;
+      this.pruned = pruned;
     }
 
     public @Nullable IndexRow at(String name) {
-      for (Row row = peek(name); row != null; row = peek(name)) {
-        int order = Names.compare(row.name(), name);
+      for (Named next = peek(name); next != null; next = peek(name)) {
+        int order = Names.compare(next.name(), name);
         if (order > 0) {
           return null;
         }
         page.removeFirst();
         if (order == 0) {
-          return row.known();
+          return next.row();
         }
-        if (pruning) {
-          forget(row.name());
+        if (pruned != null && pruned.selects(next.name())) {
+          forget(next.name());
         }
       }
       return null;
@@ -131,44 +168,46 @@ public final class FileIndex {
 
     /** Notes that no source has the copy of this name any more. */
     public void markOrphan(String name) {
-      IndexRow known = at(name);
-      if (known != null && known.hasSource()) {
-        put(name, known.with(IndexRow.Status.GONE));
+      IndexRow row = at(name);
+      if (row != null && row.hasSource()) {
+        put(name, row.with(IndexRow.Status.GONE));
       }
     }
 
     /** From here on, a file that is not asked for may still exist. */
     public void stopPruning() {
-      pruning = false;
+      pruned = null;
     }
 
     /** The listings have ended. */
     public void finish() {
-      if (pruning) {
-        at(Character.toString(Character.MAX_CODE_POINT));
+      if (pruned != null) {
+        at(range.to());
       }
     }
 
-    private @Nullable Row peek(String wanted) {
+    private @Nullable Named peek(String wanted) {
       if (page.isEmpty() && !ended) {
+        String last = lastRead;
+        boolean goesOn = pruned != null && last != null;
         page.addAll(
             database.query(
                 "SELECT * FROM files WHERE name "
-                    + (pruning ? ">" : ">=")
-                    + " ? ORDER BY name LIMIT "
+                    + (goesOn ? ">" : ">=")
+                    + " ? AND name < ? ORDER BY name LIMIT "
                     + PAGE_ROWS,
-                row -> new Row(text(row, 1), known(row)),
-                pruning ? lastRead : wanted));
-        ended = page.size() < PAGE_ROWS || Names.compare(page.getLast().name(), lastRead) <= 0;
-        lastRead = page.isEmpty() ? lastRead : page.getLast().name();
+                FileIndex::read,
+                pruned != null
+                    ? Objects.requireNonNullElse(last, range.from())
+                    : range.contains(wanted) ? wanted : range.from(),
+                range.to()));
+        // A damaged file can give the same page for ever.
+        ended =
+            page.size() < PAGE_ROWS
+                || (last != null && Names.compare(page.getLast().name(), last) <= 0);
+        lastRead = page.isEmpty() ? last : page.getLast().name();
       }
       return page.peekFirst();
     }
-  }
-
-  /** Damage may leave an empty text, which must not pass for a version that a store cannot tell. */
-  static String text(ResultSet row, int column) throws SQLException {
-    String text = Database.text(row, column);
-    return text.isEmpty() ? "?" : text;
   }
 }

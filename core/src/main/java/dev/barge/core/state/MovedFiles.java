@@ -25,8 +25,8 @@ public record MovedFiles(Ledger ledger, TargetNotes notes) {
       }
     }
     if (!copies.isEmpty()) {
-      copies.keySet().forEach(name -> ledger.files().set(name, IndexRow.Status.MOVED));
-      ledger.commit();
+      copies.keySet().forEach(name -> ledger.index().set(name, IndexRow.Status.MOVED));
+      ledger.index().commit();
       notes.addMoved(copies.values());
     }
     return added;
@@ -37,23 +37,26 @@ public record MovedFiles(Ledger ledger, TargetNotes notes) {
    * counts as the same source, so that the next run can finish the move.
    */
   public void takeBack(String name, String path, Entry listed, Entry now) throws StoreException {
-    IndexRow known = ledger.files().at(name);
+    IndexRow known = ledger.index().at(name);
     if (known != null) {
       ledger
-          .files()
+          .index()
           .put(
               name,
               listed.version().equals(now.version())
                   ? known.with(IndexRow.Status.CURRENT)
                   : IndexRow.doubtful(
-                      known.sourceVersion().replace(listed.version(), now.version()),
+                      known.sourceVersion().equals(listed.version())
+                          ? now.version()
+                          : known.sourceVersion(),
+                      known.transform(),
                       known.targetVersion()));
     }
     notes.forgetMoved(path);
   }
 
   public boolean holdsAt(String name, String path) throws StoreException {
-    return holds(path, ledger.files().at(name));
+    return holds(path, ledger.index().at(name));
   }
 
   /** {@code known} is the ledger's row under the file's name. */

@@ -1,16 +1,12 @@
 package dev.barge.core.state;
 
-import dev.barge.store.Algorithm;
-import dev.barge.store.Hasher;
 import dev.barge.store.Settings;
 import dev.barge.store.StoreException;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
-import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
@@ -22,8 +18,7 @@ import org.jspecify.annotations.Nullable;
 public final class StateDirectory {
   static final String LEDGERS = "ledgers";
   static final String NOTES = "targets";
-  static final String UNTIDY = "untidy";
-  static final String MISSED = "missed";
+  static final String JOURNALS = "journals";
   private static final String ID = "id";
 
   private StateDirectory() {}
@@ -31,16 +26,8 @@ public final class StateDirectory {
   /** Whether Barge keeps this name in a state directory, which may hold users' files too. */
   public static boolean isOwn(String name) {
     return name.matches(
-        "(ledgers|targets|untidy|missed)/([0-9a-f]{32}(\\.db.*)?)?|id/([0-9a-f-]{36})?"
+        "(ledgers|journals|targets|untidy|missed)/([0-9a-f]{32}(\\.(db|journal).*)?)?|id/([0-9a-f-]{36})?"
             + "|jobs/([0-9a-z]{8}/(job\\.json(\\.new)?|(problems|parts)\\.jsonl|unfinished)?)?");
-  }
-
-  /** A name for a file that stands for these values. */
-  public static String digest(List<String> values) {
-    byte[] bytes = String.join("\0", values).getBytes(StandardCharsets.UTF_8);
-    Hasher hasher = Algorithm.SHA256.newHasher();
-    hasher.update(bytes, 0, bytes.length);
-    return hasher.finish().hex().substring(0, 32);
   }
 
   /**

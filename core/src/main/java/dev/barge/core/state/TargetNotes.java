@@ -2,6 +2,7 @@ package dev.barge.core.state;
 
 import dev.barge.core.escape.EscapedStore;
 import dev.barge.core.escape.Escapes;
+import dev.barge.core.text.Digest;
 import dev.barge.store.Entry;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
@@ -23,12 +24,13 @@ public final class TargetNotes implements AutoCloseable {
       new Database.Schema(
           "file of notes on the target",
           3,
-          /* exclusive= */ false,
+          Database.Use.SHARED_CACHE,
           List.of(
               "differing (path TEXT PRIMARY KEY, version TEXT NOT NULL)",
               "own (path TEXT PRIMARY KEY)",
               "moved (path TEXT PRIMARY KEY)",
-              "reshaped (directory TEXT, how TEXT, PRIMARY KEY (directory, how))"));
+              "reshaped (directory TEXT, how TEXT, PRIMARY KEY (directory, how))"),
+          Database.Migration.NONE);
 
   private static final String LAST = Character.toString(Character.MAX_CODE_POINT);
 
@@ -65,19 +67,14 @@ public final class TargetNotes implements AutoCloseable {
             ? null
             : state
                 .resolve(StateDirectory.NOTES)
-                .resolve(StateDirectory.digest(List.of(store.identity())) + ".db");
+                .resolve(Digest.of(List.of(store.identity())) + ".db");
     TargetNotes notes = new TargetNotes(file, EscapedStore.escapesOf(store), readOnly, notices);
     if (file != null
         && Files.exists(file)
-        && !notes
-            .database()
-            .query("SELECT 1 FROM differing WHERE version <> ? LIMIT 1", row -> true, AMISS)
-            .isEmpty()) {
+        && notes.database().exists("differing WHERE version <> ?", AMISS)) {
       notes.differing = notes.database();
     }
-    notes.anyMoved =
-        notes.database != null
-            && !notes.database.query("SELECT 1 FROM moved LIMIT 1", row -> true).isEmpty();
+    notes.anyMoved = notes.database != null && notes.database.exists("moved");
     return notes;
   }
 
@@ -102,24 +99,20 @@ public final class TargetNotes implements AutoCloseable {
 
   /** A job has gone over them. */
   public synchronized void forgetAmissBelow(String directory) {
-    String rows = " FROM differing WHERE path > ? AND path < ? AND version = ?";
+    String rows = "differing WHERE path > ? AND path < ? AND version = ?";
     Object[] values = {escapes.stored(directory), escapes.stored(directory) + LAST, AMISS};
     // Other jobs share the file, so it is locked only if there is something to do.
-    if (database != null
-        && !database.query("SELECT 1" + rows + " LIMIT 1", row -> true, values).isEmpty()) {
-      database.update("DELETE" + rows, values);
+    if (database != null && database.exists(rows, values)) {
+      database.update("DELETE FROM " + rows, values);
     }
   }
 
   public boolean differs(Entry copy) {
     return differing != null
-        && !differing
-            .query(
-                "SELECT 1 FROM differing WHERE path = ? AND version = ?",
-                row -> true,
-                escapes.stored(copy.path()),
-                copy.version())
-            .isEmpty();
+        && differing.exists(
+            "differing WHERE path = ? AND version = ?",
+            escapes.stored(copy.path()),
+            copy.version());
   }
 
   /** Up to so many of the paths whose copies were found to differ, or to be amiss. */
@@ -128,7 +121,7 @@ public final class TargetNotes implements AutoCloseable {
         ? List.of()
         : database.query(
             "SELECT path FROM differing WHERE path > ? AND path < ? LIMIT ?",
-            row -> escapes.original(FileIndex.text(row, 1)),
+            row -> escapes.original(Sqlite.nonEmpty(row, 1)),
             escapes.stored(directory),
             escapes.stored(directory) + LAST,
             most);
@@ -151,9 +144,7 @@ public final class TargetNotes implements AutoCloseable {
   boolean wasMoved(String path) throws StoreException {
     return file != null
         && (database != null || Files.exists(file))
-        && !database()
-            .query("SELECT 1 FROM moved WHERE path = ?", row -> true, escapes.stored(path))
-            .isEmpty();
+        && database().exists("moved WHERE path = ?", escapes.stored(path));
   }
 
   void forgetMoved(String path) throws StoreException {
@@ -181,7 +172,7 @@ public final class TargetNotes implements AutoCloseable {
         ? List.of()
         : database.query(
             "SELECT path FROM own WHERE path > ? AND path < ?",
-            row -> escapes.original(FileIndex.text(row, 1)),
+            row -> escapes.original(Sqlite.nonEmpty(row, 1)),
             escapes.stored(directory),
             escapes.stored(directory) + LAST);
   }
@@ -194,9 +185,7 @@ public final class TargetNotes implements AutoCloseable {
     return database == null
         ? List.of()
         : database.query(
-            "SELECT how FROM reshaped WHERE directory = ?",
-            row -> Database.text(row, 1),
-            directory);
+            "SELECT how FROM reshaped WHERE directory = ?", row -> Sqlite.text(row, 1), directory);
   }
 
   @Override

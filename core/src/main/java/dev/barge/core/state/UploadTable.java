@@ -12,7 +12,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A ledger's unfinished uploads, by their paths in the target. Each change is committed at once.
+ * A journal's unfinished uploads, by their paths in the target. Each change is committed at once.
  */
 public final class UploadTable {
   private final Database database;
@@ -40,9 +40,7 @@ public final class UploadTable {
   }
 
   public @Nullable Unfinished at(String path) {
-    List<Unfinished> found =
-        database.query("SELECT * FROM uploads WHERE path = ?", UploadTable::unfinished, path);
-    return found.isEmpty() ? null : found.get(0);
+    return database.first("SELECT * FROM uploads WHERE path = ?", UploadTable::unfinished, path);
   }
 
   public List<Unfinished> all() {
@@ -51,7 +49,7 @@ public final class UploadTable {
 
   private static Unfinished unfinished(ResultSet row) throws SQLException {
     return new Unfinished(
-        FileIndex.text(row, 1), row.getLong(2), FileIndex.text(row, 3), FileIndex.text(row, 4));
+        Sqlite.nonEmpty(row, 1), row.getLong(2), Sqlite.nonEmpty(row, 3), Sqlite.nonEmpty(row, 4));
   }
 
   /** The recorded parts, by index. */
@@ -65,16 +63,14 @@ public final class UploadTable {
   }
 
   private static boolean addPart(ResultSet row, Map<Integer, Written> parts) throws SQLException {
-    Checksum crc32c = Checksum.parse(Database.text(row, 3));
-    Checksum checksum = Checksum.parse(Database.text(row, 4));
+    Checksum crc32c = Checksum.parse(Sqlite.text(row, 3));
+    Checksum checksum = Checksum.parse(Sqlite.text(row, 4));
     for (Verification verification : Verification.values()) {
-      if (crc32c != null
-          && checksum != null
-          && verification.label().equals(Database.text(row, 6))) {
+      if (crc32c != null && checksum != null && verification.label().equals(Sqlite.text(row, 6))) {
         parts.put(
             row.getInt(1),
             new Written(
-                new Part(row.getLong(2), crc32c, FileIndex.text(row, 5), verification), checksum));
+                new Part(row.getLong(2), crc32c, Sqlite.nonEmpty(row, 5), verification), checksum));
         return true;
       }
     }

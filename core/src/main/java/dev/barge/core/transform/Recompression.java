@@ -1,19 +1,27 @@
 package dev.barge.core.transform;
 
+import dev.barge.core.compare.Verdict;
 import dev.barge.core.format.Codec;
 import dev.barge.core.list.Item;
 import dev.barge.core.read.Fingerprint;
 import dev.barge.core.read.InputFiles;
 import dev.barge.core.read.ReadTask;
 import dev.barge.core.runtime.Meter;
+import dev.barge.core.runtime.Promise;
 import dev.barge.core.runtime.TaskGroup;
+import dev.barge.core.write.Destination;
 import dev.barge.core.write.Producer;
+import dev.barge.core.write.Transform;
+import dev.barge.store.Attributes;
+import dev.barge.store.Entry;
 import dev.barge.store.StoreException;
+import dev.barge.store.Verification;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.util.HashMap;
 import java.util.List;
-import java.util.function.Consumer;
+import java.util.Map;
 
 /** Makes a file with the content of another, and a codec of its own. */
 public record Recompression(Item file, Codec codec) implements Producer {
@@ -35,15 +43,6 @@ public record Recompression(Item file, Codec codec) implements Producer {
     return bytes;
   }
 
-  /** About the most memory that {@link #content} takes. */
-  public static long bytesToDecode(Item file) {
-    return switch (Codec.of(file.entry().path())) {
-      case NONE -> 256 << 10;
-      case BZIP2 -> 5 << 20;
-      default -> 1 << 20;
-    };
-  }
-
   @Override
   public List<Item> inputs() {
     return List.of(file);
@@ -51,45 +50,68 @@ public record Recompression(Item file, Codec codec) implements Producer {
 
   @Override
   public long workingBytes() {
-    return bytesToDecode(file) + codec.bytesToEncode(contentBytes(inputs()));
+    return Codec.of(file.entry().path()).bytesToDecode() + codec.bytesToEncode(likelyBytes());
   }
 
   @Override
   public void make(InputFiles inputs, OutputStream out, TaskGroup tasks) throws IOException {
     try (InputStream in = content(file, inputs.next());
-        OutputStream encoder = codec.encode(out, contentBytes(inputs()), tasks::beside)) {
+        OutputStream encoder = codec.encode(out, likelyBytes(), tasks::beside)) {
       in.transferTo(encoder);
     }
   }
 
-  /**
-   * Finds out whether two files have one content, whatever their codecs. A copy that cannot be
-   * decoded has not. Ends in one call to a callback.
-   */
-  public static void compare(
-      TaskGroup tasks,
-      Item source,
-      Item copy,
-      Consumer<Boolean> equal,
-      Consumer<Exception> failed) {
-    tasks.run(
-        new ContentPrint(source),
-        Meter.NONE,
-        original ->
-            tasks.run(
-                new ContentPrint(copy),
-                Meter.NONE,
-                found -> equal.accept(found.equals(original)),
-                failure -> {
-                  if (failure instanceof StoreException e
-                      && (e.kind() == StoreException.Kind.FAILED
-                          || e.kind() == StoreException.Kind.LOST)) {
-                    equal.accept(false);
-                  } else {
-                    failed.accept(failure);
-                  }
-                }),
-        failed);
+  @Override
+  public long likelyBytes() {
+    return contentBytes(inputs());
+  }
+
+  @Override
+  public Attributes attributesFrom(Attributes read) {
+    return new To(codec).attributesFrom(read);
+  }
+
+  /** Gives a file this codec. */
+  public record To(Codec codec) implements Transform {
+    /** These say how the input's bytes are to be taken, and would be wrong. */
+    private static final List<String> OF_THE_BYTES = List.of("content-encoding", "content-type");
+
+    @Override
+    public String id(Entry source) {
+      return "from " + Codec.of(source.path()).label();
+    }
+
+    @Override
+    public Producer producer(Item source, Destination destination) {
+      return new Recompression(source, codec);
+    }
+
+    /** By their contents, whatever their codecs. A copy that cannot be decoded differs. */
+    @Override
+    public Promise<Verdict> compare(TaskGroup tasks, Item source, Item copy) {
+      return tasks
+          .run(new ContentPrint(source), Meter.NONE)
+          .then(
+              original ->
+                  tasks
+                      .run(new ContentPrint(copy), Meter.NONE)
+                      .map(original::equals)
+                      .recover(
+                          copy.uri(),
+                          failure ->
+                              failure.kind() == StoreException.Kind.FAILED
+                                      || failure.kind() == StoreException.Kind.LOST
+                                  ? Promise.of(false)
+                                  : Promise.failed(failure)))
+          .map(equal -> new Verdict(Verification.READ_BACK, equal));
+    }
+
+    @Override
+    public Attributes attributesFrom(Attributes source) {
+      Map<String, String> headers = new HashMap<>(source.contentHeaders());
+      headers.keySet().removeAll(OF_THE_BYTES);
+      return source.withHeaders(headers);
+    }
   }
 
   /** Whether one file has content, and another's starts with all of it. Both are read here. */

@@ -1,11 +1,15 @@
 package dev.barge.core.transform;
 
+import dev.barge.core.compare.Verdict;
 import dev.barge.core.list.Item;
 import dev.barge.core.read.InputFiles;
 import dev.barge.core.runtime.Progress;
+import dev.barge.core.runtime.Promise;
 import dev.barge.core.runtime.TaskGroup;
 import dev.barge.core.runtime.Threads;
+import dev.barge.core.write.Destination;
 import dev.barge.core.write.Producer;
+import dev.barge.core.write.Transform;
 import dev.barge.store.ByteRange;
 import dev.barge.store.Details;
 import dev.barge.store.Download;
@@ -14,6 +18,7 @@ import dev.barge.store.Listing;
 import dev.barge.store.ReadOnlyStore;
 import dev.barge.store.StoreException;
 import dev.barge.store.Traits;
+import dev.barge.store.Verification;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -47,11 +52,33 @@ public final class StandardInput extends ReadOnlyStore {
     this.expectedBytes = expectedBytes;
   }
 
-  /** Waits for the stream's start. */
-  public Producer producer(Item item, TaskGroup tasks, Progress progress) throws StoreException {
-    fill(tasks);
-    return new Draining(
-        item, filled < buffer.length ? filled : Math.max(LONG_BYTES, expectedBytes), progress);
+  /** Writes out the stream that a source of this store stands for. */
+  public record Drain() implements Transform {
+    @Override
+    public String id(Entry source) {
+      return "";
+    }
+
+    /** Waits for the stream's start. */
+    @Override
+    public Producer producer(Item source, Destination destination) throws StoreException {
+      StandardInput input = (StandardInput) source.store();
+      input.fill(destination.tasks());
+      long likely =
+          input.filled < SHORT_BYTES ? input.filled : Math.max(LONG_BYTES, input.expectedBytes);
+      return new Draining(source, likely, destination.progress());
+    }
+
+    /** It cannot be read twice, so any file counts as one that differs. */
+    @Override
+    public Promise<Verdict> compare(TaskGroup tasks, Item source, Item copy) {
+      return Promise.of(new Verdict(Verification.NONE, false));
+    }
+
+    @Override
+    public boolean isStream() {
+      return true;
+    }
   }
 
   /** On another thread, since a job that is stopped cannot interrupt the read. */

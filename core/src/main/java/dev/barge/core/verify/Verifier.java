@@ -2,68 +2,60 @@ package dev.barge.core.verify;
 
 import dev.barge.core.attributes.ObjectProperties;
 import dev.barge.core.compare.Comparison;
+import dev.barge.core.compare.Rigor;
+import dev.barge.core.compare.Verdict;
+import dev.barge.core.job.JobSpec;
 import dev.barge.core.list.Item;
-import dev.barge.core.list.Lookahead;
-import dev.barge.core.manifest.Expected;
-import dev.barge.core.placement.Coverage;
+import dev.barge.core.manifest.ManifestRow;
 import dev.barge.core.placement.Placement;
-import dev.barge.core.plan.TargetView;
+import dev.barge.core.plan.FileMatch;
+import dev.barge.core.plan.Step;
+import dev.barge.core.plan.StepExecutor;
+import dev.barge.core.plan.VerifyPolicy;
 import dev.barge.core.report.Action;
 import dev.barge.core.report.Outcome;
 import dev.barge.core.runtime.Progress;
+import dev.barge.core.runtime.Promise;
 import dev.barge.core.runtime.TaskGroup;
-import dev.barge.core.runtime.Threads;
 import dev.barge.core.state.TargetNotes;
-import dev.barge.core.transfer.ContentType;
+import dev.barge.core.write.Transform;
 import dev.barge.store.Entry;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
 import dev.barge.store.Verification;
 import java.util.Objects;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
 /**
- * Walks the expectations and the target side by side, and compares contents on the workers. It uses
- * no ledger.
+ * Carries out the plan of a verification. It compares contents on the workers, and writes to
+ * neither side.
  */
-public final class Verifier {
+public final class Verifier implements StepExecutor {
   /** With this many on record, a job by snapshots compares everything anyway. */
   private static final int MAX_AMISS_TO_NOTE = 100_001;
 
   private final TaskGroup tasks;
   private final Store store;
   private final String directory;
-  private final Coverage coverage;
-  private final Options options;
+  private final JobSpec.Checking options;
+  private final boolean byManifest;
   private final Progress progress;
   private final TargetNotes notes;
   private final Consumer<Outcome> outcomes;
   private final Sampler sampler;
-  private @Nullable Item unlisted;
   private int amiss;
-
-  /**
-   * How to verify.
-   *
-   * @param shareToRead of the files, those that are read whatever checksums are stored
-   * @param sampled whether the others must not be read
-   */
-  public record Options(
-      double shareToRead, boolean sampled, boolean allowExtra, ContentType contentType) {}
 
   public Verifier(
       TaskGroup tasks,
       Placement placement,
-      Coverage coverage,
-      Options options,
+      JobSpec.Checking options,
       Progress progress,
       TargetNotes notes,
       Consumer<Outcome> outcomes) {
     this.tasks = tasks;
     this.store = placement.target();
     this.directory = placement.directory();
-    this.coverage = coverage;
+    this.byManifest = placement.sources().isEmpty();
     this.options = options;
     this.progress = progress;
     this.notes = notes;
@@ -71,135 +63,128 @@ public final class Verifier {
     this.sampler = new Sampler(options.shareToRead());
   }
 
-  /** Returns when every comparison is queued. */
-  public void run(Expected.Sequence expectations, Lookahead targetItems) throws StoreException {
-    TargetView target = new TargetView(targetItems, this::pass);
-    for (Expected expected = expectations.next();
-        expected != null;
-        expected = expectations.next()) {
-      if (tasks.retrier().isCancelled()) {
-        throw Threads.cancelled();
-      }
-      check(expected, target);
+  @Override
+  public void accept(Step step) throws StoreException {
+    tasks.requireGoingOn();
+    if (step instanceof Step.OnFile file) {
+      progress.foundFile(file.match().source().entry().size());
+    } else if (step instanceof Step.Missing || step instanceof Step.Fail) {
+      progress.foundFile(((Step.OnItem) step).item().entry().size());
     }
-    progress.sourceListed();
-    target.drain();
-  }
-
-  private void check(Expected expected, TargetView target) throws StoreException {
-    String name = expected.name();
-    if (expected.isNothing()) {
-      target.passUnknown(name);
-      return;
-    }
-    String problem = expected.source() == null ? null : expected.source().entry().problem();
-    if (problem != null) {
-      target.passUnknown(name);
-      progress.foundFile(0);
-      fail(expected, new StoreException(StoreException.Kind.FAILED, expected.uri(), problem));
-      return;
-    }
-    boolean isDirectory = expected.source() != null && expected.source().entry().isDirectory();
-    Entry copy = isDirectory ? target.directory(name) : target.at(name);
-    if (isDirectory && copy != null) {
-      return;
-    }
-    progress.foundFile(expected.size());
-    if (copy == null && unlisted != null && name.startsWith(unlisted.name())) {
-      fail(
-          expected,
-          new StoreException(StoreException.Kind.FAILED, unlisted.uri(), "cannot be listed."));
-    } else if (store.traits().listsLate()
-        && !isDirectory
-        && (copy == null || copy.size() != expected.size())) {
-      tasks.scheduler().submit(() -> lookAgain(expected));
+    if (step instanceof Step.Verify verify
+        && !(VerifyPolicy.bySize(verify.match()) instanceof Step.Verify)) {
+      tasks.submit(() -> lookAgain(verify.match()));
     } else {
-      checkCopy(expected, copy);
+      carryOut(step);
     }
   }
 
-  private void lookAgain(Expected expected) {
+  private void lookAgain(FileMatch match) {
     try {
-      checkCopy(expected, tasks.statFile(store, directory + expected.name()));
+      FileMatch now =
+          match.over(tasks.statFile(store, directory + match.source().name()), false, false);
+      Step step = VerifyPolicy.bySize(now);
+      if (step instanceof Step.Verify) {
+        verify(now, nextRigor());
+      } else {
+        carryOut(step);
+      }
     } catch (StoreException | RuntimeException e) {
-      fail(expected, StoreException.explaining(expected.uri(), e));
+      fail(match.source(), e);
     }
   }
 
-  private void checkCopy(Expected expected, @Nullable Entry copy) throws StoreException {
-    String name = expected.name();
-    if (copy == null) {
-      noteAmiss(name);
-      finish(outcome(Action.MISSING, expected));
-    } else if (!copy.isFile() || copy.size() != expected.size()) {
+  private void carryOut(Step step) throws StoreException {
+    if (step instanceof Step.Verify verify) {
+      Rigor rigor = nextRigor();
+      tasks.submit(() -> verify(verify.match(), rigor));
+    } else if (step instanceof Step.Different different) {
+      Entry copy = Objects.requireNonNull(different.match().target());
       if (copy.isFile()) {
         notes.foundDifferent(copy);
       } else {
-        noteAmiss(name);
+        noteAmiss(step.name());
       }
-      finish(outcome(Action.DIFFERENT, expected));
-    } else {
-      Comparison.Rigor rigor =
-          sampler.picksNext()
-              ? Comparison.Rigor.READING
-              : options.sampled() ? Comparison.Rigor.NO_READING : Comparison.Rigor.USUAL;
-      tasks.scheduler().submit(() -> compare(expected, copy, rigor));
+      finish(outcome(Action.DIFFERENT, different.match().source()));
+    } else if (step instanceof Step.Missing missing) {
+      noteAmiss(step.name());
+      finish(outcome(Action.MISSING, missing.item()));
+    } else if (step instanceof Step.Fail failing) {
+      fail(failing.item(), failing.reason());
+    } else if (step instanceof Step.Extra extra) {
+      noteAmiss(step.name());
+      outcomes.accept(
+          Outcome.of(
+              Action.EXTRA, step.name(), "", extra.item().uri(), extra.item().entry().size()));
+    } else if (step instanceof Step.Leave leave
+        && !leave.item().entry().isDirectory()
+        && !leave.item().isFolderMarker()) {
+      progress.foundOnlyInTarget();
+    } else if (step instanceof Step.Unlisted unlisted) {
+      Item item = unlisted.item();
+      progress.targetDirectoryUnlisted();
+      StoreException reason =
+          new StoreException(
+              StoreException.Kind.FAILED,
+              item.uri(),
+              Objects.requireNonNull(item.entry().problem()));
+      outcomes.accept(Outcome.failure(item.name(), "", item.uri(), 0, reason));
     }
   }
 
-  private void compare(Expected expected, Entry copy, Comparison.Rigor rigor) {
-    Consumer<Exception> onFailure =
-        failure -> fail(expected, StoreException.explaining(store.uri(copy.path()), failure));
-    Comparison comparison =
-        new Comparison(tasks, rigor, verdict -> judgeWithProperties(expected, copy, verdict));
-    Comparison.Side target =
-        new Comparison.Side(
-            store,
-            copy,
-            failure -> {
-              if (failure instanceof StoreException e && e.kind() == StoreException.Kind.LOST) {
-                judge(expected, copy, new Comparison.Verdict(Verification.READ_BACK, null));
-              } else {
-                onFailure.accept(failure);
-              }
-            });
-    Item source = expected.source();
-    if (source != null) {
-      comparison.ofFiles(new Comparison.Side(source.store(), source.entry(), onFailure), target);
-    } else {
-      comparison.withChecksum(Objects.requireNonNull(expected.checksum()), target);
-    }
+  private synchronized Rigor nextRigor() {
+    return sampler.picksNext() ? Rigor.READING : options.sampled() ? Rigor.NO_READING : Rigor.USUAL;
   }
 
-  private void judgeWithProperties(Expected expected, Entry copy, Comparison.Verdict verdict) {
-    Item source = expected.source();
+  private void verify(FileMatch match, Rigor rigor) {
+    Promise.start(() -> compare(match, rigor))
+        .whenDone(this::finish, failure -> fail(match.source(), failure));
+  }
+
+  private Promise<Outcome> compare(FileMatch match, Rigor rigor) {
+    Item source = match.source();
+    Entry copy = Objects.requireNonNull(match.target());
+    Transform transform = match.transform();
+    Promise<Verdict> compared;
+    if (transform == null) {
+      compared = compareBytes(source, copy, rigor);
+    } else if (rigor == Rigor.NO_READING) {
+      compared = Promise.of(new Verdict(Verification.NONE, false));
+    } else {
+      compared = transform.compare(tasks, source, Item.unnamed(store, copy));
+    }
+    return compared.map(
+        verdict -> {
+          Action action =
+              verdict.isEqual()
+                  ? Action.MATCHED
+                  : verdict.how() == Verification.NONE ? Action.UNCHECKED : Action.DIFFERENT;
+          if (action == Action.DIFFERENT) {
+            notes.foundDifferent(copy);
+          }
+          return outcome(action, source).verified(verdict.how(), verdict.checksum());
+        });
+  }
+
+  private Promise<Verdict> compareBytes(Item source, Entry copy, Rigor rigor) {
+    Comparison comparison = new Comparison(tasks, rigor, store, copy);
     Item found = Item.unnamed(store, copy);
-    try {
-      boolean differs =
-          source != null
-              && (verdict.isEqual() || verdict.how() == Verification.NONE)
-              && (ObjectProperties.differ(tasks, source, found, verdict, options.contentType())
-                  || FileKeys.differ(tasks, source, found));
-      judge(
-          expected, copy, differs ? new Comparison.Verdict(Verification.METADATA, null) : verdict);
-    } catch (StoreException | RuntimeException e) {
-      fail(expected, StoreException.explaining(expected.uri(), e));
-    }
-  }
-
-  private void judge(Expected expected, Entry copy, Comparison.Verdict verdict) {
-    Action action =
-        verdict.isEqual()
-            ? Action.MATCHED
-            : verdict.how() == Verification.NONE ? Action.UNCHECKED : Action.DIFFERENT;
-    try {
-      if (action == Action.DIFFERENT) {
-        notes.foundDifferent(copy);
-      }
-      finish(outcome(action, expected).verified(verdict.how(), verdict.checksum()));
-    } catch (StoreException e) {
-      fail(expected, e);
-    }
+    return (byManifest ? comparison.with(ManifestRow.checksumOf(source)) : comparison.with(source))
+        .recover(
+            found.uri(),
+            reason ->
+                comparison.failedOnCopy() && reason.kind() == StoreException.Kind.LOST
+                    ? Promise.of(new Verdict(Verification.READ_BACK, false))
+                    : Promise.failed(reason))
+        .map(
+            verdict ->
+                !byManifest
+                        && (verdict.isEqual() || verdict.how() == Verification.NONE)
+                        && (ObjectProperties.differ(
+                                tasks, source, found, verdict, options.contentType())
+                            || FileKeys.differ(tasks, source, found))
+                    ? new Verdict(Verification.METADATA, false)
+                    : verdict);
   }
 
   private synchronized void noteAmiss(String name) throws StoreException {
@@ -209,52 +194,24 @@ public final class Verifier {
     }
   }
 
-  private void pass(Item item) throws StoreException {
-    if (TargetView.isUnlisted(item)) {
-      unlisted = item;
-      if (coverage.sparesInTarget(item)) {
-        return;
-      }
-      progress.targetDirectoryUnlisted();
-      outcomes.accept(
-          Outcome.failure(
-              item.name(),
-              "",
-              item.uri(),
-              0,
-              new StoreException(
-                  StoreException.Kind.FAILED,
-                  item.uri(),
-                  Objects.requireNonNull(item.entry().problem()))));
-    } else if (coverage.coversInTarget(item)
-        && !item.entry().isDirectory()
-        && !item.isFolderMarker()) {
-      if (options.allowExtra()) {
-        progress.foundOnlyInTarget();
-      } else {
-        noteAmiss(item.name());
-        outcomes.accept(Outcome.of(Action.EXTRA, item.name(), "", item.uri(), item.entry().size()));
-      }
-    }
-  }
-
-  private Outcome outcome(Action action, Expected expected) {
+  private Outcome outcome(Action action, Item source) {
     return Outcome.of(
         action,
-        expected.name(),
-        expected.uri(),
-        store.uri(directory + expected.name()),
-        expected.size());
+        source.name(),
+        byManifest ? "" : source.uri(),
+        store.uri(directory + source.name()),
+        source.entry().size());
   }
 
-  private void fail(Expected expected, StoreException reason) {
+  private void fail(Item source, Exception failure) {
+    Outcome about = outcome(Action.FAILED, source);
     finish(
         Outcome.failure(
-            expected.name(),
-            expected.uri(),
-            store.uri(directory + expected.name()),
-            expected.size(),
-            reason));
+            about.name(),
+            about.source(),
+            about.target(),
+            about.size(),
+            StoreException.explaining(about.subject(), failure)));
   }
 
   private void finish(Outcome outcome) {

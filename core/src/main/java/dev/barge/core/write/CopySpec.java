@@ -1,44 +1,19 @@
 package dev.barge.core.write;
 
-import dev.barge.core.attributes.AttributePolicy;
 import dev.barge.core.list.Item;
 import dev.barge.store.Attributes;
 import dev.barge.store.BufferedWrites;
 import dev.barge.store.Details;
 import dev.barge.store.Entry;
 import dev.barge.store.NewFile;
-import dev.barge.store.Precondition;
 import dev.barge.store.Preserved;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
 import dev.barge.store.Tagging;
 import java.io.Serializable;
-import org.jspecify.annotations.Nullable;
 
 /** All that it takes, on any machine, to write one file's copy. */
-public record CopySpec(
-    Item item,
-    Store target,
-    String path,
-    AttributePolicy attributePolicy,
-    String owner,
-    boolean durable,
-    Precondition precondition)
-    implements Serializable {
-  CopySpec over(@Nullable Entry file) {
-    return new CopySpec(
-        item, target, path, attributePolicy, owner, durable, Precondition.asListed(file));
-  }
-
-  /**
-   * The source's attributes as they came with its bytes, and its tags if the copy can have them.
-   */
-  Attributes attributesIn(Details details) throws StoreException {
-    return details.tagged() && Tagging.keepsTags(target) && attributePolicy.replacement() == null
-        ? details.attributes().tagged(Tagging.tags(source(), file()))
-        : details.attributes();
-  }
-
+public record CopySpec(Item item, WriteSpec write) implements Serializable {
   public Store source() {
     return item.store();
   }
@@ -47,25 +22,27 @@ public record CopySpec(
     return item.entry();
   }
 
-  public String sourceUri() {
-    return item.uri();
+  public Store target() {
+    return write.target();
   }
 
-  String targetUri() {
-    return target.uri(path);
+  /**
+   * The source's attributes as they came with its bytes, and its tags if the copy can have them.
+   */
+  Attributes attributesIn(Details details) throws StoreException {
+    return details.tagged()
+            && Tagging.keepsTags(target())
+            && write.attributePolicy().replacement() == null
+        ? details.attributes().tagged(Tagging.tags(source(), file()))
+        : details.attributes();
   }
 
   NewFile newFile(Attributes read) throws StoreException {
-    return new NewFile(
-        path,
-        file().size(),
-        attributePolicy.of(item, read, target, path),
-        owner,
-        durable,
-        precondition);
+    return write.newFile(
+        file().size(), write.attributePolicy().of(item, read, target(), write.path()));
   }
 
   long memoryToWrite(long length, Preserved layout) throws StoreException {
-    return BufferedWrites.memoryToWrite(target, path, length, layout);
+    return BufferedWrites.memoryToWrite(target(), write.path(), length, layout);
   }
 }

@@ -1,17 +1,18 @@
 package dev.barge.core.write;
 
+import dev.barge.core.attributes.AttributePolicy;
 import dev.barge.core.runtime.Progress;
 import dev.barge.core.runtime.TaskGroup;
 import dev.barge.core.state.UploadTable;
 import dev.barge.store.Attributes;
 import dev.barge.store.NewFile;
 import dev.barge.store.Part;
+import dev.barge.store.Precondition;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
 import dev.barge.store.Upload;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,13 +44,11 @@ public record Destination(
     Map<Integer, Part> parts = partsOf(recorded);
     return tasks
         .retrier()
-        .call(
-            store.uri(file.path()),
-            attempt -> Optional.ofNullable(store.resume(file, recorded.token(), parts)))
-        .orElse(null);
+        .callNullable(
+            store.uri(file.path()), attempt -> store.resume(file, recorded.token(), parts));
   }
 
-  /** Removes a recorded upload from the store and from the ledger. */
+  /** Removes a recorded upload from the store and from the journal. */
   public void discard(UploadTable.Unfinished recorded) throws StoreException {
     Upload upload =
         resume(
@@ -65,5 +64,9 @@ public record Destination(
     Map<Integer, Part> parts = new HashMap<>();
     uploads.parts(recorded.path()).forEach((index, written) -> parts.put(index, written.part()));
     return parts;
+  }
+
+  public WriteSpec spec(String path, AttributePolicy attributes, Precondition precondition) {
+    return new WriteSpec(store, path, attributes, owner, durable, precondition);
   }
 }

@@ -2,386 +2,263 @@ package dev.barge.core.write;
 
 import dev.barge.core.attributes.AttributePolicy;
 import dev.barge.core.compare.Comparison;
+import dev.barge.core.compare.Rigor;
 import dev.barge.core.list.Item;
-import dev.barge.core.read.Checksums;
-import dev.barge.core.read.SourceCheck;
-import dev.barge.core.report.PartTimes;
-import dev.barge.core.runtime.Meter;
-import dev.barge.core.runtime.Retrier;
+import dev.barge.core.runtime.Promise;
 import dev.barge.core.runtime.TaskGroup;
-import dev.barge.store.Checksum;
 import dev.barge.store.ConditionalDelete;
 import dev.barge.store.Entry;
 import dev.barge.store.Precondition;
-import dev.barge.store.Preserved;
 import dev.barge.store.Receipt;
-import dev.barge.store.ServerSideCopy;
 import dev.barge.store.SinglePutFallback;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
 import dev.barge.store.Verification;
 import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Sends one file until it is verified under its name, across as many workers as it has parts. */
-public final class FileWrite implements Meter {
+/**
+ * Writes one file until it is verified under its name, across as many workers as it has parts.
+ * Copied, merged and recompressed files all go this way.
+ */
+public final class FileWrite {
   /** How often a file that turns out damaged as a whole is sent. */
   private static final int MAX_SENDS = 3;
 
   private final Destination destination;
-  private final Item source;
-  private final String path;
-  private final Client client;
-  private final Growth growth;
-  private volatile CopySpec order;
-  private volatile boolean reused;
-  private int sends;
-
-  /** Whether the name has a copy that is yet to be read back. */
-  private boolean published;
-
-  private final SourceCheck sourceCheck;
-  private boolean onlyWhole;
+  private final TaskGroup tasks;
+  private final Store target;
+  private final Content content;
+  private final boolean readsReusedBytes;
+  private final Consumer<Entry> onUnverified;
 
   /** The versions that receipts named. No other may be deleted, since it may be anyone's. */
   private final Set<String> written = new HashSet<>();
 
-  /** What was last found under the name, and differs from the source. */
+  private WriteSpec spec;
+  private @Nullable PendingUpload upload;
+  private int sendsLeft;
+  private boolean onlyWhole;
+  private State state = State.SENDING;
+
+  /** What was last found under the name, and differs from the content. */
   private @Nullable Entry differing;
 
-  /** Whom the copy is for. It hears of the end exactly once, and must not throw then. */
-  public interface Client {
-    default AttributePolicy attributePolicy() {
-      return AttributePolicy.PLAIN;
-    }
-
-    /** The preserved attributes of a file that was sent whole. */
-    default void writtenWith(Preserved values) {}
-
-    /** What the copy may replace. Nothing else is. */
-    default Precondition precondition() {
-      return Precondition.ABSENT;
-    }
-
-    /** The name now has this file of the copy's own, which is not verified. */
-    default void wroteUnverified(Entry file) {}
-
-    /** Whether bytes that an earlier run wrote must be read before they count. */
-    default boolean readsEarlierBytes() {
-      return false;
-    }
-
-    default void advanced(long bytes) {}
-
-    void done(Receipt receipt);
-
-    void failed(StoreException reason);
+  private enum State {
+    SENDING,
+    /** The name has a file that is yet to be read back. */
+    VERIFYING,
+    DAMAGED
   }
 
-  public FileWrite(Destination destination, Item source, String path, Client client) {
-    this(destination, source, path, client, Growth.NONE);
-  }
-
+  /**
+   * Starts nothing yet.
+   *
+   * @param readsReusedBytes whether bytes that an earlier run wrote must be read before they count
+   * @param onUnverified hears when the name has a file of this write's that is not yet verified
+   */
   public FileWrite(
-      Destination destination, Item source, String path, Client client, Growth growth) {
-    this.order =
-        new CopySpec(
-            source,
-            destination.store(),
-            path,
-            client.attributePolicy(),
-            destination.owner(),
-            destination.durable(),
-            client.precondition());
-    this.sourceCheck = new SourceCheck(source);
+      Destination destination,
+      WriteSpec spec,
+      Content content,
+      boolean readsReusedBytes,
+      Consumer<Entry> onUnverified) {
     this.destination = destination;
-    this.source = source;
-    this.path = path;
-    this.client = client;
-    this.growth = growth;
+    this.tasks = destination.tasks();
+    this.target = destination.store();
+    this.spec = spec;
+    this.content = content;
+    this.readsReusedBytes = readsReusedBytes;
+    this.onUnverified = onUnverified;
+    this.sendsLeft = content.isRepeatable() ? MAX_SENDS : 1;
   }
 
-  /** Copies a file into a directory that exists. A worker must not wait for the result. */
-  public static CompletableFuture<Boolean> start(
-      Destination destination, Item source, String path, @Nullable Entry replaced) {
-    CompletableFuture<Boolean> result = new CompletableFuture<>();
-    new FileWrite(
+  /** Copies a file that is none of the plan's, into a directory that exists. */
+  public static Promise<Receipt> copy(
+      Destination destination,
+      Item source,
+      String path,
+      AttributePolicy attributes,
+      @Nullable Entry replaced) {
+    Content content =
+        new CopiedContent(
+            destination, source, new FileMeter(destination.progress(), 0), PrefixReuse.NONE);
+    return new FileWrite(
             destination,
-            source,
-            path,
-            new Client() {
-              @Override
-              public Precondition precondition() {
-                return Precondition.asListed(replaced);
-              }
-
-              @Override
-              public void done(Receipt receipt) {
-                result.complete(true);
-              }
-
-              @Override
-              public void failed(StoreException reason) {
-                result.completeExceptionally(reason);
-              }
-            })
-        .send();
-    return result;
+            destination.spec(path, attributes, Precondition.asListed(replaced)),
+            content,
+            false,
+            file -> {})
+        .run();
   }
 
-  public void send() {
-    boolean byServer = ++sends == 1 && ServerSideCopy.canCopy(source(), target());
-    if (byServer && file().size() <= target().traits().parts().copyAboveBytes()) {
-      tasks().run(new ServerCopy(order), this, this::copiedByServer, this::notPublished);
-    } else {
-      sendBytes(byServer);
+  /**
+   * The life of a file, from top to bottom. A small one has no upload, and is published as it is
+   * sent.
+   */
+  public Promise<Receipt> run() {
+    return Promise.start(this::openUpload)
+        .then(pending -> content.send(spec, pending.orElse(null)))
+        .map(this::publish)
+        .recover(content.uri(), this::keepOrAbortUpload)
+        .then(this::verify)
+        .recover(content.uri(), this::sendAgainOrFail);
+  }
+
+  /** Takes over a file that was published in some other way, with bytes that the target had. */
+  public Promise<Receipt> confirm(Receipt receipt) {
+    return Promise.start(
+            () -> verify(new Content.Sent(receipt, List.of(), null, /* reused= */ true)))
+        .recover(content.uri(), this::sendAgainOrFail);
+  }
+
+  private Promise<Optional<PendingUpload>> openUpload() throws StoreException {
+    sendsLeft--;
+    state = State.SENDING;
+    upload = null;
+    upload = content.openUpload(spec, onlyWhole);
+    return Promise.of(Optional.ofNullable(upload));
+  }
+
+  private Content.Sent publish(Content.Sent sent) throws StoreException {
+    Receipt whole = sent.receipt();
+    if (whole == null) {
+      Receipt receipt =
+          Objects.requireNonNull(upload)
+              .publish(sent.parts(), content.size(), Objects.requireNonNull(sent.crc32c()));
+      return new Content.Sent(receipt, sent.parts(), sent.crc32c(), sent.reused());
     }
-  }
-
-  /** What is in the way may be this very copy, if a reply was lost or a task ran twice. */
-  private void notPublished(Exception failure) {
-    StoreException reason = StoreException.explaining(sourceUri(), failure);
-    if (reason.kind() != StoreException.Kind.PRECONDITION_FAILED) {
-      fail(reason);
-      return;
+    if (upload != null) {
+      upload.abortUnused();
     }
-    try {
-      Entry found = whatIsInTheWay(tasks(), target(), path);
-      SharedDisk.requireOvertaken(destination, path, order.precondition(), found);
-      if (found == null || found.size() != file().size()) {
-        fail(reason);
-        return;
-      }
-      readBack(found, Comparison.Rigor.READING_COPY, () -> fail(reason));
-    } catch (StoreException | RuntimeException e) {
-      fail(e);
-    }
+    SharedDisk.requireWritten(destination, spec.path(), content.size(), whole.version());
+    return sent;
   }
 
-  /** The file for which a write was refused. If it may not be looked at, that refusal stands. */
-  static @Nullable Entry whatIsInTheWay(TaskGroup tasks, Store target, String path)
-      throws StoreException {
-    try {
-      return tasks.statFile(target, path);
-    } catch (StoreException e) {
-      if (!e.lacksRight()) {
-        throw e;
-      }
-      throw new StoreException(
-          StoreException.Kind.PRECONDITION_FAILED,
-          target.uri(path),
-          "the name is taken, and these credentials may not look at what has it. Allow reading to compare the two, or add --no-clobber to keep it or --overwrite to replace it.",
-          e);
-    }
+  private Promise<Content.Sent> keepOrAbortUpload(StoreException failure) {
+    return Promise.failed(
+        upload == null ? failure : upload.keepOrAbort(failure, content.canResumeAfter(failure)));
   }
 
-  private void readBack(Entry copy, Comparison.Rigor rigor, Runnable ifDifferent) {
-    new Comparison(
-            tasks(),
-            rigor,
-            verdict -> {
-              if (verdict.isEqual()) {
-                client.done(
-                    new Receipt(Verification.READ_BACK, copy.version(), verdict.checksum()));
-              } else {
-                ifDifferent.run();
-              }
-            })
-        .ofFiles(
-            new Comparison.Side(source(), file(), this::fail),
-            new Comparison.Side(target(), copy, this::fail));
-  }
-
-  private void copiedByServer(ServerCopy.Result result) {
-    Receipt receipt = result.receipt();
-    if (receipt != null) {
-      published(receipt, receipt.checksum());
-    } else if (order.attributePolicy().replacement() != null) {
-      fail(StoreException.invalid(targetUri(), "the server cannot change its metadata."));
-    } else {
-      sendBytes(/* byServer= */ false);
-    }
-  }
-
-  private void sendBytes(boolean byServer) {
-    try {
-      if (file().size() > target().traits().parts().aboveBytes() && !onlyWhole) {
-        CopiedContent.start(this, byServer);
-      } else {
-        tasks().run(new WholeWrite(order), this, this::sentWhole, this::notPublished);
-      }
-    } catch (StoreException | RuntimeException e) {
-      fail(e);
-    }
-  }
-
-  private void sentWhole(WholeWrite.Result result) {
-    Receipt receipt = result.receipt();
-    try {
-      SharedDisk.requireWritten(destination, path, file().size(), receipt.version());
-    } catch (StoreException e) {
-      fail(e);
-      return;
-    }
-    client.writtenWith(result.preserved());
-    published(receipt, receipt.checksum());
-  }
-
-  void requireMatch(Checksum stored, Checksums read) throws StoreException {
-    sourceCheck.require(stored, read);
-  }
-
-  /** The file is under its name. If the store checked nothing, it is compared now. */
-  public void published(Receipt receipt, @Nullable Checksum content) {
-    boolean mustRead = reused && client.readsEarlierBytes();
-    reused = false;
+  /** The file is under its name. If the store checked nothing, it is read back. */
+  private Promise<Receipt> verify(Content.Sent sent) throws StoreException {
+    Receipt receipt = Objects.requireNonNull(sent.receipt());
+    boolean mustRead = sent.reused() && readsReusedBytes;
     if (receipt.verification() != Verification.NONE && !mustRead) {
-      client.done(new Receipt(receipt.verification(), receipt.version(), content));
-      return;
+      return Promise.of(new Receipt(receipt.verification(), receipt.version(), sent.crc32c()));
     }
-    published = true;
+    state = State.VERIFYING;
     if (!receipt.version().isEmpty()) {
       written.add(receipt.version());
     }
-    try {
-      Entry copy = tasks().statFile(target(), path);
-      if (copy == null || copy.size() != file().size()) {
-        resendDamaged(receipt, copy);
-        return;
-      }
-      if (isOurs(receipt, copy)) {
-        client.wroteUnverified(copy);
-      }
-      readBack(
-          copy,
-          mustRead ? Comparison.Rigor.READING_COPY : Comparison.Rigor.USUAL,
-          () -> resendDamaged(receipt, copy));
-    } catch (StoreException | RuntimeException e) {
-      fail(e);
+    Entry found = tasks.statFile(target, spec.path());
+    boolean ours =
+        found == null || receipt.version().isEmpty() || written.contains(found.version());
+    if (found == null || found.size() != content.size()) {
+      throw damaged(found, ours);
     }
+    if (ours) {
+      onUnverified.accept(found);
+    }
+    return readBack(found, mustRead ? Rigor.READING_COPY : Rigor.USUAL, () -> damaged(found, ours));
   }
 
-  private boolean isOurs(Receipt receipt, Entry found) {
-    return receipt.version().isEmpty() || written.contains(found.version());
+  private Promise<Receipt> readBack(
+      Entry found, Rigor rigor, Supplier<StoreException> ifDifferent) {
+    return content
+        .compare(new Comparison(tasks, rigor, target, found))
+        .map(
+            verdict -> {
+              if (!verdict.isEqual()) {
+                throw ifDifferent.get();
+              }
+              return new Receipt(Verification.READ_BACK, found.version(), verdict.checksum());
+            });
   }
 
-  private void resendDamaged(Receipt receipt, @Nullable Entry found) {
-    published = false;
+  private StoreException damaged(@Nullable Entry found, boolean ours) {
+    state = State.DAMAGED;
     differing = found;
-    if (found == null || isOurs(receipt, found)) {
-      order = order.over(found);
+    if (ours) {
+      spec = spec.over(found);
     } else {
-      sends = MAX_SENDS;
+      sendsLeft = 0;
     }
-    resendIfDamaged(
-        new StoreException(
-            StoreException.Kind.CORRUPT,
-            targetUri(),
-            "the copy did not read back the same. Check the network."));
+    return new StoreException(
+        StoreException.Kind.CORRUPT,
+        spec.uri(),
+        "the copy did not read back the same. Check the network.");
   }
 
-  void resendIfDamaged(StoreException failure) {
-    if (failure.kind() == StoreException.Kind.CORRUPT && sends < MAX_SENDS) {
-      send();
-    } else if (!onlyWhole
-        && target().has(SinglePutFallback.class)
-        && target().as(SinglePutFallback.class).takesOnlyWhole(path, file().size(), failure)) {
-      onlyWhole = true;
-      send();
-    } else {
-      notPublished(failure);
+  private Promise<Receipt> sendAgainOrFail(StoreException failure) {
+    if (state == State.VERIFYING) {
+      return Promise.failed(failure.adding("The copy was written, but is not verified."));
     }
-  }
-
-  private void fail(Exception failure) {
-    StoreException reason = StoreException.explaining(sourceUri(), failure);
-    Entry found = differing;
-    if (published) {
-      reason = reason.adding("The copy was written, but is not verified.");
-    } else if (found != null && !written.contains(found.version())) {
-      reason = reason.adding("What has the name differs, but stays, since it may be another's.");
-    } else if (found != null) {
-      try {
-        retrier().cleanUp(targetUri(), attempt -> deleteIfStillThere(found));
-      } catch (StoreException cleanup) {
-        reason =
-            reason.adding(
-                "The damaged copy " + targetUri() + " could not be removed: " + cleanup.reason());
-      }
+    if (state == State.SENDING && (content.needsOtherUpload() || fallsBackToOneStep(failure))) {
+      sendsLeft++;
+      return run();
     }
-    client.failed(reason);
-  }
-
-  private void deleteIfStillThere(Entry damaged) throws StoreException {
-    Entry now = target().stat(path);
-    if (now != null && now.isFile() && now.version().equals(damaged.version())) {
-      ConditionalDelete.deleteVersion(target(), now);
+    if (failure.kind() == StoreException.Kind.CORRUPT
+        && sendsLeft > 0
+        && (state == State.DAMAGED || !content.wasRetried())) {
+      return run();
     }
+    return Promise.start(() -> acceptWhatIsInTheWay(failure))
+        .recover(content.uri(), reason -> Promise.failed(removeDamaged(reason)));
   }
 
-  /** Some of the copy is made of bytes that the target already had. */
-  public void reusedBytes() {
-    reused = true;
+  private boolean fallsBackToOneStep(StoreException failure) {
+    if (upload == null || !content.isRepeatable() || !target.has(SinglePutFallback.class)) {
+      return false;
+    }
+    onlyWhole =
+        target.as(SinglePutFallback.class).takesOnlyWhole(spec.path(), content.size(), failure);
+    return onlyWhole;
   }
 
-  @Override
-  public void timed(PartTimes part) {
-    destination.progress().timed(part);
+  /** What has taken the name may be this very file, if a reply was lost or a task ran twice. */
+  private Promise<Receipt> acceptWhatIsInTheWay(StoreException failure) throws StoreException {
+    if (failure.kind() != StoreException.Kind.PRECONDITION_FAILED || !content.isSized()) {
+      throw failure;
+    }
+    Entry found = spec.whatIsInTheWay(tasks);
+    SharedDisk.requireOvertaken(destination, spec.path(), spec.precondition(), found);
+    if (found == null || found.size() != content.size()) {
+      throw failure;
+    }
+    return readBack(found, Rigor.READING_COPY, () -> failure);
   }
 
-  @Override
-  public void sent(long bytes) {
-    destination.progress().sent(bytes);
-    advanced(bytes);
-  }
-
-  void advanced(long bytes) {
-    client.advanced(bytes);
-  }
-
-  Growth growth() {
-    return growth;
-  }
-
-  public CopySpec order() {
-    return order;
-  }
-
-  Destination destination() {
-    return destination;
-  }
-
-  Store source() {
-    return source.store();
-  }
-
-  Entry file() {
-    return source.entry();
-  }
-
-  Store target() {
-    return destination.store();
-  }
-
-  String sourceUri() {
-    return source.uri();
-  }
-
-  String targetPath() {
-    return path;
-  }
-
-  String targetUri() {
-    return target().uri(path);
-  }
-
-  TaskGroup tasks() {
-    return destination.tasks();
-  }
-
-  Retrier retrier() {
-    return tasks().retrier();
+  /** Returns the failure, which then also tells if a damaged file is left under the name. */
+  private StoreException removeDamaged(StoreException failure) {
+    Entry damaged = differing;
+    if (damaged == null) {
+      return failure;
+    }
+    if (!written.contains(damaged.version())) {
+      return failure.adding("What has the name differs, but stays, since it may be another's.");
+    }
+    try {
+      tasks
+          .retrier()
+          .cleanUp(
+              spec.uri(),
+              attempt -> {
+                Entry now = target.stat(spec.path());
+                if (now != null && now.isFile() && now.version().equals(damaged.version())) {
+                  ConditionalDelete.deleteVersion(target, now);
+                }
+              });
+      return failure;
+    } catch (StoreException cleanup) {
+      return failure.adding(
+          "The damaged copy " + spec.uri() + " could not be removed: " + cleanup.reason());
+    }
   }
 }

@@ -2,8 +2,9 @@ package dev.barge.core.write;
 
 import dev.barge.core.list.Lister;
 import dev.barge.core.list.SortedEntries;
+import dev.barge.core.runtime.Retrier;
 import dev.barge.core.runtime.Threads;
-import dev.barge.core.state.Ledger;
+import dev.barge.core.state.Journal;
 import dev.barge.core.state.UploadTable;
 import dev.barge.store.Entry;
 import dev.barge.store.Names;
@@ -48,12 +49,12 @@ public final class Leftovers {
   }
 
   /** Removes the work files that belong to no recorded upload. */
-  public void removeWorkFiles(List<Ledger.Area> areas) throws StoreException {
+  public void removeWorkFiles(List<Journal.Area> areas) throws StoreException {
     for (UploadTable.Unfinished upload : target.uploads().all()) {
       kept.add(upload.token());
       target.partsOf(upload).values().forEach(part -> kept.add(part.token()));
     }
-    for (Ledger.Area area : areas) {
+    for (Journal.Area area : areas) {
       // A damaged ledger may name a place that cannot be.
       String name = Names.withoutSlash(area.directory());
       if (name.isEmpty() || target.store().nameProblem("", name) == null) {
@@ -104,13 +105,7 @@ public final class Leftovers {
 
   /** Nothing was written where there is no directory, or none that we may enter. */
   private Optional<SortedEntries> children(String directory) throws StoreException {
-    try {
-      return Optional.of(lister.children(target.store(), directory));
-    } catch (StoreException e) {
-      if (!e.isAnswer()) {
-        throw e;
-      }
-      return Optional.empty();
-    }
+    return Optional.ofNullable(
+        Retrier.unlessRefused(() -> lister.children(target.store(), directory)));
   }
 }

@@ -7,6 +7,7 @@ import dev.barge.store.Algorithm;
 import dev.barge.store.Checksum;
 import dev.barge.store.Hasher;
 import dev.barge.store.Part;
+import dev.barge.store.Spool;
 import dev.barge.store.StoreException;
 import java.io.OutputStream;
 import java.util.ArrayDeque;
@@ -18,6 +19,7 @@ import java.util.concurrent.CompletableFuture;
 /** Cuts what is written to it into an upload's parts, and sends them while the next are filled. */
 final class PartStream extends OutputStream {
   private static final int MAX_PARTS_IN_FLIGHT = 8;
+  private static final String NO_ROOM = "cannot keep a part of a file here";
 
   private final TaskGroup tasks;
   private final long partBytes;
@@ -48,7 +50,7 @@ final class PartStream extends OutputStream {
     this.bufferBytes = arrays.stream().mapToLong(array -> array.length).sum();
     this.inSequence = inSequence;
     this.sender = sender;
-    this.current = new Spool(arrays);
+    this.current = new Spool(arrays, NO_ROOM);
   }
 
   @Override
@@ -107,7 +109,7 @@ final class PartStream extends OutputStream {
       return awaitOldest();
     }
     spares.add(spare);
-    return new Spool(spare.arrays());
+    return new Spool(spare.arrays(), NO_ROOM);
   }
 
   private Spool awaitOldest() throws StoreException {

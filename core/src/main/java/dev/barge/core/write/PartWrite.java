@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param held the same bytes in the object that is being replaced
  */
 record PartWrite(
-    CopySpec order,
+    CopySpec spec,
     SharedUpload upload,
     int index,
     ByteRange range,
@@ -48,7 +48,7 @@ record PartWrite(
     Upload open = upload.open(attempt);
     if (byServer) {
       attempt.expectServerWork(range.length());
-      Part part = open.copy(index, order.source(), order.file(), range);
+      Part part = open.copy(index, spec.source(), spec.file(), range);
       if (part != null) {
         attempt.moved(range.length());
         return new Result(new Written(part, part.crc32c()), false, upload.isAway());
@@ -59,7 +59,7 @@ record PartWrite(
       return new Result(kept, false, upload.isAway());
     }
     try (SourcePayload payload =
-        new SourcePayload(tasks, order, range, upload.layout(), meter, attempt)) {
+        new SourcePayload(tasks, spec, range, upload.layout(), meter, attempt)) {
       if (covered) {
         payload.expect(algorithm, sums -> {});
       } else {
@@ -74,7 +74,7 @@ record PartWrite(
   private @Nullable Written keep(Upload open, Prefix.Piece piece, Attempt attempt)
       throws StoreException {
     attempt.expectServerWork(range.length());
-    Part part = open.copy(index, order.target(), piece.object(), range);
+    Part part = open.copy(index, spec.target(), piece.object(), range);
     Checksums sums = piece.sums();
     if (part == null
         || (part.crc32c().algorithm() == Algorithm.CRC32C

@@ -1,10 +1,9 @@
 package dev.barge.core.write;
 
 import dev.barge.core.runtime.Attempt;
-import dev.barge.core.state.StateDirectory;
+import dev.barge.core.runtime.Retrier;
 import dev.barge.core.state.UploadTable;
-import dev.barge.core.state.UploadTable.Unfinished;
-import dev.barge.core.state.UploadTable.Written;
+import dev.barge.core.text.Digest;
 import dev.barge.store.Access;
 import dev.barge.store.Attribute;
 import dev.barge.store.Attributes;
@@ -17,21 +16,37 @@ import dev.barge.store.Receipt;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
 import dev.barge.store.Upload;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 
-/** How an upload of a copy or of a made file begins and ends. It is in the ledger in between. */
-final class PendingUpload {
-  static final String PARTS_KEPT = "The parts already written are kept for the next run.";
+/**
+ * An upload from its beginning until it is published or aborted. It is in the journal in between.
+ */
+public final class PendingUpload {
+  private final Destination destination;
+  private final NewFile file;
+  private final String uri;
+  private final SharedUpload shared;
+  private final Map<Integer, UploadTable.Written> earlier;
+  private final Map<Integer, Part> writtenElsewhere = new ConcurrentHashMap<>();
+  private volatile Upload upload;
+  private volatile boolean hasParts;
+  private volatile boolean ended;
 
-  private PendingUpload() {}
-
-  /** An upload, with the parts that an earlier run wrote. */
-  record Open(Upload upload, Map<Integer, Written> earlier) {}
-
-  /** Removes an upload's parts. */
-  interface Abort {
-    void run() throws StoreException;
+  private PendingUpload(
+      Destination destination,
+      NewFile file,
+      Upload upload,
+      Map<Integer, UploadTable.Written> earlier) {
+    this.destination = destination;
+    this.file = file;
+    this.uri = destination.store().uri(file.path());
+    this.upload = upload;
+    this.earlier = earlier;
+    this.shared = new SharedUpload(destination.store(), file, upload, earlier);
+    this.hasParts = !earlier.isEmpty();
   }
 
   /**
@@ -40,7 +55,7 @@ final class PendingUpload {
    */
   static String state(Entry source, Attributes attributes) {
     Access access = attributes.access();
-    // The time comes with the version, and earlier ledgers do not have it here.
+    // The time comes with the version, and earlier journals do not have it here.
     Preserved preserved = attributes.preserved().without(Attribute.TIMES);
     return source.version()
         + " "
@@ -50,7 +65,7 @@ final class PendingUpload {
             31 * attributes.contentHeaders().hashCode()
                 + attributes.userMetadata().hashCode()
                 + 961 * attributes.tags().hashCode())
-        + (preserved.isEmpty() ? "" : " " + StateDirectory.digest(List.of(preserved.text())));
+        + (preserved.isEmpty() ? "" : " " + Digest.of(List.of(preserved.text())));
   }
 
   /**
@@ -58,17 +73,17 @@ final class PendingUpload {
    *
    * @param mayResume false if the state would not show a change of the source
    */
-  static Open open(Destination destination, NewFile file, String state, boolean mayResume)
+  static PendingUpload open(Destination destination, NewFile file, String state, boolean mayResume)
       throws StoreException {
     UploadTable uploads = destination.uploads();
-    Unfinished recorded = uploads.at(file.path());
+    UploadTable.Unfinished recorded = uploads.at(file.path());
     if (recorded != null
         && mayResume
         && recorded.source().equals(state)
         && recorded.size() == file.size()) {
       Upload resumed = destination.resume(file, recorded);
       if (resumed != null) {
-        return new Open(resumed, uploads.parts(file.path()));
+        return new PendingUpload(destination, file, resumed, uploads.parts(file.path()));
       }
     } else if (recorded != null) {
       discard(destination, recorded);
@@ -76,11 +91,12 @@ final class PendingUpload {
     Store store = destination.store();
     Upload upload =
         destination.tasks().retrier().call(store.uri(file.path()), attempt -> store.begin(file));
-    uploads.begun(new Unfinished(file.path(), file.size(), state, upload.token()));
-    return new Open(upload, Map.of());
+    uploads.begun(new UploadTable.Unfinished(file.path(), file.size(), state, upload.token()));
+    return new PendingUpload(destination, file, upload, Map.of());
   }
 
-  private static void discard(Destination destination, Unfinished recorded) throws StoreException {
+  private static void discard(Destination destination, UploadTable.Unfinished recorded)
+      throws StoreException {
     try {
       destination.discard(recorded);
     } catch (StoreException e) {
@@ -91,31 +107,98 @@ final class PendingUpload {
     }
   }
 
-  static Receipt publish(
-      Destination destination,
-      String path,
-      Upload upload,
-      List<Part> parts,
-      long size,
-      Checksum crc32c)
-      throws StoreException {
+  /** The file as the upload began. */
+  NewFile file() {
+    return file;
+  }
+
+  /** The upload as tasks hold it. */
+  SharedUpload shared() {
+    return shared;
+  }
+
+  /** The parts that an earlier run wrote, by index. */
+  Map<Integer, UploadTable.Written> earlier() {
+    return earlier;
+  }
+
+  long partBytes() {
+    return upload.partBytes();
+  }
+
+  boolean inSequence() {
+    return upload.inSequence();
+  }
+
+  private Retrier retrier() {
+    return destination.tasks().retrier();
+  }
+
+  /** Whether the store still has a part that an earlier run wrote. */
+  boolean holds(int index, Part part) throws StoreException {
+    return retrier()
+        .call(
+            uri,
+            attempt -> {
+              attempt.expectServerWork(part.length());
+              return upload.holds(index, part);
+            });
+  }
+
+  /** Records a part that is durable. {@code elsewhere} says that another process wrote it. */
+  void wrote(int index, UploadTable.Written written, boolean elsewhere) {
+    if (elsewhere) {
+      writtenElsewhere.put(index, written.part());
+    }
+    destination.uploads().wrote(file.path(), index, written);
+    hasParts = true;
+  }
+
+  /**
+   * An upload knows only the parts that it was told of, or wrote itself. Call it when none runs.
+   */
+  void gatherParts() throws StoreException {
+    if (!writtenElsewhere.isEmpty()) {
+      upload = retrier().call(uri, attempt -> shared.resume(writtenElsewhere));
+      writtenElsewhere.clear();
+    }
+  }
+
+  /** Takes up an upload that began with a guess at the size, as the file that it has come to. */
+  void resize(NewFile whole, List<Part> parts) throws StoreException {
+    Map<Integer, Part> all = new HashMap<>();
+    parts.forEach(part -> all.put(all.size(), part));
+    Upload resumed =
+        retrier()
+            .callNullable(uri, attempt -> destination.store().resume(whole, upload.token(), all));
+    if (resumed == null) {
+      throw new StoreException(
+          StoreException.Kind.FAILED, uri, "something else aborted the upload. Run again.");
+    }
+    upload = resumed;
+    all.forEach((index, part) -> wrote(index, new UploadTable.Written(part, part.crc32c()), false));
+  }
+
+  List<Entry> workFiles(List<Part> parts) throws StoreException {
+    return retrier().call(uri, attempt -> upload.workFiles(parts));
+  }
+
+  Receipt publish(List<Part> parts, long size, Checksum crc32c) throws StoreException {
     Receipt receipt =
-        destination
-            .tasks()
-            .retrier()
+        retrier()
             .call(
-                destination.store().uri(path),
+                uri,
                 attempt -> {
                   attempt.expectServerWork(size);
-                  return publishOnce(upload, parts, crc32c);
+                  return publishOnce(parts, crc32c);
                 })
             .get();
-    destination.uploads().ended(path);
+    end();
     return receipt;
   }
 
   /** Parts that do not add up will not the next time either, so that is no reason to retry. */
-  private static Attempt.Wait<Receipt> publishOnce(Upload upload, List<Part> parts, Checksum crc32c)
+  private Attempt.Wait<Receipt> publishOnce(List<Part> parts, Checksum crc32c)
       throws StoreException {
     try {
       Receipt receipt = upload.publish(parts, crc32c);
@@ -130,15 +213,40 @@ final class PendingUpload {
     }
   }
 
-  /** Aborts after a failure. Returns the failure, which then also tells if the parts are left. */
-  static StoreException abortAfter(StoreException reason, String uri, Abort abort) {
+  /** The file went in one step after all. */
+  void abortUnused() throws StoreException {
+    retrier().cleanUp(uri, attempt -> upload.abortIfAllowed());
+    end();
+  }
+
+  /** Returns the failure, which then also tells if parts are left. */
+  StoreException keepOrAbort(StoreException failure, boolean canResume) {
+    if (ended) {
+      return failure;
+    }
+    if (canResume && hasParts && destination.uploads().remembers()) {
+      return failure.adding("The parts already written are kept for the next run.");
+    }
     try {
-      abort.run();
-      return reason;
+      retrier()
+          .cleanUp(
+              uri,
+              attempt -> {
+                Upload whole =
+                    writtenElsewhere.isEmpty() ? upload : shared.resumeIfThere(writtenElsewhere);
+                (whole != null ? whole : upload).abort();
+              });
+      end();
+      return failure;
     } catch (StoreException | RuntimeException cleanup) {
-      return reason.adding(
+      return failure.adding(
           "The parts already written could not be removed: "
               + StoreException.explaining(uri, cleanup).reason());
     }
+  }
+
+  private void end() {
+    ended = true;
+    destination.uploads().ended(file.path());
   }
 }

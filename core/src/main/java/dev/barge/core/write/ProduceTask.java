@@ -24,10 +24,13 @@ import dev.barge.store.Payload;
 import dev.barge.store.Preserved;
 import dev.barge.store.Receipt;
 import dev.barge.store.SequentialReads;
+import dev.barge.store.Spool;
+import dev.barge.store.Store;
 import dev.barge.store.StoreException;
 import dev.barge.store.Upload;
 import java.io.IOException;
 import java.io.Serializable;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -39,8 +42,9 @@ import org.jspecify.annotations.Nullable;
  * the upload.
  *
  * @param begun null if the file is expected to be small
+ * @param onlyWhole the target takes no parts for it, whatever its size
  */
-record ProduceTask(WriteSpec order, ProduceTask.@Nullable Begun begun)
+record ProduceTask(ProduceSpec spec, ProduceTask.@Nullable Begun begun, boolean onlyWhole)
     implements Task<ProduceTask.Result> {
   private static final long MAX_BUFFER_BYTES = 16 << 20;
 
@@ -49,6 +53,9 @@ record ProduceTask(WriteSpec order, ProduceTask.@Nullable Begun begun)
 
   private static final int OTHERS_READING = 0044;
 
+  /** No store refuses to begin a file of this size. */
+  static final long MAX_GUESS_BYTES = 4L << 40;
+
   /**
    * An upload for the file.
    *
@@ -56,7 +63,13 @@ record ProduceTask(WriteSpec order, ProduceTask.@Nullable Begun begun)
    * @param earlier what an earlier run wrote, which is not sent again if it comes out the same
    */
   record Begun(SharedUpload upload, NewFile file, Map<Integer, Part> earlier)
-      implements Serializable {}
+      implements Serializable {
+    static Begun of(PendingUpload upload) {
+      Map<Integer, Part> parts = new HashMap<>();
+      upload.earlier().forEach((index, written) -> parts.put(index, written.part()));
+      return new Begun(upload.shared(), upload.file(), parts);
+    }
+  }
 
   /**
    * What was made. With neither parts nor a receipt, it needs an upload after all, or one with
@@ -73,7 +86,7 @@ record ProduceTask(WriteSpec order, ProduceTask.@Nullable Begun begun)
       long bytesResumed)
       implements Serializable {}
 
-  /** Hears of each part as soon as it is durable, where the task runs beside the ledger. */
+  /** Hears of each part as soon as it is durable, where the task runs beside the journal. */
   interface PartLog {
     void wrote(int index, Part part);
   }
@@ -99,7 +112,7 @@ record ProduceTask(WriteSpec order, ProduceTask.@Nullable Begun begun)
 
   @Override
   public String uri() {
-    return order.uri();
+    return spec.write().uri();
   }
 
   @Override
@@ -109,25 +122,32 @@ record ProduceTask(WriteSpec order, ProduceTask.@Nullable Begun begun)
 
   @Override
   public boolean staysHere() {
-    return order.producer().inputs().stream()
+    return spec.producer().inputs().stream()
         .anyMatch(file -> SequentialReads.readsOnlyHere(file.store(), file.entry()));
   }
 
   @Override
   public List<String> hosts() throws StoreException {
-    Item first = order.producer().inputs().get(0);
+    Item first = spec.producer().inputs().get(0);
     return Locality.hosts(first.store(), first.entry(), ByteRange.whole(first.entry()));
   }
 
   @Override
   public Size size() {
-    List<Item> inputs = order.producer().inputs();
+    List<Item> inputs = spec.producer().inputs();
     return new Size(inputs.size(), InputFiles.bytesOf(inputs), 0);
   }
 
   @Override
   public Size done(Result result) {
     return result.inputs().isEmpty() ? Size.NONE : size();
+  }
+
+  /** Whether a file that was laid out for a guess at its size could run out of parts. */
+  static boolean outgrows(Store target, long guess, long size) {
+    return size > guess
+        && guess < MAX_GUESS_BYTES
+        && target.traits().partBytes(size) > target.traits().partBytes(guess);
   }
 
   /** One run of the task. */
@@ -147,12 +167,12 @@ record ProduceTask(WriteSpec order, ProduceTask.@Nullable Begun begun)
       // A store that cannot join parts asks for one of the file's size, which is only a guess.
       this.partBytes =
           upload == null || begun == null
-              ? MAX_WHOLE_BYTES
+              ? (onlyWhole ? Long.MAX_VALUE : MAX_WHOLE_BYTES)
               : upload.partBytes() == begun.file().size() ? Long.MAX_VALUE : upload.partBytes();
     }
 
     Result run() throws IOException {
-      Producer producer = order.producer();
+      Producer producer = spec.producer();
       List<Item> files = producer.inputs();
       long likely = Math.min(partBytes, producer.likelyBytes() + files.size() + 1024);
       long buffer = Math.min(likely, MAX_BUFFER_BYTES);
@@ -167,7 +187,7 @@ record ProduceTask(WriteSpec order, ProduceTask.@Nullable Begun begun)
                   uri(),
                   attempt ->
                       BufferedWrites.memoryToWrite(
-                          order.target(), order.path(), likely, Preserved.NONE));
+                          spec.write().target(), spec.write().path(), likely, Preserved.NONE));
       long reserved = window + producer.workingBytes() + queued;
       // Tasks that wait for memory hold turns, so each gets the streams that go with its memory.
       int streams = (int) (tasks.scheduler().limit() * tasks.buffers().share(buffer + reserved));
@@ -194,26 +214,26 @@ record ProduceTask(WriteSpec order, ProduceTask.@Nullable Begun begun)
     private Result publishWhole(InputFiles inputs, PartStream out) throws IOException {
       Spool bytes = out.unsent();
       Checksum crc32c = out.crc32cOfUnsent();
-      NewFile file = order.newFile(bytes.length(), order.attributes(inputs.attributes()));
+      NewFile file = spec.newFile(bytes.length(), spec.attributes(inputs.attributes()));
       prepareToShow(inputs, file, crc32c);
       Receipt receipt =
-          order.publish(
+          spec.publish(
               tasks,
               file.size(),
               crc32c,
-              () -> write(0, bytes, crc32c, payload -> order.target().write(file, payload)));
+              () -> write(0, bytes, crc32c, payload -> spec.write().target().write(file, payload)));
       return new Result(bytes.length(), crc32c, inputs.fingerprints(), List.of(), receipt, 0);
     }
 
     private Result finishParts(InputFiles inputs, PartStream out) throws IOException {
       List<Part> parts = out.finish();
       Attributes given = Objects.requireNonNull(begun).file().attributes();
-      int due = Access.fileMode(order.attributes(inputs.attributes()).access());
+      int due = Access.fileMode(spec.attributes(inputs.attributes()).access());
       // An object tells how private it is only as it is read.
       if ((Access.fileMode(given.access()) & ~due & OTHERS_READING) != 0) {
         throw new StoreException(
             StoreException.Kind.CONFLICT,
-            order.producer().inputs().get(0).uri(),
+            spec.producer().inputs().get(0).uri(),
             "or a file that it is merged with has become more private. Run again.");
       }
       Checksums whole =
@@ -221,7 +241,7 @@ record ProduceTask(WriteSpec order, ProduceTask.@Nullable Begun begun)
               parts.stream()
                   .map(part -> new Checksums(part.length(), part.crc32c(), part.crc32c()))
                   .toList());
-      prepareToShow(inputs, order.newFile(whole.length(), given), whole.crc32c());
+      prepareToShow(inputs, spec.newFile(whole.length(), given), whole.crc32c());
       return new Result(
           whole.length(), whole.crc32c(), inputs.fingerprints(), parts, null, resumed.get());
     }
@@ -229,11 +249,15 @@ record ProduceTask(WriteSpec order, ProduceTask.@Nullable Begun begun)
     private void prepareToShow(InputFiles inputs, NewFile file, Checksum crc32c)
         throws IOException {
       Producer.Companion companion =
-          order.producer().companion(inputs.fingerprints(), file.size(), crc32c);
+          spec.producer().companion(inputs.fingerprints(), file.size(), crc32c);
       if (companion != null) {
-        order.requireNameAsListed(tasks, file.size(), crc32c);
+        spec.requireNameAsListed(tasks, file.size(), crc32c);
         SmallFiles.write(
-            tasks, order.target(), companion, file.attributes().access(), order.owner());
+            tasks,
+            spec.write().target(),
+            companion,
+            file.attributes().access(),
+            spec.write().owner());
       }
     }
 
@@ -243,8 +267,8 @@ record ProduceTask(WriteSpec order, ProduceTask.@Nullable Begun begun)
         outgrown = true;
         throw StoreException.invalid(uri(), "is too large to be written in one step.");
       }
-      if (MadeUpload.outgrows(
-          order.target(), begun.file().size(), index * partBytes + bytes.length())) {
+      if (outgrows(
+          spec.write().target(), begun.file().size(), index * partBytes + bytes.length())) {
         outgrown = true;
         throw StoreException.invalid(uri(), "needs larger parts.");
       }
@@ -286,7 +310,7 @@ record ProduceTask(WriteSpec order, ProduceTask.@Nullable Begun begun)
                   });
       meter.timed(
           new PartTimes(
-              order.producer().inputs().get(0).uri(),
+              spec.producer().inputs().get(0).uri(),
               uri(),
               offset,
               bytes.length(),

@@ -1,297 +1,219 @@
 package dev.barge.core.write;
 
-import dev.barge.core.attributes.AttributePolicy;
-import dev.barge.core.attributes.FileAttributes;
-import dev.barge.core.backup.Backups;
 import dev.barge.core.compare.Comparison;
-import dev.barge.core.execute.Directory;
-import dev.barge.core.execute.Transfers;
+import dev.barge.core.compare.Verdict;
 import dev.barge.core.list.Item;
 import dev.barge.core.read.Fingerprint;
 import dev.barge.core.read.InputFiles;
 import dev.barge.core.report.PartTimes;
 import dev.barge.core.runtime.Meter;
+import dev.barge.core.runtime.Promise;
 import dev.barge.core.runtime.TaskGroup;
-import dev.barge.core.transform.Recompression;
-import dev.barge.store.ConditionalDelete;
-import dev.barge.store.Entry;
-import dev.barge.store.Names;
+import dev.barge.core.runtime.Threads;
+import dev.barge.core.state.UploadTable;
+import dev.barge.core.text.Digest;
+import dev.barge.store.Access;
+import dev.barge.store.Attributes;
+import dev.barge.store.Details;
 import dev.barge.store.Part;
-import dev.barge.store.Receipt;
-import dev.barge.store.Store;
 import dev.barge.store.StoreException;
-import dev.barge.store.Verification;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.Consumer;
+import java.util.Objects;
+import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
-/** Has one file made out of others until it is verified under its name. */
-public final class ProducedContent {
-  private static final int MAX_TRIES = 3;
+/**
+ * Bytes that a {@link Producer} makes. Their length is not known until the end, so an upload begins
+ * with a guess.
+ */
+public final class ProducedContent implements Content {
+  /** An upload is laid out for a file that is this many times the guess at its content. */
+  private static final int ROOM_TO_GROW = 4;
 
-  private final Transfers transfers;
+  /** A file that outgrows its layout is begun again, for this many times the size. */
+  private static final int REGROWTH = 32;
+
   private final Destination destination;
   private final TaskGroup tasks;
-  private final Store target;
-  private final Directory parent;
-  private final @Nullable Item replaced;
-  private WriteSpec order;
-  private final Consumer<Made> done;
-  private final Consumer<StoreException> failed;
-  private final long inputBytes;
-  private final AtomicLong bytesReported = new AtomicLong();
-  private final MadeUpload upload;
-  private final int maxTries;
+  private final Producer producer;
+  private final Map<String, String> tags;
+  private final FileMeter meter;
+  private final String uri;
+  private long leastGuessBytes = 1L << 30;
   private boolean large;
-  private int tries;
+  private boolean onlyWhole;
+  private boolean outgrown;
+  private ProduceTask.@Nullable Result result;
 
-  /**
-   * A file that was made. In a dry run, the receipt proves nothing and there are no fingerprints.
-   *
-   * @param inputs of each input, as it was read
-   */
-  public record Made(Entry file, Receipt receipt, List<Fingerprint> inputs) {}
-
-  /**
-   * Where a file goes.
-   *
-   * @param name below the target
-   * @param existing what it replaces
-   */
-  public record Spot(Directory parent, String name, @Nullable Entry existing) {
-    String path() {
-      return parent.path() + Names.last(name);
-    }
-  }
-
-  /** Ends in one call to a callback, which must not throw. The inputs then count as done. */
-  public static void start(
-      Transfers transfers,
-      Producer producer,
-      Spot spot,
-      Consumer<Made> done,
-      Consumer<StoreException> failed) {
-    new ProducedContent(transfers, producer, spot, null, Map.of(), done, failed).start();
-  }
-
+  /** {@code uri} is the new file's. */
   public ProducedContent(
-      Transfers transfers,
+      Destination destination,
+      String uri,
       Producer producer,
-      Spot spot,
-      @Nullable FileAttributes attributes,
       Map<String, String> tags,
-      Consumer<Made> done,
-      Consumer<StoreException> failed) {
-    this.transfers = transfers;
-    this.destination = transfers.destination();
+      FileMeter meter) {
+    this.destination = destination;
     this.tasks = destination.tasks();
-    this.target = destination.store();
-    this.parent = spot.parent();
-    Entry existing = spot.existing();
-    this.replaced = existing == null ? null : new Item(spot.name(), existing, target, true);
-    AttributePolicy attributePolicy =
-        new AttributePolicy(
-            parent.gate(),
-            existing == null ? null : existing.access(),
-            attributes,
-            transfers.policy().contentType(),
-            null);
-    this.order =
-        new WriteSpec(
-            producer,
-            target,
-            spot.path(),
-            attributePolicy,
-            destination.owner(),
-            destination.durable(),
-            transfers.replacing(existing),
-            tags);
-    this.upload = new MadeUpload(destination, order);
-    this.inputBytes = InputFiles.bytesOf(producer.inputs());
-    this.maxTries = producer.isRepeatable() ? MAX_TRIES : 1;
+    this.uri = uri;
+    this.producer = producer;
+    this.tags = tags;
+    this.meter = meter;
     // What turns out too large for one step is made again, if it can be.
     this.large =
-        (producer.isRepeatable() ? inputBytes : producer.likelyBytes())
-            > target.traits().parts().aboveBytes();
-    this.done = done;
-    this.failed = failed;
+        (producer.isRepeatable() ? InputFiles.bytesOf(producer.inputs()) : producer.likelyBytes())
+            > destination.store().traits().parts().aboveBytes();
   }
 
-  public void start() {
-    try {
-      transfers.prepare(parent);
-      transfers.ensure(parent);
-      Backups backups = transfers.backups();
-      if (transfers.policy().dryRun()) {
-        estimate();
-      } else if (replaced != null && backups != null) {
-        backups.copy(replaced, this::make, failed);
-      } else {
-        make();
+  /** Of each input, as it was read. The content must have been sent. */
+  public List<Fingerprint> inputs() {
+    return Objects.requireNonNull(result).inputs();
+  }
+
+  @Override
+  public String uri() {
+    return uri;
+  }
+
+  @Override
+  public long size() {
+    return result == null ? InputFiles.bytesOf(producer.inputs()) : result.size();
+  }
+
+  @Override
+  public boolean isSized() {
+    return result != null;
+  }
+
+  @Override
+  public boolean isRepeatable() {
+    return producer.isRepeatable();
+  }
+
+  @Override
+  public @Nullable PendingUpload openUpload(WriteSpec write, boolean whole) throws StoreException {
+    result = null;
+    outgrown = false;
+    onlyWhole = whole;
+    if (onlyWhole || !large) {
+      return null;
+    }
+    List<Item> inputs = producer.inputs();
+    Item first = inputs.get(0);
+    Attributes read = tasks.details(first.store(), first.entry()).attributes();
+    // A new file's inputs are examined if this turns out too open. Those of a replaced one cannot
+    // be packed again.
+    if (write.precondition().file() != null) {
+      read =
+          read.withAccess(
+              Access.both(read.access(), accessOfObjects(inputs.subList(1, inputs.size()))));
+    }
+    List<String> versions = new ArrayList<>();
+    for (Item input : inputs) {
+      read = read.withAccess(Access.both(read.access(), input.entry().access()));
+      versions.add(input.entry().path() + " " + input.entry().version());
+    }
+    ProduceSpec spec = new ProduceSpec(producer, write, tags);
+    Attributes attributes = spec.attributes(read);
+    String state = Digest.of(versions) + " " + PendingUpload.state(first.entry(), attributes);
+    UploadTable.Unfinished recorded = destination.uploads().at(write.path());
+    if (recorded != null && recorded.source().equals(state)) {
+      leastGuessBytes = Math.max(leastGuessBytes, recorded.size());
+    }
+    long guess =
+        Math.min(
+            ProduceTask.MAX_GUESS_BYTES,
+            Math.max(leastGuessBytes, ROOM_TO_GROW * producer.likelyBytes()));
+    return PendingUpload.open(
+        destination,
+        spec.newFile(Math.max(guess, InputFiles.bytesOf(inputs)) | 1, attributes),
+        state,
+        /* mayResume= */ true);
+  }
+
+  /** What all the inputs allow whose listings do not tell it. */
+  private @Nullable Access accessOfObjects(List<Item> inputs) throws StoreException {
+    List<Future<Details>> asked = new ArrayList<>();
+    for (Item input : inputs) {
+      if (!input.store().traits().realDirectories()) {
+        asked.add(tasks.lookUp(() -> tasks.details(input.store(), input.entry())));
       }
-    } catch (StoreException | RuntimeException e) {
-      failed.accept(StoreException.explaining(order.uri(), e));
-    }
-  }
-
-  private void estimate() {
-    List<Item> inputs = order.producer().inputs();
-    long parts = large ? 2 + inputBytes / target.traits().partBytes(inputBytes) : 1;
-    long companions = order.producer() instanceof Recompression ? 0 : 1;
-    destination
-        .progress()
-        .requested(
-            inputs.stream().mapToLong(input -> input.store().traits().requests().toRead()).sum(),
-            (parts + companions) * target.traits().requests().toWrite());
-    done.accept(
-        new Made(
-            Entry.file(order.path(), inputBytes, 0, "", null),
-            new Receipt(Verification.NONE, ""),
-            List.of()));
-  }
-
-  private void make() {
-    try {
-      tries++;
-      if (large) {
-        upload.begin(order);
-      }
-    } catch (StoreException | RuntimeException e) {
-      stop(e);
-      return;
-    }
-    tasks.run(new ProduceTask(order, upload.begun()), new Gauge(), this::made, this::stop);
-  }
-
-  private void made(ProduceTask.Result result) {
-    try {
-      Receipt receipt = result.receipt();
-      if (receipt != null) {
-        upload.abort();
-        SharedDisk.requireWritten(destination, order.path(), result.size(), receipt.version());
-        check(result, receipt);
-      } else if (result.parts().isEmpty() && !order.producer().isRepeatable()) {
-        throw StoreException.invalid(
-            order.uri(), "needs larger parts than it was begun with. Give --expected-size.");
-      } else if (result.parts().isEmpty()) {
-        upload.outgrown();
-        large = true;
-        make();
-      } else {
-        destination.progress().resumed(result.bytesResumed());
-        check(result, upload.publish(result));
-      }
-    } catch (StoreException | RuntimeException e) {
-      stop(e);
-    }
-  }
-
-  /** The file is under its name. If the store checked nothing, it is compared now. */
-  private void check(ProduceTask.Result result, Receipt receipt) throws StoreException {
-    boolean mustRead = result.bytesResumed() > 0 && transfers.policy().readsEarlierCopies();
-    if (receipt.verification() != Verification.NONE && !mustRead) {
-      finish(result, receipt.verification(), receipt.version());
-      return;
-    }
-
-    Entry found = tasks.statFile(target, order.path());
-    if (found == null) {
-      throw StoreException.vanished(order.uri());
-    }
-    new Comparison(
-            tasks,
-            mustRead ? Comparison.Rigor.READING_COPY : Comparison.Rigor.USUAL,
-            verdict -> {
-              if (verdict.isEqual() && found.size() == result.size()) {
-                finish(result, Verification.READ_BACK, found.version());
-              } else {
-                mendDamaged(found, receipt);
-              }
-            })
-        .withChecksum(
-            result.crc32c(),
-            new Comparison.Side(
-                target,
-                found,
-                failure ->
-                    fail(
-                        StoreException.explaining(order.uri(), failure)
-                            .adding("It was written, but is not verified."))));
-  }
-
-  private void mendDamaged(Entry found, Receipt receipt) {
-    StoreException reason =
-        new StoreException(
-            StoreException.Kind.CORRUPT,
-            order.uri(),
-            "did not read back the same. Check the network.");
-    if (receipt.version().isEmpty() || found.version().equals(receipt.version())) {
-      order = order.replacing(found);
     }
     try {
-      if (tries >= maxTries && found.version().equals(receipt.version())) {
-        tasks
-            .retrier()
-            .cleanUp(order.uri(), attempt -> ConditionalDelete.deleteVersion(target, found));
+      Access all = null;
+      for (Future<Details> one : asked) {
+        all = Access.both(all, Threads.await(one).attributes().access());
       }
-    } catch (StoreException cleanup) {
-      reason = reason.adding("It could not be removed: " + cleanup.reason());
-    }
-    stop(reason);
-  }
-
-  private void finish(ProduceTask.Result result, Verification how, String version) {
-    destination.progress().done(-bytesReported.get());
-    transfers.notes().replaced(order.path());
-    Backups backups = transfers.backups();
-    if (backups != null) {
-      backups.replaced(order.path());
-    }
-    done.accept(
-        new Made(
-            Entry.file(order.path(), result.size(), 0, version, null),
-            new Receipt(how, version, result.crc32c()),
-            result.inputs()));
-  }
-
-  private void stop(Exception failure) {
-    StoreException reason = StoreException.explaining(order.uri(), failure);
-    if (!reason.isAnswer() && order.producer().isRepeatable() && upload.isWorthKeeping()) {
-      fail(reason.adding(PendingUpload.PARTS_KEPT));
-      return;
-    }
-    reason = PendingUpload.abortAfter(reason, order.uri(), upload::abort);
-    if (reason.kind() == StoreException.Kind.CORRUPT && tries < maxTries) {
-      make();
-    } else {
-      fail(reason);
+      return all;
+    } finally {
+      asked.forEach(one -> one.cancel(/* mayInterruptIfRunning= */ false));
     }
   }
 
-  private void fail(StoreException reason) {
-    destination.progress().done(-bytesReported.get());
-    failed.accept(reason);
+  @Override
+  public Promise<Sent> send(WriteSpec write, @Nullable PendingUpload upload) {
+    ProduceSpec spec = new ProduceSpec(producer, write, tags);
+    ProduceTask task =
+        new ProduceTask(spec, upload == null ? null : ProduceTask.Begun.of(upload), onlyWhole);
+    return tasks
+        .run(task, upload == null ? meter : new PartRecorder(upload, meter))
+        .map(made -> accept(made, spec, upload));
   }
 
-  /** Moves the job's progress on for as long as the file is being made. */
-  private final class Gauge implements Meter, ProduceTask.PartLog {
+  private Sent accept(ProduceTask.Result made, ProduceSpec spec, @Nullable PendingUpload upload)
+      throws StoreException {
+    if (made.receipt() == null && made.parts().isEmpty()) {
+      outgrown = producer.isRepeatable();
+      large = true;
+      leastGuessBytes = upload == null ? leastGuessBytes : REGROWTH * upload.file().size();
+      throw StoreException.invalid(
+          uri, "needs larger parts than it was begun with. Give --expected-size.");
+    }
+    result = made;
+    if (made.receipt() == null) {
+      destination.progress().resumed(made.bytesResumed());
+      Objects.requireNonNull(upload)
+          .resize(spec.newFile(made.size(), upload.file().attributes()), made.parts());
+    }
+    return new Sent(made.receipt(), made.parts(), made.crc32c(), made.bytesResumed() > 0);
+  }
+
+  @Override
+  public Promise<Verdict> compare(Comparison comparison) {
+    return comparison.with(Objects.requireNonNull(result).crc32c());
+  }
+
+  @Override
+  public boolean needsOtherUpload() {
+    return outgrown;
+  }
+
+  @Override
+  public boolean wasRetried() {
+    return false;
+  }
+
+  @Override
+  public boolean canResumeAfter(StoreException failure) {
+    return !failure.isAnswer() && producer.isRepeatable();
+  }
+
+  private record PartRecorder(PendingUpload upload, Meter meter)
+      implements Meter, ProduceTask.PartLog {
     @Override
     public void sent(long bytes) {
-      destination.progress().sent(bytes);
-      long before = bytesReported.getAndUpdate(sum -> Math.min(inputBytes, sum + bytes));
-      destination.progress().done(Math.min(bytes, inputBytes - before));
+      meter.sent(bytes);
     }
 
     @Override
     public void timed(PartTimes part) {
-      destination.progress().timed(part);
+      meter.timed(part);
     }
 
     @Override
     public void wrote(int index, Part part) {
-      upload.record(index, part);
+      upload.wrote(index, new UploadTable.Written(part, part.crc32c()), /* elsewhere= */ false);
     }
   }
 }

@@ -11,13 +11,13 @@ import org.jspecify.annotations.Nullable;
 
 /** A task that reads a range of a file, and writes it to the file's copy. */
 public interface SendTask<R> extends Task<R> {
-  CopySpec order();
+  CopySpec spec();
 
   ByteRange range();
 
   @Override
   default String uri() {
-    return order().targetUri();
+    return spec().write().uri();
   }
 
   @Override
@@ -27,18 +27,18 @@ public interface SendTask<R> extends Task<R> {
 
   @Override
   default List<String> hosts() throws StoreException {
-    return Locality.hosts(order().source(), order().file(), range());
+    return Locality.hosts(spec().source(), spec().file(), range());
   }
 
   @Override
   default boolean staysHere() {
-    return SequentialReads.readsOnlyHere(order().source(), order().file());
+    return SequentialReads.readsOnlyHere(spec().source(), spec().file());
   }
 
   /** The file counts with its last range. */
   @Override
   default Size size() {
     ByteRange range = range();
-    return new Size(range.end() == order().file().size() ? 1 : 0, range.length(), 0);
+    return new Size(range.end() == spec().file().size() ? 1 : 0, range.length(), 0);
   }
 }

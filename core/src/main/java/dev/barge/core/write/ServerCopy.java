@@ -13,7 +13,7 @@ import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
 
 /** Has the server copy a whole file. */
-record ServerCopy(CopySpec order) implements Task<ServerCopy.Result> {
+record ServerCopy(CopySpec spec) implements Task<ServerCopy.Result> {
   /** The receipt is null if the server cannot. */
   record Result(@Nullable Receipt receipt) implements Serializable {}
 
@@ -23,30 +23,30 @@ record ServerCopy(CopySpec order) implements Task<ServerCopy.Result> {
   }
 
   private Result copy(Attempt attempt) throws StoreException {
-    Entry file = order.file();
-    Attributes replacement = order.attributePolicy().replacement();
-    if (replacement == null && order.attributePolicy().type().given() != null) {
-      replacement = order.attributesIn(order.source().details(file));
+    Entry file = spec.file();
+    Attributes replacement = spec.write().attributePolicy().replacement();
+    if (replacement == null && spec.write().attributePolicy().type().given() != null) {
+      replacement = spec.attributesIn(spec.source().details(file));
     }
     attempt.expectServerWork(file.size());
-    Attributes attributes = replacement == null ? null : order.newFile(replacement).attributes();
+    Attributes attributes = replacement == null ? null : spec.newFile(replacement).attributes();
     Receipt receipt =
-        order
-            .target()
+        spec.target()
             .as(ServerSideCopy.class)
-            .copy(order.source(), file, order.path(), attributes, order.precondition());
+            .copy(
+                spec.source(), file, spec.write().path(), attributes, spec.write().precondition());
     attempt.moved(receipt != null ? file.size() : 0);
     return new Result(receipt);
   }
 
   @Override
   public String uri() {
-    return order.targetUri();
+    return spec.write().uri();
   }
 
   @Override
   public Size size() {
-    return new Size(1, order.file().size(), 0);
+    return new Size(1, spec.file().size(), 0);
   }
 
   @Override

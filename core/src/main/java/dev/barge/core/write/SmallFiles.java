@@ -1,8 +1,13 @@
 package dev.barge.core.write;
 
+import dev.barge.core.attributes.AttributePolicy;
+import dev.barge.core.list.Item;
+import dev.barge.core.list.Stores;
 import dev.barge.core.read.RangeReader;
 import dev.barge.core.runtime.Attempt;
+import dev.barge.core.runtime.Progress;
 import dev.barge.core.runtime.TaskGroup;
+import dev.barge.core.state.Ledger;
 import dev.barge.store.Access;
 import dev.barge.store.Algorithm;
 import dev.barge.store.Attributes;
@@ -75,7 +80,42 @@ public final class SmallFiles {
     Download download = tasks.traffic().read(store, entry, all);
     try (RangeReader reader =
         new RangeReader(store, entry, all, download, Algorithm.CRC32C, attempt)) {
-      return reader.skim(List.of(new byte[SourcePayload.STREAM_BUFFER_BYTES])).crc32c();
+      return reader.skim(List.of(new byte[RangeReader.STREAM_BUFFER_BYTES])).crc32c();
     }
+  }
+
+  /** Copies one file outside any pass's counts. The copy has no permission that the mode lacks. */
+  public static void copy(TaskGroup tasks, Stores.Place from, Store.Place to, int mode)
+      throws StoreException {
+    Entry file = from.entry();
+    if (file == null || !file.isFile()) {
+      throw new StoreException(
+          StoreException.Kind.NOT_FOUND,
+          from.location().toString(),
+          "no such file. Check the path.");
+    }
+    Ledger none = Ledger.none();
+    Destination destination =
+        new Destination(
+            tasks,
+            to.store(),
+            new Progress(),
+            none.journal().uploads(),
+            none.owner(),
+            /* durable= */ true);
+    Entry closed =
+        Entry.file(
+            file.path(),
+            file.size(),
+            file.modifiedMillis(),
+            file.version(),
+            new Access(mode, null));
+    FileWrite.copy(
+            destination,
+            Item.unnamed(from.store(), closed),
+            to.path(),
+            AttributePolicy.PLAIN,
+            tasks.statFile(to.store(), to.path()))
+        .await();
   }
 }

@@ -29,7 +29,6 @@ import org.jspecify.annotations.Nullable;
  * target needs the checksum first, and streamed otherwise. One too large to hold is read twice.
  */
 public final class SourcePayload implements Payload, AutoCloseable {
-  public static final int STREAM_BUFFER_BYTES = 256 * 1024;
 
   private final TaskGroup tasks;
   private final CopySpec copy;
@@ -99,7 +98,8 @@ public final class SourcePayload implements Payload, AutoCloseable {
 
     BufferPool buffers = tasks.buffers();
     this.buffered = buffered;
-    long bytes = buffered ? range.length() : Math.min(range.length(), STREAM_BUFFER_BYTES);
+    long bytes =
+        buffered ? range.length() : Math.min(range.length(), RangeReader.STREAM_BUFFER_BYTES);
     long queued = copy.memoryToWrite(range.length(), layout);
     this.queuedBytes = queued;
     traffic.admit(range.length());
@@ -147,7 +147,7 @@ public final class SourcePayload implements Payload, AutoCloseable {
   private Checksums accept(Checksums read) throws StoreException {
     check.accept(read);
     if (sums != null && !sums.crc32c().equals(read.crc32c())) {
-      throw StoreException.damaged(copy.sourceUri(), sums.crc32c(), read.crc32c());
+      throw StoreException.damaged(copy.item().uri(), sums.crc32c(), read.crc32c());
     }
     sums = read;
     readEndMillis = System.currentTimeMillis();
@@ -167,7 +167,7 @@ public final class SourcePayload implements Payload, AutoCloseable {
       ReadTwice twice = copy.source().as(UncheckedReads.class).secondRead();
       download =
           twice.checking(
-              copy.sourceUri(),
+              copy.item().uri(),
               download,
               range.length(),
               () -> copy.source().read(copy.file(), range));
@@ -225,8 +225,8 @@ public final class SourcePayload implements Payload, AutoCloseable {
     long now = System.currentTimeMillis();
     meter.timed(
         new PartTimes(
-            copy.sourceUri(),
-            copy.targetUri(),
+            copy.item().uri(),
+            copy.write().uri(),
             range.offset(),
             range.length(),
             readStartMillis,

@@ -7,6 +7,7 @@ import dev.barge.store.Algorithm;
 import dev.barge.store.Checksum;
 import dev.barge.store.Hasher;
 import dev.barge.store.Payload;
+import dev.barge.store.Spool;
 import dev.barge.store.StoreException;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -21,14 +22,15 @@ record SpooledPayload(Spool spool, Checksum crc32c, Traffic traffic, Meter meter
 
   @Override
   public void writeTo(OutputStream out) throws IOException {
-    spool.<IOException>forEachSlice(
-        traffic.sliceBytes(),
-        (array, count) -> {
-          traffic.beforeWriting(count);
-          out.write(array, 0, count);
-          attempt.moved(count);
-          meter.sent(count);
-        });
+    byte[] slice = new byte[(int) Math.min(length(), traffic.sliceBytes())];
+    for (long position = 0; position < length(); position += slice.length) {
+      int count = (int) Math.min(slice.length, length() - position);
+      spool.copy(position, slice, 0, count);
+      traffic.beforeWriting(count);
+      out.write(slice, 0, count);
+      attempt.moved(count);
+      meter.sent(count);
+    }
     attempt.expectServerWork(length());
   }
 
@@ -38,8 +40,12 @@ record SpooledPayload(Spool spool, Checksum crc32c, Traffic traffic, Meter meter
       return crc32c;
     }
     Hasher hasher = algorithm.newHasher();
-    spool.<StoreException>forEachSlice(
-        Integer.MAX_VALUE, (array, count) -> hasher.update(array, 0, count));
+    byte[] slice = new byte[(int) Math.min(length(), 1 << 16)];
+    for (long position = 0; position < length(); position += slice.length) {
+      int count = (int) Math.min(slice.length, length() - position);
+      spool.copy(position, slice, 0, count);
+      hasher.update(slice, 0, count);
+    }
     return hasher.finish();
   }
 }

@@ -15,17 +15,17 @@ import dev.barge.store.StoreException;
 import java.io.Serializable;
 
 /** Reads a file and publishes its copy, in one step. */
-record WholeWrite(CopySpec order) implements SendTask<WholeWrite.Result> {
+record WholeWrite(CopySpec spec) implements SendTask<WholeWrite.Result> {
   record Result(Receipt receipt, Preserved preserved) implements Serializable {}
 
   @Override
   public ByteRange range() {
-    return ByteRange.whole(order.file());
+    return ByteRange.whole(spec.file());
   }
 
   @Override
   public Result run(TaskGroup tasks, Meter meter) throws StoreException {
-    SourceCheck sourceCheck = new SourceCheck(order.item());
+    SourceCheck sourceCheck = new SourceCheck(spec.item());
     return tasks.retrier().call(uri(), attempt -> send(tasks, meter, sourceCheck, attempt));
   }
 
@@ -33,9 +33,9 @@ record WholeWrite(CopySpec order) implements SendTask<WholeWrite.Result> {
       throws StoreException {
     ByteRange whole = range();
     for (Preserved layout = Preserved.NONE; ; ) {
-      try (SourcePayload payload = new SourcePayload(tasks, order, whole, layout, meter, attempt)) {
+      try (SourcePayload payload = new SourcePayload(tasks, spec, whole, layout, meter, attempt)) {
         Details details = payload.open();
-        NewFile copy = order.newFile(order.attributesIn(details));
+        NewFile copy = spec.newFile(spec.attributesIn(details));
         layout = copy.attributes().preserved();
         // An object may tell, only as it is opened, that its copy is to be erasure-coded.
         if (layout.has(Attribute.EC) && payload.lacksMemory(layout)) {
@@ -45,7 +45,7 @@ record WholeWrite(CopySpec order) implements SendTask<WholeWrite.Result> {
           Checksum stored = details.checksums().get(0);
           payload.expect(stored.algorithm(), sums -> sourceCheck.require(stored, sums));
         }
-        Receipt receipt = order.target().write(copy, payload);
+        Receipt receipt = spec.target().write(copy, payload);
         return new Result(
             new Receipt(receipt.verification(), receipt.version(), payload.delivered().crc32c()),
             layout);

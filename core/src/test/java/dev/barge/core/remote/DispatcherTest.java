@@ -3,6 +3,7 @@ package dev.barge.core.remote;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.barge.core.runtime.Meter;
+import dev.barge.core.runtime.Promise;
 import dev.barge.core.runtime.Scheduler;
 import dev.barge.core.runtime.Task;
 import dev.barge.core.runtime.TaskGroup;
@@ -29,6 +30,7 @@ class DispatcherTest {
   private Dispatcher dispatcher;
   private long nowNanos;
   private long nextId;
+  private long cancelledUpTo;
 
   private record Load(long bytes) implements Task<String> {
     @Override
@@ -103,19 +105,21 @@ class DispatcherTest {
   }
 
   private void expect(int workers) {
-    dispatcher = new Dispatcher(workers, () -> nowNanos, Runnable::run);
+    dispatcher = new Dispatcher(workers, () -> nowNanos);
   }
 
   private long submit(Load load, String... hosts) {
     long id = ++nextId;
+    Promise<String> result = new Promise<>();
+    result.whenDone(host -> assertThat(doneBy.put(id, host)).isNull(), failures::add);
     dispatcher.submit(
         new RemoteTask<>(
             id,
             load,
             List.of(hosts),
             Meter.NONE,
-            host -> assertThat(doneBy.put(id, host)).isNull(),
-            failures::add));
+            new RemoteTask.Owner(Runnable::run, () -> id <= cancelledUpTo),
+            result));
     return id;
   }
 
@@ -249,11 +253,27 @@ class DispatcherTest {
     new Node("a", 0.001).step();
     submit(500, PART);
 
-    dispatcher.stop();
+    cancelledUpTo = Long.MAX_VALUE;
+    dispatcher.stopCancelled();
     submit(1, PART);
     step();
 
     assertThat(failures).hasSize(501);
     assertThat(running).isEmpty();
+  }
+
+  @Test
+  void aCancelledPassLeavesTheTasksOfAnother() {
+    expect(1);
+    new Node("a", 10).step();
+    submit(300, PART);
+    cancelledUpTo = nextId;
+    submit(20, PART);
+
+    dispatcher.stopCancelled();
+    runToEnd();
+
+    assertThat(failures).hasSize(300);
+    assertThat(doneBy).hasSize(20);
   }
 }

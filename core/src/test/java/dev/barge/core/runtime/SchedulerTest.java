@@ -28,10 +28,11 @@ class SchedulerTest {
     AtomicInteger peak = new AtomicInteger();
     AtomicInteger done = new AtomicInteger();
     try (Scheduler scheduler = limitedTo(3)) {
+      Scheduler.Queue queue = scheduler.newQueue();
       for (int i = 0; i < 20_000; i++) {
-        scheduler.submit(
+        queue.submit(
             () ->
-                scheduler.submitParts(
+                queue.submitParts(
                     2,
                     index -> {
                       peak.accumulateAndGet(running.incrementAndGet(), Math::max);
@@ -39,7 +40,7 @@ class SchedulerTest {
                       running.decrementAndGet();
                     }));
       }
-      scheduler.awaitIdle();
+      queue.awaitIdle();
     }
     assertThat(done).hasValue(40_000);
     assertThat(peak.get()).isBetween(1, 3);
@@ -49,12 +50,13 @@ class SchedulerTest {
   void partsGoBeforeNewFiles() {
     List<String> order = new CopyOnWriteArrayList<>();
     try (Scheduler scheduler = limitedTo(1)) {
-      scheduler.submit(
+      Scheduler.Queue queue = scheduler.newQueue();
+      queue.submit(
           () -> {
-            scheduler.submit(() -> order.add("file"));
-            scheduler.submitParts(2, index -> order.add("part " + index));
+            queue.submit(() -> order.add("file"));
+            queue.submitParts(2, index -> order.add("part " + index));
           });
-      scheduler.awaitIdle();
+      queue.awaitIdle();
     }
     assertThat(order).containsExactly("part 0", "part 1", "file");
   }
@@ -79,10 +81,11 @@ class SchedulerTest {
     AtomicInteger done = new AtomicInteger();
     try (Scheduler scheduler =
         new Scheduler(new ConcurrencyController(() -> 64), 16, allowing(2))) {
+      Scheduler.Queue queue = scheduler.newQueue();
       for (int i = 0; i < 200; i++) {
-        scheduler.submit(() -> scheduler.submitParts(10, index -> done.incrementAndGet()));
+        queue.submit(() -> queue.submitParts(10, index -> done.incrementAndGet()));
       }
-      scheduler.awaitIdle();
+      queue.awaitIdle();
     }
     assertThat(done).hasValue(2000);
   }
@@ -110,7 +113,7 @@ class SchedulerTest {
   }
 
   @Test
-  void runningOutOfFilesIsTriedAgainAndWithFewerTasks() {
+  void runningOutOfFilesIsTriedAgainAndWithFewerTasks() throws StoreException {
     AtomicInteger tries = new AtomicInteger();
     List<String> failures = new CopyOnWriteArrayList<>();
     try (TaskGroup tasks = new TaskGroup(new Tuning(Duration.ofMinutes(1), 2, 8, 1 << 20))) {
@@ -123,12 +126,9 @@ class SchedulerTest {
                 "failed.",
                 new FileSystemException("f", null, "Too many open files"));
           };
-      tasks
-          .scheduler()
-          .submit(
-              () ->
-                  failures.add(catchThrowable(() -> tasks.retrier().run("f", open)).getMessage()));
-      tasks.scheduler().awaitIdle();
+      tasks.submit(
+          () -> failures.add(catchThrowable(() -> tasks.retrier().run("f", open)).getMessage()));
+      tasks.queue().awaitIdle();
 
       assertThat(tasks.scheduler().limit()).isEqualTo(1);
     }
@@ -140,8 +140,9 @@ class SchedulerTest {
   void emptyBatchRunsNothing() {
     AtomicInteger ran = new AtomicInteger();
     try (Scheduler scheduler = limitedTo(1)) {
-      scheduler.submitParts(0, index -> ran.incrementAndGet());
-      scheduler.awaitIdle();
+      Scheduler.Queue queue = scheduler.newQueue();
+      queue.submitParts(0, index -> ran.incrementAndGet());
+      queue.awaitIdle();
     }
     assertThat(ran).hasValue(0);
   }
@@ -149,11 +150,48 @@ class SchedulerTest {
   @Test
   void crashReachesThePlanner() {
     try (Scheduler scheduler = limitedTo(1)) {
-      scheduler.submit(
+      Scheduler.Queue queue = scheduler.newQueue();
+      queue.submit(
           () -> {
             throw new OutOfMemoryError("simulated");
           });
-      assertThatThrownBy(scheduler::awaitIdle).isInstanceOf(OutOfMemoryError.class);
+      assertThatThrownBy(queue::awaitIdle).isInstanceOf(OutOfMemoryError.class);
     }
+  }
+
+  @Test
+  void queuesTakeTurns() {
+    List<String> order = new CopyOnWriteArrayList<>();
+    try (Scheduler scheduler = limitedTo(1)) {
+      Scheduler.Queue busy = scheduler.newQueue();
+      Scheduler.Queue late = scheduler.newQueue();
+      busy.submit(
+          () -> {
+            busy.submitParts(100, index -> order.add("busy"));
+            late.submit(() -> order.add("late"));
+          });
+      busy.awaitIdle();
+      late.awaitIdle();
+    }
+    assertThat(order).hasSize(101);
+    assertThat(order.indexOf("late")).isLessThan(2);
+  }
+
+  @Test
+  void aCrashDropsOnlyTheTasksOfItsOwnQueue() {
+    AtomicInteger ran = new AtomicInteger();
+    try (Scheduler scheduler = limitedTo(1)) {
+      Scheduler.Queue broken = scheduler.newQueue();
+      Scheduler.Queue sound = scheduler.newQueue();
+      broken.submit(
+          () -> {
+            broken.submitParts(5, index -> ran.addAndGet(100));
+            sound.submitParts(5, index -> ran.incrementAndGet());
+            throw new IllegalStateException("simulated");
+          });
+      assertThatThrownBy(broken::awaitIdle).hasRootCauseMessage("simulated");
+      sound.awaitIdle();
+    }
+    assertThat(ran).hasValue(5);
   }
 }

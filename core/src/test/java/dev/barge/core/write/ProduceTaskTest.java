@@ -79,8 +79,8 @@ class ProduceTaskTest {
   void aFileOutgrowsItsPartsOnlyOnceTheyAreTooFew() {
     long room = 10_000L * 16 * MIB;
 
-    assertThat(MadeUpload.outgrows(store, 1L << 30, room)).isFalse();
-    assertThat(MadeUpload.outgrows(store, 1L << 30, room + 1)).isTrue();
-    assertThat(MadeUpload.outgrows(store, MadeUpload.MAX_GUESS_BYTES, 5L << 40)).isFalse();
+    assertThat(ProduceTask.outgrows(store, 1L << 30, room)).isFalse();
+    assertThat(ProduceTask.outgrows(store, 1L << 30, room + 1)).isTrue();
+    assertThat(ProduceTask.outgrows(store, ProduceTask.MAX_GUESS_BYTES, 5L << 40)).isFalse();
   }
 }

@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.barge.core.format.Codec;
 import dev.barge.core.format.Format;
 import dev.barge.core.format.Formats;
-import dev.barge.core.manifest.Expected;
 import dev.barge.core.manifest.ManifestReader;
+import dev.barge.core.manifest.ManifestRow;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -72,7 +72,7 @@ final class ContentParsers {
     Path file = Files.write(Files.createTempFile("manifest", ""), bytes);
     try (ManifestReader reader = ManifestReader.open(file, "manifest")) {
       reader.header().selection();
-      for (Expected next = reader.next(); next != null; next = reader.next()) {
+      for (ManifestRow next = reader.next(); next != null; next = reader.next()) {
         assertThat(next.size()).isNotNegative();
       }
     } finally {

@@ -8,7 +8,7 @@ import dev.barge.acceptance.stores.gcs.GcsFixture;
 import dev.barge.acceptance.support.ReferenceCodecs;
 import dev.barge.acceptance.support.Run;
 import dev.barge.acceptance.support.Subtree;
-import dev.barge.core.state.StateDirectory;
+import dev.barge.core.text.Digest;
 import dev.barge.testkit.s3.Fault;
 import dev.barge.testkit.s3.Operation;
 import dev.barge.testkit.store.LocalSite;
@@ -415,7 +415,7 @@ class MergeRerunTest extends MergeFixture {
   void aRecordThatCannotBeReadRefusesTheJobAndOneOfVersionOneIsRead() throws IOException {
     pair(LOCAL, LOCAL);
     put("x", "123456789");
-    String name = ".barge-merged-" + StateDirectory.digest(List.of("all"));
+    String name = ".barge-merged-" + Digest.of(List.of("all"));
     String record =
         """
         {"bargeMerge":1,"output":"all","size":9,"crc32c":"e3069283","way":"text","codec":"none","up":0,"members":1}
@@ -651,7 +651,7 @@ class MergeRerunTest extends MergeFixture {
   void aRecordThatAnotherHasWrittenMeanwhileIsNotReplaced() throws IOException {
     pair(LOCAL, FAKE);
     putNamed("x1", "x2");
-    String record = ".barge-merged-" + StateDirectory.digest(List.of("x-00000"));
+    String record = ".barge-merged-" + Digest.of(List.of("x-00000"));
     duringUpload(Subtree.ROOT + record, request -> target.put(record, new byte[6]));
 
     assertCounts(run("mv", GROUPED), 0, 0, 2);

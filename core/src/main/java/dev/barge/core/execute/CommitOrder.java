@@ -1,0 +1,27 @@
+package dev.barge.core.execute;
+
+import dev.barge.store.Names;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Knows the files that tell readers that data is there. They are published after the data in and
+ * below their directory, and are withheld if any of it failed.
+ */
+public interface CommitOrder {
+  /** Whether a directory of this last component holds the log of the table that it is in. */
+  boolean isLog(String directory);
+
+  /**
+   * Whether a file of this last component says that its directory is whole. It goes after any log.
+   */
+  boolean isMarker(String file);
+
+  /** The directory of the table whose log has this name in it, or null. */
+  default @Nullable String tableOf(String name) {
+    String table = null;
+    for (String at = name; !at.isEmpty(); at = Names.parent(at)) {
+      table = isLog(Names.last(at)) ? Names.parent(at) : table;
+    }
+    return table;
+  }
+}

@@ -1,0 +1,46 @@
+package dev.barge.core.pass;
+
+import dev.barge.core.execute.CommitOrder;
+import dev.barge.core.match.KeyRange;
+import dev.barge.core.match.Scope;
+import dev.barge.core.match.Selection;
+import dev.barge.core.placement.Placement;
+import dev.barge.core.plan.ScopeSource;
+import dev.barge.core.state.TargetNotes;
+import dev.barge.store.Names;
+
+/** The names that the caller of a pass gave. */
+record GivenScope(Scope scope, CommitOrder commitOrder) implements ScopeSource {
+  @Override
+  public Selection narrow(Placement whole, TargetNotes notes) {
+    return scope.isRange() ? new WholeCommits(scope.bounds(), commitOrder) : scope.selection();
+  }
+
+  @Override
+  public boolean completesJob() {
+    return scope.isAll();
+  }
+
+  /** A range, less the commit markers that also stand for data outside it. */
+  private record WholeCommits(KeyRange range, CommitOrder commitOrder) implements Selection {
+    @Override
+    public boolean selects(String name) {
+      String table = commitOrder.tableOf(name);
+      String committed =
+          table != null
+              ? table
+              : commitOrder.isMarker(Names.last(name)) ? Names.parent(name) : null;
+      return range.selects(name) && (committed == null || range.covers(committed));
+    }
+
+    @Override
+    public boolean mayContain(String directory) {
+      return range.mayContain(directory);
+    }
+
+    @Override
+    public String prefix() {
+      return range.prefix();
+    }
+  }
+}
