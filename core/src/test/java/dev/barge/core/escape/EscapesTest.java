@@ -75,7 +75,8 @@ class EscapesTest {
     Class<?> wrapping = Class.forName(Escapes.class.getPackageName() + "." + wrapper);
 
     for (Method method : type.getDeclaredMethods()) {
-      if (method.isDefault()) {
+      // An ability must be the wrapper's own, which is what the default gives.
+      if (method.isDefault() && !method.getName().equals("as")) {
         assertThat(
                 wrapping
                     .getMethod(method.getName(), method.getParameterTypes())
