@@ -4,7 +4,7 @@ import dev.barge.cli.console.ArgumentSecrets;
 import dev.barge.cli.console.Console;
 import dev.barge.cli.console.ExitCode;
 import dev.barge.cli.log.Logging;
-import dev.barge.store.Headroom;
+import dev.barge.store.ResourceBudget;
 import dev.barge.store.Secrets;
 import dev.barge.store.StoreException;
 import java.util.List;
@@ -24,7 +24,7 @@ public record Cli(Console console, Map<String, String> environment, Secrets secr
   private int dispatch(String[] arguments) {
     ArgumentSecrets.remember(List.of(arguments), secrets);
     try {
-      Headroom.require();
+      ResourceBudget.require();
       if (arguments.length > 0 && Commands.DIALECTS.contains(arguments[0])) {
         return new DialectCommand(console).run(List.of(arguments), environment);
       }
@@ -60,7 +60,8 @@ public record Cli(Console console, Map<String, String> environment, Secrets secr
     } catch (OutOfMemoryError e) {
       console.error(
           Objects.requireNonNullElse(
-              Headroom.shortage(e), "out of memory. Give Java more, as in BARGE_OPTS=-Xmx1g."),
+              ResourceBudget.shortage(e),
+              "out of memory. Give Java more, as in BARGE_OPTS=-Xmx1g."),
           e);
       return ExitCode.FAILED;
     } catch (RuntimeException | Error e) {

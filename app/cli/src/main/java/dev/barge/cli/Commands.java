@@ -1,8 +1,8 @@
 package dev.barge.cli;
 
 import dev.barge.cli.dialect.Dialects;
-import dev.barge.store.Spelling;
 import dev.barge.store.StoreException;
+import dev.barge.store.Typos;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -173,8 +173,7 @@ public final class Commands {
                   : spec.parent() == null ? "unknown command " : "unexpected argument ")
               + word;
       String meant =
-          Spelling.nearest(
-              word, word.startsWith("-") ? spec.optionsMap().keySet() : commandsOf(spec));
+          Typos.nearest(word, word.startsWith("-") ? spec.optionsMap().keySet() : commandsOf(spec));
       if (meant != null) {
         return cause + ". Did you mean " + meant + "? See " + spec.qualifiedName() + " --help.";
       }

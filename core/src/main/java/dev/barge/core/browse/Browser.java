@@ -11,7 +11,7 @@ import dev.barge.core.runtime.TaskGroup;
 import dev.barge.core.runtime.Tuning;
 import dev.barge.core.write.SmallFiles;
 import dev.barge.store.Entry;
-import dev.barge.store.HeapShare;
+import dev.barge.store.HeapBudget;
 import dev.barge.store.Location;
 import dev.barge.store.Names;
 import dev.barge.store.Settings;
@@ -120,8 +120,8 @@ public final class Browser implements AutoCloseable {
   public <T> T read(Location file, Reader<T> reader) throws StoreException {
     Stores.Place place = lookUp(file);
     Entry entry = place.entry();
-    if (entry != null && !HeapShare.couldHold(entry.size())) {
-      throw StoreException.invalid(file.toString(), HeapShare.EXCEEDED);
+    if (entry != null && !HeapBudget.couldHold(entry.size())) {
+      throw StoreException.invalid(file.toString(), HeapBudget.EXCEEDED);
     }
     try (TempFile scratch = TempFile.create("cannot keep a copy of a file here")) {
       Stores.Place here = local(scratch.path());

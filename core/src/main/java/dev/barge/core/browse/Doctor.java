@@ -209,7 +209,7 @@ public final class Doctor {
 
   /** Some settings are looked up only by the step that needs them. */
   private void report(String text, @Nullable StoreException failure) {
-    List<String> used = settings.trail().lines();
+    List<String> used = settings.used().lines();
     for (; settingsShown < used.size(); settingsShown++) {
       findings.accept(new Finding("setting", used.get(settingsShown), null));
     }

@@ -30,9 +30,9 @@ import dev.barge.store.Payload;
 import dev.barge.store.Precondition;
 import dev.barge.store.Preserved;
 import dev.barge.store.Probes;
-import dev.barge.store.ReadTwice;
 import dev.barge.store.Receipt;
 import dev.barge.store.Renaming;
+import dev.barge.store.RereadCheck;
 import dev.barge.store.SequentialReads;
 import dev.barge.store.ServerSideCopy;
 import dev.barge.store.SinglePutFallback;
@@ -245,8 +245,8 @@ public final class EscapedStore
   }
 
   @Override
-  public ReadTwice secondRead() {
-    return under.as(UncheckedReads.class).secondRead();
+  public RereadCheck rereadCheck() {
+    return under.as(UncheckedReads.class).rereadCheck();
   }
 
   @Override

@@ -7,7 +7,7 @@ import dev.barge.core.list.Cursor;
 import dev.barge.core.list.Item;
 import dev.barge.core.match.Selection;
 import dev.barge.store.Checksum;
-import dev.barge.store.HeapShare;
+import dev.barge.store.HeapBudget;
 import dev.barge.store.Names;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
@@ -183,7 +183,7 @@ public final class ManifestReader implements AutoCloseable {
       if (start != null && start != JsonToken.START_OBJECT) {
         throw damaged("a line is not a JSON object");
       }
-      return start == null ? null : readObject(new HeapShare());
+      return start == null ? null : readObject(new HeapBudget());
     } catch (JsonProcessingException e) {
       throw damaged("it is not JSON lines");
     } catch (StoreException e) {
@@ -193,29 +193,29 @@ public final class ManifestReader implements AutoCloseable {
     }
   }
 
-  private Line readObject(HeapShare share) throws IOException {
+  private Line readObject(HeapBudget budget) throws IOException {
     Line line = new Line(new HashMap<>(), new HashMap<>(), new HashMap<>());
     for (String field = json.nextFieldName(); field != null; field = json.nextFieldName()) {
-      kept(field, share);
+      kept(field, budget);
       JsonToken token = json.nextToken();
       if (token == JsonToken.START_OBJECT) {
-        line.filters().putAll(readObject(share).lists());
+        line.filters().putAll(readObject(budget).lists());
       } else if (token == JsonToken.START_ARRAY) {
         List<String> texts = new ArrayList<>();
         while (json.nextToken() != JsonToken.END_ARRAY) {
-          texts.add(kept(json.getText(), share));
+          texts.add(kept(json.getText(), budget));
         }
         line.lists().put(field, texts);
       } else {
-        line.values().put(field, kept(json.getText(), share));
+        line.values().put(field, kept(json.getText(), budget));
       }
     }
     return line;
   }
 
-  private String kept(String text, HeapShare share) throws StoreException {
-    if (!share.take(text)) {
-      throw StoreException.invalid(uri, HeapShare.EXCEEDED);
+  private String kept(String text, HeapBudget budget) throws StoreException {
+    if (!budget.take(text)) {
+      throw StoreException.invalid(uri, HeapBudget.EXCEEDED);
     }
     return text;
   }

@@ -58,8 +58,8 @@ public final class SessionContext implements AutoCloseable {
             tell(warning);
           }
         };
-    sourceStores.settings().trail().onWarning(once);
-    targetStores.settings().trail().onWarning(once);
+    sourceStores.settings().used().onWarning(once);
+    targetStores.settings().used().onWarning(once);
     Features.substituteSources(job, sourceStores);
   }
 

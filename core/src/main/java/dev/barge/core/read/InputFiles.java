@@ -226,7 +226,7 @@ public final class InputFiles implements AutoCloseable {
                   && best(whole ? download.details() : look.details()) == null
               ? file.store()
                   .as(UncheckedReads.class)
-                  .secondRead()
+                  .rereadCheck()
                   .checking(
                       file.uri(),
                       download,

@@ -4,7 +4,7 @@ import dev.barge.core.list.Stores;
 import dev.barge.core.runtime.Retrier;
 import dev.barge.core.runtime.TaskGroup;
 import dev.barge.core.runtime.Threads;
-import dev.barge.store.ClientMachine;
+import dev.barge.store.ClientEnvironment;
 import dev.barge.store.Location;
 import dev.barge.store.Settings;
 import dev.barge.store.Store;
@@ -41,7 +41,7 @@ final class DelegatedStores implements AutoCloseable {
       implements ClientCall<Object> {
     @Override
     public Object answer(Cluster cluster) throws StoreException {
-      return cluster.side(ofSource).settings().tellWorker(name, detail);
+      return cluster.side(ofSource).settings().answerWorker(name, detail);
     }
 
     @Override
@@ -51,7 +51,7 @@ final class DelegatedStores implements AutoCloseable {
   }
 
   /** The way from one side's settings in a worker to the same side's on the client. */
-  static ClientMachine.Line line(boolean ofSource, ClientCalls client) {
+  static ClientEnvironment.Rpc line(boolean ofSource, ClientCalls client) {
     return (name, detail) -> client.ask(new GetSetting(ofSource, name, detail));
   }
 

@@ -1,6 +1,6 @@
 package dev.barge.core.runtime;
 
-import dev.barge.store.Headroom;
+import dev.barge.store.ResourceBudget;
 import dev.barge.store.StoreException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -75,7 +75,7 @@ public final class BufferPool {
   public Lease lease(long bytes, long reservedBytes) throws StoreException {
     // A library's streams take files and threads too, which a task may learn only once it has
     // begun.
-    long least = reservedBytes == 0 ? 0 : budgetBytes / Headroom.tasks() - bytes;
+    long least = reservedBytes == 0 ? 0 : budgetBytes / ResourceBudget.tasks() - bytes;
     int permits = permits(bytes, Math.max(reservedBytes, least));
     try {
       free.acquire(permits);

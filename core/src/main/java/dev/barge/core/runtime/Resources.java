@@ -1,7 +1,7 @@
 package dev.barge.core.runtime;
 
 import dev.barge.core.run.Bandwidth;
-import dev.barge.store.Headroom;
+import dev.barge.store.ResourceBudget;
 import org.jspecify.annotations.Nullable;
 
 /** The threads, memory and limits that all the passes of a session share. */
@@ -27,7 +27,8 @@ public final class Resources implements AutoCloseable {
     this.tuning = tuning;
     this.scheduler =
         new Scheduler(
-            new ConcurrencyController(() -> Math.min(tuning.maxConcurrency(), Headroom.tasks())),
+            new ConcurrencyController(
+                () -> Math.min(tuning.maxConcurrency(), ResourceBudget.tasks())),
             (int) Math.max(2, tuning.memoryBytes() / BUDGET_BYTES_PER_WAITING_FILE),
             Threads.named("worker"));
     this.traffic = new Traffic(attempts, bandwidth, sharedLimits);
@@ -35,7 +36,7 @@ public final class Resources implements AutoCloseable {
   }
 
   private static int helpersAtOnce() {
-    return Math.max(1, Headroom.tasks() / 2);
+    return Math.max(1, ResourceBudget.tasks() / 2);
   }
 
   /** How many of the tasks given to {@link TaskGroup#lookUp} run together. */

@@ -1,6 +1,6 @@
 package dev.barge.core.runtime;
 
-import dev.barge.store.Headroom;
+import dev.barge.store.ResourceBudget;
 import dev.barge.store.StoreException;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -274,7 +274,7 @@ public final class Scheduler implements AutoCloseable {
     try {
       return operation.get();
     } catch (StoreException | RuntimeException | OutOfMemoryError e) {
-      String shortage = Headroom.shortage(e);
+      String shortage = ResourceBudget.shortage(e);
       if (shortage == null) {
         throw e;
       }

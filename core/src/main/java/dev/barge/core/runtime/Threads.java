@@ -1,6 +1,6 @@
 package dev.barge.core.runtime;
 
-import dev.barge.store.Headroom;
+import dev.barge.store.ResourceBudget;
 import dev.barge.store.StoreException;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
@@ -46,7 +46,7 @@ public final class Threads {
     try {
       return started(factory.newThread(task));
     } catch (OutOfMemoryError e) {
-      if (Headroom.shortage(e) == null) {
+      if (ResourceBudget.shortage(e) == null) {
         throw e;
       }
       return null;

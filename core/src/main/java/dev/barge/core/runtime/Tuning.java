@@ -1,8 +1,8 @@
 package dev.barge.core.runtime;
 
 import dev.barge.store.Settings;
-import dev.barge.store.Spelling;
 import dev.barge.store.StoreException;
+import dev.barge.store.Typos;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -33,7 +33,7 @@ public record Tuning(Duration stallTimeout, int attempts, int maxConcurrency, lo
   public static Tuning from(Map<String, String> settings) throws StoreException {
     for (String key : settings.keySet()) {
       if (key.startsWith("barge.") && !KEYS.contains(key)) {
-        String meant = Spelling.nearest(key, KEYS);
+        String meant = Typos.nearest(key, KEYS);
         throw StoreException.invalid(
             key,
             "unknown setting. "

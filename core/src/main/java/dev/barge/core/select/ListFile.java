@@ -1,7 +1,7 @@
 package dev.barge.core.select;
 
 import dev.barge.core.text.Lines;
-import dev.barge.store.HeapShare;
+import dev.barge.store.HeapBudget;
 import dev.barge.store.SmallFile;
 import dev.barge.store.StoreException;
 import java.io.IOException;
@@ -98,11 +98,11 @@ public final class ListFile {
     try (InputStreamReader text =
         new InputStreamReader(opener.open(), StandardCharsets.UTF_8.newDecoder())) {
       Lines entries = cutting.apply(text);
-      HeapShare share = new HeapShare();
+      HeapBudget budget = new HeapBudget();
       for (String entry = entries.next(); entry != null; number++, entry = entries.next()) {
         // Blank entries count too, so that no input is without end.
-        if (!share.take(entry)) {
-          throw StoreException.invalid(name, HeapShare.EXCEEDED);
+        if (!budget.take(entry)) {
+          throw StoreException.invalid(name, HeapBudget.EXCEEDED);
         }
         accept(entry, reader, unit, number);
       }

@@ -17,7 +17,7 @@ import dev.barge.store.Download;
 import dev.barge.store.Hasher;
 import dev.barge.store.Payload;
 import dev.barge.store.Preserved;
-import dev.barge.store.ReadTwice;
+import dev.barge.store.RereadCheck;
 import dev.barge.store.StoreException;
 import dev.barge.store.UncheckedReads;
 import java.io.IOException;
@@ -164,9 +164,9 @@ public final class SourcePayload implements Payload, AutoCloseable {
               : ReadAhead.open(tasks, copy.source(), copy.file(), range, attempt);
     }
     if (onlyRead && !covered && copy.source().has(UncheckedReads.class)) {
-      ReadTwice twice = copy.source().as(UncheckedReads.class).secondRead();
+      RereadCheck reread = copy.source().as(UncheckedReads.class).rereadCheck();
       download =
-          twice.checking(
+          reread.checking(
               copy.item().uri(),
               download,
               range.length(),

@@ -56,8 +56,8 @@ final class Connection extends DefaultBHttpClientConnection {
       throws IOException, HttpException {
     SocketChannel channel =
         proxy == null
-            ? Dialer.connect(origin.host(), origin.port())
-            : Dialer.connect(proxy.host(), proxy.port());
+            ? SocketConnector.connect(origin.host(), origin.port())
+            : SocketConnector.connect(proxy.host(), proxy.port());
     try {
       if (tls == null) {
         return plain(channel);

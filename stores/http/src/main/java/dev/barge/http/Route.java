@@ -1,7 +1,7 @@
 package dev.barge.http;
 
-import dev.barge.store.Headroom;
 import dev.barge.store.RequestGate;
+import dev.barge.store.ResourceBudget;
 import dev.barge.store.StoreException;
 import dev.barge.store.StoreException.Kind;
 import java.io.IOException;
@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * their number. It never retries, times out or follows a redirect.
  */
 public final class Route implements AutoCloseable {
-  private static final IdleConnections IDLE = new IdleConnections(Headroom.idleConnections());
+  private static final IdleConnections IDLE = new IdleConnections(ResourceBudget.idleConnections());
 
   private final Origin origin;
   private final @Nullable Proxy proxy;

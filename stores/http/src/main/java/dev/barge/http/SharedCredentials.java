@@ -1,6 +1,6 @@
 package dev.barge.http;
 
-import dev.barge.store.ClientMachine;
+import dev.barge.store.ClientEnvironment;
 import dev.barge.store.Secrets;
 import dev.barge.store.Settings;
 import dev.barge.store.StoreException;
@@ -66,7 +66,7 @@ public final class SharedCredentials<T extends CredentialCache.Lease> {
   }
 
   /** On the client, makes the store's own leases and offers them. On a worker, borrows those. */
-  public CredentialCache<T> share(ClientMachine.Fact<CredentialCache<T>> make)
+  public CredentialCache<T> share(ClientEnvironment.Lookup<CredentialCache<T>> make)
       throws StoreException {
     if (settings.client().isRemote()) {
       return fromClient();
@@ -117,7 +117,7 @@ public final class SharedCredentials<T extends CredentialCache.Lease> {
     @Override
     public T obtain() throws StoreException {
       String refused = leases.holds(any -> true) ? "" : last;
-      List<String> answer = settings.client().<List<String>>inquiry(name).ask(refused);
+      List<String> answer = settings.client().<List<String>>query(name).ask(refused);
       long now = System.currentTimeMillis();
       List<String> fields = answer.subList(2, answer.size());
       last = fields.toString();

@@ -27,7 +27,8 @@ public final class Tls {
    *
    * @param bundleSetting how users name a bundle, for messages
    */
-  public static Tls create(Authorities authorities, String bundleSetting) throws StoreException {
+  public static Tls create(TrustedCertificates authorities, String bundleSetting)
+      throws StoreException {
     X509ExtendedTrustManager trust = authorities.trust();
     try {
       Provider provider = NativeCrypto.provider();

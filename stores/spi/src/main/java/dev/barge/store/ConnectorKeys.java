@@ -131,9 +131,7 @@ public final class ConnectorKeys {
       boolean mayMatter = key.startsWith("fs.") || key.startsWith("google.");
       String meant = mayMatter && !typed.contains(key) ? meantBy(key, keys, inFiles) : null;
       if (meant != null) {
-        settings
-            .trail()
-            .warn(key + " in the site files has no effect. Did you mean " + meant + "?");
+        settings.used().warn(key + " in the site files has no effect. Did you mean " + meant + "?");
       }
     }
   }
@@ -169,7 +167,7 @@ public final class ConnectorKeys {
   private static boolean isTypo(String typed, String meant) {
     int slip = Arrays.mismatch(typed.toCharArray(), meant.toCharArray());
     boolean inScheme = slip >= 0 && slip < meant.indexOf('.', "fs.".length());
-    return Spelling.isWithin(1, typed, meant)
+    return Typos.isWithin(1, typed, meant)
         && !(inScheme
             && typed.length() == meant.length()
             && typed.endsWith(meant.substring(slip + 1)));

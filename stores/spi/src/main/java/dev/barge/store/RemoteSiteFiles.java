@@ -11,10 +11,10 @@ final class RemoteSiteFiles implements SiteFiles {
   static final String VALUE = "a value in the site files";
   static final String SECRET = "a value in the credential providers";
 
-  private final ClientMachine client;
+  private final ClientEnvironment client;
   private final Map<List<String>, List<String>> known = new ConcurrentHashMap<>();
 
-  RemoteSiteFiles(ClientMachine client) {
+  RemoteSiteFiles(ClientEnvironment client) {
     this.client = client;
   }
 
@@ -37,7 +37,7 @@ final class RemoteSiteFiles implements SiteFiles {
   private @Nullable String ask(String name, String key) throws StoreException {
     List<String> answer = known.get(List.of(name, key));
     if (answer == null) {
-      answer = client.<List<String>>inquiry(name).ask(key);
+      answer = client.<List<String>>query(name).ask(key);
       known.put(List.of(name, key), answer);
     }
     return answer.isEmpty() ? null : answer.get(0);

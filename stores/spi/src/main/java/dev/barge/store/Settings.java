@@ -47,7 +47,7 @@ public final class Settings {
   private final Map<String, String> shared;
   private volatile Map<String, String> environment;
   private final Secrets secrets;
-  private final SettingsTrail trail = new SettingsTrail();
+  private final UsedSettings used = new UsedSettings();
 
   /**
    * What the credential providers last said. The login that reads them may be gone when a worker
@@ -59,7 +59,7 @@ public final class Settings {
   private final Set<String> usedVariables = ConcurrentHashMap.newKeySet();
   private final Set<String> usedSiteKeys = ConcurrentHashMap.newKeySet();
 
-  private ClientMachine client = new ClientMachine(null);
+  private ClientEnvironment client = new ClientEnvironment(null);
   private RequestGate gate = RequestGate.OPEN;
   private AtomicReference<List<Delegation>> delegations = new AtomicReference<>(List.of());
   private Set<Runnable> takers = ConcurrentHashMap.newKeySet();
@@ -130,9 +130,9 @@ public final class Settings {
   /** What another process makes the same settings from. It holds secrets. */
   public record Portable(Map<String, String> side, Map<String, String> shared)
       implements Serializable {
-    public Settings open(Secrets secrets, ClientMachine.Line client) {
+    public Settings open(Secrets secrets, ClientEnvironment.Rpc client) {
       Settings settings = new Settings(side, shared, Map.of(), secrets);
-      settings.client = new ClientMachine(client);
+      settings.client = new ClientEnvironment(client);
       return settings;
     }
 
@@ -150,16 +150,16 @@ public final class Settings {
    * On a worker, fetches the variables that the client's stores read. Call it before opening one.
    */
   public void borrowEnvironment() throws StoreException {
-    environment = client.<Map<String, String>>inquiry(VARIABLES).ask("");
+    environment = client.<Map<String, String>>query(VARIABLES).ask("");
   }
 
   /** Where stores get whatever is in the user's files, or takes a program or a role to find out. */
-  public ClientMachine client() {
+  public ClientEnvironment client() {
     return client;
   }
 
-  /** The client's answer to a worker's {@link ClientMachine.Line}. It may hold secrets. */
-  public Object tellWorker(String name, String detail) throws StoreException {
+  /** The client's answer to a worker's {@link ClientEnvironment.Rpc}. It may hold secrets. */
+  public Object answerWorker(String name, String detail) throws StoreException {
     return switch (name) {
       case VARIABLES -> variablesForWorker();
       case RemoteSiteFiles.VALUE -> valueForWorker(detail);
@@ -184,10 +184,10 @@ public final class Settings {
       return List.of();
     }
     if (usedSiteKeys.contains(key)
-        || (key.startsWith("fs.") && !SettingsTrail.mayBeSecret(key, text))) {
+        || (key.startsWith("fs.") && !UsedSettings.mayBeSecret(key, text))) {
       return List.of(text);
     }
-    throw ClientMachine.notGiven(key);
+    throw ClientEnvironment.notGiven(key);
   }
 
   /** One that is set is refused aloud, lest a worker go on without it. */
@@ -198,7 +198,7 @@ public final class Settings {
     }
     SiteFiles files = site();
     if (files != null && files.secret(key) != null) {
-      throw ClientMachine.notGiven(key);
+      throw ClientEnvironment.notGiven(key);
     }
     return List.of();
   }
@@ -245,8 +245,8 @@ public final class Settings {
     return Objects.requireNonNull(delegations.get());
   }
 
-  public SettingsTrail trail() {
-    return trail;
+  public UsedSettings used() {
+    return used;
   }
 
   public RequestGate gate() {
@@ -257,7 +257,7 @@ public final class Settings {
   public @Nullable Value find(List<String> keys) throws StoreException {
     Value found = lookUp(keys, false);
     if (found != null) {
-      trail.add(found.key(), found.text(), origin(found));
+      used.add(found.key(), found.text(), origin(found));
     }
     return found;
   }
@@ -272,7 +272,7 @@ public final class Settings {
   public @Nullable Value findCredential(List<String> keys) throws StoreException {
     Value found = lookUp(keys, true);
     if (found != null) {
-      trail.addSecret(found.key(), origin(found));
+      used.addSecret(found.key(), origin(found));
     }
     return found;
   }
@@ -330,7 +330,7 @@ public final class Settings {
     for (String name : names) {
       String text = environment.get(name);
       if (text != null && !text.isBlank()) {
-        trail.add(name, text.strip(), "the environment");
+        used.add(name, text.strip(), "the environment");
         return text.strip();
       }
     }

@@ -4,5 +4,5 @@ package dev.barge.store;
 public non-sealed interface UncheckedReads extends Ability {
 
   /** What checks a download that the caller has no checksum for. */
-  ReadTwice secondRead();
+  RereadCheck rereadCheck();
 }

@@ -1,7 +1,7 @@
 package dev.barge.cli.dialect;
 
-import dev.barge.store.Spelling;
 import dev.barge.store.StoreException;
+import dev.barge.store.Typos;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -144,7 +144,7 @@ final class Syntax {
     }
     if (option == null) {
       String name = word.split("=", 2)[0];
-      String meant = Spelling.nearest(name, byName.values().stream().map(Option::typed).toList());
+      String meant = Typos.nearest(name, byName.values().stream().map(Option::typed).toList());
       throw mistake(
           name,
           "is not an option of "

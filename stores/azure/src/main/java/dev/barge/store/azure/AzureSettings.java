@@ -1,11 +1,11 @@
 package dev.barge.store.azure;
 
-import dev.barge.http.Authorities;
 import dev.barge.http.ConnectorSettings;
 import dev.barge.http.Origin;
 import dev.barge.http.Proxy;
 import dev.barge.http.Route;
 import dev.barge.http.Tls;
+import dev.barge.http.TrustedCertificates;
 import dev.barge.store.RequestGate;
 import dev.barge.store.Settings;
 import dev.barge.store.Settings.Value;
@@ -79,7 +79,7 @@ final class AzureSettings extends ConnectorSettings {
   @Nullable Tls tls(Origin origin) throws StoreException {
     String bundle = text(CA_BUNDLE);
     return origin.secure()
-        ? Tls.create(Authorities.of(settings(), bundle), PREFIX + CA_BUNDLE)
+        ? Tls.create(TrustedCertificates.of(settings(), bundle), PREFIX + CA_BUNDLE)
         : null;
   }
 }

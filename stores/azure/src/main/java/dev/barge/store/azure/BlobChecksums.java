@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * What a blob's headers claim about its content, and how much of that can be believed. Azure
  * computes an MD5 only for a blob that is put whole, and stores any other unchecked.
  */
-record BlobChecksums(@Nullable Seal seal, @Nullable Checksum md5) {
+record BlobChecksums(@Nullable Crc32cSeal seal, @Nullable Checksum md5) {
   static final BlobChecksums NONE = new BlobChecksums(null, null);
 
   private static final Pattern MD5 = Pattern.compile("[A-Za-z0-9+/]{22}==");
@@ -29,7 +29,7 @@ record BlobChecksums(@Nullable Seal seal, @Nullable Checksum md5) {
         MD5.matcher(text).matches()
             ? Checksum.ofBytes(Algorithm.MD5, Base64.getDecoder().decode(text))
             : null;
-    return new BlobChecksums(Seal.intact(headers, file.size(), md5), md5);
+    return new BlobChecksums(Crc32cSeal.intact(headers, file.size(), md5), md5);
   }
 
   /** To check a download by. If an MD5 is stale, the caller finds that out by reading twice. */

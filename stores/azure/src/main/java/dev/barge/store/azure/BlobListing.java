@@ -2,7 +2,7 @@ package dev.barge.store.azure;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.barge.http.PageChain;
+import dev.barge.http.PaginationGuard;
 import dev.barge.http.Response;
 import dev.barge.http.Xml;
 import dev.barge.http.objects.Etags;
@@ -83,7 +83,7 @@ final class BlobListing {
             .query("include", "metadata")
             .query("maxresults", "1")
             .query("prefix", name);
-    PageChain chain = new PageChain();
+    PaginationGuard guard = new PaginationGuard();
     while (true) {
       Xml result = container.call(request, BlobListing::document);
       String marker = result.child("NextMarker").text();
@@ -99,7 +99,7 @@ final class BlobListing {
       if (marker.isEmpty()) {
         return null;
       }
-      chain.add(container.uri(name), List.of(), marker);
+      guard.add(container.uri(name), List.of(), marker);
       request.query("marker", marker);
     }
   }

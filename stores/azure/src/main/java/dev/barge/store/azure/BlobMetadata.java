@@ -2,7 +2,7 @@ package dev.barge.store.azure;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.barge.http.UrlText;
+import dev.barge.http.PercentEncoding;
 import dev.barge.http.objects.EncodedWords;
 import dev.barge.http.objects.ObjectMetadata;
 import dev.barge.store.Attributes;
@@ -33,7 +33,7 @@ record BlobMetadata(boolean escapes) {
   private static final String ESCAPED_METADATA = "bargemeta_";
   private static final String ESCAPED_HEADER = "bargeheader_";
 
-  private static final int MAX_BYTES = 8 * 1024 - Seal.MAX_BYTES;
+  private static final int MAX_BYTES = 8 * 1024 - Crc32cSeal.MAX_BYTES;
   private static final Pattern NAME = Pattern.compile("[a-z_][a-z0-9_]*");
   private static final Pattern TEXT = Pattern.compile("(?! )[ -~]*(?<! )");
   private static final Set<String> CONTENT_HEADERS =
@@ -77,7 +77,7 @@ record BlobMetadata(boolean escapes) {
       }
     }
     // One that another tool brought along is not about this blob.
-    metadata.remove(Seal.NAME);
+    metadata.remove(Crc32cSeal.NAME);
     int bytes = 0;
     for (Map.Entry<String, String> field : metadata.entrySet()) {
       headers.put(PREFIX + field.getKey(), field.getValue());
@@ -114,12 +114,12 @@ record BlobMetadata(boolean escapes) {
         name.append('_').append(HexFormat.of().toHexDigits(unit));
       }
     }
-    metadata.put(name.toString(), UrlText.encode(field.getValue()));
+    metadata.put(name.toString(), PercentEncoding.encode(field.getValue()));
   }
 
   static Attributes read(Map<String, String> headers) {
     Map<String, String> plain = new HashMap<>(headers);
-    plain.remove(PREFIX + Seal.NAME);
+    plain.remove(PREFIX + Crc32cSeal.NAME);
     plain.keySet().removeIf(WasbMetadata::isOwn);
     headers.forEach(
         (name, value) -> {

@@ -198,7 +198,7 @@ final class BlobReader {
     Details details = checked != null ? checked : details(checksums, headers);
     Download download =
         ObjectDownload.of(container.uri(file.path()), file, range, response, details);
-    Seal seal = checksums.seal();
+    Crc32cSeal seal = checksums.seal();
     return seal == null
         ? download
         : new Crc32cDownload(download, file.size(), seal.crc32c(), () -> mismatched.add(file));

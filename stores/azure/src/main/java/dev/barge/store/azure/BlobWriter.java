@@ -68,8 +68,9 @@ final class BlobWriter {
   Receipt whole(NewFile file, Payload content) throws StoreException {
     Request request = putBlob(file.path()).headers(headers(file)).body(content);
     Checksum md5 = content.checksum(Algorithm.MD5);
-    Seal seal =
-        Seal.ofWhole(content.checksum(Algorithm.CRC32C), content.length(), md5, container.clock());
+    Crc32cSeal seal =
+        Crc32cSeal.ofWhole(
+            content.checksum(Algorithm.CRC32C), content.length(), md5, container.clock());
     request.header("content-md5", md5.base64()).headers(seal.header());
     Map<String, String> reply =
         publish(file, condition -> create(file, request.headers(condition)));

@@ -139,7 +139,7 @@ final class BlockUpload implements Upload {
 
   private Map<String, String> commit(BlockList blocks, Checksum crc32c) throws StoreException {
     byte[] document = blocks.document();
-    Seal seal = Seal.ofBlocks(crc32c, file.size(), blocks, container.clock());
+    Crc32cSeal seal = Crc32cSeal.ofBlocks(crc32c, file.size(), blocks, container.clock());
     Request request =
         Request.object("PUT", blob)
             .query("comp", "blocklist")
@@ -190,7 +190,7 @@ final class BlockUpload implements Upload {
     if (found == null) {
       return null;
     }
-    Seal seal = Seal.intact(found, file.size(), null);
+    Crc32cSeal seal = Crc32cSeal.intact(found, file.size(), null);
     return seal != null
             && seal.fits(blocks)
             && Long.toString(file.size()).equals(found.get("content-length"))

@@ -1,8 +1,8 @@
 package dev.barge.store.azure;
 
+import dev.barge.http.PercentEncoding;
 import dev.barge.http.Response;
 import dev.barge.http.Route;
-import dev.barge.http.UrlText;
 import dev.barge.http.Xml;
 import dev.barge.http.objects.ErrorCategory;
 import dev.barge.http.objects.Request;
@@ -56,7 +56,7 @@ final class Container extends RestBucket<Credentials> {
   /** Replaces a file in one step, by the Data Lake API. Only a hierarchical account has that. */
   Map<String, String> rename(String from, String to, Map<String, String> condition)
       throws StoreException {
-    String source = "/" + address.container() + "/" + UrlText.encodePath(from);
+    String source = "/" + address.container() + "/" + PercentEncoding.encodePath(from);
     return call(
         Request.object("PUT", to)
             .headers(condition)
@@ -85,7 +85,7 @@ final class Container extends RestBucket<Credentials> {
     String blob = request.key;
     return credentials.authorize(
         request.header("x-ms-date", clock.localDate()),
-        blob == null ? endpoint.path() : endpoint.path() + "/" + UrlText.encodePath(blob));
+        blob == null ? endpoint.path() : endpoint.path() + "/" + PercentEncoding.encodePath(blob));
   }
 
   @Override

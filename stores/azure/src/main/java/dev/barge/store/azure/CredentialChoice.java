@@ -25,7 +25,8 @@ record CredentialChoice(AzureSettings settings, AzureEnvironment environment, En
           settings
               .settings()
               .client()
-              .settle("the kind of credentials for " + settings.containerName(), this::impliedType);
+              .resolveOnce(
+                  "the kind of credentials for " + settings.containerName(), this::impliedType);
     }
     if (type.equals("SAS") || type.isEmpty()) {
       refuseSasProvider(sas);
@@ -84,7 +85,7 @@ record CredentialChoice(AzureSettings settings, AzureEnvironment environment, En
           settings
               .settings()
               .client()
-              .settle(
+              .resolveOnce(
                   "the key for " + settings.containerName(),
                   () -> ShellKeyProvider.plainKey(settings, key.text()));
       return new SharedKey(account, plain, key.key(), secrets());

@@ -2,7 +2,7 @@ package dev.barge.store.azure;
 
 import com.microsoft.aad.msal4j.ClientCredentialFactory;
 import dev.barge.http.Origin;
-import dev.barge.http.UrlText;
+import dev.barge.http.PercentEncoding;
 import dev.barge.store.Names;
 import dev.barge.store.Settings.Value;
 import dev.barge.store.SmallFile;
@@ -97,7 +97,8 @@ record Identities(AzureSettings settings) {
         Objects.requireNonNullElse(
             text("account.oauth2.msi.authority", "AZURE_AUTHORITY_HOST"),
             "https://login.microsoftonline.com");
-    String tenant = UrlText.encode(required("account.oauth2.msi.tenant", "AZURE_TENANT_ID"));
+    String tenant =
+        PercentEncoding.encode(required("account.oauth2.msi.tenant", "AZURE_TENANT_ID"));
     return Origin.parse(
         Names.asDirectory(authority) + tenant + "/oauth2/v2.0/token", true, "the Entra authority");
   }

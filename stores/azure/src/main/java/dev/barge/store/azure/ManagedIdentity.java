@@ -2,8 +2,8 @@ package dev.barge.store.azure;
 
 import dev.barge.http.CredentialCache.Token;
 import dev.barge.http.Origin;
+import dev.barge.http.PercentEncoding;
 import dev.barge.http.Route;
-import dev.barge.http.UrlText;
 import dev.barge.store.RequestGate;
 import dev.barge.store.StoreException;
 import java.io.IOException;
@@ -36,7 +36,7 @@ final class ManagedIdentity extends TokenService {
   @Override
   Token fetch() throws IOException {
     long asked = System.currentTimeMillis();
-    Reply reply = send(UrlText.query(query), Map.of("metadata", "true"), null);
+    Reply reply = send(PercentEncoding.query(query), Map.of("metadata", "true"), null);
     long life = Long.parseLong(reply.fields().required("expires_in"));
     // A token from the service's cache comes with the life that it had when it was new.
     String end = reply.fields().text("expires_on");

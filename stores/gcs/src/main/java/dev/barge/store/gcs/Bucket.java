@@ -1,8 +1,8 @@
 package dev.barge.store.gcs;
 
+import dev.barge.http.PercentEncoding;
 import dev.barge.http.Response;
 import dev.barge.http.Route;
-import dev.barge.http.UrlText;
 import dev.barge.http.objects.Request;
 import dev.barge.http.objects.RestBucket;
 import dev.barge.http.objects.ServerError;
@@ -60,7 +60,7 @@ final class Bucket extends RestBucket<Optional<String>> {
   }
 
   String objectPath(String key) {
-    return objectsPath() + "/" + UrlText.encode(key);
+    return objectsPath() + "/" + PercentEncoding.encode(key);
   }
 
   /** Asks the JSON API for these fields of an object. */
@@ -89,7 +89,7 @@ final class Bucket extends RestBucket<Optional<String>> {
   protected Response exchange(Request request, Optional<String> token) throws StoreException {
     // Slashes are escaped too, so that nothing on the way can tidy up a key like "a/../b".
     String path =
-        request.key == null ? request.path : "/" + name + "/" + UrlText.encode(request.key);
+        request.key == null ? request.path : "/" + name + "/" + PercentEncoding.encode(request.key);
     request.header("authorization", token.isEmpty() ? null : "Bearer " + token.get());
     Response reply =
         transmit(request, route, request.target(endpoint.root() + path), request.headers);

@@ -1,11 +1,11 @@
 package dev.barge.store.gcs;
 
-import dev.barge.http.Authorities;
 import dev.barge.http.ConnectorSettings;
 import dev.barge.http.Origin;
 import dev.barge.http.Proxy;
 import dev.barge.http.Route;
 import dev.barge.http.Tls;
+import dev.barge.http.TrustedCertificates;
 import dev.barge.store.RequestGate;
 import dev.barge.store.Settings;
 import dev.barge.store.Settings.Value;
@@ -53,7 +53,9 @@ final class GcsSettings extends ConnectorSettings {
   /** The way to one of Google's servers, with the user's proxy and certificates. */
   synchronized Route route(Origin origin, RequestGate gate) throws StoreException {
     if (origin.secure() && tls == null) {
-      tls = Tls.create(Authorities.of(settings(), settings().environment(CA_BUNDLE)), CA_BUNDLE);
+      tls =
+          Tls.create(
+              TrustedCertificates.of(settings(), settings().environment(CA_BUNDLE)), CA_BUNDLE);
     }
     return new Route(origin, proxy(origin), origin.secure() ? tls : null, gate);
   }

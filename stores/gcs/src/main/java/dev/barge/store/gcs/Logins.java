@@ -1,7 +1,7 @@
 package dev.barge.store.gcs;
 
 import dev.barge.http.Origin;
-import dev.barge.store.ClientMachine;
+import dev.barge.store.ClientEnvironment;
 import dev.barge.store.ConnectorKeys;
 import dev.barge.store.Settings;
 import dev.barge.store.Settings.Value;
@@ -44,10 +44,10 @@ final class Logins {
 
   /** On the client, chooses the bucket's login. On a worker, stands for that one. */
   static Login share(GcsSettings settings, String bucket) throws StoreException {
-    ClientMachine client = settings.settings().client();
+    ClientEnvironment client = settings.settings().client();
     String name = "the login for " + bucket;
     if (client.isRemote()) {
-      List<String> told = client.<List<String>>inquiry(name).ask("");
+      List<String> told = client.<List<String>>query(name).ask("");
       return told.isEmpty() ? new Login.Anonymous() : new Login.OfClient(told.get(0), told.get(1));
     }
     Login login = choose(settings);

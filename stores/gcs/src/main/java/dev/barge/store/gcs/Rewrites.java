@@ -1,7 +1,7 @@
 package dev.barge.store.gcs;
 
 import dev.barge.http.Json;
-import dev.barge.http.UrlText;
+import dev.barge.http.PercentEncoding;
 import dev.barge.http.objects.ObjectMetadata;
 import dev.barge.http.objects.Preconditions;
 import dev.barge.http.objects.Request;
@@ -96,7 +96,7 @@ final class Rewrites {
             + "/rewriteTo/b/"
             + bucket.name
             + "/o/"
-            + UrlText.encode(key);
+            + PercentEncoding.encode(key);
     while (true) {
       Request request =
           Request.at("POST", path, key)

@@ -7,7 +7,7 @@ import com.google.auth.oauth2.GoogleCredentials;
 import com.google.auth.oauth2.ImpersonatedCredentials;
 import com.google.auth.oauth2.ServiceAccountCredentials;
 import com.google.auth.oauth2.UserCredentials;
-import dev.barge.http.UrlText;
+import dev.barge.http.PercentEncoding;
 import dev.barge.store.Secrets;
 import dev.barge.store.StoreException;
 import dev.barge.store.StoreException.Kind;
@@ -101,7 +101,7 @@ final class TokenSource {
         Objects.toString(settings.url("iam.root.url"), "https://iamcredentials.googleapis.com");
     String url =
         "%s/v1/projects/-/serviceAccounts/%s:generateAccessToken"
-            .formatted(root.replaceFirst("/+$", ""), UrlText.encode(login.name()));
+            .formatted(root.replaceFirst("/+$", ""), PercentEncoding.encode(login.name()));
     return () ->
         ImpersonatedCredentials.newBuilder()
             .setSourceCredentials(

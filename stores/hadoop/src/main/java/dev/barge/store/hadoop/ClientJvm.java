@@ -1,6 +1,6 @@
 package dev.barge.store.hadoop;
 
-import dev.barge.http.Authorities;
+import dev.barge.http.TrustedCertificates;
 import dev.barge.store.Settings;
 import dev.barge.store.StoreException;
 import java.io.IOException;
@@ -29,7 +29,7 @@ public final class ClientJvm {
       settings.client().offer(PROXIES, unused -> proxies());
       return;
     }
-    Map<String, String> wanted = settings.client().<Map<String, String>>inquiry(PROXIES).ask("");
+    Map<String, String> wanted = settings.client().<Map<String, String>>query(PROXIES).ask("");
     proxies().keySet().stream()
         .filter(key -> !wanted.containsKey(key))
         .forEach(System::clearProperty);
@@ -49,7 +49,7 @@ public final class ClientJvm {
 
   /** Libraries look for a file, and certificates are no secret. */
   public static void shareTrustStore(Settings settings) throws StoreException {
-    Authorities ofClient = Authorities.of(settings, null);
+    TrustedCertificates ofClient = TrustedCertificates.of(settings, null);
     if (!settings.client().isRemote()) {
       return;
     }
@@ -63,12 +63,12 @@ public final class ClientJvm {
   private static synchronized void adopt(List<X509Certificate> wanted)
       throws IOException, GeneralSecurityException {
     if (Set.copyOf(wanted)
-        .equals(Set.copyOf(List.of(Authorities.trusting(null).getAcceptedIssuers())))) {
+        .equals(Set.copyOf(List.of(TrustedCertificates.trusting(null).getAcceptedIssuers())))) {
       return;
     }
     Path file = WorkerDirectory.get().resolve("authorities.jks");
     try (OutputStream out = Files.newOutputStream(file)) {
-      Authorities.storeOf(wanted).store(out, new char[0]);
+      TrustedCertificates.storeOf(wanted).store(out, new char[0]);
     }
     System.setProperty(TRUST_STORE, file.toString());
     System.setProperty(TRUST_STORE + "Type", "JKS");

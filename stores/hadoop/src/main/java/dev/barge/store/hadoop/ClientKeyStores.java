@@ -1,6 +1,6 @@
 package dev.barge.store.hadoop;
 
-import dev.barge.http.Authorities;
+import dev.barge.http.TrustedCertificates;
 import dev.barge.store.Settings;
 import dev.barge.store.SmallFile;
 import dev.barge.store.StoreException;
@@ -33,12 +33,12 @@ public final class ClientKeyStores extends Configured implements KeyStoresFactor
   private TrustManager[] trust = {};
 
   static void offer(Configuration site, Settings settings) {
-    Authorities unused = authorities(site, settings);
+    TrustedCertificates unused = authorities(site, settings);
     settings.client().offer(KEYS, detail -> keyStore(site));
   }
 
-  private static Authorities authorities(Configuration site, Settings settings) {
-    return Authorities.of(settings, TRUST, () -> HadoopTrust.read(site, settings));
+  private static TrustedCertificates authorities(Configuration site, Settings settings) {
+    return TrustedCertificates.of(settings, TRUST, () -> HadoopTrustStore.read(site, settings));
   }
 
   /** Its type, its content in base64, its password and that of its key. Empty if there is none. */
@@ -74,7 +74,7 @@ public final class ClientKeyStores extends Configured implements KeyStoresFactor
   public void init(SSLFactory.Mode mode) throws IOException, GeneralSecurityException {
     Settings settings = WorkerSite.side(getConf().get(SIDE));
     trust = new TrustManager[] {authorities(getConf(), settings).trust()};
-    List<String> told = settings.client().<List<String>>inquiry(KEYS).ask("");
+    List<String> told = settings.client().<List<String>>query(KEYS).ask("");
     if (!told.isEmpty()) {
       KeyStore store = KeyStore.getInstance(told.get(0));
       store.load(

@@ -1,6 +1,6 @@
 package dev.barge.store.hadoop;
 
-import dev.barge.http.UrlText;
+import dev.barge.http.PercentEncoding;
 import dev.barge.store.Settings;
 import dev.barge.store.StoreException;
 import java.io.IOException;
@@ -45,7 +45,7 @@ public final class ClientSecrets extends CredentialProviderFactory {
   /** A setting's value on a worker. */
   static String inPlaceOf(String key, String value, String side) {
     return key.endsWith(PATH_SUFFIX) && !value.isBlank()
-        ? SCHEME + "://" + side + "/" + UrlText.encode(key)
+        ? SCHEME + "://" + side + "/" + PercentEncoding.encode(key)
         : value;
   }
 
@@ -67,8 +67,7 @@ public final class ClientSecrets extends CredentialProviderFactory {
 
     @Override
     public @Nullable CredentialEntry getCredentialEntry(String alias) throws StoreException {
-      List<String> found =
-          settings.client().<List<String>>inquiry(NAME).ask(pathKey + "\n" + alias);
+      List<String> found = settings.client().<List<String>>query(NAME).ask(pathKey + "\n" + alias);
       if (found.isEmpty()) {
         return null;
       }

@@ -1,6 +1,6 @@
 package dev.barge.store.hadoop;
 
-import dev.barge.store.Headroom;
+import dev.barge.store.ResourceBudget;
 import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
 
@@ -17,7 +17,7 @@ public final class ClientTuning {
           "dfs.client.block.write.locateFollowingBlock.retries",
           "12",
           "dfs.client.socketcache.capacity",
-          Integer.toString(Math.min(512, Headroom.idleConnections() / 2)),
+          Integer.toString(Math.min(512, ResourceBudget.idleConnections() / 2)),
           // Short enough to fail over from a dead NameNode before first contact times out.
           "ipc.client.connect.timeout",
           "5000",
@@ -37,7 +37,7 @@ public final class ClientTuning {
     NameNodes.avoidStaleReads(configuration);
     configuration.setIfUnset(
         "dfs.client.read.striped.threadpool.size",
-        Integer.toString(Math.min(STRIPE_READERS, Headroom.tasks())));
+        Integer.toString(Math.min(STRIPE_READERS, ResourceBudget.tasks())));
     configuration.set("dfs.checksum.combine.mode", "COMPOSITE_CRC");
     // Copies are verified by the CRCs of their packets, so these cannot be turned off.
     if (configuration.getTrimmed("dfs.checksum.type", "").equalsIgnoreCase("NULL")) {
@@ -48,6 +48,6 @@ public final class ClientTuning {
 
   /** A pipeline has a socket, and two threads that each wait in a selector of two open files. */
   public static void expectPipelines(int ofOneFile) {
-    Headroom.expectStreamsOf(5 * ofOneFile, 2 * ofOneFile);
+    ResourceBudget.expectStreamsOf(5 * ofOneFile, 2 * ofOneFile);
   }
 }

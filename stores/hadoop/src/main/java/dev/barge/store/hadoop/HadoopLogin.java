@@ -1,7 +1,7 @@
 package dev.barge.store.hadoop;
 
 import dev.barge.store.Delegation;
-import dev.barge.store.Headroom;
+import dev.barge.store.ResourceBudget;
 import dev.barge.store.Settings;
 import dev.barge.store.StoreException;
 import java.io.IOException;
@@ -80,7 +80,7 @@ public final class HadoopLogin implements AutoCloseable {
     boolean secured = isSecured(configuration, settings);
     if (!secured && KerberosLogin.isAskedFor(configuration)) {
       settings
-          .trail()
+          .used()
           .note(
               "the principal and keytab are not used, since "
                   + AUTHENTICATION
@@ -277,7 +277,7 @@ public final class HadoopLogin implements AutoCloseable {
       Thread.currentThread().interrupt();
       throw new InterruptedIOException("interrupted");
     } catch (OutOfMemoryError e) {
-      if (Headroom.shortage(e) == null) {
+      if (ResourceBudget.shortage(e) == null) {
         throw e;
       }
       // As a failure like any other, it has the work file removed.

@@ -148,7 +148,7 @@ public final class HadoopSite implements SiteFiles.Loader {
                 : "HADOOP_CONF_DIR is not a directory. Correct it or unset it.");
       }
       if (!Files.exists(Path.of(directory, "core-site.xml"))) {
-        settings.trail().note(directory + " holds no core-site.xml");
+        settings.used().note(directory + " holds no core-site.xml");
       }
       add(configuration, Path.of(directory, "core-site.xml"));
       add(configuration, Path.of(directory, "hdfs-site.xml"));
@@ -217,7 +217,7 @@ public final class HadoopSite implements SiteFiles.Loader {
     if (!value.isEmpty()) {
       String[] files = configuration.getPropertySources(key);
       boolean given = files == null || settings.overrides().containsKey(key);
-      settings.trail().add(key, value, given ? "the command line" : files[files.length - 1]);
+      settings.used().add(key, value, given ? "the command line" : files[files.length - 1]);
     }
     return value;
   }

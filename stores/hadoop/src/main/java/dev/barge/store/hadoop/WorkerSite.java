@@ -63,7 +63,7 @@ final class WorkerSite {
   }
 
   static Configuration fetch(Settings settings) throws StoreException {
-    Map<String, String> values = settings.client().<Map<String, String>>inquiry(NAME).ask("");
+    Map<String, String> values = settings.client().<Map<String, String>>query(NAME).ask("");
     String side = "side" + UUID.randomUUID();
     SIDES.put(side, settings);
     Configuration site = new Configuration(false);

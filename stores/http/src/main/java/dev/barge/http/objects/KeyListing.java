@@ -1,6 +1,6 @@
 package dev.barge.http.objects;
 
-import dev.barge.http.PageChain;
+import dev.barge.http.PaginationGuard;
 import dev.barge.store.Entry;
 import dev.barge.store.Listing;
 import dev.barge.store.StoreException;
@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 final class KeyListing implements Listing {
   private final ObjectStore store;
   private PageRequest next;
-  private PageChain chain = new PageChain();
+  private PaginationGuard guard = new PaginationGuard();
   private boolean ended;
 
   KeyListing(ObjectStore store, String prefix, boolean oneLevel, String after, int keys) {
@@ -44,7 +44,7 @@ final class KeyListing implements Listing {
       }
     }
     if (token != null) {
-      chain.add(store.uri(next.prefix()), entries, token);
+      guard.add(store.uri(next.prefix()), entries, token);
     }
     next = new PageRequest(next.prefix(), next.oneLevel(), next.keys(), next.after(), token);
     ended = token == null;
@@ -63,7 +63,7 @@ final class KeyListing implements Listing {
     if (store.startsAfter()) {
       String beyond = directory + Character.toString(Character.MAX_CODE_POINT);
       next = new PageRequest(next.prefix(), next.oneLevel(), next.keys(), beyond, null);
-      chain = new PageChain();
+      guard = new PaginationGuard();
     }
   }
 }

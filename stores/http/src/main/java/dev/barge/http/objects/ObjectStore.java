@@ -15,7 +15,7 @@ import dev.barge.store.KeyAccess;
 import dev.barge.store.Listing;
 import dev.barge.store.Names;
 import dev.barge.store.Probes;
-import dev.barge.store.ReadTwice;
+import dev.barge.store.RereadCheck;
 import dev.barge.store.Settings;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
@@ -42,13 +42,13 @@ public abstract class ObjectStore
 
   private final RestBucket<?> bucket;
   private final int pageKeys;
-  private final ReadTwice twice;
+  private final RereadCheck reread;
   private final boolean readsTags;
 
   /** Pages of a full listing hold up to {@code pageKeys} keys. */
   protected ObjectStore(RestBucket<?> bucket, int pageKeys, Settings settings)
       throws StoreException {
-    this.twice = new ReadTwice(settings);
+    this.reread = new RereadCheck(settings);
     this.readsTags = settings.isOn(TAGS);
     this.bucket = bucket;
     this.pageKeys = pageKeys;
@@ -110,13 +110,13 @@ public abstract class ObjectStore
   @Override
   public boolean has(Class<? extends Ability> ability) {
     return ability == UncheckedReads.class
-        ? twice.isOn() && !bucket.route().origin().secure()
+        ? reread.isOn() && !bucket.route().origin().secure()
         : Store.super.has(ability);
   }
 
   @Override
-  public ReadTwice secondRead() {
-    return twice;
+  public RereadCheck rereadCheck() {
+    return reread;
   }
 
   @Override

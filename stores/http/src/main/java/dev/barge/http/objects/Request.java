@@ -1,7 +1,7 @@
 package dev.barge.http.objects;
 
 import dev.barge.http.Body;
-import dev.barge.http.UrlText;
+import dev.barge.http.PercentEncoding;
 import dev.barge.store.Payload;
 import java.util.HashMap;
 import java.util.Map;
@@ -94,6 +94,6 @@ public final class Request {
 
   /** The encoded path, and the query. */
   public String target(String encodedPath) {
-    return encodedPath + UrlText.query(query);
+    return encodedPath + PercentEncoding.query(query);
   }
 }

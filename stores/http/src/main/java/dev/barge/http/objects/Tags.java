@@ -1,6 +1,6 @@
 package dev.barge.http.objects;
 
-import dev.barge.http.UrlText;
+import dev.barge.http.PercentEncoding;
 import dev.barge.http.Xml;
 import dev.barge.store.StoreException;
 import java.io.IOException;
@@ -60,7 +60,9 @@ public final class Tags {
     }
     StringJoiner text = new StringJoiner("&");
     new TreeMap<>(tags)
-        .forEach((key, value) -> text.add(UrlText.encode(key) + "=" + UrlText.encode(value)));
+        .forEach(
+            (key, value) ->
+                text.add(PercentEncoding.encode(key) + "=" + PercentEncoding.encode(value)));
     return Map.of(name, text.toString());
   }
 

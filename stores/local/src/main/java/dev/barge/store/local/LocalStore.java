@@ -58,8 +58,8 @@ final class LocalStore
 
   private final Path workingDirectory;
   private final LocalRenames renames = new LocalRenames();
-  private final RateLimitedScan<Writers> writers =
-      new RateLimitedScan<>(() -> Writers.scan("/proc"), RateLimitedScan.Clock.SYSTEM);
+  private final RateLimitedScan<OpenForWriting> writers =
+      new RateLimitedScan<>(() -> OpenForWriting.scan("/proc"), RateLimitedScan.Clock.SYSTEM);
 
   LocalStore(Path workingDirectory) {
     this.workingDirectory = workingDirectory;

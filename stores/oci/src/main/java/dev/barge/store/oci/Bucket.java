@@ -1,14 +1,14 @@
 package dev.barge.store.oci;
 
 import dev.barge.http.Origin;
+import dev.barge.http.PercentEncoding;
 import dev.barge.http.Response;
 import dev.barge.http.Route;
-import dev.barge.http.UrlText;
 import dev.barge.http.objects.ErrorCategory;
 import dev.barge.http.objects.Request;
 import dev.barge.http.objects.RestBucket;
 import dev.barge.http.objects.ServerError;
-import dev.barge.store.ClientMachine;
+import dev.barge.store.ClientEnvironment;
 import dev.barge.store.Location;
 import dev.barge.store.Names;
 import dev.barge.store.RequestGate;
@@ -30,12 +30,12 @@ final class Bucket extends RestBucket<Credentials.Lease> {
     super("OCI", location, "Check the region or the host name.");
     String uri = uri("");
     ConfigProfile profile = new ConfigProfile(settings);
-    ClientMachine client = settings.settings().client();
+    ClientEnvironment client = settings.settings().client();
     Credentials.Source source =
         client.isRemote() ? null : new CredentialChoice(settings, profile).choose(uri);
     InstanceMetadata instance = source instanceof InstancePrincipal own ? own.metadata : null;
     String server =
-        client.settle(
+        client.resolveOnce(
             "the server of " + uri,
             () -> Endpoint.resolve(settings, profile, instance, uri).toString());
     name = settings.bucket();
@@ -90,7 +90,8 @@ final class Bucket extends RestBucket<Credentials.Lease> {
     String resource =
         request.key == null
             ? request.path
-            : (request.query.containsKey("uploadId") ? "u/" : "o/") + UrlText.encode(request.key);
+            : (request.query.containsKey("uploadId") ? "u/" : "o/")
+                + PercentEncoding.encode(request.key);
     String target =
         request.target("/n/" + name.namespace() + "/b/" + name.bucket() + "/" + resource);
     Response reply =

@@ -47,9 +47,9 @@ final class ConfigProfile {
     }
     String origin = "the profile " + name() + " in " + file;
     if (key.equals(PASSPHRASE)) {
-      settings.settings().trail().addSecret(key, origin);
+      settings.settings().used().addSecret(key, origin);
     } else {
-      settings.settings().trail().add(key, value, origin);
+      settings.settings().used().add(key, value, origin);
       requireBare(key, value);
     }
     return value;

@@ -119,8 +119,8 @@ record CredentialChoice(OciSettings settings, ConfigProfile profile) {
     return own != null ? own : OciSettings.textOf(settings.secret(AUTH + "passphrase"));
   }
 
-  private Session session(String tokenFile, String keyFile, @Nullable String passphrase) {
-    return new Session(
+  private SessionFiles session(String tokenFile, String keyFile, @Nullable String passphrase) {
+    return new SessionFiles(
         settings.settings().expandHome(tokenFile),
         keyFile,
         passphrase,

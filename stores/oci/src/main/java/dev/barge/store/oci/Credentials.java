@@ -39,7 +39,7 @@ final class Credentials {
     this.cure =
         settings
             .client()
-            .settle("the advice for " + uri, () -> Objects.requireNonNull(source).cure());
+            .resolveOnce("the advice for " + uri, () -> Objects.requireNonNull(source).cure());
     this.key =
         new SharedCredentials<>(settings, uri, new SignerCodec())
             .share(

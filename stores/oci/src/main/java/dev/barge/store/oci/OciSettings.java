@@ -1,11 +1,11 @@
 package dev.barge.store.oci;
 
-import dev.barge.http.Authorities;
 import dev.barge.http.ConnectorSettings;
 import dev.barge.http.Origin;
 import dev.barge.http.Proxy;
 import dev.barge.http.Route;
 import dev.barge.http.Tls;
+import dev.barge.http.TrustedCertificates;
 import dev.barge.store.RequestGate;
 import dev.barge.store.Settings;
 import dev.barge.store.Settings.Value;
@@ -88,7 +88,8 @@ final class OciSettings extends ConnectorSettings {
         proxy(origin),
         origin.secure()
             ? Tls.create(
-                Authorities.of(settings(), settings().environment(bundleVariable)), bundleVariable)
+                TrustedCertificates.of(settings(), settings().environment(bundleVariable)),
+                bundleVariable)
             : null,
         RequestGate.OPEN);
   }

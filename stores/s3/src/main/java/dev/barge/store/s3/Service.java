@@ -1,8 +1,8 @@
 package dev.barge.store.s3;
 
+import dev.barge.http.PercentEncoding;
 import dev.barge.http.Response;
 import dev.barge.http.Route;
-import dev.barge.http.UrlText;
 import dev.barge.http.Xml;
 import dev.barge.http.objects.Preconditions;
 import dev.barge.http.objects.Request;
@@ -50,7 +50,7 @@ public interface Service {
   }
 
   default String encodePath(String path) {
-    return UrlText.encodePath(path);
+    return PercentEncoding.encodePath(path);
   }
 
   /** The metadata directive by which a copy gets the request's metadata, and not its source's. */

@@ -1,12 +1,12 @@
 package dev.barge.store.web;
 
-import dev.barge.http.Authorities;
 import dev.barge.http.Origin;
+import dev.barge.http.PercentEncoding;
 import dev.barge.http.Proxy;
 import dev.barge.http.Response;
 import dev.barge.http.Route;
 import dev.barge.http.Tls;
-import dev.barge.http.UrlText;
+import dev.barge.http.TrustedCertificates;
 import dev.barge.http.objects.ErrorCategory;
 import dev.barge.http.objects.ServerError;
 import dev.barge.store.Location;
@@ -43,12 +43,13 @@ final class WebClient implements AutoCloseable {
   private final Settings settings;
   private final @Nullable String authorization;
   private final Map<String, Route> routes = new LinkedHashMap<>(16, 0.75f, /* accessOrder= */ true);
-  private final Authorities authorities;
+  private final TrustedCertificates authorities;
   private @Nullable Tls tls;
 
   WebClient(Location location, Settings settings) throws StoreException {
     // Offered at once, since a worker may be redirected to HTTPS where the client was not.
-    this.authorities = Authorities.of(settings, settings.environment(CA_BUNDLE, "CURL_CA_BUNDLE"));
+    this.authorities =
+        TrustedCertificates.of(settings, settings.environment(CA_BUNDLE, "CURL_CA_BUNDLE"));
     this.home =
         Origin.of(
             Origin.parse(location.scheme() + "://" + location.authority(), true, "the URL's host"));
@@ -85,7 +86,7 @@ final class WebClient implements AutoCloseable {
   }
 
   private static String escape(String text) {
-    return ILLEGAL.matcher(text).replaceAll(illegal -> UrlText.encode(illegal.group()));
+    return ILLEGAL.matcher(text).replaceAll(illegal -> PercentEncoding.encode(illegal.group()));
   }
 
   /** Returns the first reply that is no redirect, whatever its status. */

@@ -16,7 +16,7 @@ import dev.barge.store.Location;
 import dev.barge.store.Names;
 import dev.barge.store.Probes;
 import dev.barge.store.ReadOnlyStore;
-import dev.barge.store.ReadTwice;
+import dev.barge.store.RereadCheck;
 import dev.barge.store.SequentialReads;
 import dev.barge.store.Settings;
 import dev.barge.store.Store;
@@ -53,23 +53,23 @@ final class WebStore extends ReadOnlyStore
       Pattern.compile("(?i)(?:^|&)(?:(?:x-(?:amz|goog|oss)-)?signature|sig)=[^&]{20}");
 
   private final WebClient client;
-  private final HeldFiles held;
+  private final DownloadCache cache;
   private final SequentialStreams streams;
   private final SequentialStreams secondStreams;
-  private final ReadTwice twice;
+  private final RereadCheck reread;
   private final String query;
 
   private WebStore(
       WebClient client,
-      HeldFiles held,
+      DownloadCache cache,
       SequentialStreams streams,
       SequentialStreams secondStreams,
-      ReadTwice twice,
+      RereadCheck reread,
       String query) {
     this.secondStreams = secondStreams;
-    this.twice = twice;
+    this.reread = reread;
     this.client = client;
-    this.held = held;
+    this.cache = cache;
     this.streams = streams;
     this.query = query;
   }
@@ -77,10 +77,10 @@ final class WebStore extends ReadOnlyStore
   static Store open(Location location, Settings settings) throws StoreException {
     return new WebStore(
         new WebClient(location, settings),
-        new HeldFiles(),
+        new DownloadCache(),
         new SequentialStreams(settings.gate()),
         new SequentialStreams(settings.gate()),
-        new ReadTwice(settings),
+        new RereadCheck(settings),
         location.query());
   }
 
@@ -88,7 +88,7 @@ final class WebStore extends ReadOnlyStore
   public Store seenFrom(Location location) {
     return location.query().equals(query)
         ? this
-        : new WebStore(client, held, streams, secondStreams, twice, location.query());
+        : new WebStore(client, cache, streams, secondStreams, reread, location.query());
   }
 
   @Override
@@ -159,7 +159,7 @@ final class WebStore extends ReadOnlyStore
       return Entry.directory(path, 0, null);
     }
     WebClient.Url url = url(path);
-    Entry known = held.entry(url);
+    Entry known = cache.entry(url);
     if (known != null) {
       return known;
     }
@@ -170,7 +170,7 @@ final class WebStore extends ReadOnlyStore
                 "accept-encoding",
                 "identity",
                 "range",
-                "bytes=0-" + (HeldFiles.SMALL_BYTES - 1)))) {
+                "bytes=0-" + (DownloadCache.SMALL_BYTES - 1)))) {
       if (first.status() == 404 || first.status() == 410) {
         return null;
       }
@@ -192,7 +192,7 @@ final class WebStore extends ReadOnlyStore
     WebHeaders headers = new WebHeaders(reply.headers());
     Download body = ObjectDownload.unchecked(url.shown(), reply, headers.details());
     if (headers.size() < 0) {
-      return held.spool(
+      return cache.spool(
           url,
           path,
           headers,
@@ -200,7 +200,7 @@ final class WebStore extends ReadOnlyStore
           client.gate(),
           (digest, length) -> {
             if (isUnprotected(headers.details())) {
-              twice.require(url.shown(), digest, length, () -> fetchUnsized(url));
+              reread.require(url.shown(), digest, length, () -> fetchUnsized(url));
             }
           });
     }
@@ -213,11 +213,11 @@ final class WebStore extends ReadOnlyStore
             headers.modifiedMillis(),
             ranges ? RANGES + validators : validators,
             null);
-    if (reply.status() == 206 || file.size() <= HeldFiles.SMALL_BYTES) {
+    if (reply.status() == 206 || file.size() <= DownloadCache.SMALL_BYTES) {
       // Reading to the end also keeps the connection.
-      byte[] start = firstBytes(body, (int) Math.min(file.size(), HeldFiles.SMALL_BYTES));
+      byte[] start = firstBytes(body, (int) Math.min(file.size(), DownloadCache.SMALL_BYTES));
       if (start.length == file.size()) {
-        held.offer(url, file, body.details(), start);
+        cache.offer(url, file, body.details(), start);
       }
     }
     return file;
@@ -251,17 +251,17 @@ final class WebStore extends ReadOnlyStore
 
   @Override
   public boolean readsInOrder(Entry file) {
-    return !file.version().startsWith(RANGES) && held.entry(url(file.path())) == null;
+    return !file.version().startsWith(RANGES) && cache.entry(url(file.path())) == null;
   }
 
   @Override
   public boolean readsOnlyHere(Entry file) {
-    return !file.version().startsWith(RANGES) || held.entry(url(file.path())) != null;
+    return !file.version().startsWith(RANGES) || cache.entry(url(file.path())) != null;
   }
 
   @Override
   public Details details(Entry file) throws StoreException {
-    Details known = held.details(url(file.path()));
+    Details known = cache.details(url(file.path()));
     if (known != null) {
       return known;
     }
@@ -278,13 +278,13 @@ final class WebStore extends ReadOnlyStore
   @Override
   public Download read(Entry file, ByteRange range) throws StoreException {
     WebClient.Url url = url(file.path());
-    Download known = held.read(url, file, range);
-    if (known != null && held.isSpooled(url)) {
+    Download known = cache.read(url, file, range);
+    if (known != null && cache.isSpooled(url)) {
       return known;
     }
     Download first = known != null ? known : fetch(file, range, streams);
     return isUnprotected(first.details())
-        ? twice.checking(
+        ? reread.checking(
             url.shown(), first, range.length(), () -> fetch(file, range, secondStreams))
         : first;
   }
@@ -323,7 +323,7 @@ final class WebStore extends ReadOnlyStore
   public void close() {
     streams.close();
     secondStreams.close();
-    held.close();
+    cache.close();
     client.close();
   }
 }

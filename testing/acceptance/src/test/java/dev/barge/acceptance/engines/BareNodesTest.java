@@ -354,7 +354,7 @@ class BareNodesTest extends SiteFixture {
             secrets);
     List<String> read = List.of("fs.x.secret");
     Location bucket = Location.parse("s3://data/", secrets);
-    Settings worker = client.portable().open(new Secrets(), client::tellWorker);
+    Settings worker = client.portable().open(new Secrets(), client::answerWorker);
 
     try (var unused = Providers.of(bucket, client).open(bucket, client)) {
       assertThat(client.findCredential(read)).isNotNull();
@@ -407,7 +407,7 @@ class BareNodesTest extends SiteFixture {
                 new Secrets(),
                 (name, detail) -> {
                   asked.add(name);
-                  return client.tellWorker(name, detail);
+                  return client.answerWorker(name, detail);
                 });
     Location shelf = Location.parse("shelf://one/", new Secrets());
     new ThirdPartyFileSystem(scratch).files("one");
@@ -434,7 +434,7 @@ class BareNodesTest extends SiteFixture {
           .containsExactly(
               ((X509TrustManager) certificate.trustManagers()[0]).getAcceptedIssuers());
       assertThatThrownBy(
-              () -> client.tellWorker("the certificates in " + certificate.pemFile(), ""))
+              () -> client.answerWorker("the certificates in " + certificate.pemFile(), ""))
           .hasMessageContaining("is not given to workers");
     }
   }

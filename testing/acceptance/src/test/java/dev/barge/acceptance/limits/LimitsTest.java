@@ -10,7 +10,7 @@ import com.sun.net.httpserver.HttpServer;
 import dev.barge.acceptance.support.FakeS3Fixture;
 import dev.barge.acceptance.support.Run;
 import dev.barge.core.format.Formats;
-import dev.barge.http.PageChain;
+import dev.barge.http.PaginationGuard;
 import dev.barge.http.Xml;
 import dev.barge.http.objects.PartDocuments;
 import dev.barge.store.StoreException;
@@ -233,7 +233,7 @@ class LimitsTest extends FakeS3Fixture {
 
   @Test
   void emptyPagesEndSomewhere() throws StoreException {
-    PageChain chain = new PageChain();
+    PaginationGuard chain = new PaginationGuard();
     for (int page = 0; page < 100_000; page++) {
       chain.add("bucket", List.of(), "token " + page);
     }

@@ -6,7 +6,7 @@ import dev.barge.store.Checksum;
 import dev.barge.store.Details;
 import dev.barge.store.Download;
 import dev.barge.store.Entry;
-import dev.barge.store.ReadTwice;
+import dev.barge.store.RereadCheck;
 import dev.barge.store.StoreException;
 import dev.barge.store.StoreException.Kind;
 import dev.barge.store.hadoop.Call;
@@ -15,7 +15,7 @@ import java.io.InputStream;
 import java.util.List;
 
 /** Reads a file system's files, and the checksums that it has of them. */
-record FsReader(FsAdapter fs, String root, ReadTwice twice) {
+record FsReader(FsAdapter fs, String root, RereadCheck reread) {
   Details details(Entry file) throws StoreException {
     boolean checked = reading(file, () -> fs.isHdfs(file.path()));
     Attributes attributes =
@@ -39,7 +39,7 @@ record FsReader(FsAdapter fs, String root, ReadTwice twice) {
     Details details = range.length() == file.size() ? details(file) : Details.of(file);
     Download first = download(file, range, details);
     return fs.isUnprotected(file, range)
-        ? twice.checking(uri(file), first, range.length(), () -> download(file, range, details))
+        ? reread.checking(uri(file), first, range.length(), () -> download(file, range, details))
         : first;
   }
 

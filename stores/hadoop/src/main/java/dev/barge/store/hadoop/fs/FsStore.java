@@ -28,10 +28,10 @@ import dev.barge.store.Payload;
 import dev.barge.store.Precondition;
 import dev.barge.store.Preserved;
 import dev.barge.store.Probes;
-import dev.barge.store.ReadTwice;
 import dev.barge.store.Receipt;
 import dev.barge.store.Renaming;
 import dev.barge.store.RequestGate;
+import dev.barge.store.RereadCheck;
 import dev.barge.store.Settings;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
@@ -89,16 +89,17 @@ public final class FsStore
    */
   public FsStore(FsAdapter fs, String root, String identity, Settings settings)
       throws StoreException {
-    this(fs, root, identity, JoinProbe.best(settings), settings.gate(), new ReadTwice(settings));
+    this(
+        fs, root, identity, ConcatProbe.best(settings), settings.gate(), new RereadCheck(settings));
   }
 
   private FsStore(
       FsAdapter fs,
       String root,
       String identity,
-      JoinProbe.JoinMethod best,
+      ConcatProbe.JoinMethod best,
       RequestGate gate,
-      ReadTwice twice) {
+      RereadCheck reread) {
     this.fs = fs;
     this.traits = traitsOf(fs, root);
     this.root = root;
@@ -106,7 +107,7 @@ public final class FsStore
     this.versions = new Versions(identity);
     this.workFiles = new FsWriter(fs, root, versions, best, gate);
     this.attributes = new FsAttributes(fs, root);
-    this.reader = new FsReader(fs, root, twice);
+    this.reader = new FsReader(fs, root, reread);
   }
 
   private static Traits traitsOf(FsAdapter fs, String root) {
@@ -190,9 +191,9 @@ public final class FsStore
                           real.fs(),
                           real.root(),
                           name,
-                          JoinProbe.JoinMethod.NONE,
+                          ConcatProbe.JoinMethod.NONE,
                           RequestGate.OPEN,
-                          reader.twice()),
+                          reader.reread()),
                       real.path()));
             });
     return places.isEmpty() ? List.of(new Place(this, path)) : places;

@@ -1,6 +1,6 @@
 package dev.barge.store.hadoop.fs;
 
-import dev.barge.http.UrlText;
+import dev.barge.http.PercentEncoding;
 import dev.barge.store.Location;
 import dev.barge.store.Settings;
 import dev.barge.store.Store;
@@ -44,7 +44,8 @@ final class FsStores {
 
   private static URI uri(Location location, String authority) throws StoreException {
     Location.Login login = location.login();
-    String user = login == null ? "" : login.id() + ":" + UrlText.encode(login.secret()) + "@";
+    String user =
+        login == null ? "" : login.id() + ":" + PercentEncoding.encode(login.secret()) + "@";
     try {
       return new URI(location.scheme() + "://" + user + authority + "/");
     } catch (URISyntaxException e) {

@@ -34,17 +34,17 @@ final class FsWriter extends WorkFiles {
   private final Versions versions;
   private final RenameCommitter committer;
   private final FsAttributes attributes;
-  private final JoinProbe joinProbe;
+  private final ConcatProbe joinProbe;
 
   FsWriter(
-      FsAdapter fs, String root, Versions versions, JoinProbe.JoinMethod best, RequestGate gate) {
+      FsAdapter fs, String root, Versions versions, ConcatProbe.JoinMethod best, RequestGate gate) {
     super(fs, root, gate);
     this.fs = fs;
     this.root = root;
     this.versions = versions;
     this.committer = new RenameCommitter(fs, root, versions, gate);
     this.attributes = new FsAttributes(fs, root);
-    this.joinProbe = new JoinProbe(fs, this, best);
+    this.joinProbe = new ConcatProbe(fs, this, best);
   }
 
   @Override

@@ -1,6 +1,6 @@
 package dev.barge.store.hadoop.fs;
 
-import dev.barge.store.ClientMachine;
+import dev.barge.store.ClientEnvironment;
 import dev.barge.store.StoreException;
 import dev.barge.store.hadoop.WorkerDirectory;
 import java.io.ByteArrayOutputStream;
@@ -34,7 +34,7 @@ final class WorkerJars {
   private WorkerJars() {}
 
   /** Workers name a jar by its place in the list, and so can get no other file. */
-  static void offer(List<Path> classPath, ClientMachine client) {
+  static void offer(List<Path> classPath, ClientEnvironment client) {
     client.offer(LIST, unused -> classPath.stream().map(Path::toString).toList());
     client.offer(
         CONTENT,
@@ -95,12 +95,12 @@ final class WorkerJars {
     return bytes.toByteArray();
   }
 
-  static synchronized List<Path> fetch(ClientMachine client) throws StoreException {
-    List<String> listed = client.<List<String>>inquiry(LIST).ask("");
+  static synchronized List<Path> fetch(ClientEnvironment client) throws StoreException {
+    List<String> listed = client.<List<String>>query(LIST).ask("");
     List<Path> jars = FETCHED.get(listed);
     if (jars == null) {
       try {
-        jars = download(listed, client.inquiry(CONTENT));
+        jars = download(listed, client.query(CONTENT));
       } catch (IOException e) {
         throw WorkerDirectory.unwritable(e);
       }
@@ -110,7 +110,7 @@ final class WorkerJars {
   }
 
   /** The jars keep their names and their neighbours, which their manifests may refer to. */
-  private static List<Path> download(List<String> listed, ClientMachine.Inquiry<byte[]> content)
+  private static List<Path> download(List<String> listed, ClientEnvironment.Query<byte[]> content)
       throws IOException {
     Path root = Files.createTempDirectory(WorkerDirectory.get(), "jars");
     List<Path> jars = new ArrayList<>();

@@ -3,7 +3,7 @@ package dev.barge.store.hadoop.har;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.barge.store.Entry;
-import dev.barge.store.HeapShare;
+import dev.barge.store.HeapBudget;
 import dev.barge.store.Listing;
 import dev.barge.store.Names;
 import dev.barge.store.Store;
@@ -119,7 +119,7 @@ final class Archive {
     if (lines == null || master == null) {
       throw damaged(directory + (lines == null ? INDEX : MASTER_INDEX), "it is missing");
     }
-    if (!HeapShare.couldHold(MEMORY_FACTOR * Math.max(lines.size(), master.size()))) {
+    if (!HeapBudget.couldHold(MEMORY_FACTOR * Math.max(lines.size(), master.size()))) {
       throw tooLarge(lines);
     }
     IndexParser parser = new IndexParser(directory, format(master, lines.size()), lines, files);

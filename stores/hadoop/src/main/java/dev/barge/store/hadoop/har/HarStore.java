@@ -17,7 +17,7 @@ import dev.barge.store.Names;
 import dev.barge.store.Probes;
 import dev.barge.store.Providers;
 import dev.barge.store.ReadOnlyStore;
-import dev.barge.store.ReadTwice;
+import dev.barge.store.RereadCheck;
 import dev.barge.store.Settings;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
@@ -140,8 +140,8 @@ final class HarStore extends ReadOnlyStore
   }
 
   @Override
-  public ReadTwice secondRead() {
-    return under.as(UncheckedReads.class).secondRead();
+  public RereadCheck rereadCheck() {
+    return under.as(UncheckedReads.class).rereadCheck();
   }
 
   @Override

@@ -2,10 +2,10 @@ package dev.barge.store.hadoop.har;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.barge.http.UrlText;
+import dev.barge.http.PercentEncoding;
 import dev.barge.store.Access;
 import dev.barge.store.Entry;
-import dev.barge.store.HeapShare;
+import dev.barge.store.HeapBudget;
 import dev.barge.store.Names;
 import dev.barge.store.hadoop.har.Index.Directory;
 import dev.barge.store.hadoop.har.Index.Fault;
@@ -37,7 +37,7 @@ final class IndexParser {
   private final List<String> promised = new ArrayList<>();
   private final Map<String, String> homeless = new HashMap<>();
   private final Map<Access, Access> modes = new HashMap<>();
-  private final HeapShare share = new HeapShare();
+  private final HeapBudget budget = new HeapBudget();
   private boolean hasRoot;
 
   /** The paths that the lines stand for are longer than the lines, and have filled the share. */
@@ -110,7 +110,7 @@ final class IndexParser {
   private void promise(String parent, String[] fields) {
     for (int i = FIELDS; i < fields.length; i++) {
       String child = decode(fields[i]);
-      if (!share.take(parent + child)) {
+      if (!budget.take(parent + child)) {
         throw new TooLarge();
       }
       if (isPlain(child) && !child.contains("/")) {
@@ -184,7 +184,7 @@ final class IndexParser {
     homeless.forEach(
         (name, why) ->
             putAtTop(
-                UrlText.encode(name).replaceFirst("^\\.|^$", "%2E"),
+                PercentEncoding.encode(name).replaceFirst("^\\.|^$", "%2E"),
                 "is in the archive's index as \"" + name + "\", " + why));
     Map<String, List<String>> children = new HashMap<>();
     for (String path : nodes.keySet()) {

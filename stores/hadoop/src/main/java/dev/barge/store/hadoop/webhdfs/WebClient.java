@@ -3,12 +3,12 @@ package dev.barge.store.hadoop.webhdfs;
 import dev.barge.http.Body;
 import dev.barge.http.Json;
 import dev.barge.http.Origin;
+import dev.barge.http.PercentEncoding;
 import dev.barge.http.Proxy;
 import dev.barge.http.Response;
 import dev.barge.http.Route;
 import dev.barge.http.RouteProbes;
 import dev.barge.http.Tls;
-import dev.barge.http.UrlText;
 import dev.barge.store.Delegation;
 import dev.barge.store.Probe;
 import dev.barge.store.Probes;
@@ -80,7 +80,7 @@ final class WebClient implements AutoCloseable {
   WebClient(WebAddress address, Configuration configuration, Settings settings) throws IOException {
     this.address = address;
     this.settings = settings;
-    this.tls = address.secure() ? WebTrust.tls(configuration, settings) : null;
+    this.tls = address.secure() ? WebTrustStore.tls(configuration, settings) : null;
     this.login = new WebLogin(address, configuration, settings);
     this.delegationTokens = login.delegationTokens(configuration, new Tokens());
     this.csrfHeader =
@@ -233,7 +233,7 @@ final class WebClient implements AutoCloseable {
     } else {
       login.addNames(query);
     }
-    return PREFIX + UrlText.encodePath(path) + UrlText.query(query);
+    return PREFIX + PercentEncoding.encodePath(path) + PercentEncoding.query(query);
   }
 
   private Response askNameNodes(Request request, @Nullable String token) throws IOException {
@@ -330,12 +330,13 @@ final class WebClient implements AutoCloseable {
                 exchange(
                         Request.of("GET", "OPEN", request.path()),
                         to,
-                        root + UrlText.encodePath(absent) + read,
+                        root + PercentEncoding.encodePath(absent) + read,
                         mayNegotiate,
                         null)
                     .close());
     Response reply =
-        exchange(request, to, root + UrlText.encodePath(name) + parameters, mayNegotiate, body);
+        exchange(
+            request, to, root + PercentEncoding.encodePath(name) + parameters, mayNegotiate, body);
     if (reply.status() >= 300) {
       reply.close();
       throw StoreException.invalid(uri(request), to + " redirects again. Check the address.");

@@ -4,7 +4,7 @@ import static dev.barge.store.hadoop.fs.FsErrors.translating;
 
 import dev.barge.http.Body;
 import dev.barge.http.Json;
-import dev.barge.http.UrlText;
+import dev.barge.http.PercentEncoding;
 import dev.barge.store.Attribute;
 import dev.barge.store.ByteRange;
 import dev.barge.store.Checksum;
@@ -174,7 +174,7 @@ final class WebHdfsAdapter implements FsAdapter {
     if (first.contains(",")) {
       throw new UnsupportedOperationException("concat of a path that holds a comma");
     }
-    int batch = Math.max(1, MAX_SOURCES_BYTES / UrlText.encode("/" + first + ",").length());
+    int batch = Math.max(1, MAX_SOURCES_BYTES / PercentEncoding.encode("/" + first + ",").length());
     for (int from = 0; from < rest.size(); from += batch) {
       String sources =
           "/" + String.join(",/", rest.subList(from, Math.min(from + batch, rest.size())));

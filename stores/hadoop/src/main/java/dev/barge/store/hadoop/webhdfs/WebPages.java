@@ -1,7 +1,7 @@
 package dev.barge.store.hadoop.webhdfs;
 
 import dev.barge.http.Json;
-import dev.barge.http.PageChain;
+import dev.barge.http.PaginationGuard;
 import dev.barge.store.Entry;
 import dev.barge.store.Names;
 import dev.barge.store.StoreException;
@@ -24,7 +24,7 @@ final class WebPages implements FsAdapter.Pages {
 
   private final WebClient client;
   private final String directory;
-  private final PageChain chain = new PageChain();
+  private final PaginationGuard guard = new PaginationGuard();
   private @Nullable String after = "";
   private Count atFirst = Count.UNKNOWN;
   private long listed;
@@ -78,7 +78,7 @@ final class WebPages implements FsAdapter.Pages {
     long listedNow = listed + page.size();
     long directoriesNow = directories + page.stream().filter(Entry::isDirectory).count();
     if (more) {
-      chain.add(directory, page, last);
+      guard.add(directory, page, last);
     } else {
       requireAll(path, atFirst, listedNow, directoriesNow);
     }

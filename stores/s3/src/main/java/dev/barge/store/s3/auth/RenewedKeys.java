@@ -2,7 +2,7 @@ package dev.barge.store.s3.auth;
 
 import dev.barge.http.CredentialCache;
 import dev.barge.http.SharedCredentials;
-import dev.barge.store.ClientMachine;
+import dev.barge.store.ClientEnvironment;
 import dev.barge.store.Location;
 import dev.barge.store.Secrets;
 import dev.barge.store.Settings;
@@ -55,7 +55,7 @@ public final class RenewedKeys implements KeySource {
 
   /** On the client, finds the bucket's keys and offers them. On a worker, borrows those. */
   public static KeySource share(
-      Location location, Settings settings, ClientMachine.Fact<KeySource> find)
+      Location location, Settings settings, ClientEnvironment.Lookup<KeySource> find)
       throws StoreException {
     Location.Login login = location.login();
     String bucket =

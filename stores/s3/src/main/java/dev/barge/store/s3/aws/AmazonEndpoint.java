@@ -50,7 +50,7 @@ record AmazonEndpoint(BucketSettings settings, AwsProfile profile) {
             : settings
                 .settings()
                 .client()
-                .settle(
+                .resolveOnce(
                     "the machine's region", new Ec2Instance(settings.settings(), profile)::region);
     RegionIs regionIs = regionIs(region.isEmpty() ? RegionIs.GUESSED : RegionIs.GIVEN);
     region = region.isEmpty() ? DEFAULT_REGION : region;

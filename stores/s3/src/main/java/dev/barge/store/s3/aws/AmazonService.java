@@ -1,11 +1,11 @@
 package dev.barge.store.s3.aws;
 
-import dev.barge.http.Authorities;
 import dev.barge.http.Origin;
+import dev.barge.http.PercentEncoding;
 import dev.barge.http.Response;
 import dev.barge.http.Route;
 import dev.barge.http.Tls;
-import dev.barge.http.UrlText;
+import dev.barge.http.TrustedCertificates;
 import dev.barge.http.Xml;
 import dev.barge.http.objects.Request;
 import dev.barge.http.objects.ServerError;
@@ -55,7 +55,7 @@ final class AmazonService implements Service {
             origin,
             settings.proxy(origin.secure(), origin.host()),
             origin.secure()
-                ? Tls.create(Authorities.of(all, profile.caBundle()), AwsProfile.CA_BUNDLE)
+                ? Tls.create(TrustedCertificates.of(all, profile.caBundle()), AwsProfile.CA_BUNDLE)
                 : null,
             all.gate());
     return new Setup(
@@ -97,7 +97,7 @@ final class AmazonService implements Service {
 
   @Override
   public String copySource(Endpoint endpoint, String key) {
-    return endpoint.bucket() + "/" + UrlText.encodePath(key);
+    return endpoint.bucket() + "/" + PercentEncoding.encodePath(key);
   }
 
   @Override

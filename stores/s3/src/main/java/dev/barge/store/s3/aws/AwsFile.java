@@ -2,7 +2,7 @@ package dev.barge.store.s3.aws;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.barge.http.UrlText;
+import dev.barge.http.PercentEncoding;
 import dev.barge.store.SmallFile;
 import dev.barge.store.StoreException;
 import java.io.ByteArrayInputStream;
@@ -77,7 +77,9 @@ final class AwsFile {
       } else if (indent > valueIndent) {
         text.append(' ').append(escaped(line));
       } else if (header.matches()) {
-        text.append('[').append(UrlText.encode(header.group(1)).replace("~", "%7E")).append(']');
+        text.append('[')
+            .append(PercentEncoding.encode(header.group(1)).replace("~", "%7E"))
+            .append(']');
         valueIndent = Integer.MAX_VALUE;
       } else if (assignment.matches()) {
         text.append(assignment.group(1).toLowerCase(Locale.ROOT))

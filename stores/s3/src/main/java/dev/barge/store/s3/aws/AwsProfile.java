@@ -51,7 +51,7 @@ final class AwsProfile {
             ? named
             : settings
                 .client()
-                .settle("the AWS profile", () -> System.getProperty("aws.profile", DEFAULT));
+                .resolveOnce("the AWS profile", () -> System.getProperty("aws.profile", DEFAULT));
   }
 
   String name() {
@@ -105,7 +105,8 @@ final class AwsProfile {
     List<String> found =
         settings
             .client()
-            .settle(property + " in the AWS profile of " + bucket.bucket(), () -> lookUp(property));
+            .resolveOnce(
+                property + " in the AWS profile of " + bucket.bucket(), () -> lookUp(property));
     return found.isEmpty() ? null : found.get(0);
   }
 
@@ -118,7 +119,7 @@ final class AwsProfile {
     if (text == null || text.isEmpty()) {
       return List.of();
     }
-    settings.trail().add(property, text, toString());
+    settings.used().add(property, text, toString());
     if (Settings.isQuoted(text)) {
       throw invalid(property + " is in quotes. Remove them.");
     }

@@ -169,7 +169,7 @@ record AwsProviderChain(
   private @Nullable AwsCredentialsProvider from(
       String origin, @Nullable AwsCredentialsProvider found) {
     if (found != null) {
-      settings.settings().trail().addSecret("credentials", origin);
+      settings.settings().used().addSecret("credentials", origin);
     }
     return found;
   }

@@ -1,8 +1,8 @@
 package dev.barge.store.s3.aws;
 
-import dev.barge.http.Authorities;
 import dev.barge.http.Origin;
 import dev.barge.http.Proxy;
+import dev.barge.http.TrustedCertificates;
 import dev.barge.store.StoreException;
 import dev.barge.store.s3.config.BucketSettings;
 import dev.barge.store.s3.config.Partition;
@@ -196,7 +196,9 @@ record AwsProviders(BucketSettings settings, AwsProfile profile, String region) 
           .username(proxy.user())
           .password(proxy.password());
     }
-    TrustManager[] trust = {Authorities.of(settings.settings(), profile.caBundle()).trust()};
+    TrustManager[] trust = {
+      TrustedCertificates.of(settings.settings(), profile.caBundle()).trust()
+    };
     return UrlConnectionHttpClient.builder()
         .connectionTimeout(TIMEOUT)
         .socketTimeout(TIMEOUT)

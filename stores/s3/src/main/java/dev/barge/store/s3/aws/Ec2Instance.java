@@ -53,7 +53,7 @@ record Ec2Instance(Settings settings, AwsProfile profile) {
     if (!region.matches(AmazonEndpoint.REGION)) {
       return "";
     }
-    settings.trail().add("region", region, "this EC2 instance");
+    settings.used().add("region", region, "this EC2 instance");
     return region;
   }
 }

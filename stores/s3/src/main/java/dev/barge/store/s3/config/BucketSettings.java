@@ -1,11 +1,11 @@
 package dev.barge.store.s3.config;
 
-import dev.barge.http.Authorities;
 import dev.barge.http.ConnectorSettings;
 import dev.barge.http.Origin;
 import dev.barge.http.Proxy;
 import dev.barge.http.Route;
 import dev.barge.http.Tls;
+import dev.barge.http.TrustedCertificates;
 import dev.barge.store.Settings;
 import dev.barge.store.Settings.Value;
 import dev.barge.store.StoreException;
@@ -93,7 +93,8 @@ public final class BucketSettings extends ConnectorSettings {
     Tls tls =
         origin.secure()
             ? Tls.create(
-                Authorities.of(settings(), text("ca.bundle")), prefixes.get(0) + "ca.bundle")
+                TrustedCertificates.of(settings(), text("ca.bundle")),
+                prefixes.get(0) + "ca.bundle")
             : null;
     return new Route(origin, proxy, tls, settings().gate());
   }

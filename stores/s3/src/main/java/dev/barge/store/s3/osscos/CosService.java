@@ -1,8 +1,8 @@
 package dev.barge.store.s3.osscos;
 
 import dev.barge.http.Origin;
+import dev.barge.http.PercentEncoding;
 import dev.barge.http.Proxy;
-import dev.barge.http.UrlText;
 import dev.barge.http.objects.ErrorCategory;
 import dev.barge.http.objects.OrNull;
 import dev.barge.http.objects.Request;
@@ -256,7 +256,7 @@ final class CosService extends Crc64Service {
   /** As Tencent's SDK does, so that nothing on the way takes "//" or "./" for a path to tidy. */
   @Override
   public String encodePath(String path) {
-    return UrlText.encodePath(path).replace("//", "/%2F").replace("./", ".%2F");
+    return PercentEncoding.encodePath(path).replace("//", "/%2F").replace("./", ".%2F");
   }
 
   @Override

@@ -1,6 +1,6 @@
 package dev.barge.store.s3.osscos;
 
-import dev.barge.http.UrlText;
+import dev.barge.http.PercentEncoding;
 import dev.barge.http.objects.Request;
 import dev.barge.store.Algorithm;
 import dev.barge.store.s3.auth.AccessKeys;
@@ -71,7 +71,9 @@ final class CosSigner {
     Map<String, String> sorted = new TreeMap<>();
     fields.forEach(
         (name, value) ->
-            sorted.put(UrlText.encode(name).toLowerCase(Locale.ROOT), UrlText.encode(value)));
+            sorted.put(
+                PercentEncoding.encode(name).toLowerCase(Locale.ROOT),
+                PercentEncoding.encode(value)));
     return sorted;
   }
 

@@ -3,7 +3,7 @@ package dev.barge.store.s3.osscos;
 import dev.barge.http.CredentialCache;
 import dev.barge.http.Json;
 import dev.barge.http.Origin;
-import dev.barge.http.UrlText;
+import dev.barge.http.PercentEncoding;
 import dev.barge.store.Location;
 import dev.barge.store.Secrets;
 import dev.barge.store.Settings;
@@ -103,7 +103,7 @@ final class InstanceRole implements CredentialCache.Source<RenewedKeys.Lease> {
     if (role.isEmpty()) {
       throw new IOException("this machine has no role");
     }
-    String document = service.get(protocol.rolesPath() + UrlText.encode(role), session);
+    String document = service.get(protocol.rolesPath() + PercentEncoding.encode(role), session);
     Json reply = Json.parse(document.getBytes(StandardCharsets.UTF_8));
     AccessKeys keys =
         AccessKeys.of(

@@ -1,9 +1,9 @@
 package dev.barge.store.s3.osscos;
 
 import dev.barge.http.Origin;
+import dev.barge.http.PercentEncoding;
 import dev.barge.http.Response;
 import dev.barge.http.Route;
-import dev.barge.http.UrlText;
 import dev.barge.http.Xml;
 import dev.barge.http.objects.ErrorCategory;
 import dev.barge.http.objects.Request;
@@ -216,7 +216,7 @@ final class OssService extends Crc64Service {
 
   @Override
   public String copySource(Endpoint endpoint, String key) {
-    return "/" + endpoint.bucket() + "/" + UrlText.encode(key);
+    return "/" + endpoint.bucket() + "/" + PercentEncoding.encode(key);
   }
 
   @Override

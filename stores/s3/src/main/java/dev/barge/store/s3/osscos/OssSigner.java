@@ -1,6 +1,6 @@
 package dev.barge.store.s3.osscos;
 
-import dev.barge.http.UrlText;
+import dev.barge.http.PercentEncoding;
 import dev.barge.http.objects.Request;
 import dev.barge.store.Algorithm;
 import dev.barge.store.s3.auth.AccessKeys;
@@ -76,7 +76,8 @@ final class OssSigner {
   private static String canonical(Request request, String bucket, Map<String, String> sorted) {
     StringJoiner query = new StringJoiner("&");
     request.query.forEach(
-        (name, value) -> query.add(value.isEmpty() ? name : name + "=" + UrlText.encode(value)));
+        (name, value) ->
+            query.add(value.isEmpty() ? name : name + "=" + PercentEncoding.encode(value)));
     StringBuilder headers = new StringBuilder();
     sorted.forEach(
         (name, value) -> {
@@ -87,7 +88,10 @@ final class OssSigner {
           }
         });
     String path =
-        "/" + bucket + "/" + UrlText.encodePath(Objects.requireNonNullElse(request.key, ""));
+        "/"
+            + bucket
+            + "/"
+            + PercentEncoding.encodePath(Objects.requireNonNullElse(request.key, ""));
     return String.join("\n", request.method, path, query.toString(), headers, "", UNSIGNED);
   }
 }

@@ -16,7 +16,7 @@ import java.util.List;
  * Finds out how parts can be joined in a directory, by trying it on files of one byte. Asking would
  * not do: older connectors declare nothing, and HDFS declares concat even in an encryption zone.
  */
-final class JoinProbe {
+final class ConcatProbe {
   private static final String SETTING = "fs.barge.join";
   private static final Payload ONE_BYTE = Payload.of(new byte[1]);
 
@@ -32,7 +32,7 @@ final class JoinProbe {
   private final JoinMethod best;
   private final DirectoryCache<JoinMethod> known = new DirectoryCache<>();
 
-  JoinProbe(FsAdapter fs, FsWriter workFiles, JoinMethod best) {
+  ConcatProbe(FsAdapter fs, FsWriter workFiles, JoinMethod best) {
     this.fs = fs;
     this.workFiles = workFiles;
     this.best = best;

@@ -5,8 +5,8 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the option, command or setting that a mistyped one stands for. */
-public final class Spelling {
-  private Spelling() {}
+public final class Typos {
+  private Typos() {}
 
   /** Null if none is near. Case and dashes do not count, and a longer word may have two slips. */
   public static @Nullable String nearest(String typed, Collection<String> known) {

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
  * Shares out the open files and threads that the system leaves this process. They are counted once,
  * so running out of them is still possible, and {@link #shortage} tells that from other failures.
  */
-public final class Headroom {
+public final class ResourceBudget {
   /** For what a job opens once: its state and records, a store's jars, and Java's own files. */
   private static final int FILES_SET_ASIDE = 20;
 
@@ -26,7 +26,7 @@ public final class Headroom {
 
   private static volatile int tasks = tasksWith(1, 0);
 
-  private Headroom() {}
+  private ResourceBudget() {}
 
   /** Refuses limits under which not even one file at a time could be copied. */
   public static void require() throws StoreException {

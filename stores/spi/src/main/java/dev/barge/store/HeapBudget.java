@@ -4,7 +4,7 @@ package dev.barge.store;
  * Counts what a reader keeps of one input, so that it refuses the input before memory runs out. It
  * may have half of the heap, since buffers take the other half.
  */
-public final class HeapShare {
+public final class HeapBudget {
   /** The reason to give. */
   public static final String EXCEEDED =
       "is too large for this heap. Check that it is the right file, or raise -Xmx in BARGE_OPTS.";
@@ -16,7 +16,7 @@ public final class HeapShare {
 
   /** Whether an input of this many bytes could be kept at all. */
   public static boolean couldHold(long bytes) {
-    return bytes <= new HeapShare().left;
+    return bytes <= new HeapBudget().left;
   }
 
   /** Counts one more entry. False if there is no room for it. */

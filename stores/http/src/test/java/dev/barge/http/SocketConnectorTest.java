@@ -15,7 +15,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
 @Timeout(60)
-class DialerTest {
+class SocketConnectorTest {
   private static ServerSocket listen() throws IOException {
     return new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
   }
@@ -37,7 +37,8 @@ class DialerTest {
         waiting.connect(addressOf(silent));
       }
 
-      try (SocketChannel channel = Dialer.connect(List.of(addressOf(silent), addressOf(live)))) {
+      try (SocketChannel channel =
+          SocketConnector.connect(List.of(addressOf(silent), addressOf(live)))) {
         assertThat(channel.getRemoteAddress()).isEqualTo(addressOf(live));
       }
     } finally {
@@ -55,6 +56,7 @@ class DialerTest {
       closed = List.of(addressOf(one), addressOf(other));
     }
 
-    assertThatThrownBy(() -> Dialer.connect(closed).close()).isInstanceOf(ConnectException.class);
+    assertThatThrownBy(() -> SocketConnector.connect(closed).close())
+        .isInstanceOf(ConnectException.class);
   }
 }

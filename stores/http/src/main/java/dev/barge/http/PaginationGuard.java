@@ -6,7 +6,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Follows the pages of one listing, and fails one that would never end, in constant memory. */
-public final class PageChain {
+public final class PaginationGuard {
   /** A bucket can give an empty page for every thousand deleted versions. */
   private static final int MAX_EMPTY_PAGES = 100_000;
 

@@ -7,13 +7,13 @@ import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
 /** The files that "oci session authenticate" leaves, and "oci session refresh" replaces. */
-final class Session implements Credentials.Source {
+final class SessionFiles implements Credentials.Source {
   private final String tokenFile;
   private final String keyFile;
   private final @Nullable String passphrase;
   private final Secrets secrets;
 
-  Session(String tokenFile, String keyFile, @Nullable String passphrase, Secrets secrets) {
+  SessionFiles(String tokenFile, String keyFile, @Nullable String passphrase, Secrets secrets) {
     this.tokenFile = tokenFile;
     this.keyFile = keyFile;
     this.passphrase = passphrase;

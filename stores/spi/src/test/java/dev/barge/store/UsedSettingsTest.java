@@ -5,11 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
-class SettingsTrailTest {
+class UsedSettingsTest {
   private static String shown(String name, String value) {
-    SettingsTrail trail = new SettingsTrail();
-    trail.add(name, value, "here");
-    return trail.lines().get(0);
+    UsedSettings used = new UsedSettings();
+    used.add(name, value, "here");
+    return used.lines().get(0);
   }
 
   @Test

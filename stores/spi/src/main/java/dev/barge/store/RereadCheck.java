@@ -4,7 +4,7 @@ package dev.barge.store;
  * Checks bytes that came with neither TLS nor a checksum, by fetching them again. TCP's own 16 bits
  * miss some damage, and all that a proxy does.
  */
-public final class ReadTwice {
+public final class RereadCheck {
   private static final String SETTING = "fs.barge.read.twice";
   private static final int BUFFER_BYTES = 64 * 1024;
 
@@ -12,11 +12,11 @@ public final class ReadTwice {
   private final boolean on;
 
   /** Asks for the same bytes again. */
-  public interface Again {
+  public interface Reopener {
     Download open() throws StoreException;
   }
 
-  public ReadTwice(Settings settings) throws StoreException {
+  public RereadCheck(Settings settings) throws StoreException {
     this.gate = settings.gate();
     this.on = settings.isOn(SETTING);
   }
@@ -27,7 +27,7 @@ public final class ReadTwice {
   }
 
   /** The same download, whose last bytes come only once a second has agreed. */
-  public Download checking(String uri, Download first, long length, Again again) {
+  public Download checking(String uri, Download first, long length, Reopener reopener) {
     if (!on) {
       return first;
     }
@@ -48,7 +48,7 @@ public final class ReadTwice {
           left -= count;
           if (left == 0) {
             first.close();
-            require(uri, arrived.finish(), length, again);
+            require(uri, arrived.finish(), length, reopener);
           }
         }
         return count;
@@ -62,14 +62,14 @@ public final class ReadTwice {
   }
 
   /** Fails unless a second download starts with this many bytes that have this checksum. */
-  public void require(String uri, Checksum arrived, long length, Again again)
+  public void require(String uri, Checksum arrived, long length, Reopener reopener)
       throws StoreException {
     if (!on || length == 0) {
       return;
     }
     Hasher second = arrived.algorithm().newHasher();
     byte[] buffer = new byte[(int) Math.min(length, BUFFER_BYTES)];
-    try (Download download = again.open()) {
+    try (Download download = reopener.open()) {
       for (long left = length; left > 0; ) {
         int count = download.read(buffer, 0, (int) Math.min(left, buffer.length));
         if (count < 0) {

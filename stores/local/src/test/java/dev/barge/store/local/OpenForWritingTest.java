@@ -25,7 +25,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Real processes hold the files. What other kernels show comes from a made-up /proc. */
 @EnabledOnOs(OS.LINUX)
-class WritersTest {
+class OpenForWritingTest {
   @TempDir private Path directory;
   private final LocalStore store = new LocalStore(Path.of("/"));
   private final List<Process> children = new ArrayList<>();
@@ -105,7 +105,7 @@ class WritersTest {
         Files.createDirectory(process.resolve("fdinfo")).resolve("3"),
         "pos:\t0\nflags:\t0100001\nmnt_id:\t25\n");
 
-    Writers writers = Writers.scan(process.getParent().toString());
+    OpenForWriting writers = OpenForWriting.scan(process.getParent().toString());
 
     assertThat(writers.include(entry(file))).isTrue();
     assertThat(writers.include(entry(file("other")))).isFalse();
@@ -113,7 +113,7 @@ class WritersTest {
 
   private boolean isMapped(Path file, String mapping) throws IOException {
     Path process = process("7f00-7f10 rw-s 00000000 " + mapping + "\n");
-    return Writers.scan(process.getParent().toString()).include(entry(file));
+    return OpenForWriting.scan(process.getParent().toString()).include(entry(file));
   }
 
   private Path process(String maps) throws IOException {

@@ -13,61 +13,61 @@ import org.jspecify.annotations.Nullable;
  * <p>Answers cross the network, so they consist of the JDK's strings, numbers, lists, maps and byte
  * arrays. They are never null.
  */
-public final class ClientMachine {
-  private final @Nullable Line line;
-  private final Map<String, Inquiry<?>> offered = new ConcurrentHashMap<>();
+public final class ClientEnvironment {
+  private final @Nullable Rpc rpc;
+  private final Map<String, Query<?>> offered = new ConcurrentHashMap<>();
 
-  /** A worker's way to the client, where it leads to {@link Settings#tellWorker}. */
-  public interface Line {
+  /** A worker's way to the client, where it leads to {@link Settings#answerWorker}. */
+  public interface Rpc {
     Object ask(String name, String detail) throws StoreException;
   }
 
   /** Finds something out. */
-  public interface Fact<T> {
+  public interface Lookup<T> {
     T find() throws StoreException;
   }
 
   /** Finds something out, given a detail that it must not trust. */
-  public interface Inquiry<T> {
+  public interface Query<T> {
     T ask(String detail) throws StoreException;
   }
 
-  ClientMachine(@Nullable Line line) {
-    this.line = line;
+  ClientEnvironment(@Nullable Rpc rpc) {
+    this.rpc = rpc;
   }
 
   /** Whether this process is a worker. */
   public boolean isRemote() {
-    return line != null;
+    return rpc != null;
   }
 
   /** Finds a fact now, on the client. Workers get that same answer, whenever they start. */
-  public <T> T settle(String name, Fact<T> fact) throws StoreException {
+  public <T> T resolveOnce(String name, Lookup<T> lookup) throws StoreException {
     if (isRemote()) {
-      return this.<T>inquiry(name).ask("");
+      return this.<T>query(name).ask("");
     }
-    T found = fact.find();
+    T found = lookup.find();
     offer(name, unused -> found);
     return found;
   }
 
   /** Has the client answer workers anew each time, on any thread. Call it as the store opens. */
-  public void offer(String name, Inquiry<?> inquiry) {
-    offered.put(name, inquiry);
+  public void offer(String name, Query<?> query) {
+    offered.put(name, query);
   }
 
   /** A worker's way to what the client offers under this name. */
   @SuppressWarnings("unchecked") // The same code made the offer.
-  public <T> Inquiry<T> inquiry(String name) {
-    return detail -> (T) Objects.requireNonNull(line).ask(name, detail);
+  public <T> Query<T> query(String name) {
+    return detail -> (T) Objects.requireNonNull(rpc).ask(name, detail);
   }
 
   Object answer(String name, String detail) throws StoreException {
-    Inquiry<?> inquiry = offered.get(name);
-    if (inquiry == null) {
+    Query<?> query = offered.get(name);
+    if (query == null) {
       throw notGiven(name);
     }
-    return inquiry.ask(detail);
+    return query.ask(detail);
   }
 
   static StoreException notGiven(String name) {

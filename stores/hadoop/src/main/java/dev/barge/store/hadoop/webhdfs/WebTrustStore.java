@@ -1,26 +1,26 @@
 package dev.barge.store.hadoop.webhdfs;
 
-import dev.barge.http.Authorities;
 import dev.barge.http.Tls;
+import dev.barge.http.TrustedCertificates;
 import dev.barge.store.Settings;
 import dev.barge.store.StoreException;
 import dev.barge.store.hadoop.HadoopSite;
-import dev.barge.store.hadoop.HadoopTrust;
+import dev.barge.store.hadoop.HadoopTrustStore;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.apache.hadoop.conf.Configuration;
 
 /** The authorities that Hadoop's {@code ssl-client.xml} names, or else the JVM's. */
-final class WebTrust {
-  private WebTrust() {}
+final class WebTrustStore {
+  private WebTrustStore() {}
 
   static Tls tls(Configuration site, Settings settings) throws StoreException {
     return Tls.create(
-        Authorities.of(
+        TrustedCertificates.of(
             settings,
             "SWebHDFS's trust store",
-            () -> HadoopTrust.read(withSslFile(site, settings), settings)),
-        HadoopTrust.LOCATION);
+            () -> HadoopTrustStore.read(withSslFile(site, settings), settings)),
+        HadoopTrustStore.LOCATION);
   }
 
   private static Configuration withSslFile(Configuration site, Settings settings)

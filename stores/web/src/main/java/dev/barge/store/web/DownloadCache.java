@@ -15,11 +15,11 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /** Contents that came with the look at a file, kept so that they need not be fetched again. */
-final class HeldFiles implements AutoCloseable {
+final class DownloadCache implements AutoCloseable {
   static final int SMALL_BYTES = 64 * 1024;
   private static final long MAX_MEMORY_BYTES = 32 << 20;
 
-  private final Map<String, Held> held = new ConcurrentHashMap<>();
+  private final Map<String, Cached> cached = new ConcurrentHashMap<>();
   private final AtomicLong memoryBytes = new AtomicLong();
   private final Spool spool = new Spool();
 
@@ -28,19 +28,19 @@ final class HeldFiles implements AutoCloseable {
   }
 
   /** Fails if a download is not to be kept. */
-  interface Judge {
+  interface Validator {
     void accept(Checksum digest, long length) throws StoreException;
   }
 
-  private record Held(Entry file, Details details, Content content, boolean inMemory) {}
+  private record Cached(Entry file, Details details, Content content, boolean inMemory) {}
 
   /** Keeps a small file until it is read, if there is room. */
   void offer(WebClient.Url url, Entry file, Details details, byte[] bytes) {
     if (memoryBytes.get() + bytes.length <= MAX_MEMORY_BYTES) {
       memoryBytes.addAndGet(bytes.length);
-      hold(
+      put(
           url,
-          new Held(
+          new Cached(
               file,
               details,
               (position, buffer, offset, length) ->
@@ -59,7 +59,7 @@ final class HeldFiles implements AutoCloseable {
       WebHeaders headers,
       Download body,
       RequestGate gate,
-      Judge judge)
+      Validator validator)
       throws StoreException {
     Hasher digest = Algorithm.SHA256.newHasher();
     Spool.Saved saved = spool.begin();
@@ -72,41 +72,41 @@ final class HeldFiles implements AutoCloseable {
       saved.append(buffer, count);
     }
     Checksum sum = digest.finish();
-    judge.accept(sum, saved.length());
+    validator.accept(sum, saved.length());
     Entry file = Entry.file(path, saved.length(), headers.modifiedMillis(), sum.text(), null);
-    hold(url, new Held(file, headers.details(), saved::copy, /* inMemory= */ false));
+    put(url, new Cached(file, headers.details(), saved::copy, /* inMemory= */ false));
     return file;
   }
 
-  private void hold(WebClient.Url url, Held content) {
-    release(held.put(url.target(), content));
+  private void put(WebClient.Url url, Cached content) {
+    release(cached.put(url.target(), content));
   }
 
   /** The file as it was when it was fetched, or null. */
   @Nullable Entry entry(WebClient.Url url) {
-    Held content = held.get(url.target());
+    Cached content = cached.get(url.target());
     return content == null ? null : content.file();
   }
 
   boolean isSpooled(WebClient.Url url) {
-    Held content = held.get(url.target());
+    Cached content = cached.get(url.target());
     return content != null && !content.inMemory();
   }
 
   @Nullable Details details(WebClient.Url url) {
-    Held content = held.get(url.target());
+    Cached content = cached.get(url.target());
     return content == null ? null : content.details();
   }
 
   /** Null if the file must be fetched. */
   @Nullable Download read(WebClient.Url url, Entry file, ByteRange range) {
-    Held content = held.get(url.target());
+    Cached content = cached.get(url.target());
     if (content == null || !content.file().equals(file)) {
       return null;
     }
     // If these bytes turn out damaged, the next try must get new ones.
     if (content.inMemory()) {
-      release(held.remove(url.target()));
+      release(cached.remove(url.target()));
     }
     return new Download() {
       private long position = range.offset();
@@ -128,7 +128,7 @@ final class HeldFiles implements AutoCloseable {
     };
   }
 
-  private void release(@Nullable Held content) {
+  private void release(@Nullable Cached content) {
     if (content != null && content.inMemory()) {
       memoryBytes.addAndGet(-content.file().size());
     }

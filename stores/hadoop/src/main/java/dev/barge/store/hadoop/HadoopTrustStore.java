@@ -1,6 +1,6 @@
 package dev.barge.store.hadoop;
 
-import dev.barge.http.Authorities;
+import dev.barge.http.TrustedCertificates;
 import dev.barge.store.Settings;
 import dev.barge.store.StoreException;
 import java.io.File;
@@ -11,18 +11,18 @@ import javax.net.ssl.X509ExtendedTrustManager;
 import org.apache.hadoop.conf.Configuration;
 
 /** The authorities in the trust store that Hadoop's settings name, or else the JVM's. */
-public final class HadoopTrust {
+public final class HadoopTrustStore {
   public static final String LOCATION = "ssl.client.truststore.location";
   private static final String PASSWORD = "ssl.client.truststore.password";
 
-  private HadoopTrust() {}
+  private HadoopTrustStore() {}
 
   /** For the client's machine only. */
   public static X509ExtendedTrustManager read(Configuration ssl, Settings settings)
       throws StoreException {
     String location = ssl.getTrimmed(LOCATION, "");
     if (location.isEmpty()) {
-      return Authorities.of(settings, null).trust();
+      return TrustedCertificates.of(settings, null).trust();
     }
     try {
       char[] password = ssl.getPassword(PASSWORD);
@@ -35,7 +35,7 @@ public final class HadoopTrust {
       if (authorities.size() == 0) {
         throw new IOException("it shows no certificate");
       }
-      return Authorities.trusting(authorities);
+      return TrustedCertificates.trusting(authorities);
     } catch (IOException | GeneralSecurityException | IllegalArgumentException e) {
       throw new StoreException(
           StoreException.Kind.INVALID,

@@ -5,8 +5,8 @@ import java.nio.charset.StandardCharsets;
 import java.util.Map;
 
 /** Percent-encodes text, leaving only the characters that RFC 3986 calls unreserved. */
-public final class UrlText {
-  private UrlText() {}
+public final class PercentEncoding {
+  private PercentEncoding() {}
 
   public static String encode(String text) {
     return URLEncoder.encode(text, StandardCharsets.UTF_8)

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param inBlocks whether the blob was committed from blocks, and not put whole
  * @param mark in hex, the {@link BlockList#digest} of its blocks, or else its MD5
  */
-record Seal(Checksum crc32c, long size, long deadlineSeconds, boolean inBlocks, String mark) {
+record Crc32cSeal(Checksum crc32c, long size, long deadlineSeconds, boolean inBlocks, String mark) {
   // Users' containers hold the name and the form, so they can never change.
   static final String NAME = "bargeseal";
   private static final Pattern FORM =
@@ -27,12 +27,12 @@ record Seal(Checksum crc32c, long size, long deadlineSeconds, boolean inBlocks, 
   /** A write that takes longer leaves a seal that is ignored, which costs only reading. */
   private static final long WRITE_SECONDS = 60;
 
-  static Seal ofWhole(Checksum crc32c, long size, Checksum md5, ServerClock clock) {
-    return new Seal(crc32c, size, clock.nowSeconds() + WRITE_SECONDS, false, md5.hex());
+  static Crc32cSeal ofWhole(Checksum crc32c, long size, Checksum md5, ServerClock clock) {
+    return new Crc32cSeal(crc32c, size, clock.nowSeconds() + WRITE_SECONDS, false, md5.hex());
   }
 
-  static Seal ofBlocks(Checksum crc32c, long size, BlockList blocks, ServerClock clock) {
-    return new Seal(crc32c, size, clock.nowSeconds() + WRITE_SECONDS, true, blocks.digest());
+  static Crc32cSeal ofBlocks(Checksum crc32c, long size, BlockList blocks, ServerClock clock) {
+    return new Crc32cSeal(crc32c, size, clock.nowSeconds() + WRITE_SECONDS, true, blocks.digest());
   }
 
   Map<String, String> header() {
@@ -48,13 +48,14 @@ record Seal(Checksum crc32c, long size, long deadlineSeconds, boolean inBlocks, 
   }
 
   /** A blob's seal, unless its other headers show that it has been written since. */
-  static @Nullable Seal intact(Map<String, String> headers, long size, @Nullable Checksum md5) {
+  static @Nullable Crc32cSeal intact(
+      Map<String, String> headers, long size, @Nullable Checksum md5) {
     Matcher form = FORM.matcher(headers.getOrDefault(BlobMetadata.PREFIX + NAME, ""));
     if (!form.matches()) {
       return null;
     }
-    Seal seal =
-        new Seal(
+    Crc32cSeal seal =
+        new Crc32cSeal(
             new Checksum(Algorithm.CRC32C, form.group(1)),
             Long.parseLong(form.group(2)),
             Long.parseLong(form.group(3)),

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.barge.store.Entry;
-import dev.barge.store.Headroom;
 import dev.barge.store.Names;
+import dev.barge.store.ResourceBudget;
 import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;
@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  * <p>The scan takes inode numbers from the kernel's text, and touches a file only when it is asked
  * about one of that number, so another process's hung mount does not hold it up.
  */
-final class Writers {
+final class OpenForWriting {
   /** By inode number. Mappings are also here by path, which starts with a slash. */
   private final Map<String, List<Handle>> handles = new HashMap<>();
 
@@ -41,11 +41,11 @@ final class Writers {
    */
   private record Handle(String link, String inode, @Nullable String device) {}
 
-  private Writers() {}
+  private OpenForWriting() {}
 
   /** Processes that end meanwhile, or that this user may not look into, hold nothing. */
-  static Writers scan(String proc) {
-    Writers writers = new Writers();
+  static OpenForWriting scan(String proc) {
+    OpenForWriting writers = new OpenForWriting();
     for (String name : list(proc)) {
       if (Character.isDigit(name.charAt(0))) {
         String process = proc + "/" + name;
@@ -75,7 +75,7 @@ final class Writers {
 
   /** A scan that had no descriptor to look with must not say that a file has no writer. */
   private static void requireLookedAt(Exception failure) {
-    if (Headroom.shortage(failure) != null) {
+    if (ResourceBudget.shortage(failure) != null) {
       throw new IllegalStateException(failure);
     }
   }

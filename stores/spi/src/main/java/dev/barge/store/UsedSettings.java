@@ -9,7 +9,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Which settings were used, and where each came from. It keeps no credential. */
-public final class SettingsTrail {
+public final class UsedSettings {
   private static final Pattern MAY_BE_SECRET =
       Pattern.compile(
           "(?i).*(key|secret|token|passw|passphrase|sas|proxy|connection_string|credential).*");

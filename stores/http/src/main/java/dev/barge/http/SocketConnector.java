@@ -17,7 +17,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** Connects to one of a host's addresses, without waiting long for any that is silent. */
-final class Dialer {
+final class SocketConnector {
   /** Time for one lost packet to be sent again. */
   private static final int FIRST_WAIT_MILLIS = 2000;
 
@@ -27,7 +27,7 @@ final class Dialer {
   /** Those that did not answer in time when they were last tried. */
   private static final Set<InetSocketAddress> SILENT = ConcurrentHashMap.newKeySet();
 
-  private Dialer() {}
+  private SocketConnector() {}
 
   static SocketChannel connect(String host, int port) throws IOException {
     List<InetAddress> addresses = new ArrayList<>(List.of(InetAddress.getAllByName(host)));

@@ -2,7 +2,7 @@ package dev.barge.http;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import dev.barge.store.ClientMachine;
+import dev.barge.store.ClientEnvironment;
 import dev.barge.store.Settings;
 import dev.barge.store.SmallFile;
 import dev.barge.store.StoreException;
@@ -22,33 +22,37 @@ import javax.net.ssl.X509ExtendedTrustManager;
 import org.jspecify.annotations.Nullable;
 
 /** The certificate authorities that the client trusts. Its workers trust those and no others. */
-public final class Authorities {
+public final class TrustedCertificates {
   private static final String JVM = "the JVM's trust store";
 
-  private final ClientMachine client;
+  private final ClientEnvironment client;
   private final String name;
-  private final ClientMachine.Fact<X509ExtendedTrustManager> onClient;
+  private final ClientEnvironment.Lookup<X509ExtendedTrustManager> onClient;
   private @Nullable X509ExtendedTrustManager trust;
 
-  private Authorities(
-      ClientMachine client, String name, ClientMachine.Fact<X509ExtendedTrustManager> onClient) {
+  private TrustedCertificates(
+      ClientEnvironment client,
+      String name,
+      ClientEnvironment.Lookup<X509ExtendedTrustManager> onClient) {
     this.client = client;
     this.name = name;
     this.onClient = onClient;
   }
 
   /** Those in the user's CA bundle if there is one, and in the JVM's trust store otherwise. */
-  public static Authorities of(Settings settings, @Nullable String bundle) {
+  public static TrustedCertificates of(Settings settings, @Nullable String bundle) {
     return of(settings, Objects.requireNonNullElse(bundle, JVM), () -> read(bundle));
   }
 
   /** For authorities that come in another form. Nothing is read until they are needed. */
-  public static Authorities of(
-      Settings settings, String place, ClientMachine.Fact<X509ExtendedTrustManager> onClient) {
-    Authorities authorities =
-        new Authorities(settings.client(), "the certificates in " + place, onClient);
-    settings.client().offer(authorities.name, unused -> encode(authorities.trust()));
-    return authorities;
+  public static TrustedCertificates of(
+      Settings settings,
+      String place,
+      ClientEnvironment.Lookup<X509ExtendedTrustManager> onClient) {
+    TrustedCertificates trusted =
+        new TrustedCertificates(settings.client(), "the certificates in " + place, onClient);
+    settings.client().offer(trusted.name, unused -> encode(trusted.trust()));
+    return trusted;
   }
 
   public synchronized X509ExtendedTrustManager trust() throws StoreException {
@@ -60,7 +64,7 @@ public final class Authorities {
 
   private X509ExtendedTrustManager borrow() throws StoreException {
     try {
-      return trusting(parse(new ByteArrayInputStream(client.<byte[]>inquiry(name).ask(""))));
+      return trusting(parse(new ByteArrayInputStream(client.<byte[]>query(name).ask(""))));
     } catch (GeneralSecurityException e) {
       throw unreadable(name, e);
     }
