@@ -17,7 +17,6 @@ import dev.barge.core.write.PrefixReuse;
 import dev.barge.store.Algorithm;
 import dev.barge.store.Appending;
 import dev.barge.store.Attribute;
-import dev.barge.store.AttributeAccess;
 import dev.barge.store.Attributes;
 import dev.barge.store.ByteRange;
 import dev.barge.store.CoarseClock;
@@ -250,12 +249,6 @@ final class GrownFile {
       values = values.with(Attribute.TIMES, Long.toString(modified));
     }
     Attributes attributes = Attributes.of(null).preserving(values);
-    return values.isEmpty()
-        ? copy
-        : tasks
-            .retrier()
-            .call(
-                target.uri(copy.path()),
-                attempt -> AttributeAccess.setAttributes(target, copy, attributes));
+    return values.isEmpty() ? copy : tasks.setAttributes(target, copy, attributes);
   }
 }

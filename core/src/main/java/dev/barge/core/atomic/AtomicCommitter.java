@@ -155,8 +155,7 @@ public final class AtomicCommitter implements Committer {
   @Override
   public void requireNoSurplus(long files) throws StoreException {
     if (sealed && files > 0) {
-      throw new StoreException(
-          StoreException.Kind.CHANGED,
+      throw StoreException.changed(
           store.uri(target),
           "was published with "
               + files
@@ -220,9 +219,7 @@ public final class AtomicCommitter implements Committer {
     ledger.journal().forget(COMMITTING, "");
     ledger.journal().put(STAGING, "", hidden);
     if (wrapper != null) {
-      tasks
-          .retrier()
-          .run(store.uri(wrapper), attempt -> store.createDirectory(wrapper, OWNER_ONLY));
+      tasks.createDirectory(store, wrapper, OWNER_ONLY);
     }
   }
 
@@ -255,8 +252,8 @@ public final class AtomicCommitter implements Committer {
     boolean renamed;
     try {
       removeIfEmpty(to);
-      tasks.retrier().run(store.uri(from), attempt -> store.createDirectory(from + "/", null));
-      renamed = tasks.retrier().call(store.uri(from), attempt -> Renaming.rename(store, from, to));
+      tasks.createDirectory(store, from + "/", null);
+      renamed = tasks.rename(store, from, to);
     } finally {
       removeIfEmpty(from);
       removeIfEmpty(to);
@@ -282,7 +279,7 @@ public final class AtomicCommitter implements Committer {
     }
     String parent = Names.parent(target);
     if (tasks.stat(store, parent) == null) {
-      tasks.retrier().run(store.uri(parent), attempt -> store.createDirectory(parent, null));
+      tasks.createDirectory(store, parent, null);
     }
     ledger.index().commit();
     ledger.journal().put(COMMITTING, "", hidden);
@@ -309,8 +306,7 @@ public final class AtomicCommitter implements Committer {
 
   private StoreException notRenamed(boolean taken) {
     ledger.journal().forget(COMMITTING, "");
-    return new StoreException(
-        StoreException.Kind.CONFLICT,
+    return StoreException.conflict(
         store.uri(target),
         taken
             ? "was made by something else while the job ran. Move it away, then run again."

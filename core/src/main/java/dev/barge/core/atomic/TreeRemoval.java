@@ -5,7 +5,6 @@ import dev.barge.core.list.SortedEntries;
 import dev.barge.core.runtime.TaskGroup;
 import dev.barge.core.runtime.Threads;
 import dev.barge.store.Access;
-import dev.barge.store.AttributeAccess;
 import dev.barge.store.Attributes;
 import dev.barge.store.Entry;
 import dev.barge.store.Preserved;
@@ -27,7 +26,7 @@ record TreeRemoval(TaskGroup tasks, Lister lister, Store store) {
     // It may have been given the mode of a source that is read-only.
     if (access != null && (access.mode() & OWNER) != OWNER) {
       Attributes open = Attributes.of(null).preserving(Preserved.NONE.withMode(OWNER));
-      tasks.retrier().call(uri, attempt -> AttributeAccess.setAttributes(store, directory, open));
+      tasks.setAttributes(store, directory, open);
     }
     long files = 0;
     Deque<Future<?>> deleting = new ArrayDeque<>();

@@ -2,7 +2,6 @@ package dev.barge.core.attributes;
 
 import dev.barge.core.runtime.TaskGroup;
 import dev.barge.store.Attribute;
-import dev.barge.store.AttributeAccess;
 import dev.barge.store.AttributeText;
 import dev.barge.store.Attributes;
 import dev.barge.store.Entry;
@@ -112,11 +111,6 @@ public final class DirectoryModes {
 
   private void set(String path, int mode) throws StoreException {
     Attributes attributes = Attributes.of(null).preserving(Preserved.NONE.withMode(mode));
-    tasks
-        .retrier()
-        .call(
-            target.uri(path),
-            attempt ->
-                AttributeAccess.setAttributes(target, Entry.directory(path, 0, null), attributes));
+    tasks.setAttributes(target, Entry.directory(path, 0, null), attributes);
   }
 }

@@ -151,10 +151,7 @@ public final class Backups {
             : notAFile(
                 placeOf(Names.parent(name), file) + Names.withoutSlash(Names.last(name)), file);
     if (store.traits().realDirectories()) {
-      destination
-          .tasks()
-          .retrier()
-          .run(store.uri(place), attempt -> store.createDirectory(place, PRIVATE));
+      destination.tasks().createDirectory(store, place, PRIVATE);
     }
     if (name.isEmpty()) {
       mark();

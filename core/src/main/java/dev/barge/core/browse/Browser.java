@@ -144,7 +144,7 @@ public final class Browser implements AutoCloseable {
     Store store = place.store();
     String directory = Names.parent(place.path());
     if (store.traits().realDirectories()) {
-      tasks.retrier().run(store.uri(directory), attempt -> store.createDirectory(directory, null));
+      tasks.createDirectory(store, directory, null);
     }
     SmallFiles.copy(tasks, local(content), new Store.Place(store, place.path()), 0666);
   }

@@ -95,8 +95,7 @@ public final class Doctor {
     Stores.Place place = stores.lookUp(location);
     Entry entry = place.entry();
     if (entry == null && !write) {
-      throw new StoreException(
-          StoreException.Kind.NOT_FOUND,
+      throw StoreException.notFound(
           location.toString(),
           "the store answers, but nothing has this name. " + adviceOnMissing(store));
     }
@@ -155,10 +154,7 @@ public final class Doctor {
       Item item = cursor.next();
       for (int seen = 0; item != null && seen < MAX_ENTRIES; seen++, item = cursor.next()) {
         if (item.isUnlisted()) {
-          throw new StoreException(
-              StoreException.Kind.FAILED,
-              item.uri(),
-              Objects.requireNonNull(item.entry().problem()));
+          throw StoreException.failed(item.uri(), Objects.requireNonNull(item.entry().problem()));
         }
         if (item.entry().isFile() && item.entry().size() > 0) {
           report("it can be listed", null);

@@ -218,13 +218,11 @@ public final class Deleter {
   private boolean isGone(Item file, @Nullable Entry now) throws StoreException {
     String problem = file.entry().problem();
     if (now == null && problem != null) {
-      throw new StoreException(
-          StoreException.Kind.FAILED, file.uri(), "cannot be deleted: " + problem);
+      throw StoreException.failed(file.uri(), "cannot be deleted: " + problem);
     }
     if (now != null && !Recheck.isSame(file.entry(), now)) {
       stays(file, now);
-      throw new StoreException(
-          StoreException.Kind.CHANGED,
+      throw StoreException.changed(
           file.uri(),
           "changed after it was listed, or is being written, so it is not deleted. Run again.");
     }

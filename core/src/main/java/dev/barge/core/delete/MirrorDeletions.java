@@ -133,10 +133,7 @@ public final class MirrorDeletions implements Deletions {
   @Override
   public void unlisted(Item directory) {
     veto =
-        new StoreException(
-            StoreException.Kind.FAILED,
-            directory.uri(),
-            Objects.requireNonNull(directory.entry().problem()));
+        StoreException.failed(directory.uri(), Objects.requireNonNull(directory.entry().problem()));
   }
 
   @Override

@@ -213,8 +213,7 @@ public final class MoveDeletions implements Deletions {
 
   private void requireSound(Item source, Entry copy, @Nullable Entry now) throws StoreException {
     if (now == null || !Recheck.isSame(copy, now)) {
-      throw new StoreException(
-          StoreException.Kind.CHANGED,
+      throw StoreException.changed(
           target.uri(copy.path()),
           "is no longer the copy that was verified, so its source is not deleted. Run again.");
     }

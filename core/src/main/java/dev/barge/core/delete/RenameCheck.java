@@ -107,8 +107,7 @@ public final class RenameCheck implements AutoCloseable {
         }
         Entry entry = item.entry();
         if (item.isUnlisted() && !item.isMissing() && coverage.takesFromSource(item)) {
-          throw new StoreException(
-              StoreException.Kind.FAILED, item.uri(), String.valueOf(entry.problem()));
+          throw StoreException.failed(item.uri(), String.valueOf(entry.problem()));
         }
         if (!entry.isFile() || item.isFolderMarker() || !coverage.takesFromSource(item)) {
           continue;
@@ -169,8 +168,7 @@ public final class RenameCheck implements AutoCloseable {
   }
 
   private StoreException changed(String reason) {
-    return new StoreException(
-        StoreException.Kind.CHANGED, sources.get(0).uri(), reason + " Run again.");
+    return StoreException.changed(sources.get(0).uri(), reason + " Run again.");
   }
 
   private static Stream<String> traits(Item file, @Nullable String version) {
@@ -217,8 +215,7 @@ public final class RenameCheck implements AutoCloseable {
       // Or a run of the failures alone would delete the copy, and not make the new one.
       unseen.forEach(one -> ledger.failures().add(one.name()));
     }
-    throw new StoreException(
-        StoreException.Kind.CHANGED,
+    throw StoreException.changed(
         copy.uri(),
         "is not deleted, since its source may have been renamed during the run to "
             + file.uri()

@@ -189,8 +189,7 @@ final class AttributeSync {
 
     String lacking = ObjectProperties.lacking(properties(), ofCopy(copy));
     if (lacking != null) {
-      throw new StoreException(
-          StoreException.Kind.CONFLICT,
+      throw StoreException.conflict(
           source.uri(),
           "is copied but not deleted, since the target does not keep "
               + lacking

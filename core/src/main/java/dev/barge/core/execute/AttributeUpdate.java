@@ -73,12 +73,7 @@ public final class AttributeUpdate {
     runner.directories().beforeStepIn(pending.parent());
     Entry now;
     try {
-      now =
-          tasks
-              .retrier()
-              .call(
-                  target.uri(copy.path()),
-                  attempt -> AttributeAccess.setAttributes(target, copy, wanted));
+      now = tasks.setAttributes(target, copy, wanted);
     } catch (StoreException e) {
       if (preserved != null || !e.isAnswer() || e.kind() == StoreException.Kind.CHANGED) {
         throw e;

@@ -238,8 +238,7 @@ public final class Directory {
 
   private PendingStep withheld(PendingStep.Transfer step, String cause) {
     StoreException reason =
-        new StoreException(
-            StoreException.Kind.FAILED,
+        StoreException.failed(
             step.step().match().source().uri(),
             "withheld, since " + cause + ". Run again once that is mended.");
     return step.failing(reason);

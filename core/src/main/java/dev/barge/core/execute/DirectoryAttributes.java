@@ -258,12 +258,7 @@ public final class DirectoryAttributes implements DirectoryHooks {
   /** Reports it as updated, if its name is given. */
   private void set(String path, Attributes attributes, @Nullable String name)
       throws StoreException {
-    tasks
-        .retrier()
-        .call(
-            target.uri(path),
-            attempt ->
-                AttributeAccess.setAttributes(target, Entry.directory(path, 0, null), attributes));
+    tasks.setAttributes(target, Entry.directory(path, 0, null), attributes);
     if (name != null) {
       updated(name);
     }

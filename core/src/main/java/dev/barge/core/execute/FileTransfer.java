@@ -256,8 +256,7 @@ final class FileTransfer {
       return kept();
     }
     if (rules.existing() == Existing.IMMUTABLE) {
-      throw new StoreException(
-          StoreException.Kind.CONFLICT,
+      throw StoreException.conflict(
           target.uri(file.path()),
           "differs from its source, or cannot be read, and this job replaces no file. Move it away, or let the job update files.");
     }
@@ -326,8 +325,7 @@ final class FileTransfer {
     unexamined = false;
     keptNote = null;
     if (rules.sealed()) {
-      throw new StoreException(
-          StoreException.Kind.CHANGED,
+      throw StoreException.changed(
           source.uri(),
           "is not in the tree that was published, or differs from its copy there. Run without --atomic to add it.");
     }

@@ -67,12 +67,7 @@ public record StoreWriter(
     Store target = destination.store();
     Access preserved = directories.accessOfNew(directory);
     Access access = preserved != null ? preserved : accessOf(directory);
-    destination
-        .tasks()
-        .retrier()
-        .run(
-            target.uri(directory.path()),
-            attempt -> target.createDirectory(directory.path(), access));
+    destination.tasks().createDirectory(target, directory.path(), access);
     directories.created(directory);
   }
 

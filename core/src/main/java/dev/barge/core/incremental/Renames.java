@@ -21,7 +21,6 @@ import dev.barge.store.Entry;
 import dev.barge.store.FileIds;
 import dev.barge.store.Names;
 import dev.barge.store.Receipt;
-import dev.barge.store.Renaming;
 import dev.barge.store.ServerSideCopy;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
@@ -163,9 +162,7 @@ public record Renames(
     }
     String path = file.path();
     mirror.beforeChangeIn().accept(Names.parent(before.path()));
-    if (!tasks
-        .retrier()
-        .call(target.uri(path), attempt -> Renaming.rename(target, before.path(), path))) {
+    if (!tasks.rename(target, before.path(), path)) {
       return null;
     }
     // The listing may or may not have seen the old name, so it is always reported from here.

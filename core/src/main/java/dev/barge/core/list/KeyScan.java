@@ -119,8 +119,7 @@ final class KeyScan implements Cursor {
   /** Keys have been given out that should have come after ones still to come. */
   private void abandon() throws StoreException {
     if (restart == null) {
-      throw new StoreException(
-          StoreException.Kind.CHANGED, tree.uri(), "was listed out of order. Run again.");
+      throw StoreException.changed(tree.uri(), "was listed out of order. Run again.");
     }
     abandoned = true;
     restart.request(new Restart.Request("A listing came out of order", /* routine= */ false));

@@ -100,8 +100,7 @@ final class MergedCursor implements Cursor {
   }
 
   static StoreException collision(Item first, Item second) {
-    return new StoreException(
-        StoreException.Kind.CONFLICT,
+    return StoreException.conflict(
         first.uri() + " and " + second.uri(),
         "both need the name \"" + first.name() + "\" in the target. Copy them to separate places.");
   }

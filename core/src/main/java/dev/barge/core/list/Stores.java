@@ -43,10 +43,8 @@ public final class Stores implements AutoCloseable {
    */
   public record Source(Location location, Store store, Entry root, @Nullable Glob glob) {
     public StoreException matchesNothing() {
-      return new StoreException(
-          StoreException.Kind.NOT_FOUND,
-          location.toString(),
-          "nothing has this name or matches it as a glob. Check the path.");
+      return StoreException.notFound(
+          location.toString(), "nothing has this name or matches it as a glob. Check the path.");
     }
   }
 
@@ -155,10 +153,8 @@ public final class Stores implements AutoCloseable {
       special = Glob.firstSpecial(typed, slash);
     }
     if (source == null) {
-      throw new StoreException(
-          StoreException.Kind.NOT_FOUND,
-          location.toString(),
-          "no such file or directory. " + adviceOn(location));
+      throw StoreException.notFound(
+          location.toString(), "no such file or directory. " + adviceOn(location));
     }
     return source;
   }

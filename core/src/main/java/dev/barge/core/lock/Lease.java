@@ -68,8 +68,7 @@ final class Lease {
     Entry written = tasks.statFile(store, path);
     while (written == null || !isListed(written)) {
       if (System.nanoTime() - deadline > 0) {
-        throw new StoreException(
-            StoreException.Kind.UNAVAILABLE,
+        throw StoreException.unavailable(
             store.uri(path),
             "other jobs cannot see this lock, since listings still lack it after "
                 + seconds

@@ -213,8 +213,7 @@ public final class Locks implements AutoCloseable {
     }
     OtherLocks.Fate fate = otherLocks.watch(store, lock, listedNanos);
     if (fate == OtherLocks.Fate.RENEWED || (fate == OtherLocks.Fate.REMOVED && yields)) {
-      throw new StoreException(
-          StoreException.Kind.CONFLICT, store.uri(lock.directory()), lock.role().objection());
+      throw StoreException.conflict(store.uri(lock.directory()), lock.role().objection());
     }
     return fate == OtherLocks.Fate.LAPSED;
   }

@@ -73,10 +73,7 @@ public final class ManifestWriter {
       nextEarlier = earlier == null ? null : earlier.next();
       for (Item item = target.next(); item != null; item = target.next()) {
         if (item.isUnlisted() && !coverage.sparesInTarget(item)) {
-          throw new StoreException(
-              StoreException.Kind.FAILED,
-              item.uri(),
-              Objects.requireNonNull(item.entry().problem()));
+          throw StoreException.failed(item.uri(), Objects.requireNonNull(item.entry().problem()));
         }
         if (item.entry().isFile() && item.selected() && !coverage.ownInTarget().holds(item)) {
           add(item, earlierRow(item.name(), json));

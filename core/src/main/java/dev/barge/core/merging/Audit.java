@@ -261,8 +261,7 @@ final class Audit {
       pass.fail(
           catalog,
           file,
-          new StoreException(
-              StoreException.Kind.CONFLICT,
+          StoreException.conflict(
               file.uri(),
               "has the name and the bytes of a file that was merged into "
                   + holders.get(0)
@@ -271,8 +270,7 @@ final class Audit {
       pass.fail(
           catalog,
           file,
-          new StoreException(
-              StoreException.Kind.CONFLICT,
+          StoreException.conflict(
               file.uri(),
               "is in both "
                   + holders.get(0)

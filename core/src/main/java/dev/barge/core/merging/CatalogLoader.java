@@ -197,8 +197,7 @@ final class CatalogLoader {
       for (Item item = items.next(); item != null; item = items.next()) {
         String name = pass.nameOf(item.entry().path());
         if (item.isUnlisted() && !pass.coverage().sparesInTarget(item)) {
-          throw new StoreException(
-              StoreException.Kind.DENIED, item.uri(), String.valueOf(item.entry().problem()));
+          throw StoreException.denied(item.uri(), String.valueOf(item.entry().problem()));
         }
         if (item.entry().isFile()
             && !Coverage.isStoresOwn(item)
@@ -248,10 +247,8 @@ final class CatalogLoader {
     }
     boolean spared = pass.coverage().sparesInTarget(item);
     if (item.isUnlisted() && !spared && pass.merging() != null && isWanted(item.name())) {
-      throw new StoreException(
-          StoreException.Kind.FAILED,
-          item.uri(),
-          item.entry().problem() + " It may hold records of what is already merged.");
+      throw StoreException.failed(
+          item.uri(), item.entry().problem() + " It may hold records of what is already merged.");
     }
     if (!item.isUnlisted() || isWanted(item.name())) {
       boolean isRecord = item.entry().isFile() && !spared && MergeNames.isRecord(item.name());

@@ -50,8 +50,7 @@ record InputRemoval(
       } else {
         report(
             output,
-            new StoreException(
-                StoreException.Kind.CONFLICT,
+            StoreException.conflict(
                 output.file().uri(),
                 "is not made anew, since "
                     + bar

@@ -102,8 +102,7 @@ record Join(
         }
         // The next file's rows would become part of this one's last field.
         if (quoting != null && quoting.isOpen()) {
-          throw new StoreException(
-              StoreException.Kind.FAILED, file.uri(), "ends inside a quoted field.");
+          throw StoreException.failed(file.uri(), "ends inside a quoted field.");
         }
       }
     }
@@ -206,8 +205,7 @@ record Join(
   }
 
   private static StoreException misfit(Item file) {
-    return new StoreException(
-        StoreException.Kind.CONFLICT,
+    return StoreException.conflict(
         file.uri(),
         "has another format, header or schema than the files that it is merged with, or may have a header or a title among its rows.");
   }

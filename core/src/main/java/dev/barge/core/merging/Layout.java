@@ -160,7 +160,7 @@ public final class Layout {
     }
     String directory = top + Coverage.LAYOUT;
     if (store.traits().realDirectories()) {
-      tasks.retrier().run(store.uri(directory), attempt -> store.createDirectory(directory, null));
+      tasks.createDirectory(store, directory, null);
     }
     SmallFiles.write(
         tasks,

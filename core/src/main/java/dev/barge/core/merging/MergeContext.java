@@ -152,10 +152,7 @@ public record MergeContext(
       fail(
           catalog,
           file,
-          new StoreException(
-              StoreException.Kind.CHANGED,
-              file.uri(),
-              "is open for writing. Run again once it is closed."));
+          StoreException.changed(file.uri(), "is open for writing. Run again once it is closed."));
     }
     return open;
   }

@@ -301,8 +301,7 @@ public final class MergeDetector implements WriteGuard {
   }
 
   static StoreException wouldReplace(String uri) {
-    return new StoreException(
-        StoreException.Kind.CONFLICT,
+    return StoreException.conflict(
         uri,
         "is a merged file or its record, and may be the only copy of what went into it, so it is not replaced. Rename the source, or move this away.");
   }

@@ -245,10 +245,7 @@ record OutputUpdater(
       pass.fail(
           catalog,
           claim.file(),
-          new StoreException(
-              StoreException.Kind.CONFLICT,
-              claim.file().uri(),
-              reason.replace("%s", output.file().uri())));
+          StoreException.conflict(claim.file().uri(), reason.replace("%s", output.file().uri())));
     }
   }
 }

@@ -373,8 +373,7 @@ final class UnmergedFiles {
     Catalog.Held subject =
         name == null || catalog.source(name) != null ? null : catalog.target(name);
     if (subject != null && isRecompressed(source, subject.item())) {
-      throw new StoreException(
-          StoreException.Kind.CONFLICT,
+      throw StoreException.conflict(
           source.uri(),
           "is an index or a checksum, and would be wrong for "
               + subject.item().uri()
@@ -401,8 +400,7 @@ final class UnmergedFiles {
           && (!pass.job().transforms().isPlain()
               || isRecompressed(source, other)
               || startsWithAllOf(source, other))) {
-        throw new StoreException(
-            StoreException.Kind.CONFLICT,
+        throw StoreException.conflict(
             source.uri(),
             "seems to be in the target already, as "
                 + other.uri()

@@ -51,8 +51,7 @@ final class ClosingManifest {
       Summary summary = context.progress.summary();
       long files = tally.listed();
       if (oneForEach && files + tally.leftOut() < summary.copied() + summary.skipped()) {
-        throw new StoreException(
-            StoreException.Kind.FAILED,
+        throw StoreException.failed(
             placement.target().uri(placement.directory()),
             "lost files while the job ran. Run again.");
       }

@@ -155,10 +155,8 @@ public final class PassContext {
     Stores.Place place = targetStores.lookUp(job.target());
     Entry entry = place.entry();
     if (entry == null) {
-      throw new StoreException(
-          StoreException.Kind.NOT_FOUND,
-          place.location().toString(),
-          "no such file or directory. Check the path.");
+      throw StoreException.notFound(
+          place.location().toString(), "no such file or directory. Check the path.");
     }
     boolean isDirectory = entry.isDirectory();
     Tree tree =

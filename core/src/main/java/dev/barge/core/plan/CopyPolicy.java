@@ -104,15 +104,13 @@ public class CopyPolicy implements Policy {
     Item twin = match.twin();
     Entry existing = match.target();
     if (illegal == null && twin != null) {
-      return new StoreException(
-          StoreException.Kind.CONFLICT,
+      return StoreException.conflict(
           source.uri(),
           twin.uri()
               + " needs this name for a directory, and a file system cannot have both. Rename one.");
     }
     if (illegal == null && existing != null && existing.problem() != null) {
-      return new StoreException(
-          StoreException.Kind.CONFLICT,
+      return StoreException.conflict(
           target.uri(rules.directory() + name),
           "is a link or special file, and is not replaced. Move it away.");
     }

@@ -93,8 +93,7 @@ public final class Diff {
     } else if (problem != null) {
       target.passUnknown(item.name());
       history.index().stopPruning();
-      emit(
-          new Step.Fail(item, new StoreException(StoreException.Kind.FAILED, item.uri(), problem)));
+      emit(new Step.Fail(item, StoreException.failed(item.uri(), problem)));
     } else if (item.entry().isDirectory()) {
       Item following = sources.peek();
       enter(
@@ -160,8 +159,7 @@ public final class Diff {
       own =
           new Obstacle(
               existing.path(),
-              new StoreException(
-                  StoreException.Kind.FAILED, store.uri(existing.path()), existing.problem()),
+              StoreException.failed(store.uri(existing.path()), existing.problem()),
               false);
     }
     push(

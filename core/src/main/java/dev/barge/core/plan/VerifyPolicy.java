@@ -52,9 +52,7 @@ public record VerifyPolicy(Store target, boolean allowExtra) implements Policy {
 
   private static Step unlisted(Item source, Obstacle directory) {
     return new Step.Fail(
-        source,
-        new StoreException(
-            StoreException.Kind.FAILED, directory.reason().subject(), "cannot be listed."));
+        source, StoreException.failed(directory.reason().subject(), "cannot be listed."));
   }
 
   @Override

@@ -106,10 +106,8 @@ public final class RangeReader implements AutoCloseable {
     try {
       int count = download.read(array, offset, length);
       if (count < 0) {
-        throw new StoreException(
-            StoreException.Kind.UNAVAILABLE,
-            store.uri(file.path()),
-            "the data ended before the listed size.");
+        throw StoreException.unavailable(
+            store.uri(file.path()), "the data ended before the listed size.");
       }
       return count;
     } catch (StoreException e) {

@@ -306,9 +306,7 @@ public final class Cluster implements RemoteExecutor, Engine.Events {
   public void falseStart(String diagnosis) {
     switch (launchFailures.add(diagnosis)) {
       case HOPELESS ->
-          failure =
-              new StoreException(
-                  StoreException.Kind.FAILED, title, "cannot start any worker. " + diagnosis);
+          failure = StoreException.failed(title, "cannot start any worker. " + diagnosis);
       case NEWS -> report(diagnosis, 0);
       case KNOWN -> {}
     }
@@ -320,8 +318,7 @@ public final class Cluster implements RemoteExecutor, Engine.Events {
       String cause =
           diagnosis.isBlank() ? "." : ": " + diagnosis.strip().replaceFirst("\\.?$", ".");
       failure =
-          new StoreException(
-              StoreException.Kind.FAILED,
+          StoreException.failed(
               title,
               "ended before the job did"
                   + cause

@@ -140,8 +140,7 @@ final class Dispatcher {
   }
 
   private static StoreException tooManyLosses(RemoteTask<?> task, String lastCause) {
-    return new StoreException(
-        StoreException.Kind.UNAVAILABLE,
+    return StoreException.unavailable(
         task.work.uri(),
         "%d workers were lost while they had it; the last %s. See their logs, and try more --worker-memory."
             .formatted(MAX_LOSSES, lastCause));

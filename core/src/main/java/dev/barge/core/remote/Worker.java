@@ -60,10 +60,7 @@ public final class Worker {
 
   /** Makes {@channel #run} return. */
   public void stop() {
-    ending.complete(
-        new Ending(
-            Outcome.FAILED,
-            new StoreException(StoreException.Kind.FAILED, "worker", "was stopped.")));
+    ending.complete(new Ending(Outcome.FAILED, StoreException.failed("worker", "was stopped.")));
   }
 
   /** What it has done so far. Any thread may ask. */
@@ -92,8 +89,7 @@ public final class Worker {
     ending.complete(
         new Ending(
             Outcome.CLIENT_UNREACHABLE,
-            new StoreException(
-                StoreException.Kind.UNAVAILABLE,
+            StoreException.unavailable(
                 host,
                 "cannot reach the client on port %d of %s. If it still runs, give it a --client-address that the nodes can reach."
                     .formatted(ticket.port(), String.join(", ", failures)))));
@@ -172,8 +168,7 @@ public final class Worker {
     public void cannotHandle(Throwable failure) {
       StoreException reason =
           (failure instanceof OutOfMemoryError
-                  ? new StoreException(
-                      StoreException.Kind.FAILED, host, "out of memory. Give more --worker-memory.")
+                  ? StoreException.failed(host, "out of memory. Give more --worker-memory.")
                   : StoreException.explaining(host, failure))
               .hiding(secrets);
       if (leaving == null) {

@@ -1,12 +1,16 @@
 package dev.barge.core.runtime;
 
 import dev.barge.core.run.Bandwidth;
+import dev.barge.store.Access;
+import dev.barge.store.AttributeAccess;
+import dev.barge.store.Attributes;
 import dev.barge.store.Details;
 import dev.barge.store.DiskAccess;
 import dev.barge.store.Entry;
 import dev.barge.store.KeyAccess;
 import dev.barge.store.Listing;
 import dev.barge.store.Names;
+import dev.barge.store.Renaming;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
 import java.util.ArrayList;
@@ -191,6 +195,23 @@ public final class TaskGroup implements AutoCloseable {
 
   public Details details(Store store, Entry file) throws StoreException {
     return retrier.call(store.uri(file.path()), attempt -> store.details(file));
+  }
+
+  public void createDirectory(Store store, String path, @Nullable Access access)
+      throws StoreException {
+    retrier.run(store.uri(path), attempt -> store.createDirectory(path, access));
+  }
+
+  public Entry setAttributes(Store store, Entry entry, Attributes attributes)
+      throws StoreException {
+    return retrier.call(
+        store.uri(entry.path()),
+        attempt -> AttributeAccess.setAttributes(store, entry, attributes));
+  }
+
+  /** False if the store will not. */
+  public boolean rename(Store store, String from, String to) throws StoreException {
+    return retrier.call(store.uri(from), attempt -> Renaming.rename(store, from, to));
   }
 
   /** Null at the end. */

@@ -99,8 +99,7 @@ final class Database implements AutoCloseable {
     } catch (SQLException e) {
       if (code(e) == SQLiteErrorCode.SQLITE_BUSY && schema.use() != Use.SHARED_CACHE) {
         disconnect();
-        throw new StoreException(
-            StoreException.Kind.CONFLICT,
+        throw StoreException.conflict(
             "the job",
             "another run on this source and target is still going, and holds "
                 + file

@@ -59,8 +59,7 @@ public final class Journal extends Facts {
             readOnly,
             cause -> {
               StoreException reason =
-                  new StoreException(
-                      StoreException.Kind.FAILED,
+                  StoreException.failed(
                       String.valueOf(file),
                       "the journal of this source and target cannot be used ("
                           + cause

@@ -124,10 +124,7 @@ public final class Verifier implements StepExecutor {
       Item item = unlisted.item();
       progress.targetDirectoryUnlisted();
       StoreException reason =
-          new StoreException(
-              StoreException.Kind.FAILED,
-              item.uri(),
-              Objects.requireNonNull(item.entry().problem()));
+          StoreException.failed(item.uri(), Objects.requireNonNull(item.entry().problem()));
       outcomes.accept(Outcome.failure(item.name(), "", item.uri(), 0, reason));
     }
   }

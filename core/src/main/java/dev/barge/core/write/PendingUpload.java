@@ -172,8 +172,7 @@ public final class PendingUpload {
         retrier()
             .callNullable(uri, attempt -> destination.store().resume(whole, upload.token(), all));
     if (resumed == null) {
-      throw new StoreException(
-          StoreException.Kind.FAILED, uri, "something else aborted the upload. Run again.");
+      throw StoreException.failed(uri, "something else aborted the upload. Run again.");
     }
     upload = resumed;
     all.forEach((index, part) -> wrote(index, new UploadTable.Written(part, part.crc32c()), false));

@@ -231,8 +231,7 @@ record ProduceTask(ProduceSpec spec, ProduceTask.@Nullable Begun begun, boolean 
       int due = Access.fileMode(spec.attributes(inputs.attributes()).access());
       // An object tells how private it is only as it is read.
       if ((Access.fileMode(given.access()) & ~due & OTHERS_READING) != 0) {
-        throw new StoreException(
-            StoreException.Kind.CONFLICT,
+        throw StoreException.conflict(
             spec.producer().inputs().get(0).uri(),
             "or a file that it is merged with has become more private. Run again.");
       }

@@ -104,8 +104,7 @@ final class SharedUpload implements Task.Shared {
   private Upload require(@Nullable Upload resumed) throws StoreException {
     if (resumed == null
         || Math.min(resumed.partBytes(), file.size()) != Math.min(partBytes, file.size())) {
-      throw new StoreException(
-          StoreException.Kind.FAILED,
+      throw StoreException.failed(
           store.uri(file.path()),
           "its upload is gone, or is not the same for every node. Check that nothing else aborts uploads, and that all nodes reach the same store.");
     }

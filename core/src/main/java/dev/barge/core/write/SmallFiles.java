@@ -89,10 +89,7 @@ public final class SmallFiles {
       throws StoreException {
     Entry file = from.entry();
     if (file == null || !file.isFile()) {
-      throw new StoreException(
-          StoreException.Kind.NOT_FOUND,
-          from.location().toString(),
-          "no such file. Check the path.");
+      throw StoreException.notFound(from.location().toString(), "no such file. Check the path.");
     }
     Ledger none = Ledger.none();
     Destination destination =

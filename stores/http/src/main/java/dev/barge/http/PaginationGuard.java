@@ -44,9 +44,7 @@ public final class PaginationGuard {
   }
 
   private static StoreException endless(String uri, String how) {
-    return new StoreException(
-        StoreException.Kind.FAILED,
-        uri,
-        "the server's listing " + how + ". Check the endpoint, and any proxy before it.");
+    return StoreException.failed(
+        uri, "the server's listing " + how + ". Check the endpoint, and any proxy before it.");
   }
 }

@@ -67,10 +67,8 @@ public final class RouteProbes {
             + (ahead < 0 ? "behind" : "ahead of")
             + " the server";
     if (Math.abs(ahead) > MAX_SKEW_SECONDS) {
-      throw new StoreException(
-          StoreException.Kind.DENIED,
-          route.origin().toString(),
-          skew + ", so signed requests may be refused. Set the clock.");
+      throw StoreException.denied(
+          route.origin().toString(), skew + ", so signed requests may be refused. Set the clock.");
     }
     return skew;
   }

@@ -58,8 +58,7 @@ public enum Attribute {
 
   /** {@code why} ends in a full stop. */
   public StoreException cannotKeep(String uri, String why) {
-    return new StoreException(
-        StoreException.Kind.FAILED,
+    return StoreException.failed(
         uri,
         "cannot keep %s: %s To go without, leave %s out of --preserve."
             .formatted(label(), why, label()));

@@ -58,6 +58,30 @@ public final class StoreException extends IOException {
     return new StoreException(Kind.INVALID, subject, reason);
   }
 
+  public static StoreException failed(String subject, String reason) {
+    return new StoreException(Kind.FAILED, subject, reason);
+  }
+
+  public static StoreException conflict(String subject, String reason) {
+    return new StoreException(Kind.CONFLICT, subject, reason);
+  }
+
+  public static StoreException denied(String subject, String reason) {
+    return new StoreException(Kind.DENIED, subject, reason);
+  }
+
+  public static StoreException unavailable(String subject, String reason) {
+    return new StoreException(Kind.UNAVAILABLE, subject, reason);
+  }
+
+  public static StoreException notFound(String subject, String reason) {
+    return new StoreException(Kind.NOT_FOUND, subject, reason);
+  }
+
+  public static StoreException changed(String subject, String reason) {
+    return new StoreException(Kind.CHANGED, subject, reason);
+  }
+
   public static StoreException vanished(String uri) {
     return new StoreException(Kind.VANISHED, uri, "vanished after it was listed.");
   }

@@ -80,7 +80,7 @@ record DistCpTracking(Invocation call, DistCpPlacement placement, Filter filter,
         // What is left out of the sources' listing would be deleted.
         String problem = item.entry().problem();
         if (problem != null) {
-          throw new StoreException(StoreException.Kind.FAILED, item.uri(), problem);
+          throw StoreException.failed(item.uri(), problem);
         }
         if (item.selected() && !item.name().isEmpty()) {
           // A bucket does not list the directories that its keys imply.

@@ -121,8 +121,7 @@ final class HadoopPaths {
   static void requireNoGlob(String source, Invocation call) throws StoreException {
     Location location = call.location(source);
     if (mayBeGlob(location) && call.sources().lookUp(location).entry() == null) {
-      throw new StoreException(
-          StoreException.Kind.NOT_FOUND,
+      throw StoreException.notFound(
           location.toString(),
           "no such file or directory, and this command takes no glob. Check the path.");
     }

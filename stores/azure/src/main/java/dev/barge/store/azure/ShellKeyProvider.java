@@ -33,8 +33,7 @@ final class ShellKeyProvider {
     try {
       return output(command);
     } catch (IOException e) {
-      throw new StoreException(
-          Kind.DENIED,
+      throw StoreException.denied(
           script.key(),
           "did not decrypt the account key: " + StoreException.summary(e) + ". Check the script.");
     } catch (InterruptedException e) {

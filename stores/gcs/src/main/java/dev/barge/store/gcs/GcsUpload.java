@@ -13,7 +13,6 @@ import dev.barge.store.Part;
 import dev.barge.store.Payload;
 import dev.barge.store.Receipt;
 import dev.barge.store.StoreException;
-import dev.barge.store.StoreException.Kind;
 import dev.barge.store.Upload;
 import dev.barge.store.Verification;
 import java.util.List;
@@ -112,8 +111,7 @@ final class GcsUpload extends MultipartUpload {
     }
     String etag = reply.get("etag");
     if (etag == null) {
-      throw new StoreException(
-          Kind.FAILED, uri, "the server gave a part no ETag. Check the endpoint.");
+      throw StoreException.failed(uri, "the server gave a part no ETag. Check the endpoint.");
     }
     return new Part(content.length(), crc32c, etag, Verification.SERVER_CRC32C);
   }

@@ -6,7 +6,6 @@ import dev.barge.store.ConnectorKeys;
 import dev.barge.store.Settings;
 import dev.barge.store.Settings.Value;
 import dev.barge.store.StoreException;
-import dev.barge.store.StoreException.Kind;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -192,8 +191,8 @@ final class Logins {
       }
     }
     if (Boolean.parseBoolean(all.environment("NO_GCE_CHECK"))) {
-      throw new StoreException(
-          Kind.DENIED, "Google Cloud Storage", "no credentials were found. " + HOW_TO_LOG_IN);
+      throw StoreException.denied(
+          "Google Cloud Storage", "no credentials were found. " + HOW_TO_LOG_IN);
     }
     return machine();
   }

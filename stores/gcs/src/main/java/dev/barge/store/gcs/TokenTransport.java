@@ -110,7 +110,7 @@ final class TokenTransport extends HttpTransport {
     } else if (login instanceof Login.Impersonation) {
       cure = "Acting as it takes the role iam.serviceAccountTokenCreator.";
     }
-    return new StoreException(Kind.DENIED, login.name(), reason + cure);
+    return StoreException.denied(login.name(), reason + cure);
   }
 
   /** OAuth servers and Google's other APIs word their errors differently. */

@@ -176,10 +176,7 @@ public final class HadoopLogin implements AutoCloseable {
     }
     String name = Objects.requireNonNullElse(named, system);
     if (name.equals("?")) {
-      throw new StoreException(
-          StoreException.Kind.DENIED,
-          USER_NAME,
-          "must be set, since this process's user has no name.");
+      throw StoreException.denied(USER_NAME, "must be set, since this process's user has no name.");
     }
     UserGroupInformation user = UserGroupInformation.createRemoteUser(name);
     // Hadoop wants the system to know the user even when it is named, and a container's may not.

@@ -181,8 +181,7 @@ public final class HadoopSite implements SiteFiles.Loader {
       // Hadoop parses lazily, and an error must name its file.
       configuration.size();
     } catch (IOException | RuntimeException e) {
-      throw new StoreException(
-          StoreException.Kind.INVALID,
+      throw StoreException.invalid(
           file.toString(),
           "is not valid Hadoop configuration XML" + position(e) + ". Correct the file.");
     }

@@ -2,7 +2,6 @@ package dev.barge.store.hadoop;
 
 import dev.barge.store.Settings;
 import dev.barge.store.StoreException;
-import dev.barge.store.StoreException.Kind;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -92,16 +91,14 @@ final class KerberosLogin implements CredentialRenewer.Credential {
     }
     String whose = principal == null ? "" : " for " + principal;
     if (cache == null) {
-      throw new StoreException(
-          Kind.DENIED,
+      throw StoreException.denied(
           "Kerberos",
           "there is no unexpired ticket"
               + whose
               + " in /tmp/krb5cc_UID. Run kinit, or give --principal and --keytab. If klist shows"
               + " a ticket elsewhere, set KRB5CCNAME to FILE:PATH and run kinit again.");
     }
-    throw new StoreException(
-        Kind.DENIED,
+    throw StoreException.denied(
         cache,
         (Files.exists(Path.of(cache))
                 ? "holds no Kerberos ticket" + whose + ", or only one that has expired."

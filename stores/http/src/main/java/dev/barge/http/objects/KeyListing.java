@@ -30,8 +30,7 @@ final class KeyListing implements Listing {
       throw broken("does not advance");
     }
     if (!next.oneLevel() && !page.prefixes().isEmpty()) {
-      throw new StoreException(
-          StoreException.Kind.FAILED,
+      throw StoreException.failed(
           store.uri(next.prefix()),
           "the server's listing leaves out what is below "
               + page.prefixes().get(0)
@@ -52,10 +51,8 @@ final class KeyListing implements Listing {
   }
 
   private StoreException broken(String how) {
-    return new StoreException(
-        StoreException.Kind.UNAVAILABLE,
-        store.uri(next.prefix()),
-        "the server's listing " + how + ".");
+    return StoreException.unavailable(
+        store.uri(next.prefix()), "the server's listing " + how + ".");
   }
 
   @Override

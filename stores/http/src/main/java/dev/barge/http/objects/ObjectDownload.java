@@ -43,8 +43,7 @@ public final class ObjectDownload implements Download {
     if (range.length() != file.size()
         && !("bytes " + span(range) + "/" + file.size()).equals(response.header("content-range"))) {
       response.close();
-      throw new StoreException(
-          StoreException.Kind.FAILED, uri, "the server did not send the range that was asked for.");
+      throw StoreException.failed(uri, "the server did not send the range that was asked for.");
     }
     String length = response.header("content-length");
     if (length != null && !length.equals(Long.toString(range.length()))) {

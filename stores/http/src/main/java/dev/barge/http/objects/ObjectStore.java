@@ -167,8 +167,7 @@ public abstract class ObjectStore
     if (found != null
         && mayNormalize(key)
         && Boolean.TRUE.equals(OrNull.ifForbidden(() -> listed(key) == null))) {
-      throw new StoreException(
-          StoreException.Kind.CONFLICT,
+      throw StoreException.conflict(
           uri(key),
           "the bucket has this name in another spelling, and takes the two for one. Rename or delete one of them.");
     }

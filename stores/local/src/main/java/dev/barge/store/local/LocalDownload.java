@@ -30,8 +30,7 @@ final class LocalDownload implements Download {
       if (range.offset() + range.length() == file.size()
           && channel.read(ByteBuffer.allocate(1), file.size()) > 0
           && channel.size() == file.size()) {
-        throw new StoreException(
-            StoreException.Kind.FAILED,
+        throw StoreException.failed(
             LocalFiles.uri(file.path()),
             "has more bytes than its size says, as a virtual file may. Pipe it to barge cp -, or --exclude it.");
       }

@@ -82,8 +82,8 @@ final class InstancePrincipal implements Credentials.Source {
     PemKey key = PemKey.parse(new String(metadata.get(KEY), UTF_8), null, metadata.url(KEY));
     if (!key.fingerprint().equals(PemKey.fingerprintOf(leaf.getPublicKey()))) {
       // They were rotated between the two requests.
-      throw new StoreException(
-          Kind.UNAVAILABLE, metadata.url(KEY), "is not the key of the instance's certificate.");
+      throw StoreException.unavailable(
+          metadata.url(KEY), "is not the key of the instance's certificate.");
     }
     Matcher tenancy = TENANCY.matcher(leaf.getSubjectX500Principal().getName());
     if (!tenancy.find()) {

@@ -71,8 +71,7 @@ final class OciUpload extends MultipartUpload {
     String page = "";
     while (pagesSeen.add(page)) {
       if (pagesSeen.size() > PARTS.mostParts() + 1) {
-        throw new StoreException(
-            StoreException.Kind.UNAVAILABLE, uri, "the server's list of parts does not end.");
+        throw StoreException.unavailable(uri, "the server's list of parts does not end.");
       }
       Request request =
           request("GET")

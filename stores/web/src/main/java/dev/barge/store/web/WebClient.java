@@ -146,7 +146,7 @@ final class WebClient implements AutoCloseable {
   }
 
   static StoreException failure(Url url, String reason) {
-    return new StoreException(StoreException.Kind.FAILED, url.shown(), reason);
+    return StoreException.failed(url.shown(), reason);
   }
 
   /** Closes a reply that is an error, and explains it. */

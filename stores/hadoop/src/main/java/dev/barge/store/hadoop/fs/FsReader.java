@@ -78,10 +78,8 @@ record FsReader(FsAdapter fs, String root, RereadCheck reread) {
   }
 
   StoreException stillOpen(Entry file) {
-    return new StoreException(
-        Kind.CHANGED,
-        uri(file),
-        "is still open for writing. Run again once its writer has closed it.");
+    return StoreException.changed(
+        uri(file), "is still open for writing. Run again once its writer has closed it.");
   }
 
   private String uri(Entry file) {

@@ -323,8 +323,7 @@ public final class FsStore
       return;
     }
     if (!translating(uri(path), () -> fs.makeDirectories(name, Access.directoryMode(access)))) {
-      throw new StoreException(
-          Kind.FAILED, uri(path), "cannot be created. Check the permissions above it.");
+      throw StoreException.failed(uri(path), "cannot be created. Check the permissions above it.");
     }
     Entry created = access != null && access.groupOnlyBits() != 0 ? stat(name) : null;
     if (created != null) {

@@ -12,7 +12,6 @@ import dev.barge.store.Preserved;
 import dev.barge.store.Receipt;
 import dev.barge.store.RequestGate;
 import dev.barge.store.StoreException;
-import dev.barge.store.StoreException.Kind;
 import dev.barge.store.Upload;
 import dev.barge.store.Verification;
 import dev.barge.store.hadoop.metadata.Layouts;
@@ -167,8 +166,8 @@ final class FsWriter extends WorkFiles {
               }
             });
     if (!gone) {
-      throw new StoreException(
-          Kind.FAILED, root + path, "the file system did not delete it. Check the permissions.");
+      throw StoreException.failed(
+          root + path, "the file system did not delete it. Check the permissions.");
     }
   }
 }

@@ -2,7 +2,6 @@ package dev.barge.store.hadoop.fs;
 
 import dev.barge.store.Entry;
 import dev.barge.store.StoreException;
-import dev.barge.store.StoreException.Kind;
 import dev.barge.store.hadoop.metadata.FileStatuses;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -67,8 +66,8 @@ final class HadoopPages implements FsAdapter.Pages {
       last = all.next().getPath();
     }
     if (!Objects.equals(last, lastDelivered)) {
-      throw new StoreException(
-          Kind.CHANGED, directory, "it changed while its listing was interrupted. Run again.");
+      throw StoreException.changed(
+          directory, "it changed while its listing was interrupted. Run again.");
     }
     return all;
   }

@@ -27,8 +27,7 @@ public final class HadoopTrash {
         || move(fs, path, current + System.currentTimeMillis() + "/" + path)) {
       return true;
     }
-    throw new StoreException(
-        Kind.FAILED, path, "the file system refused to move it to " + root + ".");
+    throw StoreException.failed(path, "the file system refused to move it to " + root + ".");
   }
 
   private static boolean move(FsAdapter fs, String path, String to) throws IOException {

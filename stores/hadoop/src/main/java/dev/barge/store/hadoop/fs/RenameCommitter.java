@@ -170,8 +170,7 @@ final class RenameCommitter {
       }
     }
     if (!fs.delete(aside) && fs.status(aside) != null) {
-      throw new StoreException(
-          Kind.FAILED,
+      throw StoreException.failed(
           root + path,
           "was replaced, but the old file cannot be deleted. It is now " + root + aside + ".");
     }

@@ -188,15 +188,13 @@ final class Archive {
   }
 
   private StoreException tooLarge(Entry index) {
-    return new StoreException(
-        Kind.FAILED,
+    return StoreException.failed(
         store.uri(index.path()),
         "the archive's index is too large for this heap. Raise -Xmx in BARGE_OPTS.");
   }
 
   private StoreException damaged(String path, String how) {
-    return new StoreException(
-        Kind.FAILED,
+    return StoreException.failed(
         store.uri(path),
         "the archive's "
             + Names.last(path)

@@ -8,7 +8,6 @@ import dev.barge.store.Entry;
 import dev.barge.store.Hasher;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
-import dev.barge.store.StoreException.Kind;
 import java.io.InputStream;
 import org.jspecify.annotations.Nullable;
 
@@ -45,7 +44,7 @@ final class CheckedStream extends InputStream {
     }
     int count = download.read(buffer, offset, (int) Math.min(length, left));
     if (count < 0) {
-      throw new StoreException(Kind.UNAVAILABLE, uri, "the data ended before the listed size.");
+      throw StoreException.unavailable(uri, "the data ended before the listed size.");
     }
     hasher.update(buffer, offset, count);
     left -= count;

@@ -371,8 +371,7 @@ final class HdfsClient extends DFSClient {
   public LocatedBlocks getLocatedBlocks(String source, long start, long length) throws IOException {
     LocatedBlocks blocks = super.getLocatedBlocks(source, start, length);
     if (blocks != null && blocks.isUnderConstruction()) {
-      throw new StoreException(
-          StoreException.Kind.CHANGED,
+      throw StoreException.changed(
           uri(source.substring(1)),
           "is still open for writing. Run again once its writer has closed it"
               + " (if the writer is dead: hdfs debug recoverLease -path PATH).");

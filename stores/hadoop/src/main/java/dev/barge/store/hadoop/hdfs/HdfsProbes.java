@@ -54,8 +54,7 @@ record HdfsProbes(HdfsClient client) {
         tried.add(address + ": " + StoreException.summary(e));
       }
     }
-    throw new StoreException(
-        StoreException.Kind.FAILED,
+    throw StoreException.failed(
         client.uri(file.path()),
         HadoopErrors.NO_DATANODE + " Tried " + String.join("; ", tried) + ".");
   }

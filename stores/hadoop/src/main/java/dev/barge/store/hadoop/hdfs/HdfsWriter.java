@@ -190,10 +190,8 @@ final class HdfsWriter extends WorkFiles {
     long end = opened.getPos();
     if (end != range.offset()) {
       IOUtils.closeStream(opened);
-      throw new StoreException(
-          StoreException.Kind.UNAVAILABLE,
-          uri(file),
-          "another attempt wrote to its work file meanwhile.");
+      throw StoreException.unavailable(
+          uri(file), "another attempt wrote to its work file meanwhile.");
     }
     fill(file, opened, () -> opened, range.length(), content);
   }

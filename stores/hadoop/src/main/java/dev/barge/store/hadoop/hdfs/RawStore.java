@@ -127,8 +127,7 @@ final class RawStore extends HdfsStore {
     String wanted = name == null ? "" : new String(name, UTF_8);
     String here = keyAt(Names.parent(path));
     if (!here.equals(wanted)) {
-      throw new StoreException(
-          StoreException.Kind.FAILED,
+      throw StoreException.failed(
           uri(path),
           "would be in %s, but its source is in %s. %s by the ordinary paths."
               .formatted(
@@ -155,8 +154,7 @@ final class RawStore extends HdfsStore {
     if (zone != null) {
       xattrs.put(ZONE, zone);
     } else if (xattrs.containsKey(ZONE) && !isUnused(directory.path())) {
-      throw new StoreException(
-          StoreException.Kind.FAILED,
+      throw StoreException.failed(
           uri(directory.path()),
           "is not empty, and so cannot become an encryption zone like its source. Copy to a new"
               + " directory.");

@@ -136,8 +136,7 @@ final class SnapshotView extends ReadOnlyStore
   private void requireClosed(Entry file) throws StoreException {
     String path = HdfsClient.absolute(inside(file.path()));
     if (!client.call(file.path(), () -> client.isFileClosed(path))) {
-      throw new StoreException(
-          StoreException.Kind.CHANGED,
+      throw StoreException.changed(
           uri(file.path()),
           "is still open for writing. A later run copies it, once its writer has closed it.");
     }

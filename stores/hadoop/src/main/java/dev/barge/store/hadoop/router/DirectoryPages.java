@@ -195,8 +195,7 @@ public final class DirectoryPages {
 
   /** For a listing that is known to lack names. */
   public static StoreException namesLeftOut(String uri) {
-    return new StoreException(
-        StoreException.Kind.FAILED,
+    return StoreException.failed(
         uri,
         "the server leaves names out of its listing, as routers before Hadoop 3.4 do with those"
             + " that are not ASCII. Name the subcluster's own NameNode in the URI.");

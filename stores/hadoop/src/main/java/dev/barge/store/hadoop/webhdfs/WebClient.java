@@ -14,7 +14,6 @@ import dev.barge.store.Probe;
 import dev.barge.store.Probes;
 import dev.barge.store.Settings;
 import dev.barge.store.StoreException;
-import dev.barge.store.StoreException.Kind;
 import dev.barge.store.hadoop.CallLimiter;
 import dev.barge.store.hadoop.DelegationTokens;
 import dev.barge.store.hadoop.HadoopPaths;
@@ -157,7 +156,7 @@ final class WebClient implements AutoCloseable {
     if (Objects.equals(token, ownToken)) {
       ownToken = null;
     }
-    return new StoreException(Kind.UNAVAILABLE, uri(request), reason);
+    return StoreException.unavailable(uri(request), reason);
   }
 
   /** Without a token of ours, the NameNode would issue and keep one for every file. */

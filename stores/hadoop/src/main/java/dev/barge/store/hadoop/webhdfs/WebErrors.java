@@ -80,8 +80,7 @@ final class WebErrors {
   }
 
   private static StoreException refused(String uri, String how) {
-    return new StoreException(
-        Kind.DENIED,
+    return StoreException.denied(
         uri,
         "the login was refused ("
             + how

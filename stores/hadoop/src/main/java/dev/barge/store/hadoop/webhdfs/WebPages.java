@@ -5,7 +5,6 @@ import dev.barge.http.PaginationGuard;
 import dev.barge.store.Entry;
 import dev.barge.store.Names;
 import dev.barge.store.StoreException;
-import dev.barge.store.StoreException.Kind;
 import dev.barge.store.hadoop.fs.FsAdapter;
 import dev.barge.store.hadoop.router.DirectoryPages;
 import dev.barge.store.hadoop.webhdfs.WebClient.Request;
@@ -142,8 +141,7 @@ final class WebPages implements FsAdapter.Pages {
   }
 
   private StoreException tooLarge() {
-    return new StoreException(
-        Kind.FAILED,
+    return StoreException.failed(
         directory,
         "this server lists it in one reply, which is too large. Raise -Xmx in BARGE_OPTS.");
   }
@@ -160,8 +158,7 @@ final class WebPages implements FsAdapter.Pages {
         throw new ParentNotDirectoryException("It is not a directory");
       }
       if (name.contains("/") || name.equals(".") || name.equals("..")) {
-        throw new StoreException(
-            Kind.FAILED, directory, "the server lists \"" + name + "\" in it.");
+        throw StoreException.failed(directory, "the server lists \"" + name + "\" in it.");
       }
       entries.add(WebReader.entry(directory + name, status));
     }

@@ -3,7 +3,6 @@ package dev.barge.store.s3.auth;
 import dev.barge.store.ConnectorKeys;
 import dev.barge.store.Settings.Value;
 import dev.barge.store.StoreException;
-import dev.barge.store.StoreException.Kind;
 import dev.barge.store.s3.config.BucketSettings;
 import java.util.ArrayList;
 import java.util.List;
@@ -83,8 +82,7 @@ public enum ProviderKind {
   }
 
   public static StoreException noneHasKeys(Value providers) {
-    return new StoreException(
-        Kind.DENIED,
+    return StoreException.denied(
         providers.key(),
         ConnectorKeys.refusal(providers, "none of its providers finds any keys.").reason());
   }

@@ -115,7 +115,7 @@ record AwsProviderChain(
     }
     throw providers != null
         ? ProviderKind.noneHasKeys(providers)
-        : new StoreException(StoreException.Kind.DENIED, location.toString(), NONE_FOUND);
+        : StoreException.denied(location.toString(), NONE_FOUND);
   }
 
   private static boolean hasKeys(AwsCredentialsProvider source) {

@@ -9,7 +9,6 @@ import dev.barge.store.Secrets;
 import dev.barge.store.Settings;
 import dev.barge.store.Settings.Value;
 import dev.barge.store.StoreException;
-import dev.barge.store.StoreException.Kind;
 import dev.barge.store.s3.auth.AccessKeys;
 import dev.barge.store.s3.auth.KeySource;
 import dev.barge.store.s3.auth.MetadataService;
@@ -92,9 +91,8 @@ final class InstanceRole implements CredentialCache.Source<RenewedKeys.Lease> {
         "the metadata service at " + service.origin() + " gave no keys (" + cause + ").";
     // A service that has worked before is probably down only for a moment.
     return hasAnswered
-        ? new StoreException(Kind.UNAVAILABLE, subject, reason)
-        : new StoreException(
-            Kind.DENIED, subject, "no keys are set, and " + reason + " " + ifAbsent);
+        ? StoreException.unavailable(subject, reason)
+        : StoreException.denied(subject, "no keys are set, and " + reason + " " + ifAbsent);
   }
 
   private RenewedKeys.Lease ask() throws IOException {

@@ -5,7 +5,6 @@ import dev.barge.store.Location;
 import dev.barge.store.Settings;
 import dev.barge.store.Settings.Value;
 import dev.barge.store.StoreException;
-import dev.barge.store.StoreException.Kind;
 import dev.barge.store.s3.auth.AccessKeys;
 import dev.barge.store.s3.auth.KeySource;
 import dev.barge.store.s3.auth.ProviderKind;
@@ -75,8 +74,7 @@ record StaticKeys(AccessKeys keys) implements KeySource {
     }
     throw providers != null
         ? ProviderKind.noneHasKeys(providers)
-        : new StoreException(
-            Kind.DENIED, location.toString(), "no keys are set. " + sources.cure());
+        : StoreException.denied(location.toString(), "no keys are set. " + sources.cure());
   }
 
   private static StaticKeys hidden(AccessKeys keys, BucketSettings settings) {
