@@ -41,7 +41,7 @@ public final class Session implements AutoCloseable {
     return new Pass(context.newPass(Scope.ALL, /* only= */ true));
   }
 
-  /** Cancels the passes that are running, and waits for them. */
+  /** Cancels the passes that are running. What is open is closed once they have ended. */
   @Override
   public void close() {
     context.close();

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.barge.core.match.Scope;
 import dev.barge.core.report.Action;
+import dev.barge.core.report.Outcome;
 import dev.barge.core.report.Summary;
 import dev.barge.core.runtime.Threads;
 import dev.barge.store.StoreException;
@@ -17,6 +18,9 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Predicate;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -230,6 +234,44 @@ class SessionTest {
       slow.reached.await();
     }
     assertThat(going.get().cancelled()).isTrue();
+  }
+
+  @Test
+  void aListenerMayCloseItsOwnSession() throws Exception {
+    source.with("s/a");
+    AtomicReference<Session> session = new AtomicReference<>();
+    Listener closing =
+        new Listener() {
+          @Override
+          public void finished(Outcome outcome) {
+            session.get().close();
+          }
+        };
+    session.set(new Session(copy().stateDirectory(state).environment(Map.of()).build(), closing));
+
+    assertThat(threads.submit(session.get().newPass(Scope.ALL)::run).get().cancelled()).isTrue();
+
+    try (Session next = open(copy())) {
+      assertThat(next.newPass(Scope.ALL).run().summary().skipped()).isEqualTo(1);
+    }
+  }
+
+  @Test
+  void aNamedMarkerWaitsForThePassesThatMayHoldItsData() throws Exception {
+    source.with("s/d/_SUCCESS", "s/d/part-0");
+    Hold slow = new Hold(target, "t/d/part-0"::equals);
+    try (Session session = open(copy())) {
+      Future<Result> data = threads.submit(session.newPass(names("d/part-0"))::run);
+      slow.reached.await();
+      Pass marker = session.newPass(names("d/_SUCCESS"));
+      Future<Result> waiting = threads.submit(marker::run);
+
+      assertThatThrownBy(() -> waiting.get(500, TimeUnit.MILLISECONDS))
+          .isInstanceOf(TimeoutException.class);
+
+      slow.released.countDown();
+      assertThat(List.of(data.get(), waiting.get())).allMatch(Result::succeeded);
+    }
   }
 
   @Test

@@ -1,7 +1,6 @@
 package dev.barge.core.append;
 
 import dev.barge.core.attributes.FileAttributes;
-import dev.barge.core.execute.Sender;
 import dev.barge.core.execute.TargetFile;
 import dev.barge.core.list.Item;
 import dev.barge.core.read.ChecksumRead;
@@ -31,6 +30,7 @@ import dev.barge.store.StoreException;
 import dev.barge.store.Verification;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
@@ -44,7 +44,7 @@ final class GrownFile {
   private static final long PIECE_BYTES = 16 << 20;
 
   private final Appends appends;
-  private final TargetFile name;
+  private final TargetFile targetFile;
   private final Item source;
   private final TaskGroup tasks;
   private final Store target;
@@ -52,12 +52,12 @@ final class GrownFile {
   private volatile @Nullable Prefix prefix;
   private volatile @Nullable Checksums whole;
 
-  GrownFile(Appends appends, TargetFile name) {
+  GrownFile(Appends appends, TargetFile targetFile) {
     this.appends = appends;
-    this.name = name;
-    this.source = name.source();
-    this.tasks = name.destination().tasks();
-    this.target = name.destination().store();
+    this.targetFile = targetFile;
+    this.source = targetFile.source();
+    this.tasks = targetFile.destination().tasks();
+    this.target = targetFile.destination().store();
     this.file = source.entry();
   }
 
@@ -66,7 +66,7 @@ final class GrownFile {
   }
 
   private Promise<Receipt> sendWhatIsNew() throws StoreException {
-    Entry copy = name.listed();
+    Entry copy = targetFile.listed();
     if (copy == null
         || copy.size() == 0
         || copy.size() >= file.size()
@@ -74,20 +74,34 @@ final class GrownFile {
         || ServerSideCopy.canCopy(source.store(), target)) {
       return newWrite().run();
     }
-    Attributes wanted = name.newAttributes();
+    Attributes wanted = targetFile.newAttributes();
     String obstacle = obstacle(copy, wanted);
-    return obstacle != null
-        ? sendWhole(obstacle, "")
-        : Sender.tryFirst(
-            name,
-            () -> extend(copy, wanted),
-            reason -> sendWhole("the tail could not be added: ", reason.reason()));
+    if (obstacle != null) {
+      return sendWhole(obstacle, "");
+    }
+    return extend(copy, wanted)
+        .then(
+            longer ->
+                longer.isEmpty()
+                    ? sendWhole("its start differs from the copy.", "")
+                    : confirm(longer.get()),
+            source.uri(),
+            reason ->
+                reason.kind() == StoreException.Kind.CANCELLED
+                    ? Promise.failed(reason)
+                    : sendWhole("the tail could not be added: ", reason.reason()));
+  }
+
+  /** A file that has grown in place is compared as a whole, and is sent if it differs. */
+  private Promise<Receipt> confirm(Receipt longer) {
+    return isInPlace() ? newWrite().confirm(longer) : Promise.of(longer);
   }
 
   private FileWrite newWrite() {
-    return name.write(
-        name.content(source, new PrefixReuse(prefix, Appends.SECOND_SUM, sums -> whole = sums)),
-        name.attributePolicy());
+    return targetFile.write(
+        targetFile.content(
+            source, new PrefixReuse(prefix, Appends.SECOND_SUM, sums -> whole = sums)),
+        targetFile.attributePolicy());
   }
 
   private Promise<Receipt> sendWhole(String cause, String detail) {
@@ -97,10 +111,8 @@ final class GrownFile {
     return newWrite().run();
   }
 
-  /**
-   * Holds the copy against the source's start, and adds the rest. Gives what is then left to do.
-   */
-  private Promise<Promise.Start<Receipt>> extend(Entry copy, Attributes wanted) {
+  /** Holds the copy against the source's start, and adds the rest. Empty if the two differ. */
+  private Promise<Optional<Receipt>> extend(Entry copy, Attributes wanted) {
     Checksums remembered = appends.recall(source.name(), copy);
     Algorithm second = remembered == null ? Appends.SECOND_SUM : remembered.wanted().algorithm();
     return ChecksumRead.pieces(tasks, source, ByteRange.whole(copy), pieceBytes(), second)
@@ -112,29 +124,27 @@ final class GrownFile {
                     .then(ofCopy -> judge(copy, ofCopy, pieces, wanted)));
   }
 
-  private Promise<Promise.Start<Receipt>> judge(
+  private Promise<Optional<Receipt>> judge(
       Entry copy, Checksums ofCopy, List<Checksums> pieces, Attributes wanted) {
     Checksums start = Checksums.join(pieces);
     if (!start.equals(ofCopy)) {
-      return Promise.of(() -> sendWhole("its start differs from the copy.", ""));
+      return Promise.of(Optional.empty());
     }
     if (isInPlace()) {
-      FileWrite write = newWrite();
-      // With no verification on its receipt, the whole is compared, and sent if it differs.
       return addTail(copy, start, wanted)
           .recover(source.uri(), failure -> tailFailed(copy, failure))
-          .map(longer -> () -> write.confirm(new Receipt(Verification.NONE, longer.version())));
+          .map(longer -> Optional.of(new Receipt(Verification.NONE, longer.version())));
     }
     prefix = new Prefix(copy, pieceBytes(), pieces, new AtomicLong());
-    return newWrite().run().map(receipt -> () -> Promise.of(receipt));
+    return newWrite().run().map(Optional::of);
   }
 
   private Promise<Entry> addTail(Entry copy, Checksums start, Attributes wanted) {
-    CopySpec spec = new CopySpec(source, name.spec(name.attributePolicy()));
+    CopySpec spec = new CopySpec(source, targetFile.spec(targetFile.attributePolicy()));
     ByteRange tail = new ByteRange(copy.size(), file.size() - copy.size());
     long pieceBytes = pieceBytes();
     AtomicReference<Entry> latest = new AtomicReference<>(copy);
-    name.meter().advance(copy.size());
+    targetFile.meter().advance(copy.size());
     appends.beforeAppending(source, copy);
     Parts.Work<Checksums> piece =
         index ->
@@ -145,7 +155,7 @@ final class GrownFile {
                         Objects.requireNonNull(latest.get()),
                         tail.piece(index, pieceBytes),
                         start.wanted().algorithm()),
-                    name.meter())
+                    targetFile.meter())
                 .map(
                     result -> {
                       latest.set(result.copy());
@@ -159,7 +169,7 @@ final class GrownFile {
                   System.nanoTime()
                       + TimeUnit.MILLISECONDS.toNanos(CoarseClock.settleMillis(target, longer)));
               whole = Checksums.join(List.of(start, Checksums.join(pieces)));
-              name.destination().progress().appended(copy.size());
+              targetFile.destination().progress().appended(copy.size());
               return longer;
             });
   }
@@ -169,7 +179,7 @@ final class GrownFile {
     try {
       Entry now = tasks.statFile(target, copy.path());
       if (now != null && FileIds.isSameFile(target, copy.version(), now)) {
-        name.wroteUnverified(now);
+        targetFile.wroteUnverified(now);
       }
     } catch (StoreException e) {
       failure.addSuppressed(e);
@@ -186,7 +196,7 @@ final class GrownFile {
     if (kept != null && kept.copied().get() == 0) {
       appends.sentWhole(source.uri(), "the target's server did not copy the start.", "");
     } else if (kept != null) {
-      name.destination().progress().appended(kept.copied().get());
+      targetFile.destination().progress().appended(kept.copied().get());
     }
     return receipt;
   }
@@ -216,13 +226,13 @@ final class GrownFile {
     if (copy.isOpen()) {
       return "its copy is open, as a killed run leaves it.";
     }
-    FileAttributes preserving = name.preserved();
+    FileAttributes preserving = targetFile.preserved();
     if (target.traits().ciphertext()
         && preserving != null
         && preserving.changes(copy).contains(Attribute.XATTR)) {
       return "its copy may have another key.";
     }
-    return !name.isClosedEnough(copy, wanted)
+    return !targetFile.isClosedEnough(copy, wanted)
             || (preserving != null && preserving.remedy(copy) == FileAttributes.Remedy.SEND_AGAIN)
         ? "its copy is more open than the source, or is laid out otherwise."
         : null;

@@ -24,4 +24,10 @@ public interface CommitOrder {
     }
     return table;
   }
+
+  /** The directory whose data the file of this name stands for, or null if it is only data. */
+  default @Nullable String committedBy(String name) {
+    String table = tableOf(name);
+    return table == null && isMarker(Names.last(name)) ? Names.parent(name) : table;
+  }
 }

@@ -138,11 +138,11 @@ public final class DirectoryAttributes implements DirectoryHooks {
 
   /**
    * Who may enter a directory that is about to be created from one in a bucket, whose marker the
-   * planner may not have met. Null if it is to be created as in any job.
+   * walk may not have met. Null if it is to be created as in any job.
    */
   @Override
   public @Nullable Access accessOfNew(Directory directory) throws StoreException {
-    // The top is created before the planner pairs it.
+    // The top is created before the walk pairs it.
     Item source = directory.name().isEmpty() ? top : directory.source();
     if (modes == null || source == null || isFileSystem(source.store())) {
       return null;

@@ -20,6 +20,7 @@ import dev.barge.core.state.IndexRow;
 import dev.barge.core.state.MovedFiles;
 import dev.barge.core.transfer.Existing;
 import dev.barge.core.write.FileMeter;
+import dev.barge.core.write.FileWrite;
 import dev.barge.core.write.Producer;
 import dev.barge.core.write.Transform;
 import dev.barge.store.AttributeAccess;
@@ -40,6 +41,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * Takes one file from its step to its outcome: compares, sends or updates it, and records the
  * result.
+ *
+ * <p>To send is to go through {@link StoreWriter}, which backs up, and the job's {@link Sender},
+ * which may know a shortcut, to a {@link FileWrite}.
  */
 final class FileTransfer {
   /** How many files that others keep putting under the name are backed up. */
@@ -170,17 +174,11 @@ final class FileTransfer {
         transform == null
             ? comparison.with(source)
             : transform.compare(tasks, source, Item.unnamed(target, existing));
-    return compared
-        .<Promise.Start<Outcome>>map(
-            verdict -> () -> verdict.isEqual() ? equal(existing, verdict) : replace(existing, null))
+    return compared.then(
+        verdict -> verdict.isEqual() ? equal(existing, verdict) : replace(existing, null),
+        source.uri(),
         // Unverified is never equal, so a file that cannot be examined counts as different.
-        .recover(
-            source.uri(),
-            reason ->
-                comparison.failedOnCopy()
-                    ? Promise.of(() -> replace(existing, reason))
-                    : Promise.failed(reason))
-        .then(Promise.Start::run);
+        reason -> comparison.failedOnCopy() ? replace(existing, reason) : Promise.failed(reason));
   }
 
   private Promise<Outcome> equal(Entry existing, Verdict verdict) throws StoreException {

@@ -4,6 +4,7 @@ import dev.barge.core.attributes.AttributePolicy;
 import dev.barge.core.attributes.FileAttributes;
 import dev.barge.core.list.Item;
 import dev.barge.core.plan.CopyRules;
+import dev.barge.core.runtime.Promise;
 import dev.barge.core.write.Content;
 import dev.barge.core.write.CopiedContent;
 import dev.barge.core.write.Destination;
@@ -15,6 +16,7 @@ import dev.barge.store.Access;
 import dev.barge.store.Attribute;
 import dev.barge.store.Attributes;
 import dev.barge.store.Entry;
+import dev.barge.store.Receipt;
 import dev.barge.store.StoreException;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -109,6 +111,11 @@ public final class TargetFile {
 
   public Content content(Item from, PrefixReuse reuse) {
     return new CopiedContent(destination, from, meter, reuse);
+  }
+
+  /** Sends all of the source's bytes. */
+  Promise<Receipt> copySource() {
+    return write(content(source, PrefixReuse.NONE), attributePolicy()).run();
   }
 
   /** A write over what the name has now. */

@@ -11,7 +11,7 @@ import java.util.Deque;
 import java.util.HexFormat;
 import org.jspecify.annotations.Nullable;
 
-/** The directories that the planner has met, kept on disk. They come back from the top down. */
+/** The directories that the walk has met, kept on disk. They come back from the top down. */
 final class VisitedDirectories implements AutoCloseable {
   // How keys end. The source's directory comes last, after the target's if that exists, and after
   // a note that something chosen lies below it.
@@ -22,7 +22,7 @@ final class VisitedDirectories implements AutoCloseable {
 
   private final Store target;
 
-  /** The directories that the planner is in, below which nothing has been chosen so far. */
+  /** The directories that the walk is in, below which nothing has been chosen so far. */
   private final Deque<SortedItems.Keyed> unreached = new ArrayDeque<>();
 
   private SortedItems met = new SortedItems();

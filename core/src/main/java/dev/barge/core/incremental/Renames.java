@@ -74,15 +74,14 @@ public record Renames(
 
   @Override
   public Promise<Receipt> send(TargetFile file) {
-    return Sender.tryFirst(
-        file,
-        () ->
-            reuse(file)
-                .map(
-                    receipt ->
-                        () ->
-                            receipt.isPresent() ? Promise.of(receipt.get()) : otherwise.send(file)),
-        refusal -> otherwise.send(file));
+    return Promise.start(() -> reuse(file))
+        .then(
+            receipt -> receipt.isPresent() ? Promise.of(receipt.get()) : otherwise.send(file),
+            file.source().uri(),
+            reason ->
+                reason.kind() == StoreException.Kind.CANCELLED
+                    ? Promise.failed(reason)
+                    : otherwise.send(file));
   }
 
   /** Empty if the bytes must be sent after all. */

@@ -11,6 +11,7 @@ public final class Lookahead implements AutoCloseable {
   private static final int MAX_ITEMS_AHEAD = 2000;
 
   private final Cursor cursor;
+  private boolean ended;
   private final List<Item> ahead = new ArrayList<>();
 
   public Lookahead(Cursor cursor) {
@@ -23,7 +24,7 @@ public final class Lookahead implements AutoCloseable {
   }
 
   public @Nullable Item next() throws StoreException {
-    return ahead.isEmpty() ? cursor.next() : ahead.remove(0);
+    return ahead.isEmpty() ? fetch() : ahead.remove(0);
   }
 
   /** The first coming item in a directory that has the same name as a file, if any. */
@@ -54,7 +55,7 @@ public final class Lookahead implements AutoCloseable {
 
   private @Nullable Item peek(int index) throws StoreException {
     while (ahead.size() <= index) {
-      Item item = cursor.next();
+      Item item = fetch();
       if (item == null) {
         return null;
       }
@@ -66,5 +67,12 @@ public final class Lookahead implements AutoCloseable {
   @Override
   public void close() {
     cursor.close();
+  }
+
+  /** A cursor that has ended is not asked again. */
+  private @Nullable Item fetch() throws StoreException {
+    Item item = ended ? null : cursor.next();
+    ended = item == null;
+    return item;
   }
 }

@@ -31,7 +31,8 @@ public final class Scope {
   }
 
   /**
-   * The names from one, and before another, in unsigned UTF-8 order.
+   * The names from one, and before another, in unsigned UTF-8 order. A copy leaves out the commit
+   * markers and logs of a directory that the range cuts through: name them in a last pass.
    *
    * @param to null for all that follow
    */

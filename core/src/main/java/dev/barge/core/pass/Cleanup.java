@@ -82,7 +82,7 @@ final class Cleanup {
     }
     state.unswept.addAll(context.takeUntidyAreas(target));
     // Another pass's work files and locks look just like a dead one's.
-    boolean alone = context.session.running.isAlone(context.tasks);
+    boolean alone = context.session.ranges.isAlone(context.tasks);
     if (alone) {
       resolved.locks.removeLeftovers();
     }

@@ -7,7 +7,6 @@ import dev.barge.core.match.Selection;
 import dev.barge.core.placement.Placement;
 import dev.barge.core.plan.ScopeSource;
 import dev.barge.core.state.TargetNotes;
-import dev.barge.store.Names;
 
 /** The names that the caller of a pass gave. */
 record GivenScope(Scope scope, CommitOrder commitOrder) implements ScopeSource {
@@ -25,11 +24,7 @@ record GivenScope(Scope scope, CommitOrder commitOrder) implements ScopeSource {
   private record WholeCommits(KeyRange range, CommitOrder commitOrder) implements Selection {
     @Override
     public boolean selects(String name) {
-      String table = commitOrder.tableOf(name);
-      String committed =
-          table != null
-              ? table
-              : commitOrder.isMarker(Names.last(name)) ? Names.parent(name) : null;
+      String committed = commitOrder.committedBy(name);
       return range.selects(name) && (committed == null || range.covers(committed));
     }
 

@@ -77,7 +77,8 @@ public final class PassContext {
    */
   public @Nullable StoreException run() throws StoreException {
     try {
-      session.running.take(tasks, features.rangeToLock());
+      session.enter(this);
+      session.ranges.take(tasks, features.rangeToLock());
       StoreException stoppedBy;
       if (job.kind() == JobSpec.Kind.VERIFY) {
         stoppedBy = new VerifyPass(this).run();
@@ -91,15 +92,22 @@ public final class PassContext {
     } catch (StoreException e) {
       throw tasks.causeOf(e);
     } finally {
-      releaseWorkers();
-      tasks.close();
-      if (notes != null) {
-        notes.close();
+      try {
+        release();
+      } finally {
+        session.leave(this);
       }
-      if (isOnlyPass) {
-        session.closeState();
-      }
-      session.running.release(tasks);
+    }
+  }
+
+  private void release() {
+    releaseWorkers();
+    tasks.close();
+    if (notes != null) {
+      notes.close();
+    }
+    if (isOnlyPass) {
+      session.closeState();
     }
   }
 
@@ -207,10 +215,7 @@ public final class PassContext {
 
   /** Has the job's cluster, if it names one, run all tasks from now on. */
   void useWorkers(Placement placement) throws StoreException {
-    cluster = session.cluster(placement);
-    if (cluster != null) {
-      cluster.serve(tasks);
-    }
+    cluster = session.serve(tasks, placement);
   }
 
   /** No task may be running. Later ones run here. */
@@ -241,8 +246,7 @@ public final class PassContext {
   synchronized void start(String description, @Nullable Path state, @Nullable String ledgerName) {
     if (!started) {
       started = true;
-      PassLog.started(job, description);
-      session.callbacks.started().accept(description, state, ledgerName);
+      session.started(description, state, ledgerName);
       earlyNotices.forEach(session::tell);
     }
   }

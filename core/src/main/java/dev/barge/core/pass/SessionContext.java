@@ -9,10 +9,11 @@ import dev.barge.core.remote.Cluster;
 import dev.barge.core.runtime.Flow;
 import dev.barge.core.runtime.Resources;
 import dev.barge.core.runtime.TaskGroup;
+import dev.barge.core.runtime.Threads;
 import dev.barge.core.runtime.Traffic;
 import dev.barge.store.RequestGate;
 import dev.barge.store.StoreException;
-import java.util.Objects;
+import java.nio.file.Path;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
@@ -25,9 +26,11 @@ public final class SessionContext implements AutoCloseable {
   final Resources resources;
   final Stores sourceStores;
   final Stores targetStores;
-  final RangeLocks running = new RangeLocks();
+  final RangeLocks ranges = new RangeLocks();
 
-  private volatile @Nullable PassContext latest;
+  private final Set<PassContext> running = ConcurrentHashMap.newKeySet();
+  private boolean closed;
+  private volatile boolean anyStarted;
   private volatile @Nullable StoreException journalFailure;
   private @Nullable PairState state;
   private @Nullable Cluster cluster;
@@ -65,9 +68,7 @@ public final class SessionContext implements AutoCloseable {
 
   /** {@code only} says that there will be no other. */
   public PassContext newPass(Scope scope, boolean only) {
-    PassContext pass = new PassContext(this, scope, only);
-    latest = pass;
-    return pass;
+    return new PassContext(this, scope, only);
   }
 
   /** Tells the user at once, even before a pass has started. */
@@ -76,9 +77,42 @@ public final class SessionContext implements AutoCloseable {
     callbacks.notice().accept(sentence);
   }
 
-  /** For what concerns no one pass. */
+  /** For what concerns no one pass. It waits only for the session's first start. */
   private void notice(String sentence) {
-    Objects.requireNonNull(latest).notice(sentence);
+    PassContext waiting = anyStarted ? null : running.stream().findAny().orElse(null);
+    if (waiting == null) {
+      tell(sentence);
+    } else {
+      waiting.notice(sentence);
+    }
+  }
+
+  void started(String description, @Nullable Path directory, @Nullable String ledger) {
+    anyStarted = true;
+    PassLog.started(job, description);
+    callbacks.started().accept(description, directory, ledger);
+  }
+
+  /** A pass begins to run. */
+  void enter(PassContext pass) throws StoreException {
+    synchronized (running) {
+      if (closed) {
+        throw Threads.cancelled();
+      }
+      running.add(pass);
+    }
+  }
+
+  /** A pass has ended. The last of a session that was closed meanwhile closes what is open. */
+  void leave(PassContext pass) {
+    ranges.release(pass.tasks);
+    boolean last;
+    synchronized (running) {
+      last = running.remove(pass) && closed && running.isEmpty();
+    }
+    if (last) {
+      release(/* killWorkers= */ true);
+    }
   }
 
   /** The pair's state, which is held from here on. */
@@ -95,19 +129,29 @@ public final class SessionContext implements AutoCloseable {
 
   private void journalFailed(StoreException reason) {
     journalFailure = reason;
-    running.all().forEach(tasks -> tasks.abort(reason));
+    running.forEach(pass -> pass.tasks.abort(reason));
   }
 
-  /** Null if the job names none. Refuses a job that cannot run on it. */
-  synchronized @Nullable Cluster cluster(Placement placement) throws StoreException {
+  /**
+   * Has the job's cluster run a pass's tasks. Null if it names none. Refuses a job that cannot run
+   * on it.
+   */
+  synchronized @Nullable Cluster serve(TaskGroup pass, Placement placement) throws StoreException {
     ClusterOptions options = job.cluster();
+    if (cluster != null && cluster.isSpent()) {
+      cluster.shutDown(/* kill= */ true);
+      cluster = null;
+    }
     if (options != null && cluster == null) {
       cluster =
           Cluster.prepare(
               options,
               placement,
               new Cluster.Client(
-                  job, resources, sourceStores, targetStores, callbacks.submitted(), this::notice));
+                  job, resources, sourceStores, targetStores, callbacks.submitted(), this::tell));
+    }
+    if (cluster != null) {
+      cluster.serve(pass);
     }
     return cluster;
   }
@@ -127,10 +171,22 @@ public final class SessionContext implements AutoCloseable {
     }
   }
 
+  /** It waits for no pass, since a pass's own listener may call it. */
   @Override
   public void close() {
-    boolean cancelled = running.close();
-    stopWorkers(cancelled);
+    boolean idle;
+    synchronized (running) {
+      idle = !closed && running.isEmpty();
+      closed = true;
+    }
+    running.forEach(PassContext::cancel);
+    if (idle) {
+      release(/* killWorkers= */ false);
+    }
+  }
+
+  private void release(boolean killWorkers) {
+    stopWorkers(killWorkers);
     closeState();
     resources.close();
     sourceStores.close();

@@ -108,7 +108,7 @@ final class Walks implements AutoCloseable {
       deletions.close();
       close();
       recorder.startOver();
-      context.session.running.take(context.tasks, context.features.rangeToLock());
+      context.session.ranges.take(context.tasks, context.features.rangeToLock());
     }
   }
 

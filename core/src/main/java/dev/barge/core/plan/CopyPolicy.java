@@ -100,6 +100,13 @@ public class CopyPolicy implements Policy {
           ? null
           : blocked != null ? blocked : illegalName(source, source.markedDirectory());
     }
+    // What is in the way of its directory is told first, and a directory of its own name last.
+    if (blocked != null
+        && !Objects.requireNonNull(match.obstacle())
+            .path()
+            .equals(rules.directory() + name + "/")) {
+      return blocked;
+    }
     StoreException illegal = illegalName(source, name);
     Item twin = match.twin();
     Entry existing = match.target();

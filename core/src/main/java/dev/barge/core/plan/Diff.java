@@ -187,22 +187,27 @@ public final class Diff {
   private FileMatch match(Item source) throws StoreException {
     String name = source.name();
     DirectoryMatch directory = open.getFirst();
-    // Such a marker stands for a directory, so a file of its name is not its copy.
-    Entry existing =
-        source.isFolderMarker() && store.traits().realDirectories() ? null : target.at(name);
+    // Such a marker stands for a directory, so it has neither a copy nor a row.
+    boolean isMarker = source.isFolderMarker() && store.traits().realDirectories();
+    Entry existing = isMarker ? null : target.at(name);
     Obstacle own = null;
     // Between buckets, a key and keys below it are both meant if the source has both.
-    if (existing == null
+    if (!isMarker
+        && existing == null
         && target.hasDirectoryNamed(name)
         && sources.directoryNamed(name) == null) {
       String path = placement.directory() + name;
       own = new Obstacle(path + "/", StoreException.isADirectory(store.uri(path)), true);
     }
+    // The listing of the target may have ended early, and so not have claimed its rows.
+    if (restart.isRequested()) {
+      history.index().stopPruning();
+    }
     FileMatch match =
         new FileMatch(
             source,
             existing,
-            history.index().at(name),
+            isMarker ? null : history.index().at(name),
             sides.transforms().of(source),
             directory.access().gate(),
             store.traits().directoriesTakeNames() ? sources.directoryNamed(name) : null,
@@ -210,7 +215,7 @@ public final class Diff {
             existing != null && history.notes().differs(existing),
             false);
     return existing != null
-            && !(match.isRowOfSource() && match.isRowOfTarget())
+            && match.mayBeStale()
             && history.moved().holds(existing.path(), match.row())
         ? match.over(existing, match.suspect(), true)
         : match;

@@ -19,8 +19,8 @@ import org.jspecify.annotations.Nullable;
  * @param twin the source's first item in a directory of the same name, if the target cannot have
  *     both
  * @param suspect a verification has found the target's file to differ
- * @param moved a move has put the target's file there, so it may be the only copy. It is not looked
- *     up if the row is of both files
+ * @param moved a move has put the target's file there, so it may be the only copy. The walk looks
+ *     it up only for a file that {@link #mayBeStale}
  */
 public record FileMatch(
     Item source,
@@ -53,6 +53,11 @@ public record FileMatch(
   /** Whether the listings and the index prove the target's file to be the source's copy. */
   public boolean isUnchanged() {
     return hasFittingSize() && isRowOfSource() && isRowOfTarget() && !suspect;
+  }
+
+  /** Whether the records, and not its size, say that the target's file is not the source's copy. */
+  boolean mayBeStale() {
+    return hasFittingSize() && (suspect || (isRowOfTarget() && !isRowOfSource()));
   }
 
   /** Whether the target has a file whose size does not show it to differ. */

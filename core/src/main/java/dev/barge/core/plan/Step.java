@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * What is to be done about one name. A plan is a stream of these, in the order of their names, in
- * which a directory comes before what is in it. Any executor can be given one, in any process.
+ * which a directory comes before what is in it. It holds nothing of the process that made it.
  */
 public sealed interface Step extends Serializable {
   /** Below the target. */

@@ -251,6 +251,11 @@ public final class Cluster implements RemoteExecutor, Engine.Events {
     return ending;
   }
 
+  /** Whether it has failed, and serves no pass any more, so that a new one can take its place. */
+  public boolean isSpent() {
+    return failure != null && passes.isEmpty();
+  }
+
   /** No worker will be of use. */
   void fail(StoreException reason) {
     failure = reason;

@@ -40,7 +40,7 @@ public final class Promise<T> {
     return broken;
   }
 
-  /** What the stage throws becomes the failure. */
+  /** Runs the stage at once. What it throws becomes the failure. */
   public static <T> Promise<T> start(Start<T> stage) {
     try {
       return stage.run();
@@ -50,7 +50,7 @@ public final class Promise<T> {
   }
 
   public void complete(T result) {
-    end(result, null);
+    end(Objects.requireNonNull(result), null);
   }
 
   public void fail(Exception reason) {
@@ -60,6 +60,9 @@ public final class Promise<T> {
   private void end(@Nullable T result, @Nullable Exception reason) {
     Runnable waiting;
     synchronized (this) {
+      if (value != null || failure != null) {
+        throw new IllegalStateException("It has ended before");
+      }
       value = result;
       failure = reason;
       waiting = next;
@@ -75,17 +78,23 @@ public final class Promise<T> {
     return after;
   }
 
+  /** Goes on in one of two ways. The second does not hear of a failure of the first. */
+  public <R> Promise<R> then(
+      Stage<T, Promise<R>> stage, String uri, Stage<StoreException, Promise<R>> onFailure) {
+    Promise<R> after = new Promise<>();
+    whenDone(
+        result -> after.follow(() -> stage.apply(result)),
+        reason -> after.follow(() -> onFailure.apply(StoreException.explaining(uri, reason))));
+    return after;
+  }
+
   public <R> Promise<R> map(Stage<T, R> stage) {
     return then(result -> of(stage.apply(result)));
   }
 
   /** Goes on from a failure. One that no store foresaw is said to be about the URI. */
   public Promise<T> recover(String uri, Stage<StoreException, Promise<T>> stage) {
-    Promise<T> after = new Promise<>();
-    whenDone(
-        after::complete,
-        reason -> after.follow(() -> stage.apply(StoreException.explaining(uri, reason))));
-    return after;
+    return then(Promise::of, uri, stage);
   }
 
   private void follow(Start<T> stage) {

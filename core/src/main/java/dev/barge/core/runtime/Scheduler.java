@@ -172,7 +172,7 @@ public final class Scheduler implements AutoCloseable {
     private Runnable take() {
       Batch batch = parts.peekFirst();
       if (batch == null) {
-        // Waking the planner only now and then saves a thread switch for each file.
+        // Waking the walk only now and then saves a thread switch for each file.
         if (backlog-- == maxBacklog / 2 || (files.size() == 1 && queues.size() > 1)) {
           roomOrIdle.signalAll();
         }

@@ -28,10 +28,14 @@ public interface Content {
   /** What a failure that no store explains is about. */
   String uri();
 
-  /** A guess, unless it {@link #isSized}. */
+  /** Of bytes that are made on the way, only a guess until they are sent. */
   long size();
 
-  default boolean isSized() {
+  /**
+   * Whether {@link #compare} can show a file that this write did not publish to be equal. One CRC
+   * cannot.
+   */
+  default boolean recognizesOthers() {
     return true;
   }
 
@@ -46,14 +50,14 @@ public interface Content {
   /** Sends the bytes, and holds them against their source's checksum. */
   Promise<Sent> send(WriteSpec spec, @Nullable PendingUpload upload) throws StoreException;
 
-  /** Compares a file with what it should hold. It must be {@link #isSized}. */
+  /** Compares a file with what it should hold. */
   Promise<Verdict> compare(Comparison comparison);
 
   /** Whether the last send failed only for want of an upload, or of one with larger parts. */
   boolean needsOtherUpload();
 
   /** Whether the last send has already been repeated as often as any request is. */
-  boolean wasRetried();
+  boolean isRetriedByItself();
 
   /** Whether a later run could use the parts that were written before this failure. */
   boolean canResumeAfter(StoreException failure);

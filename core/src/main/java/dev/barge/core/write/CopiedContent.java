@@ -137,7 +137,7 @@ public final class CopiedContent implements Content {
   }
 
   @Override
-  public boolean wasRetried() {
+  public boolean isRetriedByItself() {
     return !inParts;
   }
 

@@ -206,7 +206,7 @@ public final class FileWrite {
     }
     if (failure.kind() == StoreException.Kind.CORRUPT
         && sendsLeft > 0
-        && (state == State.DAMAGED || !content.wasRetried())) {
+        && (state == State.DAMAGED || !content.isRetriedByItself())) {
       return run();
     }
     return Promise.start(() -> acceptWhatIsInTheWay(failure))
@@ -224,12 +224,13 @@ public final class FileWrite {
 
   /** What has taken the name may be this very file, if a reply was lost or a task ran twice. */
   private Promise<Receipt> acceptWhatIsInTheWay(StoreException failure) throws StoreException {
-    if (failure.kind() != StoreException.Kind.PRECONDITION_FAILED || !content.isSized()) {
+    if (failure.kind() != StoreException.Kind.PRECONDITION_FAILED
+        || (upload == null && !content.recognizesOthers())) {
       throw failure;
     }
     Entry found = spec.whatIsInTheWay(tasks);
     SharedDisk.requireOvertaken(destination, spec.path(), spec.precondition(), found);
-    if (found == null || found.size() != content.size()) {
+    if (found == null || found.size() != content.size() || !content.recognizesOthers()) {
       throw failure;
     }
     return readBack(found, Rigor.READING_COPY, () -> failure);

@@ -82,8 +82,8 @@ public final class ProducedContent implements Content {
   }
 
   @Override
-  public boolean isSized() {
-    return result != null;
+  public boolean recognizesOthers() {
+    return false;
   }
 
   @Override
@@ -190,7 +190,7 @@ public final class ProducedContent implements Content {
   }
 
   @Override
-  public boolean wasRetried() {
+  public boolean isRetriedByItself() {
     return false;
   }
 

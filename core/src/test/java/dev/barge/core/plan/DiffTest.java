@@ -2,6 +2,14 @@ package dev.barge.core.plan;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.barge.core.list.Cursor;
+import dev.barge.core.list.Restart;
+import dev.barge.core.match.KeyRange;
+import dev.barge.core.match.Selection;
+import dev.barge.core.state.IndexRow;
+import dev.barge.core.state.Ledger;
+import dev.barge.core.state.MovedFiles;
+import dev.barge.core.state.TargetNotes;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
 import dev.barge.testkit.memory.MemorySite;
@@ -12,12 +20,14 @@ import java.io.IOException;
 import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
 import java.io.Serializable;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -73,6 +83,50 @@ class DiffTest {
     assertThat(Plans.plan("mirror", source, disk))
         .noneMatch(Step.Delete.class::isInstance)
         .anyMatch(Step.Fail.class::isInstance);
+  }
+
+  /** The rows that are left once a mirror is planned, of those for these copies. */
+  private List<String> rowsAfter(
+      MemorySite from, Path state, Restart restart, Cursor.Mapper listed, String... copies)
+      throws StoreException {
+    try (Ledger ledger = Ledger.open(state, "pair", false, notice -> {}, failure -> {});
+        TargetNotes notes = TargetNotes.open(null, disk.store(), true, notice -> {})) {
+      for (String name : copies) {
+        ledger.index().put(name, new IndexRow("s", "", "t", null, "", IndexRow.Status.CURRENT, ""));
+      }
+      History history =
+          new History(
+              ledger.index().open(KeyRange.ALL, Selection.ALL),
+              notes,
+              new MovedFiles(ledger, notes));
+      Plans.plan("mirror", from, disk, history, restart, listed);
+      return Stream.of(copies).filter(name -> ledger.index().at(name) != null).toList();
+    }
+  }
+
+  @Test
+  void aWalkThatIsToStartOverForgetsNoRow(@TempDir Path state) throws IOException {
+    fill(source, "s/", "d/z");
+    fill(disk, "t/", "d/a d/merged");
+    Restart restart = new Restart();
+    Cursor.Mapper listed =
+        item -> {
+          if (item.name().equals("d/a")) {
+            restart.request(new Restart.Request("A record was met", true));
+          }
+          return item;
+        };
+
+    assertThat(rowsAfter(source, state, restart, listed, "d/merged")).containsExactly("d/merged");
+  }
+
+  @Test
+  void aFolderMarkerCostsNoRowOfWhatOnlyTheTargetHas(@TempDir Path state) throws IOException {
+    bucket.put("s/dt=1_$folder$", new byte[0]);
+    fill(disk, "t/", "dt=19/a");
+
+    assertThat(rowsAfter(bucket, state, new Restart(), item -> item, "dt=19/a", "gone"))
+        .containsExactly("dt=19/a");
   }
 
   @Test

@@ -1,5 +1,6 @@
 package dev.barge.core.plan;
 
+import dev.barge.core.list.Cursor;
 import dev.barge.core.list.Lister;
 import dev.barge.core.list.Lookahead;
 import dev.barge.core.list.Restart;
@@ -55,6 +56,18 @@ final class Plans {
   /** Of the source's s/ and the target's t/. */
   static List<Step> plan(String command, MemorySite source, MemorySite target)
       throws StoreException {
+    return plan(command, source, target, History.none(target.store()), new Restart(), item -> item);
+  }
+
+  /** {@code listed} sees each item of the target as it is read. */
+  static List<Step> plan(
+      String command,
+      MemorySite source,
+      MemorySite target,
+      History history,
+      Restart restart,
+      Cursor.Mapper listed)
+      throws StoreException {
     List<Step> steps = new ArrayList<>();
     try (TaskGroup tasks = new TaskGroup(Tuning.from(Map.of()))) {
       Lister lister = new Lister(tasks);
@@ -67,16 +80,16 @@ final class Plans {
           new Sides(
               new Placement(target.store(), "t/", top, sources, counterparts, true, ""),
               new Lookahead(lister.open(sources)),
-              new Lookahead(lister.open(counterparts)),
+              new Lookahead(lister.open(counterparts).map(listed)),
               Sides.Transforms.NONE);
       Coverage coverage = new Coverage(Filter.ALL, new OwnFiles(), new OwnFiles(), null);
       new Diff(
               sides,
               coverage,
-              History.none(target.store()),
+              history,
               policy(command, Existing.UPDATE, target.store()),
               steps::add,
-              new Restart())
+              restart)
           .run(new Progress());
     }
     return steps;
