@@ -19,7 +19,7 @@ final class DistCpOutput implements DialectOutput {
   private final @Nullable DistCpTracking tracking;
   private final @Nullable String logDirectory;
   private final Counters counters = new Counters();
-  private @Nullable Spool log;
+  private @Nullable StagedFile log;
 
   DistCpOutput(
       Invocation call,
@@ -46,7 +46,7 @@ final class DistCpOutput implements DialectOutput {
       if (there != null && !there.isDirectory()) {
         throw StoreException.notADirectory(call.location(logDirectory).toString());
       }
-      log = new Spool(/* gzip= */ false);
+      log = new StagedFile(/* gzip= */ false);
     }
   }
 
@@ -113,7 +113,7 @@ final class DistCpOutput implements DialectOutput {
     }
     log.publish(call.targets(), call.location(logDirectory + "part-m-00000"));
     if (succeeded) {
-      try (Spool empty = new Spool(/* gzip= */ false)) {
+      try (StagedFile empty = new StagedFile(/* gzip= */ false)) {
         empty.publish(call.targets(), call.location(logDirectory + "_SUCCESS"));
       }
     }

@@ -100,7 +100,7 @@ record DistCpTracking(Invocation call, DistCpPlacement placement, Filter filter,
 
   private void publish(SortedItems rows, String name) throws StoreException {
     DistCpListing listing = new DistCpListing();
-    try (Spool file = new Spool(/* gzip= */ false)) {
+    try (StagedFile file = new StagedFile(/* gzip= */ false)) {
       file.add(listing::writeHeader);
       for (SortedItems.Keyed next = rows.next(); next != null; next = rows.next()) {
         SortedItems.Keyed row = next;

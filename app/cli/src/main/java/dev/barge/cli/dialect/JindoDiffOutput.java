@@ -36,7 +36,7 @@ final class JindoDiffOutput implements DialectOutput {
   /** What the comparison of attributes need not report again. */
   private final Set<String> differing = ConcurrentHashMap.newKeySet();
 
-  private @Nullable Spool list;
+  private @Nullable StagedFile list;
 
   /** The first compares contents, and a second, which is a dry run, attributes. */
   private volatile boolean contentsDone;
@@ -49,7 +49,7 @@ final class JindoDiffOutput implements DialectOutput {
 
   @Override
   public void begin() throws StoreException {
-    list = new Spool(/* gzip= */ false);
+    list = new StagedFile(/* gzip= */ false);
   }
 
   @Override

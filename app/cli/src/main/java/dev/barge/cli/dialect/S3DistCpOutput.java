@@ -24,7 +24,7 @@ final class S3DistCpOutput implements DialectOutput {
   private final Map<String, S3DistCpManifest.Line> carried = new ConcurrentHashMap<>();
 
   private final @Nullable S3DistCpManifest previous;
-  private @Nullable Spool manifest;
+  private @Nullable StagedFile manifest;
 
   /** The manifest's place as outcomes spell it, if sources are deleted. */
   private @Nullable String mustStayFree;
@@ -81,7 +81,7 @@ final class S3DistCpOutput implements DialectOutput {
       }
       mustStayFree = place.store().uri(place.path());
     }
-    manifest = new Spool(/* gzip= */ true);
+    manifest = new StagedFile(/* gzip= */ true);
   }
 
   private static ExitCodeException overMovedFile(String uri) {

@@ -2,6 +2,7 @@ package dev.barge.store.hadoop;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import dev.barge.store.TempFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -40,13 +41,13 @@ final class LegacyEncryption {
     }
     try {
       String own = Files.readString(Path.of(KerberosConfig.name()), ISO_8859_1);
-      Path copy = Files.createTempFile("barge-krb5-", ".conf");
-      copy.toFile().deleteOnExit();
+      TempFile copy = TempFile.create("cannot keep a copy of krb5.conf here");
+      copy.path().toFile().deleteOnExit();
       // Includes must stay ahead of the first section.
-      Files.writeString(copy, own.replaceFirst("(?m)^(?=\\s*\\[)", BEFORE) + AFTER, ISO_8859_1);
-      permitted = KerberosConfig.substituteIf(copy, helps);
+      Files.writeString(copy.path(), own.replaceFirst("(?m)^(?=\\s*\\[)", BEFORE) + AFTER, ISO_8859_1);
+      permitted = KerberosConfig.substituteIf(copy.path(), helps);
       if (!permitted) {
-        Files.delete(copy);
+        copy.close();
       }
     } catch (IOException e) {
       // The login fails as it would have, and its message names the setting.

@@ -21,7 +21,7 @@ final class DownloadCache implements AutoCloseable {
 
   private final Map<String, Cached> cached = new ConcurrentHashMap<>();
   private final AtomicLong memoryBytes = new AtomicLong();
-  private final Spool spool = new Spool();
+  private final SpooledDownloads spooled = new SpooledDownloads();
 
   private interface Content {
     void copy(long position, byte[] buffer, int offset, int length) throws StoreException;
@@ -62,7 +62,7 @@ final class DownloadCache implements AutoCloseable {
       Validator validator)
       throws StoreException {
     Hasher digest = Algorithm.SHA256.newHasher();
-    Spool.Saved saved = spool.begin();
+    SpooledDownloads.Saved saved = spooled.begin();
     byte[] buffer = new byte[SMALL_BYTES];
     for (int count = body.read(buffer, 0, buffer.length);
         count >= 0;
@@ -136,6 +136,6 @@ final class DownloadCache implements AutoCloseable {
 
   @Override
   public void close() {
-    spool.close();
+    spooled.close();
   }
 }

@@ -3,19 +3,20 @@ package dev.barge.cli.dialect;
 import dev.barge.core.browse.Browser;
 import dev.barge.store.Location;
 import dev.barge.store.StoreException;
+import dev.barge.store.TempFile;
 import java.io.BufferedOutputStream;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.zip.GZIPOutputStream;
 import org.jspecify.annotations.Nullable;
 
 /** A file that grows on local disk while a job runs, and is published when that has ended. */
-final class Spool implements AutoCloseable {
-  private final Path file;
+final class StagedFile implements AutoCloseable {
+  private static final String FAILURE = "cannot keep a log or manifest here";
+
+  private final TempFile file;
   private final OutputStream out;
   private @Nullable IOException failure;
 
@@ -23,16 +24,16 @@ final class Spool implements AutoCloseable {
     void writeTo(OutputStream out) throws IOException;
   }
 
-  Spool(boolean gzip) throws StoreException {
+  StagedFile(boolean gzip) throws StoreException {
+    file = TempFile.create(FAILURE);
+    // A signal ends the process without a return through the callers.
+    file.path().toFile().deleteOnExit();
     try {
-      file = Files.createTempFile("barge-", ".spool");
-      // A signal ends the process without a return through the callers.
-      file.toFile().deleteOnExit();
       // Not a channel, which one interrupted thread would close for all.
-      OutputStream plain = new FileOutputStream(file.toFile());
+      OutputStream plain = new FileOutputStream(file.path().toFile());
       out = new BufferedOutputStream(gzip ? new GZIPOutputStream(plain) : plain);
     } catch (IOException e) {
-      throw noSpace(e);
+      throw StoreException.noScratchSpace(FAILURE, e);
     }
   }
 
@@ -54,22 +55,17 @@ final class Spool implements AutoCloseable {
   synchronized void publish(Browser stores, Location place) throws StoreException {
     add(OutputStream::close);
     if (failure != null) {
-      throw noSpace(failure);
+      throw StoreException.noScratchSpace(FAILURE, failure);
     }
-    stores.write(file, place);
-  }
-
-  private static StoreException noSpace(IOException error) {
-    return StoreException.noScratchSpace("cannot keep a log or manifest here", error);
+    stores.write(file.path(), place);
   }
 
   @Override
   public synchronized void close() {
-    try {
-      Files.deleteIfExists(file);
+    try (file) {
       out.close();
     } catch (IOException ignored) {
-      // It is private, and among the temporary files.
+      // Nothing more is wanted from it.
     }
   }
 }
