@@ -29,6 +29,12 @@
       <artifactId>jackson-core</artifactId>
     </dependency>
     <dependency>
+      <!-- Only a job on a cluster needs it, so barge-engines brings it. -->
+      <groupId>org.bouncycastle</groupId>
+      <artifactId>bcprov-jdk18on</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
       <groupId>dev.barge</groupId>
       <artifactId>barge-store-testkit</artifactId>
       <version>${project.version}</version>

@@ -91,6 +91,7 @@
       <outputFileNameMapping>${artifact.artifactId}.${artifact.extension}</outputFileNameMapping>
       <includes>
         <include>dev.barge:barge-store-oci</include>
+        <!-- The client of a cluster finds it here too. -->
         <include>org.bouncycastle:*</include>
       </includes>
     </dependencySet>

@@ -7,15 +7,20 @@ import java.net.URISyntaxException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
-/** Tells builds apart, since a task means what the code that runs it makes of it. */
+/** Tells builds apart, since a client and its workers must run the same code. */
 final class Build {
   static final String ID = id();
 
   private Build() {}
 
+  /** The jar or directory that holds this code. */
+  static Path location() throws URISyntaxException {
+    return Path.of(Build.class.getProtectionDomain().getCodeSource().getLocation().toURI());
+  }
+
   private static String id() {
     try {
-      Path code = Path.of(Build.class.getProtectionDomain().getCodeSource().getLocation().toURI());
+      Path code = location();
       return Files.isRegularFile(code)
           ? Payload.of(Files.readAllBytes(code)).checksum(Algorithm.CRC32C).hex()
           : "classes";

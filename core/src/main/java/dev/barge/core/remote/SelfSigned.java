@@ -1,73 +1,47 @@
 package dev.barge.core.remote;
 
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
-import java.nio.charset.StandardCharsets;
+import java.io.IOException;
 import java.security.GeneralSecurityException;
 import java.security.KeyPair;
 import java.security.Signature;
-import java.security.cert.Certificate;
-import java.security.cert.CertificateFactory;
-import java.util.Arrays;
-import java.util.HexFormat;
+import org.bouncycastle.asn1.ASN1Encodable;
+import org.bouncycastle.asn1.ASN1Integer;
+import org.bouncycastle.asn1.DERBitString;
+import org.bouncycastle.asn1.DERGeneralizedTime;
+import org.bouncycastle.asn1.DERSequence;
+import org.bouncycastle.asn1.DERUTCTime;
+import org.bouncycastle.asn1.x500.X500Name;
+import org.bouncycastle.asn1.x509.AlgorithmIdentifier;
+import org.bouncycastle.asn1.x509.SubjectPublicKeyInfo;
+import org.bouncycastle.asn1.x509.TBSCertificate;
+import org.bouncycastle.asn1.x509.Time;
+import org.bouncycastle.asn1.x509.V1TBSCertificateGenerator;
+import org.bouncycastle.asn1.x9.X9ObjectIdentifiers;
 
-/** The least X.509 certificate that TLS takes. The JDK can read one, but cannot make one. */
-final class SelfSigned {
-  private static final int SEQUENCE = 0x30;
-  private static final int BIT_STRING = 0x03;
-  private static final byte[] SERIAL_ONE = HexFormat.of().parseHex("020101");
-  private static final byte[] ECDSA_WITH_SHA256 =
-      HexFormat.of().parseHex("300a06082a8648ce3d040302");
-
-  /** CN=barge. */
-  private static final byte[] NAME =
-      HexFormat.of().parseHex("3010310e300c06035504030c056261726765");
-
+/**
+ * The least X.509 certificate that TLS takes, which the JDK can read but not make. It uses nothing
+ * but the JDK and Bouncy Castle's core jar, since {@link Certificates} may load it with only those.
+ */
+public final class SelfSigned {
   private SelfSigned() {}
 
   /** It is valid from 2000 to 9999: the key lasts one job, and nodes' clocks may be anywhere. */
-  static Certificate of(KeyPair keys) throws GeneralSecurityException {
-    byte[] validity =
-        der(SEQUENCE, der(0x17, ascii("000101000000Z")), der(0x18, ascii("99991231235959Z")));
-    byte[] body =
-        der(
-            SEQUENCE,
-            SERIAL_ONE,
-            ECDSA_WITH_SHA256,
-            NAME,
-            validity,
-            NAME,
-            keys.getPublic().getEncoded());
+  public static byte[] encode(KeyPair keys) throws GeneralSecurityException, IOException {
+    AlgorithmIdentifier algorithm = new AlgorithmIdentifier(X9ObjectIdentifiers.ecdsa_with_SHA256);
+    X500Name name = new X500Name("CN=barge");
+    V1TBSCertificateGenerator fields = new V1TBSCertificateGenerator();
+    fields.setSerialNumber(new ASN1Integer(1));
+    fields.setSignature(algorithm);
+    fields.setIssuer(name);
+    fields.setSubject(name);
+    fields.setStartDate(new Time(new DERUTCTime("000101000000Z")));
+    fields.setEndDate(new Time(new DERGeneralizedTime("99991231235959Z")));
+    fields.setSubjectPublicKeyInfo(SubjectPublicKeyInfo.getInstance(keys.getPublic().getEncoded()));
+    TBSCertificate body = fields.generateTBSCertificate();
     Signature signer = Signature.getInstance("SHA256withECDSA");
     signer.initSign(keys.getPrivate());
-    signer.update(body);
-    return read(
-        der(SEQUENCE, body, ECDSA_WITH_SHA256, der(BIT_STRING, new byte[1], signer.sign())));
-  }
-
-  static Certificate read(byte[] encoded) throws GeneralSecurityException {
-    return CertificateFactory.getInstance("X.509")
-        .generateCertificate(new ByteArrayInputStream(encoded));
-  }
-
-  private static byte[] ascii(String text) {
-    return text.getBytes(StandardCharsets.US_ASCII);
-  }
-
-  private static byte[] der(int tag, byte[]... contents) {
-    int length = Arrays.stream(contents).mapToInt(content -> content.length).sum();
-    ByteArrayOutputStream out = new ByteArrayOutputStream();
-    out.write(tag);
-    if (length > 0xff) {
-      out.write(0x82);
-      out.write(length >> 8);
-    } else if (length > 0x7f) {
-      out.write(0x81);
-    }
-    out.write(length);
-    for (byte[] content : contents) {
-      out.writeBytes(content);
-    }
-    return out.toByteArray();
+    signer.update(body.getEncoded());
+    return new DERSequence(new ASN1Encodable[] {body, algorithm, new DERBitString(signer.sign())})
+        .getEncoded();
   }
 }

@@ -42,8 +42,8 @@ final class Ticket {
       KeyPairGenerator generator = KeyPairGenerator.getInstance("EC");
       generator.initialize(new ECGenParameterSpec("secp256r1"));
       KeyPair keys = generator.generateKeyPair();
-      return new Ticket(hosts, port, keys.getPrivate(), SelfSigned.of(keys));
-    } catch (GeneralSecurityException e) {
+      return new Ticket(hosts, port, keys.getPrivate(), Certificates.selfSigned(keys));
+    } catch (GeneralSecurityException | IOException e) {
       throw new IllegalStateException(e);
     }
   }
@@ -56,7 +56,7 @@ final class Ticket {
           Integer.parseInt(fields[1]),
           KeyFactory.getInstance("EC")
               .generatePrivate(new PKCS8EncodedKeySpec(Base64.getDecoder().decode(fields[3]))),
-          SelfSigned.read(Base64.getDecoder().decode(fields[2])));
+          Certificates.read(Base64.getDecoder().decode(fields[2])));
     } catch (GeneralSecurityException | IllegalArgumentException | IndexOutOfBoundsException e) {
       // With no cause, since that may quote the key.
       throw StoreException.invalid("worker", "got no ticket. Engines start workers; see --engine.");

@@ -44,7 +44,8 @@ final class LegacyEncryption {
       TempFile copy = TempFile.create("cannot keep a copy of krb5.conf here");
       copy.path().toFile().deleteOnExit();
       // Includes must stay ahead of the first section.
-      Files.writeString(copy.path(), own.replaceFirst("(?m)^(?=\\s*\\[)", BEFORE) + AFTER, ISO_8859_1);
+      Files.writeString(
+          copy.path(), own.replaceFirst("(?m)^(?=\\s*\\[)", BEFORE) + AFTER, ISO_8859_1);
       permitted = KerberosConfig.substituteIf(copy.path(), helps);
       if (!permitted) {
         copy.close();
