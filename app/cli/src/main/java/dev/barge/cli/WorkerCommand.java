@@ -40,7 +40,7 @@ record WorkerCommand(CommonOptions options, Console console) {
       console.error(reason);
     }
     return switch (ending.outcome()) {
-      case DISMISSED -> ExitCode.DONE;
+      case SHUT_DOWN -> ExitCode.DONE;
       case FAILED -> ExitCode.FAILED;
       case CLIENT_UNREACHABLE -> CLIENT_UNREACHABLE;
     };

@@ -139,7 +139,7 @@ final class SubmitterProcess implements Engine.Application {
     if (words[0].equals(Submitter.SUBMITTED) && words.length == 3) {
       events.submitted(decode(words[1]), words[2].isEmpty() ? null : decode(words[2]));
     } else if (words[0].equals(Submitter.START_FAILED) && words.length == 2) {
-      events.falseStart(oneLine(decode(words[1])));
+      events.launchFailed(oneLine(decode(words[1])));
     } else if (words[0].equals(Submitter.NOTICE) && words.length == 2) {
       notices.accept(decode(words[1]));
     } else if (words[0].equals(Submitter.ENDED) && words.length == 2) {

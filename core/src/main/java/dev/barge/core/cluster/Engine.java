@@ -42,7 +42,7 @@ public interface Engine {
     void submitted(String id, @Nullable String trackingUrl);
 
     /** A worker could not run on its node, or not reach the client. The framework tries again. */
-    void falseStart(String diagnosis);
+    void launchFailed(String diagnosis);
 
     /** It will start no more workers. The diagnosis is the framework's, and may be empty. */
     void ended(String diagnosis);

@@ -13,7 +13,7 @@ import java.util.function.Consumer;
 final class ClientCalls {
   private final Consumer<Message> sender;
   private final AtomicLong ids = new AtomicLong();
-  private final Map<Long, CompletableFuture<Message.Response>> open = new ConcurrentHashMap<>();
+  private final Map<Long, CompletableFuture<Message.Response>> pending = new ConcurrentHashMap<>();
 
   ClientCalls(Consumer<Message> sender) {
     this.sender = sender;
@@ -24,23 +24,23 @@ final class ClientCalls {
   <R> R ask(ClientCall<R> call) throws StoreException {
     long id = ids.incrementAndGet();
     CompletableFuture<Message.Response> reply = new CompletableFuture<>();
-    open.put(id, reply);
+    pending.put(id, reply);
     try {
       sender.accept(new Message.Request(id, call));
-      Message.Response answer = Threads.await(reply);
-      if (answer.failure() != null) {
-        throw answer.failure();
+      Message.Response response = Threads.await(reply);
+      if (response.failure() != null) {
+        throw response.failure();
       }
-      return (R) Objects.requireNonNull(answer.value());
+      return (R) Objects.requireNonNull(response.value());
     } finally {
-      open.remove(id);
+      pending.remove(id);
     }
   }
 
-  void answered(Message.Response answer) {
-    CompletableFuture<Message.Response> reply = open.get(answer.id());
+  void complete(Message.Response response) {
+    CompletableFuture<Message.Response> reply = pending.get(response.id());
     if (reply != null) {
-      reply.complete(answer);
+      reply.complete(response);
     }
   }
 }

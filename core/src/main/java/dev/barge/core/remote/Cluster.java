@@ -39,7 +39,7 @@ public final class Cluster implements RemoteExecutor, Engine.Events {
   private static final long TICK_MILLIS = 100;
   private static final long GRACE_NANOS = TimeUnit.SECONDS.toNanos(2);
   private static final long WAIT_NOTICE_NANOS = TimeUnit.SECONDS.toNanos(60);
-  private static final int MIN_TASKS_AWAY = 4096;
+  private static final int MIN_REMOTE_TASKS = 4096;
 
   /** Asking where a smaller task's bytes are would cost more than fetching them. */
   private static final long MIN_BYTES_TO_LOCATE = 4 << 20;
@@ -60,15 +60,15 @@ public final class Cluster implements RemoteExecutor, Engine.Events {
   private final AtomicLong ids = new AtomicLong();
   private Engine.@Nullable Application application;
   private volatile @Nullable Thread ticker;
-  private volatile boolean ending;
-  private volatile String title = "the application";
+  private volatile boolean shuttingDown;
+  private volatile String applicationId = "the application";
   private volatile String lastLoss = "";
   private volatile boolean anyConnected;
 
   /** Why the application ended early. That matters only once there is work for it. */
   private volatile @Nullable StoreException failure;
 
-  // The ticker's own.
+  // Only the ticker's thread uses this.
   private long lastConnectedNanos;
 
   /** The session that the workers serve. */
@@ -96,7 +96,7 @@ public final class Cluster implements RemoteExecutor, Engine.Events {
     this.delegations = new Delegations(client.resources().newGroup().retrier());
     this.launchFailures = new LaunchFailures(options.workers());
     this.leaseNanos = client.job().tuning().stallTimeout().toNanos() / 3;
-    client.resources().scheduler().allowAway(MIN_TASKS_AWAY);
+    client.resources().scheduler().allowAway(MIN_REMOTE_TASKS);
   }
 
   /** Refuses a job that cannot run on the cluster. Starts nothing there. */
@@ -196,7 +196,7 @@ public final class Cluster implements RemoteExecutor, Engine.Events {
     }
     lastConnectedNanos = System.nanoTime();
     try {
-      Ticket ticket = workerPort.admit(this::connected);
+      Ticket ticket = workerPort.listen(this::connected);
       client.job().sourceSettings().secrets().add(ticket.secret());
       application = launcher.launch(name, ticket.text(), this);
     } catch (StoreException | RuntimeException e) {
@@ -205,15 +205,15 @@ public final class Cluster implements RemoteExecutor, Engine.Events {
     ticker = Threads.every(TICK_MILLIS, "cluster", this::tick);
   }
 
-  private void connected(Socket plain, Socket secured) {
+  private void connected(Socket plain, Socket tls) {
     launchFailures.workerConnected();
     anyConnected = true;
-    WorkerConnection connection = new WorkerConnection(this, client, dispatcher, plain, secured);
+    WorkerConnection connection = new WorkerConnection(this, client, dispatcher, plain, tls);
     connections.add(connection);
     connection.start();
   }
 
-  void left(WorkerConnection connection) {
+  void disconnected(WorkerConnection connection) {
     connections.remove(connection);
   }
 
@@ -247,8 +247,8 @@ public final class Cluster implements RemoteExecutor, Engine.Events {
     return ofSource ? client.sources() : client.targets();
   }
 
-  boolean isEnding() {
-    return ending;
+  boolean isShuttingDown() {
+    return shuttingDown;
   }
 
   /** Whether it has failed, and serves no pass any more, so that a new one can take its place. */
@@ -265,8 +265,8 @@ public final class Cluster implements RemoteExecutor, Engine.Events {
     background.execute(work);
   }
 
-  void report(String loss, int tasks) {
-    if (!ending && !passes.stream().allMatch(TaskGroup::isCancelled)) {
+  void reportLoss(String loss, int tasks) {
+    if (!shuttingDown && !passes.stream().allMatch(TaskGroup::isCancelled)) {
       lastLoss = " " + loss;
       client.notices().accept(loss + (tasks == 0 ? "" : " Its work goes to others."));
     }
@@ -276,18 +276,18 @@ public final class Cluster implements RemoteExecutor, Engine.Events {
     long now = System.nanoTime();
     if (passes.stream().anyMatch(TaskGroup::isCancelled)) {
       dispatcher.stopCancelled();
-      connections.forEach(connection -> connection.dropIfUnstoppedFor(GRACE_NANOS));
+      connections.forEach(connection -> connection.dropIfIgnoringCancel(GRACE_NANOS));
     }
     connections.forEach(connection -> connection.dropIfSilentFor(leaseNanos * 3 / 2));
     dispatcher.review();
-    connections.forEach(WorkerConnection::dropIfStuck);
+    connections.forEach(WorkerConnection::dropIfIgnoringRecall);
     StoreException reason = failure;
     for (TaskGroup pass : passes) {
       if (reason != null && !pass.isCancelled() && pass.queue().hasWorkAway()) {
         pass.abort(reason);
       }
     }
-    client.resources().scheduler().allowAway(MIN_TASKS_AWAY + 2 * dispatcher.capacity());
+    client.resources().scheduler().allowAway(MIN_REMOTE_TASKS + 2 * dispatcher.capacity());
     if (!connections.isEmpty() || !dispatcher.hasWork()) {
       lastConnectedNanos = now;
     } else if (now - lastConnectedNanos > WAIT_NOTICE_NANOS) {
@@ -296,35 +296,35 @@ public final class Cluster implements RemoteExecutor, Engine.Events {
           .notices()
           .accept(
               "Waiting for "
-                  + title
+                  + applicationId
                   + " to start a worker. Check that its queue has room for --worker-memory and --worker-cores.");
     }
   }
 
   @Override
   public void submitted(String id, @Nullable String trackingUrl) {
-    title = id;
+    applicationId = id;
     client.submitted().accept(id, trackingUrl);
   }
 
   @Override
-  public void falseStart(String diagnosis) {
+  public void launchFailed(String diagnosis) {
     switch (launchFailures.add(diagnosis)) {
-      case HOPELESS ->
-          failure = StoreException.failed(title, "cannot start any worker. " + diagnosis);
-      case NEWS -> report(diagnosis, 0);
-      case KNOWN -> {}
+      case FATAL ->
+          failure = StoreException.failed(applicationId, "cannot start any worker. " + diagnosis);
+      case NEW -> reportLoss(diagnosis, 0);
+      case REPEATED -> {}
     }
   }
 
   @Override
   public void ended(String diagnosis) {
-    if (!isEnding()) {
+    if (!isShuttingDown()) {
       String cause =
           diagnosis.isBlank() ? "." : ": " + diagnosis.strip().replaceFirst("\\.?$", ".");
       failure =
           StoreException.failed(
-              title,
+              applicationId,
               "ended before the job did"
                   + cause
                   + lastLoss
@@ -344,17 +344,17 @@ public final class Cluster implements RemoteExecutor, Engine.Events {
    * repeat.
    */
   public synchronized void shutDown(boolean kill) {
-    if (ending) {
+    if (shuttingDown) {
       return;
     }
-    ending = true;
-    List<WorkerConnection> present = List.copyOf(connections);
-    present.forEach(WorkerConnection::dismiss);
+    shuttingDown = true;
+    List<WorkerConnection> open = List.copyOf(connections);
+    open.forEach(WorkerConnection::sendShutdown);
     try {
       // Their last counts are part of the job's.
       long deadline = System.nanoTime() + GRACE_NANOS;
-      for (WorkerConnection connection : present) {
-        connection.awaitGone(deadline);
+      for (WorkerConnection connection : open) {
+        connection.awaitDisconnect(deadline);
       }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
@@ -365,7 +365,7 @@ public final class Cluster implements RemoteExecutor, Engine.Events {
       application.finish();
     }
     workerPort.close();
-    connections.forEach(connection -> connection.drop("was sent home"));
+    connections.forEach(connection -> connection.drop("was shut down"));
     background.shutdownNow();
     Thread thread = ticker;
     if (thread != null) {

@@ -50,8 +50,8 @@ final class DelegatedStores implements AutoCloseable {
     }
   }
 
-  /** The way from one side's settings in a worker to the same side's on the client. */
-  static ClientEnvironment.Rpc line(boolean ofSource, ClientCalls client) {
+  /** Lets one side's settings in a worker query the same side's on the client. */
+  static ClientEnvironment.Rpc rpc(boolean ofSource, ClientCalls client) {
     return (name, detail) -> client.ask(new GetSetting(ofSource, name, detail));
   }
 
@@ -90,7 +90,7 @@ final class DelegatedStores implements AutoCloseable {
     Delegations.Grant grant = client.ask(new GetDelegation(store));
     if (grant.delegation() != null) {
       settings.accept(grant.delegation());
-      refreshLater(store, grant.askAgainNanos());
+      refreshLater(store, grant.refreshInNanos());
     }
   }
 

@@ -20,9 +20,9 @@ final class Delegations {
   /**
    * A store's delegation, if it needs one.
    *
-   * @param askAgainNanos how long until there is a newer one
+   * @param refreshInNanos how long until there is a newer one
    */
-  record Grant(@Nullable Delegation delegation, long askAgainNanos) implements Serializable {}
+  record Grant(@Nullable Delegation delegation, long refreshInNanos) implements Serializable {}
 
   private record Key(boolean ofSource, String identity) {}
 

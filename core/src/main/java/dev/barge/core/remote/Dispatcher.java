@@ -18,17 +18,17 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Decides which worker does what. A task that is slow is recalled, and goes to another only when
- * the first has let go of it or is lost. If only the client saw the connection break, the lost
- * worker may go on until its lease lapses, so tasks must bear running twice at once.
+ * the first has stopped it or is lost. If only the client saw the connection break, the lost worker
+ * may go on until its lease lapses, so tasks must bear running twice at once.
  */
 final class Dispatcher {
   static final int MAX_LOSSES = 4;
   private static final long MIN_SHARE = 32 << 20;
-  private static final int MIN_HELD = 2;
-  private static final int LOOKED_AT_FOR_NEARNESS = 128;
+  private static final int MIN_ASSIGNED = 2;
+  private static final int LOCALITY_LOOKAHEAD = 128;
 
   /** After the first worker, work is kept back this long for those that are still starting. */
-  private static final long ARRIVAL_NANOS = TimeUnit.SECONDS.toNanos(10);
+  private static final long STARTUP_NANOS = TimeUnit.SECONDS.toNanos(10);
 
   private final int wanted;
   private final LongSupplier clockNanos;
@@ -38,8 +38,8 @@ final class Dispatcher {
   private final Set<String> untidy = new HashSet<>();
   private final Stragglers stragglers = new Stragglers(workers);
   private long unfinishedCost;
-  private long firstArrivalNanos;
-  private int arrivals;
+  private long firstConnectedNanos;
+  private int everConnected;
 
   Dispatcher(int wanted, LongSupplier clockNanos) {
     this.wanted = wanted;
@@ -53,8 +53,8 @@ final class Dispatcher {
   }
 
   synchronized void connected(WorkerState worker) {
-    if (arrivals++ == 0) {
-      firstArrivalNanos = clockNanos.getAsLong();
+    if (everConnected++ == 0) {
+      firstConnectedNanos = clockNanos.getAsLong();
     }
     workers.add(worker);
     assign();
@@ -66,7 +66,7 @@ final class Dispatcher {
         .sent()
         .forEach(
             (id, total) -> {
-              RemoteTask<?> task = worker.held.get(id);
+              RemoteTask<?> task = worker.assigned.get(id);
               if (task != null) {
                 task.sentSoFar(total);
               }
@@ -90,10 +90,10 @@ final class Dispatcher {
           Objects.requireNonNull(done.result()),
           done.times().stream().map(part -> part.by(worker.name)).toList());
     } else if (failure.kind() == StoreException.Kind.CANCELLED) {
-      takeBack(task);
-    } else if (task.failedOn == null && wanted > 1 && mayBeTheNodes(failure)) {
+      requeue(task);
+    } else if (task.failedOn == null && wanted > 1 && mayBeNodeSpecific(failure)) {
       task.failedOn = worker;
-      takeBack(task);
+      requeue(task);
     } else {
       fail(task, failure.adding("This was on " + worker.name + "."));
     }
@@ -101,14 +101,14 @@ final class Dispatcher {
   }
 
   /** One node may lack a route, a role or a mount that the others have. */
-  private static boolean mayBeTheNodes(StoreException failure) {
+  private static boolean mayBeNodeSpecific(StoreException failure) {
     return switch (failure.kind()) {
       case CHANGED, CONFLICT, PRECONDITION_FAILED, LOST -> false;
       default -> true;
     };
   }
 
-  private void takeBack(RemoteTask<?> task) {
+  private void requeue(RemoteTask<?> task) {
     noteWorkFiles(task);
     queue.addFirst(task);
   }
@@ -123,13 +123,13 @@ final class Dispatcher {
   /** Returns how many tasks the worker had. */
   synchronized int lost(WorkerState worker, String cause) {
     workers.remove(worker);
-    List<RemoteTask<?>> orphans = new ArrayList<>(worker.held.values());
+    List<RemoteTask<?>> orphans = new ArrayList<>(worker.assigned.values());
     // Each goes to the front of the queue, so this keeps their order.
     Collections.reverse(orphans);
     for (RemoteTask<?> task : orphans) {
       worker.release(task.id);
       if (task.countLoss(clockNanos.getAsLong()) < MAX_LOSSES) {
-        takeBack(task);
+        requeue(task);
       } else {
         noteWorkFiles(task);
         fail(task, tooManyLosses(task, cause));
@@ -155,7 +155,7 @@ final class Dispatcher {
   synchronized void stopCancelled() {
     long now = clockNanos.getAsLong();
     for (WorkerState worker : workers) {
-      for (RemoteTask<?> task : worker.held.values()) {
+      for (RemoteTask<?> task : worker.assigned.values()) {
         if (task.cancelledNanos == 0 && task.isCancelled()) {
           task.cancelledNanos = now | 1;
           worker.recall(task, now);
@@ -174,7 +174,7 @@ final class Dispatcher {
 
   /** Whether the worker has gone on with a cancelled task for this long. */
   synchronized boolean ignoresCancel(WorkerState worker, long nanos) {
-    return worker.held.values().stream()
+    return worker.assigned.values().stream()
         .anyMatch(
             task ->
                 task.cancelledNanos != 0 && clockNanos.getAsLong() - task.cancelledNanos > nanos);
@@ -190,27 +190,28 @@ final class Dispatcher {
       if (worker == null) {
         return;
       }
-      worker.give(takeFor(worker), clockNanos.getAsLong());
+      worker.assign(takeFor(worker), clockNanos.getAsLong());
     }
   }
 
   /**
-   * Of the workers with room, the least busy near one, or else the least busy. None holds more than
-   * half its share of what is left, so that all end together.
+   * Of the workers with room, the least busy data-local one, or else the least busy. None holds
+   * more than half its share of what is left, so that all end together.
    */
   private @Nullable WorkerState workerFor(RemoteTask<?> task) {
-    boolean arriving = clockNanos.getAsLong() - firstArrivalNanos < ARRIVAL_NANOS;
-    int sharers = Math.max(workers.size(), arriving ? wanted : 1);
-    long share = Math.max(MIN_SHARE, unfinishedCost / (2L * sharers));
-    Predicate<WorkerState> fit = fitFor(task, arriving && arrivals < wanted);
+    boolean startingUp = clockNanos.getAsLong() - firstConnectedNanos < STARTUP_NANOS;
+    int expectedWorkers = Math.max(workers.size(), startingUp ? wanted : 1);
+    long share = Math.max(MIN_SHARE, unfinishedCost / (2L * expectedWorkers));
+    Predicate<WorkerState> eligible = eligibleFor(task, startingUp && everConnected < wanted);
     WorkerState best = null;
-    boolean bestIsNear = false;
+    boolean bestIsLocal = false;
     for (WorkerState worker : workers) {
-      if (fit.test(worker) && hasRoom(worker, share)) {
-        boolean near = worker.isNear(task);
-        if (best == null || (near != bestIsNear ? near : worker.heldCost < best.heldCost)) {
+      if (eligible.test(worker) && hasRoom(worker, share)) {
+        boolean local = worker.isDataLocal(task);
+        if (best == null
+            || (local != bestIsLocal ? local : worker.assignedCost < best.assignedCost)) {
           best = worker;
-          bestIsNear = near;
+          bestIsLocal = local;
         }
       }
     }
@@ -218,37 +219,43 @@ final class Dispatcher {
   }
 
   private static boolean hasRoom(WorkerState worker, long share) {
-    int count = worker.held.size();
-    return count < worker.window() && (count < MIN_HELD || worker.heldCost < share);
+    int count = worker.assigned.size();
+    return count < worker.window() && (count < MIN_ASSIGNED || worker.assignedCost < share);
   }
 
-  /** Which workers may have the task. None is ruled out unless a better one is there or due. */
-  private Predicate<WorkerState> fitFor(RemoteTask<?> task, boolean moreAreDue) {
-    int heldBySound = 0;
-    boolean anySound = false;
-    boolean anyOnAnotherHost = moreAreDue;
+  /**
+   * Which workers may have the task. None is ruled out unless a better one is connected or
+   * starting.
+   */
+  private Predicate<WorkerState> eligibleFor(RemoteTask<?> task, boolean moreAreStarting) {
+    int assignedToHealthy = 0;
+    boolean anyHealthy = false;
+    boolean anyOnAnotherHost = moreAreStarting;
     for (WorkerState worker : workers) {
-      if (worker.isSound()) {
-        anySound = true;
+      if (worker.isHealthy()) {
+        anyHealthy = true;
         anyOnAnotherHost |= !worker.sharesHostWith(task.failedOn);
-        heldBySound += worker.held.size();
+        assignedToHealthy += worker.assigned.size();
       }
     }
-    Predicate<WorkerState> fit = worker -> true;
-    if (anySound) {
+    Predicate<WorkerState> eligible = worker -> true;
+    if (anyHealthy) {
       // One that lags helps only while the others have more than a round of work ahead.
-      boolean useLagging = queue.size() > Math.max(MIN_HELD, heldBySound) && task.recalls == 0;
-      fit = useLagging ? worker -> !worker.isBarred() : WorkerState::isSound;
+      boolean useLagging =
+          queue.size() > Math.max(MIN_ASSIGNED, assignedToHealthy) && task.recalls == 0;
+      eligible = useLagging ? worker -> !worker.isExcluded() : WorkerState::isHealthy;
     }
-    return anyOnAnotherHost ? fit.and(worker -> !worker.sharesHostWith(task.failedOn)) : fit;
+    return anyOnAnotherHost
+        ? eligible.and(worker -> !worker.sharesHostWith(task.failedOn))
+        : eligible;
   }
 
   private RemoteTask<?> takeFor(WorkerState worker) {
     if (!queue.getFirst().hosts.isEmpty()) {
       Iterator<RemoteTask<?>> waiting = queue.iterator();
-      for (int i = 0; i < LOOKED_AT_FOR_NEARNESS && waiting.hasNext(); i++) {
+      for (int i = 0; i < LOCALITY_LOOKAHEAD && waiting.hasNext(); i++) {
         RemoteTask<?> task = waiting.next();
-        if (worker.isNear(task) && task.failedOn == null) {
+        if (worker.isDataLocal(task) && task.failedOn == null) {
           waiting.remove();
           return task;
         }
@@ -257,7 +264,7 @@ final class Dispatcher {
     return queue.removeFirst();
   }
 
-  /** Call it now and then. */
+  /** Call it periodically. */
   synchronized void review() {
     assign();
     stragglers.recallLate(clockNanos.getAsLong());

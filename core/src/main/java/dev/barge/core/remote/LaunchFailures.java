@@ -9,15 +9,15 @@ import java.util.Set;
  */
 final class LaunchFailures {
   private final int wanted;
-  private final Set<String> told = new HashSet<>();
+  private final Set<String> reported = new HashSet<>();
   private int count;
   private boolean anyConnected;
 
-  /** What one more means. */
-  enum Meaning {
-    HOPELESS,
-    NEWS,
-    KNOWN
+  /** What one more failure means for the job. */
+  enum Severity {
+    FATAL,
+    NEW,
+    REPEATED
   }
 
   LaunchFailures(int wanted) {
@@ -28,10 +28,10 @@ final class LaunchFailures {
     anyConnected = true;
   }
 
-  synchronized Meaning add(String diagnosis) {
+  synchronized Severity add(String diagnosis) {
     if (++count >= wanted && !anyConnected) {
-      return Meaning.HOPELESS;
+      return Severity.FATAL;
     }
-    return told.add(diagnosis) ? Meaning.NEWS : Meaning.KNOWN;
+    return reported.add(diagnosis) ? Severity.NEW : Severity.REPEATED;
   }
 }

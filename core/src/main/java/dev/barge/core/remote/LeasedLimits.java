@@ -26,7 +26,7 @@ final class LeasedLimits implements SharedLimits {
   private final Map<Flow, Account> accounts = new EnumMap<>(Flow.class);
   private volatile long leaseEndNanos;
 
-  private record Account(AtomicLong balance, ReentrantLock turn) {}
+  private record Account(AtomicLong balance, ReentrantLock lock) {}
 
   private record TakeQuota(Flow flow, long atLeast) implements ClientCall<Long> {
     @Override
@@ -45,7 +45,7 @@ final class LeasedLimits implements SharedLimits {
     }
   }
 
-  void heardAt(long nanos) {
+  void renewLease(long nanos) {
     leaseEndNanos = nanos + leaseNanos;
   }
 
@@ -66,13 +66,13 @@ final class LeasedLimits implements SharedLimits {
   public void take(Flow flow, long amount) throws StoreException, InterruptedException {
     if (isLimited(flow)) {
       Account account = Objects.requireNonNull(accounts.get(flow));
-      account.turn().lockInterruptibly();
+      account.lock().lockInterruptibly();
       try {
         long lacking = amount - account.balance().get();
         long granted = lacking > 0 ? client.ask(new TakeQuota(flow, lacking)) : 0;
         account.balance().addAndGet(granted - amount);
       } finally {
-        account.turn().unlock();
+        account.lock().unlock();
       }
     }
     while (System.nanoTime() - leaseEndNanos > 0) {

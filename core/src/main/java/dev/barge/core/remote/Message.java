@@ -38,7 +38,7 @@ sealed interface Message extends Serializable {
     }
   }
 
-  /** Asks for a task to be stopped. It still ends with a {@channel Done}. */
+  /** Asks for a task to be stopped. It still ends with a {@link Done}. */
   record Recall(long id) implements Message {
     @Override
     public boolean isUrgent() {
@@ -61,7 +61,7 @@ sealed interface Message extends Serializable {
   }
 
   /**
-   * A worker's sign of life. All counts are totals so far.
+   * Shows that a worker is alive. All counts are totals so far.
    *
    * @param limit how many tasks it runs at once
    * @param sent by running task

@@ -26,7 +26,7 @@ final class MessageChannel implements AutoCloseable {
   private static final long LINGER_MILLIS = 5;
 
   private final Socket plain;
-  private final Socket secured;
+  private final Socket tls;
   private final MessageSerializer serializer;
   private final BlockingQueue<Message> outgoing = new LinkedBlockingQueue<>();
   private final AtomicBoolean ended = new AtomicBoolean();
@@ -39,20 +39,20 @@ final class MessageChannel implements AutoCloseable {
     /** A batch could not be read, or a message in it not handled. */
     void cannotHandle(Throwable failure);
 
-    /** Called once, also after {@channel MessageChannel#close}. */
+    /** Called once, also after {@link MessageChannel#close}. */
     void ended(Throwable cause);
   }
 
-  MessageChannel(Socket plain, Socket secured, MessageSerializer serializer) {
+  MessageChannel(Socket plain, Socket tls, MessageSerializer serializer) {
     this.plain = plain;
-    this.secured = secured;
+    this.tls = tls;
     this.serializer = serializer;
   }
 
   /** {@code inOrder} reads and delivers the messages that are not urgent. */
   void start(Peer peer, Executor inOrder) {
-    writer = Threads.start("link", () -> write(peer));
-    Threads.start("link", () -> read(peer, inOrder));
+    writer = Threads.start("rpc-writer", () -> write(peer));
+    Threads.start("rpc-reader", () -> read(peer, inOrder));
   }
 
   void send(Message message) {
@@ -63,8 +63,7 @@ final class MessageChannel implements AutoCloseable {
 
   private void write(Peer peer) {
     try {
-      DataOutputStream out =
-          new DataOutputStream(new BufferedOutputStream(secured.getOutputStream()));
+      DataOutputStream out = new DataOutputStream(new BufferedOutputStream(tls.getOutputStream()));
       while (true) {
         List<Message> batch = new ArrayList<>(List.of(outgoing.take()));
         if (!batch.get(0).isUrgent() && outgoing.size() < MAX_BATCH) {
@@ -85,7 +84,7 @@ final class MessageChannel implements AutoCloseable {
     List<Message> messages =
         batch.stream().filter(message -> message.isUrgent() == urgent).toList();
     if (!messages.isEmpty()) {
-      byte[] bytes = serializer.pack(messages);
+      byte[] bytes = serializer.serialize(messages);
       out.writeBoolean(urgent);
       out.writeInt(bytes.length);
       out.write(bytes);
@@ -94,7 +93,7 @@ final class MessageChannel implements AutoCloseable {
 
   private void read(Peer peer, Executor inOrder) {
     try {
-      DataInputStream in = new DataInputStream(new BufferedInputStream(secured.getInputStream()));
+      DataInputStream in = new DataInputStream(new BufferedInputStream(tls.getInputStream()));
       while (true) {
         boolean urgent = in.readBoolean();
         int length = in.readInt();
@@ -116,7 +115,7 @@ final class MessageChannel implements AutoCloseable {
 
   private void deliver(Peer peer, byte[] bytes) {
     try {
-      serializer.unpack(bytes).forEach(peer::received);
+      serializer.deserialize(bytes).forEach(peer::received);
     } catch (IOException | RuntimeException | Error e) {
       peer.cannotHandle(e);
     }

@@ -19,20 +19,20 @@ final class MessageSerializer {
           "dev.barge.**;java.io.IOException;java.lang.*;java.util.**;java.time.**;!*");
   private static final int MAX_CAUSES = 8;
 
-  private final Swap leaving;
-  private final Swap arriving;
+  private final Replacer outgoing;
+  private final Replacer incoming;
 
   /** Puts one object in place of another, or returns it as it is. */
-  interface Swap {
+  interface Replacer {
     Object apply(Object object) throws StoreException;
   }
 
-  MessageSerializer(Swap leaving, Swap arriving) {
-    this.leaving = leaving;
-    this.arriving = arriving;
+  MessageSerializer(Replacer outgoing, Replacer incoming) {
+    this.outgoing = outgoing;
+    this.incoming = incoming;
   }
 
-  byte[] pack(List<Message> messages) throws IOException {
+  byte[] serialize(List<Message> messages) throws IOException {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try (ObjectOutputStream out = new Output(bytes)) {
       out.writeObject(messages.toArray(new Message[0]));
@@ -41,7 +41,7 @@ final class MessageSerializer {
   }
 
   @SuppressWarnings("BanSerializableRead") // The sender is authenticated, and classes are filtered.
-  List<Message> unpack(byte[] bytes) throws IOException {
+  List<Message> deserialize(byte[] bytes) throws IOException {
     try (ObjectInputStream in = new Input(bytes)) {
       return List.of((Message[]) in.readObject());
     } catch (ClassNotFoundException e) {
@@ -71,13 +71,13 @@ final class MessageSerializer {
       return object instanceof Throwable thrown
               && !thrown.getClass().getName().startsWith("dev.barge.")
           ? plain(thrown, 0)
-          : leaving.apply(object);
+          : outgoing.apply(object);
     }
   }
 
   private final class Input extends ObjectInputStream {
     /** The class of the store that this process has just put in a placeholder's place. */
-    private @Nullable Class<?> swappedIn;
+    private @Nullable Class<?> resolvedStoreClass;
 
     Input(byte[] bytes) throws IOException {
       super(new ByteArrayInputStream(bytes));
@@ -87,17 +87,17 @@ final class MessageSerializer {
 
     /** Java asks about a replacement too, and a store may be of anyone's package. */
     private ObjectInputFilter.Status check(ObjectInputFilter.FilterInfo info) {
-      Class<?> own = swappedIn;
-      swappedIn = null;
-      return own != null && own.equals(info.serialClass())
+      Class<?> allowed = resolvedStoreClass;
+      resolvedStoreClass = null;
+      return allowed != null && allowed.equals(info.serialClass())
           ? ObjectInputFilter.Status.ALLOWED
           : OWN_CLASSES.checkInput(info);
     }
 
     @Override
     protected Object resolveObject(Object object) throws StoreException {
-      Object resolved = arriving.apply(object);
-      swappedIn = resolved instanceof Store ? resolved.getClass() : null;
+      Object resolved = incoming.apply(object);
+      resolvedStoreClass = resolved instanceof Store ? resolved.getClass() : null;
       return resolved;
     }
   }

@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 
-/** Takes work away from workers that are slow over it. The dispatcher's lock guards it. */
+/** Recalls tasks from slow workers. The dispatcher's lock guards it. */
 final class Stragglers {
   private static final int MAX_RECALLS = 2;
   private static final int TIMES_SLOWER_TO_RECALL = 4;
@@ -15,14 +15,14 @@ final class Stragglers {
   private static final long UNMEASURED_AGE_NANOS = TimeUnit.SECONDS.toNanos(8);
 
   /** Longer than a task's pause between tries. */
-  private static final long TIME_TO_LET_GO_NANOS = TimeUnit.SECONDS.toNanos(30);
+  private static final long RECALL_TIMEOUT_NANOS = TimeUnit.SECONDS.toNanos(30);
 
   private final List<WorkerState> workers;
 
   /** For each kind of task, the two workers that are quickest at it. */
-  private final Map<Class<?>, List<Pace>> quickest = new HashMap<>();
+  private final Map<Class<?>, List<Speed>> quickest = new HashMap<>();
 
-  private record Pace(WorkerState worker, double nanosPerCost) {}
+  private record Speed(WorkerState worker, double nanosPerCost) {}
 
   Stragglers(List<WorkerState> workers) {
     this.workers = workers;
@@ -37,12 +37,12 @@ final class Stragglers {
   void recallLate(long nowNanos) {
     rank();
     if (workers.stream()
-        .noneMatch(worker -> worker.held.isEmpty() && !worker.lagging && worker.faults == 0)) {
+        .noneMatch(worker -> worker.assigned.isEmpty() && !worker.lagging && worker.faults == 0)) {
       return;
     }
     for (WorkerState worker : workers) {
       boolean oldest = true;
-      for (RemoteTask<?> task : worker.held.values()) {
+      for (RemoteTask<?> task : worker.assigned.values()) {
         long age = nowNanos - task.startNanos;
         if (age < MIN_AGE_NANOS) {
           break;
@@ -57,7 +57,7 @@ final class Stragglers {
   }
 
   static boolean ignoresRecall(WorkerState worker, long nowNanos) {
-    return worker.recalled > 0 && nowNanos - worker.recallNanos > TIME_TO_LET_GO_NANOS;
+    return worker.recalled > 0 && nowNanos - worker.recallNanos > RECALL_TIMEOUT_NANOS;
   }
 
   private void rank() {
@@ -66,9 +66,9 @@ final class Stragglers {
       if (!worker.lagging) {
         worker.nanosPerCost.forEach(
             (kind, nanos) -> {
-              List<Pace> two = quickest.computeIfAbsent(kind, unused -> new ArrayList<>());
-              two.add(new Pace(worker, nanos));
-              two.sort(Comparator.comparingDouble(Pace::nanosPerCost));
+              List<Speed> two = quickest.computeIfAbsent(kind, unused -> new ArrayList<>());
+              two.add(new Speed(worker, nanos));
+              two.sort(Comparator.comparingDouble(Speed::nanosPerCost));
               two.subList(Math.min(2, two.size()), two.size()).clear();
             });
       }
@@ -76,19 +76,19 @@ final class Stragglers {
   }
 
   /** Infinite if no other worker has done anything of the kind. */
-  private double nanosElsewhere(RemoteTask<?> task, WorkerState holder) {
-    for (Pace pace : quickest.getOrDefault(task.work.getClass(), List.of())) {
-      if (!pace.worker().equals(holder)) {
-        return pace.nanosPerCost() * task.cost;
+  private double nanosElsewhere(RemoteTask<?> task, WorkerState assignee) {
+    for (Speed speed : quickest.getOrDefault(task.work.getClass(), List.of())) {
+      if (!speed.worker().equals(assignee)) {
+        return speed.nanosPerCost() * task.cost;
       }
     }
     return Double.POSITIVE_INFINITY;
   }
 
-  private boolean isLate(RemoteTask<?> task, WorkerState holder, long ageNanos, boolean oldest) {
-    double elsewhere = nanosElsewhere(task, holder);
+  private boolean isLate(RemoteTask<?> task, WorkerState assignee, long ageNanos, boolean oldest) {
+    double elsewhere = nanosElsewhere(task, assignee);
     if (Double.isInfinite(elsewhere)) {
-      // The holder keeps one, since nothing says that another would be quicker.
+      // The worker keeps one, since nothing says that another would be quicker.
       return !oldest && task.sent == 0 && ageNanos > UNMEASURED_AGE_NANOS;
     }
     boolean nearlyDone =

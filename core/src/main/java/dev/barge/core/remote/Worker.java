@@ -16,8 +16,7 @@ import java.util.concurrent.Executors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs tasks for one job's client, until it is shut down. See {@channel Engine} for how it is
- * started.
+ * Runs tasks for one job's client, until it is shut down. See {@link Engine} for how it is started.
  */
 public final class Worker {
   private static final int CONNECT_MILLIS = 10_000;
@@ -30,13 +29,13 @@ public final class Worker {
 
   /** How a worker ended. */
   public enum Outcome {
-    DISMISSED,
+    SHUT_DOWN,
     /** Another worker may do better. */
     FAILED,
     CLIENT_UNREACHABLE
   }
 
-  /** The reason is null if it was dismissed. */
+  /** The reason is null if the client shut it down. */
   public record Ending(Outcome outcome, @Nullable StoreException reason) {}
 
   /** {@code host} is this machine's name, as stores know it. */
@@ -58,7 +57,7 @@ public final class Worker {
     return result;
   }
 
-  /** Makes {@channel #run} return. */
+  /** Makes {@link #run} return. */
   public void stop() {
     ending.complete(new Ending(Outcome.FAILED, StoreException.failed("worker", "was stopped.")));
   }
@@ -100,17 +99,17 @@ public final class Worker {
     private final MessageChannel channel;
     private final ClientCalls calls;
     private final ExecutorService assignments =
-        Executors.newSingleThreadExecutor(Threads.named("orders"));
+        Executors.newSingleThreadExecutor(Threads.named("assignments"));
     private volatile @Nullable WorkerRuntime runtime;
     private volatile @Nullable LeasedLimits leasedLimits;
     private volatile @Nullable Thread heartbeat;
 
-    /** Set when the worker only waits for the client to hear its last words and hang up. */
-    private volatile @Nullable Ending leaving;
+    /** Set when the worker has sent its last message, and waits for the client to disconnect. */
+    private volatile @Nullable Ending pendingEnding;
 
-    ClientConnection(Socket plain, Socket secured) {
+    ClientConnection(Socket plain, Socket tls) {
       this.channel =
-          new MessageChannel(plain, secured, new MessageSerializer(object -> object, this::own));
+          new MessageChannel(plain, tls, new MessageSerializer(object -> object, this::resolve));
       this.calls = new ClientCalls(channel::send);
     }
 
@@ -119,9 +118,9 @@ public final class Worker {
       channel.send(new Message.Register(Build.ID, host, ProcessHandle.current().pid()));
     }
 
-    private Object own(Object arrived) throws StoreException {
+    private Object resolve(Object received) throws StoreException {
       WorkerRuntime current = runtime;
-      return current == null ? arrived : current.own(arrived);
+      return current == null ? received : current.resolve(received);
     }
 
     @Override
@@ -131,34 +130,36 @@ public final class Worker {
       } else if (message instanceof Message.Recall recall) {
         Objects.requireNonNull(runtime).recall(recall.id());
       } else if (message instanceof Message.LeaseRenewal renewal) {
-        Objects.requireNonNull(leasedLimits).heardAt(renewal.nanos());
-      } else if (message instanceof Message.Response answer) {
-        calls.answered(answer);
+        Objects.requireNonNull(leasedLimits).renewLease(renewal.nanos());
+      } else if (message instanceof Message.Response response) {
+        calls.complete(response);
       } else if (message instanceof Message.Setup setup) {
-        begin(setup);
+        setUp(setup);
       } else if (message instanceof Message.Shutdown) {
         WorkerRuntime current = runtime;
-        Ending dismissed = new Ending(Outcome.DISMISSED, null);
+        Ending shutDown = new Ending(Outcome.SHUT_DOWN, null);
         if (current == null) {
-          ending.complete(dismissed);
+          ending.complete(shutDown);
         } else {
-          leaving = dismissed;
+          pendingEnding = shutDown;
           channel.send(current.heartbeat(/* last= */ true));
         }
       }
     }
 
-    private void begin(Message.Setup setup) {
+    private void setUp(Message.Setup setup) {
       try {
         setup.secrets().forEach(secrets::add);
-        LeasedLimits allowed = new LeasedLimits(setup.limits(), calls, setup.leaseNanos());
-        WorkerRuntime begun = new WorkerRuntime(setup, allowed, calls, channel::send, secrets);
-        leasedLimits = allowed;
-        runtime = begun;
-        channel.send(begun.heartbeat(/* last= */ false));
+        LeasedLimits limits = new LeasedLimits(setup.limits(), calls, setup.leaseNanos());
+        WorkerRuntime started = new WorkerRuntime(setup, limits, calls, channel::send, secrets);
+        leasedLimits = limits;
+        runtime = started;
+        channel.send(started.heartbeat(/* last= */ false));
         heartbeat =
             Threads.every(
-                HEARTBEAT_MILLIS, "pulse", () -> channel.send(begun.heartbeat(/* last= */ false)));
+                HEARTBEAT_MILLIS,
+                "heartbeat",
+                () -> channel.send(started.heartbeat(/* last= */ false)));
       } catch (StoreException e) {
         cannotHandle(e);
       }
@@ -171,8 +172,8 @@ public final class Worker {
                   ? StoreException.failed(host, "out of memory. Give more --worker-memory.")
                   : StoreException.explaining(host, failure))
               .hiding(secrets);
-      if (leaving == null) {
-        leaving = new Ending(Outcome.FAILED, reason);
+      if (pendingEnding == null) {
+        pendingEnding = new Ending(Outcome.FAILED, reason);
         channel.send(new Message.Fatal(reason));
       }
     }
@@ -181,7 +182,7 @@ public final class Worker {
     @Override
     public void ended(Throwable cause) {
       close();
-      Ending planned = leaving;
+      Ending planned = pendingEnding;
       ending.complete(
           planned != null
               ? planned
@@ -201,9 +202,9 @@ public final class Worker {
       if (current != null) {
         current.close();
       }
-      Thread beat = heartbeat;
-      if (beat != null) {
-        beat.interrupt();
+      Thread thread = heartbeat;
+      if (thread != null) {
+        thread.interrupt();
       }
       assignments.shutdownNow();
     }

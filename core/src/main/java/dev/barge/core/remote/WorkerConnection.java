@@ -18,22 +18,21 @@ final class WorkerConnection implements MessageChannel.Peer {
   private final Cluster.Client client;
   private final Dispatcher dispatcher;
   private final MessageChannel channel;
-  private final CountDownLatch gone = new CountDownLatch(1);
-  private volatile long heardNanos = System.nanoTime();
-  private volatile @Nullable String fate;
-  private volatile boolean dismissed;
+  private final CountDownLatch disconnected = new CountDownLatch(1);
+  private volatile long lastMessageNanos = System.nanoTime();
+  private volatile @Nullable String dropReason;
+  private volatile boolean shutdownSent;
   private volatile @Nullable WorkerState worker;
   private long sourceRequests;
   private long targetRequests;
 
   WorkerConnection(
-      Cluster cluster, Cluster.Client client, Dispatcher dispatcher, Socket plain, Socket secured) {
+      Cluster cluster, Cluster.Client client, Dispatcher dispatcher, Socket plain, Socket tls) {
     this.cluster = cluster;
     this.client = client;
     this.dispatcher = dispatcher;
     this.channel =
-        new MessageChannel(
-            plain, secured, new MessageSerializer(this::placeholder, object -> object));
+        new MessageChannel(plain, tls, new MessageSerializer(this::placeholder, object -> object));
   }
 
   void start() {
@@ -53,41 +52,41 @@ final class WorkerConnection implements MessageChannel.Peer {
 
   @Override
   public synchronized void received(Message message) {
-    heardNanos = System.nanoTime();
-    if (gone.getCount() == 0) {
+    lastMessageNanos = System.nanoTime();
+    if (disconnected.getCount() == 0) {
       return;
     }
     if (message instanceof Message.Done done) {
       dispatcher.done(Objects.requireNonNull(worker), done);
     } else if (message instanceof Message.Heartbeat heartbeat) {
       heartbeatReceived(heartbeat);
-    } else if (message instanceof Message.Request ask) {
-      cluster.inBackground(() -> answer(ask));
+    } else if (message instanceof Message.Request request) {
+      cluster.inBackground(() -> answer(request));
     } else if (message instanceof Message.Register registration) {
-      greet(registration);
-    } else if (message instanceof Message.Fatal broken) {
-      drop("failed: " + StoreException.summary(broken.reason()));
+      register(registration);
+    } else if (message instanceof Message.Fatal fatal) {
+      drop("failed: " + StoreException.summary(fatal.reason()));
     }
   }
 
-  private void greet(Message.Register registration) {
+  private void register(Message.Register registration) {
     if (!Build.mayBe(registration.build())) {
       cluster.fail(
           StoreException.invalid(
               registration.host(),
               "runs another build of Barge than the client. Give the workers an archive of this one."));
-      dismiss();
-    } else if (cluster.isEnding()) {
-      dismiss();
+      sendShutdown();
+    } else if (cluster.isShuttingDown()) {
+      sendShutdown();
     } else {
       channel.send(cluster.setup());
-      WorkerState own =
+      WorkerState state =
           new WorkerState(
               registration.host() + ":" + registration.process(),
               registration.host().toLowerCase(Locale.ROOT),
               channel::send);
-      worker = own;
-      dispatcher.connected(own);
+      worker = state;
+      dispatcher.connected(state);
     }
   }
 
@@ -106,13 +105,13 @@ final class WorkerConnection implements MessageChannel.Peer {
     }
   }
 
-  private void answer(Message.Request ask) {
+  private void answer(Message.Request request) {
     try {
-      channel.send(new Message.Response(ask.id(), ask.call().answer(cluster), null));
+      channel.send(new Message.Response(request.id(), request.call().answer(cluster), null));
     } catch (StoreException | RuntimeException e) {
       channel.send(
-          new Message.Response(ask.id(), null, StoreException.explaining("the client", e)));
-    } catch (InterruptedException ending) {
+          new Message.Response(request.id(), null, StoreException.explaining("the client", e)));
+    } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }
   }
@@ -124,47 +123,47 @@ final class WorkerConnection implements MessageChannel.Peer {
 
   /** By then its lease has run out, so it sends no more requests even if it is alive. */
   void dropIfSilentFor(long nanos) {
-    if (System.nanoTime() - heardNanos > nanos) {
+    if (System.nanoTime() - lastMessageNanos > nanos) {
       drop("was silent for " + TimeUnit.NANOSECONDS.toSeconds(nanos) + " s");
     }
   }
 
-  void dropIfUnstoppedFor(long nanos) {
-    WorkerState own = worker;
-    if (own != null && dispatcher.ignoresCancel(own, nanos)) {
+  void dropIfIgnoringCancel(long nanos) {
+    WorkerState state = worker;
+    if (state != null && dispatcher.ignoresCancel(state, nanos)) {
       drop("did not stop");
     }
   }
 
-  void dropIfStuck() {
-    WorkerState own = worker;
-    if (own != null && dispatcher.ignoresRecall(own)) {
+  void dropIfIgnoringRecall() {
+    WorkerState state = worker;
+    if (state != null && dispatcher.ignoresRecall(state)) {
       drop("did not let go of work that it was slow over");
     }
   }
 
   void drop(String reason) {
-    if (fate == null) {
-      fate = reason;
+    if (dropReason == null) {
+      dropReason = reason;
     }
     channel.close();
   }
 
-  void dismiss() {
-    dismissed = true;
+  void sendShutdown() {
+    shutdownSent = true;
     channel.send(new Message.Shutdown());
   }
 
-  void awaitGone(long deadlineNanos) throws InterruptedException {
-    if (!gone.await(deadlineNanos - System.nanoTime(), TimeUnit.NANOSECONDS)) {
+  void awaitDisconnect(long deadlineNanos) throws InterruptedException {
+    if (!disconnected.await(deadlineNanos - System.nanoTime(), TimeUnit.NANOSECONDS)) {
       channel.close();
     }
   }
 
   @Override
   public synchronized void ended(Throwable cause) {
-    gone.countDown();
-    String reason = fate;
+    disconnected.countDown();
+    String reason = dropReason;
     if (reason == null) {
       reason =
           cause instanceof EOFException
@@ -173,10 +172,10 @@ final class WorkerConnection implements MessageChannel.Peer {
     }
     if (worker != null) {
       int tasks = dispatcher.lost(worker, reason);
-      if (!dismissed) {
-        cluster.report("Worker " + worker.name + " " + reason + ".", tasks);
+      if (!shutdownSent) {
+        cluster.reportLoss("Worker " + worker.name + " " + reason + ".", tasks);
       }
     }
-    cluster.left(this);
+    cluster.disconnected(this);
   }
 }

@@ -18,7 +18,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** The client's port, which lets in only holders of its ticket. */
+/** The client's port, which accepts only holders of its ticket. */
 final class WorkerPort implements AutoCloseable {
   private static final int MAX_HANDSHAKES = 256;
   private static final Pattern ADDRESS =
@@ -30,8 +30,8 @@ final class WorkerPort implements AutoCloseable {
   private final Semaphore handshakes = new Semaphore(MAX_HANDSHAKES);
 
   /** Is given each worker's connection, before and after TLS. */
-  interface Arrival {
-    void connected(Socket plain, Socket secured);
+  interface Acceptor {
+    void connected(Socket plain, Socket tls);
   }
 
   private WorkerPort(ServerSocket server, List<String> hosts) {
@@ -69,9 +69,9 @@ final class WorkerPort implements AutoCloseable {
   /** IPv4 first, and loopback last, for a cluster on this machine. */
   private static List<String> ownAddresses() throws IOException {
     List<InetAddress> addresses = new ArrayList<>();
-    for (NetworkInterface card : Collections.list(NetworkInterface.getNetworkInterfaces())) {
-      if (card.isUp()) {
-        card.inetAddresses()
+    for (NetworkInterface nic : Collections.list(NetworkInterface.getNetworkInterfaces())) {
+      if (nic.isUp()) {
+        nic.inetAddresses()
             .filter(address -> !address.isLinkLocalAddress())
             .forEach(addresses::add);
       }
@@ -84,31 +84,31 @@ final class WorkerPort implements AutoCloseable {
         .toList();
   }
 
-  /** Starts letting workers in, and returns the ticket that they need. */
-  Ticket admit(Arrival arrival) {
+  /** Starts accepting workers, and returns the ticket that they need. */
+  Ticket listen(Acceptor acceptor) {
     Ticket ticket = Ticket.issue(hosts, server.getLocalPort());
-    Threads.start("doorway", () -> accept(ticket, arrival));
+    Threads.start("worker-port", () -> accept(ticket, acceptor));
     return ticket;
   }
 
-  private void accept(Ticket ticket, Arrival arrival) {
+  private void accept(Ticket ticket, Acceptor acceptor) {
     // Setting TLS up takes a while, and the cluster takes longer to start the first worker.
     ticket.context();
     while (!server.isClosed()) {
       handshakes.acquireUninterruptibly();
       try {
         Socket plain = server.accept();
-        Threads.start("doorway", () -> greet(plain, ticket, arrival));
+        Threads.start("handshake", () -> handshake(plain, ticket, acceptor));
       } catch (IOException e) {
         handshakes.release();
       }
     }
   }
 
-  private void greet(Socket plain, Ticket ticket, Arrival arrival) {
+  private void handshake(Socket plain, Ticket ticket, Acceptor acceptor) {
     try {
-      arrival.connected(plain, ticket.secure(plain, /* asWorker= */ false));
-    } catch (IOException stranger) {
+      acceptor.connected(plain, ticket.secure(plain, /* asWorker= */ false));
+    } catch (IOException unauthenticated) {
       closeQuietly(plain);
     } finally {
       handshakes.release();

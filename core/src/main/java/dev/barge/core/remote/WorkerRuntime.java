@@ -97,7 +97,7 @@ final class WorkerRuntime implements AutoCloseable {
         new DelegatedStores(
             setup
                 .source()
-                .open(secrets, DelegatedStores.line(/* ofSource= */ true, client))
+                .open(secrets, DelegatedStores.rpc(/* ofSource= */ true, client))
                 .through(traffic.gate(Flow.SOURCE_REQUESTS, 0, sourceRequests::add)),
             tasks,
             client);
@@ -105,25 +105,25 @@ final class WorkerRuntime implements AutoCloseable {
         new DelegatedStores(
             setup
                 .target()
-                .open(secrets, DelegatedStores.line(/* ofSource= */ false, client))
+                .open(secrets, DelegatedStores.rpc(/* ofSource= */ false, client))
                 .through(traffic.gate(Flow.TARGET_REQUESTS, 0, targetRequests::add)),
             tasks,
             client);
   }
 
-  /** This process's own in place of what stands for it. */
-  Object own(Object arrived) throws StoreException {
-    if (arrived instanceof Placeholder.OfStore placeholder) {
+  /** Replaces a placeholder, or a shared value, with this process's own object. */
+  Object resolve(Object received) throws StoreException {
+    if (received instanceof Placeholder.OfStore placeholder) {
       return (placeholder.ofSource() ? sources : targets).open(placeholder);
     }
-    if (arrived instanceof Task.Shared piece) {
+    if (received instanceof Task.Shared piece) {
       Task.Shared kept = shared.computeIfAbsent(piece.key(), key -> piece);
       if (shared.size() > MAX_SHARED) {
         shared.remove(shared.keySet().iterator().next());
       }
       return kept;
     }
-    return arrived instanceof Placeholder.OfTaskGroup ? tasks : arrived;
+    return received instanceof Placeholder.OfTaskGroup ? tasks : received;
   }
 
   void start(Message.Assign assignment, Consumer<Error> onCrash) {

@@ -8,25 +8,25 @@ import org.jspecify.annotations.Nullable;
 
 /** One worker as the dispatcher sees it. The dispatcher's lock guards it. */
 final class WorkerState {
-  private static final int FIRST_LIMIT = 64;
-  private static final int FAULTS_TO_BAR = 3;
-  private static final double WEIGHT_OF_NEWS = 0.2;
+  private static final int INITIAL_LIMIT = 64;
+  private static final int FAULTS_TO_EXCLUDE = 3;
+  private static final double WEIGHT_OF_LATEST = 0.2;
 
   final String name;
   final String host;
   final Consumer<Message> sender;
 
   /** Oldest first. */
-  final Map<Long, RemoteTask<?>> held = new LinkedHashMap<>();
+  final Map<Long, RemoteTask<?>> assigned = new LinkedHashMap<>();
 
   final Map<Class<?>, Double> nanosPerCost = new HashMap<>();
 
-  long heldCost;
+  long assignedCost;
 
   /** How many tasks it runs at once. */
-  int limit = FIRST_LIMIT;
+  int limit = INITIAL_LIMIT;
 
-  /** It had work taken away for being slow, and has not kept pace since. */
+  /** It had a task recalled for being slow, and has not caught up since. */
   boolean lagging;
 
   /** How many tasks in a row failed here and then succeeded elsewhere. */
@@ -48,19 +48,19 @@ final class WorkerState {
     return 2 * limit;
   }
 
-  void give(RemoteTask<?> task, long nowNanos) {
+  void assign(RemoteTask<?> task, long nowNanos) {
     task.startNanos = nowNanos;
     task.sent = 0;
     task.recalled = false;
-    held.put(task.id, task);
-    heldCost += task.cost;
+    assigned.put(task.id, task);
+    assignedCost += task.cost;
     sender.accept(new Message.Assign(task.id, task.work));
   }
 
   @Nullable RemoteTask<?> release(long id) {
-    RemoteTask<?> task = held.remove(id);
+    RemoteTask<?> task = assigned.remove(id);
     if (task != null) {
-      heldCost -= task.cost;
+      assignedCost -= task.cost;
       recalled -= task.recalled ? 1 : 0;
     }
     return task;
@@ -81,15 +81,15 @@ final class WorkerState {
     nanosPerCost.merge(
         task.work.getClass(),
         (double) (nowNanos - task.startNanos) / task.cost,
-        (old, latest) -> old + WEIGHT_OF_NEWS * (latest - old));
+        (old, latest) -> old + WEIGHT_OF_LATEST * (latest - old));
   }
 
-  boolean isBarred() {
-    return faults >= FAULTS_TO_BAR;
+  boolean isExcluded() {
+    return faults >= FAULTS_TO_EXCLUDE;
   }
 
-  boolean isSound() {
-    return !lagging && !isBarred();
+  boolean isHealthy() {
+    return !lagging && !isExcluded();
   }
 
   boolean sharesHostWith(@Nullable WorkerState other) {
@@ -97,7 +97,7 @@ final class WorkerState {
   }
 
   /** Frameworks and stores differ on whether a host's name has its domain. */
-  boolean isNear(RemoteTask<?> task) {
+  boolean isDataLocal(RemoteTask<?> task) {
     for (String holder : task.hosts) {
       if (holder.equals(host) || holder.startsWith(host + ".") || host.startsWith(holder + ".")) {
         return true;

@@ -2,7 +2,7 @@ package dev.barge.core.remote;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.barge.core.remote.LaunchFailures.Meaning;
+import dev.barge.core.remote.LaunchFailures.Severity;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -12,13 +12,13 @@ class LaunchFailuresTest {
   @Test
   void asManyAsThereAreWorkersEndAJobThatHasNone() {
     assertThat(Stream.of("a", "a", "b").map(starts::add))
-        .containsExactly(Meaning.NEWS, Meaning.KNOWN, Meaning.HOPELESS);
+        .containsExactly(Severity.NEW, Severity.REPEATED, Severity.FATAL);
   }
 
   @Test
   void noneEndsAJobToWhichAWorkerHasCome() {
     starts.workerConnected();
     assertThat(Stream.of("a", "a", "b", "b").map(starts::add))
-        .containsExactly(Meaning.NEWS, Meaning.KNOWN, Meaning.NEWS, Meaning.KNOWN);
+        .containsExactly(Severity.NEW, Severity.REPEATED, Severity.NEW, Severity.REPEATED);
   }
 }

@@ -16,7 +16,7 @@ class WorkerPortTest {
   void onlyTheJobsOwnTicketLetsAWorkerIn() throws Exception {
     BlockingQueue<Socket> admitted = new LinkedBlockingQueue<>();
     try (WorkerPort workerPort = WorkerPort.open("127.0.0.1")) {
-      Ticket ticket = workerPort.admit((plain, secured) -> admitted.add(plain));
+      Ticket ticket = workerPort.listen((plain, tls) -> admitted.add(plain));
       Ticket ofAnotherJob = Ticket.issue(ticket.hosts(), ticket.port());
 
       try (Socket mistaken = new Socket(InetAddress.getLoopbackAddress(), ticket.port());
