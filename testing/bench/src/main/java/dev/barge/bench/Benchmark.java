@@ -242,8 +242,8 @@ public final class Benchmark implements Callable<Integer> {
     String link =
         "TLS, %d ms a reply, %d MB/s a connection; "
             .formatted(
-                Link.NEAR_SHAPE.replyDelay().toMillis(),
-                Link.NEAR_SHAPE.bytesPerSecond() / 1_000_000);
+                Link.NEAR.shape().replyDelay().toMillis(),
+                Link.NEAR.shape().bytesPerSecond() / 1_000_000);
     return "%s; Java %s; %d cores.\n%s%sseed %d; %s."
         .formatted(
             String.join("; ", versions),

@@ -46,7 +46,7 @@ final class Reruns implements Turns.Turn {
         reruns.targets.put(tool, reruns.fillTarget(tool));
       }
     } finally {
-      servers.relay().reshape(Link.NEAR_SHAPE);
+      servers.relay().reshape(Link.NEAR.shape());
     }
     return reruns;
   }

@@ -25,7 +25,7 @@ record Resumes(Workload workload, Servers servers, Meter meter, Report report)
     String run = workload.runName(tool, round);
     long fileBytes = workload.source().files().get(0).size();
     // A relay of its own counts nothing but these two runs.
-    try (Relay relay = Relay.start(servers.minio().endpoint().getPort(), Link.NEAR_SHAPE)) {
+    try (Relay relay = Relay.start(servers.minio().endpoint().getPort(), Link.NEAR.shape())) {
       Command command =
           workload.through(servers.s3Access(relay)).command(tool, run, meter.scratch(run));
       Kill kill = killAt(fileBytes * KILL_AT_PERCENT / 100, command, relay, run + "-killed");

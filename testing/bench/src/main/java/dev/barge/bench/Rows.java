@@ -69,7 +69,7 @@ final class Rows {
               "narrow-up",
               Dataset.MIXED,
               Link.NARROW,
-              size -> (double) size.bytes() / Link.NARROW_SHAPE.bytesPerSecond()),
+              size -> (double) size.bytes() / Link.NARROW.shape().bytesPerSecond()),
           filling(
               "throttled-up",
               Dataset.SMALL,

@@ -15,12 +15,14 @@ import dev.barge.testkit.NginxServer;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import software.amazon.awssdk.services.s3.S3Client;
 
 /** HDFS, a directory, and MinIO behind the relay of the usual link. */
-record Servers(HdfsCluster hdfs, MinioServer minio, Relay relay, Path dir) {
+record Servers(
+    HdfsCluster hdfs, MinioServer minio, Relay relay, Path dir, Map<Link, S3Access> byLink) {
   /** These only let the blocks of a removed target go at once. */
   private static final Map<String, String> HDFS_SETTINGS =
       Map.of(
@@ -34,8 +36,9 @@ record Servers(HdfsCluster hdfs, MinioServer minio, Relay relay, Path dir) {
     return new Servers(
         HdfsCluster.start(dir.resolve("hdfs"), HDFS_SETTINGS),
         minio,
-        Relay.start(minio.endpoint().getPort(), Link.NEAR_SHAPE),
-        dir);
+        Relay.start(minio.endpoint().getPort(), Link.NEAR.shape()),
+        dir,
+        new EnumMap<>(Link.class));
   }
 
   Site site(Row.Side side) {
@@ -58,17 +61,25 @@ record Servers(HdfsCluster hdfs, MinioServer minio, Relay relay, Path dir) {
     return s3Access(via.port(), minio.certificate().orElseThrow());
   }
 
-  /** What it starts for a link lasts as long as this process. */
+  /** What it starts for a link serves all its rows, and lasts as long as this process. */
   S3Access s3Access(Link link) throws IOException, InterruptedException {
+    S3Access access = byLink.get(link);
+    if (access == null) {
+      access = open(link);
+      byLink.put(link, access);
+    }
+    return access;
+  }
+
+  private S3Access open(Link link) throws IOException, InterruptedException {
     int port = minio.endpoint().getPort();
     return switch (link) {
       case NEAR -> s3Access();
-      case FAR -> s3Access(Relay.start(port, Link.FAR_SHAPE));
-      case NARROW -> s3Access(Relay.start(port, Link.NARROW_SHAPE));
+      case FAR, NARROW -> s3Access(Relay.start(port, link.shape()));
       case DIRECT -> s3Access(port, minio.certificate().orElseThrow());
       case THROTTLING -> {
         NginxServer nginx = Throttle.start(dir.resolve("throttle"), minio.endpoint());
-        Relay way = Relay.start(URI.create(nginx.secureUrl("")).getPort(), Link.NEAR_SHAPE);
+        Relay way = Relay.start(URI.create(nginx.secureUrl("")).getPort(), link.shape());
         yield s3Access(way.port(), nginx.certificate());
       }
     };

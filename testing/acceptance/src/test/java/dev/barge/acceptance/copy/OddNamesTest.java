@@ -8,6 +8,7 @@ import dev.barge.acceptance.support.Run;
 import dev.barge.acceptance.support.SiteFixture;
 import dev.barge.testkit.site.BucketSite;
 import dev.barge.testkit.store.LocalSite;
+import dev.barge.testkit.store.OddNames;
 import dev.barge.testkit.store.Site;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -23,27 +24,12 @@ import org.junit.jupiter.params.provider.ValueSource;
 @Tag("slow")
 class OddNamesTest extends SiteFixture {
   private static final List<String> KEPT_EVERYWHERE =
-      List.of(
-          "a b",
-          "a+b",
-          "a%20b",
-          "100%",
-          "a#b",
-          "a?b",
-          "a&b=c",
-          "end ",
-          "a*",
+      OddNames.and(
           "ab",
-          "[x]",
-          "{a,b}",
-          "a\\b",
-          "caf\u00e9",
-          "cafe\u0301",
           "a/b",
           "a-b",
           "a.b",
           "\uff5e",
-          "\ud83d\ude00",
           "d %2F+/f",
           "line\nfeed",
           "carriage\rreturn",

@@ -291,24 +291,7 @@ public abstract class StoreContract {
 
   @Test
   void keepsOddNames() throws IOException {
-    List<String> names =
-        List.of(
-            "a b",
-            "a+b",
-            "a%20b",
-            "100%",
-            "a#b",
-            "a?b",
-            "a&b=c",
-            "end ",
-            "a*",
-            "[x]",
-            "{a,b}",
-            "a\\b",
-            "caf\u00e9",
-            "cafe\u0301",
-            "\ud83d\ude00",
-            "<'\">");
+    List<String> names = OddNames.and("<'\">");
     refusedNames().forEach(name -> assertThat(store.nameProblem(root, name)).isNotNull());
     names = names.stream().filter(name -> !refusedNames().contains(name)).toList();
     for (String name : names) {

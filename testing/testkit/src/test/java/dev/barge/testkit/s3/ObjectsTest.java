@@ -3,10 +3,13 @@ package dev.barge.testkit.s3;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.barge.testkit.store.OddNames;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import software.amazon.awssdk.core.sync.RequestBody;
 import software.amazon.awssdk.services.s3.LegacyMd5Plugin;
@@ -21,27 +24,13 @@ import software.amazon.awssdk.services.s3.model.ServerSideEncryption;
 import software.amazon.awssdk.services.s3.model.StorageClass;
 
 class ObjectsTest extends FakeS3Fixture {
+  static List<String> oddKeys() {
+    return OddNames.and(
+        "a//b", "a/./b", "../../x", "/etc/x", "a*~", "d/", "a\nb\r\u0003", "café😀");
+  }
+
   @ParameterizedTest
-  @ValueSource(
-      strings = {
-        "a b",
-        "a+b",
-        "a%20b",
-        "100%",
-        "a#b",
-        "a?b",
-        "a&b=c",
-        "end ",
-        "a//b",
-        "a/./b",
-        "../../x",
-        "/etc/x",
-        "a*~",
-        "a\\b",
-        "d/",
-        "a\nb\r\u0003",
-        "café😀"
-      })
+  @MethodSource("oddKeys")
   void keysAreExact(String key) {
     put(standard, key, "data");
     standard.copyObject(
