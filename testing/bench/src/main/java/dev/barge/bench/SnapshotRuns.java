@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.barge.bench.tool.Barge;
 import dev.barge.bench.tool.Command;
 import dev.barge.testkit.HdfsCluster;
-import dev.barge.testkit.s3.FakeS3;
+import dev.barge.testkit.objectstore.FakeS3;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;

@@ -3,7 +3,7 @@ package dev.barge.testkit;
 import dev.barge.testkit.net.HttpConnection;
 import dev.barge.testkit.net.LoopbackServer;
 import dev.barge.testkit.net.RequestHead;
-import dev.barge.testkit.s3.AccessKey;
+import dev.barge.testkit.objectstore.AccessKey;
 import java.io.IOException;
 import java.net.Socket;
 import java.net.URI;

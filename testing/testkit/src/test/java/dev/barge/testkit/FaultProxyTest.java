@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.barge.testkit.net.LoopbackServer;
-import dev.barge.testkit.s3.Clients;
-import dev.barge.testkit.s3.FakeS3;
+import dev.barge.testkit.objectstore.Clients;
+import dev.barge.testkit.objectstore.FakeS3;
 import java.io.IOException;
 import java.net.Socket;
 import org.junit.jupiter.api.AfterEach;

@@ -2,8 +2,8 @@ package dev.barge.testkit;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.barge.testkit.s3.Clients;
-import dev.barge.testkit.s3.FakeS3;
+import dev.barge.testkit.objectstore.Clients;
+import dev.barge.testkit.objectstore.FakeS3;
 import java.io.IOException;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;

@@ -2,7 +2,7 @@ package dev.barge.testkit;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.barge.testkit.s3.AccessKey;
+import dev.barge.testkit.objectstore.AccessKey;
 import java.io.IOException;
 import org.junit.jupiter.api.Test;
 

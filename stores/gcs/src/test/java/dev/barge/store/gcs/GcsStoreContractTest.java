@@ -1,6 +1,6 @@
 package dev.barge.store.gcs;
 
-import dev.barge.testkit.s3.GcsDialect;
+import dev.barge.testkit.objectstore.GcsDialect;
 import dev.barge.testkit.site.FakeCloudStoreContract;
 import dev.barge.testkit.site.GcsSites;
 import dev.barge.testkit.store.Site;

@@ -1,6 +1,6 @@
 package dev.barge.store.oci;
 
-import dev.barge.testkit.s3.FakeS3;
+import dev.barge.testkit.objectstore.FakeS3;
 import dev.barge.testkit.site.FakeCloudStoreContract;
 import dev.barge.testkit.site.OciSites;
 import dev.barge.testkit.store.Site;

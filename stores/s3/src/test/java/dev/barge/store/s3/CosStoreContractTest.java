@@ -1,7 +1,7 @@
 package dev.barge.store.s3;
 
-import dev.barge.testkit.s3.CosDialect;
-import dev.barge.testkit.s3.FakeS3;
+import dev.barge.testkit.objectstore.CosDialect;
+import dev.barge.testkit.objectstore.FakeS3;
 import dev.barge.testkit.site.FakeCloudStoreContract;
 import dev.barge.testkit.site.OssCosSites;
 import dev.barge.testkit.store.Site;

@@ -1,7 +1,7 @@
 package dev.barge.store.s3;
 
-import dev.barge.testkit.s3.FakeS3;
-import dev.barge.testkit.s3.Quirk;
+import dev.barge.testkit.objectstore.FakeS3;
+import dev.barge.testkit.objectstore.Quirk;
 import dev.barge.testkit.site.FakeCloudStoreContract;
 import dev.barge.testkit.site.FakeSite;
 import dev.barge.testkit.store.Site;

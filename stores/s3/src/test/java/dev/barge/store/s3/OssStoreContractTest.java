@@ -1,8 +1,8 @@
 package dev.barge.store.s3;
 
-import dev.barge.testkit.s3.FakeS3;
-import dev.barge.testkit.s3.OssDialect;
-import dev.barge.testkit.s3.Quirk;
+import dev.barge.testkit.objectstore.FakeS3;
+import dev.barge.testkit.objectstore.OssDialect;
+import dev.barge.testkit.objectstore.Quirk;
 import dev.barge.testkit.site.FakeCloudStoreContract;
 import dev.barge.testkit.site.OssCosSites;
 import dev.barge.testkit.store.Site;

@@ -2,7 +2,7 @@ package dev.barge.acceptance.copy;
 
 import static dev.barge.acceptance.support.Noise.MIB;
 import static dev.barge.acceptance.support.Noise.noise;
-import static dev.barge.testkit.s3.Operation.CREATE_MULTIPART_UPLOAD;
+import static dev.barge.testkit.objectstore.Operation.CREATE_MULTIPART_UPLOAD;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.barge.acceptance.support.FakeS3Fixture;

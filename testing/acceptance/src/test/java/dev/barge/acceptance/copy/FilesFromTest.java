@@ -11,7 +11,7 @@ import dev.barge.core.Job;
 import dev.barge.core.Listener;
 import dev.barge.core.select.Filter;
 import dev.barge.store.Names;
-import dev.barge.testkit.s3.Operation;
+import dev.barge.testkit.objectstore.Operation;
 import dev.barge.testkit.store.Site;
 import java.io.IOException;
 import java.io.OutputStream;

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.barge.acceptance.support.Run;
 import dev.barge.acceptance.support.SiteFixture;
-import dev.barge.testkit.s3.Quirk;
+import dev.barge.testkit.objectstore.Quirk;
 import dev.barge.testkit.store.Site;
 import java.io.IOException;
 import java.util.List;

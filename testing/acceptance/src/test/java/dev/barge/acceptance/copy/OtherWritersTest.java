@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.barge.acceptance.support.Run;
 import dev.barge.acceptance.support.SiteFixture;
-import dev.barge.testkit.s3.Fault;
-import dev.barge.testkit.s3.Operation;
+import dev.barge.testkit.objectstore.Fault;
+import dev.barge.testkit.objectstore.Operation;
 import dev.barge.testkit.store.LocalSite;
 import dev.barge.testkit.store.Site;
 import java.io.IOException;

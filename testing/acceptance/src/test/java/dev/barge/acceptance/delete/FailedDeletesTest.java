@@ -1,12 +1,12 @@
 package dev.barge.acceptance.delete;
 
-import static dev.barge.testkit.s3.Operation.DELETE_OBJECT;
-import static dev.barge.testkit.s3.Operation.DELETE_OBJECTS;
+import static dev.barge.testkit.objectstore.Operation.DELETE_OBJECT;
+import static dev.barge.testkit.objectstore.Operation.DELETE_OBJECTS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.barge.acceptance.support.SiteFixture;
-import dev.barge.testkit.s3.Fault;
-import dev.barge.testkit.s3.FaultRule;
+import dev.barge.testkit.objectstore.Fault;
+import dev.barge.testkit.objectstore.FaultRule;
 import dev.barge.testkit.store.Site;
 import java.io.IOException;
 import java.util.Map;

@@ -1,6 +1,6 @@
 package dev.barge.acceptance.delete;
 
-import static dev.barge.testkit.s3.Operation.LIST_OBJECTS;
+import static dev.barge.testkit.objectstore.Operation.LIST_OBJECTS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.barge.acceptance.support.Run;

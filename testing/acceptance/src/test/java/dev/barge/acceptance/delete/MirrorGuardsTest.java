@@ -1,15 +1,15 @@
 package dev.barge.acceptance.delete;
 
-import static dev.barge.testkit.s3.Operation.COPY_OBJECT;
-import static dev.barge.testkit.s3.Operation.GET_OBJECT;
-import static dev.barge.testkit.s3.Operation.LIST_OBJECTS;
+import static dev.barge.testkit.objectstore.Operation.COPY_OBJECT;
+import static dev.barge.testkit.objectstore.Operation.GET_OBJECT;
+import static dev.barge.testkit.objectstore.Operation.LIST_OBJECTS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.entry;
 
 import dev.barge.acceptance.support.Barge;
 import dev.barge.acceptance.support.Run;
 import dev.barge.acceptance.support.SiteFixture;
-import dev.barge.testkit.s3.Fault;
+import dev.barge.testkit.objectstore.Fault;
 import dev.barge.testkit.site.FakeSite;
 import dev.barge.testkit.site.HdfsSite;
 import dev.barge.testkit.store.LocalSite;

@@ -1,12 +1,12 @@
 package dev.barge.acceptance.delete;
 
-import static dev.barge.testkit.s3.Operation.PUT_OBJECT;
+import static dev.barge.testkit.objectstore.Operation.PUT_OBJECT;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.barge.acceptance.support.Run;
 import dev.barge.acceptance.support.SiteFixture;
-import dev.barge.testkit.s3.Quirk;
-import dev.barge.testkit.s3.S3Request;
+import dev.barge.testkit.objectstore.Quirk;
+import dev.barge.testkit.objectstore.S3Request;
 import dev.barge.testkit.site.HdfsSite;
 import dev.barge.testkit.site.Servers;
 import dev.barge.testkit.store.LocalSite;

@@ -1,11 +1,11 @@
 package dev.barge.acceptance.delete;
 
-import static dev.barge.testkit.s3.Operation.PUT_OBJECT;
+import static dev.barge.testkit.objectstore.Operation.PUT_OBJECT;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.barge.acceptance.support.SiteFixture;
-import dev.barge.testkit.s3.Fault;
-import dev.barge.testkit.s3.Operation;
+import dev.barge.testkit.objectstore.Fault;
+import dev.barge.testkit.objectstore.Operation;
 import dev.barge.testkit.site.BucketSite;
 import dev.barge.testkit.store.LocalSite;
 import dev.barge.testkit.store.Site;

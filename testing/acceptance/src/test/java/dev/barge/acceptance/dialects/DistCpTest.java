@@ -6,11 +6,11 @@ import static org.assertj.core.api.Assertions.entry;
 
 import dev.barge.acceptance.support.HadoopConfDir;
 import dev.barge.acceptance.support.Run;
-import dev.barge.testkit.s3.FakeS3;
-import dev.barge.testkit.s3.Fault;
-import dev.barge.testkit.s3.GcsDialect;
-import dev.barge.testkit.s3.GcsServiceKey;
-import dev.barge.testkit.s3.Operation;
+import dev.barge.testkit.objectstore.FakeS3;
+import dev.barge.testkit.objectstore.Fault;
+import dev.barge.testkit.objectstore.GcsDialect;
+import dev.barge.testkit.objectstore.GcsServiceKey;
+import dev.barge.testkit.objectstore.Operation;
 import dev.barge.testkit.site.FakeSite;
 import dev.barge.testkit.site.GcsSites;
 import dev.barge.testkit.site.HdfsSite;

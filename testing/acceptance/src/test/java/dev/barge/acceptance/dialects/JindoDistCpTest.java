@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.entry;
 
 import dev.barge.acceptance.support.Run;
-import dev.barge.testkit.s3.FakeS3;
-import dev.barge.testkit.s3.OssDialect;
+import dev.barge.testkit.objectstore.FakeS3;
+import dev.barge.testkit.objectstore.OssDialect;
 import dev.barge.testkit.site.FakeSite;
 import dev.barge.testkit.site.HdfsSite;
 import dev.barge.testkit.site.OssCosSites;
@@ -114,9 +114,9 @@ class JindoDistCpTest extends DialectFixture {
       FakeSite oss = adopt(OssCosSites.oss(cloud, "lake"));
       cloud
           .faults()
-          .on(dev.barge.testkit.s3.Operation.PUT_OBJECT)
+          .on(dev.barge.testkit.objectstore.Operation.PUT_OBJECT)
           .key("y")
-          .inject(dev.barge.testkit.s3.Fault.accessDenied());
+          .inject(dev.barge.testkit.objectstore.Fault.accessDenied());
 
       Run run =
           run(

@@ -1,7 +1,7 @@
 package dev.barge.acceptance.engines;
 
 import static dev.barge.acceptance.support.Noise.noise;
-import static dev.barge.testkit.s3.Operation.PUT_OBJECT;
+import static dev.barge.testkit.objectstore.Operation.PUT_OBJECT;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -10,8 +10,8 @@ import dev.barge.acceptance.support.Barge;
 import dev.barge.acceptance.support.HadoopConfDir;
 import dev.barge.acceptance.support.HdfsDirectory;
 import dev.barge.acceptance.support.Run;
-import dev.barge.testkit.s3.AccessKey;
-import dev.barge.testkit.s3.Fault;
+import dev.barge.testkit.objectstore.AccessKey;
+import dev.barge.testkit.objectstore.Fault;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

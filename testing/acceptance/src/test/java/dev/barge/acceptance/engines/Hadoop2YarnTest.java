@@ -9,7 +9,7 @@ import dev.barge.acceptance.support.Run;
 import dev.barge.acceptance.support.UnpackedArchive;
 import dev.barge.testkit.Hadoop2Cluster;
 import dev.barge.testkit.YarnCluster;
-import dev.barge.testkit.s3.FakeS3;
+import dev.barge.testkit.objectstore.FakeS3;
 import dev.barge.testkit.site.HdfsSite;
 import dev.barge.testkit.site.Servers;
 import java.io.IOException;

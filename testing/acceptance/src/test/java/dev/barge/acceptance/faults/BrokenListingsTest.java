@@ -1,13 +1,13 @@
 package dev.barge.acceptance.faults;
 
-import static dev.barge.testkit.s3.Operation.LIST_OBJECTS;
+import static dev.barge.testkit.objectstore.Operation.LIST_OBJECTS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.barge.acceptance.support.Cloud;
 import dev.barge.acceptance.support.CloudFixture;
 import dev.barge.acceptance.support.Run;
-import dev.barge.testkit.s3.Fault;
-import dev.barge.testkit.s3.Quirk;
+import dev.barge.testkit.objectstore.Fault;
+import dev.barge.testkit.objectstore.Quirk;
 import dev.barge.testkit.store.Site;
 import java.io.IOException;
 import java.util.ArrayList;

@@ -1,19 +1,19 @@
 package dev.barge.acceptance.faults;
 
 import static dev.barge.acceptance.support.Noise.noise;
-import static dev.barge.testkit.s3.Operation.COMPLETE_MULTIPART_UPLOAD;
-import static dev.barge.testkit.s3.Operation.CREATE_MULTIPART_UPLOAD;
-import static dev.barge.testkit.s3.Operation.GET_OBJECT;
-import static dev.barge.testkit.s3.Operation.PUT_OBJECT;
-import static dev.barge.testkit.s3.Operation.UPLOAD_PART;
+import static dev.barge.testkit.objectstore.Operation.COMPLETE_MULTIPART_UPLOAD;
+import static dev.barge.testkit.objectstore.Operation.CREATE_MULTIPART_UPLOAD;
+import static dev.barge.testkit.objectstore.Operation.GET_OBJECT;
+import static dev.barge.testkit.objectstore.Operation.PUT_OBJECT;
+import static dev.barge.testkit.objectstore.Operation.UPLOAD_PART;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.barge.acceptance.support.FakeS3Fixture;
 import dev.barge.acceptance.support.HdfsDirectory;
 import dev.barge.acceptance.support.Run;
 import dev.barge.testkit.FaultProxy;
-import dev.barge.testkit.s3.Fault;
-import dev.barge.testkit.s3.FaultRule;
+import dev.barge.testkit.objectstore.Fault;
+import dev.barge.testkit.objectstore.FaultRule;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,17 +1,17 @@
 package dev.barge.acceptance.random;
 
-import static dev.barge.testkit.s3.Operation.COMPLETE_MULTIPART_UPLOAD;
-import static dev.barge.testkit.s3.Operation.COPY_OBJECT;
-import static dev.barge.testkit.s3.Operation.DELETE_OBJECT;
-import static dev.barge.testkit.s3.Operation.DELETE_OBJECTS;
-import static dev.barge.testkit.s3.Operation.GET_OBJECT;
-import static dev.barge.testkit.s3.Operation.LIST_OBJECTS;
-import static dev.barge.testkit.s3.Operation.PUT_OBJECT;
-import static dev.barge.testkit.s3.Operation.UPLOAD_PART;
+import static dev.barge.testkit.objectstore.Operation.COMPLETE_MULTIPART_UPLOAD;
+import static dev.barge.testkit.objectstore.Operation.COPY_OBJECT;
+import static dev.barge.testkit.objectstore.Operation.DELETE_OBJECT;
+import static dev.barge.testkit.objectstore.Operation.DELETE_OBJECTS;
+import static dev.barge.testkit.objectstore.Operation.GET_OBJECT;
+import static dev.barge.testkit.objectstore.Operation.LIST_OBJECTS;
+import static dev.barge.testkit.objectstore.Operation.PUT_OBJECT;
+import static dev.barge.testkit.objectstore.Operation.UPLOAD_PART;
 
-import dev.barge.testkit.s3.FakeS3;
-import dev.barge.testkit.s3.Fault;
-import dev.barge.testkit.s3.Operation;
+import dev.barge.testkit.objectstore.FakeS3;
+import dev.barge.testkit.objectstore.Fault;
+import dev.barge.testkit.objectstore.Operation;
 import java.util.ArrayList;
 import java.util.List;
 

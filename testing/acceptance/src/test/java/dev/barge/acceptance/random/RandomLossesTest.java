@@ -1,11 +1,11 @@
 package dev.barge.acceptance.random;
 
-import static dev.barge.testkit.s3.Operation.COMPLETE_MULTIPART_UPLOAD;
-import static dev.barge.testkit.s3.Operation.COPY_OBJECT;
-import static dev.barge.testkit.s3.Operation.DELETE_OBJECT;
-import static dev.barge.testkit.s3.Operation.DELETE_OBJECTS;
-import static dev.barge.testkit.s3.Operation.GET_OBJECT;
-import static dev.barge.testkit.s3.Operation.PUT_OBJECT;
+import static dev.barge.testkit.objectstore.Operation.COMPLETE_MULTIPART_UPLOAD;
+import static dev.barge.testkit.objectstore.Operation.COPY_OBJECT;
+import static dev.barge.testkit.objectstore.Operation.DELETE_OBJECT;
+import static dev.barge.testkit.objectstore.Operation.DELETE_OBJECTS;
+import static dev.barge.testkit.objectstore.Operation.GET_OBJECT;
+import static dev.barge.testkit.objectstore.Operation.PUT_OBJECT;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.barge.acceptance.random.JobSpec.Option;
@@ -23,8 +23,8 @@ import dev.barge.core.Result;
 import dev.barge.core.report.Action;
 import dev.barge.core.report.Outcome;
 import dev.barge.store.StoreException;
-import dev.barge.testkit.s3.Fault;
-import dev.barge.testkit.s3.S3Request;
+import dev.barge.testkit.objectstore.Fault;
+import dev.barge.testkit.objectstore.S3Request;
 import dev.barge.testkit.site.FakeSite;
 import dev.barge.testkit.site.HdfsSite;
 import dev.barge.testkit.store.Site;

@@ -1,13 +1,13 @@
 package dev.barge.acceptance.records;
 
-import static dev.barge.testkit.s3.Operation.GET_OBJECT;
+import static dev.barge.testkit.objectstore.Operation.GET_OBJECT;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.barge.acceptance.support.Barge;
 import dev.barge.acceptance.support.Run;
-import dev.barge.testkit.s3.FakeS3;
-import dev.barge.testkit.s3.Fault;
+import dev.barge.testkit.objectstore.FakeS3;
+import dev.barge.testkit.objectstore.Fault;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

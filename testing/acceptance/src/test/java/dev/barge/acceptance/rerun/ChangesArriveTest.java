@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.barge.acceptance.support.Run;
 import dev.barge.acceptance.support.SiteFixture;
-import dev.barge.testkit.s3.Fault;
-import dev.barge.testkit.s3.Operation;
-import dev.barge.testkit.s3.Quirk;
+import dev.barge.testkit.objectstore.Fault;
+import dev.barge.testkit.objectstore.Operation;
+import dev.barge.testkit.objectstore.Quirk;
 import dev.barge.testkit.site.FakeSite;
 import dev.barge.testkit.site.HdfsSite;
 import dev.barge.testkit.site.ServerSite;

@@ -1,14 +1,14 @@
 package dev.barge.acceptance.rerun;
 
-import static dev.barge.testkit.s3.Operation.GET_OBJECT;
-import static dev.barge.testkit.s3.Operation.HEAD_OBJECT;
-import static dev.barge.testkit.s3.Operation.LIST_OBJECTS;
+import static dev.barge.testkit.objectstore.Operation.GET_OBJECT;
+import static dev.barge.testkit.objectstore.Operation.HEAD_OBJECT;
+import static dev.barge.testkit.objectstore.Operation.LIST_OBJECTS;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.barge.acceptance.support.Run;
 import dev.barge.acceptance.support.SiteFixture;
-import dev.barge.testkit.s3.Fault;
+import dev.barge.testkit.objectstore.Fault;
 import dev.barge.testkit.site.FakeSite;
 import dev.barge.testkit.site.HdfsSite;
 import dev.barge.testkit.site.Servers;

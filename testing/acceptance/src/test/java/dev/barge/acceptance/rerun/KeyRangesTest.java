@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.barge.acceptance.support.FakeS3Fixture;
 import dev.barge.acceptance.support.Run;
-import dev.barge.testkit.s3.Fault;
-import dev.barge.testkit.s3.Quirk;
-import dev.barge.testkit.s3.S3Request;
+import dev.barge.testkit.objectstore.Fault;
+import dev.barge.testkit.objectstore.Quirk;
+import dev.barge.testkit.objectstore.S3Request;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;

@@ -2,19 +2,19 @@ package dev.barge.acceptance.rerun;
 
 import static dev.barge.acceptance.support.Noise.MIB;
 import static dev.barge.acceptance.support.Noise.noise;
-import static dev.barge.testkit.s3.Operation.ABORT_MULTIPART_UPLOAD;
-import static dev.barge.testkit.s3.Operation.DELETE_OBJECT;
-import static dev.barge.testkit.s3.Operation.GET_OBJECT;
+import static dev.barge.testkit.objectstore.Operation.ABORT_MULTIPART_UPLOAD;
+import static dev.barge.testkit.objectstore.Operation.DELETE_OBJECT;
+import static dev.barge.testkit.objectstore.Operation.GET_OBJECT;
 import static dev.barge.testkit.store.Site.Type.FAKE;
 import static dev.barge.testkit.store.Site.Type.LOCAL;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.barge.acceptance.support.PairFixture;
 import dev.barge.acceptance.support.Run;
-import dev.barge.testkit.s3.FakeS3;
-import dev.barge.testkit.s3.Fault;
-import dev.barge.testkit.s3.FaultRule;
-import dev.barge.testkit.s3.OpenUpload;
+import dev.barge.testkit.objectstore.FakeS3;
+import dev.barge.testkit.objectstore.Fault;
+import dev.barge.testkit.objectstore.FaultRule;
+import dev.barge.testkit.objectstore.OpenUpload;
 import dev.barge.testkit.store.Site;
 import java.util.List;
 import java.util.stream.Stream;

@@ -1,14 +1,14 @@
 package dev.barge.acceptance.rerun;
 
-import static dev.barge.testkit.s3.Operation.HEAD_OBJECT;
-import static dev.barge.testkit.s3.Operation.PUT_OBJECT;
+import static dev.barge.testkit.objectstore.Operation.HEAD_OBJECT;
+import static dev.barge.testkit.objectstore.Operation.PUT_OBJECT;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.barge.acceptance.support.FakeS3Fixture;
 import dev.barge.acceptance.support.Run;
-import dev.barge.testkit.s3.FakeS3;
-import dev.barge.testkit.s3.Fault;
+import dev.barge.testkit.objectstore.FakeS3;
+import dev.barge.testkit.objectstore.Fault;
 import dev.barge.testkit.store.Site;
 import java.io.IOException;
 import java.nio.file.Files;

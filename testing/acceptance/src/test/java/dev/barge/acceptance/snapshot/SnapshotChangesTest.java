@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.barge.acceptance.support.HdfsTree;
 import dev.barge.acceptance.support.Run;
-import dev.barge.testkit.s3.Operation;
+import dev.barge.testkit.objectstore.Operation;
 import dev.barge.testkit.site.FakeSite;
 import dev.barge.testkit.store.LocalSite;
 import dev.barge.testkit.store.Site;

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.barge.acceptance.support.LoopbackEngine;
 import dev.barge.acceptance.support.Run;
-import dev.barge.testkit.s3.Fault;
-import dev.barge.testkit.s3.Operation;
+import dev.barge.testkit.objectstore.Fault;
+import dev.barge.testkit.objectstore.Operation;
 import dev.barge.testkit.site.AliasSite;
 import dev.barge.testkit.site.FakeSite;
 import dev.barge.testkit.store.LocalSite;

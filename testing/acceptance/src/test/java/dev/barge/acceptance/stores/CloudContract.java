@@ -1,21 +1,21 @@
 package dev.barge.acceptance.stores;
 
 import static dev.barge.acceptance.support.FakeS3Fixture.assertSameBytes;
-import static dev.barge.testkit.s3.Operation.COMPLETE_MULTIPART_UPLOAD;
-import static dev.barge.testkit.s3.Operation.DELETE_OBJECT;
-import static dev.barge.testkit.s3.Operation.DELETE_OBJECTS;
-import static dev.barge.testkit.s3.Operation.GET_OBJECT;
-import static dev.barge.testkit.s3.Operation.PUT_OBJECT;
-import static dev.barge.testkit.s3.Operation.UPLOAD_PART;
+import static dev.barge.testkit.objectstore.Operation.COMPLETE_MULTIPART_UPLOAD;
+import static dev.barge.testkit.objectstore.Operation.DELETE_OBJECT;
+import static dev.barge.testkit.objectstore.Operation.DELETE_OBJECTS;
+import static dev.barge.testkit.objectstore.Operation.GET_OBJECT;
+import static dev.barge.testkit.objectstore.Operation.PUT_OBJECT;
+import static dev.barge.testkit.objectstore.Operation.UPLOAD_PART;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.barge.acceptance.support.Run;
-import dev.barge.testkit.s3.FakeS3;
-import dev.barge.testkit.s3.Fault;
-import dev.barge.testkit.s3.FaultRule;
-import dev.barge.testkit.s3.Operation;
-import dev.barge.testkit.s3.Quirk;
+import dev.barge.testkit.objectstore.FakeS3;
+import dev.barge.testkit.objectstore.Fault;
+import dev.barge.testkit.objectstore.FaultRule;
+import dev.barge.testkit.objectstore.Operation;
+import dev.barge.testkit.objectstore.Quirk;
 import dev.barge.testkit.store.Site;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;

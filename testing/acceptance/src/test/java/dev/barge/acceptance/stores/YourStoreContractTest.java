@@ -1,6 +1,6 @@
 package dev.barge.acceptance.stores;
 
-import dev.barge.testkit.s3.FakeS3;
+import dev.barge.testkit.objectstore.FakeS3;
 import dev.barge.testkit.site.FakeSite;
 import dev.barge.testkit.store.Site;
 import dev.barge.testkit.store.StoreContract;

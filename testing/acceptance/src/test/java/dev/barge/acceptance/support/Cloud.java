@@ -1,9 +1,9 @@
 package dev.barge.acceptance.support;
 
-import dev.barge.testkit.s3.CosDialect;
-import dev.barge.testkit.s3.FakeS3;
-import dev.barge.testkit.s3.GcsDialect;
-import dev.barge.testkit.s3.OssDialect;
+import dev.barge.testkit.objectstore.CosDialect;
+import dev.barge.testkit.objectstore.FakeS3;
+import dev.barge.testkit.objectstore.GcsDialect;
+import dev.barge.testkit.objectstore.OssDialect;
 import dev.barge.testkit.site.FakeSite;
 import dev.barge.testkit.site.GcsSites;
 import dev.barge.testkit.site.OciSites;

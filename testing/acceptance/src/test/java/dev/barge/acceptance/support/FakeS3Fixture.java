@@ -4,8 +4,8 @@ import static dev.barge.acceptance.support.Noise.MIB;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.barge.testkit.s3.AccessKey;
-import dev.barge.testkit.s3.FakeS3;
+import dev.barge.testkit.objectstore.AccessKey;
+import dev.barge.testkit.objectstore.FakeS3;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -3,8 +3,8 @@ package dev.barge.acceptance.support;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.barge.store.Names;
-import dev.barge.testkit.s3.FakeS3;
-import dev.barge.testkit.s3.OpenUpload;
+import dev.barge.testkit.objectstore.FakeS3;
+import dev.barge.testkit.objectstore.OpenUpload;
 import dev.barge.testkit.site.BucketSite;
 import dev.barge.testkit.site.FakeSite;
 import dev.barge.testkit.site.HdfsSite;

@@ -2,9 +2,9 @@ package dev.barge.acceptance.verify;
 
 import static dev.barge.acceptance.support.Noise.MIB;
 import static dev.barge.acceptance.support.Noise.noise;
-import static dev.barge.testkit.s3.Operation.COPY_OBJECT;
-import static dev.barge.testkit.s3.Operation.GET_OBJECT;
-import static dev.barge.testkit.s3.Operation.UPLOAD_PART;
+import static dev.barge.testkit.objectstore.Operation.COPY_OBJECT;
+import static dev.barge.testkit.objectstore.Operation.GET_OBJECT;
+import static dev.barge.testkit.objectstore.Operation.UPLOAD_PART;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.barge.acceptance.support.FakeS3Fixture;
@@ -12,7 +12,7 @@ import dev.barge.acceptance.support.HadoopConfDir;
 import dev.barge.acceptance.support.HdfsDirectory;
 import dev.barge.acceptance.support.MinioBucket;
 import dev.barge.acceptance.support.Run;
-import dev.barge.testkit.s3.Fault;
+import dev.barge.testkit.objectstore.Fault;
 import dev.barge.testkit.site.Servers;
 import java.io.IOException;
 import java.io.OutputStream;

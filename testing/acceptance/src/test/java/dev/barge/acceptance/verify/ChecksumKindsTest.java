@@ -2,7 +2,7 @@ package dev.barge.acceptance.verify;
 
 import static dev.barge.acceptance.support.Noise.crc32c;
 import static dev.barge.acceptance.support.Noise.noise;
-import static dev.barge.testkit.s3.Operation.COPY_OBJECT;
+import static dev.barge.testkit.objectstore.Operation.COPY_OBJECT;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.barge.acceptance.support.FakeS3Fixture;
@@ -14,9 +14,9 @@ import dev.barge.store.Providers;
 import dev.barge.store.Secrets;
 import dev.barge.store.Settings;
 import dev.barge.store.Store;
-import dev.barge.testkit.s3.Fault;
-import dev.barge.testkit.s3.Operation;
-import dev.barge.testkit.s3.Quirk;
+import dev.barge.testkit.objectstore.Fault;
+import dev.barge.testkit.objectstore.Operation;
+import dev.barge.testkit.objectstore.Quirk;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;

@@ -1,9 +1,9 @@
 package dev.barge.acceptance.verify;
 
 import static dev.barge.acceptance.support.Noise.noise;
-import static dev.barge.testkit.s3.Operation.GET_OBJECT;
-import static dev.barge.testkit.s3.Operation.PUT_OBJECT;
-import static dev.barge.testkit.s3.Operation.UPLOAD_PART;
+import static dev.barge.testkit.objectstore.Operation.GET_OBJECT;
+import static dev.barge.testkit.objectstore.Operation.PUT_OBJECT;
+import static dev.barge.testkit.objectstore.Operation.UPLOAD_PART;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.barge.acceptance.support.FakeS3Fixture;
@@ -11,10 +11,10 @@ import dev.barge.acceptance.support.HdfsDirectory;
 import dev.barge.acceptance.support.MinioBucket;
 import dev.barge.acceptance.support.Run;
 import dev.barge.testkit.FaultProxy;
-import dev.barge.testkit.s3.Fault;
-import dev.barge.testkit.s3.FaultRule;
-import dev.barge.testkit.s3.Operation;
-import dev.barge.testkit.s3.Quirk;
+import dev.barge.testkit.objectstore.Fault;
+import dev.barge.testkit.objectstore.FaultRule;
+import dev.barge.testkit.objectstore.Operation;
+import dev.barge.testkit.objectstore.Quirk;
 import dev.barge.testkit.site.Servers;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;

@@ -7,7 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.barge.acceptance.records.RecordsFixture;
 import dev.barge.acceptance.support.Run;
 import dev.barge.acceptance.support.SiteFixture;
-import dev.barge.testkit.s3.FaultRule;
+import dev.barge.testkit.objectstore.FaultRule;
 import dev.barge.testkit.store.LocalSite;
 import dev.barge.testkit.store.Site;
 import java.io.IOException;

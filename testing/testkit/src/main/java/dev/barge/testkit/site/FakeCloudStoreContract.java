@@ -1,6 +1,6 @@
 package dev.barge.testkit.site;
 
-import dev.barge.testkit.s3.FakeS3;
+import dev.barge.testkit.objectstore.FakeS3;
 import dev.barge.testkit.store.StoreContract;
 import org.junit.jupiter.api.AfterEach;
 

@@ -1,7 +1,7 @@
 package dev.barge.testkit.site;
 
-import dev.barge.testkit.s3.FakeS3;
-import dev.barge.testkit.s3.OpenUpload;
+import dev.barge.testkit.objectstore.FakeS3;
+import dev.barge.testkit.objectstore.OpenUpload;
 import java.util.List;
 import java.util.Map;
 

@@ -1,8 +1,8 @@
 package dev.barge.testkit.site;
 
-import dev.barge.testkit.s3.FakeS3;
-import dev.barge.testkit.s3.GcsDialect;
-import dev.barge.testkit.s3.GcsServiceKey;
+import dev.barge.testkit.objectstore.FakeS3;
+import dev.barge.testkit.objectstore.GcsDialect;
+import dev.barge.testkit.objectstore.GcsServiceKey;
 import java.util.HashMap;
 import java.util.Map;
 

@@ -1,8 +1,8 @@
 package dev.barge.testkit.site;
 
-import dev.barge.testkit.s3.FakeS3;
-import dev.barge.testkit.s3.OciDialect;
-import dev.barge.testkit.s3.OciUser;
+import dev.barge.testkit.objectstore.FakeS3;
+import dev.barge.testkit.objectstore.OciDialect;
+import dev.barge.testkit.objectstore.OciUser;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Map;

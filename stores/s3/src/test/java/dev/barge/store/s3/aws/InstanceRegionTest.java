@@ -9,7 +9,7 @@ import dev.barge.store.s3.config.BucketSettings;
 import dev.barge.store.s3.config.Endpoint;
 import dev.barge.testkit.InstanceMetadataMock;
 import dev.barge.testkit.net.LoopbackServer;
-import dev.barge.testkit.s3.FakeS3;
+import dev.barge.testkit.objectstore.FakeS3;
 import java.io.OutputStream;
 import java.net.URI;
 import java.nio.file.Path;

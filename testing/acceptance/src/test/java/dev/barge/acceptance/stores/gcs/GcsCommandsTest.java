@@ -1,8 +1,8 @@
 package dev.barge.acceptance.stores.gcs;
 
 import dev.barge.acceptance.stores.CloudContract;
-import dev.barge.testkit.s3.GcsAccounts;
-import dev.barge.testkit.s3.GcsDialect;
+import dev.barge.testkit.objectstore.GcsAccounts;
+import dev.barge.testkit.objectstore.GcsDialect;
 import dev.barge.testkit.site.GcsSites;
 import dev.barge.testkit.store.Site;
 import java.util.List;

@@ -1,23 +1,23 @@
 package dev.barge.acceptance.stores.gcs;
 
 import static dev.barge.acceptance.support.FakeS3Fixture.assertSameBytes;
-import static dev.barge.testkit.s3.Operation.ASSUME_ROLE;
-import static dev.barge.testkit.s3.Operation.COPY_OBJECT;
-import static dev.barge.testkit.s3.Operation.LIST_OBJECTS;
-import static dev.barge.testkit.s3.Operation.PUT_OBJECT;
-import static dev.barge.testkit.s3.Operation.UPLOAD_PART;
+import static dev.barge.testkit.objectstore.Operation.ASSUME_ROLE;
+import static dev.barge.testkit.objectstore.Operation.COPY_OBJECT;
+import static dev.barge.testkit.objectstore.Operation.LIST_OBJECTS;
+import static dev.barge.testkit.objectstore.Operation.PUT_OBJECT;
+import static dev.barge.testkit.objectstore.Operation.UPLOAD_PART;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.barge.acceptance.support.Barge;
 import dev.barge.acceptance.support.HadoopConfDir;
 import dev.barge.acceptance.support.Run;
 import dev.barge.testkit.HttpProxy;
-import dev.barge.testkit.s3.FakeS3;
-import dev.barge.testkit.s3.Fault;
-import dev.barge.testkit.s3.FaultRule;
-import dev.barge.testkit.s3.GcsAccounts;
-import dev.barge.testkit.s3.GcsDialect;
-import dev.barge.testkit.s3.GcsServiceKey;
+import dev.barge.testkit.objectstore.FakeS3;
+import dev.barge.testkit.objectstore.Fault;
+import dev.barge.testkit.objectstore.FaultRule;
+import dev.barge.testkit.objectstore.GcsAccounts;
+import dev.barge.testkit.objectstore.GcsDialect;
+import dev.barge.testkit.objectstore.GcsServiceKey;
 import dev.barge.testkit.site.FakeSite;
 import dev.barge.testkit.site.GcsSites;
 import dev.barge.testkit.store.Site;

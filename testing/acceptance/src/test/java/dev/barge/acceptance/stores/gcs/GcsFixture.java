@@ -1,9 +1,9 @@
 package dev.barge.acceptance.stores.gcs;
 
 import dev.barge.acceptance.support.SiteFixture;
-import dev.barge.testkit.s3.FakeS3;
-import dev.barge.testkit.s3.GcsAccounts;
-import dev.barge.testkit.s3.GcsDialect;
+import dev.barge.testkit.objectstore.FakeS3;
+import dev.barge.testkit.objectstore.GcsAccounts;
+import dev.barge.testkit.objectstore.GcsDialect;
 import dev.barge.testkit.site.FakeSite;
 import dev.barge.testkit.site.GcsSites;
 import dev.barge.testkit.store.Site;

@@ -1,23 +1,23 @@
 package dev.barge.acceptance.stores.gcs;
 
-import static dev.barge.testkit.s3.Operation.ABORT_MULTIPART_UPLOAD;
-import static dev.barge.testkit.s3.Operation.COMPLETE_MULTIPART_UPLOAD;
-import static dev.barge.testkit.s3.Operation.COPY_OBJECT;
-import static dev.barge.testkit.s3.Operation.DELETE_OBJECT;
-import static dev.barge.testkit.s3.Operation.DELETE_OBJECTS;
-import static dev.barge.testkit.s3.Operation.GET_OBJECT;
-import static dev.barge.testkit.s3.Operation.PUT_OBJECT;
-import static dev.barge.testkit.s3.Operation.UPLOAD_PART;
+import static dev.barge.testkit.objectstore.Operation.ABORT_MULTIPART_UPLOAD;
+import static dev.barge.testkit.objectstore.Operation.COMPLETE_MULTIPART_UPLOAD;
+import static dev.barge.testkit.objectstore.Operation.COPY_OBJECT;
+import static dev.barge.testkit.objectstore.Operation.DELETE_OBJECT;
+import static dev.barge.testkit.objectstore.Operation.DELETE_OBJECTS;
+import static dev.barge.testkit.objectstore.Operation.GET_OBJECT;
+import static dev.barge.testkit.objectstore.Operation.PUT_OBJECT;
+import static dev.barge.testkit.objectstore.Operation.UPLOAD_PART;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.entry;
 
 import dev.barge.acceptance.support.Run;
-import dev.barge.testkit.s3.Fault;
-import dev.barge.testkit.s3.FaultRule;
-import dev.barge.testkit.s3.Operation;
-import dev.barge.testkit.s3.Quirk;
+import dev.barge.testkit.objectstore.Fault;
+import dev.barge.testkit.objectstore.FaultRule;
+import dev.barge.testkit.objectstore.Operation;
+import dev.barge.testkit.objectstore.Quirk;
 import dev.barge.testkit.site.FakeSite;
 import dev.barge.testkit.site.GcsSites;
 import dev.barge.testkit.store.Site;

@@ -1,8 +1,8 @@
 package dev.barge.acceptance.stores.gcs;
 
 import static dev.barge.acceptance.support.FakeS3Fixture.assertSameBytes;
-import static dev.barge.testkit.s3.Operation.DELETE_OBJECTS;
-import static dev.barge.testkit.s3.Operation.PUT_OBJECT;
+import static dev.barge.testkit.objectstore.Operation.DELETE_OBJECTS;
+import static dev.barge.testkit.objectstore.Operation.PUT_OBJECT;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -28,7 +28,7 @@ import com.google.cloud.storage.multipartupload.model.CompletedPart;
 import com.google.cloud.storage.multipartupload.model.CreateMultipartUploadRequest;
 import com.google.cloud.storage.multipartupload.model.ListPartsRequest;
 import com.google.cloud.storage.multipartupload.model.UploadPartRequest;
-import dev.barge.testkit.s3.Fault;
+import dev.barge.testkit.objectstore.Fault;
 import dev.barge.testkit.site.GcsSites;
 import dev.barge.testkit.store.Site;
 import java.io.ByteArrayInputStream;

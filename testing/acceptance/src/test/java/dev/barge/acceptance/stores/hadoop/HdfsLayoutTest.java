@@ -2,14 +2,14 @@ package dev.barge.acceptance.stores.hadoop;
 
 import static dev.barge.acceptance.support.Noise.MIB;
 import static dev.barge.acceptance.support.Noise.noise;
-import static dev.barge.testkit.s3.Operation.GET_OBJECT;
+import static dev.barge.testkit.objectstore.Operation.GET_OBJECT;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.barge.acceptance.support.FakeS3Fixture;
 import dev.barge.acceptance.support.HdfsDirectory;
 import dev.barge.acceptance.support.Run;
 import dev.barge.testkit.HdfsCluster;
-import dev.barge.testkit.s3.Fault;
+import dev.barge.testkit.objectstore.Fault;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;

@@ -1,7 +1,7 @@
 package dev.barge.acceptance.stores.oci;
 
 import dev.barge.acceptance.stores.CloudContract;
-import dev.barge.testkit.s3.FakeS3;
+import dev.barge.testkit.objectstore.FakeS3;
 import dev.barge.testkit.site.OciSites;
 import dev.barge.testkit.store.Site;
 import java.io.IOException;

@@ -2,9 +2,9 @@ package dev.barge.acceptance.stores.oci;
 
 import dev.barge.acceptance.support.Barge;
 import dev.barge.acceptance.support.SiteFixture;
-import dev.barge.testkit.s3.FakeS3;
-import dev.barge.testkit.s3.OciDialect;
-import dev.barge.testkit.s3.OciInstanceMock;
+import dev.barge.testkit.objectstore.FakeS3;
+import dev.barge.testkit.objectstore.OciDialect;
+import dev.barge.testkit.objectstore.OciInstanceMock;
 import dev.barge.testkit.site.FakeSite;
 import dev.barge.testkit.site.OciSites;
 import java.io.IOException;

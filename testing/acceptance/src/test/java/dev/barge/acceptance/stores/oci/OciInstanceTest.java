@@ -1,8 +1,8 @@
 package dev.barge.acceptance.stores.oci;
 
-import static dev.barge.testkit.s3.Operation.CREATE_MULTIPART_UPLOAD;
-import static dev.barge.testkit.s3.Operation.PUT_OBJECT;
-import static dev.barge.testkit.s3.Operation.UPLOAD_PART;
+import static dev.barge.testkit.objectstore.Operation.CREATE_MULTIPART_UPLOAD;
+import static dev.barge.testkit.objectstore.Operation.PUT_OBJECT;
+import static dev.barge.testkit.objectstore.Operation.UPLOAD_PART;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.barge.acceptance.stores.CommandContract;
@@ -13,8 +13,8 @@ import dev.barge.store.Secrets;
 import dev.barge.store.Settings;
 import dev.barge.store.Store;
 import dev.barge.testkit.HttpProxy;
-import dev.barge.testkit.s3.Fault;
-import dev.barge.testkit.s3.S3Request;
+import dev.barge.testkit.objectstore.Fault;
+import dev.barge.testkit.objectstore.S3Request;
 import dev.barge.testkit.store.Site;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -1,6 +1,6 @@
 package dev.barge.acceptance.stores.oci;
 
-import static dev.barge.testkit.s3.Operation.PUT_OBJECT;
+import static dev.barge.testkit.objectstore.Operation.PUT_OBJECT;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 
@@ -13,11 +13,11 @@ import dev.barge.store.Secrets;
 import dev.barge.store.Settings;
 import dev.barge.store.Store;
 import dev.barge.testkit.Programs;
-import dev.barge.testkit.s3.FakeS3;
-import dev.barge.testkit.s3.Fault;
-import dev.barge.testkit.s3.FaultRule;
-import dev.barge.testkit.s3.OciDialect;
-import dev.barge.testkit.s3.OciUser;
+import dev.barge.testkit.objectstore.FakeS3;
+import dev.barge.testkit.objectstore.Fault;
+import dev.barge.testkit.objectstore.FaultRule;
+import dev.barge.testkit.objectstore.OciDialect;
+import dev.barge.testkit.objectstore.OciUser;
 import dev.barge.testkit.site.OciSites;
 import dev.barge.testkit.store.Site;
 import java.io.IOException;

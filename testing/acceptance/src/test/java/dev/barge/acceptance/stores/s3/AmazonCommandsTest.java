@@ -1,14 +1,14 @@
 package dev.barge.acceptance.stores.s3;
 
-import static dev.barge.testkit.s3.Operation.HEAD_OBJECT;
-import static dev.barge.testkit.s3.Operation.PUT_OBJECT;
+import static dev.barge.testkit.objectstore.Operation.HEAD_OBJECT;
+import static dev.barge.testkit.objectstore.Operation.PUT_OBJECT;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.barge.acceptance.stores.CloudContract;
 import dev.barge.acceptance.support.Run;
-import dev.barge.testkit.s3.FakeS3;
-import dev.barge.testkit.s3.Fault;
-import dev.barge.testkit.s3.Quirk;
+import dev.barge.testkit.objectstore.FakeS3;
+import dev.barge.testkit.objectstore.Fault;
+import dev.barge.testkit.objectstore.Quirk;
 import dev.barge.testkit.site.FakeSite;
 import dev.barge.testkit.store.Site;
 import java.io.IOException;

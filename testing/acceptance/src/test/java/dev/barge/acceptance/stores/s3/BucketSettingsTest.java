@@ -1,17 +1,17 @@
 package dev.barge.acceptance.stores.s3;
 
 import static dev.barge.acceptance.support.Noise.noise;
-import static dev.barge.testkit.s3.Operation.COPY_OBJECT;
-import static dev.barge.testkit.s3.Operation.CREATE_MULTIPART_UPLOAD;
-import static dev.barge.testkit.s3.Operation.PUT_OBJECT;
-import static dev.barge.testkit.s3.Operation.UPLOAD_PART_COPY;
+import static dev.barge.testkit.objectstore.Operation.COPY_OBJECT;
+import static dev.barge.testkit.objectstore.Operation.CREATE_MULTIPART_UPLOAD;
+import static dev.barge.testkit.objectstore.Operation.PUT_OBJECT;
+import static dev.barge.testkit.objectstore.Operation.UPLOAD_PART_COPY;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.barge.acceptance.support.FakeS3Fixture;
 import dev.barge.acceptance.support.HadoopConfDir;
 import dev.barge.acceptance.support.Run;
 import dev.barge.testkit.HttpProxy;
-import dev.barge.testkit.s3.FakeS3;
+import dev.barge.testkit.objectstore.FakeS3;
 import java.io.IOException;
 import java.util.Base64;
 import java.util.List;

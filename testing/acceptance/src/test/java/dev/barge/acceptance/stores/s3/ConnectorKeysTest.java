@@ -1,6 +1,6 @@
 package dev.barge.acceptance.stores.s3;
 
-import static dev.barge.testkit.s3.Operation.PUT_OBJECT;
+import static dev.barge.testkit.objectstore.Operation.PUT_OBJECT;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -8,7 +8,7 @@ import dev.barge.acceptance.support.FakeS3Fixture;
 import dev.barge.acceptance.support.HadoopConfDir;
 import dev.barge.acceptance.support.Run;
 import dev.barge.testkit.net.LoopbackServer;
-import dev.barge.testkit.s3.FakeS3;
+import dev.barge.testkit.objectstore.FakeS3;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;

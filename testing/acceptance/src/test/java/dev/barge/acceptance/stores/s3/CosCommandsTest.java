@@ -1,7 +1,7 @@
 package dev.barge.acceptance.stores.s3;
 
 import static dev.barge.acceptance.support.FakeS3Fixture.assertSameBytes;
-import static dev.barge.testkit.s3.Operation.UPLOAD_PART;
+import static dev.barge.testkit.objectstore.Operation.UPLOAD_PART;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -23,9 +23,9 @@ import com.qcloud.cos.model.UploadPartRequest;
 import com.qcloud.cos.region.Region;
 import com.qcloud.cos.utils.CRC64;
 import dev.barge.acceptance.support.Run;
-import dev.barge.testkit.s3.AccessKey;
-import dev.barge.testkit.s3.CosDialect;
-import dev.barge.testkit.s3.FakeS3;
+import dev.barge.testkit.objectstore.AccessKey;
+import dev.barge.testkit.objectstore.CosDialect;
+import dev.barge.testkit.objectstore.FakeS3;
 import dev.barge.testkit.site.FakeSite;
 import dev.barge.testkit.site.OssCosSites;
 import dev.barge.testkit.store.Site;

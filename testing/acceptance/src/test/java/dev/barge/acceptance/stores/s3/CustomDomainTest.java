@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.barge.acceptance.support.Run;
 import dev.barge.acceptance.support.SiteFixture;
-import dev.barge.testkit.s3.CosDialect;
-import dev.barge.testkit.s3.FakeS3;
-import dev.barge.testkit.s3.OssDialect;
+import dev.barge.testkit.objectstore.CosDialect;
+import dev.barge.testkit.objectstore.FakeS3;
+import dev.barge.testkit.objectstore.OssDialect;
 import dev.barge.testkit.site.OssCosSites;
 import dev.barge.testkit.store.Site;
 import java.io.IOException;

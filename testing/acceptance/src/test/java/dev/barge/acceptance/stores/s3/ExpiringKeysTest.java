@@ -1,23 +1,23 @@
 package dev.barge.acceptance.stores.s3;
 
 import static dev.barge.acceptance.support.Noise.noise;
-import static dev.barge.testkit.s3.Operation.ASSUME_ROLE;
-import static dev.barge.testkit.s3.Operation.COMPLETE_MULTIPART_UPLOAD;
-import static dev.barge.testkit.s3.Operation.CREATE_MULTIPART_UPLOAD;
-import static dev.barge.testkit.s3.Operation.GET_OBJECT;
-import static dev.barge.testkit.s3.Operation.HEAD_OBJECT;
-import static dev.barge.testkit.s3.Operation.UPLOAD_PART;
+import static dev.barge.testkit.objectstore.Operation.ASSUME_ROLE;
+import static dev.barge.testkit.objectstore.Operation.COMPLETE_MULTIPART_UPLOAD;
+import static dev.barge.testkit.objectstore.Operation.CREATE_MULTIPART_UPLOAD;
+import static dev.barge.testkit.objectstore.Operation.GET_OBJECT;
+import static dev.barge.testkit.objectstore.Operation.HEAD_OBJECT;
+import static dev.barge.testkit.objectstore.Operation.UPLOAD_PART;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.barge.acceptance.support.FakeS3Fixture;
 import dev.barge.acceptance.support.Run;
 import dev.barge.testkit.InstanceMetadataMock;
-import dev.barge.testkit.s3.AccessKey;
-import dev.barge.testkit.s3.Action;
-import dev.barge.testkit.s3.FakeS3;
-import dev.barge.testkit.s3.Fault;
-import dev.barge.testkit.s3.FaultRule;
-import dev.barge.testkit.s3.S3Request;
+import dev.barge.testkit.objectstore.AccessKey;
+import dev.barge.testkit.objectstore.Action;
+import dev.barge.testkit.objectstore.FakeS3;
+import dev.barge.testkit.objectstore.Fault;
+import dev.barge.testkit.objectstore.FaultRule;
+import dev.barge.testkit.objectstore.S3Request;
 import java.io.IOException;
 import java.util.List;
 import org.junit.jupiter.api.Tag;

@@ -1,14 +1,14 @@
 package dev.barge.acceptance.stores.s3;
 
-import static dev.barge.testkit.s3.Operation.PUT_OBJECT;
+import static dev.barge.testkit.objectstore.Operation.PUT_OBJECT;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.barge.acceptance.support.FakeS3Fixture;
 import dev.barge.acceptance.support.HadoopConfDir;
 import dev.barge.acceptance.support.Run;
-import dev.barge.testkit.s3.FakeS3;
-import dev.barge.testkit.s3.Fault;
+import dev.barge.testkit.objectstore.FakeS3;
+import dev.barge.testkit.objectstore.Fault;
 import java.io.IOException;
 import java.net.URLEncoder;
 import java.util.ArrayList;

@@ -1,14 +1,14 @@
 package dev.barge.acceptance.stores.s3;
 
-import static dev.barge.testkit.s3.Operation.GET_OBJECT;
-import static dev.barge.testkit.s3.Operation.HEAD_OBJECT;
+import static dev.barge.testkit.objectstore.Operation.GET_OBJECT;
+import static dev.barge.testkit.objectstore.Operation.HEAD_OBJECT;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.barge.acceptance.support.FakeS3Fixture;
 import dev.barge.acceptance.support.Run;
-import dev.barge.testkit.s3.Fault;
-import dev.barge.testkit.s3.Operation;
-import dev.barge.testkit.s3.Quirk;
+import dev.barge.testkit.objectstore.Fault;
+import dev.barge.testkit.objectstore.Operation;
+import dev.barge.testkit.objectstore.Quirk;
 import java.io.IOException;
 import org.junit.jupiter.api.Test;
 

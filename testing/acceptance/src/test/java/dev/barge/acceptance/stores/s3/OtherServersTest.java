@@ -1,7 +1,7 @@
 package dev.barge.acceptance.stores.s3;
 
-import static dev.barge.testkit.s3.Operation.COMPLETE_MULTIPART_UPLOAD;
-import static dev.barge.testkit.s3.Operation.UPLOAD_PART;
+import static dev.barge.testkit.objectstore.Operation.COMPLETE_MULTIPART_UPLOAD;
+import static dev.barge.testkit.objectstore.Operation.UPLOAD_PART;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.barge.acceptance.support.Barge;
@@ -9,11 +9,11 @@ import dev.barge.acceptance.support.Cloud;
 import dev.barge.acceptance.support.CloudFixture;
 import dev.barge.acceptance.support.FakeS3Fixture;
 import dev.barge.acceptance.support.Run;
-import dev.barge.testkit.s3.FakeS3;
-import dev.barge.testkit.s3.Fault;
-import dev.barge.testkit.s3.FaultRule;
-import dev.barge.testkit.s3.Operation;
-import dev.barge.testkit.s3.Quirk;
+import dev.barge.testkit.objectstore.FakeS3;
+import dev.barge.testkit.objectstore.Fault;
+import dev.barge.testkit.objectstore.FaultRule;
+import dev.barge.testkit.objectstore.Operation;
+import dev.barge.testkit.objectstore.Quirk;
 import dev.barge.testkit.store.Site;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

@@ -1,8 +1,0 @@
-package dev.barge.testkit.s3;
-
-/**
- * A key pair.
- *
- * @param sessionToken empty unless the key is temporary
- */
-public record AccessKey(String id, String secret, String sessionToken) {}

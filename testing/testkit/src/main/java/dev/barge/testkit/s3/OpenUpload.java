@@ -1,6 +1,0 @@
-package dev.barge.testkit.s3;
-
-import java.util.List;
-
-/** A multipart upload that is neither completed nor aborted. */
-public record OpenUpload(String key, String uploadId, List<Integer> partNumbers) {}
