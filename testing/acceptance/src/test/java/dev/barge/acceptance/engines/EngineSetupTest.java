@@ -71,6 +71,17 @@ class EngineSetupTest extends EngineFixture {
   }
 
   @Test
+  void theLauncherMakesAJobsCertificateWithBouncyCastleOffItsClassPath() throws IOException {
+    assertThat(Barge.HOME.resolve("lib")).isDirectoryNotContaining("glob:**/bcprov*");
+    Barge user = userOf(null).with("HADOOP_CONF_DIR", HadoopConfDir.write(scratch, Map.of()));
+    List<String> all = arguments("cp", 1, "--shared-paths", "--engine=mapreduce", from, TARGET);
+
+    // The submitter says this, and it starts only once there is a certificate.
+    assertThat(user.launch(all.toArray(String[]::new)).exits(1).err())
+        .contains("mapreduce.framework.name is not yarn");
+  }
+
+  @Test
   void aLocalSparkMasterIsNoCluster() throws IOException {
     Map<String, String> spark =
         SparkCluster.configure(
