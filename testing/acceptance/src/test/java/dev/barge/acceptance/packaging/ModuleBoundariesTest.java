@@ -52,7 +52,7 @@ class ModuleBoundariesTest {
     "dev.barge.store.gcs.., dev.barge.http.. com.google.auth.. com.google.api.client..",
     "dev.barge.store.azure.., dev.barge.http.. com.microsoft.aad.msal4j",
     "dev.barge.engine, dev.barge.core.cluster dev.barge.shim",
-    "dev.barge.core.., org.bouncycastle.asn1.. org.sqlite.. com.fasterxml.jackson.core..",
+    "dev.barge.core.., org.bouncycastle.asn1.. org.slf4j org.sqlite.. com.fasterxml.jackson.core..",
     "dev.barge.formats.., dev.barge.core.. com.github.luben.zstd.. org.xerial.snappy.. net.jpountz.. io.airlift.compress.. org.apache.commons.compress.. org.apache.parquet..",
     "dev.barge.history.., dev.barge.core.. com.fasterxml.jackson.. de.siegmar.fastcsv.. io.prometheus.metrics..",
     "dev.barge.cli.., dev.barge.core.. dev.barge.history.. picocli.. com.fasterxml.jackson.core.. org.slf4j.."
