@@ -8,9 +8,11 @@ import dev.barge.core.list.Tree;
 import dev.barge.core.match.Selection;
 import dev.barge.core.placement.Placement;
 import dev.barge.core.report.Outcome;
+import dev.barge.core.runtime.Retrier;
 import dev.barge.core.runtime.TaskGroup;
 import dev.barge.core.state.Journal;
 import dev.barge.core.state.Ledger;
+import dev.barge.core.text.FileTally;
 import dev.barge.core.write.Destination;
 import dev.barge.core.write.Leftovers;
 import dev.barge.store.Access;
@@ -46,19 +48,19 @@ public final class AtomicCommitter implements Committer {
 
   // Both end in a slash.
   private final String target;
-  private final String hidden;
+  private final String staged;
 
   private volatile boolean published;
   private boolean sealed;
   private boolean begun;
 
   private AtomicCommitter(
-      TaskGroup tasks, Store store, Ledger ledger, String target, String hidden) {
+      TaskGroup tasks, Store store, Ledger ledger, String target, String staged) {
     this.tasks = tasks;
     this.store = store;
     this.ledger = ledger;
     this.target = target;
-    this.hidden = hidden;
+    this.staged = staged;
   }
 
   /**
@@ -79,8 +81,8 @@ public final class AtomicCommitter implements Committer {
       // The tree has the modes that it is to keep, and may owe its privacy to the target's parents.
       place = Names.workFile(place, ledger.owner(), WRAPPER) + "/";
     }
-    String hidden = Names.workFile(place, ledger.owner(), TREE) + "/";
-    AtomicCommitter staging = new AtomicCommitter(tasks, store, ledger, target, hidden);
+    String staged = Names.workFile(place, ledger.owner(), TREE) + "/";
+    AtomicCommitter staging = new AtomicCommitter(tasks, store, ledger, target, staged);
     if (placement.existing() != null) {
       String renamed = ledger.journal().get(COMMITTING);
       if (renamed == null || tasks.stat(store, renamed) != null) {
@@ -103,13 +105,10 @@ public final class AtomicCommitter implements Committer {
               + " is in an object store, which cannot publish many objects in one step. Leave it out: each file still appears whole, and a _SUCCESS file last.");
     }
     Settings.Value vouched = job.targetSettings().find(List.of(RENAMES_TREES));
+    Retrier.Operation<Boolean> renamesTrees =
+        attempt -> store.has(Renaming.class) && store.as(Renaming.class).renamesTrees(target);
     if ((vouched == null || !Boolean.parseBoolean(vouched.text()))
-        && !tasks
-            .retrier()
-            .call(
-                store.uri(target),
-                attempt ->
-                    store.has(Renaming.class) && store.as(Renaming.class).renamesTrees(target))) {
+        && !tasks.retrier().call(store.uri(target), renamesTrees)) {
       throw StoreException.invalid(
           "--atomic",
           store.uri(target)
@@ -158,8 +157,7 @@ public final class AtomicCommitter implements Committer {
       throw StoreException.changed(
           store.uri(target),
           "was published with "
-              + files
-              + (files == 1 ? " file" : " files")
+              + FileTally.files(files)
               + " that the source no longer has. Run without --atomic to bring it up to date.");
     }
   }
@@ -169,13 +167,13 @@ public final class AtomicCommitter implements Committer {
     if (published) {
       return placement;
     }
-    Entry existing = tasks.stat(store, hidden);
+    Entry existing = tasks.stat(store, staged);
     if (existing != null && !existing.isDirectory()) {
-      throw StoreException.notADirectory(store.uri(hidden));
+      throw StoreException.notADirectory(store.uri(staged));
     }
     return new Placement(
         store,
-        hidden,
+        staged,
         existing,
         placement.sources(),
         existing == null ? List.of() : List.of(new Tree(store, existing, "", Selection.ALL)),
@@ -185,7 +183,7 @@ public final class AtomicCommitter implements Committer {
 
   @Override
   public Outcome asCommitted(Outcome outcome) {
-    String from = store.uri(hidden);
+    String from = store.uri(staged);
     return !outcome.target().startsWith(from)
         ? outcome
         : new Outcome(
@@ -209,30 +207,30 @@ public final class AtomicCommitter implements Committer {
       unwrap(tasks, store, ledger);
       return;
     }
-    String wrapper = wrapperOf(hidden, ledger);
+    String wrapper = wrapperOf(staged, ledger);
     if (wrapper != null) {
       tryRename(Names.parent(wrapper));
     }
-    if (!hidden.equals(ledger.journal().get(STAGING))) {
+    if (!staged.equals(ledger.journal().get(STAGING))) {
       discard(destination, lister, ledger);
     }
     ledger.journal().forget(COMMITTING, "");
-    ledger.journal().put(STAGING, "", hidden);
+    ledger.journal().put(STAGING, "", staged);
     if (wrapper != null) {
       tasks.createDirectory(store, wrapper, OWNER_ONLY);
     }
   }
 
   /** The private directory around a tree that is not beside its target. */
-  private static @Nullable String wrapperOf(String hidden, Ledger ledger) {
-    String parent = Names.parent(hidden);
+  private static @Nullable String wrapperOf(String staged, Ledger ledger) {
+    String parent = Names.parent(staged);
     return Names.isWorkFileOf(ledger.owner(), Names.withoutSlash(parent)) ? parent : null;
   }
 
-  /** The hidden tree on record is published or removed. */
+  /** The staged tree on record is published or removed. */
   private static void unwrap(TaskGroup tasks, Store store, Ledger ledger) throws StoreException {
-    String hidden = ledger.journal().get(STAGING);
-    String wrapper = hidden == null ? null : wrapperOf(hidden, ledger);
+    String staged = ledger.journal().get(STAGING);
+    String wrapper = staged == null ? null : wrapperOf(staged, ledger);
     if (wrapper != null) {
       tasks.retrier().cleanUp(store.uri(wrapper), attempt -> store.removeIfEmpty(wrapper));
     }
@@ -273,23 +271,23 @@ public final class AtomicCommitter implements Committer {
   public void commit(Destination destination, Lister lister, boolean untidy) throws StoreException {
     Leftovers leftovers = new Leftovers(destination, lister);
     // Those of files that the filters no longer let through.
-    leftovers.removeUploads(path -> path.startsWith(hidden));
+    leftovers.removeUploads(path -> path.startsWith(staged));
     if (untidy) {
-      leftovers.removeWorkFiles(List.of(new Journal.Area(hidden, true)));
+      leftovers.removeWorkFiles(List.of(new Journal.Area(staged, true)));
     }
     String parent = Names.parent(target);
     if (tasks.stat(store, parent) == null) {
       tasks.createDirectory(store, parent, null);
     }
     ledger.index().commit();
-    ledger.journal().put(COMMITTING, "", hidden);
+    ledger.journal().put(COMMITTING, "", staged);
     tasks.retrier().run(store.uri(target), attempt -> rename());
     published = true;
     unwrap(tasks, store, ledger);
   }
 
   private void rename() throws StoreException {
-    String from = Names.withoutSlash(hidden);
+    String from = Names.withoutSlash(staged);
     String to = Names.withoutSlash(target);
     boolean taken = store.stat(to) != null;
     // If it is gone, an earlier try renamed it, and only the reply was lost.
@@ -318,28 +316,28 @@ public final class AtomicCommitter implements Committer {
     if (!published) {
       notices.accept(
           "Nothing was published. What is done so far waits in "
-              + store.uri(hidden)
+              + store.uri(staged)
               + " for the next run.");
     }
   }
 
   /**
-   * Removes the hidden tree of a ledger's jobs, if there is one, and returns how many files it had.
+   * Removes the staged tree of a ledger's jobs, if there is one, and returns how many files it had.
    */
   public static long discard(Destination destination, Lister lister, Ledger ledger)
       throws StoreException {
-    String hidden = ledger.journal().get(STAGING);
+    String staged = ledger.journal().get(STAGING);
     // A damaged ledger may name anything.
-    if (hidden == null || !Names.isWorkFileOf(ledger.owner(), Names.withoutSlash(hidden))) {
+    if (staged == null || !Names.isWorkFileOf(ledger.owner(), Names.withoutSlash(staged))) {
       return 0;
     }
-    Entry top = destination.tasks().stat(destination.store(), hidden);
+    Entry top = destination.tasks().stat(destination.store(), staged);
     long files = 0;
     if (top != null && top.isDirectory()) {
       // Or a target that something else makes would pass for this tree.
       ledger.journal().forget(COMMITTING, "");
-      ledger.journal().put(STAGING, "", hidden);
-      new Leftovers(destination, lister).removeUploads(path -> path.startsWith(hidden));
+      ledger.journal().put(STAGING, "", staged);
+      new Leftovers(destination, lister).removeUploads(path -> path.startsWith(staged));
       files = new TreeRemoval(destination.tasks(), lister, destination.store()).remove(top);
     }
     unwrap(destination.tasks(), destination.store(), ledger);

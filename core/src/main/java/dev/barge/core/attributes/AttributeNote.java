@@ -11,8 +11,8 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * What the ledger keeps of a file's preserved attributes, so that a rerun need not ask a store
- * whose listing hides them: which were asked for, the source's listed time, which had values, and a
+ * What the index keeps of a file's preserved attributes, so that a rerun need not ask a store whose
+ * listing hides them: which were asked for, the source's listed time, which had values, and a
  * digest of those. A note that does not match costs a look at both files, and no more.
  */
 final class AttributeNote implements Serializable {

@@ -24,7 +24,7 @@ public record DirectoryReader(TaskGroup tasks, Store target, Preservation preser
           ? Attributes.of(null)
           : ofMarker(() -> preservation.ofSource(source));
     }
-    // The planner only passed through it, on the way to a name that it was given.
+    // The walk only passed through it, on the way to a name that it was given.
     Entry found = entry.access() == null ? tasks.stat(source.store(), entry.path()) : entry;
     if (found == null) {
       throw StoreException.vanished(source.uri());

@@ -58,7 +58,7 @@ public final class FileAttributes implements Serializable {
     }
   }
 
-  /** For two files that are both the versions in the ledger, which has this note. */
+  /** For two files that are both the versions in the index, which has this note. */
   public boolean areAsNoted(String noted, Entry copy) throws StoreException {
     Preservation changeable = preservation.ofChangeable();
     FileAttributes now =
@@ -83,7 +83,7 @@ public final class FileAttributes implements Serializable {
         : 0;
   }
 
-  /** For the ledger. After a copy between buckets, the values are neither known nor needed. */
+  /** For the index. After a copy between buckets, the values are neither known nor needed. */
   public String note() {
     return note.of(wanted == null ? Preserved.NONE : wanted.without(Attribute.CHECKSUM));
   }

@@ -3,7 +3,7 @@ package dev.barge.core.backup;
 import dev.barge.core.attributes.AttributePolicy;
 import dev.barge.core.list.Item;
 import dev.barge.core.runtime.Promise;
-import dev.barge.core.runtime.Retrier;
+import dev.barge.core.runtime.TaskGroup;
 import dev.barge.core.state.Fact;
 import dev.barge.core.state.Ledger;
 import dev.barge.core.write.Destination;
@@ -16,7 +16,6 @@ import dev.barge.store.Names;
 import dev.barge.store.NewFile;
 import dev.barge.store.Payload;
 import dev.barge.store.Receipt;
-import dev.barge.store.Renaming;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
 import java.util.Map;
@@ -40,6 +39,7 @@ public final class Backups {
   private static final Fact<String> BACKED_UP = Fact.text("BACKED_UP");
 
   private final Destination destination;
+  private final TaskGroup tasks;
   private final Store store;
   private final String directory;
   private final Ledger ledger;
@@ -54,9 +54,10 @@ public final class Backups {
     this.ledger = ledger;
     this.needsMarker = insideTarget;
     this.destination = target.uncounted();
+    this.tasks = target.tasks();
     this.store = target.store();
     this.directory = directory;
-    this.freeNames = new FreeNames(target.tasks(), store);
+    this.freeNames = new FreeNames(tasks, store);
   }
 
   public boolean holds(String path) {
@@ -70,8 +71,7 @@ public final class Backups {
     if (file.version().isEmpty() || recorded == null || !recorded.startsWith(start)) {
       return false;
     }
-    Entry backup =
-        destination.tasks().statFile(store, directory + recorded.substring(start.length()));
+    Entry backup = tasks.statFile(store, directory + recorded.substring(start.length()));
     return backup != null && backup.size() == file.size();
   }
 
@@ -81,7 +81,8 @@ public final class Backups {
 
   /** Copies, so that the file stays in place until its replacement is whole. */
   public Promise<Boolean> copy(Item file) throws StoreException {
-    if (hasBackupOf(file.entry())) {
+    Entry entry = file.entry();
+    if (hasBackupOf(entry)) {
       return Promise.of(true);
     }
     String path = claimPath(file);
@@ -95,9 +96,7 @@ public final class Backups {
         .map(
             receipt -> {
               claimed.remove(path);
-              ledger
-                  .index()
-                  .put(BACKED_UP, file.entry().path(), file.entry().version() + "\n" + path);
+              ledger.index().put(BACKED_UP, entry.path(), entry.version() + "\n" + path);
               return true;
             });
   }
@@ -112,13 +111,12 @@ public final class Backups {
    */
   public boolean take(Item file) throws StoreException {
     String path = claimPath(file);
-    Retrier retrier = destination.tasks().retrier();
     try {
-      if (retrier.call(file.uri(), attempt -> Renaming.rename(store, file.entry().path(), path))) {
+      if (tasks.rename(store, file.entry().path(), path)) {
         return true;
       }
       copyTo(path, file).await();
-      retrier.run(store.uri(path), attempt -> DiskAccess.makeDurable(store, path));
+      tasks.retrier().run(store.uri(path), attempt -> DiskAccess.makeDurable(store, path));
       return false;
     } finally {
       claimed.remove(path);
@@ -151,7 +149,7 @@ public final class Backups {
             : notAFile(
                 placeOf(Names.parent(name), file) + Names.withoutSlash(Names.last(name)), file);
     if (store.traits().realDirectories()) {
-      destination.tasks().createDirectory(store, place, PRIVATE);
+      tasks.createDirectory(store, place, PRIVATE);
     }
     if (name.isEmpty()) {
       mark();
@@ -167,10 +165,7 @@ public final class Backups {
     if (needsMarker) {
       NewFile marker =
           new NewFile(directory + MARKER, 0, Attributes.of(null), destination.owner(), true);
-      destination
-          .tasks()
-          .retrier()
-          .run(store.uri(marker.path()), attempt -> store.write(marker, Payload.EMPTY));
+      tasks.retrier().run(store.uri(marker.path()), attempt -> store.write(marker, Payload.EMPTY));
       needsMarker = false;
     }
   }
@@ -178,7 +173,7 @@ public final class Backups {
   private String notAFile(String wanted, Item file) throws StoreException {
     for (int number = 1; ; number++) {
       String path = numbered(wanted, number, file);
-      Entry there = destination.tasks().stat(store, path);
+      Entry there = tasks.stat(store, path);
       if (there == null || there.isDirectory()) {
         return path + "/";
       }

@@ -46,17 +46,12 @@ final class FreeNames {
     }
     String uri = store.uri(directory);
     try (Listing listing = store.children(directory)) {
-      List<Entry> entries =
-          tasks
-              .retrier()
-              .call(uri, attempt -> Objects.requireNonNullElse(listing.nextPage(), List.of()));
-      page =
-          new FirstPage(
-              entries.stream()
-                  .filter(Entry::isDirectory)
-                  .map(Entry::path)
-                  .collect(Collectors.toSet()),
-              tasks.retrier().call(uri, attempt -> listing.nextPage() == null));
+      Set<String> directories =
+          Objects.requireNonNullElse(tasks.nextPage(uri, listing), List.<Entry>of()).stream()
+              .filter(Entry::isDirectory)
+              .map(Entry::path)
+              .collect(Collectors.toSet());
+      page = new FirstPage(directories, tasks.nextPage(uri, listing) == null);
     }
     if (pages.size() >= MAX_REMEMBERED_DIRECTORIES) {
       pages.clear();

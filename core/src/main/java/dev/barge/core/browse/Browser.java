@@ -7,6 +7,7 @@ import dev.barge.core.list.Stores;
 import dev.barge.core.list.Tree;
 import dev.barge.core.match.Selection;
 import dev.barge.core.pass.RawCopies;
+import dev.barge.core.runtime.Retrier;
 import dev.barge.core.runtime.TaskGroup;
 import dev.barge.core.runtime.Tuning;
 import dev.barge.core.write.SmallFiles;
@@ -27,7 +28,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Looks things up in any store, and gets and puts single files, outside any job. */
@@ -68,23 +68,21 @@ public final class Browser implements AutoCloseable {
   /** False also if the directory has no snapshot of that name. */
   public boolean isUnchangedSince(Stores.Place directory, String snapshot) throws StoreException {
     String path = Names.asDirectory(directory.path());
-    return tasks
-        .retrier()
-        .call(
-            directory.store().uri(path),
-            attempt -> {
-              attempt.expectServerWork(SnapshotSource.WALK_AS_BYTES);
-              Snapshots snapshots = Snapshotting.snapshotsOf(directory.store(), path);
-              if (!snapshots.list().containsKey(snapshot)) {
-                return false;
-              }
-              Snapshots.Changes changes = snapshots.changes(snapshot, Snapshots.NOW);
-              List<Snapshots.Change> page = changes.nextPage();
-              while (page != null && page.isEmpty()) {
-                page = changes.nextPage();
-              }
-              return page == null;
-            });
+    Retrier.Operation<Boolean> isUnchanged =
+        attempt -> {
+          attempt.expectServerWork(SnapshotSource.WALK_AS_BYTES);
+          Snapshots snapshots = Snapshotting.snapshotsOf(directory.store(), path);
+          if (!snapshots.list().containsKey(snapshot)) {
+            return false;
+          }
+          Snapshots.Changes changes = snapshots.changes(snapshot, Snapshots.NOW);
+          List<Snapshots.Change> page = changes.nextPage();
+          while (page != null && page.isEmpty()) {
+            page = changes.nextPage();
+          }
+          return page == null;
+        };
+    return tasks.retrier().call(directory.store().uri(path), isUnchanged);
   }
 
   /** All that is below a directory that exists. */
@@ -102,18 +100,15 @@ public final class Browser implements AutoCloseable {
       throws StoreException {
     Stores.Place live = lookUp(directory);
     String path = Names.asDirectory(live.path());
-    Optional<Location> view =
-        tasks
-            .retrier()
-            .call(
-                live.store().uri(path),
-                attempt -> {
-                  Snapshots snapshots = Snapshotting.snapshotsOf(live.store(), path);
-                  return snapshots.list().containsKey(snapshot)
-                      ? Optional.of(snapshots.view(directory, snapshot))
-                      : Optional.empty();
-                });
-    Stores.Place place = view.isPresent() ? lookUp(view.get()) : null;
+    Retrier.Operation<@Nullable Location> findView =
+        attempt -> {
+          Snapshots snapshots = Snapshotting.snapshotsOf(live.store(), path);
+          return snapshots.list().containsKey(snapshot)
+              ? snapshots.view(directory, snapshot)
+              : null;
+        };
+    Location view = tasks.retrier().callNullable(live.store().uri(path), findView);
+    Stores.Place place = view == null ? null : lookUp(view);
     return place == null || place.entry() == null ? null : place;
   }
 

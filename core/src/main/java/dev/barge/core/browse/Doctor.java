@@ -7,6 +7,7 @@ import dev.barge.core.list.Stores;
 import dev.barge.core.list.Tree;
 import dev.barge.core.match.Glob;
 import dev.barge.core.match.Selection;
+import dev.barge.core.runtime.Retrier;
 import dev.barge.core.runtime.TaskGroup;
 import dev.barge.core.runtime.Tuning;
 import dev.barge.store.Attributes;
@@ -40,7 +41,6 @@ public final class Doctor {
   private static final int READ_BYTES = 4096;
 
   private final Location location;
-  private final Settings settings;
   private final TaskGroup tasks;
   private final Stores stores;
   private final Consumer<Finding> findings;
@@ -54,14 +54,8 @@ public final class Doctor {
    */
   public record Finding(String step, String text, @Nullable StoreException failure) {}
 
-  private Doctor(
-      Location location,
-      Settings settings,
-      TaskGroup tasks,
-      Stores stores,
-      Consumer<Finding> findings) {
+  private Doctor(Location location, TaskGroup tasks, Stores stores, Consumer<Finding> findings) {
     this.location = location;
-    this.settings = settings;
     this.tasks = tasks;
     this.stores = stores;
     this.findings = findings;
@@ -76,7 +70,7 @@ public final class Doctor {
       Consumer<Finding> findings) {
     try (TaskGroup tasks = new TaskGroup(tuning);
         Stores stores = new Stores(settings, tasks)) {
-      Doctor doctor = new Doctor(location, settings, tasks, stores, findings);
+      Doctor doctor = new Doctor(location, tasks, stores, findings);
       try {
         doctor.takeSteps(write);
         return true;
@@ -168,15 +162,13 @@ public final class Doctor {
 
   private void read(Store store, Entry file) throws StoreException {
     byte[] buffer = new byte[(int) Math.min(file.size(), READ_BYTES)];
-    tasks
-        .retrier()
-        .callBriefly(
-            store.uri(file.path()),
-            attempt -> {
-              try (Download download = store.read(file, new ByteRange(0, buffer.length))) {
-                return buffer.length == 0 ? 0 : download.read(buffer, 0, buffer.length);
-              }
-            });
+    Retrier.Operation<Integer> read =
+        attempt -> {
+          try (Download download = store.read(file, new ByteRange(0, buffer.length))) {
+            return buffer.length == 0 ? 0 : download.read(buffer, 0, buffer.length);
+          }
+        };
+    tasks.retrier().callBriefly(store.uri(file.path()), read);
   }
 
   private void write(Store store, String wanted) throws StoreException {
@@ -184,19 +176,14 @@ public final class Doctor {
     String owner = HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong());
     Payload content =
         Payload.of("A test by barge doctor. It can be deleted.\n".getBytes(StandardCharsets.UTF_8));
-    NewFile file =
-        new NewFile(
-            Names.workFile(directory, owner, 0),
-            content.length(),
-            Attributes.of(null),
-            owner,
-            false);
-    String uri = store.uri(file.path());
+    String path = Names.workFile(directory, owner, 0);
+    NewFile file = new NewFile(path, content.length(), Attributes.of(null), owner, false);
+    String uri = store.uri(path);
     tasks.retrier().callBriefly(uri, attempt -> store.write(file, content));
     report("wrote a hidden file in " + store.uri(directory), null);
     step = "delete";
     try {
-      tasks.retrier().cleanUp(uri, attempt -> store.delete(file.path()));
+      tasks.retrier().cleanUp(uri, attempt -> store.delete(path));
     } catch (StoreException e) {
       throw e.adding("The test file stays. Only mirror and mv need the right to delete.");
     }
@@ -205,7 +192,7 @@ public final class Doctor {
 
   /** Some settings are looked up only by the step that needs them. */
   private void report(String text, @Nullable StoreException failure) {
-    List<String> used = settings.used().lines();
+    List<String> used = stores.settings().used().lines();
     for (; settingsShown < used.size(); settingsShown++) {
       findings.accept(new Finding("setting", used.get(settingsShown), null));
     }

@@ -6,6 +6,7 @@ import dev.barge.core.lock.Locks;
 import dev.barge.core.report.Action;
 import dev.barge.core.report.Outcome;
 import dev.barge.core.runtime.Progress;
+import dev.barge.core.runtime.Retrier;
 import dev.barge.core.runtime.TaskGroup;
 import dev.barge.store.BulkDelete;
 import dev.barge.store.ConditionalDelete;
@@ -20,7 +21,6 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -36,12 +36,12 @@ public final class Deleter {
   public static final int BATCH_FILES = 1000;
   private static final int BATCH_TRIES = 5;
 
-  private final TaskGroup tasks;
-  private final Progress progress;
-  private final Locks locks;
+  final TaskGroup tasks;
+  final Progress progress;
+  final Locks locks;
+  final DryRunRemovals dryRunRemovals;
   private final Consumer<Outcome> outcomes;
   private final Options options;
-  private final DryRunRemovals dryRunRemovals;
 
   /**
    * Sources that are known to be still there, each as it was last seen, until they are asked for.
@@ -88,40 +88,31 @@ public final class Deleter {
     this.dryRunRemovals = dryRunRemovals;
   }
 
-  TaskGroup tasks() {
-    return tasks;
-  }
-
-  Progress progress() {
-    return progress;
-  }
-
-  Locks locks() {
-    return locks;
-  }
-
-  DryRunRemovals dryRunRemovals() {
-    return dryRunRemovals;
-  }
-
   boolean dryRun() {
     return options.dryRun();
+  }
+
+  /**
+   * Deletes files that stand for others, so that the caller reports the outcomes. Returns the
+   * failures by name.
+   */
+  public Map<String, StoreException> deleteUnreported(List<Item> files) throws StoreException {
+    Map<String, StoreException> failures = new ConcurrentHashMap<>();
+    Consumer<Outcome> results =
+        outcome -> {
+          if (outcome.error() != null) {
+            failures.put(outcome.name(), outcome.error());
+          }
+        };
+    new Deleter(tasks, progress, locks, results, options, dryRunRemovals)
+        .delete(files, locks.clear(paths(files), Map.of()));
+    return failures;
   }
 
   /**
    * Deletes about {@link #BATCH_FILES} files of one store. Each gets an outcome, unless the job is
    * cancelled.
    */
-  void delete(List<Item> files) throws StoreException {
-    delete(files, locks.clear(paths(files), Map.of()));
-  }
-
-  /** The same, for files that stand for others, so that the caller reports the outcomes. */
-  public void delete(List<Item> files, Consumer<Outcome> results) throws StoreException {
-    new Deleter(tasks, progress, locks, results, options, dryRunRemovals).delete(files);
-  }
-
-  /** The same, for a caller that has already looked for other jobs. */
   void delete(List<Item> files, Locks.Clearance clearance) throws StoreException {
     if (files.isEmpty()) {
       return;
@@ -201,7 +192,7 @@ public final class Deleter {
           links.forEach(link -> attempt(look, link));
           unchanged.forEach(link -> attempt(task, link));
         });
-    failIfCancelled();
+    tasks.requireGoingOn();
   }
 
   /** On a file system, a version names the file itself. */
@@ -232,30 +223,27 @@ public final class Deleter {
   /** Null if it is worth another try, for which the last look at the files is too old. */
   private @Nullable Set<String> deleteTogether(
       Store store, List<Item> files, Locks.Clearance clearance) throws StoreException {
+    if (files.isEmpty()) {
+      return Set.of();
+    }
     List<Entry> entries = files.stream().map(Item::entry).toList();
     AtomicBoolean tried = new AtomicBoolean();
+    Retrier.Operation<@Nullable Set<String>> request =
+        attempt -> {
+          clearance.require(store.uri(""));
+          if (tried.getAndSet(true)) {
+            return null;
+          }
+          try {
+            return store.has(BulkDelete.class)
+                ? store.as(BulkDelete.class).deleteTogether(entries)
+                : Set.of();
+          } catch (StoreException e) {
+            throw doubting(files, e);
+          }
+        };
     try {
-      return files.isEmpty()
-          ? Set.of()
-          : tasks
-              .retrier()
-              .<Optional<Set<String>>>call(
-                  files.get(0).uri(),
-                  attempt -> {
-                    clearance.require(store.uri(""));
-                    if (tried.getAndSet(true)) {
-                      return Optional.empty();
-                    }
-                    try {
-                      return Optional.of(
-                          store.has(BulkDelete.class)
-                              ? store.as(BulkDelete.class).deleteTogether(entries)
-                              : Set.of());
-                    } catch (StoreException e) {
-                      throw doubting(files, e);
-                    }
-                  })
-              .orElse(null);
+      return tasks.retrier().callNullable(files.get(0).uri(), request);
     } catch (StoreException e) {
       if (e.kind() == StoreException.Kind.CANCELLED) {
         throw e;
@@ -268,26 +256,23 @@ public final class Deleter {
   private void deleteOne(Item file, Locks.Clearance clearance, boolean justSeen)
       throws StoreException {
     AtomicBoolean fresh = new AtomicBoolean(justSeen);
-    tasks
-        .retrier()
-        .run(
-            file.uri(),
-            attempt -> {
-              if (!fresh.getAndSet(false)
-                  && isGone(file, Recheck.look(file.store(), file.entry()))) {
-                return;
-              }
-              clearance.require(file.uri());
-              try {
-                if (options.useTrash() && file.store().has(Trash.class)) {
-                  file.store().as(Trash.class).trash(file.entry());
-                } else {
-                  ConditionalDelete.deleteVersion(file.store(), file.entry());
-                }
-              } catch (StoreException e) {
-                throw doubting(List.of(file), e);
-              }
-            });
+    Retrier.Action request =
+        attempt -> {
+          if (!fresh.getAndSet(false) && isGone(file, Recheck.look(file.store(), file.entry()))) {
+            return;
+          }
+          clearance.require(file.uri());
+          try {
+            if (options.useTrash() && file.store().has(Trash.class)) {
+              file.store().as(Trash.class).trash(file.entry());
+            } else {
+              ConditionalDelete.deleteVersion(file.store(), file.entry());
+            }
+          } catch (StoreException e) {
+            throw doubting(List.of(file), e);
+          }
+        };
+    tasks.retrier().run(file.uri(), request);
     report(Action.DELETED, file);
   }
 
@@ -305,7 +290,7 @@ public final class Deleter {
 
   void forEach(List<Item> items, Task task) throws StoreException {
     tasks.forEach(items, item -> attempt(task, item));
-    failIfCancelled();
+    tasks.requireGoingOn();
   }
 
   private void attempt(Task task, Item item) {
@@ -317,21 +302,20 @@ public final class Deleter {
     }
   }
 
-  private void failIfCancelled() throws StoreException {
-    tasks.requireGoingOn();
-  }
-
   void report(Action action, Item item) {
     if (options.dryRun()) {
       dryRunRemovals.removed(item);
     }
     outcomes.accept(
-        Outcome.of(
-            action,
-            item.name(),
-            options.inSource() ? item.uri() : "",
-            options.inSource() ? "" : item.uri(),
-            item.entry().size()));
+        Outcome.of(action, item.name(), source(item), target(item), item.entry().size()));
+  }
+
+  private String source(Item item) {
+    return options.inSource() ? item.uri() : "";
+  }
+
+  private String target(Item item) {
+    return options.inSource() ? "" : item.uri();
   }
 
   /** Those of the sources whose deletion was refused. Each is told once. */
@@ -352,18 +336,13 @@ public final class Deleter {
     }
   }
 
-  void fail(Item item, StoreException reason) {
+  private void fail(Item item, StoreException reason) {
     if (reason.isAnswer()) {
       stays(item, item.entry());
     }
     StoreException told =
         reason.reason().contains("deleted") ? reason : reason.adding("It was not deleted.");
     outcomes.accept(
-        Outcome.failure(
-            item.name(),
-            options.inSource() ? item.uri() : "",
-            options.inSource() ? "" : item.uri(),
-            item.entry().size(),
-            told));
+        Outcome.failure(item.name(), source(item), target(item), item.entry().size(), told));
   }
 }

@@ -65,10 +65,10 @@ final class EmptyDirectories implements AutoCloseable {
 
   private boolean tryToRemove(Item directory) throws StoreException {
     if (deleter.dryRun()) {
-      return !directory.entry().isDirectory() || deleter.dryRunRemovals().leavesEmpty(directory);
+      return !directory.entry().isDirectory() || deleter.dryRunRemovals.leavesEmpty(directory);
     }
     return deleter
-        .tasks()
+        .tasks
         .retrier()
         .call(directory.uri(), attempt -> remove(directory.store(), directory.entry()));
   }

@@ -33,7 +33,7 @@ public final class LateSources {
         file -> {
           for (Tree source : sources) {
             if (source.selection().selects(file.name())
-                && deleter.tasks().statFile(source.store(), source.root().path() + file.name())
+                && deleter.tasks.statFile(source.store(), source.root().path() + file.name())
                     != null) {
               notices.accept(
                   file.uri()

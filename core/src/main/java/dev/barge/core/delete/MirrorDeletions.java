@@ -9,6 +9,7 @@ import dev.barge.core.list.Tree;
 import dev.barge.core.lock.Locks;
 import dev.barge.core.placement.Placement;
 import dev.barge.core.runtime.TaskGroup;
+import dev.barge.core.text.FileTally;
 import dev.barge.store.DiskAccess;
 import dev.barge.store.Entry;
 import dev.barge.store.Names;
@@ -37,7 +38,7 @@ public final class MirrorDeletions implements Deletions {
 
   private final Deleter deleter;
 
-  /** Null for a hidden tree, in which all is the job's own. */
+  /** Null for a staged tree, in which all is the job's own. */
   private final @Nullable MirrorGuard guard;
 
   private final @Nullable RenameCheck renameCheck;
@@ -64,8 +65,7 @@ public final class MirrorDeletions implements Deletions {
   private @Nullable String lastFile;
   private long fileCount;
   private long heldCount;
-  private long movedCount;
-  private String firstMoved = "";
+  private final FileTally moved = new FileTally();
   private @Nullable StoreException veto;
 
   public MirrorDeletions(
@@ -105,7 +105,7 @@ public final class MirrorDeletions implements Deletions {
       notices.accept(Names.parent(item.uri()) + " holds backups, so nothing in it is deleted.");
     }
     if (!entry.isDirectory() && !item.isFolderMarker()) {
-      // Keys of one length keep the listing's order, which suits a second look by listing.
+      // Keys of one length keep the listing's order, which suits a recheck by listing.
       String place = HexFormat.of().toHexDigits(fileCount++);
       files.add(
           DiskAccess.isHardLinked(item.store(), entry) ? "link " + entry.version() : place, item);
@@ -164,12 +164,10 @@ public final class MirrorDeletions implements Deletions {
     } else {
       merged.remove(deleter);
     }
-    if (movedCount > 0) {
+    if (!moved.isEmpty()) {
       notices.accept(
           "Not deleted, since mv moved them there and they may be the only copies: "
-              + MirrorGuard.files(movedCount)
-              + ", such as "
-              + firstMoved
+              + moved
               + ". To be rid of them, move them elsewhere or delete them yourself.");
     }
     FailedDirectories left = failed.soFar();
@@ -204,7 +202,7 @@ public final class MirrorDeletions implements Deletions {
       if (refusal == null
           && renameCheck != null
           && (!loss.isEmpty()
-              || (renameCheck.showsRenames() && deleter.progress().summary().copied() > 0))) {
+              || (renameCheck.showsRenames() && deleter.progress.summary().copied() > 0))) {
         renameCheck.take();
       }
       return refusal;
@@ -218,7 +216,7 @@ public final class MirrorDeletions implements Deletions {
       if (guard == null || !guard.wasMoved(file)) {
         return false;
       }
-      firstMoved = movedCount++ == 0 ? file.uri() : firstMoved;
+      moved.add(file.uri());
     }
     for (String path = file.entry().path(); !path.isEmpty(); path = Names.parent(path)) {
       clearable.remove(path);
@@ -228,18 +226,18 @@ public final class MirrorDeletions implements Deletions {
 
   private void deleteBatch(List<Item> batch, FailedDirectories failed) throws StoreException {
     Set<Item> cleared = ConcurrentHashMap.newKeySet();
-    RenameCheck look = renameCheck;
-    if (look != null && look.foundAny()) {
+    RenameCheck check = renameCheck;
+    if (check != null && check.foundAny()) {
       deleter.forEach(
           batch,
           file -> {
-            look.requireStale(file, merged.includes(file));
+            check.requireStale(file, merged.includes(file));
             cleared.add(file);
           });
       batch.retainAll(cleared);
     }
     lateSources.spare(batch, deleter);
-    Locks.Clearance clearance = deleter.locks().clear(Deleter.paths(batch), Map.of());
+    Locks.Clearance clearance = deleter.locks.clear(Deleter.paths(batch), Map.of());
     List<Item> going = new ArrayList<>();
     for (Item file : batch) {
       if (failed.protect(file.name())) {
@@ -283,7 +281,7 @@ public final class MirrorDeletions implements Deletions {
     if (heldCount > 0) {
       notices.accept(
           "Not deleted, since a copy failed in their directory or one above it: "
-              + MirrorGuard.files(heldCount)
+              + FileTally.files(heldCount)
               + ".");
     }
   }
@@ -308,7 +306,7 @@ public final class MirrorDeletions implements Deletions {
   private boolean has(Tree source, Item directory) throws StoreException {
     Store store = source.store();
     String path = source.root().path() + EmptyDirectories.nameOf(directory);
-    TaskGroup tasks = deleter.tasks();
+    TaskGroup tasks = deleter.tasks;
     if (store.traits().realDirectories()) {
       Entry found = directory.isFolderMarker() ? tasks.statIfPossible(store, path) : null;
       return found != null && found.isDirectory();
@@ -321,7 +319,7 @@ public final class MirrorDeletions implements Deletions {
     if (deleter.dryRun()) {
       return clearable.contains(obstacle.path());
     }
-    Entry now = deleter.tasks().stat(placement.target(), obstacle.path());
+    Entry now = deleter.tasks.stat(placement.target(), obstacle.path());
     return now == null || now.isDirectory() != obstacle.path().endsWith("/");
   }
 

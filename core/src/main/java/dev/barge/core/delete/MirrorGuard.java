@@ -18,13 +18,12 @@ import dev.barge.core.state.Fact;
 import dev.barge.core.state.IndexRow;
 import dev.barge.core.state.Ledger;
 import dev.barge.core.state.MovedFiles;
-import dev.barge.store.Entry;
+import dev.barge.core.text.FileTally;
 import dev.barge.store.Names;
 import dev.barge.store.StoreException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.LongAdder;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -214,7 +213,7 @@ public final class MirrorGuard {
               "allows %d, and %s only in the target, such as %s. If that is meant, give it %d."
                   .formatted(
                       options.max(),
-                      files(loss.files) + (loss.files == 1 ? " is" : " are"),
+                      FileTally.files(loss.files) + (loss.files == 1 ? " is" : " are"),
                       String.join(", ", loss.names),
                       loss.files));
     }
@@ -260,7 +259,7 @@ public final class MirrorGuard {
     return "would lose %d of its %s, %s, such as %s. Check SRC and DST."
         .formatted(
             loss.files,
-            files(before),
+            FileTally.files(before),
             foreign
                 ? loss.foreign + " of them not known as copies from this source"
                 : "with over half of its bytes",
@@ -281,7 +280,7 @@ public final class MirrorGuard {
     trees.addAll(sources(watching));
     for (Tree tree : trees) {
       if (!idle.isEmpty()) {
-        hasAny(tree, item -> idle.isEmpty());
+        lister.hasAny(tree, item -> idle.isEmpty());
       }
     }
     List<String> left = idle.soFar();
@@ -289,7 +288,7 @@ public final class MirrorGuard {
         ? null
         : "would lose %s, %d of them not known as copies from this source, such as %s. The new %s%s matched no name, and may be mistyped."
             .formatted(
-                files(loss.files),
+                FileTally.files(loss.files),
                 loss.foreign,
                 String.join(", ", loss.foreignNames),
                 left.get(0),
@@ -304,7 +303,7 @@ public final class MirrorGuard {
 
   private boolean isSourceEmpty() throws StoreException {
     for (Tree source : sources(Selection.ALL)) {
-      if (hasAny(
+      if (lister.hasAny(
           source,
           item ->
               isFile(item) && !coverage.ownInSource().holds(item) && !Coverage.isStoresOwn(item))) {
@@ -314,35 +313,17 @@ public final class MirrorGuard {
     return true;
   }
 
-  private boolean hasAny(Tree tree, Predicate<Item> wanted) throws StoreException {
-    try (Cursor items = lister.openUnchecked(tree)) {
-      for (Item item = items.next(); item != null; item = items.next()) {
-        if (wanted.test(item)) {
-          return true;
-        }
-      }
-      return false;
-    }
-  }
-
   /** All of the sources that the job is about, even if this run is narrowed. */
   private List<Tree> sources(Selection first) {
     return placement.sources().stream()
-        .map(tree -> job.filter().applyTo(new Tree(tree.store(), tree.root(), tree.name(), first)))
+        .map(tree -> job.filter().applyTo(tree.selecting(first)))
         .toList();
   }
 
   /** The same of the target. */
   private Tree target(Selection first) {
     String directory = placement.directory();
-    return new Tree(
-        placement.target(),
-        Entry.directory(directory, 0, null),
-        "",
-        first.and(job.filter().inTarget(placement.sources(), placement.target(), directory)));
-  }
-
-  static String files(long count) {
-    return count + (count == 1 ? " file" : " files");
+    Selection filtered = job.filter().inTarget(placement.sources(), placement.target(), directory);
+    return Tree.below(placement.target(), directory, first.and(filtered));
   }
 }

@@ -3,7 +3,7 @@ package dev.barge.core.delete;
 import dev.barge.core.list.Item;
 import dev.barge.core.list.SortedItems;
 import dev.barge.core.lock.Locks;
-import dev.barge.core.runtime.TaskGroup;
+import dev.barge.core.runtime.Retrier;
 import dev.barge.core.runtime.Threads;
 import dev.barge.core.state.MovedFiles;
 import dev.barge.store.DiskAccess;
@@ -132,28 +132,30 @@ public final class MoveDeletions implements Deletions {
   private void delete(List<Moved> batch) throws StoreException {
     List<Item> sources = batch.stream().map(Moved::source).toList();
     if (deleter.dryRun()) {
-      deleter.progress().requested(0, Recheck.requestsFor(target, batch.size()));
+      deleter.progress.requested(0, Recheck.requestsFor(target, batch.size()));
       delete(sources, Locks.Clearance.UNLOCKED);
       return;
     }
     Map<String, Entry> copies = new HashMap<>();
     batch.forEach(moved -> copies.put(moved.source().name(), moved.copy()));
+    List<String> copyPaths = copies.values().stream().map(Entry::path).toList();
     Map<Store, List<String>> sourcePaths = new HashMap<>();
     byStore(sources).forEach((store, files) -> sourcePaths.put(store, Deleter.paths(files)));
     // First, since a job that has ended by now may have deleted the copies.
-    Locks.Clearance clearance =
-        deleter.locks().clear(copies.values().stream().map(Entry::path).toList(), sourcePaths);
-    List<Item> sound = withSoundCopies(sources, copies);
-    Set<String> added = record.add(pathsOfCopies(sound, copies));
+    Locks.Clearance clearance = deleter.locks.clear(copyPaths, sourcePaths);
+    List<Item> sound =
+        withSoundCopies(sources, copies, new Recheck(deleter.tasks, target, copyPaths));
+    Map<String, String> relied = new HashMap<>();
+    for (Item source : sound) {
+      relied.put(source.name(), Objects.requireNonNull(copies.get(source.name())).path());
+    }
+    Set<String> added = record.add(relied);
     delete(sound, clearance);
     for (Map.Entry<Item, Entry> staying : deleter.takeStaying(sources).entrySet()) {
       Item source = staying.getKey();
       if (added.contains(source.name())) {
-        record.takeBack(
-            source.name(),
-            Objects.requireNonNull(copies.get(source.name())).path(),
-            source.entry(),
-            staying.getValue());
+        String path = Objects.requireNonNull(relied.get(source.name()));
+        record.takeBack(source.name(), path, source.entry(), staying.getValue());
       }
     }
   }
@@ -168,19 +170,8 @@ public final class MoveDeletions implements Deletions {
     return sources.stream().collect(Collectors.groupingBy(Item::store));
   }
 
-  private static Map<String, String> pathsOfCopies(List<Item> sources, Map<String, Entry> copies) {
-    Map<String, String> paths = new HashMap<>();
-    sources.forEach(
-        source ->
-            paths.put(source.name(), Objects.requireNonNull(copies.get(source.name())).path()));
-    return paths;
-  }
-
-  private List<Item> withSoundCopies(List<Item> sources, Map<String, Entry> copies)
+  private List<Item> withSoundCopies(List<Item> sources, Map<String, Entry> copies, Recheck recheck)
       throws StoreException {
-    TaskGroup tasks = deleter.tasks();
-    Recheck recheck =
-        new Recheck(tasks, target, copies.values().stream().map(Entry::path).toList());
     // The members of a merged file have one copy, which is looked at once.
     Map<String, FutureTask<Optional<Entry>>> looks = new HashMap<>();
     for (Entry copy : copies.values()) {
@@ -203,10 +194,8 @@ public final class MoveDeletions implements Deletions {
 
   private @Nullable Entry durable(@Nullable Entry copy) throws StoreException {
     if (copy != null) {
-      deleter
-          .tasks()
-          .retrier()
-          .run(target.uri(copy.path()), attempt -> DiskAccess.makeDurable(target, copy.path()));
+      Retrier retrier = deleter.tasks.retrier();
+      retrier.run(target.uri(copy.path()), attempt -> DiskAccess.makeDurable(target, copy.path()));
     }
     return copy;
   }

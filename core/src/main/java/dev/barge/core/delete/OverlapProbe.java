@@ -55,9 +55,8 @@ public final class OverlapProbe {
     List<Tree> sources = new ArrayList<>();
     for (Tree source : placement.sources()) {
       for (Store.Place real : realPlaces(source.store(), source.root().path())) {
-        sources.add(
-            new Tree(
-                real.store(), source.root().at(real.path()), source.name(), source.selection()));
+        Entry root = source.root().at(real.path());
+        sources.add(new Tree(real.store(), root, source.name(), source.selection()));
       }
     }
     for (Store.Place real : realPlaces(target.store(), placement.directory())) {
@@ -65,7 +64,7 @@ public final class OverlapProbe {
           new OverlapProbe(
                   target.in(real.store()),
                   new Placement(real.store(), real.path(), null, sources, List.of(), false, ""),
-                  // The ledger knows only paths of the target as it was named.
+                  // The journal knows only paths of the target as it was named.
                   real.store().equals(target.store()) ? beforeWritingIn : directory -> {},
                   notices)
               .probeTarget();

@@ -11,7 +11,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
@@ -65,15 +64,9 @@ final class Recheck {
     while (!last.startsWith(prefix)) {
       prefix = Names.parent(prefix);
     }
-    try (Listing listing =
-        store
-            .as(KeyAccess.class)
-            .keys(prefix, first.substring(0, first.offsetByCodePoints(first.length(), -1)))) {
-      return tasks
-          .retrier()
-          .call(
-              store.uri(first),
-              attempt -> Objects.requireNonNullElse(listing.nextPage(), List.of()));
+    String before = first.substring(0, first.offsetByCodePoints(first.length(), -1));
+    try (Listing listing = store.as(KeyAccess.class).keys(prefix, before)) {
+      return Objects.requireNonNullElse(tasks.nextPage(store.uri(first), listing), List.of());
     } catch (StoreException e) {
       if (e.kind() == StoreException.Kind.CANCELLED) {
         throw e;
@@ -88,10 +81,7 @@ final class Recheck {
     Entry found = listed.get(earlier.path());
     return found != null
         ? found
-        : tasks
-            .retrier()
-            .call(store.uri(earlier.path()), attempt -> Optional.ofNullable(look(store, earlier)))
-            .orElse(null);
+        : tasks.retrier().callNullable(store.uri(earlier.path()), attempt -> look(store, earlier));
   }
 
   /** The same, asked of the store once. */

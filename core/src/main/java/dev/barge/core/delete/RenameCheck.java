@@ -14,6 +14,7 @@ import dev.barge.core.runtime.TaskGroup;
 import dev.barge.core.state.Fact;
 import dev.barge.core.state.IndexRow;
 import dev.barge.core.state.Ledger;
+import dev.barge.core.text.FileTally;
 import dev.barge.store.ByteRange;
 import dev.barge.store.Entry;
 import dev.barge.store.FileIds;
@@ -286,12 +287,12 @@ public final class RenameCheck implements AutoCloseable {
     if (!renamed.isEmpty()) {
       throw changed(
           "has %s that the run missed or listed twice, since they were renamed meanwhile, such as %s."
-              .formatted(MirrorGuard.files(renamed.size()), renamed.get(0).uri()));
+              .formatted(FileTally.files(renamed.size()), renamed.get(0).uri()));
     }
     if (foundAny()) {
       notices.accept(
           "New or changed in the source during the run, and left for the next: "
-              + MirrorGuard.files(unseen.size())
+              + FileTally.files(unseen.size())
               + ", such as "
               + unseen.get(0).uri()
               + ".");

@@ -5,6 +5,7 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.util.Objects;
 import java.util.ServiceLoader;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
@@ -15,7 +16,7 @@ public interface Formats {
   int MAX_FOOTER_BYTES = 16 << 20;
 
   static Formats get() {
-    return Loaded.require();
+    return Objects.requireNonNull(Loaded.FORMATS, "barge-formats is not on the class path");
   }
 
   /** Refuses a job that needs the libraries, if they are not on the class path. */

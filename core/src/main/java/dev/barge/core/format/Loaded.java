@@ -1,6 +1,5 @@
 package dev.barge.core.format;
 
-import java.util.Objects;
 import java.util.ServiceLoader;
 import org.jspecify.annotations.Nullable;
 
@@ -10,8 +9,4 @@ final class Loaded {
       ServiceLoader.load(Formats.class, Formats.class.getClassLoader()).findFirst().orElse(null);
 
   private Loaded() {}
-
-  static Formats require() {
-    return Objects.requireNonNull(FORMATS, "barge-formats is not on the class path");
-  }
 }

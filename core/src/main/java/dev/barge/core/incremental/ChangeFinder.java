@@ -15,7 +15,6 @@ import dev.barge.store.Entry;
 import dev.barge.store.Listing;
 import dev.barge.store.Names;
 import dev.barge.store.StoreException;
-import java.io.UncheckedIOException;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
@@ -27,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Works out which names can differ between a snapshot and the target, or why that cannot be known.
  * The server's report only says where to look. What is done there is decided as in any job, from
- * both listings and the ledger, so no order of renames or deletions is ever replayed.
+ * both listings and the index, so no order of renames or deletions is ever replayed.
  */
 final class ChangeFinder {
   private static final int MAX_ROWS_TO_PASS = 1000;
@@ -257,7 +256,7 @@ final class ChangeFinder {
         continue;
       }
       samples++;
-      Entry file = tasks.statFileIfPossible(tree.store(), pathOf(name));
+      Entry file = tasks.statFileIfPossible(tree.store(), tree.pathOf(name));
       if (file != null && isTaken(name, file)) {
         return lookFor(name);
       }
@@ -265,7 +264,7 @@ final class ChangeFinder {
     return sampleByListing();
   }
 
-  /** For a ledger whose first rows are of files that have changed, or have left the source. */
+  /** For an index whose first rows are of files that have changed, or have left the source. */
   private @Nullable String sampleByListing() throws StoreException {
     Deque<String> directories = new ArrayDeque<>(List.of(tree.name()));
     for (int listed = 0; !directories.isEmpty(); listed++) {
@@ -326,38 +325,27 @@ final class ChangeFinder {
 
   /** The name of the first wanted entry of a source directory. */
   private @Nullable String firstIn(String directory, Wanted wanted) throws StoreException {
-    String path = pathOf(directory);
+    String path = tree.pathOf(directory);
     try (Listing listing = tree.store().children(path)) {
       String uri = tree.store().uri(path);
-      for (List<Entry> page = tasks.nextPage(uri, listing);
-          page != null;
-          page = tasks.nextPage(uri, listing)) {
+      List<Entry> page;
+      while ((page = tasks.nextPage(uri, listing)) != null) {
         for (Entry entry : page) {
           String name = directory + entry.path().substring(path.length());
-          if (wanted.test(name, entry)) {
+          if (Selection.checked(() -> wanted.test(name, entry))) {
             return name;
           }
         }
       }
       return null;
-    } catch (UncheckedIOException e) {
-      throw Selection.refusal(e);
     }
   }
 
   private boolean isTaken(String name, Entry entry) throws StoreException {
     Filter filter = job.filter();
-    try {
-      return entry.problem() == null
-          && !Names.isWorkFile(Names.withoutSlash(Names.last(name)))
-          && filter.inTarget().selects(name)
-          && (entry.isDirectory() || filter.admits(entry));
-    } catch (UncheckedIOException e) {
-      throw Selection.refusal(e);
-    }
-  }
-
-  private String pathOf(String name) {
-    return tree.root().path() + name.substring(tree.name().length());
+    return entry.problem() == null
+        && !Names.isWorkFile(Names.withoutSlash(Names.last(name)))
+        && Selection.checked(() -> filter.inTarget().selects(name))
+        && (entry.isDirectory() || filter.admits(entry));
   }
 }

@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -113,34 +114,27 @@ public final class SnapshotSource {
   }
 
   Map<String, Long> list() throws StoreException {
-    return retrier().call(uri, attempt -> snapshots.list());
+    return tasks.retrier().call(uri, attempt -> snapshots.list());
   }
 
   void create(String name) throws StoreException {
-    retrier().run(uri, attempt -> snapshots.create(name));
+    tasks.retrier().run(uri, attempt -> snapshots.create(name));
   }
 
   /** Works even after the job is cancelled. */
   void delete(String name) throws StoreException {
-    retrier()
-        .cleanUp(
-            uri,
-            attempt -> {
-              attempt.expectServerWork(WALK_AS_BYTES);
-              snapshots.delete(name);
-            });
+    Retrier.Action removal =
+        attempt -> {
+          attempt.expectServerWork(WALK_AS_BYTES);
+          snapshots.delete(name);
+        };
+    tasks.retrier().cleanUp(uri, removal);
   }
 
   /** {@link Baseline#UNKNOWN} if the server cannot tell, or will not tell this user. */
   long bytes(String name) throws StoreException {
-    try {
-      return walking(attempt -> snapshots.bytes(name)).orElse(Baseline.UNKNOWN);
-    } catch (StoreException e) {
-      if (!e.isAnswer()) {
-        throw e;
-      }
-      return Baseline.UNKNOWN;
-    }
+    OptionalLong bytes = Retrier.unlessRefused(() -> walking(attempt -> snapshots.bytes(name)));
+    return bytes == null ? Baseline.UNKNOWN : bytes.orElse(Baseline.UNKNOWN);
   }
 
   /** The file that a snapshot has under a name below the directory, or null. */
@@ -163,16 +157,11 @@ public final class SnapshotSource {
   }
 
   private <T> T walking(Retrier.Operation<T> operation) throws StoreException {
-    return retrier()
-        .call(
-            uri,
-            attempt -> {
-              attempt.expectServerWork(WALK_AS_BYTES);
-              return operation.run(attempt);
-            });
-  }
-
-  private Retrier retrier() {
-    return tasks.retrier();
+    Retrier.Operation<T> patient =
+        attempt -> {
+          attempt.expectServerWork(WALK_AS_BYTES);
+          return operation.run(attempt);
+        };
+    return tasks.retrier().call(uri, patient);
   }
 }

@@ -37,11 +37,7 @@ final class CheckedCursor implements Cursor {
     if (refusal != null) {
       throw refusal;
     }
-    try {
-      return opened().next();
-    } catch (UncheckedIOException e) {
-      throw Selection.refusal(e);
-    }
+    return Selection.checked(() -> opened().next());
   }
 
   @Override

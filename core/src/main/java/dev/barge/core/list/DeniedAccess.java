@@ -15,13 +15,9 @@ public final class DeniedAccess {
   public static Cursor among(Cursor items, Set<Attribute> preserved, TaskGroup tasks) {
     return items.map(
         item ->
-            !item.entry().isDirectory()
-                ? item
-                : new Item(
-                    item.name(),
-                    of(item.store(), item.entry(), preserved, tasks),
-                    item.store(),
-                    item.selected()));
+            item.entry().isDirectory()
+                ? item.with(of(item.store(), item.entry(), preserved, tasks))
+                : item);
   }
 
   /** Takes a call only for a directory that has an ACL, and whose mode lets everyone in. */

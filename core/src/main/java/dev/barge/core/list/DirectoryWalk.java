@@ -121,8 +121,7 @@ final class DirectoryWalk implements Cursor {
       levels.push(new Level(pager.sortAll()));
       return directory;
     } catch (StoreException e) {
-      Entry unlisted = unlisted(directory.entry().path(), e);
-      return new Item(directory.name(), unlisted, directory.store(), directory.selected());
+      return directory.with(unlisted(directory.entry().path(), e));
     }
   }
 

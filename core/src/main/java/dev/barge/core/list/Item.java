@@ -17,6 +17,10 @@ public record Item(String name, Entry entry, Store store, boolean selected)
     return new Item("", entry, store, true);
   }
 
+  public Item with(Entry other) {
+    return new Item(name, other, store, selected);
+  }
+
   public String uri() {
     return store.uri(entry.path());
   }

@@ -7,22 +7,24 @@ import dev.barge.store.Store;
 import dev.barge.store.StoreException;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** Opens ordered cursors on any store. */
-public final class Lister {
+/**
+ * Opens ordered cursors on any store.
+ *
+ * @param disorderSeen one for both sides, which may be the same server, so that a job starts over
+ *     at most once
+ */
+public record Lister(
+    TaskGroup tasks,
+    AtomicBoolean disorderSeen,
+    SplitPoints splitPoints,
+    List<Tree> watched,
+    Witness witness,
+    @Nullable Restart restart) {
   /** With more names than this, a pruned listing is likely to be cheaper than a look-up each. */
   private static final int MAX_LOOKUPS = 1000;
-
-  private final TaskGroup tasks;
-
-  /** One for both sides, which may be the same server, so that a job starts over at most once. */
-  private final AtomicBoolean disorderSeen;
-
-  private final SplitPoints splitPoints;
-  private final List<Tree> watched;
-  private final Witness witness;
-  private final @Nullable Restart restart;
 
   /** Hears of listed items. */
   public interface Witness {
@@ -31,21 +33,6 @@ public final class Lister {
 
   public Lister(TaskGroup tasks) {
     this(tasks, new AtomicBoolean(), SplitPoints.NONE, List.of(), item -> {}, null);
-  }
-
-  private Lister(
-      TaskGroup tasks,
-      AtomicBoolean disorderSeen,
-      SplitPoints splitPoints,
-      List<Tree> watched,
-      Witness witness,
-      @Nullable Restart restart) {
-    this.restart = restart;
-    this.watched = watched;
-    this.witness = witness;
-    this.tasks = tasks;
-    this.disorderSeen = disorderSeen;
-    this.splitPoints = splitPoints;
   }
 
   /** The same, but listing a bucket in several ranges at once. */
@@ -84,6 +71,18 @@ public final class Lister {
   /** The items of one tree, with keys in whatever order the store has them. */
   public Cursor openUnchecked(Tree tree) {
     return open(tree, false);
+  }
+
+  /** Lists a tree only as far as the first item that is wanted. */
+  public boolean hasAny(Tree tree, Predicate<Item> wanted) throws StoreException {
+    try (Cursor items = openUnchecked(tree)) {
+      for (Item item = items.next(); item != null; item = items.next()) {
+        if (wanted.test(item)) {
+          return true;
+        }
+      }
+      return false;
+    }
   }
 
   /** The entries directly in a directory, sorted. */

@@ -12,8 +12,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One listing of keys, sped up by further ones that start at landmarks ahead of it. It changes over
- * to such a range only where the two overlap, so no key is lost, in whatever order the store lists.
+ * One listing of keys, sped up by further ones that start at split points ahead of it. It changes
+ * over to such a range only where the two overlap, so no key is lost, in whatever order the store
+ * lists.
  */
 final class ParallelListing implements AutoCloseable {
   /** A little under a page, so that a range mostly ends just inside the next. */

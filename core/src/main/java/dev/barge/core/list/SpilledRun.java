@@ -93,15 +93,8 @@ final class SpilledRun {
     String problem = readOptional(in);
     byte[] listed = new byte[in.readInt()];
     in.readFully(listed);
-    return new Entry(
-        path,
-        kind,
-        size,
-        modified,
-        version,
-        access,
-        problem,
-        new Preserved(new String(listed, StandardCharsets.US_ASCII)));
+    Preserved values = new Preserved(new String(listed, StandardCharsets.US_ASCII));
+    return new Entry(path, kind, size, modified, version, access, problem, values);
   }
 
   private static @Nullable String readOptional(DataInputStream in) throws IOException {

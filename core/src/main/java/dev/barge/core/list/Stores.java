@@ -3,7 +3,6 @@ package dev.barge.core.list;
 import dev.barge.core.escape.EscapedStore;
 import dev.barge.core.match.Glob;
 import dev.barge.core.runtime.TaskGroup;
-import dev.barge.core.runtime.Threads;
 import dev.barge.store.Entry;
 import dev.barge.store.Location;
 import dev.barge.store.Names;
@@ -12,14 +11,12 @@ import dev.barge.store.Settings;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
 import dev.barge.store.Views;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
 /** Opens the stores of one side of a job, each once, and finds what the user named in them. */
@@ -49,24 +46,22 @@ public final class Stores implements AutoCloseable {
   }
 
   public Stores(Settings settings, TaskGroup tasks) {
-    this(
-        settings,
-        tasks,
-        new ConcurrentHashMap<>(),
-        Collections.synchronizedMap(new IdentityHashMap<>()));
-  }
-
-  private Stores(
-      Settings settings, TaskGroup tasks, Map<String, Store> open, Map<Store, Location> origins) {
     this.settings = settings;
     this.tasks = tasks;
-    this.open = open;
-    this.origins = origins;
+    this.open = new ConcurrentHashMap<>();
+    this.origins = Collections.synchronizedMap(new IdentityHashMap<>());
+  }
+
+  private Stores(Stores shared, TaskGroup tasks) {
+    this.settings = shared.settings;
+    this.tasks = tasks;
+    this.open = shared.open;
+    this.origins = shared.origins;
   }
 
   /** The same open stores, for a pass that does not close them. */
   public Stores usedBy(TaskGroup pass) {
-    return new Stores(settings, pass, open, origins);
+    return new Stores(this, pass);
   }
 
   public Settings settings() {
@@ -135,7 +130,6 @@ public final class Stores implements AutoCloseable {
       return new Source(location, place.store(), place.entry(), null);
     }
     String typed = location.path();
-    Source source = null;
     int special = Glob.firstSpecial(typed, 0);
     while (special >= 0) {
       int start = typed.lastIndexOf('/', special) + 1;
@@ -147,16 +141,12 @@ public final class Stores implements AutoCloseable {
       boolean literal =
           slash >= 0 && lookUp(location, typed.substring(0, slash + 1)).entry() != null;
       if (!literal) {
-        source = new Source(location, place.store(), base, Glob.of(typed.substring(start)));
-        break;
+        return new Source(location, place.store(), base, Glob.of(typed.substring(start)));
       }
       special = Glob.firstSpecial(typed, slash);
     }
-    if (source == null) {
-      throw StoreException.notFound(
-          location.toString(), "no such file or directory. " + adviceOn(location));
-    }
-    return source;
+    throw StoreException.notFound(
+        location.toString(), "no such file or directory. " + adviceOn(location));
   }
 
   /** Hadoop's own commands would have looked for a plain path in the cluster. */
@@ -188,15 +178,7 @@ public final class Stores implements AutoCloseable {
 
   /** Finds several sources at once. */
   public List<Source> findAll(List<Location> locations) throws StoreException {
-    List<Future<Source>> finding = new ArrayList<>();
-    for (Location location : locations) {
-      finding.add(tasks.lookUp(() -> find(location)));
-    }
-    List<Source> sources = new ArrayList<>();
-    for (Future<Source> source : finding) {
-      sources.add(Threads.await(source));
-    }
-    return sources;
+    return tasks.lookUpAll(locations, this::find);
   }
 
   /** Has this store stand for the one that the location names. */

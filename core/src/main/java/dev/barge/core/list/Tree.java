@@ -15,6 +15,15 @@ import org.jspecify.annotations.Nullable;
  * @param selection applies to whole names, which start with {@code name}
  */
 public record Tree(Store store, Entry root, String name, Selection selection) {
+  /** What is selected in a directory that is known only by its path. */
+  public static Tree below(Store store, String directory, Selection selection) {
+    return new Tree(store, Entry.directory(directory, 0, null), "", selection);
+  }
+
+  public Tree selecting(Selection other) {
+    return new Tree(store, root, name, other);
+  }
+
   public String uri() {
     return store.uri(root.path());
   }

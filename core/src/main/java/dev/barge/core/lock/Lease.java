@@ -1,5 +1,6 @@
 package dev.barge.core.lock;
 
+import dev.barge.core.runtime.Retrier;
 import dev.barge.core.runtime.TaskGroup;
 import dev.barge.core.runtime.Threads;
 import dev.barge.store.Attribute;
@@ -81,9 +82,8 @@ final class Lease {
   /** An older version would not do: it is an earlier run's, whose removal has yet to show. */
   private boolean isListed(Entry written) throws StoreException {
     try (Listing listing = store.as(KeyAccess.class).keys(path, "")) {
-      for (List<Entry> page = tasks.nextPage(store.uri(path), listing);
-          page != null;
-          page = tasks.nextPage(store.uri(path), listing)) {
+      List<Entry> page;
+      while ((page = tasks.nextPage(store.uri(path), listing)) != null) {
         for (Entry entry : page) {
           if (entry.path().equals(path)
               && (written.isSameAs(entry)
@@ -111,43 +111,32 @@ final class Lease {
     if (locked == null || made == null || rights.isEmpty()) {
       return;
     }
-    try {
-      Preserved wanted = AttributeAccess.attributes(store, locked, rights).preserved().only(rights);
-      for (Attribute right :
-          wanted.unmetBy(AttributeAccess.attributes(store, made, rights).preserved())) {
-        give(made, wanted.only(Set.of(right)));
+    Preserved wanted = readable(locked, rights);
+    Preserved present = wanted == null ? null : readable(made, rights);
+    if (wanted != null && present != null) {
+      for (Attribute right : wanted.only(rights).unmetBy(present)) {
+        Attributes given = Attributes.of(null).preserving(wanted.only(Set.of(right)));
+        // Only a superuser can give a directory away, and it may be another user's already.
+        Retrier.unlessRefused(() -> AttributeAccess.setAttributes(store, made, given));
       }
-    } catch (StoreException unreadable) {
-      requireAnswer(unreadable);
     }
   }
 
-  /** Only a superuser can give a directory away, and it may be another user's already. */
-  private void give(Entry directory, Preserved right) throws StoreException {
-    try {
-      AttributeAccess.setAttributes(store, directory, Attributes.of(null).preserving(right));
-    } catch (StoreException refusal) {
-      requireAnswer(refusal);
-    }
-  }
-
-  private static void requireAnswer(StoreException failure) throws StoreException {
-    if (!failure.isAnswer()) {
-      throw failure;
-    }
+  private @Nullable Preserved readable(Entry directory, Set<Attribute> rights)
+      throws StoreException {
+    return Retrier.unlessRefused(
+        () -> AttributeAccess.attributes(store, directory, rights).preserved());
   }
 
   void renew() throws StoreException {
-    tasks
-        .retrier()
-        .run(
-            store.uri(path),
-            attempt -> {
-              long startNanos = System.nanoTime();
-              // Behind the copies, it could wait for longer than the lease.
-              tasks.traffic().ahead(this::write);
-              renewed(startNanos);
-            });
+    Retrier.Action renewal =
+        attempt -> {
+          long startNanos = System.nanoTime();
+          // Behind the copies, it could wait for longer than the lease.
+          tasks.traffic().ahead(this::write);
+          renewed(startNanos);
+        };
+    tasks.retrier().run(store.uri(path), renewal);
   }
 
   private Receipt write() throws StoreException {

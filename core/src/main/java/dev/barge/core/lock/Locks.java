@@ -257,7 +257,7 @@ public final class Locks implements AutoCloseable {
       outlastInSources(sourcePaths, null);
       return uri -> {
         if (lapses() != lapses) {
-          throw lapsed(StoreException.Kind.FAILED, uri, "is not deleted, since the job's lock");
+          throw StoreException.failed(uri, lapse("is not deleted, since the job's lock"));
         }
       };
     } catch (StoreException e) {
@@ -279,20 +279,14 @@ public final class Locks implements AutoCloseable {
   public void stopIfLapsed() {
     Lease lease = held.get(Role.MERGE);
     if (lease != null && lease.lapses() > 0 && !tasks.isCancelled()) {
-      tasks.abort(
-          lapsed(
-              StoreException.Kind.UNAVAILABLE,
-              target.uri(lease.path()),
-              "the job was stopped, since this lock"));
+      String reason = lapse("the job was stopped, since this lock");
+      tasks.abort(StoreException.unavailable(target.uri(lease.path()), reason));
     }
   }
 
-  private StoreException lapsed(StoreException.Kind kind, String uri, String start) {
-    return new StoreException(
-        kind,
-        uri,
-        "%s could not be renewed in time. Run again to resume; -D %s allows more than %d s."
-            .formatted(start, SETTING, seconds));
+  private String lapse(String start) {
+    return "%s could not be renewed in time. Run again to resume; -D %s allows more than %d s."
+        .formatted(start, SETTING, seconds);
   }
 
   public synchronized void release(Role role) {

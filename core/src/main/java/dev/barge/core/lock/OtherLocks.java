@@ -12,9 +12,8 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Optional;
+import java.util.Objects;
 import java.util.Set;
-import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -47,19 +46,17 @@ final class OtherLocks {
     if (searched.size() > MAX_REMEMBERED_DIRECTORIES) {
       forgetSearches();
     }
-    List<Future<Optional<Entry>>> looks = new ArrayList<>();
+    List<String> places = new ArrayList<>();
     for (String path : paths) {
       String above = path.substring(0, path.lastIndexOf('/') + 1);
       for (; searched.add(new Store.Place(store, above)); above = Names.parent(above)) {
-        String locks = above + Names.LOCKS;
-        // Many users may look at nothing above their own directory.
-        looks.add(tasks.lookUp(() -> Optional.ofNullable(tasks.statIfPossible(store, locks))));
+        places.add(above + Names.LOCKS);
       }
     }
     List<Entry> entries = new ArrayList<>();
-    for (Future<Optional<Entry>> look : looks) {
-      Entry locks = Threads.await(look).orElse(null);
-      if (locks != null && locks.isDirectory()) {
+    // Many users may look at nothing above their own directory.
+    for (Entry locks : tasks.lookUpAll(places, place -> tasks.statIfPossible(store, place))) {
+      if (locks.isDirectory()) {
         entries.addAll(children(store, locks.path()));
       }
     }
@@ -76,9 +73,7 @@ final class OtherLocks {
   }
 
   static List<LockFile> among(List<Entry> entries) {
-    return entries.stream()
-        .flatMap(entry -> Optional.ofNullable(LockFile.of(entry)).stream())
-        .toList();
+    return entries.stream().map(LockFile::of).filter(Objects::nonNull).toList();
   }
 
   /** A listed lock as it is now, or null if it is gone. A late listing would make it look dead. */

@@ -18,7 +18,7 @@ public final class BoundedPattern {
   private final String typed;
   private final Pattern pattern;
 
-  public BoundedPattern(String typed, String regex) {
+  BoundedPattern(String typed, String regex) {
     this.typed = typed;
     if (typed.length() > MAX_CHARACTERS) {
       throw new PatternSyntaxException(
@@ -26,6 +26,17 @@ public final class BoundedPattern {
     }
     String valid = Pattern.compile(regex).pattern();
     this.pattern = Pattern.compile(StepMarks.add(valid), Pattern.DOTALL);
+  }
+
+  /** {@code advice} ends the refusal of an expression that is malformed. */
+  public static BoundedPattern compile(String typed, String regex, String advice)
+      throws StoreException {
+    try {
+      return new BoundedPattern(typed, regex);
+    } catch (PatternSyntaxException e) {
+      throw StoreException.invalid(
+          typed, "is not a valid regular expression: " + e.getDescription() + "." + advice);
+    }
   }
 
   /** Each is tried on every name. */

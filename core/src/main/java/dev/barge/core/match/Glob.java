@@ -8,16 +8,8 @@ import java.util.regex.Matcher;
 import java.util.regex.PatternSyntaxException;
 
 /** A pattern of names. A directory that matches brings all that is in it. */
-public final class Glob implements Selection {
+public record Glob(BoundedPattern pattern, String prefix) implements Selection {
   private static final String SPECIAL = "*?[{";
-
-  private final BoundedPattern pattern;
-  private final String prefix;
-
-  private Glob(BoundedPattern pattern, String prefix) {
-    this.pattern = pattern;
-    this.prefix = prefix;
-  }
 
   /** Where the first special character is, or -1. */
   public static int firstSpecial(String text, int from) {
@@ -27,6 +19,11 @@ public final class Glob implements Selection {
       }
     }
     return -1;
+  }
+
+  /** Whether a glob has neither a wildcard nor an escape. */
+  public static boolean isLiteral(String glob) {
+    return firstSpecial(glob, 0) < 0 && glob.indexOf('\\') < 0;
   }
 
   /** A glob that must match from the top. With a trailing slash it matches only directories. */
@@ -164,10 +161,5 @@ public final class Glob implements Selection {
   @Override
   public boolean covers(String directory) {
     return selects(directory);
-  }
-
-  @Override
-  public String prefix() {
-    return prefix;
   }
 }

@@ -26,8 +26,7 @@ final class PlainFilters implements Selection {
   }
 
   static boolean canHold(String filter) {
-    return Glob.firstSpecial(filter, 0) < 0
-        && filter.indexOf('\\') < 0
+    return Glob.isLiteral(filter)
         && !filter.contains("//")
         && !Names.withoutSlash(filter).isEmpty();
   }

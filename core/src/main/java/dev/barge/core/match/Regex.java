@@ -3,10 +3,9 @@ package dev.barge.core.match;
 import dev.barge.store.StoreException;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.regex.PatternSyntaxException;
 
 /** The names in which a regular expression is found. */
-public final class Regex implements Selection {
+public record Regex(BoundedPattern pattern) implements Selection {
   /** Quoting and cleared flags change what a dot means. */
   private static final Pattern CHANGES_DOT = Pattern.compile("\\\\Q|\\(\\?[a-zA-Z]*[-x]");
 
@@ -14,29 +13,16 @@ public final class Regex implements Selection {
   private static final Pattern IDLE_ENDS =
       Pattern.compile("^\\^?\\.\\*(?![?+{])|(?<=[\\w/)])(?<!\\\\c)\\.\\*\\$?\\z");
 
-  private final BoundedPattern pattern;
-
-  private Regex(BoundedPattern pattern) {
-    this.pattern = pattern;
-  }
-
   public static Regex of(String regex) throws StoreException {
     if (regex.isEmpty()) {
       throw StoreException.invalid(
           "--include-regex or --exclude-regex", "needs a pattern, not empty text.");
     }
-    try {
-      return new Regex(
-          new BoundedPattern(
-              regex,
-              CHANGES_DOT.matcher(regex).find() ? regex : IDLE_ENDS.matcher(regex).replaceAll("")));
-    } catch (PatternSyntaxException e) {
-      throw StoreException.invalid(
-          regex,
-          "is not a valid regular expression: "
-              + e.getDescription()
-              + ". If it is a glob, give it to --include or --exclude.");
-    }
+    String trimmed =
+        CHANGES_DOT.matcher(regex).find() ? regex : IDLE_ENDS.matcher(regex).replaceAll("");
+    return new Regex(
+        BoundedPattern.compile(
+            regex, trimmed, " If it is a glob, give it to --include or --exclude."));
   }
 
   @Override

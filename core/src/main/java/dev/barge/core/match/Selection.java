@@ -1,18 +1,20 @@
 package dev.barge.core.match;
 
+import dev.barge.core.runtime.Attempt;
 import dev.barge.store.StoreException;
 import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Which names a job is about. A directory's name ends in a slash. A pattern that takes too long on
- * a name throws {@link UncheckedIOException}, which {@link #refusal} unwraps.
+ * a name throws {@link UncheckedIOException}, which {@link #checked} unwraps.
  */
 public interface Selection {
-  Selection ALL = constant(true);
-  Selection NONE = constant(false);
+  Selection ALL = of(name -> true, directory -> true);
+  Selection NONE = of(name -> false, directory -> false);
 
   boolean selects(String name);
 
@@ -117,22 +119,16 @@ public interface Selection {
     }
     Selection excluded = union(Set.of(), excludes);
     return included.and(
-        new Selection() {
-          @Override
-          public boolean selects(String name) {
-            return !excluded.selects(name);
-          }
-
-          @Override
-          public boolean mayContain(String directory) {
-            return !excluded.covers(directory);
-          }
-        });
+        of(name -> !excluded.selects(name), directory -> !excluded.covers(directory)));
   }
 
-  /** The files that are in no directory. */
-  static Selection topLevel() {
-    return new TopLevel();
+  /** Asks selections, and fails if a pattern gives up. */
+  static <T extends @Nullable Object> T checked(Attempt.Wait<T> questions) throws StoreException {
+    try {
+      return questions.get();
+    } catch (UncheckedIOException e) {
+      throw refusal(e);
+    }
   }
 
   /** Why a pattern gave up. */
@@ -143,16 +139,16 @@ public interface Selection {
     throw thrown;
   }
 
-  private static Selection constant(boolean answer) {
+  static Selection of(Predicate<String> selects, Predicate<String> mayContain) {
     return new Selection() {
       @Override
       public boolean selects(String name) {
-        return answer;
+        return selects.test(name);
       }
 
       @Override
       public boolean mayContain(String directory) {
-        return answer;
+        return mayContain.test(directory);
       }
     };
   }

@@ -1,7 +1,7 @@
 package dev.barge.core.match;
 
 /** The files that are in no directory. */
-final class TopLevel implements Selection {
+public final class TopLevel implements Selection {
   @Override
   public boolean selects(String name) {
     return name.indexOf('/') < 0;

@@ -24,15 +24,10 @@ import java.util.function.Consumer;
 /**
  * Compares the target's records with the source's files and with the merged files. Writes nothing.
  */
-final class Audit {
+record Audit(MergeContext context, Catalog catalog, MergedFiles records) {
   /** Merged files that hold a source file, or of which one may be a new version. */
   static final String CONCERNED =
       "EXISTS (SELECT 1 FROM members WHERE output = outputs.name AND verdict <> 'REUSED')";
-
-  private final MergeContext pass;
-  private final Catalog catalog;
-  private final MergedFiles records;
-  private final JobSpec.Checking checking;
 
   /** How a source file stands to the member of its name. */
   enum Finding {
@@ -46,7 +41,11 @@ final class Audit {
      * It is another file, since the member was moved, or since it is the same as another member.
      */
     REUSED,
-    UNREADABLE
+    UNREADABLE;
+
+    boolean differs() {
+      return this == GROWN || this == CHANGED;
+    }
   }
 
   /**
@@ -61,10 +60,6 @@ final class Audit {
       Fingerprint content,
       MergeRecord.Source was,
       Finding verdict) {
-    String version() {
-      return was.version();
-    }
-
     boolean isFromElsewhere() {
       return !was.origin().equals(MergeContext.origin(file));
     }
@@ -72,37 +67,26 @@ final class Audit {
     /** Whether the file may be another one even if it has the member's bytes. */
     boolean mayBeAnother() {
       return content.length() > 0
-          && (isFromElsewhere() || (was.moved() && !version().equals(file.entry().version())));
+          && (isFromElsewhere() || (was.moved() && !was.version().equals(file.entry().version())));
     }
-  }
-
-  Audit(MergeContext pass, Catalog catalog, MergedFiles records) {
-    this.pass = pass;
-    this.catalog = catalog;
-    this.records = records;
-    this.checking = pass.job().checking();
   }
 
   void run() throws StoreException {
     long listedNanos = System.nanoTime();
-    TempDatabase.Scan<Catalog.File> members =
-        catalog.sources("EXISTS (SELECT 1 FROM members WHERE members.name = source.name)");
     Doubts doubts = new Doubts();
-    for (Catalog.File file = members.next(); file != null; file = members.next()) {
-      judge(file.item(), claims("members.name", file.name()), doubts, listedNanos);
-    }
-    pass.tasks().await();
-    TempDatabase.Scan<MergedFiles.Output> outputs =
-        records.outputs(pass.is(JobSpec.Kind.VERIFY) ? "1" : CONCERNED);
-    for (MergedFiles.Output output = outputs.next(); output != null; output = outputs.next()) {
-      check(output);
-    }
-    pass.tasks().await();
+    catalog
+        .sources("EXISTS (SELECT 1 FROM members WHERE members.name = source.name)")
+        .forEach(file -> judge(file.item(), doubts, listedNanos));
+    context.tasks().await();
+    records.outputs(context.is(JobSpec.Kind.VERIFY) ? "1" : CONCERNED).forEach(this::check);
+    context.tasks().await();
   }
 
-  /** In the order of their names. */
-  List<Claim> membersOf(String output) throws StoreException {
-    return claims("output", output);
+  /** The source files that are in a merged file, or are new versions of what is, by name. */
+  List<Claim> claimsOn(MergedFiles.Output output) throws StoreException {
+    return claims("output", output.name()).stream()
+        .filter(claim -> claim.verdict() != Finding.REUSED)
+        .toList();
   }
 
   private List<Claim> claims(String column, String value) throws StoreException {
@@ -113,7 +97,8 @@ final class Audit {
         row ->
             new Claim(
                 catalog.item(row, 9),
-                pass.is(JobSpec.Kind.MOVE) && catalog.file(row, 9).role() != Catalog.Role.UNMATCHED,
+                context.is(JobSpec.Kind.MOVE)
+                    && catalog.file(row, 9).role() != Catalog.Role.UNMATCHED,
                 row.getString(1),
                 new Fingerprint(row.getLong(3), row.getInt(4), row.getInt(5)),
                 new MergeRecord.Source(row.getString(8), row.getString(6), row.getBoolean(9)),
@@ -130,7 +115,7 @@ final class Audit {
       if (!output.equals(last)) {
         last = output;
         doubted =
-            pass.notes().differs(Objects.requireNonNull(catalog.target(output)).item().entry());
+            context.notes().differs(Objects.requireNonNull(catalog.target(output)).item().entry());
       }
       return doubted;
     }
@@ -138,19 +123,20 @@ final class Audit {
 
   /** Sources are deleted, and are verified, on more than their versions. */
   private boolean isThorough() {
-    return pass.is(JobSpec.Kind.MOVE) || pass.is(JobSpec.Kind.VERIFY);
+    return context.is(JobSpec.Kind.MOVE) || context.is(JobSpec.Kind.VERIFY);
   }
 
   private boolean isSampled() {
-    return ThreadLocalRandom.current().nextDouble() < checking.shareToRead();
+    return ThreadLocalRandom.current().nextDouble() < context.job().checking().shareToRead();
   }
 
-  private void judge(Item file, List<Claim> claims, Doubts doubts, long listedNanos)
-      throws StoreException {
+  private void judge(Item file, Doubts doubts, long listedNanos) throws StoreException {
+    List<Claim> claims = claims("members.name", file.name());
     Entry entry = file.entry();
-    boolean unread = checking.sampled() && !isSampled();
+    boolean unread = context.job().checking().sampled() && !isSampled();
     for (Claim claim : claims) {
-      boolean listedAlike = !entry.version().isEmpty() && entry.version().equals(claim.version());
+      boolean listedAlike =
+          !entry.version().isEmpty() && entry.version().equals(claim.was().version());
       if (claim.content().length() == entry.size()
           && (unread
               ? listedAlike || claims.size() == 1
@@ -161,11 +147,13 @@ final class Audit {
             one ->
                 one.equals(claim)
                     ? (unread ? Finding.UNCHECKED : Finding.SAME)
-                    : one.version().equals(claim.version()) ? Finding.SAME : Finding.CHANGED);
+                    : one.was().version().equals(claim.was().version())
+                        ? Finding.SAME
+                        : Finding.CHANGED);
         return;
       }
     }
-    if (!pass.is(JobSpec.Kind.VERIFY) && pass.failIfOpen(catalog, file, listedNanos)) {
+    if (!context.is(JobSpec.Kind.VERIFY) && catalog.failIfOpen(file, listedNanos)) {
       claims.forEach(claim -> set(claim, Finding.UNREADABLE));
       return;
     }
@@ -180,25 +168,24 @@ final class Audit {
       conclude(file, claims, claim -> Finding.CHANGED);
       return;
     }
-    pass.tasks().submit(() -> read(file, claims, lengths, listedNanos));
+    context.tasks().submit(() -> read(file, claims, lengths, listedNanos));
   }
 
   private void read(Item file, List<Claim> claims, List<Long> lengths, long listedNanos) {
     Consumer<Exception> failed =
         failure -> {
           claims.forEach(claim -> set(claim, Finding.UNREADABLE));
-          pass.fail(catalog, file, failure);
+          catalog.fail(file, failure);
         };
     try {
-      Threads.sleepUntil(
-          listedNanos
-              + TimeUnit.MILLISECONDS.toNanos(
-                  CoarseClock.settleMillis(file.store(), file.entry())));
+      long settleMillis = CoarseClock.settleMillis(file.store(), file.entry());
+      Threads.sleepUntil(listedNanos + TimeUnit.MILLISECONDS.toNanos(settleMillis));
     } catch (StoreException e) {
       failed.accept(e);
       return;
     }
-    pass.tasks()
+    context
+        .tasks()
         .run(new PrefixChecksums(file, lengths), Meter.NONE)
         .map(
             found -> {
@@ -220,13 +207,10 @@ final class Audit {
     if (length == claim.file().entry().size()) {
       return Finding.SAME;
     }
+    Join.Way way = Objects.requireNonNull(records.output(claim.output())).terms().way();
     // A member that had no records cannot be doubled.
-    boolean onlyHeader = terms(claim).way() == Join.Way.HEADED && length <= found.firstLineBytes();
+    boolean onlyHeader = way == Join.Way.HEADED && length <= found.firstLineBytes();
     return length == 0 || onlyHeader ? Finding.CHANGED : Finding.GROWN;
-  }
-
-  private MergeRecord.Terms terms(Claim claim) throws StoreException {
-    return Objects.requireNonNull(records.output(claim.output())).terms();
   }
 
   private void conclude(Item file, List<Claim> claims, Judge judge) throws StoreException {
@@ -236,14 +220,13 @@ final class Audit {
       Finding verdict = judge.of(claim);
       verdicts.put(claim, verdict);
       if (verdict == Finding.SAME || verdict == Finding.UNCHECKED) {
-        holders.add(pass.uri(claim.output()));
+        holders.add(context.uri(claim.output()));
       }
     }
     for (Map.Entry<Claim, Finding> one : verdicts.entrySet()) {
       Finding verdict = one.getValue();
-      boolean differs = verdict == Finding.GROWN || verdict == Finding.CHANGED;
       boolean reused =
-          differs
+          verdict.differs()
               && (!holders.isEmpty() || (verdict == Finding.CHANGED && one.getKey().was().moved()));
       set(
           one.getKey(),
@@ -258,8 +241,7 @@ final class Audit {
             .orElse(null);
     if (lookalike != null && holders.size() == 1) {
       set(lookalike, Finding.UNREADABLE);
-      pass.fail(
-          catalog,
+      catalog.fail(
           file,
           StoreException.conflict(
               file.uri(),
@@ -267,8 +249,7 @@ final class Audit {
                   + holders.get(0)
                   + ", but may be another, so it is not deleted. To merge it too, rename it. If it is a duplicate, delete it."));
     } else if (holders.size() > 1) {
-      pass.fail(
-          catalog,
+      catalog.fail(
           file,
           StoreException.conflict(
               file.uri(),
@@ -290,7 +271,7 @@ final class Audit {
 
   private void check(MergedFiles.Output output) throws StoreException {
     Entry entry = output.file().entry();
-    boolean doubted = pass.notes().differs(entry);
+    boolean doubted = context.notes().differs(entry);
     if (entry.size() != output.header().size()) {
       return;
     }
@@ -301,9 +282,9 @@ final class Audit {
     Rigor rigor =
         doubted
                 || isSampled()
-                || (pass.is(JobSpec.Kind.MOVE) && !pass.job().deleting().trustChecksums())
+                || (context.is(JobSpec.Kind.MOVE) && !context.job().deleting().trustChecksums())
             ? Rigor.READING
-            : checking.sampled() ? Rigor.NO_READING : Rigor.USUAL;
+            : context.job().checking().sampled() ? Rigor.NO_READING : Rigor.USUAL;
     Consumer<Verdict> judge =
         verdict -> {
           if (verdict.isEqual()) {
@@ -313,13 +294,9 @@ final class Audit {
             prove(output, verdict.how());
           }
         };
-    Comparison comparison = new Comparison(pass.tasks(), rigor, pass.target(), entry);
-    pass.tasks()
-        .submit(
-            () ->
-                comparison
-                    .with(output.header().crc32c())
-                    .whenDone(judge, failure -> unreadable(output, failure)));
+    Comparison comparison = new Comparison(context.tasks(), rigor, context.target(), entry);
+    Consumer<Exception> failed = failure -> unreadable(output, failure);
+    context.tasks().submit(() -> comparison.with(output.header().crc32c()).whenDone(judge, failed));
   }
 
   private void prove(MergedFiles.Output output, Verification how) {
@@ -333,11 +310,9 @@ final class Audit {
       return;
     }
     try {
-      for (Claim claim : membersOf(output.name())) {
-        if (claim.verdict() != Finding.REUSED) {
-          set(claim, Finding.UNREADABLE);
-          pass.fail(catalog, claim.file(), reason);
-        }
+      for (Claim claim : claimsOn(output)) {
+        set(claim, Finding.UNREADABLE);
+        catalog.fail(claim.file(), reason);
       }
     } catch (StoreException planIsBroken) {
       // The job's next query fails the same way.

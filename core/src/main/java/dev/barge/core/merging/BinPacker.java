@@ -7,6 +7,7 @@ import dev.barge.core.job.JobSpec;
 import dev.barge.core.list.Item;
 import dev.barge.core.merge.Merging;
 import dev.barge.core.runtime.Meter;
+import dev.barge.core.text.FileTally;
 import dev.barge.store.Names;
 import dev.barge.store.StoreException;
 import java.util.ArrayList;
@@ -14,7 +15,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
-import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -46,58 +46,35 @@ final class BinPacker {
   private static final long MAX_MEMBERS =
       Math.min(MergeRecord.MAX_MEMBERS, Runtime.getRuntime().maxMemory() / 8192);
 
-  private final MergeContext pass;
+  private final MergeContext context;
   private final Catalog catalog;
   private final Merging merging;
   private final OutputWriter outputs;
-  private final Consumer<String> failedOutputs;
-  private final Map<String, Left> unmerged = new TreeMap<>();
+  private final Map<String, FileTally> unmerged = new TreeMap<>();
   private final long listedNanos = System.nanoTime();
-
-  /** So many files that are left unmerged for one reason. */
-  private record Left(long count, String example) {}
 
   /** A file that waits to be packed. Those of one kind can go together. */
   private record Waiting(Catalog.File file, String kind, String likeness, long weight) {}
 
-  /** {@code failedOutputs} is given the name of each merged file that could not be made. */
-  BinPacker(
-      MergeContext pass,
-      Catalog catalog,
-      Merging merging,
-      OutputWriter outputs,
-      Consumer<String> failedOutputs) {
-    this.pass = pass;
+  BinPacker(MergeContext context, Catalog catalog, Merging merging, OutputWriter outputs) {
+    this.context = context;
     this.catalog = catalog;
     this.merging = merging;
     this.outputs = outputs;
-    this.failedOutputs = failedOutputs;
   }
 
   void run() throws StoreException {
     boolean anyCopies = catalog.hasUnder("target", "", "role = 'DATA'");
 
-    TempDatabase.Scan<Catalog.File> files = catalog.sources("family IS NOT NULL AND fate = 'OPEN'");
-    for (Catalog.File file = files.next(); file != null; file = files.next()) {
-      admit(file, anyCopies);
-    }
+    catalog.sources("family IS NOT NULL AND fate = 'OPEN'").forEach(file -> admit(file, anyCopies));
 
     for (int round = 1; round <= ROUNDS; round++) {
-      pass.tasks().await();
+      context.tasks().await();
       leaveSharedLeads(round);
       pack(round);
     }
-    pass.tasks().await();
-    unmerged.forEach(
-        (reason, left) ->
-            pass.notices()
-                .accept(
-                    "Not merged, as "
-                        + reason
-                        + ": "
-                        + MergeContext.files(left.count())
-                        + ", such as "
-                        + left.example()));
+    context.tasks().await();
+    unmerged.forEach((reason, left) -> context.tell("Not merged, as " + reason + ": " + left));
   }
 
   private void admit(Catalog.File file, boolean anyCopies) throws StoreException {
@@ -114,9 +91,9 @@ final class BinPacker {
         && !merging.oneHeader()
         && !merging.headless()) {
       leave(item, Format.TITLED.description());
-    } else if (!pass.failIfOpen(catalog, item, listedNanos)) {
-      if (named != null || pass.job().dryRun()) {
-        pass.tasks().submit(() -> examine(file, /* whole= */ false, 1));
+    } else if (!catalog.failIfOpen(item, listedNanos)) {
+      if (named != null || context.job().dryRun()) {
+        context.tasks().submit(() -> examine(file, /* whole= */ false, 1));
       } else {
         queue(file, "", 0, null, 1);
       }
@@ -144,9 +121,7 @@ final class BinPacker {
         "UPDATE queue SET round = 0 WHERE round = ?1 AND lead IN (SELECT lead FROM queue"
             + " WHERE round = ?1 AND lead IS NOT NULL GROUP BY lead HAVING count(*) > 1 AND max(more))",
         round);
-    for (Catalog.File file = doubted.next(); file != null; file = doubted.next()) {
-      leave(file.item(), Format.TITLED.description());
-    }
+    doubted.forEach(file -> leave(file.item(), Format.TITLED.description()));
     catalog.tables.update("DELETE FROM queue WHERE round = 0");
   }
 
@@ -161,16 +136,14 @@ final class BinPacker {
   }
 
   private synchronized void leave(Item item, String reason) {
-    unmerged.merge(
-        reason,
-        new Left(1, item.uri()),
-        (before, one) -> new Left(before.count() + 1, before.example()));
+    unmerged.computeIfAbsent(reason, unused -> new FileTally()).add(item.uri());
   }
 
   private void examine(Catalog.File file, boolean whole, int round) {
     Item item = file.item();
-    pass.tasks()
-        .run(new FormatProbe(item, way(item, ""), pass.doubtsHeaders(), whole), Meter.NONE)
+    context
+        .tasks()
+        .run(new FormatProbe(item, way(item, ""), context.doubtsHeaders(), whole), Meter.NONE)
         .whenDone(
             found -> {
               catalog.holds(item.name(), found.stored(), found.access());
@@ -181,7 +154,7 @@ final class BinPacker {
                 queue(file, likeness, found.footerBytes(), found.lead(), round);
               }
             },
-            failure -> pass.fail(catalog, item, failure));
+            failure -> catalog.fail(item, failure));
   }
 
   private Join.Way way(Item member, String likeness) {
@@ -191,14 +164,15 @@ final class BinPacker {
     if (merging.oneHeader() && !hasSuffix(member, HEADLESS)) {
       return Join.Way.HEADED;
     }
-    boolean asCompressed = pass.codec() == null && Codec.of(member.entry().path()).concatenates();
+    boolean asCompressed =
+        context.codec() == null && Codec.of(member.entry().path()).concatenates();
     return asCompressed && likeness.isEmpty() ? Join.Way.RAW : Join.Way.TEXT;
   }
 
   private Codec codec(Item member, String likeness) {
     return likeness.startsWith(ParquetFooter.LIKENESS_START)
         ? Codec.NONE
-        : Objects.requireNonNullElse(pass.codec(), Codec.of(member.entry().path()));
+        : Objects.requireNonNullElse(context.codec(), Codec.of(member.entry().path()));
   }
 
   private void queue(
@@ -259,7 +233,7 @@ final class BinPacker {
         weight += next.weight();
       }
       // A move records even a lone file, whose name may be in new use tomorrow.
-      if (members.size() > 1 || merging.regex() != null || pass.is(JobSpec.Kind.MOVE)) {
+      if (members.size() > 1 || merging.regex() != null || context.is(JobSpec.Kind.MOVE)) {
         merge(members, first.likeness(), names, round);
       }
     }
@@ -273,15 +247,12 @@ final class BinPacker {
     Codec codec = codec(first, likeness);
     String name = names.next(Objects.requireNonNull(files.get(0).family()), members, way, codec);
     for (String own : List.of(name, MergeNames.recordOf(name) + MergeNames.NEXT)) {
-      String problem = pass.target().nameProblem(pass.placement().directory(), own);
+      String problem = context.target().nameProblem(context.placement().directory(), own);
       if (problem != null) {
-        members.forEach(
-            member ->
-                pass.fail(
-                    catalog,
-                    member,
-                    StoreException.invalid(
-                        pass.uri(own), "the target cannot keep this name: " + problem + ".")));
+        StoreException refusal =
+            StoreException.invalid(
+                context.uri(own), "the target cannot keep this name: " + problem + ".");
+        members.forEach(member -> catalog.fail(member, refusal));
         return;
       }
     }
@@ -295,7 +266,7 @@ final class BinPacker {
         name,
         new MergeRecord.Terms(Names.last(name), way, codec, up),
         members,
-        member -> pass.is(JobSpec.Kind.MOVE),
+        member -> context.is(JobSpec.Kind.MOVE),
         null,
         () -> {},
         reason -> failed(name, files, reason, round));
@@ -307,12 +278,14 @@ final class BinPacker {
         && reason.isAnswer()
         && files.stream().anyMatch(file -> file.item().uri().equals(reason.subject()))) {
       boolean whole = reason.kind() != StoreException.Kind.CONFLICT;
-      pass.tasks().submitParts(files.size(), index -> examine(files.get(index), whole, round + 1));
+      context
+          .tasks()
+          .submitParts(files.size(), index -> examine(files.get(index), whole, round + 1));
     } else {
       if (!reason.isAnswer()) {
-        failedOutputs.accept(name);
+        context.ledger().failures().add(name);
       }
-      files.forEach(file -> pass.fail(catalog, file.item(), reason));
+      files.forEach(file -> catalog.fail(file.item(), reason));
     }
   }
 }

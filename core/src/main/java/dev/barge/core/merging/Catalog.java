@@ -3,11 +3,15 @@ package dev.barge.core.merging;
 import dev.barge.core.format.Codec;
 import dev.barge.core.format.Format;
 import dev.barge.core.list.Item;
+import dev.barge.core.report.Action;
+import dev.barge.core.report.Outcome;
 import dev.barge.store.Access;
+import dev.barge.store.Checksum;
 import dev.barge.store.Entry;
 import dev.barge.store.Preserved;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
+import dev.barge.store.Verification;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Arrays;
@@ -47,6 +51,7 @@ final class Catalog implements AutoCloseable {
           "CREATE TABLE rest (goal TEXT PRIMARY KEY, name, converted) WITHOUT ROWID");
 
   final TempDatabase tables = new TempDatabase(SCHEMA);
+  private final MergeContext context;
   private final List<Store> stores = new CopyOnWriteArrayList<>();
 
   /** What an entry is to the job. */
@@ -92,7 +97,9 @@ final class Catalog implements AutoCloseable {
   /** An entry of the target. */
   record Held(Item item, Role role) {}
 
-  Catalog() throws StoreException {}
+  Catalog(MergeContext context) throws StoreException {
+    this.context = context;
+  }
 
   void addToSource(Item item, Role role, @Nullable String family) {
     tables.update(
@@ -220,6 +227,49 @@ final class Catalog implements AutoCloseable {
         "UPDATE source SET fate = ? WHERE name = ? AND fate IN ('OPEN', 'WAITING')",
         fate.name(),
         name);
+  }
+
+  /**
+   * Reports a source file, whose content is or should be in the merged file of this name. Returns
+   * false if it already has an outcome.
+   */
+  boolean report(
+      Action action, Item file, String output, Verification how, @Nullable Checksum content) {
+    Outcome outcome =
+        Outcome.of(action, file.name(), file.uri(), context.uri(output), file.entry().size());
+    return conclude(Fate.MERGED, outcome.verified(how, content));
+  }
+
+  /** Fails a source file, unless it already has an outcome. */
+  void fail(Item file, Exception failure) {
+    StoreException reason = StoreException.explaining(file.uri(), failure);
+    conclude(
+        Fate.FAILED, Outcome.failure(file.name(), file.uri(), "", file.entry().size(), reason));
+  }
+
+  private boolean conclude(Fate fate, Outcome outcome) {
+    boolean first = settle(outcome.name(), fate);
+    if (first) {
+      context.progress().done(outcome.size());
+      context.report(outcome);
+    }
+    return first;
+  }
+
+  /**
+   * Fails a source file that a writer has open. Its record would be of a part, and once a move has
+   * taken the other inputs, the rest could not follow.
+   */
+  boolean failIfOpen(Item file, long listedNanos) throws StoreException {
+    boolean open =
+        file.entry().isOpen()
+            || context.tasks().isBeingWritten(file.store(), file.entry(), listedNanos);
+    if (open) {
+      fail(
+          file,
+          StoreException.changed(file.uri(), "is open for writing. Run again once it is closed."));
+    }
+    return open;
   }
 
   void holds(String name, Format content, @Nullable Access access) {

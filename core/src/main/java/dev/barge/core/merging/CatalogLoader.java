@@ -13,7 +13,9 @@ import dev.barge.core.match.Captures;
 import dev.barge.core.match.Selection;
 import dev.barge.core.merge.Merging;
 import dev.barge.core.placement.Coverage;
+import dev.barge.core.runtime.Progress;
 import dev.barge.core.runtime.Threads;
+import dev.barge.core.text.FileTally;
 import dev.barge.store.Entry;
 import dev.barge.store.Names;
 import dev.barge.store.StoreException;
@@ -28,7 +30,7 @@ final class CatalogLoader {
   /** Parts of a family's key, which no name or capture is likely to hold. */
   static final char APART = '\u0001';
 
-  private final MergeContext pass;
+  private final MergeContext context;
   private final Catalog catalog;
 
   private final @Nullable TableDetector tables;
@@ -37,30 +39,26 @@ final class CatalogLoader {
   /** Whether only the names that start like the job's one file are listed of the target. */
   private boolean narrow;
 
-  private long unmatched;
-  private String firstUnmatched = "";
+  private final FileTally unmatched = new FileTally();
 
-  CatalogLoader(MergeContext pass, Catalog catalog) throws StoreException {
-    this.pass = pass;
+  CatalogLoader(MergeContext context, Catalog catalog) throws StoreException {
+    this.context = context;
     this.catalog = catalog;
 
     this.tables =
-        pass.job().transforms().isPlain() || pass.is(JobSpec.Kind.VERIFY)
+        context.job().transforms().isPlain() || context.is(JobSpec.Kind.VERIFY)
             ? null
-            : new TableDetector(pass, catalog);
-    Merging merging = pass.merging();
+            : new TableDetector(context, catalog);
+    Merging merging = context.merging();
     String regex = merging == null ? null : merging.regex();
     this.captures =
         merging == null || regex == null ? null : Captures.of(regex, merging.matchesUris());
   }
 
-  void listSources() throws StoreException {
+  void listSources(Progress progress) throws StoreException {
+    Cursor listing = context.lister().open(context.placement().sources());
     try (Lookahead items =
-        new Lookahead(
-            DeniedAccess.among(
-                pass.lister().open(pass.placement().sources()),
-                pass.job().preserve(),
-                pass.tasks()))) {
+        new Lookahead(DeniedAccess.among(listing, context.job().preserve(), context.tasks()))) {
       for (Item item = items.next(); item != null; item = items.next()) {
         if (tables != null) {
           tables.listed(item.name());
@@ -71,13 +69,13 @@ final class CatalogLoader {
                 || (item.entry().isFile()
                     && item.entry().size() == 0
                     && items.directoryNamed(item.name()) != null);
-        add(item, marker);
+        add(item, marker, progress);
       }
     }
-    if (pass.restart().isRequested()) {
+    if (context.restart().isRequested()) {
       return;
     }
-    pass.progress().sourceListed();
+    progress.sourceListed();
     if (tables != null) {
       tables.probeSources();
       tables.refuse();
@@ -85,24 +83,24 @@ final class CatalogLoader {
     tellOfUnmatched();
   }
 
-  private void add(Item item, boolean marker) throws StoreException {
+  private void add(Item item, boolean marker, Progress progress) throws StoreException {
     String name = item.name();
     if ((MergeNames.isRecord(name) || Coverage.isOfLayout(name))
-        && !pass.job().transforms().isPlain()) {
+        && !context.job().transforms().isPlain()) {
       return;
     }
-    if (marker || !item.entry().isFile() || !pass.coverage().takesFromSource(item)) {
+    if (marker || !item.entry().isFile() || !context.coverage().takesFromSource(item)) {
       catalog.addToSource(item, Catalog.Role.OTHER, null);
       return;
     }
-    pass.progress().foundFile(item.entry().size());
-    Merging merging = pass.merging();
+    progress.foundFile(item.entry().size());
+    Merging merging = context.merging();
     boolean hidden = MergeNames.isHidden(name);
     String family = null;
     if (captures != null && merging != null) {
       List<String> captured = captures.in(merging.matchesUris() ? item.uri() : name);
       if (captured == null) {
-        firstUnmatched = unmatched++ == 0 ? item.uri() : firstUnmatched;
+        unmatched.add(item.uri());
         catalog.addToSource(item, Catalog.Role.UNMATCHED, null);
         return;
       }
@@ -127,19 +125,15 @@ final class CatalogLoader {
   }
 
   private void tellOfUnmatched() {
-    Merging merging = pass.merging();
-    if (unmatched > 0 && merging != null && !pass.is(JobSpec.Kind.VERIFY)) {
-      pass.notices()
-          .accept(
-              "Not matched by --group-by, so %s: %s, such as %s"
-                  .formatted(
-                      !merging.copiesOthers()
-                          ? "left out"
-                          : pass.is(JobSpec.Kind.MOVE)
-                              ? "copied unmerged and not deleted"
-                              : "copied unmerged",
-                      MergeContext.files(unmatched),
-                      firstUnmatched));
+    Merging merging = context.merging();
+    if (!unmatched.isEmpty() && merging != null && !context.is(JobSpec.Kind.VERIFY)) {
+      String copied =
+          context.is(JobSpec.Kind.MOVE) ? "copied unmerged and not deleted" : "copied unmerged";
+      context.tell(
+          "Not matched by --group-by, so "
+              + (merging.copiesOthers() ? copied : "left out")
+              + ": "
+              + unmatched);
     }
   }
 
@@ -151,21 +145,21 @@ final class CatalogLoader {
    */
   List<Entry> listTarget(boolean exists) throws StoreException {
     catalog.tables.update("DELETE FROM target");
-    List<Tree> sources = pass.placement().sources();
-    String top = pass.placement().directory();
+    List<Tree> sources = context.placement().sources();
+    String top = context.placement().directory();
     narrow =
-        pass.merging() == null
+        context.merging() == null
             && sources.size() == 1
             && sources.get(0).root().isFile()
-            && !pass.layout().showsMerging(top, any -> true);
+            && !context.layout().showsMerging(top, any -> true);
     List<Future<Boolean>> above = new ArrayList<>();
     for (String directory = top; !narrow && !directory.isEmpty(); ) {
       String parent = Names.parent(directory);
-      above.add(pass.tasks().readAhead(() -> listRecordsIn(parent, /* below= */ false)));
+      above.add(context.tasks().readAhead(() -> listRecordsIn(parent, /* below= */ false)));
       directory = parent;
     }
     List<Entry> locks =
-        exists || !pass.target().traits().realDirectories() ? listInside() : List.of();
+        exists || !context.target().traits().realDirectories() ? listInside() : List.of();
     for (Future<Boolean> one : above) {
       Threads.await(one);
     }
@@ -178,9 +172,10 @@ final class CatalogLoader {
 
   /** The directory below which a record anywhere may name the job's files, or null. */
   private @Nullable String topOfScattered() throws StoreException {
-    String top = pass.placement().directory();
+    String top = context.placement().directory();
     for (String directory : Layout.downTo(top)) {
-      if (!directory.equals(top) && pass.layout().marksOver(directory).contains(Layout.SCATTERED)) {
+      if (!directory.equals(top)
+          && context.layout().marksOver(directory).contains(Layout.SCATTERED)) {
         return directory;
       }
     }
@@ -191,12 +186,11 @@ final class CatalogLoader {
 
   /** Adds the records that the job's own listing leaves out. */
   private boolean listRecordsIn(String directory, boolean below) throws StoreException {
-    Tree tree =
-        new Tree(pass.target(), Entry.directory(directory, 0, null), "", new Records(below));
-    try (Cursor items = pass.lister().openUnchecked(tree)) {
+    Tree tree = Tree.below(context.target(), directory, new Records(below));
+    try (Cursor items = context.lister().openUnchecked(tree)) {
       for (Item item = items.next(); item != null; item = items.next()) {
-        String name = pass.nameOf(item.entry().path());
-        if (item.isUnlisted() && !pass.coverage().sparesInTarget(item)) {
+        String name = context.nameOf(item.entry().path());
+        if (item.isUnlisted() && !context.coverage().sparesInTarget(item)) {
           throw StoreException.denied(item.uri(), String.valueOf(item.entry().problem()));
         }
         if (item.entry().isFile()
@@ -214,7 +208,7 @@ final class CatalogLoader {
         throw e;
       }
       if (e.kind() != StoreException.Kind.NOT_FOUND
-          && (below || pass.layout().spansDirectories(directory))) {
+          && (below || context.layout().spansDirectories(directory))) {
         throw e.adding("It may hold records of what is already merged.");
       }
       return false;
@@ -223,10 +217,8 @@ final class CatalogLoader {
 
   private List<Entry> listInside() throws StoreException {
     List<Entry> locks = new ArrayList<>();
-    Tree whole =
-        new Tree(
-            pass.target(), Entry.directory(pass.placement().directory(), 0, null), "", new Reach());
-    try (Cursor items = pass.lister().openUnchecked(whole)) {
+    Tree whole = Tree.below(context.target(), context.placement().directory(), new Reach());
+    try (Cursor items = context.lister().openUnchecked(whole)) {
       for (Item item = items.next(); item != null; item = items.next()) {
         if (!Names.isOfLocks(item.name())) {
           addToTarget(item);
@@ -245,8 +237,8 @@ final class CatalogLoader {
     if (tables != null) {
       tables.listed(item.name());
     }
-    boolean spared = pass.coverage().sparesInTarget(item);
-    if (item.isUnlisted() && !spared && pass.merging() != null && isWanted(item.name())) {
+    boolean spared = context.coverage().sparesInTarget(item);
+    if (item.isUnlisted() && !spared && context.merging() != null && isWanted(item.name())) {
       throw StoreException.failed(
           item.uri(), item.entry().problem() + " It may hold records of what is already merged.");
     }
@@ -261,7 +253,7 @@ final class CatalogLoader {
   }
 
   private boolean isWanted(String directory) {
-    for (Tree tree : pass.placement().sources()) {
+    for (Tree tree : context.placement().sources()) {
       if (tree.root().isDirectory()
           && directory.startsWith(tree.name())
           && tree.selection().mayContain(directory)) {
@@ -303,7 +295,7 @@ final class CatalogLoader {
 
     @Override
     public boolean mayContain(String directory) {
-      Merging merging = pass.merging();
+      Merging merging = context.merging();
       try {
         return (merging != null && merging.home() == Merging.Home.FIRST_FILES_DIRECTORY)
             || isWanted(directory)
@@ -318,7 +310,7 @@ final class CatalogLoader {
 
     @Override
     public String prefix() {
-      return narrow ? Codec.stem(pass.placement().sources().get(0).name()) : "";
+      return narrow ? Codec.stem(context.placement().sources().get(0).name()) : "";
     }
   }
 }

@@ -52,12 +52,8 @@ record FormatProbe(Item file, Join.@Nullable Way way, boolean wary, boolean whol
   @Override
   public Finding run(TaskGroup tasks, Meter meter) throws StoreException {
     Entry entry = file.entry();
-    byte[] head =
-        InputFiles.range(
-            tasks,
-            file,
-            new ByteRange(
-                0, Math.min(entry.size(), way == null ? Format.TELLING_BYTES : FIRST_BYTES)));
+    long first = Math.min(entry.size(), way == null ? Format.TELLING_BYTES : FIRST_BYTES);
+    byte[] head = InputFiles.range(tasks, file, new ByteRange(0, first));
     Format stored = Format.of(head, head.length);
     if (way == null) {
       return new Finding(stored, stored, null, 0, null, entry.access());
@@ -75,13 +71,9 @@ record FormatProbe(Item file, Join.@Nullable Way way, boolean wary, boolean whol
         byte[] footer = end.footer();
         end = InputFiles.read(tasks, file, whole, in -> readPages(footer, in)) ? end : null;
       }
-      return new Finding(
-          stored,
-          stored,
-          end == null ? null : end.likeness(),
-          end == null ? 0 : end.footer().length,
-          null,
-          access);
+      return end == null
+          ? new Finding(stored, stored, null, 0, null, access)
+          : new Finding(stored, stored, end.likeness(), end.footer().length, null, access);
     }
     Format named = Format.ofName(entry.path());
     if (stored.isContainer() || named != null) {

@@ -7,24 +7,23 @@ import dev.barge.core.match.Selection;
 import dev.barge.store.Entry;
 import dev.barge.store.Names;
 import dev.barge.store.StoreException;
-import java.io.UncheckedIOException;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 
 /**
  * The inputs of merged files that a mirror or a verification finds gone from its source. One that
  * was moved or is filtered out is not gone.
  */
-record GoneInputs(MergeContext pass, Catalog catalog) {
+record GoneInputs(MergeContext context, Catalog catalog) {
   /** Stands for the version of each. No store gives it. */
-  private static final String OWN = "(in a merged file)";
+  static final String OWN = "(in a merged file)";
 
   /** The same for one that came from another source. */
-  private static final String FOREIGN = "(in a merged file, from elsewhere)";
+  static final String FOREIGN = "(in a merged file, from elsewhere)";
 
   /** Hears of a member for which the job has no source file. */
   void consider(String output, String name, MergeRecord.Member member) throws StoreException {
-    if (!(pass.is(JobSpec.Kind.MIRROR) || pass.is(JobSpec.Kind.VERIFY))
+    if (!(context.is(JobSpec.Kind.MIRROR) || context.is(JobSpec.Kind.VERIFY))
         || member.source().moved()) {
       return;
     }
@@ -43,33 +42,29 @@ record GoneInputs(MergeContext pass, Catalog catalog) {
   }
 
   private static String originIn(Tree tree, String name) {
-    return MergeContext.origin(
-        tree.store(), tree.root().path() + name.substring(tree.name().length()));
+    return MergeContext.origin(tree.store(), tree.pathOf(name));
   }
 
   /** Those whose listings would have shown a file of this name, if none has. */
   private List<Tree> sourcesThatLack(String name) throws StoreException {
-    try {
-      List<Tree> trees =
-          pass.placement().sources().stream()
-              .filter(tree -> tree.root().isDirectory() && name.startsWith(tree.name()))
-              .filter(tree -> tree.selection().selects(name))
-              .toList();
-      return trees.isEmpty() || mayBeThere(name) ? List.of() : trees;
-    } catch (UncheckedIOException e) {
-      throw Selection.refusal(e);
+    List<Tree> trees = new ArrayList<>();
+    for (Tree tree : context.placement().sources()) {
+      if (tree.root().isDirectory()
+          && name.startsWith(tree.name())
+          && Selection.checked(() -> tree.selection().selects(name))) {
+        trees.add(tree);
+      }
     }
+    return trees.isEmpty() || mayBeThere(name) ? List.of() : trees;
   }
 
   /** The job passes it over, or cannot see into a directory or a link on the way to it. */
   private boolean mayBeThere(String name) throws StoreException {
     for (String at = Names.parent(name); !at.isEmpty(); at = Names.parent(at)) {
-      if (catalog.tables.first(
-              "SELECT 1 FROM source WHERE name IN (?, ?) AND problem IS NOT NULL",
-              row -> true,
-              at,
-              Names.withoutSlash(at))
-          != null) {
+      if (catalog.tables.exists(
+          "SELECT 1 FROM source WHERE name IN (?, ?) AND problem IS NOT NULL",
+          at,
+          Names.withoutSlash(at))) {
         return true;
       }
     }
@@ -79,7 +74,7 @@ record GoneInputs(MergeContext pass, Catalog catalog) {
   /** Filters on size and age spare what they would not take, and a merged file has one age. */
   void applyAgeAndSize(Item output) throws StoreException {
     for (Item input : in(output)) {
-      if (!pass.coverage().coversInTarget(input)) {
+      if (!context.coverage().coversInTarget(input)) {
         catalog.tables.update(
             "DELETE FROM gone WHERE output = ? AND name = ?", output.name(), input.name());
       }
@@ -102,23 +97,7 @@ record GoneInputs(MergeContext pass, Catalog catalog) {
   }
 
   long countIn(String output) throws StoreException {
-    return count(output, "1");
-  }
-
-  private long count(String output, String condition) throws StoreException {
-    return Objects.requireNonNull(
-        catalog.tables.first(
-            "SELECT count(*) FROM gone WHERE output = ? AND " + condition,
-            row -> row.getLong(1),
-            output));
-  }
-
-  static boolean includes(Item file) {
-    return file.entry().version().equals(OWN) || isForeign(file);
-  }
-
-  static boolean isForeign(Item file) {
-    return file.entry().version().equals(FOREIGN);
+    return catalog.tables.count("SELECT count(*) FROM gone WHERE output = ?", output);
   }
 
   /** Notes that a mirror has let this one go. */
@@ -127,7 +106,7 @@ record GoneInputs(MergeContext pass, Catalog catalog) {
   }
 
   boolean areAllTaken(String output) throws StoreException {
-    return count(output, "NOT taken") == 0;
+    return !catalog.tables.exists("SELECT 1 FROM gone WHERE output = ? AND NOT taken", output);
   }
 
   void forget(String output) {

@@ -7,13 +7,12 @@ import dev.barge.core.job.JobSpec;
 import dev.barge.core.list.Item;
 import dev.barge.core.report.Action;
 import dev.barge.core.report.Outcome;
+import dev.barge.core.text.FileTally;
 import dev.barge.store.StoreException;
 import dev.barge.store.Traits;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * them go. A merged file is deleted if none of its inputs is left, and made anew otherwise.
  */
 record InputRemoval(
-    MergeContext pass,
+    MergeContext context,
     Catalog catalog,
     MergedFiles records,
     OutputUpdater updater,
@@ -40,8 +39,8 @@ record InputRemoval(
     tellOfOnlyCopies();
     TempDatabase.Scan<MergedFiles.Output> all = records.outputs(WITH_GONE);
     for (MergedFiles.Output output = all.next(); output != null; output = all.next()) {
-      List<Item> gone = records.gone().in(output.file());
-      gone.forEach(input -> pass.progress().foundOnlyInTarget());
+      List<Item> gone = records.gone.in(output.file());
+      gone.forEach(input -> context.progress().foundOnlyInTarget());
       String bar = updater.postpone(output, gone.size());
       if (bar == null) {
         for (Item input : gone) {
@@ -55,7 +54,7 @@ record InputRemoval(
                 "is not made anew, since "
                     + bar
                     + ". Run on the whole source with no filter, or --exclude the input."));
-        records.gone().forget(output.name());
+        records.gone.forget(output.name());
       }
     }
   }
@@ -65,22 +64,19 @@ record InputRemoval(
     TempDatabase.Scan<MergedFiles.Output> all =
         records.outputs(NOT_IN_SOURCE + " AND role = 'OUTPUT'");
     for (MergedFiles.Output output = all.next(); output != null; output = all.next()) {
-      Long present =
-          catalog.tables.first(
+      long present =
+          catalog.tables.count(
               "SELECT count(*) FROM members WHERE output = ? AND verdict <> 'REUSED'",
-              row -> row.getLong(1),
               output.name());
-      if (Objects.requireNonNull(present) + records.gone().countIn(output.name())
-          < output.header().members()) {
+      if (present + records.gone.countIn(output.name()) < output.header().members()) {
         count++;
       }
     }
     if (count > 0) {
-      pass.notices()
-          .accept(
-              "Not deleted, as merged from inputs that were moved or are filtered out, of which they may be the only copy: "
-                  + MergeContext.files(count)
-                  + ".");
+      context.tell(
+          "Not deleted, as merged from inputs that were moved or are filtered out, of which they may be the only copy: "
+              + FileTally.files(count)
+              + ".");
     }
   }
 
@@ -88,11 +84,10 @@ record InputRemoval(
   private void releaseCopies() throws StoreException {
     TempDatabase.Scan<MergedFiles.Output> all = records.outputs(NOT_IN_SOURCE);
     for (MergedFiles.Output output = all.next(); output != null; output = all.next()) {
-      if (UnmergedFiles.isPlainCopy(pass.ledger().index(), output.file())
-          && updater.claimsOn(output).isEmpty()) {
+      if (context.isPlainCopy(output.file()) && updater.audit().claimsOn(output).isEmpty()) {
         catalog.tables.update(
             "UPDATE target SET role = 'DATA' WHERE name IN (?, ?)", output.name(), output.record());
-        records.gone().forget(output.name());
+        records.gone.forget(output.name());
       }
     }
   }
@@ -108,17 +103,17 @@ record InputRemoval(
 
   @Override
   public boolean includes(Item file) {
-    return GoneInputs.includes(file);
+    return file.entry().version().equals(GoneInputs.OWN) || isForeign(file);
   }
 
   @Override
   public boolean isForeign(Item input) {
-    return GoneInputs.isForeign(input);
+    return input.entry().version().equals(GoneInputs.FOREIGN);
   }
 
   @Override
   public void take(Item input) {
-    records.gone().take(input);
+    records.gone.take(input);
   }
 
   @Override
@@ -126,8 +121,8 @@ record InputRemoval(
     List<MergedFiles.Output> emptied = new ArrayList<>();
     TempDatabase.Scan<MergedFiles.Output> all = records.outputs(WITH_GONE);
     for (MergedFiles.Output output = all.next(); output != null; output = all.next()) {
-      List<Audit.Claim> left = updater.claimsOn(output);
-      if (!records.gone().areAllTaken(output.name())) {
+      List<Audit.Claim> left = updater.audit().claimsOn(output);
+      if (!records.gone.areAllTaken(output.name())) {
         updater.decide(output, left);
       } else if (!left.isEmpty()) {
         makeAnew(output, left, deleter);
@@ -137,13 +132,13 @@ record InputRemoval(
       }
     }
     delete(emptied, deleter);
-    pass.tasks().await();
+    context.tasks().await();
   }
 
   private void makeAnew(MergedFiles.Output output, List<Audit.Claim> left, Deleter deleter)
       throws StoreException {
-    JobSpec job = pass.job();
-    Traits traits = pass.target().traits();
+    JobSpec job = context.job();
+    Traits traits = context.target().traits();
     // The trash takes a file by renaming it, and readers must not find this one missing meanwhile.
     if (job.deleting().useTrash()
         && traits.realDirectories()
@@ -152,10 +147,8 @@ record InputRemoval(
         && !job.dryRun()) {
       StoreException failure;
       try {
-        failure =
-            failuresOf(List.of(outputs.duplicate(output.file())), deleter).values().stream()
-                .findAny()
-                .orElse(null);
+        Item copy = outputs.duplicate(output.file());
+        failure = deleter.deleteUnreported(List.of(copy)).get(copy.name());
       } catch (StoreException e) {
         failure = e;
       }
@@ -171,55 +164,31 @@ record InputRemoval(
   /** A record outlasts its file, which would otherwise pass for an ordinary one. */
   private void delete(List<MergedFiles.Output> files, Deleter deleter) throws StoreException {
     Map<String, StoreException> failures =
-        failuresOf(files.stream().map(MergedFiles.Output::file).toList(), deleter);
+        deleter.deleteUnreported(files.stream().map(MergedFiles.Output::file).toList());
     List<Item> orphans = new ArrayList<>();
     for (MergedFiles.Output output : files) {
       Catalog.Held record = catalog.target(output.record());
       report(output, failures.get(output.name()));
       if (!failures.containsKey(output.name()) && record != null) {
-        pass.ledger().index().forget(output.name());
-        records.forget(record.item());
+        context.ledger().index().forget(output.name());
+        records.cache.forget(record.item());
         orphans.add(record.item());
       }
     }
     // The next run finds a record that stays to be untrue, and removes it.
-    failuresOf(orphans, deleter);
-  }
-
-  private static Map<String, StoreException> failuresOf(List<Item> files, Deleter deleter)
-      throws StoreException {
-    Map<String, StoreException> failures = new ConcurrentHashMap<>();
-    if (!files.isEmpty()) {
-      deleter.delete(
-          files,
-          outcome -> {
-            StoreException error = outcome.error();
-            if (error != null) {
-              failures.put(outcome.name(), error);
-            }
-          });
-    }
-    return failures;
+    deleter.deleteUnreported(orphans);
   }
 
   /** Gives each of a file's inputs that are gone its outcome. */
   private void report(MergedFiles.Output output, @Nullable StoreException failure) {
     try {
-      for (Item input : records.gone().in(output.file())) {
+      for (Item input : records.gone.in(output.file())) {
         long size = input.entry().size();
-        pass.outcomes()
-            .accept(
-                failure == null
-                    ? Outcome.of(Action.DELETED, input.name(), "", input.uri(), size)
-                    : Outcome.failure(
-                        input.name(),
-                        "",
-                        input.uri(),
-                        size,
-                        failure.adding(
-                            "It still holds "
-                                + input.name()
-                                + ", which is gone from the source.")));
+        String held = "It still holds " + input.name() + ", which is gone from the source.";
+        context.report(
+            failure == null
+                ? Outcome.of(Action.DELETED, input.name(), "", input.uri(), size)
+                : Outcome.failure(input.name(), "", input.uri(), size, failure.adding(held)));
       }
     } catch (StoreException planIsBroken) {
       // The job's next query fails the same way.

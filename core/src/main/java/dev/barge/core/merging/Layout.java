@@ -162,12 +162,9 @@ public final class Layout {
     if (store.traits().realDirectories()) {
       tasks.createDirectory(store, directory, null);
     }
-    SmallFiles.write(
-        tasks,
-        store,
-        new Producer.Companion(directory + word, Payload.EMPTY, Precondition.NONE),
-        null,
-        owner);
+    Producer.Companion mark =
+        new Producer.Companion(directory + word, Payload.EMPTY, Precondition.NONE);
+    SmallFiles.write(tasks, store, mark, null, owner);
   }
 
   private Look look(String directory) throws StoreException {
@@ -196,11 +193,8 @@ public final class Layout {
   private Page firstPage(String directory, Listing listing) throws StoreException {
     try (listing) {
       String uri = store.uri(directory);
-      List<Entry> entries =
-          tasks
-              .retrier()
-              .call(uri, attempt -> Objects.requireNonNullElse(listing.nextPage(), List.of()));
-      return new Page(entries, tasks.retrier().call(uri, attempt -> listing.nextPage() == null));
+      List<Entry> entries = Objects.requireNonNullElse(tasks.nextPage(uri, listing), List.of());
+      return new Page(entries, tasks.nextPage(uri, listing) == null);
     } catch (StoreException e) {
       if (!e.isAnswer()) {
         throw e;

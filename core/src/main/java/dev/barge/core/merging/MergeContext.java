@@ -8,24 +8,24 @@ import dev.barge.core.list.Restart;
 import dev.barge.core.merge.Merging;
 import dev.barge.core.placement.Coverage;
 import dev.barge.core.placement.Placement;
-import dev.barge.core.report.Action;
 import dev.barge.core.report.Outcome;
 import dev.barge.core.runtime.Progress;
 import dev.barge.core.runtime.TaskGroup;
+import dev.barge.core.state.IndexRow;
 import dev.barge.core.state.Ledger;
+import dev.barge.core.state.MovedFiles;
 import dev.barge.core.state.TargetNotes;
 import dev.barge.core.text.Digest;
-import dev.barge.store.Checksum;
+import dev.barge.store.Entry;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
-import dev.barge.store.Verification;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the parts of one walk of a job that merges or recompresses share.
+ * What the parts of one walk share that make, or look out for, merged and recompressed files.
  *
  * @param outcomes is given every outcome
  */
@@ -44,23 +44,6 @@ public record MergeContext(
     Consumer<String> notices) {
 
   private static final Pattern SNAPSHOT = Pattern.compile("(?<![^/])\\.snapshot/[^/]+/");
-
-  /** The same, for a look that is no part of the job's progress. */
-  MergeContext uncounted() {
-    return new MergeContext(
-        job,
-        placement,
-        coverage,
-        tasks,
-        lister,
-        restart,
-        new Progress(),
-        notes,
-        layout,
-        ledger,
-        outcomes,
-        notices);
-  }
 
   Store target() {
     return placement.target();
@@ -118,46 +101,30 @@ public record MergeContext(
     }
   }
 
-  /** Reports a source file, whose content is or should be in the target's file of this name. */
-  void report(
-      Action action, Item file, String output, Verification how, @Nullable Checksum content) {
-    progress.done(file.entry().size());
-    outcomes.accept(
-        Outcome.of(action, file.name(), file.uri(), uri(output), file.entry().size())
-            .verified(how, content));
+  void report(Outcome outcome) {
+    outcomes.accept(outcome);
   }
 
-  /** Fails a source file, unless it already has an outcome. */
-  void fail(Catalog catalog, Item file, Exception failure) {
-    if (catalog.settle(file.name(), Catalog.Fate.FAILED)) {
-      progress.done(file.entry().size());
-      outcomes.accept(
-          Outcome.failure(
-              file.name(),
-              file.uri(),
-              "",
-              file.entry().size(),
-              StoreException.explaining(file.uri(), failure)));
+  void tell(String sentence) {
+    notices.accept(sentence);
+  }
+
+  /** The file that the target has under this name now, which must be there. */
+  Item requireFile(String name) throws StoreException {
+    Entry file = tasks.statFile(target(), path(name));
+    if (file == null) {
+      throw StoreException.vanished(uri(name));
     }
+    return new Item(name, file, target(), true);
   }
 
-  /**
-   * Fails a source file that a writer has open. Its record would be of a part, and once a move has
-   * taken the other inputs, the rest could not follow.
-   */
-  boolean failIfOpen(Catalog catalog, Item file, long listedNanos) throws StoreException {
-    boolean open =
-        file.entry().isOpen() || tasks.isBeingWritten(file.store(), file.entry(), listedNanos);
-    if (open) {
-      fail(
-          catalog,
-          file,
-          StoreException.changed(file.uri(), "is open for writing. Run again once it is closed."));
-    }
-    return open;
+  boolean wasMoved(Item file) throws StoreException {
+    return new MovedFiles(ledger, notes).holdsAt(file.name(), file.entry().path());
   }
 
-  static String files(long count) {
-    return count + (count == 1 ? " file" : " files");
+  /** Whether the index knows a file in the target as one that was copied as it is. */
+  boolean isPlainCopy(Item file) {
+    IndexRow known = ledger.index().at(file.name());
+    return known != null && known.isOfTarget(file.entry()) && known.transform().isEmpty();
   }
 }

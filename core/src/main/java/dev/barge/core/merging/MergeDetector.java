@@ -12,16 +12,10 @@ import dev.barge.core.match.NameList;
 import dev.barge.core.match.Selection;
 import dev.barge.core.placement.Coverage;
 import dev.barge.core.placement.Placement;
-import dev.barge.core.runtime.TaskGroup;
 import dev.barge.core.select.Filter;
-import dev.barge.core.state.FileIndex;
-import dev.barge.core.state.Ledger;
-import dev.barge.core.state.MovedFiles;
-import dev.barge.core.state.TargetNotes;
 import dev.barge.store.Entry;
 import dev.barge.store.Names;
 import dev.barge.store.StoreException;
-import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -38,13 +32,9 @@ public final class MergeDetector implements WriteGuard {
   /** More than the walk and this class together may have read ahead. */
   private static final int MAX_REMEMBERED = 8000;
 
+  private final MergeContext context;
   private final Placement placement;
-  private final TaskGroup tasks;
   private final Layout layout;
-  private final FileIndex index;
-  private final MovedFiles moved;
-  private final Filter filter;
-  private final boolean mirrors;
   private final Runnable onMerged;
 
   /** What is listed of the target. All of a placement's counterparts have the same. */
@@ -68,21 +58,11 @@ public final class MergeDetector implements WriteGuard {
   private @Nullable String lastCleared;
 
   /** {@code onMerged} must have the walk start over. */
-  public MergeDetector(
-      Placement placement,
-      TaskGroup tasks,
-      TargetNotes notes,
-      Ledger ledger,
-      JobSpec job,
-      Runnable onMerged) {
+  public MergeDetector(MergeContext context, Runnable onMerged) {
+    this.context = context;
+    this.placement = context.placement();
+    this.layout = context.layout();
     this.onMerged = onMerged;
-    this.placement = placement;
-    this.tasks = tasks;
-    this.layout = new Layout(placement, tasks, notes);
-    this.index = ledger.index();
-    this.moved = new MovedFiles(ledger, notes);
-    this.filter = job.filter();
-    this.mirrors = job.kind() == JobSpec.Kind.MIRROR;
     List<Tree> trees = placement.counterparts();
     this.wanted = trees.isEmpty() ? Selection.ALL : trees.get(0).selection();
     this.looksNamesUp = trees.stream().anyMatch(Lister::looksNamesUp);
@@ -99,7 +79,7 @@ public final class MergeDetector implements WriteGuard {
   }
 
   /** What the target has under the job's names. It is watched for records. */
-  public Cursor counterparts(Lister lister, Coverage coverage, boolean deletes) {
+  public Cursor counterparts(boolean deletes) {
     if (placement.counterparts().isEmpty()) {
       // Every file will be new, so the answers can come while the source is listed.
       layout.lookAhead(placement.directory(), this::isUnlisted);
@@ -107,21 +87,19 @@ public final class MergeDetector implements WriteGuard {
     List<Tree> trees = new ArrayList<>();
     for (Tree tree : placement.counterparts()) {
       trees.add(
-          tree.selection() == Selection.ALL
-              ? tree
-              : new Tree(tree.store(), tree.root(), tree.name(), new Widened(tree.selection())));
+          tree.selection() == Selection.ALL ? tree : tree.selecting(new Widened(tree.selection())));
     }
-    Cursor items = lister.open(trees);
+    Cursor items = context.lister().open(trees);
     items.start();
-    Lookahead ahead = new Lookahead(() -> heed(items.next(), coverage));
+    Lookahead ahead = new Lookahead(() -> heed(items.next()));
     listing = ahead;
     return new Cursor() {
       @Override
       public @Nullable Item next() throws StoreException {
         for (Item listed = ahead.next(); listed != null && !metMerged; listed = ahead.next()) {
-          Item item = asSelected(listed, wanted);
+          Item item = asSelected(listed);
           if (item != null) {
-            if (deletes && isMerged(item.entry()) && !coverage.sparesInTarget(item)) {
+            if (deletes && isMerged(item.entry()) && !context.coverage().sparesInTarget(item)) {
               foundMerged();
             }
             return item;
@@ -137,11 +115,11 @@ public final class MergeDetector implements WriteGuard {
     };
   }
 
-  private @Nullable Item heed(@Nullable Item item, Coverage coverage) {
+  private @Nullable Item heed(@Nullable Item item) {
     if (item != null && item.entry().isFile()) {
       String name = item.name();
       if (Layout.isMark(name, Layout.SCATTERED)
-          || (MergeNames.isRecord(name) && !coverage.sparesInTarget(item))) {
+          || (MergeNames.isRecord(name) && !context.coverage().sparesInTarget(item))) {
         foundMerged();
       }
       metCodecMark |= Coverage.isOfLayout(name) && Layout.isOfCodec(Names.last(name));
@@ -151,20 +129,16 @@ public final class MergeDetector implements WriteGuard {
   }
 
   /** Takes back what {@link Widened} has added. */
-  private static @Nullable Item asSelected(Item item, Selection wanted) throws StoreException {
+  private @Nullable Item asSelected(Item item) throws StoreException {
     String name = item.name();
-    try {
-      if ((name.endsWith("/") && !Coverage.isOfLayout(name))
-          || name.isEmpty()
-          || wanted.selects(name)) {
-        return item;
-      }
-      return !item.entry().isFile() && wanted.mayContain(name + "/")
-          ? new Item(name, item.entry(), item.store(), false)
-          : null;
-    } catch (UncheckedIOException e) {
-      throw Selection.refusal(e);
+    if ((name.endsWith("/") && !Coverage.isOfLayout(name))
+        || name.isEmpty()
+        || Selection.checked(() -> wanted.selects(name))) {
+      return item;
     }
+    return !item.entry().isFile() && Selection.checked(() -> wanted.mayContain(name + "/"))
+        ? new Item(name, item.entry(), item.store(), false)
+        : null;
   }
 
   /** Whether the job's listing leaves out what is directly in the directory of this path. */
@@ -191,8 +165,8 @@ public final class MergeDetector implements WriteGuard {
   }
 
   /** The source's items, for a job that plans no copies. */
-  public Cursor sources(Lister lister) {
-    Cursor items = lister.open(placement.sources());
+  public Cursor sources() {
+    Cursor items = context.lister().open(placement.sources());
     items.start();
     return items.map(
         item -> {
@@ -261,7 +235,7 @@ public final class MergeDetector implements WriteGuard {
         String other = codec.rename(name);
         Entry file =
             marks.contains(codec.label()) && !other.equals(name)
-                ? tasks.statFile(placement.target(), placement.directory() + other)
+                ? context.tasks().statFile(placement.target(), placement.directory() + other)
                 : null;
         if (file != null) {
           variants.add(new Item(other, file, placement.target(), false));
@@ -270,11 +244,11 @@ public final class MergeDetector implements WriteGuard {
     }
     for (Item variant : variants) {
       if (!variant.name().equals(name)
-          && !(mirrors
+          && !(context.is(JobSpec.Kind.MIRROR)
               && variant.selected()
-              && asSelected(variant, wanted) != null
-              && !moved.holdsAt(variant.name(), variant.entry().path()))
-          && !UnmergedFiles.isPlainCopy(index, variant)) {
+              && asSelected(variant) != null
+              && !context.wasMoved(variant))
+          && !context.isPlainCopy(variant)) {
         return true;
       }
     }
@@ -290,14 +264,15 @@ public final class MergeDetector implements WriteGuard {
 
   @Override
   public boolean keepsSource(Item source) {
-    return Layout.staysInSource(source, filter);
+    return Layout.staysInSource(source, context.job().filter());
   }
 
   /** Looks for a file's record, unless the listing would have shown it. */
   private boolean isMerged(Entry file) throws StoreException {
     return file.isFile()
         && isUnlisted(Names.parent(file.path()))
-        && tasks.statFileIfPossible(placement.target(), MergeNames.recordOf(file.path())) != null;
+        && context.tasks().statFileIfPossible(placement.target(), MergeNames.recordOf(file.path()))
+            != null;
   }
 
   static StoreException wouldReplace(String uri) {

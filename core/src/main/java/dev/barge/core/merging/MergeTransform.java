@@ -11,6 +11,7 @@ import dev.barge.core.lock.Role;
 import dev.barge.core.merge.Merging;
 import dev.barge.core.placement.Placement;
 import dev.barge.core.plan.Sides;
+import dev.barge.core.runtime.Progress;
 import dev.barge.store.Entry;
 import dev.barge.store.StoreException;
 import java.util.List;
@@ -22,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * disk first. Then files are merged, and what remains goes to the walk under its new names.
  */
 public final class MergeTransform implements TreeTransform, WriteGuard {
-  private final MergeContext pass;
+  private final MergeContext context;
   private final Catalog catalog;
   private final Locks locks;
   private final CatalogLoader loader;
@@ -37,30 +38,31 @@ public final class MergeTransform implements TreeTransform, WriteGuard {
   private boolean anyFailed;
 
   /** Starts nothing yet. */
-  public MergeTransform(MergeContext pass, Deletions deletions, Locks locks) throws StoreException {
-    this.pass = pass;
+  public MergeTransform(MergeContext context, Deletions deletions, Locks locks)
+      throws StoreException {
+    this.context = context;
     this.deletions = deletions;
     this.locks = locks;
-    this.catalog = new Catalog();
-    this.loader = new CatalogLoader(pass, catalog);
-    this.records = new MergedFiles(pass, catalog);
-    this.unmerged = new UnmergedFiles(pass, catalog, records);
+    this.catalog = new Catalog(context);
+    this.loader = new CatalogLoader(context, catalog);
+    this.records = new MergedFiles(context, catalog);
+    this.unmerged = new UnmergedFiles(context, catalog, records);
   }
 
   /** For a new tree that is published whole, and so cannot leave out what is already merged. */
-  public static void refuseIfMergedAbove(MergeContext job) throws StoreException {
-    if (!job.layout().showsMerging(job.placement().directory(), any -> true)) {
+  public static void refuseIfMergedAbove(MergeContext context) throws StoreException {
+    if (!context.layout().showsMerging(context.placement().directory(), any -> true)) {
       return;
     }
-    MergeContext pass = job.uncounted();
-    try (Catalog catalog = new Catalog()) {
-      CatalogLoader loader = new CatalogLoader(pass, catalog);
-      loader.listSources();
-      if (pass.restart().isRequested()) {
+    try (Catalog catalog = new Catalog(context)) {
+      CatalogLoader loader = new CatalogLoader(context, catalog);
+      // This look is no part of the job's progress.
+      loader.listSources(new Progress());
+      if (context.restart().isRequested()) {
         return;
       }
       loader.listTarget(/* exists= */ false);
-      MergedFiles records = new MergedFiles(pass, catalog);
+      MergedFiles records = new MergedFiles(context, catalog);
       records.load();
       MergedFiles.Output holder =
           records.outputs("EXISTS (SELECT 1 FROM members WHERE output = outputs.name)").next();
@@ -74,17 +76,17 @@ public final class MergeTransform implements TreeTransform, WriteGuard {
 
   @Override
   public void prepare() throws StoreException {
-    loader.listSources();
+    loader.listSources(context.progress());
   }
 
   /** Lists the target, which it locks if merged files are or will be there. */
   @Override
   public void takeTarget(StepRunner runner) throws StoreException {
-    Placement placement = pass.placement();
+    Placement placement = context.placement();
     OutputDirectories directories = new OutputDirectories(placement, catalog, runner);
     boolean exists = placement.existing() != null;
     boolean onlyRecompresses =
-        pass.merging() == null
+        context.merging() == null
             && loader.listTarget(exists).isEmpty()
             && !catalog.hasUnder("target", "", "role = 'RECORD'");
     if (onlyRecompresses) {
@@ -96,7 +98,7 @@ public final class MergeTransform implements TreeTransform, WriteGuard {
       unmerged.markTarget();
       return;
     }
-    if (pass.job().dryRun()) {
+    if (context.job().dryRun()) {
       loader.listTarget(exists);
     } else {
       locks.take(Role.MERGE, placement.directory(), List.of(), Map.of());
@@ -108,12 +110,12 @@ public final class MergeTransform implements TreeTransform, WriteGuard {
     }
     records.load();
     // What an earlier release merged has no marks yet.
-    if (pass.merging() != null) {
-      for (String word : records.marks()) {
-        pass.mark(word);
+    if (context.merging() != null) {
+      for (String word : records.marks) {
+        context.mark(word);
       }
     }
-    outputs = new OutputWriter(pass, catalog, records, runner, directories, locks);
+    outputs = new OutputWriter(context, catalog, records, runner, directories, locks);
   }
 
   @Override
@@ -122,10 +124,10 @@ public final class MergeTransform implements TreeTransform, WriteGuard {
       merge(outputs);
     }
     anyFailed = catalog.hasUnder("source", "", "fate = 'FAILED'");
-    Placement listed = pass.placement();
+    Placement listed = context.placement();
     boolean exists =
         rootCreated
-            || (!pass.target().traits().realDirectories()
+            || (!context.target().traits().realDirectories()
                 && catalog.hasUnder("target", "", Catalog.INSIDE));
     Entry root =
         listed.existing() != null || !exists
@@ -144,18 +146,18 @@ public final class MergeTransform implements TreeTransform, WriteGuard {
 
   /** Merges, and gives every other file its name. */
   private void merge(OutputWriter writer) throws StoreException {
-    Audit audit = new Audit(pass, catalog, records);
+    Audit audit = new Audit(context, catalog, records);
     audit.run();
-    OutputUpdater updater = new OutputUpdater(pass, catalog, records, audit, writer);
-    if (pass.is(JobSpec.Kind.MIRROR)) {
-      new InputRemoval(pass, catalog, records, updater, writer).announce(deletions);
+    OutputUpdater updater = new OutputUpdater(context, catalog, records, audit, writer);
+    if (context.is(JobSpec.Kind.MIRROR)) {
+      new InputRemoval(context, catalog, records, updater, writer).announce(deletions);
     }
     updater.run();
-    Merging merging = pass.merging();
+    Merging merging = context.merging();
     if (merging != null) {
-      new BinPacker(pass, catalog, merging, writer, pass.ledger().failures()::add).run();
+      new BinPacker(context, catalog, merging, writer).run();
     }
-    writer.tell();
+    writer.tellOfMerged();
     unmerged.plan(/* untouched= */ false, deletions::sourceDirectory);
     unmerged.markTarget();
   }
@@ -185,8 +187,8 @@ public final class MergeTransform implements TreeTransform, WriteGuard {
     try {
       Item source = catalog.inSource(name);
       Entry entry =
-          Entry.directory(pass.path(name), 0, source == null ? null : source.entry().access());
-      return catalog.addDirectory(new Item(name, entry, pass.target(), true));
+          Entry.directory(context.path(name), 0, source == null ? null : source.entry().access());
+      return catalog.addDirectory(new Item(name, entry, context.target(), true));
     } catch (StoreException planIsBroken) {
       // The job's next query fails the same way.
       return true;
@@ -195,14 +197,14 @@ public final class MergeTransform implements TreeTransform, WriteGuard {
 
   @Override
   public boolean keepsSource(Item source) {
-    return pass.is(JobSpec.Kind.MOVE)
-        && (unmerged.stays(source) || Layout.staysInSource(source, pass.job().filter()));
+    return context.is(JobSpec.Kind.MOVE)
+        && (unmerged.stays(source) || Layout.staysInSource(source, context.job().filter()));
   }
 
   /** A mirror may yet make files anew, and keeps its lock. */
   @Override
   public void walked() {
-    if (!pass.is(JobSpec.Kind.MIRROR)) {
+    if (!context.is(JobSpec.Kind.MIRROR)) {
       locks.release(Role.MERGE);
     }
   }

@@ -7,6 +7,7 @@ import dev.barge.core.list.Item;
 import dev.barge.core.read.Fingerprint;
 import dev.barge.core.report.Action;
 import dev.barge.core.report.Outcome;
+import dev.barge.core.runtime.Retrier;
 import dev.barge.core.runtime.Threads;
 import dev.barge.core.state.IndexRow;
 import dev.barge.core.write.Producer;
@@ -39,13 +40,13 @@ final class MergedFiles {
 
   private static final int READ_AT_ONCE = 256;
 
-  private final MergeContext pass;
+  private final MergeContext context;
   private final Catalog catalog;
-  private final RecordCache cache;
-  private final GoneInputs gone;
+  final RecordCache cache;
+  final GoneInputs gone;
 
   /** The marks that the merged files in the target call for. */
-  private final Set<String> marks = ConcurrentHashMap.newKeySet();
+  final Set<String> marks = ConcurrentHashMap.newKeySet();
 
   private volatile boolean anySidecars;
   private volatile boolean spansDirectories;
@@ -80,19 +81,11 @@ final class MergedFiles {
     }
   }
 
-  MergedFiles(MergeContext pass, Catalog catalog) {
-    this.pass = pass;
+  MergedFiles(MergeContext context, Catalog catalog) {
+    this.context = context;
     this.catalog = catalog;
-    this.cache = new RecordCache(pass);
-    this.gone = new GoneInputs(pass, catalog);
-  }
-
-  GoneInputs gone() {
-    return gone;
-  }
-
-  Set<String> marks() {
-    return marks;
+    this.cache = new RecordCache(context);
+    this.gone = new GoneInputs(context, catalog);
   }
 
   /** Call it once the target is locked. */
@@ -103,7 +96,7 @@ final class MergedFiles {
   /** Fails if any record cannot be read, since its members would then be merged again. */
   void load() throws StoreException {
     anySidecars = catalog.hasUnder("source", "", "(name GLOB '*.crc' OR name GLOB '*.lzo.index')");
-    spansDirectories = pass.layout().spansDirectories(pass.placement().directory());
+    spansDirectories = context.layout().spansDirectories(context.placement().directory());
     List<Future<Boolean>> reading = new ArrayList<>();
     TempDatabase.Scan<Catalog.Held> records = catalog.targets("role = 'RECORD'");
     try {
@@ -111,7 +104,7 @@ final class MergedFiles {
         Item record = held.item();
         Item inForce = record.name().endsWith(MergeNames.NEXT) ? null : inForce(record);
         if (inForce != null) {
-          reading.add(pass.tasks().lookUp(() -> loadUnlessAnothers(inForce)));
+          reading.add(context.tasks().lookUp(() -> loadUnlessAnothers(inForce)));
         } else if (catalog.target(main(record.name())) == null && isTrue(record)) {
           load(record);
         }
@@ -152,12 +145,12 @@ final class MergedFiles {
   }
 
   private boolean isTrue(Item record) throws StoreException {
-    MergeRecord.Header header = MergeRecord.read(pass.tasks(), record, (first, member) -> {});
+    MergeRecord.Header header = MergeRecord.read(context.tasks(), record, (first, member) -> {});
     Item file = outputOf(record, header);
     if (file == null || file.entry().size() != header.size()) {
       return false;
     }
-    return new Comparison(pass.tasks(), Rigor.USUAL, file.store(), file.entry())
+    return new Comparison(context.tasks(), Rigor.USUAL, file.store(), file.entry())
         .with(header.crc32c())
         .await()
         .isEqual();
@@ -166,8 +159,8 @@ final class MergedFiles {
   private @Nullable Item outputOf(Item record, MergeRecord.Header header) throws StoreException {
     String name = Names.parent(record.name()) + header.terms().output();
     if (MergeNames.isAbove(name)) {
-      Entry file = pass.tasks().statFile(pass.target(), pass.path(name));
-      return file == null ? null : new Item(name, file, pass.target(), false);
+      Entry file = context.tasks().statFile(context.target(), context.path(name));
+      return file == null ? null : new Item(name, file, context.target(), false);
     }
     Catalog.Held held = catalog.target(name);
     return held != null && held.item().entry().isFile() ? held.item() : null;
@@ -211,8 +204,7 @@ final class MergedFiles {
     boolean above = MergeNames.isAbove(output);
     if (above
         && gone.countIn(output) == 0
-        && catalog.tables.first("SELECT 1 FROM members WHERE output = ?", row -> true, output)
-            == null) {
+        && !catalog.tables.exists("SELECT 1 FROM members WHERE output = ?", output)) {
       return false;
     }
     Item file = outputOf(record, header);
@@ -246,8 +238,8 @@ final class MergedFiles {
   /** A member's name below the target, or null if it is of another directory. */
   private @Nullable String nameOf(
       Item record, MergeRecord.Header header, MergeRecord.Member member) {
-    String base = header.terms().base(pass.path(record.name()));
-    return base == null ? null : pass.nameOf(base + member.name());
+    String base = header.terms().base(context.path(record.name()));
+    return base == null ? null : context.nameOf(base + member.name());
   }
 
   private void add(String output, String name, MergeRecord.Member member) throws StoreException {
@@ -273,17 +265,15 @@ final class MergedFiles {
 
   /** Whether the file that a sidecar of the source is about was merged, be it gone by now. */
   boolean absorbed(String subject) throws StoreException {
-    return catalog.tables.first("SELECT 1 FROM absorbed WHERE name = ?", row -> true, subject)
-        != null;
+    return catalog.tables.exists("SELECT 1 FROM absorbed WHERE name = ?", subject);
   }
 
   /** The run that wrote the record was stopped, or somebody has deleted the merged file. */
   private void lost(Item record, MergeRecord.Header header, String output) {
-    if (pass.is(JobSpec.Kind.VERIFY)) {
-      pass.progress().foundFile(0);
-      pass.outcomes()
-          .accept(Outcome.of(Action.MISSING, output, "", pass.uri(output), header.size()));
-    } else if (pass.merging() != null || pass.is(JobSpec.Kind.MIRROR)) {
+    if (context.is(JobSpec.Kind.VERIFY)) {
+      context.progress().foundFile(0);
+      context.report(Outcome.of(Action.MISSING, output, "", context.uri(output), header.size()));
+    } else if (context.merging() != null || context.is(JobSpec.Kind.MIRROR)) {
       discard(record);
     }
   }
@@ -293,60 +283,47 @@ final class MergedFiles {
     try {
       if (owner != null && !MergeNames.isAbove(record.name())) {
         cache.forget(record);
-        pass.tasks()
-            .retrier()
-            .run(
-                record.uri(),
-                attempt -> ConditionalDelete.deleteVersion(pass.target(), record.entry()));
+        Retrier.Action removal =
+            attempt -> ConditionalDelete.deleteVersion(context.target(), record.entry());
+        context.tasks().retrier().run(record.uri(), removal);
       }
     } catch (StoreException e) {
       if (e.kind() != StoreException.Kind.CANCELLED) {
-        pass.notices()
-            .accept("The outdated record " + record.uri() + " could not be removed: " + e.reason());
+        context.tell(
+            "The outdated record " + record.uri() + " could not be removed: " + e.reason());
       }
     }
-  }
-
-  /** Call it once a record is deleted. */
-  void forget(Item record) {
-    cache.forget(record);
   }
 
   /** Writes a record anew under its usual name, with news of some members. */
   void rewrite(String record, Map<String, MergeRecord.Source> news) throws StoreException {
-    Entry entry = pass.tasks().statFile(pass.target(), pass.path(record));
-    if (entry == null) {
-      throw StoreException.vanished(pass.uri(record));
-    }
-    rewrite(new Item(record, entry, pass.target(), true), news);
+    rewrite(context.requireFile(record), news);
   }
 
   private void rewrite(Item record, Map<String, MergeRecord.Source> news) throws StoreException {
     List<MergeRecord.Member> members = new ArrayList<>();
-    MergeRecord.Header header =
-        MergeRecord.read(
-            pass.tasks(),
-            record,
-            (first, member) -> {
-              String name = nameOf(record, first, member);
-              MergeRecord.Source now = name == null ? null : news.get(name);
-              members.add(
-                  now == null
-                      ? member
-                      : new MergeRecord.Member(member.name(), member.content(), now));
-            });
-    Details details = pass.tasks().details(record.store(), record.entry());
+    MergeRecord.Visitor updating =
+        (first, member) -> {
+          String name = nameOf(record, first, member);
+          MergeRecord.Source now = name == null ? null : news.get(name);
+          members.add(
+              now == null ? member : new MergeRecord.Member(member.name(), member.content(), now));
+        };
+    MergeRecord.Header header = MergeRecord.read(context.tasks(), record, updating);
+    Details details = context.tasks().details(record.store(), record.entry());
 
     String main = main(record.name());
     Entry replaced =
         main.equals(record.name())
             ? record.entry()
-            : pass.tasks().statFile(pass.target(), pass.path(main));
+            : context.tasks().statFile(context.target(), context.path(main));
     SmallFiles.write(
-        pass.tasks(),
-        pass.target(),
+        context.tasks(),
+        context.target(),
         new Producer.Companion(
-            pass.path(main), MergeRecord.payload(header, members), Precondition.asListed(replaced)),
+            context.path(main),
+            MergeRecord.payload(header, members),
+            Precondition.asListed(replaced)),
         Access.both(record.entry().access(), details.attributes().access()),
         Objects.requireNonNull(owner));
     if (record.name().endsWith(MergeNames.NEXT)) {
@@ -389,12 +366,12 @@ final class MergedFiles {
   /** Has a later run take this version of a merged file at its record's word. */
   void remember(String output, String version, Checksum crc32c) {
     if (!MergeNames.isAbove(output)) {
-      pass.ledger().index().put(output, IndexRow.merged(version, crc32c));
+      context.ledger().index().put(output, IndexRow.merged(version, crc32c));
     }
   }
 
   boolean remembers(Output output) {
-    IndexRow known = pass.ledger().index().at(output.name());
+    IndexRow known = context.ledger().index().at(output.name());
     return known != null
         && known.isOfTarget(output.file().entry())
         && output.header().crc32c().equals(known.checksum());

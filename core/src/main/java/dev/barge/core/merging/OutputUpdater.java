@@ -18,22 +18,15 @@ import org.jspecify.annotations.Nullable;
 
 /** Decides what becomes of the source files that earlier runs have merged. */
 record OutputUpdater(
-    MergeContext pass, Catalog catalog, MergedFiles records, Audit audit, OutputWriter outputs) {
+    MergeContext context, Catalog catalog, MergedFiles records, Audit audit, OutputWriter outputs) {
   void run() throws StoreException {
     TempDatabase.Scan<MergedFiles.Output> all = records.outputs(Audit.CONCERNED);
     for (MergedFiles.Output output = all.next(); output != null; output = all.next()) {
-      if (records.gone().countIn(output.name()) == 0) {
-        decide(output, claimsOn(output));
+      if (records.gone.countIn(output.name()) == 0) {
+        decide(output, audit.claimsOn(output));
       }
     }
-    pass.tasks().await();
-  }
-
-  /** The source files that are in a merged file, or that are new versions of what is. */
-  List<Audit.Claim> claimsOn(MergedFiles.Output output) throws StoreException {
-    return audit.membersOf(output.name()).stream()
-        .filter(claim -> claim.verdict() != Audit.Finding.REUSED)
-        .toList();
+    context.tasks().await();
   }
 
   /**
@@ -41,7 +34,7 @@ record OutputUpdater(
    * why it cannot be, or null.
    */
   @Nullable String postpone(MergedFiles.Output output, int gone) throws StoreException {
-    List<Audit.Claim> claims = claimsOn(output);
+    List<Audit.Claim> claims = audit.claimsOn(output);
     String bar = barToMakingAnew(output, claims, gone);
     if (bar == null) {
       claims.forEach(claim -> catalog.settle(claim.file().name(), Catalog.Fate.WAITING));
@@ -53,8 +46,8 @@ record OutputUpdater(
     if (claims.isEmpty()) {
       return;
     }
-    JobSpec job = pass.job();
-    boolean changed = claims.stream().anyMatch(OutputUpdater::differs);
+    JobSpec job = context.job();
+    boolean changed = claims.stream().anyMatch(claim -> claim.verdict().differs());
     boolean wanted = changed || output.proof() == null || job.existing() == Existing.OVERWRITE;
     String bar = barToMakingAnew(output, claims, 0);
     if (!job.preserve().isEmpty()) {
@@ -71,7 +64,7 @@ record OutputUpdater(
       StoreException conflict =
           StoreException.notReplaced(
               output.file().uri(), "is no longer what was merged, and may have been edited.");
-      claims.forEach(claim -> pass.fail(catalog, claim.file(), conflict));
+      claims.forEach(claim -> catalog.fail(claim.file(), conflict));
     } else if (wanted && bar == null) {
       makeAnew(output, claims, () -> {});
     } else if (output.proof() == null) {
@@ -93,9 +86,9 @@ record OutputUpdater(
 
   /** For a merged file that differs from its record: the rules for any copy that differs. */
   private boolean mustKeepEdit(MergedFiles.Output output) {
-    JobSpec job = pass.job();
+    JobSpec job = context.job();
     Entry file = output.file().entry();
-    IndexRow known = pass.ledger().index().at(output.name());
+    IndexRow known = context.ledger().index().at(output.name());
     if (job.existing() != Existing.UPDATE
         || job.writing().replaceConflicts()
         || job.backupDirectory() != null
@@ -104,10 +97,10 @@ record OutputUpdater(
     }
     boolean keeps =
         known == null
-            ? pass.is(JobSpec.Kind.MOVE)
-            : (!pass.is(JobSpec.Kind.MIRROR) && !pass.notes().differs(file));
+            ? context.is(JobSpec.Kind.MOVE)
+            : (!context.is(JobSpec.Kind.MIRROR) && !context.notes().differs(file));
     if (!keeps && known != null) {
-      pass.notices().accept(output.file().uri() + " was changed since Barge verified it.");
+      context.tell(output.file().uri() + " was changed since Barge verified it.");
     }
     return keeps;
   }
@@ -121,6 +114,7 @@ record OutputUpdater(
             .map(claim -> claim.file().name())
             .collect(Collectors.toSet());
     List<Item> members = claims.stream().map(Audit.Claim::file).toList();
+    String stays = "The merged file " + output.file().uri() + " stays as it was.";
     outputs.make(
         output.name(),
         output.terms(),
@@ -128,18 +122,7 @@ record OutputUpdater(
         member -> moved.contains(member.name()),
         output.file().entry(),
         made,
-        reason ->
-            members.forEach(
-                member ->
-                    pass.fail(
-                        catalog,
-                        member,
-                        reason.adding(
-                            "The merged file " + output.file().uri() + " stays as it was."))));
-  }
-
-  private static boolean differs(Audit.Claim claim) {
-    return claim.verdict() == Audit.Finding.GROWN || claim.verdict() == Audit.Finding.CHANGED;
+        reason -> members.forEach(member -> catalog.fail(member, reason.adding(stays))));
   }
 
   /**
@@ -152,7 +135,7 @@ record OutputUpdater(
       return "it is of a directory above this job's target, or of one that the job leaves out";
     }
     if (claims.size() + gone < output.header().members()
-        || claims.stream().anyMatch(claim -> differs(claim) && claim.was().moved())) {
+        || claims.stream().anyMatch(claim -> claim.verdict().differs() && claim.was().moved())) {
       return "it may be the only copy of inputs that were moved, are gone or are filtered out";
     }
     if (claims.isEmpty()) {
@@ -160,20 +143,22 @@ record OutputUpdater(
     }
     // A lookalike would take the place of its member, which only a mirror may ask for.
     if (claims.stream()
-        .filter(claim -> !pass.is(JobSpec.Kind.MIRROR) || claim.was().moved())
-        .anyMatch(claim -> claim.isFromElsewhere() && (differs(claim) || output.proof() != null))) {
+        .filter(claim -> !context.is(JobSpec.Kind.MIRROR) || claim.was().moved())
+        .anyMatch(
+            claim ->
+                claim.isFromElsewhere() && (claim.verdict().differs() || output.proof() != null))) {
       return "it was made from another source";
     }
     if (claims.stream().anyMatch(claim -> claim.verdict() == Audit.Finding.UNREADABLE)) {
       return "one of its inputs has failed";
     }
-    if (pass.job().existing() == Existing.KEEP) {
+    if (context.job().existing() == Existing.KEEP) {
       return "--no-clobber is given";
     }
-    if (!pass.job().preserve().isEmpty()) {
+    if (!context.job().preserve().isEmpty()) {
       return "--preserve is given";
     }
-    return pass.merging() == null && !pass.is(JobSpec.Kind.MIRROR)
+    return context.merging() == null && !context.is(JobSpec.Kind.MIRROR)
         ? "neither --compact nor --group-by is given"
         : null;
   }
@@ -183,9 +168,9 @@ record OutputUpdater(
         claims.stream().filter(claim -> claim.verdict() == Audit.Finding.SAME).toList();
     Verification how = Objects.requireNonNull(output.proof());
     for (Audit.Claim claim : claims) {
-      if (differs(claim) && pass.job().existing() == Existing.KEEP) {
-        report(Action.KEPT, claim, output, Verification.NONE);
-      } else if (differs(claim)) {
+      if (claim.verdict().differs() && context.job().existing() == Existing.KEEP) {
+        catalog.report(Action.KEPT, claim.file(), output.name(), Verification.NONE, null);
+      } else if (claim.verdict().differs()) {
         fail(
             List.of(claim),
             output,
@@ -197,14 +182,14 @@ record OutputUpdater(
       }
     }
     // While all the inputs are there, a later run can still make the file anew.
-    if (pass.is(JobSpec.Kind.MOVE) && same.size() < claims.size() && output.roster() != null) {
-      same.forEach(claim -> report(Action.SKIPPED, claim, output, how));
+    if (context.is(JobSpec.Kind.MOVE) && same.size() < claims.size() && output.roster() != null) {
+      same.forEach(claim -> catalog.report(Action.SKIPPED, claim.file(), output.name(), how, null));
       return;
     }
     try {
       update(output, same);
     } catch (StoreException e) {
-      same.forEach(claim -> pass.fail(catalog, claim.file(), e));
+      same.forEach(claim -> catalog.fail(claim.file(), e));
       return;
     }
     for (Audit.Claim claim : same) {
@@ -228,24 +213,15 @@ record OutputUpdater(
         news.put(claim.file().name(), now);
       }
     }
-    if (!news.isEmpty() && !pass.job().dryRun() && !output.isAbove()) {
+    if (!news.isEmpty() && !context.job().dryRun() && !output.isAbove()) {
       records.rewrite(output.record(), news);
     }
   }
 
-  private void report(
-      Action action, Audit.Claim claim, MergedFiles.Output output, Verification how) {
-    if (catalog.settle(claim.file().name(), Catalog.Fate.MERGED)) {
-      pass.report(action, claim.file(), output.name(), how, null);
-    }
-  }
-
   private void fail(List<Audit.Claim> claims, MergedFiles.Output output, String reason) {
+    String told = reason.replace("%s", output.file().uri());
     for (Audit.Claim claim : claims) {
-      pass.fail(
-          catalog,
-          claim.file(),
-          StoreException.conflict(claim.file().uri(), reason.replace("%s", output.file().uri())));
+      catalog.fail(claim.file(), StoreException.conflict(claim.file().uri(), told));
     }
   }
 }

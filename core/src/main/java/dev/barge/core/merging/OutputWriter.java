@@ -10,6 +10,7 @@ import dev.barge.core.report.Action;
 import dev.barge.core.runtime.Progress;
 import dev.barge.core.runtime.Promise;
 import dev.barge.core.runtime.Threads;
+import dev.barge.core.text.FileTally;
 import dev.barge.core.write.Destination;
 import dev.barge.core.write.FileWrite;
 import dev.barge.store.Access;
@@ -36,7 +37,7 @@ final class OutputWriter {
   /** About what a member takes in memory, with room for all else. */
   private static final long HEAP_BYTES_PER_MEMBER = 4096;
 
-  private final MergeContext pass;
+  private final MergeContext context;
   private final Catalog catalog;
   private final MergedFiles records;
   private final StepRunner runner;
@@ -54,13 +55,13 @@ final class OutputWriter {
   private final AtomicLong merged = new AtomicLong();
 
   OutputWriter(
-      MergeContext pass,
+      MergeContext context,
       Catalog catalog,
       MergedFiles records,
       StepRunner runner,
       OutputDirectories directories,
       Locks locks) {
-    this.pass = pass;
+    this.context = context;
     this.catalog = catalog;
     this.records = records;
     this.runner = runner;
@@ -76,13 +77,13 @@ final class OutputWriter {
     try {
       while (!room.tryAcquire(members, 1, TimeUnit.SECONDS)) {
         // This fails if the job was stopped, or a worker has crashed.
-        pass.tasks().submit(() -> {});
+        context.tasks().submit(() -> {});
       }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw Threads.cancelled();
     }
-    pass.tasks().submit(() -> work.accept(() -> room.release(members)));
+    context.tasks().submit(() -> work.accept(() -> room.release(members)));
   }
 
   /**
@@ -107,7 +108,7 @@ final class OutputWriter {
     List<MergeRecord.Source> sources = new ArrayList<>();
     long settleMillis = 0;
     for (Item member : members) {
-      pass.mark(Layout.markFor(name, member.name()));
+      context.mark(Layout.markFor(name, member.name()));
       inputs.add(shielded(member, home));
       sources.add(MergeRecord.Source.of(member, moved.test(member)));
 
@@ -120,8 +121,8 @@ final class OutputWriter {
             inputs,
             sources,
             terms,
-            pass.doubtsHeaders(),
-            pass.path(record),
+            context.doubtsHeaders(),
+            context.path(record),
             Objects.requireNonNull(terms.base(record)));
     Directory parent = directories.at(home);
     submit(
@@ -140,7 +141,7 @@ final class OutputWriter {
                       end.run();
                     },
                     failure -> {
-                      failed.accept(StoreException.explaining(pass.uri(name), failure));
+                      failed.accept(StoreException.explaining(context.uri(name), failure));
                       end.run();
                     }));
   }
@@ -168,7 +169,7 @@ final class OutputWriter {
     boolean replaced = record.endsWith(MergeNames.NEXT);
     Receipt receipt = result.receipt();
     Checksum crc32c = receipt.checksum();
-    catalog.addToTarget(new Item(name, result.file(), pass.target(), true), Catalog.Role.OUTPUT);
+    catalog.addToTarget(new Item(name, result.file(), context.target(), true), Catalog.Role.OUTPUT);
     try {
       if (crc32c != null) {
         records.remember(name, receipt.version(), crc32c);
@@ -177,7 +178,7 @@ final class OutputWriter {
         }
       }
     } catch (StoreException e) {
-      members.forEach(member -> pass.fail(catalog, member, e));
+      members.forEach(member -> catalog.fail(member, e));
       return;
     }
     made.incrementAndGet();
@@ -200,18 +201,14 @@ final class OutputWriter {
     Destination real = runner.destination();
     Destination uncounted =
         new Destination(
-            pass.tasks(),
-            pass.target(),
+            context.tasks(),
+            context.target(),
             new Progress(),
             real.uploads(),
             real.owner(),
             /* durable= */ true);
-    FileWrite.copy(uncounted, file, pass.path(name), AttributePolicy.PLAIN, null).await();
-    Entry copy = pass.tasks().statFile(pass.target(), pass.path(name));
-    if (copy == null) {
-      throw StoreException.vanished(pass.uri(name));
-    }
-    return new Item(name, copy, pass.target(), true);
+    FileWrite.copy(uncounted, file, context.path(name), AttributePolicy.PLAIN, null).await();
+    return context.requireFile(name);
   }
 
   /** Reports a member of a verified file, and lets a move delete it. */
@@ -225,29 +222,27 @@ final class OutputWriter {
     try {
       requireLocked();
     } catch (StoreException e) {
-      pass.fail(catalog, member, e);
+      catalog.fail(member, e);
       return;
     }
-    if (catalog.settle(member.name(), Catalog.Fate.MERGED)) {
-      pass.report(action, member, output, how, content);
+    if (catalog.report(action, member, output, how, content)) {
       runner.verified(member, file);
     }
   }
 
-  void tell() {
+  void tellOfMerged() {
     if (made.get() > 0) {
-      pass.notices()
-          .accept(
-              (pass.job().dryRun() ? "Would merge " : "Merged ")
-                  + MergeContext.files(merged.get())
-                  + " into "
-                  + made.get()
-                  + ".");
+      context.tell(
+          (context.job().dryRun() ? "Would merge " : "Merged ")
+              + FileTally.files(merged.get())
+              + " into "
+              + made.get()
+              + ".");
     }
   }
 
   private void requireLocked() throws StoreException {
     locks.stopIfLapsed();
-    pass.tasks().requireGoingOn();
+    context.tasks().requireGoingOn();
   }
 }

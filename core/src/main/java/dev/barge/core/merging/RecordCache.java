@@ -15,7 +15,7 @@ import java.nio.charset.StandardCharsets;
  * Keeps merge records in the index. A target gains some with every run, and any of them may name a
  * file that the source has now.
  */
-final class RecordCache {
+record RecordCache(MergeContext context) {
   /** Larger ones are in memory one at a time. */
   private static final int SMALL_BYTES = 64 * 1024;
 
@@ -25,19 +25,13 @@ final class RecordCache {
   /** For a record: its version, a checksum and its text. */
   private static final Fact<String> RECORD = Fact.text("MERGE_RECORD");
 
-  private final MergeContext pass;
-
-  RecordCache(MergeContext pass) {
-    this.pass = pass;
-  }
-
   /** Like {@link MergeRecord#read}, with no request for a version that was read before. */
   MergeRecord.Header read(Item record, MergeRecord.Visitor visitor) throws StoreException {
     Entry entry = record.entry();
     if (entry.size() > MAX_BYTES
         || entry.version().isEmpty()
         || CoarseClock.settleMillis(record.store(), entry) > 0) {
-      return MergeRecord.read(pass.tasks(), record, visitor);
+      return MergeRecord.read(context.tasks(), record, visitor);
     }
     if (entry.size() <= SMALL_BYTES) {
       return MergeRecord.parse(record, new ByteArrayInputStream(bytesOf(record)), visitor);
@@ -45,13 +39,13 @@ final class RecordCache {
     synchronized (this) {
       MergeRecord.Header header =
           MergeRecord.parse(record, new ByteArrayInputStream(bytesOf(record)), visitor);
-      pass.ledger().index().commit();
+      context.ledger().index().commit();
       return header;
     }
   }
 
   private byte[] bytesOf(Item record) throws StoreException {
-    String kept = pass.ledger().index().get(RECORD, record.entry().path());
+    String kept = context.ledger().index().get(RECORD, record.entry().path());
     if (kept != null) {
       byte[] bytes = kept.substring(kept.indexOf('\n') + 1).getBytes(StandardCharsets.UTF_8);
       if (kept.startsWith(seal(record, bytes))) {
@@ -59,22 +53,18 @@ final class RecordCache {
       }
     }
     byte[] bytes =
-        InputFiles.read(pass.tasks(), record, /* whole= */ true, InputStream::readAllBytes);
-    pass.ledger()
-        .index()
-        .putSoon(
-            RECORD,
-            record.entry().path(),
-            seal(record, bytes) + new String(bytes, StandardCharsets.UTF_8));
+        InputFiles.read(context.tasks(), record, /* whole= */ true, InputStream::readAllBytes);
+    String sealed = seal(record, bytes) + new String(bytes, StandardCharsets.UTF_8);
+    context.ledger().index().putSoon(RECORD, record.entry().path(), sealed);
     return bytes;
   }
 
-  /** A damaged ledger must not hide an input. */
+  /** A damaged index must not hide an input. */
   private static String seal(Item record, byte[] bytes) {
     return record.entry().version() + " " + Algorithm.CRC32C.of(bytes).hex() + "\n";
   }
 
   void forget(Item record) {
-    pass.ledger().index().forget(RECORD, record.entry().path());
+    context.ledger().index().forget(RECORD, record.entry().path());
   }
 }

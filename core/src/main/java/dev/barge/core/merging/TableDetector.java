@@ -50,7 +50,7 @@ final class TableDetector {
 
   private static final String MAYBE_BUCKETS = "?";
 
-  private final MergeContext pass;
+  private final MergeContext context;
   private final Catalog catalog;
   private final List<Spot> toProbe = new ArrayList<>();
   private String lastParent = "";
@@ -58,8 +58,8 @@ final class TableDetector {
   /** A directory of a store, and the name below the target of what it holds. */
   private record Spot(Store store, String path, String name) {}
 
-  TableDetector(MergeContext pass, Catalog catalog) {
-    this.pass = pass;
+  TableDetector(MergeContext context, Catalog catalog) {
+    this.context = context;
     this.catalog = catalog;
   }
 
@@ -74,7 +74,7 @@ final class TableDetector {
     String parent = Names.parent(name);
     if (!parent.equals(lastParent)) {
       lastParent = parent;
-      judgeDirectories(parent, (directory, kind) -> found(directory, kind));
+      judgeDirectories(parent, this::found);
     }
     String last = Names.last(name);
     String kind = last.isEmpty() ? null : kindOf(last);
@@ -109,7 +109,7 @@ final class TableDetector {
     if (SPARK_BUCKET.matcher(last).matches()) {
       return "a bucketed Spark table";
     }
-    Merging merging = pass.merging();
+    Merging merging = context.merging();
     if (merging != null && last.equals("_metadata")) {
       return "a Parquet data set with a _metadata file";
     }
@@ -132,16 +132,15 @@ final class TableDetector {
   void probeSources() throws StoreException {
     Set<Spot> above = new LinkedHashSet<>();
     boolean filtered = false;
-    for (Tree tree : pass.placement().sources()) {
+    for (Tree tree : context.placement().sources()) {
       String root = tree.root().path();
       filtered |= tree.selection() != Selection.ALL;
       above.add(
-          new Spot(
-              tree.store(),
-              tree.root().isDirectory() ? root : Names.parent(root),
-              tree.root().isDirectory() ? tree.name() : ""));
+          tree.root().isDirectory()
+              ? new Spot(tree.store(), root, tree.name())
+              : new Spot(tree.store(), Names.parent(root), ""));
     }
-    above.add(new Spot(pass.target(), pass.placement().directory(), ""));
+    above.add(new Spot(context.target(), context.placement().directory(), ""));
     Set<Spot> all = new LinkedHashSet<>();
     for (Spot spot : above) {
       judgeDirectories(spot.path(), (directory, kind) -> found(spot.name(), kind));
@@ -187,8 +186,8 @@ final class TableDetector {
   private void probeQueued() throws StoreException {
     List<Future<Boolean>> probes = new ArrayList<>();
     for (Spot spot : toProbe) {
-      LOGS.forEach((log, kind) -> probes.add(pass.tasks().lookUp(() -> probe(spot, log, kind))));
-      probes.add(pass.tasks().lookUp(() -> probe(spot, ICEBERG_DIRECTORY, null)));
+      LOGS.forEach((log, kind) -> probes.add(context.tasks().lookUp(() -> probe(spot, log, kind))));
+      probes.add(context.tasks().lookUp(() -> probe(spot, ICEBERG_DIRECTORY, null)));
     }
     int index = 0;
     for (Spot spot : toProbe) {
@@ -204,7 +203,7 @@ final class TableDetector {
 
   /** Returns whether the directory is there, which with a kind is proof enough. */
   private boolean probe(Spot spot, String directory, @Nullable String kind) throws StoreException {
-    Entry entry = pass.tasks().statIfPossible(spot.store(), spot.path() + directory);
+    Entry entry = context.tasks().statIfPossible(spot.store(), spot.path() + directory);
     boolean there = entry != null && entry.isDirectory();
     if (there && kind != null) {
       found(spot.name(), kind);
@@ -214,7 +213,7 @@ final class TableDetector {
 
   private boolean holdsIcebergMetadata(Spot spot) throws StoreException {
     try (SortedEntries entries =
-        pass.lister().children(spot.store(), spot.path() + ICEBERG_DIRECTORY)) {
+        context.lister().children(spot.store(), spot.path() + ICEBERG_DIRECTORY)) {
       for (Entry entry = entries.next(); entry != null; entry = entries.next()) {
         if (ICEBERG_FILE.matcher(entry.path()).matches()) {
           return true;
@@ -230,7 +229,7 @@ final class TableDetector {
 
   /** The files that the job may merge or recompress. */
   private String changed() {
-    return pass.codec() == null ? "family IS NOT NULL" : "role IN ('DATA', 'UNMATCHED')";
+    return context.codec() == null ? "family IS NOT NULL" : "role IN ('DATA', 'UNMATCHED')";
   }
 
   /** Fails if a file that the job may change is under any sign found so far. */
@@ -250,7 +249,7 @@ final class TableDetector {
             unsure
                 ? "is among files that are named like Hive's buckets, which merging would break. If the table is not bucketed, add --unbucketed."
                 : "is in or would go into %s, which depends on its files' names and bytes. Copy that without %s, and --exclude it here."
-                    .formatted(sign.getValue(), pass.job().transforms().option()));
+                    .formatted(sign.getValue(), context.job().transforms().option()));
       }
     }
   }

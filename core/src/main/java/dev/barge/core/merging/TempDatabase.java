@@ -23,6 +23,10 @@ final class TempDatabase implements AutoCloseable {
   private final Sqlite sqlite;
   private @Nullable StoreException broken;
 
+  interface Visitor<T> {
+    void visit(T row) throws StoreException;
+  }
+
   /**
    * Rows in the order of a key, fetched a page at a time so that the table may change meanwhile.
    */
@@ -46,25 +50,27 @@ final class TempDatabase implements AutoCloseable {
       if (!page.hasNext() && !ended) {
         Object[] all = Arrays.copyOf(values, values.length + 1);
         all[values.length] = last == null ? "" : last;
+        String after = key + (last == null ? " >= ?" : " > ?");
+        Sqlite.Row<T> tracking =
+            row -> {
+              last = row.getString(1);
+              return reader.read(row);
+            };
         List<T> rows =
             query(
-                select
-                    + " AND "
-                    + key
-                    + (last == null ? " >= ?" : " > ?")
-                    + " ORDER BY "
-                    + key
-                    + " LIMIT "
-                    + PAGE_ROWS,
-                row -> {
-                  last = row.getString(1);
-                  return reader.read(row);
-                },
+                select + " AND " + after + " ORDER BY " + key + " LIMIT " + PAGE_ROWS,
+                tracking,
                 all);
         ended = rows.size() < PAGE_ROWS;
         page = rows.iterator();
       }
       return page.hasNext() ? page.next() : null;
+    }
+
+    void forEach(Visitor<T> visitor) throws StoreException {
+      for (T row = next(); row != null; row = next()) {
+        visitor.visit(row);
+      }
     }
   }
 
@@ -111,6 +117,15 @@ final class TempDatabase implements AutoCloseable {
   <T> @Nullable T first(String sql, Sqlite.Row<T> reader, Object... values) throws StoreException {
     List<T> rows = query(sql + " LIMIT 1", reader, values);
     return rows.isEmpty() ? null : rows.get(0);
+  }
+
+  /** For a statement that counts rows. */
+  long count(String sql, Object... values) throws StoreException {
+    return query(sql, row -> row.getLong(1), values).get(0);
+  }
+
+  boolean exists(String sql, Object... values) throws StoreException {
+    return first(sql, row -> true, values) != null;
   }
 
   /** The statement ends in a condition, and its first column is the key. */

@@ -12,15 +12,13 @@ import dev.barge.core.match.Selection;
 import dev.barge.core.placement.Placement;
 import dev.barge.core.plan.Sides;
 import dev.barge.core.runtime.Meter;
-import dev.barge.core.state.FileIndex;
 import dev.barge.core.state.IndexRow;
-import dev.barge.core.state.MovedFiles;
+import dev.barge.core.text.FileTally;
 import dev.barge.core.transform.Recompression;
 import dev.barge.core.write.Transform;
 import dev.barge.store.Entry;
 import dev.barge.store.Names;
 import dev.barge.store.StoreException;
-import java.io.UncheckedIOException;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Objects;
@@ -33,21 +31,16 @@ import org.jspecify.annotations.Nullable;
  */
 final class UnmergedFiles {
 
-  private final MergeContext pass;
+  private final MergeContext context;
   private final Catalog catalog;
   private final MergedFiles records;
   private final AtomicBoolean toldOfVariants = new AtomicBoolean();
 
   /** A source's entry under its name in the target. */
-  record Rest(Item item, Catalog.File file, boolean converted) {}
+  private record Rest(Item item, Catalog.File file, boolean converted) {}
 
-  /** Hears of a source directory that the plan will only pass through. */
-  interface Emptied {
-    void accept(Item directory) throws StoreException;
-  }
-
-  UnmergedFiles(MergeContext pass, Catalog catalog, MergedFiles records) {
-    this.pass = pass;
+  UnmergedFiles(MergeContext context, Catalog catalog, MergedFiles records) {
+    this.context = context;
     this.catalog = catalog;
     this.records = records;
   }
@@ -57,17 +50,18 @@ final class UnmergedFiles {
    *
    * @param untouched nothing has been written yet, so that two files with one name can refuse the
    *     job
+   * @param emptied hears of each source directory that the walk will only pass through
    */
-  void plan(boolean untouched, Emptied emptied) throws StoreException {
+  void plan(boolean untouched, TempDatabase.Visitor<Item> emptied) throws StoreException {
     examineAll();
     TempDatabase.Scan<Catalog.File> files = catalog.sources("fate = 'OPEN'");
     long sidecars = 0;
     for (Catalog.File file = files.next(); file != null; file = files.next()) {
       if (isLeftOut(file) || (isOutdatedSidecar(file) && ++sidecars > 0)) {
-        pass.progress().handedOn(file.item().entry().size());
+        context.progress().handedOn(file.item().entry().size());
         spare(file, isLeftOut(file));
       } else if (isEmptied(file.item())) {
-        emptied.accept(file.item());
+        emptied.visit(file.item());
         catalog.tables.update("UPDATE source SET selected = 0 WHERE name = ?", file.name());
         add(file, file.name(), false, untouched);
       } else {
@@ -75,30 +69,29 @@ final class UnmergedFiles {
         spare(file, file.role() == Catalog.Role.OTHER);
         add(
             file,
-            converted ? Objects.requireNonNull(pass.codec()).rename(file.name()) : file.name(),
+            converted ? Objects.requireNonNull(context.codec()).rename(file.name()) : file.name(),
             converted,
             untouched);
       }
     }
-    if (sidecars > 0 && !pass.is(JobSpec.Kind.VERIFY)) {
-      pass.notices()
-          .accept(
-              "Left out, as indexes or checksums of bytes that the target does not have: "
-                  + MergeContext.files(sidecars)
-                  + ".");
+    if (sidecars > 0 && !context.is(JobSpec.Kind.VERIFY)) {
+      context.tell(
+          "Left out, as indexes or checksums of bytes that the target does not have: "
+              + FileTally.files(sidecars)
+              + ".");
     }
   }
 
   private boolean isLeftOut(Catalog.File file) {
     return file.role() == Catalog.Role.UNMATCHED
-        && !Objects.requireNonNull(pass.merging()).copiesOthers();
+        && !Objects.requireNonNull(context.merging()).copiesOthers();
   }
 
   /** What an earlier job made of a file that this one passes over is no surplus. */
   private void spare(Catalog.File file, boolean passedOver) {
     if (passedOver && !file.name().endsWith("/")) {
       catalog.markInTarget(file.name(), Catalog.Role.SPARED);
-      Codec codec = pass.codec();
+      Codec codec = context.codec();
       if (codec != null) {
         catalog.markInTarget(codec.rename(file.name()), Catalog.Role.SPARED);
       }
@@ -120,7 +113,7 @@ final class UnmergedFiles {
   }
 
   /**
-   * Whether the plan must not take this directory for an empty one, now that its files are merged.
+   * Whether the walk must not take this directory for an empty one, now that its files are merged.
    */
   private boolean isEmptied(Item item) throws StoreException {
     String name = item.name();
@@ -140,7 +133,7 @@ final class UnmergedFiles {
   }
 
   private boolean takesCodec(String name, String path) {
-    Codec codec = pass.codec();
+    Codec codec = context.codec();
     return codec != null
         && !MergeNames.isHidden(name)
         && Format.ofName(path) == null
@@ -158,7 +151,7 @@ final class UnmergedFiles {
 
   /** Hive gives its columnar files no suffix, so only their first bytes tell. */
   private void examineAll() throws StoreException {
-    Codec codec = pass.codec();
+    Codec codec = context.codec();
     if (codec == null) {
       return;
     }
@@ -167,29 +160,30 @@ final class UnmergedFiles {
     for (Catalog.File file = files.next(); file != null; file = files.next()) {
       Item item = file.item();
       IndexRow row =
-          mayBeConverted(file) ? pass.ledger().index().at(codec.rename(item.name())) : null;
+          mayBeConverted(file) ? context.ledger().index().at(codec.rename(item.name())) : null;
       if (mayBeConverted(file)
           && (row == null
               || !row.isOfSource(item.entry(), new Recompression.To(codec).id(item.entry())))) {
-        pass.tasks()
-            .submit(
-                () ->
-                    pass.tasks()
-                        .run(
-                            new FormatProbe(item, null, /* wary= */ false, /* whole= */ false),
-                            Meter.NONE)
-                        .whenDone(
-                            found -> catalog.holds(item.name(), found.stored(), found.access()),
-                            failure -> pass.fail(catalog, item, failure)));
+        context.tasks().submit(() -> examine(item));
       }
     }
-    pass.tasks().await();
+    context.tasks().await();
+  }
+
+  private void examine(Item file) {
+    context
+        .tasks()
+        .run(new FormatProbe(file, null, /* wary= */ false, /* whole= */ false), Meter.NONE)
+        .whenDone(
+            found -> catalog.holds(file.name(), found.stored(), found.access()),
+            failure -> catalog.fail(file, failure));
   }
 
   private void add(Catalog.File file, String goal, boolean converted, boolean untouched)
       throws StoreException {
     if (converted && isItself(file.item(), goal)) {
-      throw StoreException.invalid(pass.uri(goal), "is the source itself. Choose another target.");
+      throw StoreException.invalid(
+          context.uri(goal), "is the source itself. Choose another target.");
     }
     if (catalog.tables.update(
         "INSERT OR IGNORE INTO rest VALUES (?, ?, ?)", goal, file.name(), converted)) {
@@ -198,7 +192,7 @@ final class UnmergedFiles {
     Rest rival = Objects.requireNonNull(at(goal));
     StoreException collision =
         StoreException.invalid(
-            pass.uri(goal),
+            context.uri(goal),
             "would be the name of both "
                 + rival.item().uri()
                 + " and "
@@ -207,13 +201,13 @@ final class UnmergedFiles {
     if (untouched) {
       throw collision;
     }
-    pass.fail(catalog, rival.file().item(), collision);
-    pass.fail(catalog, file.item(), collision);
+    catalog.fail(rival.file().item(), collision);
+    catalog.fail(file.item(), collision);
   }
 
   private boolean isItself(Item source, String name) {
-    return source.entry().path().equals(pass.path(name))
-        && source.store().identity().equals(pass.target().identity());
+    return source.entry().path().equals(context.path(name))
+        && source.store().identity().equals(context.target().identity());
   }
 
   private static final String SELECT =
@@ -234,14 +228,14 @@ final class UnmergedFiles {
 
   /** Call it after {@link #plan}, and before any step. */
   void markTarget() throws StoreException {
-    Codec codec = pass.codec();
+    Codec codec = context.codec();
     if (codec != null && all("converted").next() != null) {
-      pass.mark(codec.label());
+      context.mark(codec.label());
     }
   }
 
   /** Those that meet a condition in SQL. */
-  TempDatabase.Scan<Rest> all(String condition) {
+  private TempDatabase.Scan<Rest> all(String condition) {
     return catalog.tables.scan(SELECT + "fate = 'OPEN' AND " + condition, "goal", this::rest);
   }
 
@@ -251,7 +245,7 @@ final class UnmergedFiles {
     return () -> {
       Rest next = all.next();
       if (next != null && next.file().isCounted()) {
-        pass.progress().handedOn(next.item().entry().size());
+        context.progress().handedOn(next.item().entry().size());
       }
       return next == null ? null : next.item();
     };
@@ -273,29 +267,27 @@ final class UnmergedFiles {
 
   /** Whether the job's names take in this one, and every name that it can have been made from. */
   boolean covers(Item item) throws StoreException {
-    Codec codec = pass.codec();
+    Codec codec = context.codec();
     boolean renamed = codec != null && item.entry().isFile() && Codec.of(item.name()) == codec;
-    try {
-      for (Tree tree : pass.placement().counterparts()) {
-        Selection selection = tree.selection();
-        if (tree.root().isDirectory()
-            ? item.name().startsWith(tree.name())
-            : item.name().equals(tree.name())) {
-          return selection.selects(item.name())
-              && (!renamed
-                  || selection == Selection.ALL
-                  || Codec.variants(item.name()).stream().allMatch(selection::selects));
-        }
+    for (Tree tree : context.placement().counterparts()) {
+      Selection selection = tree.selection();
+      if (tree.root().isDirectory()
+          ? item.name().startsWith(tree.name())
+          : item.name().equals(tree.name())) {
+        return Selection.checked(
+            () ->
+                selection.selects(item.name())
+                    && (!renamed
+                        || selection == Selection.ALL
+                        || Codec.variants(item.name()).stream().allMatch(selection::selects)));
       }
-      return false;
-    } catch (UncheckedIOException e) {
-      throw Selection.refusal(e);
     }
+    return false;
   }
 
   /** Null if the file is copied as it is. */
   @Nullable Transform transformOf(Item source) throws StoreException {
-    Codec codec = pass.codec();
+    Codec codec = context.codec();
     Rest rest = codec == null ? null : at(source.name());
     return codec != null && rest != null && rest.converted() ? new Recompression.To(codec) : null;
   }
@@ -335,9 +327,9 @@ final class UnmergedFiles {
     MergedFiles.Output output =
         MergeNames.isRecord(name) ? records.outputWithRecord(name) : records.output(name);
     if (output != null
-        ? !isLaterCopyOf(output, new Item(name, existing, pass.target(), true))
+        ? !isLaterCopyOf(output, new Item(name, existing, context.target(), true))
         : held != null && held.role() == Catalog.Role.OUTPUT) {
-      throw MergeDetector.wouldReplace(pass.uri(name));
+      throw MergeDetector.wouldReplace(context.uri(name));
     }
   }
 
@@ -350,21 +342,15 @@ final class UnmergedFiles {
     if (record == null || !record.entry().isFile()) {
       return false;
     }
-    if (pass.is(JobSpec.Kind.MIRROR) && isPlainCopy(pass.ledger().index(), existing)) {
+    if (context.is(JobSpec.Kind.MIRROR) && context.isPlainCopy(existing)) {
       return true;
     }
     MergeRecord.Roster roster = new MergeRecord.Roster();
     MergeRecord.Header theirs =
-        MergeRecord.read(pass.tasks(), record, (header, member) -> roster.add(member));
+        MergeRecord.read(context.tasks(), record, (header, member) -> roster.add(member));
     MergeRecord.Header ours = output.header();
     boolean same = theirs.size() == ours.size() && theirs.crc32c().equals(ours.crc32c());
     return same || roster.digest().equals(output.roster());
-  }
-
-  /** Whether the index knows a file in the target as one that was copied as it is. */
-  static boolean isPlainCopy(FileIndex index, Item file) {
-    IndexRow known = index.at(file.name());
-    return known != null && known.isOfTarget(file.entry()) && known.transform().isEmpty();
   }
 
   /** An earlier move has taken the file that this one describes, and given it other bytes. */
@@ -389,15 +375,14 @@ final class UnmergedFiles {
     for (String name : catalog.variants("target", source.name(), "role = 'DATA'")) {
       Item other = Objects.requireNonNull(catalog.target(name)).item();
       boolean deleted =
-          pass.is(JobSpec.Kind.MIRROR)
+          context.is(JobSpec.Kind.MIRROR)
               && covers(other)
-              && pass.coverage().coversInTarget(other)
-              && !new MovedFiles(pass.ledger(), pass.notes())
-                  .holdsAt(other.name(), other.entry().path());
+              && context.coverage().coversInTarget(other)
+              && !context.wasMoved(other);
       if (!deleted
           && at(name) == null
           && !isItself(source, name)
-          && (!pass.job().transforms().isPlain()
+          && (!context.job().transforms().isPlain()
               || isRecompressed(source, other)
               || startsWithAllOf(source, other))) {
         throw StoreException.conflict(
@@ -412,12 +397,12 @@ final class UnmergedFiles {
   /** A name alone is no proof, since rotated logs have such names too. */
   private boolean mayBeMade(Item source, Item other) throws StoreException {
     String sibling = Names.parent(source.entry().path()) + Names.last(other.name());
-    return !isPlainCopy(pass.ledger().index(), other)
-        && pass.tasks().statIfPossible(source.store(), sibling) == null;
+    return !context.isPlainCopy(other)
+        && context.tasks().statIfPossible(source.store(), sibling) == null;
   }
 
   private boolean isRecompressed(Item source, Item other) throws StoreException {
-    return pass.layout().mayBeRecompressed(other.entry().path()) && mayBeMade(source, other);
+    return context.layout().mayBeRecompressed(other.entry().path()) && mayBeMade(source, other);
   }
 
   /** Only the content tells what a release that left no marks has recompressed. */
@@ -427,7 +412,7 @@ final class UnmergedFiles {
     }
     try {
       Formats.requirePresent();
-      if (Recompression.startsWithAllOf(pass.tasks(), source, other)) {
+      if (Recompression.startsWithAllOf(context.tasks(), source, other)) {
         return true;
       }
     } catch (StoreException e) {
@@ -437,12 +422,11 @@ final class UnmergedFiles {
       }
     }
     if (!toldOfVariants.getAndSet(true)) {
-      pass.notices()
-          .accept(
-              source.uri()
-                  + " goes beside "
-                  + other.uri()
-                  + ". If that is an older version, made with --codec, readers see both: remove it and any like it.");
+      context.tell(
+          source.uri()
+              + " goes beside "
+              + other.uri()
+              + ". If that is an older version, made with --codec, readers see both: remove it and any like it.");
     }
     return false;
   }

@@ -228,12 +228,12 @@ final class Features {
           guided.open(placement.counterparts()),
           MergeDetector.ofSourcesAlone(context.job.filter()));
     }
-    MergeDetector detector = detector(placement, restart, resolved.notes, resolved.ledger);
+    MergeDetector detector =
+        detector(
+            mergeContext(
+                placement, coverage, guided, restart, resolved.notes, resolved.ledger, outcomes));
     return new FileForFile(
-        placement,
-        sources,
-        detector.counterparts(guided, coverage, resolved.deletesSurplus()),
-        detector);
+        placement, sources, detector.counterparts(resolved.deletesSurplus()), detector);
   }
 
   /** For one walk of a verification against the sources. */
@@ -241,27 +241,23 @@ final class Features {
       Placement placement, Coverage coverage, Restart restart, TargetNotes notes)
       throws StoreException {
     Lister lister = context.lister.restartingBy(restart);
+    MergeContext merge =
+        mergeContext(placement, coverage, lister, restart, notes, Ledger.none(), context::record);
     if (transformsTree()) {
-      return new MergeVerification(
-          mergeContext(
-              placement, coverage, lister, restart, notes, Ledger.none(), context::record));
+      return new MergeVerification(merge);
     }
-    MergeDetector detector = detector(placement, restart, notes, Ledger.none());
+    MergeDetector detector = detector(merge);
     return new FileForFile(
         placement,
-        detector.sources(lister),
-        detector.counterparts(lister, coverage, /* deletes= */ false),
+        detector.sources(),
+        detector.counterparts(/* deletes= */ false),
         WriteGuard.NONE);
   }
 
-  private MergeDetector detector(
-      Placement placement, Restart restart, TargetNotes notes, Ledger ledger) {
+  private MergeDetector detector(MergeContext merge) {
+    Restart restart = merge.restart();
     return new MergeDetector(
-        placement,
-        context.tasks,
-        notes,
-        ledger,
-        context.job,
+        merge,
         () -> {
           metMergedFiles = true;
           restart.request(new Restart.Request("The target has merged files", /* routine= */ true));

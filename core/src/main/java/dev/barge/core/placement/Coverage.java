@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param temporary for a move, the names that other jobs are still working on; else null. A move
  *     also leaves the source's trash, which is where moved files go
  * @param takesAll the sources are the rows of a manifest, which have passed the filters before
- * @param ownsTarget the target is a hidden tree, in which all that the job does not take is surplus
+ * @param ownsTarget the target is a staged tree, in which all that the job does not take is surplus
  */
 public record Coverage(
     Filter filter,
@@ -75,10 +75,6 @@ public record Coverage(
     return filter.inTarget(placement.sources(), placement.target(), placement.directory());
   }
 
-  private boolean movesSources() {
-    return temporary != null;
-  }
-
   /** Whether a move leaves the item, since another job may still be writing there. */
   public boolean isTemporary(Item item) {
     return temporary != null && temporary.selects(item.name());
@@ -87,19 +83,17 @@ public record Coverage(
   public boolean takesFromSource(Item item) {
     return takesAll
         || (!ownInSource.holds(item)
-            && !(movesSources() && isStoresOwn(item))
+            && !(temporary != null && isStoresOwn(item))
             && !isTemporary(item)
             && (!item.entry().isFile() || (filter.admits(item.entry()) && !filter.skips(item))));
   }
 
   /** Whether an item that no source has is one that the job would have been about. */
   public boolean coversInTarget(Item item) {
-    if (ownsTarget) {
-      return true;
-    }
-    return item.selected()
-        && !item.name().isEmpty()
-        && !sparesInTarget(item)
-        && (!item.entry().isFile() || item.isFolderMarker() || filter.admits(item.entry()));
+    return ownsTarget
+        || (item.selected()
+            && !item.name().isEmpty()
+            && !sparesInTarget(item)
+            && (!item.entry().isFile() || item.isFolderMarker() || filter.admits(item.entry())));
   }
 }

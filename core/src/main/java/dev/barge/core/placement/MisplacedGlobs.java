@@ -13,12 +13,9 @@ import java.util.regex.Pattern;
  * Refuses a glob that is written as a path, and not as a name below one. It would match nothing,
  * and a mirror would delete what it was meant to keep.
  */
-final class MisplacedGlobs {
+record MisplacedGlobs(TaskGroup tasks, List<Side> sides) {
   private static final Pattern URI = Pattern.compile("[A-Za-z][\\w+.-]*://|file:/");
   private static final Pattern SEPARATING_BACKSLASH = Pattern.compile("\\\\[\\p{L}\\p{N}_]");
-
-  private final TaskGroup tasks;
-  private final List<Side> sides;
 
   /**
    * A source or the target.
@@ -26,11 +23,6 @@ final class MisplacedGlobs {
    * @param keepsName whether it goes below the target under its own name
    */
   record Side(Store store, String path, boolean keepsName) {}
-
-  MisplacedGlobs(TaskGroup tasks, List<Side> sides) {
-    this.tasks = tasks;
-    this.sides = sides;
-  }
 
   void refuse(Filter filter) throws StoreException {
     for (String option : List.of("include", "exclude")) {

@@ -3,26 +3,13 @@ package dev.barge.core.placement;
 import dev.barge.core.list.Stores;
 import dev.barge.core.list.Tree;
 import dev.barge.store.StoreException;
-import java.util.ArrayList;
 import java.util.List;
 
 /** Refuses a placement that would write into one of its own sources. */
-final class OverlapCheck {
-  private final Placement placement;
-  private final Stores sourceStores;
-
-  OverlapCheck(Placement placement, Stores sourceStores) {
-    this.placement = placement;
-    this.sourceStores = sourceStores;
-  }
-
+record OverlapCheck(Placement placement, Stores sourceStores) {
   void run() throws StoreException {
-    List<Tree> directories = new ArrayList<>();
-    for (Tree source : placement.sources()) {
-      if (source.root().isDirectory()) {
-        directories.add(source);
-      }
-    }
+    List<Tree> directories =
+        placement.sources().stream().filter(source -> source.root().isDirectory()).toList();
     for (Tree source : placement.sources()) {
       if (source.store().identity().equals(placement.target().identity())) {
         refuseWritingIntoItself(source);
@@ -64,7 +51,7 @@ final class OverlapCheck {
           && !other.uri().equals(source.uri())
           && (other.selection().selects(name)
               || (source.root().isDirectory() && other.selection().mayContain(name)))) {
-        String rival = other.root().path() + name.substring(other.name().length());
+        String rival = other.pathOf(name);
         if (sourceStores.stat(other.store(), rival) != null) {
           throw StoreException.invalid(
               source.uri(),

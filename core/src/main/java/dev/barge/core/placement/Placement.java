@@ -4,7 +4,6 @@ import dev.barge.core.list.Tree;
 import dev.barge.store.Access;
 import dev.barge.store.Entry;
 import dev.barge.store.Store;
-import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -35,13 +34,10 @@ public record Placement(
 
   /** The path in the target of each source that is a directory. */
   public List<String> directoryCopies() {
-    List<String> paths = new ArrayList<>();
-    for (Tree source : sources) {
-      if (source.root().isDirectory()) {
-        paths.add(directory + source.name());
-      }
-    }
-    return paths;
+    return sources.stream()
+        .filter(source -> source.root().isDirectory())
+        .map(source -> directory + source.name())
+        .toList();
   }
 
   /** Who may enter the source directories whose contents go straight into the target. */

@@ -1,8 +1,6 @@
 package dev.barge.core.placement;
 
-import dev.barge.core.list.Cursor;
 import dev.barge.core.list.DeniedAccess;
-import dev.barge.core.list.Item;
 import dev.barge.core.list.Lister;
 import dev.barge.core.list.Lookahead;
 import dev.barge.core.list.Restart;
@@ -24,9 +22,7 @@ import dev.barge.store.StoreException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -34,36 +30,21 @@ import java.util.TreeSet;
 import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
-/** Works out a job's {@link Placement}, and refuses a job that has none. Writes nothing. */
-public final class Placer {
+/**
+ * Works out a job's {@link Placement}, and refuses a job that has none. Writes nothing.
+ *
+ * @param namesWillDo files that are named need no right to list on either side
+ */
+public record Placer(
+    TaskGroup tasks,
+    Lister lister,
+    Stores sourceStores,
+    Stores targetStores,
+    Filter filter,
+    Set<Attribute> preserved,
+    boolean namesWillDo) {
   /** With more sources than this, one listing of the target is cheaper than a look-up for each. */
   private static final int MAX_TARGET_LOOKUPS = 32;
-
-  private final TaskGroup tasks;
-  private final Lister lister;
-  private final Stores sourceStores;
-  private final Stores targetStores;
-  private final Filter filter;
-  private final Set<Attribute> preserved;
-  private final boolean namesWillDo;
-
-  /** With {@code namesWillDo}, files that are named need no right to list on either side. */
-  public Placer(
-      TaskGroup tasks,
-      Lister lister,
-      Stores sourceStores,
-      Stores targetStores,
-      Filter filter,
-      Set<Attribute> preserved,
-      boolean namesWillDo) {
-    this.namesWillDo = namesWillDo;
-    this.preserved = preserved;
-    this.tasks = tasks;
-    this.lister = lister;
-    this.sourceStores = sourceStores;
-    this.targetStores = targetStores;
-    this.filter = filter;
-  }
 
   public Placement place(
       List<Location> sourceLocations, Location targetLocation, boolean into, boolean contents)
@@ -305,28 +286,16 @@ public final class Placer {
       throws StoreException {
     Store store = target.store();
     String directory = Names.asDirectory(target.path());
-    Map<String, Future<Optional<Entry>>> lookingUp = new LinkedHashMap<>();
-    for (String name : names) {
-      if (store.nameProblem(directory, name) == null) {
-        lookingUp.put(
-            name,
-            tasks.lookUp(
-                () ->
-                    Optional.ofNullable(
-                        isUnlisted(target)
-                            ? fileIfTold(store, directory + name)
-                            : targetStores.stat(store, directory + name))));
-      }
-    }
-    List<Tree> counterparts = new ArrayList<>();
-    for (Map.Entry<String, Future<Optional<Entry>>> named : lookingUp.entrySet()) {
-      Entry entry = Threads.await(named.getValue()).orElse(null);
-      if (entry != null) {
-        counterparts.add(
-            new Tree(store, entry, named.getKey() + (entry.isDirectory() ? "/" : ""), selection));
-      }
-    }
-    return counterparts;
+    return tasks.lookUpAll(
+        names.stream().filter(name -> store.nameProblem(directory, name) == null).toList(),
+        name -> {
+          String path = directory + name;
+          Entry entry =
+              isUnlisted(target) ? fileIfTold(store, path) : targetStores.stat(store, path);
+          return entry == null
+              ? null
+              : new Tree(store, entry, name + (entry.isDirectory() ? "/" : ""), selection);
+        });
   }
 
   private static String describe(List<Source> sources, Tree first, String target) {
@@ -360,7 +329,9 @@ public final class Placer {
     }
     for (Source source : sources) {
       if (source.glob() != null
-          && !matchesAny(new Tree(source.store(), source.root(), "", source.glob()))) {
+          && !lister.hasAny(
+              new Tree(source.store(), source.root(), "", source.glob()),
+              item -> item.selected() || item.entry().problem() != null)) {
         throw source.matchesNothing();
       }
     }
@@ -373,17 +344,6 @@ public final class Placer {
           all.requireNoCollision();
         }
       } while (restart.isRequested());
-    }
-  }
-
-  private boolean matchesAny(Tree tree) throws StoreException {
-    try (Cursor cursor = lister.openUnchecked(tree)) {
-      for (Item item = cursor.next(); item != null; item = cursor.next()) {
-        if (item.selected() || item.entry().problem() != null) {
-          return true;
-        }
-      }
-      return false;
     }
   }
 }

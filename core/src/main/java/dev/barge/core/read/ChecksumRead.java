@@ -30,7 +30,13 @@ public final class ChecksumRead {
       implements ReadTask<Checksums> {
     @Override
     public Checksums run(TaskGroup tasks, Meter meter) throws StoreException {
-      return read(tasks, file.store(), file.entry(), range, wanted);
+      return tasks.retrier().call(uri(), attempt -> sum(tasks, attempt));
+    }
+
+    private Checksums sum(TaskGroup tasks, Attempt attempt) throws StoreException {
+      Hasher hasher = wanted == Algorithm.CRC32C ? null : wanted.newHasher();
+      Checksum crc32c = read(tasks, file.store(), file.entry(), range, hasher, attempt);
+      return new Checksums(range.length(), crc32c, hasher == null ? crc32c : hasher.finish());
     }
 
     @Override
@@ -71,21 +77,19 @@ public final class ChecksumRead {
       implements Task<Checksum> {
     @Override
     public Checksum run(TaskGroup tasks, Meter meter) throws StoreException {
-      return tasks
-          .retrier()
-          .call(
-              uri(),
-              attempt -> {
-                Hasher hasher = algorithm.newHasher();
-                List<byte[]> buffer = List.of(new byte[RangeReader.STREAM_BUFFER_BYTES]);
-                for (Entry file : files) {
-                  try (RangeReader reader =
-                      open(tasks, store, file, ByteRange.whole(file), attempt)) {
-                    reader.feed(hasher, buffer);
-                  }
-                }
-                return hasher.finish();
-              });
+      return tasks.retrier().call(uri(), attempt -> sum(tasks, attempt));
+    }
+
+    private Checksum sum(TaskGroup tasks, Attempt attempt) throws StoreException {
+      Hasher hasher = algorithm.newHasher();
+      List<byte[]> buffer = List.of(new byte[RangeReader.STREAM_BUFFER_BYTES]);
+      for (Entry file : files) {
+        try (RangeReader reader =
+            RangeReader.open(tasks, store, file, ByteRange.whole(file), attempt)) {
+          reader.feed(hasher, buffer);
+        }
+      }
+      return hasher.finish();
     }
 
     @Override
@@ -99,21 +103,6 @@ public final class ChecksumRead {
     }
   }
 
-  private static Checksums read(
-      TaskGroup tasks, Store store, Entry file, ByteRange range, Algorithm wanted)
-      throws StoreException {
-    return tasks
-        .retrier()
-        .call(
-            store.uri(file.path()),
-            attempt -> {
-              Hasher hasher = wanted == Algorithm.CRC32C ? null : wanted.newHasher();
-              Checksum crc32c = read(tasks, store, file, range, hasher, attempt);
-              return new Checksums(
-                  range.length(), crc32c, hasher == null ? crc32c : hasher.finish());
-            });
-  }
-
   /** Feeds the range to the hasher, and returns its CRC32C. */
   public static Checksum read(
       TaskGroup tasks,
@@ -125,15 +114,8 @@ public final class ChecksumRead {
       throws StoreException {
     long bufferBytes = Math.min(range.length(), RangeReader.STREAM_BUFFER_BYTES);
     try (BufferPool.Lease buffer = attempt.excusing(() -> tasks.buffers().lease(bufferBytes, 0));
-        RangeReader reader = open(tasks, store, file, range, attempt)) {
+        RangeReader reader = RangeReader.open(tasks, store, file, range, attempt)) {
       return reader.feed(hasher, buffer.arrays()).crc32c();
     }
-  }
-
-  private static RangeReader open(
-      TaskGroup tasks, Store store, Entry file, ByteRange range, Attempt attempt)
-      throws StoreException {
-    return new RangeReader(
-        store, file, range, tasks.traffic().read(store, file, range), Algorithm.CRC32C, attempt);
   }
 }

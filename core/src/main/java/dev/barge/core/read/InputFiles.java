@@ -5,6 +5,7 @@ import dev.barge.core.list.Item;
 import dev.barge.core.runtime.Attempt;
 import dev.barge.core.runtime.BufferPool;
 import dev.barge.core.runtime.Meter;
+import dev.barge.core.runtime.Retrier;
 import dev.barge.core.runtime.TaskGroup;
 import dev.barge.core.runtime.Threads;
 import dev.barge.store.Access;
@@ -15,7 +16,9 @@ import dev.barge.store.Checksum;
 import dev.barge.store.Details;
 import dev.barge.store.Download;
 import dev.barge.store.Hasher;
+import dev.barge.store.RereadCheck;
 import dev.barge.store.SequentialReads;
+import dev.barge.store.Store;
 import dev.barge.store.StoreException;
 import dev.barge.store.UncheckedReads;
 import java.io.IOException;
@@ -95,16 +98,7 @@ public final class InputFiles implements AutoCloseable {
   /** Reads a short range, which no checksum vouches for. */
   public static byte[] range(TaskGroup tasks, Item file, ByteRange range) throws StoreException {
     byte[] bytes = new byte[Math.toIntExact(range.length())];
-    tasks
-        .retrier()
-        .run(
-            file.uri(),
-            attempt -> {
-              Download download = tasks.traffic().read(file.store(), file.entry(), range);
-              try (RangeReader reader = reader(file, range, download, Algorithm.CRC32C, attempt)) {
-                reader.readInto(List.of(bytes));
-              }
-            });
+    RangeReader.fetch(tasks, file.store(), file.entry(), range, List.of(bytes));
     return bytes;
   }
 
@@ -125,11 +119,7 @@ public final class InputFiles implements AutoCloseable {
   }
 
   public static long bytesOf(List<Item> files) {
-    long bytes = 0;
-    for (Item file : files) {
-      bytes += file.entry().size();
-    }
-    return bytes;
+    return files.stream().mapToLong(file -> file.entry().size()).sum();
   }
 
   private static int largestPiece(Item file) {
@@ -195,18 +185,15 @@ public final class InputFiles implements AutoCloseable {
       offsetToFetch = 0;
     }
     SourceCheck sourceCheck = new SourceCheck(file);
+    Retrier.Operation<Fetched> fetch = attempt -> fetch(look, range, sourceCheck, attempt);
     return new Piece(
-        range.length(),
-        new FutureTask<>(
-            () ->
-                tasks
-                    .retrier()
-                    .call(file.uri(), attempt -> fetch(look, range, sourceCheck, attempt))));
+        range.length(), new FutureTask<>(() -> tasks.retrier().call(file.uri(), fetch)));
   }
 
   private Fetched fetch(Look look, ByteRange range, SourceCheck sourceCheck, Attempt attempt)
       throws StoreException {
     Item file = look.file;
+    Store store = file.store();
     boolean whole = range.length() == file.entry().size();
     Details details = range.offset() == 0 && !whole ? look.details() : null;
     List<byte[]> arrays = new ArrayList<>();
@@ -221,30 +208,22 @@ public final class InputFiles implements AutoCloseable {
       }
       Algorithm algorithm = stored == null ? Algorithm.CRC32C : stored.algorithm();
 
-      Download checked =
-          file.store().has(UncheckedReads.class)
-                  && best(whole ? download.details() : look.details()) == null
-              ? file.store()
-                  .as(UncheckedReads.class)
-                  .rereadCheck()
-                  .checking(
-                      file.uri(),
-                      download,
-                      range.length(),
-                      () -> file.store().read(file.entry(), range))
-              : download;
-      Checksums sums = reader(file, range, checked, algorithm, attempt).readInto(arrays);
+      Download checked = download;
+      if (store.has(UncheckedReads.class)
+          && best(whole ? download.details() : look.details()) == null) {
+        RereadCheck reread = store.as(UncheckedReads.class).rereadCheck();
+        checked =
+            reread.checking(
+                file.uri(), download, range.length(), () -> store.read(file.entry(), range));
+      }
+      Checksums sums =
+          new RangeReader(store, file.entry(), range, checked, algorithm, attempt).readInto(arrays);
       if (stored != null) {
         sourceCheck.require(stored, sums);
         details = new Details(List.of(), Objects.requireNonNull(details).attributes());
       }
       return new Fetched(arrays, details);
     }
-  }
-
-  private static RangeReader reader(
-      Item file, ByteRange range, Download download, Algorithm algorithm, Attempt attempt) {
-    return new RangeReader(file.store(), file.entry(), range, download, algorithm, attempt);
   }
 
   private static @Nullable Checksum best(Details details) {

@@ -1,6 +1,8 @@
 package dev.barge.core.read;
 
 import dev.barge.core.runtime.Attempt;
+import dev.barge.core.runtime.Retrier;
+import dev.barge.core.runtime.TaskGroup;
 import dev.barge.store.Algorithm;
 import dev.barge.store.ByteRange;
 import dev.barge.store.Checksum;
@@ -40,6 +42,27 @@ public final class RangeReader implements AutoCloseable {
     this.download = download;
     this.attempt = attempt;
     this.other = wanted == Algorithm.CRC32C ? null : wanted.newHasher();
+  }
+
+  /** For a range that needs no checksum but its CRC32C. */
+  public static RangeReader open(
+      TaskGroup tasks, Store store, Entry file, ByteRange range, Attempt attempt)
+      throws StoreException {
+    Download download = tasks.traffic().read(store, file, range);
+    return new RangeReader(store, file, range, download, Algorithm.CRC32C, attempt);
+  }
+
+  /** Opens a range and reads it into the arrays, with retries. */
+  static Checksums fetch(
+      TaskGroup tasks, Store store, Entry file, ByteRange range, List<byte[]> arrays)
+      throws StoreException {
+    Retrier.Operation<Checksums> read =
+        attempt -> {
+          try (RangeReader reader = open(tasks, store, file, range, attempt)) {
+            return reader.readInto(arrays);
+          }
+        };
+    return tasks.retrier().call(store.uri(file.path()), read);
   }
 
   /** Fills the arrays in turn with the whole range. */

@@ -4,7 +4,6 @@ import dev.barge.core.runtime.Attempt;
 import dev.barge.core.runtime.BufferPool;
 import dev.barge.core.runtime.TaskGroup;
 import dev.barge.core.runtime.Threads;
-import dev.barge.store.Algorithm;
 import dev.barge.store.ByteRange;
 import dev.barge.store.Details;
 import dev.barge.store.Download;
@@ -50,22 +49,7 @@ public final class ReadAhead implements Download {
 
     private Checksums fetch(ByteRange span) throws StoreException {
       try {
-        return tasks
-            .retrier()
-            .call(
-                store.uri(file.path()),
-                own -> {
-                  try (RangeReader reader =
-                      new RangeReader(
-                          store,
-                          file,
-                          span,
-                          tasks.traffic().read(store, file, span),
-                          Algorithm.CRC32C,
-                          own)) {
-                    return reader.readInto(memory.arrays());
-                  }
-                });
+        return RangeReader.fetch(tasks, store, file, span, memory.arrays());
       } finally {
         close();
       }

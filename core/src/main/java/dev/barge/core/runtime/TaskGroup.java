@@ -17,8 +17,8 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.Callable;
-import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.function.Consumer;
 import java.util.function.IntConsumer;
@@ -139,13 +139,30 @@ public final class TaskGroup implements AutoCloseable {
    * itself.
    */
   public <T> void forEach(Collection<T> things, Consumer<T> task) throws StoreException {
-    List<Future<?>> running = new ArrayList<>();
+    lookUpAll(
+        things,
+        thing -> {
+          task.accept(thing);
+          return null;
+        });
+  }
+
+  /** A few requests about one thing. Null if they find nothing. */
+  public interface Lookup<T, R> {
+    @Nullable R of(T thing) throws StoreException;
+  }
+
+  /** What is found for the things, which are looked up in parallel, in their order. */
+  public <T, R> List<R> lookUpAll(Collection<T> things, Lookup<T, R> lookup) throws StoreException {
+    List<Future<Optional<R>>> running = new ArrayList<>();
     for (T thing : things) {
-      running.add(lookUp(Executors.callable(() -> task.accept(thing))));
+      running.add(lookUp(() -> Optional.ofNullable(lookup.of(thing))));
     }
-    for (Future<?> one : running) {
-      Threads.await(one);
+    List<R> found = new ArrayList<>();
+    for (Future<Optional<R>> one : running) {
+      Threads.await(one).ifPresent(found::add);
     }
+    return found;
   }
 
   /** Runs a listing or a stat beside the transfers. */

@@ -45,9 +45,7 @@ public final class Filter {
     this.uris = uris;
     this.sizesToSkip = sizesToSkip;
     Map<String, List<String>> copy = new LinkedHashMap<>();
-    for (Map.Entry<String, List<String>> rule : rules.entrySet()) {
-      copy.put(rule.getKey(), List.copyOf(rule.getValue()));
-    }
+    rules.forEach((rule, values) -> copy.put(rule, List.copyOf(values)));
     this.rules = Collections.unmodifiableMap(copy);
     this.inSource = listed == null ? names : listed.mustExist().and(names);
     this.inTarget = listed == null ? names : listed.and(names);
@@ -83,11 +81,7 @@ public final class Filter {
   /** A source, less what {@link #inSource} and the rules on URIs leave out. */
   public Tree applyTo(Tree source) {
     Selection selection = source.selection().and(inSource);
-    return new Tree(
-        source.store(),
-        source.root(),
-        source.name(),
-        uris == null ? selection : selection.and(uris.inSource(source)));
+    return source.selecting(uris == null ? selection : selection.and(uris.inSource(source)));
   }
 
   /** {@link #inTarget()}, less what the rules on URIs leave out of these sources. */

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BiPredicate;
+import java.util.function.Predicate;
 
 /** Finds the excludes that match none of the names that a listing asks about. */
 public final class IdleExcludes {
@@ -46,7 +47,7 @@ public final class IdleExcludes {
       boolean isGlob = rule.equals(NameRules.EXCLUDE);
       Selection names = isGlob ? Glob.filter(text) : Regex.of(text);
       String last = Names.withoutSlash(Names.last(text));
-      (isGlob && !last.isEmpty() && Glob.firstSpecial(text, 0) < 0 && text.indexOf('\\') < 0
+      (isGlob && !last.isEmpty() && Glob.isLiteral(text)
               ? byLastName.computeIfAbsent(last, key -> new ArrayList<>(1))
               : patterns)
           .add(new Exclude(typed, (sides, name) -> names.selects(name)));
@@ -67,18 +68,12 @@ public final class IdleExcludes {
    * has, or would have, in each of the sides.
    */
   public Selection on(List<Tree> sides) {
-    return new Selection() {
-      @Override
-      public boolean selects(String name) {
-        meet(sides, name);
-        return true;
-      }
-
-      @Override
-      public boolean mayContain(String directory) {
-        return selects(directory);
-      }
-    };
+    Predicate<String> watching =
+        name -> {
+          meet(sides, name);
+          return true;
+        };
+    return Selection.of(watching, watching);
   }
 
   private synchronized void meet(List<Tree> sides, String name) {

@@ -4,6 +4,7 @@ import dev.barge.core.match.Glob;
 import dev.barge.core.match.NameStarts;
 import dev.barge.core.match.Regex;
 import dev.barge.core.match.Selection;
+import dev.barge.core.match.TopLevel;
 import dev.barge.store.StoreException;
 import java.util.ArrayList;
 import java.util.List;
@@ -59,7 +60,7 @@ final class NameRules {
     if (rules.containsKey(PREFIX)) {
       selection = new NameStarts(rules.get(PREFIX)).and(selection);
     }
-    return rules.containsKey(NO_RECURSIVE) ? Selection.topLevel().and(selection) : selection;
+    return rules.containsKey(NO_RECURSIVE) ? new TopLevel().and(selection) : selection;
   }
 
   private static List<Selection> patterns(

@@ -7,13 +7,12 @@ import dev.barge.store.Names;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.regex.PatternSyntaxException;
+import java.util.stream.Collectors;
 
 /**
  * Regular expressions that must match the whole of a source's URI. As in Hadoop, a directory's has
@@ -50,30 +49,14 @@ public final class UriRules {
     if (regex.isEmpty()) {
       throw StoreException.invalid("a rule on URIs", "needs a pattern, not empty text.");
     }
-    try {
-      return new BoundedPattern(regex, regex);
-    } catch (PatternSyntaxException e) {
-      throw StoreException.invalid(
-          regex,
-          "is not a valid regular expression: "
-              + e.getDescription()
-              + ". For any text, write .* and not *");
-    }
+    return BoundedPattern.compile(regex, regex, " For any text, write .* and not *");
   }
 
   /** What the rules take of one source. */
   public Selection inSource(Tree source) {
-    return new Selection() {
-      @Override
-      public boolean selects(String name) {
-        return !isIn(source, name) || takes(uri(source, name));
-      }
-
-      @Override
-      public boolean mayContain(String directory) {
-        return !isIn(source, directory) || mayTakeBelow(uri(source, directory));
-      }
-    };
+    return Selection.of(
+        name -> !isIn(source, name) || takes(uri(source, name)),
+        directory -> !isIn(source, directory) || mayTakeBelow(uri(source, directory)));
   }
 
   /**
@@ -81,37 +64,28 @@ public final class UriRules {
    * matching URI in the target.
    */
   public Selection inTarget(List<Tree> sources, Store target, String directory) {
-    Map<String, List<Tree>> byName = new HashMap<>();
-    for (Tree source : sources) {
-      byName.computeIfAbsent(source.name(), name -> new ArrayList<>()).add(source);
-    }
-    return new Selection() {
-      @Override
-      public boolean selects(String name) {
-        return inAnySource(name, UriRules.this::takes)
-            && !any(excludes, Names.withoutSlash(target.uri(directory + name)), Matcher::matches);
-      }
+    Map<String, List<Tree>> byName = sources.stream().collect(Collectors.groupingBy(Tree::name));
+    return Selection.of(
+        name ->
+            inAnySource(byName, name, this::takes)
+                && !any(
+                    excludes, Names.withoutSlash(target.uri(directory + name)), Matcher::matches),
+        name -> inAnySource(byName, name, this::mayTakeBelow));
+  }
 
-      @Override
-      public boolean mayContain(String name) {
-        return inAnySource(name, UriRules.this::mayTakeBelow);
-      }
-
-      private boolean inAnySource(String name, Predicate<String> test) {
-        int slash = name.indexOf('/');
-        String top = slash < 0 ? name : name.substring(0, slash + 1);
-        boolean hasSource = false;
-        for (String sourceName : List.of("", top)) {
-          for (Tree source : byName.getOrDefault(sourceName, List.of())) {
-            if (test.test(uri(source, name))) {
-              return true;
-            }
-            hasSource = true;
-          }
+  private boolean inAnySource(Map<String, List<Tree>> byName, String name, Predicate<String> test) {
+    int slash = name.indexOf('/');
+    String top = slash < 0 ? name : name.substring(0, slash + 1);
+    boolean hasSource = false;
+    for (String sourceName : List.of("", top)) {
+      for (Tree source : byName.getOrDefault(sourceName, List.of())) {
+        if (test.test(uri(source, name))) {
+          return true;
         }
-        return !hasSource && includes.isEmpty();
+        hasSource = true;
       }
-    };
+    }
+    return !hasSource && includes.isEmpty();
   }
 
   /** Whether the rules leave out a name of this tree, or all that is below it. */

@@ -14,7 +14,6 @@ import dev.barge.store.Attributes;
 import dev.barge.store.ByteRange;
 import dev.barge.store.Checksum;
 import dev.barge.store.DiskAccess;
-import dev.barge.store.Download;
 import dev.barge.store.Entry;
 import dev.barge.store.NewFile;
 import dev.barge.store.Payload;
@@ -76,10 +75,8 @@ public final class SmallFiles {
     if (entry == null || !entry.isFile()) {
       return null;
     }
-    ByteRange all = ByteRange.whole(entry);
-    Download download = tasks.traffic().read(store, entry, all);
     try (RangeReader reader =
-        new RangeReader(store, entry, all, download, Algorithm.CRC32C, attempt)) {
+        RangeReader.open(tasks, store, entry, ByteRange.whole(entry), attempt)) {
       return reader.skim(List.of(new byte[RangeReader.STREAM_BUFFER_BYTES])).crc32c();
     }
   }
