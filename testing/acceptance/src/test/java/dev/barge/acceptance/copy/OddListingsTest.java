@@ -9,10 +9,12 @@ import dev.barge.testkit.store.Site;
 import java.io.IOException;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
+@Tag("slow")
 class OddListingsTest extends SiteFixture {
   private static final List<String> NAMES =
       List.of(

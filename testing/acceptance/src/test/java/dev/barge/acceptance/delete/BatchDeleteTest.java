@@ -15,12 +15,14 @@ import dev.barge.testkit.store.Site;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
+@Tag("slow")
 class BatchDeleteTest extends SiteFixture {
   @Test
   void thousandsOfKeysTakeAHandfulOfRequests() throws IOException {

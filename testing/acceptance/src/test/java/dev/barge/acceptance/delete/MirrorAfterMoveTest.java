@@ -7,12 +7,14 @@ import dev.barge.acceptance.support.SiteFixture;
 import dev.barge.testkit.store.Site;
 import java.io.IOException;
 import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What a move has put in the target has no other copy, so a mirror spares it. */
+@Tag("slow")
 class MirrorAfterMoveTest extends SiteFixture {
   @ParameterizedTest
   @MethodSource("stores")

@@ -22,12 +22,14 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** What a mirror must not delete. */
+@Tag("slow")
 class MirrorGuardsTest extends SiteFixture {
   @Test
   void aFileThatCannotBeLookedAtDoesNotCountAsDeleted() throws IOException {

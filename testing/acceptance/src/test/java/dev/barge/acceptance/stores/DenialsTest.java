@@ -10,11 +10,13 @@ import dev.barge.acceptance.support.CloudFixture;
 import dev.barge.acceptance.support.Run;
 import dev.barge.testkit.objectstore.Fault;
 import java.io.IOException;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** What a refusal tells the user. */
+@Tag("slow")
 class DenialsTest extends CloudFixture {
   private static final String REASON = "because no policy allows kms:Decrypt";
 

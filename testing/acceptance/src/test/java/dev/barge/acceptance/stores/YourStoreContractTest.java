@@ -11,11 +11,13 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
 
 /**
  * The contract on the store that {@code -Dbarge.contract.uri} names, with the user's own settings
  * and environment. With none named it runs on the fake, which keeps this way of running it working.
  */
+@Tag("slow")
 class YourStoreContractTest extends StoreContract {
   private static final String URI = System.getProperty("barge.contract.uri", "");
   @AutoClose private FakeS3 server;

@@ -23,6 +23,7 @@ import java.nio.file.attribute.FileTime;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.apache.hadoop.fs.FSDataOutputStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -31,6 +32,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import software.amazon.awssdk.core.sync.RequestBody;
 
 /** A source that changes under the copy is reported, and the old copy stays. */
+@Tag("slow")
 class ChangingSourceTest extends FakeS3Fixture {
   enum Change {
     APPEND,

@@ -13,11 +13,13 @@ import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.time.Instant;
 import java.util.zip.CRC32C;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Files that end in their own CRC32C all have the same CRC32C, and are still told apart. */
+@Tag("slow")
 class EqualCrcTest extends FakeS3Fixture {
   private static final Instant LATER = Instant.parse("2100-01-01T00:00:00Z");
 

@@ -31,11 +31,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** API keys and sessions, wherever users keep them. */
+@Tag("slow")
 class OciKeysTest extends OciFixture {
   private static final String AUTH = "fs.oci.client.auth.";
   private static final String PASSPHRASE = "s\u00e9same/ouvre+toi=1";

@@ -25,9 +25,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** What sets OCI's objects apart: tiers, checksums, names, metadata and deleting. */
+@Tag("slow")
 class OciObjectsTest extends OciFixture {
   private static final byte[] LARGE = Site.noise((20 << 20) + 5);
   private static final String CLASS = "x-amz-storage-class";

@@ -19,6 +19,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.Map;
 import java.util.zip.GZIPOutputStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -26,6 +27,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What some servers, and the proxies before them, do otherwise than Amazon's usual regions. */
+@Tag("slow")
 class OtherServersTest extends CloudFixture {
   private static final String COMPOSED = "caf\u00e9";
   private static final String DECOMPOSED = "cafe\u0301";
