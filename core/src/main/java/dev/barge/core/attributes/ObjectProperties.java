@@ -2,6 +2,7 @@ package dev.barge.core.attributes;
 
 import dev.barge.core.compare.Verdict;
 import dev.barge.core.list.Item;
+import dev.barge.core.runtime.Retrier;
 import dev.barge.core.runtime.TaskGroup;
 import dev.barge.core.transfer.ContentType;
 import dev.barge.store.Attributes;
@@ -28,12 +29,11 @@ public final class ObjectProperties {
   /** The attributes in an object's details, with its tags. */
   public static Attributes of(TaskGroup tasks, Store store, Entry file, Details details)
       throws StoreException {
-    return !details.tagged()
-        ? details.attributes()
-        : details
-            .attributes()
-            .tagged(
-                tasks.retrier().call(store.uri(file.path()), attempt -> Tagging.tags(store, file)));
+    Attributes attributes = details.attributes();
+    Retrier.Operation<Map<String, String>> tags = attempt -> Tagging.tags(store, file);
+    return details.tagged()
+        ? attributes.tagged(tasks.retrier().call(store.uri(file.path()), tags))
+        : attributes;
   }
 
   /** Whether a copy lacks any that its store can keep. The verdict may spare the asking. */

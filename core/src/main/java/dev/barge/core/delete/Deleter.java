@@ -288,17 +288,21 @@ public final class Deleter {
     void run(Item item) throws StoreException;
   }
 
-  void forEach(List<Item> items, Task task) throws StoreException {
-    tasks.forEach(items, item -> attempt(task, item));
+  /** Returns the items for which the task did not fail. */
+  List<Item> forEach(List<Item> items, Task task) throws StoreException {
+    List<Item> done = tasks.lookUpAll(items, item -> attempt(task, item) ? item : null);
     tasks.requireGoingOn();
+    return done;
   }
 
-  private void attempt(Task task, Item item) {
+  private boolean attempt(Task task, Item item) {
     try {
       options.beforeChangeIn().accept(Names.parent(item.entry().path()));
       task.run(item);
+      return true;
     } catch (StoreException | RuntimeException e) {
       fail(item, StoreException.explaining(item.uri(), e));
+      return false;
     }
   }
 

@@ -22,7 +22,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -225,16 +224,10 @@ public final class MirrorDeletions implements Deletions {
   }
 
   private void deleteBatch(List<Item> batch, FailedDirectories failed) throws StoreException {
-    Set<Item> cleared = ConcurrentHashMap.newKeySet();
     RenameCheck check = renameCheck;
     if (check != null && check.foundAny()) {
-      deleter.forEach(
-          batch,
-          file -> {
-            check.requireStale(file, merged.includes(file));
-            cleared.add(file);
-          });
-      batch.retainAll(cleared);
+      Deleter.Task requireStale = file -> check.requireStale(file, merged.includes(file));
+      batch.retainAll(new HashSet<>(deleter.forEach(batch, requireStale)));
     }
     lateSources.spare(batch, deleter);
     Locks.Clearance clearance = deleter.locks.clear(Deleter.paths(batch), Map.of());
@@ -295,24 +288,21 @@ public final class MirrorDeletions implements Deletions {
    * elsewhere.
    */
   private boolean sourceHas(Item directory) throws StoreException {
+    TaskGroup tasks = deleter.tasks;
     for (Tree source : sources) {
-      if (has(source, directory)) {
+      Store store = source.store();
+      String path = source.root().path() + EmptyDirectories.nameOf(directory);
+      if (store.traits().realDirectories()) {
+        Entry found = directory.isFolderMarker() ? tasks.statIfPossible(store, path) : null;
+        if (found != null && found.isDirectory()) {
+          return true;
+        }
+      } else if (tasks.stat(store, path) != null
+          || tasks.statFile(store, Names.withoutSlash(path) + Entry.FOLDER_MARKER_SUFFIX) != null) {
         return true;
       }
     }
     return false;
-  }
-
-  private boolean has(Tree source, Item directory) throws StoreException {
-    Store store = source.store();
-    String path = source.root().path() + EmptyDirectories.nameOf(directory);
-    TaskGroup tasks = deleter.tasks;
-    if (store.traits().realDirectories()) {
-      Entry found = directory.isFolderMarker() ? tasks.statIfPossible(store, path) : null;
-      return found != null && found.isDirectory();
-    }
-    return tasks.stat(store, path) != null
-        || tasks.statFile(store, Names.withoutSlash(path) + Entry.FOLDER_MARKER_SUFFIX) != null;
   }
 
   private boolean isCleared(BlockedSteps obstacle) throws StoreException {

@@ -11,7 +11,6 @@ import dev.barge.store.Entry;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
@@ -179,17 +178,14 @@ public final class MoveDeletions implements Deletions {
           copy.path(),
           path -> new FutureTask<>(() -> Optional.ofNullable(durable(recheck.now(copy)))));
     }
-    List<Item> sound = Collections.synchronizedList(new ArrayList<>());
-    deleter.forEach(
+    return deleter.forEach(
         sources,
         source -> {
           Entry copy = Objects.requireNonNull(copies.get(source.name()));
           FutureTask<Optional<Entry>> look = Objects.requireNonNull(looks.get(copy.path()));
           look.run();
           requireSound(source, copy, Threads.await(look).orElse(null));
-          sound.add(source);
         });
-    return sound;
   }
 
   private @Nullable Entry durable(@Nullable Entry copy) throws StoreException {

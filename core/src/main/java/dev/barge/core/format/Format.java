@@ -67,16 +67,12 @@ public enum Format {
     if (PACKED.matcher(start).lookingAt()) {
       return COMPRESSED;
     }
-    boolean binary = isBinary(head, Math.min(length, TELLING_BYTES));
-    if (binary && start.startsWith("PAR1")) {
-      return PARQUET;
+    if (!isBinary(head, Math.min(length, TELLING_BYTES))) {
+      return isDocument(head, length) ? DOCUMENT : TEXT;
     }
-    for (String magic : CONTAINERS) {
-      if (binary && start.startsWith(magic)) {
-        return CONTAINER;
-      }
-    }
-    return binary ? BINARY : isDocument(head, length) ? DOCUMENT : TEXT;
+    return start.startsWith("PAR1")
+        ? PARQUET
+        : CONTAINERS.stream().anyMatch(start::startsWith) ? CONTAINER : BINARY;
   }
 
   private static boolean isDocument(byte[] head, int length) {

@@ -1,8 +1,10 @@
 package dev.barge.core.list;
 
+import dev.barge.core.runtime.Retrier;
 import dev.barge.core.runtime.TaskGroup;
 import dev.barge.store.Access;
 import dev.barge.store.Attribute;
+import dev.barge.store.Details;
 import dev.barge.store.Entry;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
@@ -29,14 +31,9 @@ public final class DeniedAccess {
     if (exact || !entry.isDirectory() || listed == null || !entry.hasAcl()) {
       return entry;
     }
-    try {
-      return entry.withAccess(tasks.details(store, entry).attributes().access());
-    } catch (StoreException e) {
-      if (!e.isAnswer()) {
-        throw e;
-      }
-      // An ACL that cannot be read may deny anything.
-      return entry.withAccess(new Access(listed.mode() & 0700, null));
-    }
+    Details details = Retrier.unlessRefused(() -> tasks.details(store, entry));
+    // An ACL that cannot be read may deny anything.
+    return entry.withAccess(
+        details == null ? new Access(listed.mode() & 0700, null) : details.attributes().access());
   }
 }

@@ -22,15 +22,9 @@ public final class SortedItems implements AutoCloseable {
     if (!stores.contains(item.store())) {
       stores.add(item.store());
     }
-    String fields =
-        key
-            + '\0'
-            + stores.indexOf(item.store())
-            + '\0'
-            + item.name().length()
-            + '\0'
-            + item.name()
-            + item.entry().path();
+    String store = Integer.toString(stores.indexOf(item.store()));
+    String nameLength = Integer.toString(item.name().length());
+    String fields = String.join("\0", key, store, nameLength, item.name() + item.entry().path());
     entries.addAll(List.of(item.entry().at(fields)));
   }
 

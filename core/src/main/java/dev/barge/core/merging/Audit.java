@@ -314,7 +314,7 @@ record Audit(MergeContext context, Catalog catalog, MergedFiles records) {
         set(claim, Finding.UNREADABLE);
         catalog.fail(claim.file(), reason);
       }
-    } catch (StoreException planIsBroken) {
+    } catch (StoreException catalogIsBroken) {
       // The job's next query fails the same way.
     }
   }

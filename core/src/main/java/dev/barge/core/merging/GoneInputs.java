@@ -15,6 +15,9 @@ import java.util.List;
  * was moved or is filtered out is not gone.
  */
 record GoneInputs(MergeContext context, Catalog catalog) {
+  /** A condition in SQL for the merged files that have any. */
+  static final String ARE_IN_OUTPUT = "EXISTS (SELECT 1 FROM gone WHERE output = outputs.name)";
+
   /** Stands for the version of each. No store gives it. */
   static final String OWN = "(in a merged file)";
 

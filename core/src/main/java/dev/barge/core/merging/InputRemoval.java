@@ -26,8 +26,6 @@ record InputRemoval(
     OutputUpdater updater,
     OutputWriter outputs)
     implements MergedInputs {
-  private static final String WITH_GONE = "EXISTS (SELECT 1 FROM gone WHERE output = outputs.name)";
-
   private static final String NOT_IN_SOURCE =
       Catalog.INSIDE
           + " AND NOT EXISTS (SELECT 1 FROM source WHERE name IN (outputs.name, record))";
@@ -37,7 +35,7 @@ record InputRemoval(
     deletions.include(this);
     releaseCopies();
     tellOfOnlyCopies();
-    TempDatabase.Scan<MergedFiles.Output> all = records.outputs(WITH_GONE);
+    TempDatabase.Scan<MergedFiles.Output> all = records.outputs(GoneInputs.ARE_IN_OUTPUT);
     for (MergedFiles.Output output = all.next(); output != null; output = all.next()) {
       List<Item> gone = records.gone.in(output.file());
       gone.forEach(input -> context.progress().foundOnlyInTarget());
@@ -96,7 +94,7 @@ record InputRemoval(
   public boolean areIn(String directory) {
     try {
       return catalog.hasUnder("gone", directory, "1");
-    } catch (StoreException planIsBroken) {
+    } catch (StoreException catalogIsBroken) {
       return true;
     }
   }
@@ -119,7 +117,7 @@ record InputRemoval(
   @Override
   public void remove(Deleter deleter) throws StoreException {
     List<MergedFiles.Output> emptied = new ArrayList<>();
-    TempDatabase.Scan<MergedFiles.Output> all = records.outputs(WITH_GONE);
+    TempDatabase.Scan<MergedFiles.Output> all = records.outputs(GoneInputs.ARE_IN_OUTPUT);
     for (MergedFiles.Output output = all.next(); output != null; output = all.next()) {
       List<Audit.Claim> left = updater.audit().claimsOn(output);
       if (!records.gone.areAllTaken(output.name())) {
@@ -190,7 +188,7 @@ record InputRemoval(
                 ? Outcome.of(Action.DELETED, input.name(), "", input.uri(), size)
                 : Outcome.failure(input.name(), "", input.uri(), size, failure.adding(held)));
       }
-    } catch (StoreException planIsBroken) {
+    } catch (StoreException catalogIsBroken) {
       // The job's next query fails the same way.
     }
   }

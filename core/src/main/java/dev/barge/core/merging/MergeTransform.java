@@ -189,7 +189,7 @@ public final class MergeTransform implements TreeTransform, WriteGuard {
       Entry entry =
           Entry.directory(context.path(name), 0, source == null ? null : source.entry().access());
       return catalog.addDirectory(new Item(name, entry, context.target(), true));
-    } catch (StoreException planIsBroken) {
+    } catch (StoreException catalogIsBroken) {
       // The job's next query fails the same way.
       return true;
     }

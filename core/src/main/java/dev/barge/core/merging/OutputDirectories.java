@@ -6,6 +6,7 @@ import dev.barge.core.execute.PendingStep;
 import dev.barge.core.execute.StepRunner;
 import dev.barge.core.list.Item;
 import dev.barge.core.placement.Placement;
+import dev.barge.store.Access;
 import dev.barge.store.Entry;
 import dev.barge.store.Names;
 import dev.barge.store.StoreException;
@@ -69,13 +70,10 @@ final class OutputDirectories {
   private Known describe(@Nullable Known parent, String name, @Nullable Entry existing)
       throws StoreException {
     Item source = catalog.inSource(name);
-    DirectoryAccess access =
-        parent == null
-            ? DirectoryAccess.OPEN.enter(placement.access(), existing, placement.target())
-            : parent
-                .access()
-                .enter(
-                    source == null ? null : source.entry().access(), existing, placement.target());
+    DirectoryAccess above = parent == null ? DirectoryAccess.OPEN : parent.access();
+    Access own =
+        parent == null ? placement.access() : source == null ? null : source.entry().access();
+    DirectoryAccess access = above.enter(own, existing, placement.target());
     Directory directory =
         runner.newDirectory(
             parent == null ? null : parent.directory(), name, access, existing, existing != null);

@@ -20,12 +20,9 @@ import org.jspecify.annotations.Nullable;
 record OutputUpdater(
     MergeContext context, Catalog catalog, MergedFiles records, Audit audit, OutputWriter outputs) {
   void run() throws StoreException {
-    TempDatabase.Scan<MergedFiles.Output> all = records.outputs(Audit.CONCERNED);
-    for (MergedFiles.Output output = all.next(); output != null; output = all.next()) {
-      if (records.gone.countIn(output.name()) == 0) {
-        decide(output, audit.claimsOn(output));
-      }
-    }
+    records
+        .outputs(Audit.CONCERNED + " AND NOT " + GoneInputs.ARE_IN_OUTPUT)
+        .forEach(output -> decide(output, audit.claimsOn(output)));
     context.tasks().await();
   }
 

@@ -4,6 +4,7 @@ import dev.barge.core.state.Sqlite;
 import dev.barge.store.StoreException;
 import dev.barge.store.TempFile;
 import java.io.IOException;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.Collections;
@@ -30,44 +31,10 @@ final class TempDatabase implements AutoCloseable {
   /**
    * Rows in the order of a key, fetched a page at a time so that the table may change meanwhile.
    */
-  final class Scan<T> {
-    private final String select;
-    private final String key;
-    private final Sqlite.Row<T> reader;
-    private final Object[] values;
-    private Iterator<T> page = Collections.emptyIterator();
-    private @Nullable String last;
-    private boolean ended;
+  interface Scan<T> {
+    @Nullable T next() throws StoreException;
 
-    private Scan(String select, String key, Sqlite.Row<T> reader, Object[] values) {
-      this.select = select;
-      this.key = key;
-      this.reader = reader;
-      this.values = values;
-    }
-
-    @Nullable T next() throws StoreException {
-      if (!page.hasNext() && !ended) {
-        Object[] all = Arrays.copyOf(values, values.length + 1);
-        all[values.length] = last == null ? "" : last;
-        String after = key + (last == null ? " >= ?" : " > ?");
-        Sqlite.Row<T> tracking =
-            row -> {
-              last = row.getString(1);
-              return reader.read(row);
-            };
-        List<T> rows =
-            query(
-                select + " AND " + after + " ORDER BY " + key + " LIMIT " + PAGE_ROWS,
-                tracking,
-                all);
-        ended = rows.size() < PAGE_ROWS;
-        page = rows.iterator();
-      }
-      return page.hasNext() ? page.next() : null;
-    }
-
-    void forEach(Visitor<T> visitor) throws StoreException {
+    default void forEach(Visitor<T> visitor) throws StoreException {
       for (T row = next(); row != null; row = next()) {
         visitor.visit(row);
       }
@@ -130,7 +97,29 @@ final class TempDatabase implements AutoCloseable {
 
   /** The statement ends in a condition, and its first column is the key. */
   <T> Scan<T> scan(String select, String key, Sqlite.Row<T> reader, Object... values) {
-    return new Scan<>(select, key, reader, values);
+    return new Scan<>() {
+      private Iterator<T> page = Collections.emptyIterator();
+      private @Nullable String last;
+      private boolean ended;
+
+      @Override
+      public @Nullable T next() throws StoreException {
+        if (!page.hasNext() && !ended) {
+          Object[] all = Arrays.copyOf(values, values.length + 1);
+          all[values.length] = last == null ? "" : last;
+          String rest = select + " AND " + key + (last == null ? " >= ?" : " > ?");
+          List<T> rows = query(rest + " ORDER BY " + key + " LIMIT " + PAGE_ROWS, this::read, all);
+          ended = rows.size() < PAGE_ROWS;
+          page = rows.iterator();
+        }
+        return page.hasNext() ? page.next() : null;
+      }
+
+      private T read(ResultSet row) throws SQLException {
+        last = row.getString(1);
+        return reader.read(row);
+      }
+    };
   }
 
   @Override

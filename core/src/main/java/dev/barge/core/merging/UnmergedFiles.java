@@ -310,7 +310,7 @@ final class UnmergedFiles {
       return file != null
           && file.role() == Catalog.Role.UNMATCHED
           && file.item().uri().equals(source.uri());
-    } catch (StoreException planIsBroken) {
+    } catch (StoreException catalogIsBroken) {
       return true;
     }
   }
