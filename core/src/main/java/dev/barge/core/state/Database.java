@@ -44,6 +44,7 @@ final class Database implements AutoCloseable {
   private boolean inTransaction;
   private boolean setAside;
   private boolean existed;
+  private boolean sealed;
 
   /** How a kind of database is held, and what its loss means. */
   enum Use {
@@ -75,6 +76,7 @@ final class Database implements AutoCloseable {
     this.schema = schema;
     this.readOnly = readOnly;
     this.trouble = trouble;
+    this.sealed = readOnly && schema.use() != Use.RECORD;
   }
 
   /**
@@ -91,11 +93,12 @@ final class Database implements AutoCloseable {
   }
 
   private synchronized void start() throws StoreException {
-    if (file == null || (readOnly && !Files.exists(file))) {
+    boolean absent = file == null || (readOnly && !Files.exists(file));
+    if (file == null || (absent && sealed)) {
       return;
     }
     try {
-      connect(file);
+      connect(absent ? null : file);
     } catch (SQLException e) {
       if (code(e) == SQLiteErrorCode.SQLITE_BUSY && schema.use() != Use.SHARED_CACHE) {
         disconnect();
@@ -115,33 +118,35 @@ final class Database implements AutoCloseable {
     committer = Threads.every(COMMIT_MILLIS, "state", this::commit);
   }
 
-  private void connect(Path path) throws SQLException, IOException {
+  /** With no path, the database is in memory. */
+  private void connect(@Nullable Path path) throws SQLException, IOException {
     boolean exclusive = schema.use() != Use.SHARED_CACHE;
-    createPrivately(path);
+    if (path != null) {
+      createPrivately(path);
+    }
     Sqlite open = new Sqlite(path, exclusive ? 200 : 10_000);
     sqlite = open;
     if (exclusive) {
       open.execute("PRAGMA locking_mode = EXCLUSIVE");
     }
     // An empty database is not worth waiting for the disk.
-    open.execute(
-        "PRAGMA synchronous = " + (Files.size(path) == 0 ? "OFF" : "NORMAL"), "BEGIN IMMEDIATE");
+    boolean empty = path == null || Files.size(path) == 0;
+    open.execute("PRAGMA synchronous = " + (empty ? "OFF" : "NORMAL"), "BEGIN IMMEDIATE");
     int version = open.query("PRAGMA user_version", row -> row.getInt(1)).get(0);
     if (version > schema.version()) {
       throw StoreException.invalid(
-          path.toString(),
+          String.valueOf(path),
           "is a %s of version %d, from a newer Barge; this one reads version %d. Upgrade Barge, or name another --state-dir."
               .formatted(schema.kind(), version, schema.version()));
     }
     if (version < schema.version()) {
-      if (version > 0) {
-        schema.migration().run(open);
-      }
-      for (String table : schema.tables()) {
-        open.execute(
-            "CREATE TABLE " + (version == 0 ? "" : "IF NOT EXISTS ") + table + " WITHOUT ROWID");
-      }
-      open.execute("PRAGMA user_version = " + schema.version());
+      upgrade(open, version, /* temporary= */ readOnly && !exclusive);
+    }
+    existed = version > 0;
+    if (readOnly && exclusive) {
+      // It is never committed, so an earlier Barge can still use the file.
+      inTransaction = true;
+      return;
     }
     open.execute("COMMIT");
     if (exclusive) {
@@ -149,7 +154,24 @@ final class Database implements AutoCloseable {
       open.execute("PRAGMA journal_mode = WAL", "BEGIN EXCLUSIVE", "COMMIT");
     }
     open.execute("PRAGMA synchronous = NORMAL");
-    existed = version > 0;
+  }
+
+  /** With {@code temporary}, the tables that are missing are for this connection alone. */
+  private void upgrade(Sqlite open, int version, boolean temporary)
+      throws SQLException, StoreException {
+    List<String> present = List.of();
+    if (version > 0) {
+      schema.migration().run(open);
+      present = open.query("SELECT name FROM sqlite_master", row -> Sqlite.text(row, 1));
+    }
+    for (String table : schema.tables()) {
+      if (!present.contains(table.substring(0, table.indexOf(' ')))) {
+        open.execute("CREATE TABLE " + (temporary ? "temp." : "") + table + " WITHOUT ROWID");
+      }
+    }
+    if (!temporary) {
+      open.execute("PRAGMA user_version = " + schema.version());
+    }
   }
 
   /** Never opens an existing file, since closing it would drop this process's lock on it. */
@@ -165,6 +187,12 @@ final class Database implements AutoCloseable {
   /** Whether what is written now will be there for a later run. */
   synchronized boolean remembers() {
     return sqlite != null && !readOnly;
+  }
+
+  /** A record that is read-only ignores changes from here on. Earlier ones show, but never last. */
+  synchronized void seal() {
+    applyChanges();
+    sealed = readOnly;
   }
 
   /** Whether it has what earlier runs wrote. */
@@ -205,7 +233,7 @@ final class Database implements AutoCloseable {
   }
 
   private void apply(Change change) {
-    if (sqlite == null || readOnly) {
+    if (sqlite == null || sealed) {
       return;
     }
     try {
@@ -222,12 +250,20 @@ final class Database implements AutoCloseable {
   synchronized void commit() {
     applyChanges();
     try {
-      if (inTransaction && sqlite != null) {
+      if (inTransaction && sqlite != null && !readOnly) {
         inTransaction = false;
         sqlite.execute("COMMIT");
       }
     } catch (SQLException e) {
       recover(e);
+    }
+  }
+
+  /** Commits, so as to outlast a power cut too. */
+  synchronized void sync() {
+    commit();
+    if (remembers()) {
+      query("PRAGMA wal_checkpoint", row -> true);
     }
   }
 

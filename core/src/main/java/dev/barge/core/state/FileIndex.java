@@ -37,17 +37,17 @@ public final class FileIndex extends Facts {
   }
 
   static FileIndex open(
-      @Nullable Path state, String name, boolean readOnly, Consumer<String> notices)
+      @Nullable Path state,
+      String name,
+      boolean readOnly,
+      Journal journal,
+      Consumer<String> notices)
       throws StoreException {
     return new FileIndex(
         Database.open(
             state == null ? null : state.resolve(StateDirectory.LEDGERS).resolve(name + ".db"),
             new Database.Schema(
-                "ledger",
-                2,
-                Database.Use.CACHE,
-                TABLES,
-                old -> LedgerMigration.run(old, state, name)),
+                "ledger", 2, Database.Use.CACHE, TABLES, old -> LedgerMigration.run(old, journal)),
             readOnly,
             notices));
   }

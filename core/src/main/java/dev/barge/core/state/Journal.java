@@ -41,11 +41,14 @@ public final class Journal extends Facts {
   /** A target directory that may hold work files. */
   public record Area(String directory, boolean recursive) {}
 
-  private Journal(Database database) {
+  private final AtomicReference<@Nullable StoreException> failure;
+
+  private Journal(Database database, AtomicReference<@Nullable StoreException> failure) {
     super(database);
+    this.failure = failure;
   }
 
-  /** Fails if it cannot be used. {@code onFailure} hears if that is so later on. */
+  /** {@code onFailure} hears if it cannot be used, now or later on. */
   static Journal open(
       @Nullable Path state, String name, boolean readOnly, Consumer<StoreException> onFailure)
       throws StoreException {
@@ -68,12 +71,14 @@ public final class Journal extends Facts {
               failure.set(reason);
               onFailure.accept(reason);
             });
-    StoreException atOnce = failure.get();
-    if (atOnce != null) {
-      database.close();
-      throw atOnce;
+    return new Journal(database, failure);
+  }
+
+  void requireUsable() throws StoreException {
+    StoreException reason = failure.get();
+    if (reason != null) {
+      throw reason;
     }
-    return new Journal(database);
   }
 
   public UploadTable uploads() {

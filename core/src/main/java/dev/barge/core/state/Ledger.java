@@ -4,7 +4,6 @@ import dev.barge.core.text.Digest;
 import dev.barge.store.StoreException;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -40,38 +39,48 @@ public final class Ledger implements AutoCloseable {
       Consumer<String> notices,
       Consumer<StoreException> onFailure)
       throws StoreException {
-    AtomicReference<@Nullable Journal> opened = new AtomicReference<>();
-    FileIndex index =
-        FileIndex.open(
-            state,
-            name,
-            readOnly,
-            notice -> {
-              notices.accept(notice);
-              forgetBaseline(opened.get());
-            });
+    Journal journal = Journal.open(state, name, readOnly, onFailure);
+    FileIndex index = null;
     try {
-      Journal journal = Journal.open(state, name, readOnly, onFailure);
-      opened.set(journal);
+      journal.requireUsable();
+      index =
+          FileIndex.open(
+              state,
+              name,
+              readOnly,
+              journal,
+              notice -> {
+                notices.accept(notice);
+                forgetBaseline(journal);
+              });
       if (!index.database.existed()) {
         forgetBaseline(journal);
+      } else if (!journal.database.existed() && !journal.has(Journal.TARGET_URI, "")) {
+        // The journal was lost, and with it where work files are.
+        journal.put(Journal.UNTIDY, "", true);
       }
-      Path writable = journal.remembers() ? state : null;
-      if (writable != null && !journal.database.existed()) {
-        LedgerMigration.takeMarks(writable, name, journal);
+      if (state != null) {
+        LedgerMigration.takeMarks(state, name, journal, /* remove= */ index.remembers());
       }
-      return new Ledger(
-          index, journal, Digest.of(List.of(StateDirectory.id(writable), name)).substring(0, 16));
+      journal.database.seal();
+      journal.requireUsable();
+      String directory = StateDirectory.id(journal.remembers() ? state : null);
+      return new Ledger(index, journal, Digest.of(List.of(directory, name)).substring(0, 16));
     } catch (StoreException e) {
-      index.database.close();
+      if (index != null) {
+        index.database.close();
+      }
+      journal.database.close();
       throw e;
     }
   }
 
   /** A pass that looks only at changes needs the index to check that the target is still there. */
-  private static void forgetBaseline(@Nullable Journal journal) {
-    if (journal != null) {
+  private static void forgetBaseline(Journal journal) {
+    String baseline = journal.get(Journal.BASELINE);
+    if (baseline != null && !baseline.isEmpty()) {
       journal.forget(Journal.BASELINE, "");
+      journal.commit();
     }
   }
 

@@ -34,12 +34,13 @@ public final class Sqlite implements AutoCloseable {
     void visit(ResultSet row) throws SQLException;
   }
 
-  /** It waits so long for another process's lock. */
-  public Sqlite(Path file, int busyMillis) throws SQLException {
+  /** It waits so long for another process's lock. With no file, it is in memory. */
+  public Sqlite(@Nullable Path file, int busyMillis) throws SQLException {
     Properties options = new Properties();
     options.setProperty("busy_timeout", Integer.toString(busyMillis));
     options.setProperty("jdbc.get_generated_keys", "false");
-    connection = JDBC.createConnection(JDBC.PREFIX + file.toUri().toASCIIString(), options);
+    String place = file == null ? ":memory:" : file.toUri().toASCIIString();
+    connection = JDBC.createConnection(JDBC.PREFIX + place, options);
   }
 
   /** Loads SQLite, which takes long enough to be worth doing beside other work. */
@@ -90,9 +91,13 @@ public final class Sqlite implements AutoCloseable {
   static String text(ResultSet row, int column) throws SQLException {
     String text = row.getString(column);
     if (text == null) {
-      throw new SQLiteException("a value is missing", SQLiteErrorCode.SQLITE_CORRUPT);
+      throw damage("a value is missing");
     }
     return text;
+  }
+
+  static SQLException damage(String sign) {
+    return new SQLiteException(sign, SQLiteErrorCode.SQLITE_CORRUPT);
   }
 
   /** Damage may leave an empty text, which must not pass for a version that a store cannot tell. */

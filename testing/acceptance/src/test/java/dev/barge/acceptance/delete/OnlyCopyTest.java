@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.barge.acceptance.support.Run;
 import dev.barge.acceptance.support.SiteFixture;
+import dev.barge.acceptance.support.StateFiles;
 import dev.barge.testkit.objectstore.Fault;
 import dev.barge.testkit.objectstore.FaultRule;
 import dev.barge.testkit.objectstore.Operation;
@@ -285,13 +286,9 @@ class OnlyCopyTest extends SiteFixture {
     Site source = bucket().with("in/seen", "in/unseen");
     Site target = local();
     cp(state("old"), source.uri("in"), target.uri("")).exits(0);
-    try (Stream<Path> ledgers = Files.list(scratch.resolve("old/ledgers"));
-        Connection ledger =
-            DriverManager.getConnection("jdbc:sqlite:" + ledgers.findAny().orElseThrow());
-        Statement statement = ledger.createStatement()) {
-      statement.execute(
-          "UPDATE files SET checksum = substr(checksum, 1, instr(checksum, ' ') - 1)");
-    }
+    // As the migration leaves the rows of a release that kept no status.
+    StateFiles.sql(
+        StateFiles.index(scratch.resolve("old")), "UPDATE files SET status = '?', carried = ''");
     assertCounts(cp(state("old"), "--include=seen", source.uri("in"), target.uri("")), 0, 1, 0);
     source.put("in/seen", "edited");
     source.put("in/unseen", "edited");

@@ -222,17 +222,18 @@ abstract class EngineContract extends EngineFixture {
     awaitWhileRunning(client, () -> recordedParts() == count);
   }
 
-  /** A running job locks its ledger, so this reads a copy. */
+  /** A running job locks its journal, so this reads a copy. */
   private int recordedParts() throws IOException {
-    Path copy = Files.createTempDirectory(scratch, "ledger");
-    try (Stream<Path> files = Files.list(scratch.resolve(".local/state/barge/ledgers"))) {
+    Path copy = Files.createTempDirectory(scratch, "journal");
+    try (Stream<Path> files = Files.list(scratch.resolve(".local/state/barge/journals"))) {
       for (Path file : files.toList()) {
         Files.copy(
             file, copy.resolve(file.getFileName().toString().replaceFirst(".*\\.", "copy.")));
       }
     }
-    try (Connection ledger = DriverManager.getConnection("jdbc:sqlite:" + copy.resolve("copy.db"));
-        Statement query = ledger.createStatement();
+    try (Connection journal =
+            DriverManager.getConnection("jdbc:sqlite:" + copy.resolve("copy.journal"));
+        Statement query = journal.createStatement();
         ResultSet rows = query.executeQuery("SELECT count(*) FROM parts")) {
       return rows.getInt(1);
     } catch (SQLException copiedMidWrite) {

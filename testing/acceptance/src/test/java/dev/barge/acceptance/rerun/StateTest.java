@@ -1,5 +1,6 @@
 package dev.barge.acceptance.rerun;
 
+import static dev.barge.testkit.objectstore.Operation.GET_OBJECT;
 import static dev.barge.testkit.objectstore.Operation.HEAD_OBJECT;
 import static dev.barge.testkit.objectstore.Operation.PUT_OBJECT;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
@@ -7,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.barge.acceptance.support.FakeS3Fixture;
 import dev.barge.acceptance.support.Run;
+import dev.barge.acceptance.support.StateFiles;
 import dev.barge.testkit.objectstore.FakeS3;
 import dev.barge.testkit.objectstore.Fault;
 import dev.barge.testkit.store.Site;
@@ -28,6 +30,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The state directory and its ledgers: where they are, who may use them, and what damage costs. */
@@ -58,25 +61,11 @@ class StateTest extends FakeS3Fixture {
   }
 
   private Path ledger() throws IOException {
-    return stateFiles().stream()
-        .filter(file -> file.toString().endsWith(".db"))
-        .findFirst()
-        .orElseThrow();
+    return StateFiles.index(state);
   }
 
   private List<String> sql(String... statements) throws IOException, SQLException {
-    List<String> values = new ArrayList<>();
-    try (Connection connection = DriverManager.getConnection("jdbc:sqlite:" + ledger());
-        Statement statement = connection.createStatement()) {
-      for (String sql : statements) {
-        if (statement.execute(sql)) {
-          for (ResultSet row = statement.getResultSet(); row.next(); ) {
-            values.add(row.getString(1));
-          }
-        }
-      }
-    }
-    return values;
+    return StateFiles.sql(ledger(), statements);
   }
 
   private void assertRerunNeedsOnlyListings() {
@@ -91,13 +80,7 @@ class StateTest extends FakeS3Fixture {
   void aDamagedLedgerIsSetAsideAndCostsOnlyTime(String damage) throws IOException {
     copy().exits(0);
     Path ledger = ledger();
-    byte[] bytes = Files.readAllBytes(ledger);
-    switch (damage) {
-      case "noise" -> bytes = Site.noise(bytes.length);
-      case "cut short" -> bytes = Arrays.copyOf(bytes, bytes.length / 2);
-      default -> Arrays.fill(bytes, bytes.length - 3 * 4096, bytes.length, (byte) 7);
-    }
-    Files.write(ledger, bytes);
+    damage(ledger, damage);
     write("src/a-name-that-fills-pages-7", "CONTENT 7");
 
     Run run = copy().exits(0);
@@ -109,14 +92,81 @@ class StateTest extends FakeS3Fixture {
     assertRerunNeedsOnlyListings();
   }
 
-  @Test
-  void aNewerLedgerIsRefusedByNameAndLeftAsItIs() throws Exception {
-    copy().exits(0);
-    sql("PRAGMA user_version = 2");
-    byte[] before = Files.readAllBytes(ledger());
+  private static void damage(Path file, String damage) throws IOException {
+    byte[] bytes = Files.readAllBytes(file);
+    switch (damage) {
+      case "noise" -> bytes = Site.noise(bytes.length);
+      case "cut short" -> bytes = Arrays.copyOf(bytes, bytes.length / 2);
+      default -> Arrays.fill(bytes, bytes.length - 3 * 4096, bytes.length, (byte) 7);
+    }
+    Files.write(file, bytes);
+  }
 
-    assertThat(copy().exits(2).err()).contains(ledger().toString(), "version 2", "newer Barge");
-    assertSameBytes(Files.readAllBytes(ledger()), before);
+  @ParameterizedTest
+  @ValueSource(strings = {"noise", "cut short", "middle pages"})
+  void aDamagedJournalStopsEveryRunUntilItIsMovedAway(String damage) throws IOException {
+    copy().exits(0);
+    Path journal = StateFiles.journal(state);
+    damage(journal, damage);
+    write("src/a-name-that-fills-pages-7", "CONTENT 7");
+
+    for (Run run : List.of(copy("--dry-run"), copy(), copy())) {
+      assertThat(run.exits(2).err()).contains(journal.toString(), "cannot be used", "move it away");
+    }
+    assertThat(s3.text(BUCKET, "t/a-name-that-fills-pages-7")).isEqualTo("content 7");
+
+    Files.move(journal, scratch.resolve("aside"));
+    assertThat(copy("--only-failed").exits(2).err()).contains("no earlier run");
+    Run run = copy().exits(0);
+
+    assertThat(run.count("skipped")).isEqualTo(FILES - 1);
+    assertThat(s3.text(BUCKET, "t/a-name-that-fills-pages-7")).isEqualTo("CONTENT 7");
+    assertRerunNeedsOnlyListings();
+  }
+
+  @Test
+  void workFilesAreSweptThoughTheJournalIsMovedAway() throws Exception {
+    s3.putSynthetic(BUCKET, "from/large", LARGE, 1);
+    s3.faults().on(GET_OBJECT).inject(Fault.silence());
+    Files.createDirectory(scratch.resolve("to"));
+    barge.start("cp", "s3://data/from", "to").killWhen(() -> !names("to").isEmpty());
+    s3.faults().clear();
+    s3.delete(BUCKET, "from/large");
+    s3.put(BUCKET, "from/small", "small");
+    Files.move(StateFiles.journal(state), scratch.resolve("aside"));
+
+    cp("s3://data/from", local("to")).exits(0);
+
+    assertThat(names("to")).containsExactly("small");
+  }
+
+  @Test
+  void aFailureThatTheJournalCannotRecordIsNotForgotten() throws Exception {
+    copy("--include=*-1").exits(0);
+    Path journal = StateFiles.journal(state);
+    StateFiles.refuseWrites(journal, "failures");
+    s3.faults().on(PUT_OBJECT).key("t/a-name-that-fills-pages-7").inject(Fault.accessDenied());
+
+    assertThat(copy().exits(1).err()).contains(journal.toString(), "cannot be used");
+
+    s3.faults().clear();
+    StateFiles.acceptWrites(journal);
+    assertThat(copy("--only-failed").exits(2).err()).contains("before it had tried every file");
+    copy().exits(0);
+    assertThat(s3.keys(BUCKET)).hasSize(FILES);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"ledger, 3", "journal, 2"})
+  void aNewerFileIsRefusedByNameAndLeftAsItIs(String kind, int version) throws Exception {
+    copy().exits(0);
+    Path file = kind.equals("ledger") ? ledger() : StateFiles.journal(state);
+    StateFiles.sql(file, "PRAGMA user_version = " + version);
+    byte[] before = Files.readAllBytes(file);
+
+    assertThat(copy().exits(2).err())
+        .contains(file.toString(), kind + " of version " + version, "newer Barge");
+    assertSameBytes(Files.readAllBytes(file), before);
   }
 
   /**
@@ -219,7 +269,7 @@ class StateTest extends FakeS3Fixture {
     s3.faults().on(PUT_OBJECT).times(1).inject(Fault.error(403, "AccessDenied"));
     cp(local("src"), "s3://" + FakeS3.KEY.id() + ":" + FakeS3.KEY.secret() + "@data/t").exits(1);
 
-    assertThat(stateFiles()).contains(ledger());
+    assertThat(stateFiles()).contains(ledger(), StateFiles.journal(state));
     for (Path file : stateFiles()) {
       assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file)))
           .as("%s", file)

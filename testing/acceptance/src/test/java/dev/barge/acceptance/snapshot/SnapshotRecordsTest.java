@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.barge.acceptance.support.LoopbackEngine;
 import dev.barge.acceptance.support.Run;
+import dev.barge.acceptance.support.StateFiles;
 import dev.barge.testkit.objectstore.Fault;
 import dev.barge.testkit.objectstore.Operation;
 import dev.barge.testkit.site.AliasSite;
@@ -130,7 +131,7 @@ class SnapshotRecordsTest extends SnapshotFixture {
     assertFull("the target has lost a");
 
     source.with("c");
-    Files.delete(ledger());
+    Files.delete(index());
     assertFull("no earlier snapshot is on record");
 
     disk.put("t/c", "edited");
@@ -145,64 +146,103 @@ class SnapshotRecordsTest extends SnapshotFixture {
     assertThat(source.snapshots()).filteredOn(name -> name.startsWith("barge-")).hasSize(1);
   }
 
-  private Path ledger() throws IOException {
-    try (Stream<Path> ledgers = Files.list(scratch.resolve(".local/state/barge/ledgers"))) {
-      return ledgers.filter(file -> file.toString().endsWith(".db")).findFirst().orElseThrow();
-    }
+  private Path index() throws IOException {
+    return StateFiles.index(scratch.resolve(".local/state/barge"));
   }
 
-  private void alterLedger(String sql) throws IOException, SQLException {
-    try (Connection connection = DriverManager.getConnection("jdbc:sqlite:" + ledger());
-        Statement statement = connection.createStatement()) {
-      statement.execute(sql);
-    }
+  private Path journal() throws IOException {
+    return StateFiles.journal(scratch.resolve(".local/state/barge"));
   }
 
   @Test
-  void failuresThatADamagedLedgerLosesAreStillMadeGood() throws Exception {
+  void failuresThatADamagedJournalLosesAreStillMadeGood() throws Exception {
     target = bucket();
     source.with("a", "bad");
     var refusal = refuseUpload("t/bad");
     snap("mirror").exits(1);
     refusal.remove();
-    alterLedger("DROP TABLE failures");
+    Path journal = journal();
+    StateFiles.sql(journal, "DROP TABLE failures");
 
-    assertFull("the ledger was lost");
+    assertStoppedBy(journal, "--snapshot");
+
+    Files.move(journal, scratch.resolve("aside"));
+    assertFull("no earlier snapshot is on record");
   }
 
   @Test
-  void aRunThatTheLedgerMissedLeavesNoRecordToTrust() throws Exception {
+  void aRunThatTheJournalWouldMissChangesNothing() throws Exception {
     target = local();
     source.with("a");
     snap("mirror").exits(0);
+    Path journal = journal();
 
-    String refusing =
-        "CREATE TRIGGER stuck BEFORE INSERT ON facts BEGIN SELECT RAISE(ABORT, 'full'); END";
-    alterLedger(refusing);
-    copyABriefFileWithoutTheLedger();
-    alterLedger("DROP TRIGGER stuck");
-    assertFull("the earlier snapshot");
+    StateFiles.refuseWrites(journal, "facts");
+    assertStoppedBy(journal, "--snapshot");
+    assertStoppedBy(journal);
+    StateFiles.acceptWrites(journal);
+    increment("mirror");
+    assertMirrored();
 
-    Path ledger = ledger();
-    Path aside = Files.move(ledger, scratch.resolve("aside"));
-    Files.createDirectory(ledger);
-    copyABriefFileWithoutTheLedger();
-    Files.delete(ledger);
-    Files.move(aside, ledger);
-    assertFull("the earlier snapshot");
+    Path aside = Files.move(journal, scratch.resolve("aside"));
+    Files.createDirectory(journal);
+    assertStoppedBy(journal, "--snapshot");
+    assertStoppedBy(journal);
+    Files.delete(journal);
+    Files.move(aside, journal);
+    increment("mirror");
+    assertMirrored();
+  }
 
-    alterLedger(refusing);
+  private void assertStoppedBy(Path journal, String... options) throws IOException {
+    var before = target.tree("t/");
+    List<String> snapshots = source.snapshots();
     source.with("brief");
-    plain("mirror").exits(0);
+
+    Run run = plain("mirror", options);
+
+    assertThat(run.exit()).as(run.err()).isNotZero();
+    assertThat(run.err()).contains(journal.toString(), "cannot be used", "move it away");
+    assertThat(target.tree("t/")).isEqualTo(before);
+    assertThat(source.snapshots()).isEqualTo(snapshots);
     source.delete("brief");
-    alterLedger("DROP TRIGGER stuck");
-    assertFull("the last run could not write the ledger");
+  }
+
+  @Test
+  void anIndexThatIsDamagedOrUnusableCostsOnlyTime() throws Exception {
+    target = local();
+    source.with("a");
+    snap("mirror").exits(0);
+    Path index = index();
+
+    StateFiles.sql(index, "DROP TABLE files");
+    assertFull("the ledger was lost");
+
+    StateFiles.refuseWrites(index, "files");
+    copyABriefFileWithoutTheIndex("--snapshot");
+    StateFiles.acceptWrites(index);
+    assertFull("no earlier snapshot is on record");
+
+    Path aside = Files.move(index, scratch.resolve("aside"));
+    Files.createDirectory(index);
+    copyABriefFileWithoutTheIndex("--snapshot");
+    Files.delete(index);
+    Files.move(aside, index);
+    // The journal has that run's snapshot.
+    assertDeleted(increment("mirror"), 1);
+    assertMirrored();
+
+    StateFiles.refuseWrites(index, "files");
+    copyABriefFileWithoutTheIndex();
+    StateFiles.acceptWrites(index);
+    assertFull("the last run on this source and target read no snapshot");
     increment("mirror");
   }
 
-  private void copyABriefFileWithoutTheLedger() throws IOException {
+  private void copyABriefFileWithoutTheIndex(String... options) throws IOException {
     source.with("brief");
-    assertThat(snap("mirror").exits(0).err()).contains("cannot be used");
+    assertThat(plain("mirror", options).exits(0).err()).contains("cannot be used");
+    assertMirrored();
     source.delete("brief");
   }
 

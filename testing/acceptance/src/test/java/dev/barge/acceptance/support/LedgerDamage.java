@@ -10,7 +10,7 @@ import java.util.Arrays;
 import java.util.Random;
 import java.util.stream.Stream;
 
-/** What can happen to the ledgers of a state directory between two runs. */
+/** What can happen to the indexes of a state directory between two runs, and may cost only time. */
 public enum LedgerDamage {
   DELETED,
   LOG_DELETED,
