@@ -1,5 +1,6 @@
 package dev.barge.core.format;
 
+import dev.barge.store.Spool;
 import dev.barge.store.StoreException;
 import java.io.EOFException;
 import java.io.IOException;
@@ -89,7 +90,7 @@ public interface Formats {
 
   /** Puts the row groups of Parquet files in one, without decoding them. */
   interface ParquetJoin {
-    void add(byte[] footer, Bytes file) throws IOException;
+    void add(byte[] footer, Spool file) throws IOException;
 
     void finish() throws IOException;
   }

@@ -188,14 +188,13 @@ record Join(
     for (Item file : inputs) {
       try (Spool spool = new Spool(arrays, "cannot keep a part of a file here")) {
         files.next().transferTo(spool);
-        Formats.Bytes bytes = new Spooled(spool);
-        ParquetFooter end = ParquetFooter.of(file, bytes);
+        ParquetFooter end = ParquetFooter.of(file, new Spooled(spool));
         if (end == null || (likeness != null && !likeness.equals(end.likeness()))) {
           throw misfit(file);
         }
         likeness = end.likeness();
         try {
-          join.add(end.footer(), bytes);
+          join.add(end.footer(), spool);
         } catch (IOException | RuntimeException e) {
           throw Formats.blame(file.uri(), "Parquet", e);
         }

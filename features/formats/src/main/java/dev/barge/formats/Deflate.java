@@ -24,17 +24,9 @@ final class Deflate implements Framing {
   private final java.util.zip.Checksum sum;
   private long length;
 
-  private Deflate(boolean gzip) {
+  Deflate(boolean gzip) {
     this.gzip = gzip;
     this.sum = gzip ? new CRC32() : new Adler32();
-  }
-
-  static Framing gzip() {
-    return new Deflate(/* gzip= */ true);
-  }
-
-  static Framing zlib() {
-    return new Deflate(/* gzip= */ false);
   }
 
   @Override

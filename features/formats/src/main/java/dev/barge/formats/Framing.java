@@ -6,10 +6,8 @@ import java.io.OutputStream;
 /** One compressed stream that is made of chunks, each of which any thread can compress. */
 interface Framing {
   /** Within the 256 KiB that Hadoop's readers allow, and small enough to be short-lived garbage. */
-  int USUAL_CHUNK_BYTES = 192 * 1024;
-
   default int chunkBytes() {
-    return USUAL_CHUNK_BYTES;
+    return 192 * 1024;
   }
 
   /** The memory that one chunk takes while it is compressed. */

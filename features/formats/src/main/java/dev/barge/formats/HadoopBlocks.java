@@ -12,19 +12,9 @@ import org.jspecify.annotations.Nullable;
  * The framing of Hadoop's Snappy and LZ4 codecs: a length of content, then as many compressed
  * pieces, each after its own length, as it takes. It has no checksum and no mark for its end.
  */
-record HadoopBlocks(HadoopBlocks.BlockCodec pieces) implements Framing {
-  /** A compression with no framing. */
-  interface BlockCodec {
-    byte[] compress(byte[] content) throws IOException;
-
-    /** Returns how many bytes it gave. */
-    int decompress(byte[] piece, byte[] into) throws IOException;
-  }
-
-  @Override
-  public byte[] compress(byte[] chunk, byte[] before) throws IOException {
-    return pieces.compress(chunk);
-  }
+abstract class HadoopBlocks implements Framing {
+  /** Returns how many bytes it gave. */
+  abstract int decompress(byte[] piece, byte[] into) throws IOException;
 
   @Override
   public void write(byte[] chunk, byte[] compressed, OutputStream out) throws IOException {
@@ -39,15 +29,17 @@ record HadoopBlocks(HadoopBlocks.BlockCodec pieces) implements Framing {
   }
 
   /** Unlike Hadoop's own, it does not take a file that ends inside a block for a whole one. */
-  static final class Reader extends BlockReader {
+  InputStream decode(InputStream in) throws IOException {
+    return new Reader(in);
+  }
+
+  private final class Reader extends BlockReader {
     private final DataInputStream in;
-    private final BlockCodec pieces;
     private byte[] content = new byte[0];
     private int left;
 
-    Reader(InputStream in, BlockCodec pieces) {
+    Reader(InputStream in) {
       this.in = new DataInputStream(in);
-      this.pieces = pieces;
     }
 
     @Override
@@ -69,7 +61,7 @@ record HadoopBlocks(HadoopBlocks.BlockCodec pieces) implements Framing {
       if (content.length < Math.min(left, MAX_BLOCK_BYTES)) {
         content = new byte[Math.min(left, MAX_BLOCK_BYTES)];
       }
-      int count = pieces.decompress(piece, content);
+      int count = decompress(piece, content);
       if (count > left) {
         throw new IOException("a block is longer than it claims");
       }

@@ -33,8 +33,8 @@ public final class LibraryFormats implements Formats {
               .setDecompressConcatenated(true)
               .get();
       case ZSTD -> new ZstdInputStreamNoFinalizer(in);
-      case SNAPPY -> new HadoopBlocks.Reader(in, new SnappyBlocks());
-      case LZ4 -> Lz4Blocks.open(in);
+      case SNAPPY -> new SnappyBlocks().decode(in);
+      case LZ4 -> new Lz4Blocks().decode(in);
       case BZIP2 ->
           new BZip2CompressorInputStream(
               new BufferedInputStream(in), /* decompressConcatenated= */ true);
@@ -81,10 +81,10 @@ public final class LibraryFormats implements Formats {
 
   private static Framing framing(Codec codec) {
     return switch (codec) {
-      case GZIP -> Deflate.gzip();
-      case DEFLATE -> Deflate.zlib();
-      case SNAPPY -> new HadoopBlocks(new SnappyBlocks());
-      case LZ4 -> new HadoopBlocks(new Lz4Blocks());
+      case GZIP -> new Deflate(/* gzip= */ true);
+      case DEFLATE -> new Deflate(/* gzip= */ false);
+      case SNAPPY -> new SnappyBlocks();
+      case LZ4 -> new Lz4Blocks();
       case BZIP2 -> new Bzip2();
       case LZO -> new Lzop();
       case NONE, ZSTD -> throw new IllegalArgumentException(codec + " has no chunks");

@@ -1,11 +1,11 @@
 package dev.barge.formats;
 
 import dev.barge.core.format.Formats;
+import dev.barge.store.Spool;
 import java.io.BufferedInputStream;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -102,9 +102,9 @@ final class Parquet implements Formats.ParquetJoin {
   }
 
   @Override
-  public void add(byte[] footer, Formats.Bytes file) throws IOException {
+  public void add(byte[] footer, Spool file) throws IOException {
     FileMetaData metadata = parse(footer);
-    if (!ParquetPages.agreeWith(metadata, new BufferedInputStream(new Source(file)))) {
+    if (!ParquetPages.agreeWith(metadata, new BufferedInputStream(file.from(0)))) {
       throw new IOException("its pages are not where its footer says");
     }
     if (first == null) {
@@ -121,13 +121,13 @@ final class Parquet implements Formats.ParquetJoin {
     }
   }
 
-  private void append(ColumnChunk chunk, Formats.Bytes file) throws IOException {
+  private void append(ColumnChunk chunk, Spool file) throws IOException {
     ColumnMetaData column = chunk.getMeta_data();
     long start = startOf(column);
     long length = column.getTotal_compressed_size();
     for (long done = 0; done < length; done += buffer.length) {
       int count = (int) Math.min(buffer.length, length - done);
-      file.readFully(start + done, buffer, 0, count);
+      file.copy(start + done, buffer, 0, count);
       out.write(buffer, 0, count);
     }
     if (column.getDictionary_page_offset() == start) {
@@ -156,31 +156,5 @@ final class Parquet implements Formats.ParquetJoin {
     out.write(footer);
     out.write(ByteBuffer.allocate(4).order(ByteOrder.LITTLE_ENDIAN).putInt(footer.length).array());
     out.write(MAGIC);
-  }
-
-  private static final class Source extends InputStream {
-    private final Formats.Bytes file;
-    private long position;
-
-    Source(Formats.Bytes file) {
-      this.file = file;
-    }
-
-    @Override
-    public int read() throws IOException {
-      byte[] one = new byte[1];
-      return read(one, 0, 1) < 0 ? -1 : one[0] & 0xff;
-    }
-
-    @Override
-    public int read(byte[] bytes, int offset, int length) throws IOException {
-      int count = (int) Math.min(length, file.length() - position);
-      if (count <= 0) {
-        return length == 0 ? 0 : -1;
-      }
-      file.readFully(position, bytes, offset, count);
-      position += count;
-      return count;
-    }
   }
 }

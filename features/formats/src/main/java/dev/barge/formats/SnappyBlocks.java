@@ -4,14 +4,14 @@ import java.io.IOException;
 import org.xerial.snappy.Snappy;
 
 /** Snappy, by its native library. */
-final class SnappyBlocks implements HadoopBlocks.BlockCodec {
+final class SnappyBlocks extends HadoopBlocks {
   @Override
-  public byte[] compress(byte[] content) throws IOException {
-    return Snappy.compress(content);
+  public byte[] compress(byte[] chunk, byte[] before) throws IOException {
+    return Snappy.compress(chunk);
   }
 
   @Override
-  public int decompress(byte[] piece, byte[] into) throws IOException {
+  int decompress(byte[] piece, byte[] into) throws IOException {
     // The native code writes as much as the piece claims.
     int length = Snappy.uncompressedLength(piece);
     if (length < 0 || length > into.length) {
