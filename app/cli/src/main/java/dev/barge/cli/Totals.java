@@ -7,9 +7,17 @@ import dev.barge.history.text.JsonObject;
 import dev.barge.history.text.Units;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.StringJoiner;
 
 /** A job's final counts, for people and for programs. */
 record Totals(Job job, Summary summary, double seconds) {
+  private static final List<Action> FINDINGS =
+      List.of(Action.MATCHED, Action.UNCHECKED, Action.MISSING, Action.EXTRA, Action.DIFFERENT);
+  private static final List<Action> FAILURES =
+      List.of(Action.FAILED, Action.VANISHED, Action.CHANGED);
+  private static final List<Action> LEFT_OUT_IF_NONE =
+      List.of(Action.UNCHECKED, Action.VANISHED, Action.CHANGED);
+
   List<String> sentences() {
     List<String> sentences = new ArrayList<>();
     sentences.add(job.kind() == Job.Kind.VERIFY ? verified() : copied());
@@ -78,7 +86,7 @@ record Totals(Job job, Summary summary, double seconds) {
         job.kind() == Job.Kind.COPY
             ? ""
             : Units.count(summary.deleted()) + (job.dryRun() ? " to delete, " : " deleted, ");
-    String rest = Units.count(summary.skipped()) + " skipped, " + deleted + failures();
+    String rest = Units.count(summary.skipped()) + " skipped, " + deleted + counts(FAILURES) + ".";
     if (job.dryRun()) {
       return "Would copy " + files + "; " + rest;
     }
@@ -88,37 +96,20 @@ record Totals(Job job, Summary summary, double seconds) {
   }
 
   private String verified() {
-    return "Checked "
-        + Units.files(summary.finished())
-        + " ("
-        + Units.bytes(summary.bytesDone())
-        + ") in "
-        + Units.duration(seconds)
-        + ": "
-        + counted(Action.MATCHED)
-        + ", "
-        + (summary.count(Action.UNCHECKED) == 0
-            ? ""
-            : Units.count(summary.count(Action.UNCHECKED)) + " compared by size alone, ")
-        + counted(Action.MISSING)
-        + ", "
-        + counted(Action.EXTRA)
-        + ", "
-        + counted(Action.DIFFERENT)
-        + ", "
-        + failures();
+    String files = Units.files(summary.finished()) + " (" + Units.bytes(summary.bytesDone()) + ")";
+    String counts = counts(FINDINGS) + ", " + counts(FAILURES);
+    return "Checked " + files + " in " + Units.duration(seconds) + ": " + counts + ".";
   }
 
-  private String failures() {
-    StringBuilder text = new StringBuilder(counted(Action.FAILED));
-    for (Action action : List.of(Action.VANISHED, Action.CHANGED)) {
-      text.append(summary.count(action) == 0 ? "" : ", " + counted(action));
+  private String counts(List<Action> actions) {
+    StringJoiner text = new StringJoiner(", ");
+    for (Action action : actions) {
+      if (summary.count(action) != 0 || !LEFT_OUT_IF_NONE.contains(action)) {
+        String what = action == Action.UNCHECKED ? "compared by size alone" : action.label();
+        text.add(Units.count(summary.count(action)) + " " + what);
+      }
     }
-    return text.append('.').toString();
-  }
-
-  private String counted(Action action) {
-    return Units.count(summary.count(action)) + " " + action.label();
+    return text.toString();
   }
 
   JsonObject toJson() {
@@ -132,9 +123,7 @@ record Totals(Job job, Summary summary, double seconds) {
             List.of(
                 Action.REPLACED, Action.FAILED, Action.DELETED, Action.VANISHED, Action.CHANGED));
     if (job.kind() == Job.Kind.VERIFY) {
-      counted.addAll(
-          List.of(
-              Action.MATCHED, Action.UNCHECKED, Action.MISSING, Action.EXTRA, Action.DIFFERENT));
+      counted.addAll(FINDINGS);
     }
     for (Action action : counted) {
       json.put(action.label(), summary.count(action));

@@ -13,7 +13,7 @@ import java.nio.file.attribute.PosixFilePermissions;
  * the rights of their directory, which in a user's profile are as narrow.
  */
 public final class OwnerOnly {
-  private static final String FILE = "rw-------";
+  public static final String FILE = "rw-------";
   private static final String DIRECTORY = "rwx------";
 
   private OwnerOnly() {}
@@ -26,7 +26,7 @@ public final class OwnerOnly {
     return Files.createDirectory(directory, mode(directory, DIRECTORY));
   }
 
-  static Path createDirectories(Path directory) throws IOException {
+  public static Path createDirectories(Path directory) throws IOException {
     return Files.createDirectories(directory, mode(directory, DIRECTORY));
   }
 
@@ -52,7 +52,7 @@ public final class OwnerOnly {
     }
   }
 
-  private static FileAttribute<?>[] mode(Path path, String mode) {
+  public static FileAttribute<?>[] mode(Path path, String mode) {
     return hasModes(path)
         ? new FileAttribute<?>[] {
           PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString(mode))

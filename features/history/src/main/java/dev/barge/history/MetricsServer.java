@@ -43,13 +43,8 @@ public final class MetricsServer implements AutoCloseable {
       throw new StoreException(
           StoreException.Kind.INVALID,
           OPTION,
-          "cannot listen on "
-              + host
-              + ":"
-              + parts.group(2)
-              + " ("
-              + StoreException.summary(e)
-              + "). Give a free port of this machine, or 0 to have one picked.",
+          "cannot listen on %s:%s (%s). Give a free port of this machine, or 0 to have one picked."
+              .formatted(host, parts.group(2), StoreException.summary(e)),
           e);
     }
   }

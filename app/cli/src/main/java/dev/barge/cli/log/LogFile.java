@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardOpenOption.APPEND;
 import static java.nio.file.StandardOpenOption.CREATE;
 
+import dev.barge.core.state.OwnerOnly;
 import dev.barge.history.records.PrivateFiles;
 import dev.barge.history.text.Printable;
 import dev.barge.store.Secrets;
@@ -84,7 +85,7 @@ public final class LogFile implements AutoCloseable {
 
   /** Makes the file, or an earlier log, private. */
   private static void claim(Path path) throws IOException {
-    Files.newByteChannel(path, Set.of(CREATE, APPEND), PrivateFiles.mode(path, PrivateFiles.FILE))
+    Files.newByteChannel(path, Set.of(CREATE, APPEND), OwnerOnly.mode(path, OwnerOnly.FILE))
         .close();
     try (InputStream in = Files.newInputStream(path)) {
       // An option that lacks its value takes the source for one.
@@ -94,7 +95,7 @@ public final class LogFile implements AutoCloseable {
     }
     PosixFileAttributeView modes = Files.getFileAttributeView(path, PosixFileAttributeView.class);
     if (modes != null) {
-      modes.setPermissions(PosixFilePermissions.fromString(PrivateFiles.FILE));
+      modes.setPermissions(PosixFilePermissions.fromString(OwnerOnly.FILE));
     }
   }
 

@@ -1,13 +1,13 @@
 package dev.barge.history.records;
 
 import dev.barge.core.report.PartTimes;
+import dev.barge.core.state.OwnerOnly;
 import dev.barge.history.text.JsonObject;
 import java.io.BufferedOutputStream;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.FileAlreadyExistsException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -32,8 +32,7 @@ final class HistoryWriter {
       return;
     }
     try {
-      Files.createDirectories(
-          state.resolve(History.DIRECTORY), PrivateFiles.mode(state, PrivateFiles.DIRECTORY));
+      OwnerOnly.createDirectories(state.resolve(History.DIRECTORY));
       History history = new History(state);
       for (int attempt = 0; marker == null; attempt++) {
         RecordDirectory candidate = history.directory(JobIds.of(startMillis, attempt));

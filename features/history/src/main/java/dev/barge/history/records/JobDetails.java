@@ -86,42 +86,28 @@ public final class JobDetails {
     if (summary.bytesResumed() > 0) {
       details.put("Resumed", Units.bytes(summary.bytesResumed()));
     }
-    putCounts(details, "Replaced", counted(summary.count(Action.REPLACED), "of the copied files"));
-    putCounts(details, "Not compared", counted(summary.count(Action.KEPT), "of the skipped files"));
-    putCounts(
-        details,
-        "Directories",
-        counted(summary.count(Action.DIRECTORY_CREATED), "created"),
-        counted(summary.count(Action.DIRECTORY_UPDATED), "updated"),
-        counted(summary.count(Action.DIRECTORY_REMOVED), "removed"));
-    putCounts(
-        details,
-        "Verified",
-        summary.verifiedBy().entrySet().stream()
-            .map(way -> counted(way.getValue(), "by " + way.getKey().label()))
-            .toArray(String[]::new));
+    addCount(details, "Replaced", summary.count(Action.REPLACED), "of the copied files");
+    addCount(details, "Not compared", summary.count(Action.KEPT), "of the skipped files");
+    addCount(details, "Directories", summary.count(Action.DIRECTORY_CREATED), "created");
+    addCount(details, "Directories", summary.count(Action.DIRECTORY_UPDATED), "updated");
+    addCount(details, "Directories", summary.count(Action.DIRECTORY_REMOVED), "removed");
+    summary
+        .verifiedBy()
+        .forEach((way, count) -> addCount(details, "Verified", count, "by " + way.label()));
     if (summary.onlyInTarget() > 0) {
       details.put(
           "Only in target",
           (summary.targetFullyListed() ? "" : "at least ") + Units.files(summary.onlyInTarget()));
     }
-    putCounts(
-        details,
-        "Requests",
-        counted(summary.sourceRequests(), "to the source"),
-        counted(summary.targetRequests(), "to the target"));
+    addCount(details, "Requests", summary.sourceRequests(), "to the source");
+    addCount(details, "Requests", summary.targetRequests(), "to the target");
     return details;
   }
 
-  private static String counted(long count, String what) {
-    return count == 0 ? "" : Units.count(count) + " " + what;
-  }
-
-  private static void putCounts(Map<String, String> details, String name, String... counts) {
-    for (String count : counts) {
-      if (!count.isEmpty()) {
-        details.merge(name, count, (earlier, next) -> earlier + ", " + next);
-      }
+  private static void addCount(Map<String, String> details, String name, long count, String what) {
+    if (count != 0) {
+      details.merge(
+          name, Units.count(count) + " " + what, (earlier, next) -> earlier + ", " + next);
     }
   }
 }

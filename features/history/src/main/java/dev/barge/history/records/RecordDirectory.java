@@ -3,6 +3,7 @@ package dev.barge.history.records;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
+import dev.barge.core.state.OwnerOnly;
 import dev.barge.core.text.Lines;
 import dev.barge.history.text.JsonObject;
 import dev.barge.store.SmallFile;
@@ -50,7 +51,7 @@ final class RecordDirectory {
 
   /** Makes the directory. The job counts as running until the result is closed. */
   LockedFile create() throws IOException {
-    Files.createDirectory(directory, PrivateFiles.mode(directory, PrivateFiles.DIRECTORY));
+    OwnerOnly.createDirectory(directory);
     locked = new LockedFile(marker);
     return locked;
   }

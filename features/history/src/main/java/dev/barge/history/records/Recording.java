@@ -115,6 +115,8 @@ public final class Recording implements AutoCloseable {
   }
 
   private Timeline.Sample sample(Summary summary) {
-    return Timeline.Sample.of((System.nanoTime() - startNanos) / 1_000_000, summary);
+    long millis = (System.nanoTime() - startNanos) / 1_000_000;
+    return new Timeline.Sample(
+        millis, summary.bytesSent(), summary.bytesDone(), summary.finished());
   }
 }

@@ -1,6 +1,5 @@
 package dev.barge.history.records;
 
-import dev.barge.core.report.Summary;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -13,11 +12,7 @@ public final class Timeline {
   private long ticksPerSample = 1;
 
   /** Totals since the start, so that dropping a sample loses no bytes. */
-  public record Sample(long millis, long bytesSent, long bytesDone, long files) {
-    static Sample of(long millis, Summary summary) {
-      return new Sample(millis, summary.bytesSent(), summary.bytesDone(), summary.finished());
-    }
-  }
+  public record Sample(long millis, long bytesSent, long bytesDone, long files) {}
 
   /** To be called at even intervals. */
   void tick(Sample now) {
