@@ -8,7 +8,6 @@ import java.net.InetAddress;
 import java.net.UnknownHostException;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -27,21 +26,15 @@ final class ApplicationSpecs {
   private static final double HEAP_SHARE = 0.8;
   private static final int MAX_NAME_LENGTH = 200;
 
-  private final ClusterOptions options;
-  private final Installation installation;
-  private final Path archive;
-  private final List<String> command;
-  private final Map<String, String> defaults;
-  private final @Nullable String principal;
-  private final @Nullable String keytab;
+  private ApplicationSpecs() {}
 
   /**
-   * Makes the archive if there is none yet.
+   * All but what {@link #complete} adds. Makes the archive if there is none yet.
    *
    * @param frameworkMiB what the framework's own process takes of a container
    * @param defaults as in {@link ApplicationSpec}
    */
-  ApplicationSpecs(
+  static ApplicationSpec prepare(
       ClusterOptions options,
       Settings settings,
       int frameworkMiB,
@@ -55,13 +48,23 @@ final class ApplicationSpecs {
       }
     }
     WorkerJava java = WorkerJava.of(options.settings());
-    this.options = options;
-    this.defaults = new HashMap<>(defaults);
-    this.principal = onThisHost(text(settings, Settings.PRINCIPAL));
-    this.keytab = text(settings, Settings.KEYTAB);
-    this.installation = Installation.find(settings);
-    this.command = command(java, options, frameworkMiB);
-    this.archive = new WorkerArchive(installation, java).findOrMake(settings, notices);
+    ApplicationSpec spec = new ApplicationSpec();
+    spec.workers = options.workers();
+    spec.memoryMiB = options.memoryMiB();
+    spec.cores = options.cores();
+    spec.queue = options.queue();
+    spec.principal = onThisHost(text(settings, Settings.PRINCIPAL));
+    String keytab = text(settings, Settings.KEYTAB);
+    spec.keytab = keytab == null ? null : Path.of(keytab).toAbsolutePath().toString();
+    spec.keysWithheld = SubmitterProcess.withholdsKeys();
+    Installation installation = Installation.find(settings);
+    spec.jar = installation.clusterJar().toString();
+    spec.archive = new WorkerArchive(installation, java).findOrMake(settings, notices).toString();
+    spec.command.addAll(command(java, options, frameworkMiB));
+    spec.defaults.putAll(defaults);
+    spec.settings.putAll(options.settings());
+    spec.settings.keySet().removeAll(OWN_KEYS);
+    return spec;
   }
 
   private static @Nullable String text(Settings settings, String key) throws StoreException {
@@ -111,28 +114,10 @@ final class ApplicationSpecs {
     return command;
   }
 
-  Installation installation() {
-    return installation;
-  }
-
-  ApplicationSpec write(String name, String ticket) {
-    ApplicationSpec spec = new ApplicationSpec();
+  /** Adds what is known only at the launch. */
+  static void complete(ApplicationSpec spec, String name, String ticket) {
     spec.name = shown(name);
     spec.ticket = ticket;
-    spec.workers = options.workers();
-    spec.memoryMiB = options.memoryMiB();
-    spec.cores = options.cores();
-    spec.queue = options.queue();
-    spec.principal = principal;
-    spec.keytab = keytab == null ? null : Path.of(keytab).toAbsolutePath().toString();
-    spec.keysWithheld = SubmitterProcess.withholdsKeys();
-    spec.jar = installation.clusterJar().toString();
-    spec.archive = archive.toString();
-    spec.command.addAll(command);
-    spec.defaults.putAll(defaults);
-    spec.settings.putAll(options.settings());
-    spec.settings.keySet().removeAll(OWN_KEYS);
-    return spec;
   }
 
   /** A name has paths in it, and goes into XML, a shell script and settings that expand ${...}. */

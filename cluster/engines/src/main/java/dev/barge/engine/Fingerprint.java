@@ -2,12 +2,11 @@ package dev.barge.engine;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.barge.store.MessageDigests;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 import java.util.zip.CRC32C;
 
@@ -33,11 +32,7 @@ final class Fingerprint {
   }
 
   String hex() {
-    try {
-      byte[] digest = MessageDigest.getInstance("SHA-256").digest(facts.toString().getBytes(UTF_8));
-      return HexFormat.of().formatHex(digest, 0, NAME_BYTES);
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException(e);
-    }
+    byte[] digest = MessageDigests.named("SHA-256").digest(facts.toString().getBytes(UTF_8));
+    return HexFormat.of().formatHex(digest, 0, NAME_BYTES);
   }
 }

@@ -2,6 +2,7 @@ package dev.barge.engine;
 
 import dev.barge.core.cluster.ClusterOptions;
 import dev.barge.core.cluster.Engine;
+import dev.barge.shim.ApplicationSpec;
 import dev.barge.shim.Main;
 import dev.barge.store.Settings;
 import dev.barge.store.StoreException;
@@ -42,29 +43,27 @@ public final class MapReduceEngine implements Engine {
           "--engine mapreduce",
           "finds no cluster. Put hadoop on the PATH, or set HADOOP_HOME or HADOOP_CONF_DIR.");
     }
-    ApplicationSpecs specs =
-        new ApplicationSpecs(options, settings, FRAMEWORK_MIB, defaults, notices);
+    ApplicationSpec spec =
+        ApplicationSpecs.prepare(options, settings, FRAMEWORK_MIB, defaults, notices);
     ProcessBuilder submitter = SubmitterProcess.builder(settings);
     if (hadoop == null) {
-      submitter.command(withOwnClient(specs.installation(), settings));
+      submitter.command(withOwnClient(Path.of(spec.jar).resolveSibling("*"), settings));
     } else {
       submitter
-          .command(
-              hadoop.toString(),
-              "jar",
-              specs.installation().clusterJar().toString(),
-              Main.SUBMIT_MAPREDUCE)
+          .command(hadoop.toString(), "jar", spec.jar, Main.SUBMIT_MAPREDUCE)
           .environment()
           .merge(
               "HADOOP_CLIENT_OPTS",
               String.join(" ", SubmitterProcess.javaOptions(settings)),
               (users, own) -> own + " " + users);
     }
-    return (name, ticket, events) ->
-        SubmitterProcess.start(submitter, specs.write(name, ticket), events, notices);
+    return (name, ticket, events) -> {
+      ApplicationSpecs.complete(spec, name, ticket);
+      return SubmitterProcess.start(submitter, spec, events, notices);
+    };
   }
 
-  private static List<String> withOwnClient(Installation installation, Settings settings) {
+  private static List<String> withOwnClient(Path jars, Settings settings) {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.addAll(SubmitterProcess.javaOptions(settings));
@@ -77,7 +76,7 @@ public final class MapReduceEngine implements Engine {
     command.addAll(
         List.of(
             "-cp",
-            installation.lib() + "/*" + (site == null ? "" : File.pathSeparator + site),
+            jars + (site == null ? "" : File.pathSeparator + site),
             Main.class.getName(),
             Main.SUBMIT_MAPREDUCE));
     return command;

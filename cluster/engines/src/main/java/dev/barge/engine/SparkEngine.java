@@ -43,8 +43,8 @@ public final class SparkEngine implements Engine {
     }
     Map<String, String> defaults = callersProperties(settings);
     SparkSite site = new SparkSite(sparkSubmit, settings);
-    ApplicationSpecs specs =
-        new ApplicationSpecs(options, settings, FRAMEWORK_MIB, defaults, notices);
+    ApplicationSpec spec =
+        ApplicationSpecs.prepare(options, settings, FRAMEWORK_MIB, defaults, notices);
     SparkMaster.requireCluster(
         options.settings().getOrDefault(SparkMaster.KEY, defaults.get(SparkMaster.KEY)),
         sparkSubmit,
@@ -59,7 +59,7 @@ public final class SparkEngine implements Engine {
                 .collect(Collectors.joining(" ")),
             (users, own) -> own + " " + users);
     return (name, ticket, events) -> {
-      ApplicationSpec spec = specs.write(name, ticket);
+      ApplicationSpecs.complete(spec, name, ticket);
       Path copies = site.write(spec, submitter.environment());
       try {
         SubmitterProcess process =

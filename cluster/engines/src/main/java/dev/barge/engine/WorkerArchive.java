@@ -1,5 +1,6 @@
 package dev.barge.engine;
 
+import dev.barge.core.state.OwnerOnly;
 import dev.barge.shim.Owner;
 import dev.barge.store.Settings;
 import dev.barge.store.StoreException;
@@ -10,13 +11,11 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.FileTime;
-import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
-import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -25,7 +24,7 @@ import java.util.stream.Stream;
  * A tar of all that a worker runs from, made once and kept in the user's cache directory. It is not
  * compressed: a cluster's network is quicker than gzip.
  */
-final class WorkerArchive {
+record WorkerArchive(Installation installation, WorkerJava java) {
   /** Java's options for what is in the archive, with paths relative to it. */
   static final String OPTIONS = "java.options";
 
@@ -35,14 +34,6 @@ final class WorkerArchive {
   private static final String PREFIX = "barge-worker-";
   private static final String CLASS_DATA = "-XX:SharedArchiveFile=classes.jsa";
   private static final Duration UNUSED_LIFE = Duration.ofDays(30);
-
-  private final Installation installation;
-  private final WorkerJava java;
-
-  WorkerArchive(Installation installation, WorkerJava java) {
-    this.installation = installation;
-    this.java = java;
-  }
 
   /** Its name has no ".tar", at which Spark would unpack it on the driver too. */
   Path findOrMake(Settings settings, Consumer<String> notices) throws StoreException {
@@ -77,19 +68,15 @@ final class WorkerArchive {
 
   private static Path cacheDirectory(Settings settings) {
     String named = settings.environment("XDG_CACHE_HOME");
-    String home =
-        Objects.requireNonNullElse(settings.environment("HOME"), System.getProperty("user.home"));
-    return (named != null ? Path.of(named) : Path.of(home, ".cache"))
-        .resolve("barge")
+    return Path.of(Objects.requireNonNullElse(named, settings.expandHome("~/.cache")), "barge")
         .toAbsolutePath();
   }
 
   /** Whoever can replace the archive can act as the user. */
   static void makePrivate(Path cache, Owner user) throws IOException {
-    Set<PosixFilePermission> ownerOnly = PosixFilePermissions.fromString("rwx------");
-    Files.createDirectories(cache, PosixFilePermissions.asFileAttribute(ownerOnly));
+    OwnerOnly.createDirectories(cache);
     requireOwn(cache, user);
-    Files.setPosixFilePermissions(cache, ownerOnly);
+    Files.setPosixFilePermissions(cache, PosixFilePermissions.fromString("rwx------"));
   }
 
   private static void requireOwn(Path path, Owner user) throws IOException {

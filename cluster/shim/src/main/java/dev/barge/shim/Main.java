@@ -12,9 +12,9 @@ public final class Main {
   public static void main(String[] arguments) throws Exception {
     String only = arguments.length == 1 ? arguments[0] : "";
     if (only.equals(SUBMIT_MAPREDUCE)) {
-      MapReduceSubmitter.serve();
+      new MapReduceSubmitter().runAsChild();
     } else if (only.equals(SUBMIT_SPARK)) {
-      SparkSubmitter.serve();
+      new SparkSubmitter().runAsChild();
     } else {
       System.exit(ToolLauncher.run(arguments));
     }

@@ -40,10 +40,6 @@ final class MapReduceSubmitter extends Submitter {
 
   private @Nullable Running running;
 
-  static void serve() throws IOException, ClassNotFoundException {
-    new MapReduceSubmitter().runAsChild();
-  }
-
   @Override
   String run(ApplicationSpec spec) throws Exception {
     Configuration site = site(spec);

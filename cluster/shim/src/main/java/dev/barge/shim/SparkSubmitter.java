@@ -1,7 +1,6 @@
 package dev.barge.shim;
 
 import java.io.File;
-import java.io.IOException;
 import java.util.Collections;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
@@ -26,10 +25,6 @@ final class SparkSubmitter extends Submitter {
   private volatile @Nullable JavaSparkContext context;
   private volatile @Nullable SparkOnYarn yarn;
   private volatile @Nullable String siteCopies;
-
-  static void serve() throws IOException, ClassNotFoundException {
-    new SparkSubmitter().runAsChild();
-  }
 
   @Override
   String run(ApplicationSpec spec) throws Exception {

@@ -100,7 +100,15 @@ final class ToolLauncher {
 
   private static String home(Map<String, String> environment) throws IOException {
     String named = environment.getOrDefault("BARGE_HOME", "");
-    return named.isEmpty() ? ownJar().getParent() : named;
+    if (!named.isEmpty()) {
+      return named;
+    }
+    File jar = findOwnJar();
+    if (jar == null) {
+      throw new IOException(
+          "cannot tell where Barge is installed. Set BARGE_HOME to its directory.");
+    }
+    return jar.getParent();
   }
 
   private static File launcher(Map<String, String> environment) throws IOException {
@@ -111,15 +119,6 @@ final class ToolLauncher {
               + " is missing. Leave barge-cluster.jar in Barge's directory, or set BARGE_HOME to that.");
     }
     return launcher;
-  }
-
-  private static File ownJar() throws IOException {
-    File jar = findOwnJar();
-    if (jar == null) {
-      throw new IOException(
-          "cannot tell where Barge is installed. Set BARGE_HOME to its directory.");
-    }
-    return jar;
   }
 
   /** Hadoop loads these classes from an unpacked copy, which comes before the jar. */

@@ -19,7 +19,7 @@ public final class MessageDigests {
     faster = provider;
   }
 
-  static MessageDigest named(String name) {
+  public static MessageDigest named(String name) {
     Provider provider = faster;
     try {
       return provider == null
