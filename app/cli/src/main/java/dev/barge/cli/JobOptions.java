@@ -130,12 +130,8 @@ final class JobOptions {
     }
     boolean byManifest = command.equals("verify") && options.value("--manifest") != null;
     if (options.operands().isEmpty() || sources.size() < (byManifest ? 1 : 2)) {
-      throw StoreException.invalid(
-          command,
-          (byManifest ? "needs a target." : "needs a source and a target.")
-              + " See barge "
-              + command
-              + " --help.");
+      String needs = byManifest ? "needs a target." : "needs a source and a target.";
+      throw StoreException.invalid(command, needs + " See barge " + command + " --help.");
     }
     String target = sources.remove(sources.size() - 1);
     if (sources.contains(Job.Pipe.NAME) || target.equals(Job.Pipe.NAME)) {

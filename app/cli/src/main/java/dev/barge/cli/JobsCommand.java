@@ -75,11 +75,8 @@ record JobsCommand(CommonOptions options, Console console, JobsOutput output) {
     long lost = job.problemsBeyond(history.readProblems(job.requireId(), rows));
     if (lost > 0) {
       console.error(
-          "job "
-              + job.id()
-              + ": its record lacks "
-              + Units.count(lost)
-              + " of its problems. Run the job again to see what is still wrong.",
+          "job %s: its record lacks %s of its problems. Run the job again to see what is still wrong."
+              .formatted(job.id(), Units.count(lost)),
           null);
     }
     return lost == 0;

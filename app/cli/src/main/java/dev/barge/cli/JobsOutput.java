@@ -87,11 +87,8 @@ record JobsOutput(Console console, boolean json) {
 
   void abandoned(JobRecord job, long removed) {
     console.message(
-        "Abandoned job "
-            + job.id()
-            + ". Unfinished uploads and work files removed: "
-            + Units.count(removed)
-            + ". Finished files stay.");
+        "Abandoned job %s. Unfinished uploads and work files removed: %s. Finished files stay."
+            .formatted(job.id(), Units.count(removed)));
     if (json) {
       console.printJson(toJson(job).put("removed", removed));
     }

@@ -213,7 +213,8 @@ public final class Console {
     return new PrintStream(lines, false, StandardCharsets.UTF_8);
   }
 
-  private String safe(String text) {
+  /** Text as it may be shown or logged. */
+  public String safe(String text) {
     return Printable.of(secrets.hideIn(text));
   }
 }

@@ -4,13 +4,10 @@ import dev.barge.cli.console.Console;
 import dev.barge.core.select.ListFile;
 import dev.barge.store.Settings;
 import dev.barge.store.StoreException;
-import java.io.IOException;
-import java.io.StringReader;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Properties;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -76,14 +73,14 @@ final class CosInfo {
     }
     String text = pending.toString();
     pending.setLength(0);
-    Properties one = new Properties();
+    Map<String, String> one;
     try {
-      one.load(new StringReader(text));
-    } catch (IOException | IllegalArgumentException e) {
+      one = Settings.parse(file.toString(), text);
+    } catch (StoreException e) {
       throw StoreException.invalid("", "has a malformed \\u escape. Write a backslash as two.");
     }
-    for (String name : one.stringPropertyNames()) {
-      String value = one.getProperty(name, "").strip();
+    for (String name : one.keySet()) {
+      String value = one.getOrDefault(name, "").strip();
       if (!name.matches("[\\w.-]+") || (value.isEmpty() && !text.matches("(?s).*[=:].*"))) {
         throw StoreException.invalid("", "is not NAME=VALUE. Correct it, or start it with #.");
       }

@@ -5,7 +5,6 @@ import dev.barge.cli.console.ExitCode;
 import dev.barge.core.Listener;
 import dev.barge.core.report.Action;
 import dev.barge.core.report.Outcome;
-import dev.barge.history.text.Printable;
 import dev.barge.store.Entry;
 import dev.barge.store.Names;
 import dev.barge.store.StoreException;
@@ -77,7 +76,7 @@ final class DistCpOutput implements DialectOutput {
 
   private void log(String line) {
     if (log != null) {
-      log.addLine(Printable.of(call.console().secrets().hideIn(line)));
+      log.addLine(call.console().safe(line));
     }
   }
 

@@ -19,13 +19,11 @@ final class Engines {
 
   private Engines() {}
 
-  /** The engine that the original would have used. */
-  interface DefaultEngine {
-    String find() throws StoreException;
-  }
-
-  /** A cluster's nodes do not see this machine's disk, so a job on that stays here unless told. */
-  static String choose(Invocation call, List<String> sources, String target, DefaultEngine fallback)
+  /**
+   * A cluster's nodes do not see this machine's disk, so a job on that stays here unless told. Null
+   * if it is left to what the original would have used.
+   */
+  static @Nullable String required(Invocation call, List<String> sources, String target)
       throws StoreException {
     String named = call.words().value("engine");
     if (named != null) {
@@ -37,15 +35,15 @@ final class Engines {
       return standing.toLowerCase(Locale.ROOT);
     }
     boolean onDisk = HadoopPaths.isLocal(target) || sources.stream().anyMatch(HadoopPaths::isLocal);
-    return onDisk && !call.hasNativeOption("--shared-paths") ? LOCAL : fallback.find();
+    return onDisk && !call.hasNativeOption("--shared-paths") ? LOCAL : null;
   }
 
   /** For a tool that runs on MapReduce where that is configured. */
   static String choose(Invocation call, List<String> sources, String target) throws StoreException {
-    return choose(call, sources, target, () -> mapReduceIfConfigured(call));
-  }
-
-  private static String mapReduceIfConfigured(Invocation call) throws StoreException {
+    String required = required(call, sources, target);
+    if (required != null) {
+      return required;
+    }
     String framework = call.settingsWith("mapred-site.xml").getOrDefault(FRAMEWORK, LOCAL);
     return framework.strip().startsWith("yarn") ? "mapreduce" : LOCAL;
   }

@@ -81,7 +81,7 @@ final class HdfsToCos implements Dialect {
     Long parts = words.number("max_multipart_upload_task_num", 1, Integer.MAX_VALUE);
     Engines.limit(
         command,
-        Engines.choose(call, List.of(source), target, () -> Engines.LOCAL),
+        Objects.requireNonNullElse(Engines.required(call, List.of(source), target), Engines.LOCAL),
         files != null || parts == null ? files : Long.valueOf(DEFAULT_FILES_AT_ONCE * parts));
     return new Translation(command, new HdfsToCosOutput(call));
   }

@@ -5,7 +5,6 @@ import dev.barge.cli.console.ExitCode;
 import dev.barge.core.Listener;
 import dev.barge.core.report.Action;
 import dev.barge.core.report.Outcome;
-import dev.barge.history.text.Printable;
 import dev.barge.store.StoreException;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -87,13 +86,8 @@ final class HdfsToCosOutput implements DialectOutput {
     if (logs.isEmpty()) {
       return;
     }
-    String text =
-        LocalDateTime.now(ZoneId.systemDefault()).withNano(0)
-            + " "
-            + level.toUpperCase(Locale.ROOT)
-            + " "
-            + Printable.of(console.secrets().hideIn(line))
-            + "\n";
+    LocalDateTime now = LocalDateTime.now(ZoneId.systemDefault()).withNano(0);
+    String text = now + " " + level.toUpperCase(Locale.ROOT) + " " + console.safe(line) + "\n";
     byte[] bytes = text.getBytes(StandardCharsets.UTF_8);
     logs.stream()
         .limit(LEVELS.indexOf(level) + 1L)

@@ -82,7 +82,8 @@ final class Odcp implements Dialect {
             .flagIf(words.has("V"), "--verbose")
             .flag("--record-parts");
     addSelection(command, words, call.location(target));
-    String engine = Engines.choose(call, sources, target, () -> defaultEngine(call, spark));
+    String required = Engines.required(call, sources, target);
+    String engine = required != null ? required : defaultEngine(call, spark);
     addEngine(command, words, engine, spark);
     if (engine.equals(Engines.LOCAL)) {
       tellOfUnused(call, spark);
@@ -124,16 +125,14 @@ final class Odcp implements Dialect {
       call.ofTarget.put("dfs.blocksize", block.toString());
     }
     Map<String, String> spark = new TreeMap<>();
-    words
-        .pairs("extra-conf")
-        .forEach(
-            (key, value) -> {
-              if (key.startsWith(HADOOP_PREFIX)) {
-                call.shared.put(key.substring(HADOOP_PREFIX.length()), value);
-              } else {
-                (key.startsWith("spark.") ? spark : call.shared).put(key, value);
-              }
-            });
+    for (Map.Entry<String, String> setting : words.pairs("extra-conf").entrySet()) {
+      String key = setting.getKey();
+      if (key.startsWith(HADOOP_PREFIX)) {
+        call.shared.put(key.substring(HADOOP_PREFIX.length()), setting.getValue());
+      } else {
+        (key.startsWith("spark.") ? spark : call.shared).put(key, setting.getValue());
+      }
+    }
     return spark;
   }
 

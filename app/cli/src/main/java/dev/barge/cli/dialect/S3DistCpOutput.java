@@ -14,6 +14,9 @@ import org.jspecify.annotations.Nullable;
 
 /** S3DistCp's manifest and exit codes. */
 final class S3DistCpOutput implements DialectOutput {
+  private static final String OVER_MOVED_FILE =
+      "it would replace what may be the only copy of a moved file. Choose another name";
+
   private final Invocation call;
   private final String source;
   private final String target;
@@ -43,10 +46,8 @@ final class S3DistCpOutput implements DialectOutput {
             + Names.withoutSlash(call.location(target).toString());
     String name = call.words().value("outputManifest");
     if (name != null && !call.location(name).scheme().equals(Location.NO_SCHEME)) {
-      throw new ExitCodeException(
-          S3DistCp.RELATIVE_SOURCE_OR_NO_MANIFEST,
-          "--outputManifest",
-          "takes a name below --dest, not a URI.");
+      throw noManifest(
+          StoreException.invalid("--outputManifest", "takes a name below --dest, not a URI."));
     }
     this.manifestUri =
         name == null || call.isDryRun() ? null : call.target(Names.asDirectory(target) + name);
@@ -67,28 +68,25 @@ final class S3DistCpOutput implements DialectOutput {
             ? "it is a directory"
             : place.store().nameProblem("", place.path());
     if (problem != null) {
-      throw new ExitCodeException(
-          S3DistCp.RELATIVE_SOURCE_OR_NO_MANIFEST,
-          place.location().toString(),
-          "cannot be the manifest: " + problem + ".");
+      throw noManifest(unfit(place.location().toString(), problem));
     }
     if (call.words().has("deleteOnSuccess")) {
-      if (isNameOfMovedFile(
-              manifestUri.substring(
-                  Math.min(manifestUri.length(), Names.asDirectory(target).length())))
+      int start = Math.min(manifestUri.length(), Names.asDirectory(target).length());
+      if (isNameOfMovedFile(manifestUri.substring(start))
           || (there != null && !isManifest(place.location()))) {
-        throw overMovedFile(place.location().toString());
+        throw noManifest(unfit(place.location().toString(), OVER_MOVED_FILE));
       }
       mustStayFree = place.store().uri(place.path());
     }
     manifest = new StagedFile(/* gzip= */ true);
   }
 
-  private static ExitCodeException overMovedFile(String uri) {
-    return new ExitCodeException(
-        S3DistCp.RELATIVE_SOURCE_OR_NO_MANIFEST,
-        uri,
-        "cannot be the manifest: it would replace what may be the only copy of a moved file. Choose another name.");
+  private static StoreException unfit(String uri, String problem) {
+    return StoreException.invalid(uri, "cannot be the manifest: " + problem + ".");
+  }
+
+  private static ExitCodeException noManifest(StoreException reason) {
+    return new ExitCodeException(S3DistCp.RELATIVE_SOURCE_OR_NO_MANIFEST, reason);
   }
 
   /** Anything else under its name may have been moved there by an earlier run. */
@@ -142,10 +140,8 @@ final class S3DistCpOutput implements DialectOutput {
       return listingFailed && !S3DistCp.isS3(source) ? S3DistCp.LISTING_FAILED : ExitCode.FAILED;
     }
     if (placeTaken && mustStayFree != null) {
-      throw new ExitCodeException(
-          S3DistCp.RELATIVE_SOURCE_OR_NO_MANIFEST,
-          overMovedFile(mustStayFree)
-              .reason
+      throw noManifest(
+          unfit(mustStayFree, OVER_MOVED_FILE)
               .adding("The files were moved, but no manifest was written."));
     }
     if (manifest != null && manifestUri != null) {
@@ -155,9 +151,7 @@ final class S3DistCpOutput implements DialectOutput {
       try {
         manifest.publish(call.targets(), call.location(manifestUri));
       } catch (StoreException e) {
-        throw new ExitCodeException(
-            S3DistCp.RELATIVE_SOURCE_OR_NO_MANIFEST,
-            e.adding("The files were copied, but no manifest was written."));
+        throw noManifest(e.adding("The files were copied, but no manifest was written."));
       }
     }
     return ExitCode.DONE;

@@ -56,11 +56,8 @@ final class TargetOnlyPaths {
           throw new ExitCodeException(
               DistCp.OTHER_ERROR,
               target.location().toString(),
-              "has over "
-                  + MAX_NAMES
-                  + " names in "
-                  + snapshot
-                  + " that the source lacks. Use barge mirror --to-snapshot, and --exclude those.");
+              "has over %s names in %s that the source lacks. Use barge mirror --to-snapshot, and --exclude those."
+                  .formatted(MAX_NAMES, snapshot));
         }
       }
     }

@@ -2,6 +2,7 @@ package dev.barge.cli.dialect;
 
 import dev.barge.cli.console.Console;
 import dev.barge.cli.console.ExitCode;
+import dev.barge.core.report.PartTimes;
 import dev.barge.core.state.StateDirectory;
 import dev.barge.history.records.History;
 import dev.barge.history.records.JobDetails;
@@ -52,23 +53,7 @@ final class TransferRates {
             StateDirectory.find(state == null ? null : Path.of(state).toAbsolutePath(), settings));
     String id = history.read(history.find(words.paths().get(0))).requireId();
     console.print(HEADER);
-    long parts =
-        history.readParts(
-            id,
-            part -> {
-              console.print(
-                  row(
-                      action(part.source(), "Read from ", "Download from "),
-                      part.readStart(),
-                      part.readEnd(),
-                      part.length()));
-              console.print(
-                  row(
-                      action(part.target(), "Write to ", "Upload to "),
-                      part.writeStart(),
-                      part.writeEnd(),
-                      part.length()));
-            });
+    long parts = history.readParts(id, part -> print(part, console));
     if (parts == 0) {
       console.message(
           "No parts are recorded. Jobs keep them with odcp, on a cluster, or with --record-parts.");
@@ -77,6 +62,13 @@ final class TransferRates {
     }
 
     return ExitCode.DONE;
+  }
+
+  private static void print(PartTimes part, Console console) {
+    String read = action(part.source(), "Read from ", "Download from ");
+    String write = action(part.target(), "Write to ", "Upload to ");
+    console.print(row(read, part.readStart(), part.readEnd(), part.length()));
+    console.print(row(write, part.writeStart(), part.writeEnd(), part.length()));
   }
 
   /** To the original, OSS is any object store. */

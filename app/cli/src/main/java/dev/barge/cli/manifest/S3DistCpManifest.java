@@ -100,13 +100,10 @@ public final class S3DistCpManifest {
       }
     }
     if (names.isEmpty() && !byName.isEmpty()) {
+      String first = lines().iterator().next().directory();
       throw StoreException.invalid(
           "--take-listed",
-          "lists nothing in "
-              + directory
-              + ". Its first file is in "
-              + lines().iterator().next().directory()
-              + ".");
+          "lists nothing in " + directory + ". Its first file is in " + first + ".");
     }
     return names;
   }
