@@ -146,8 +146,12 @@ public final class SnapshotSource {
   void forEachChange(String from, String to, Consumer<Snapshots.Change> reader)
       throws StoreException {
     Snapshots.Changes changes = snapshots.changes(from, to);
-    Optional<List<Snapshots.Change>> page;
-    while ((page = walking(attempt -> Optional.ofNullable(changes.nextPage()))).isPresent()) {
+    while (true) {
+      Optional<List<Snapshots.Change>> page =
+          walking(attempt -> Optional.ofNullable(changes.nextPage()));
+      if (page.isEmpty()) {
+        return;
+      }
       page.get().forEach(reader);
     }
   }

@@ -37,7 +37,11 @@ final class CheckedCursor implements Cursor {
     if (refusal != null) {
       throw refusal;
     }
-    return Selection.checked(() -> opened().next());
+    try {
+      return opened().next();
+    } catch (UncheckedIOException e) {
+      throw Selection.refusal(e);
+    }
   }
 
   @Override

@@ -123,7 +123,7 @@ public interface Selection {
   }
 
   /** Asks selections, and fails if a pattern gives up. */
-  static <T extends @Nullable Object> T checked(Attempt.Wait<T> questions) throws StoreException {
+  static <T> T checked(Attempt.Wait<T> questions) throws StoreException {
     try {
       return questions.get();
     } catch (UncheckedIOException e) {
