@@ -1,5 +1,6 @@
 package dev.barge.core;
 
+import dev.barge.core.job.JobSpec;
 import dev.barge.core.snapshot.SnapshotOptions;
 import dev.barge.core.transfer.Existing;
 import dev.barge.store.StoreException;
@@ -34,7 +35,7 @@ final class Combinations {
           "cannot go with "
               + job.transforms().option()
               + ", since a copy is then no start of its source.");
-      refuseIf(job.kind() == Job.Kind.VERIFY, "--append", "is not for verify.");
+      refuseIf(job.kind() == JobSpec.Kind.VERIFY, "--append", "is not for verify.");
       refuseIf(
           job.existing() != Existing.UPDATE,
           "--append",
@@ -69,7 +70,7 @@ final class Combinations {
     snapshot.requireValid();
     String option = snapshot.option();
     refuseIf(
-        job.kind() == Job.Kind.MOVE,
+        job.kind() == JobSpec.Kind.MOVE,
         option,
         "is not for mv, which deletes the files as they are now, not as a snapshot has them. Use cp or mirror.");
     refuseIf(
@@ -82,13 +83,13 @@ final class Combinations {
         "--only-failed",
         "is not for " + option + ", which tries earlier failures again by itself. Leave it out.");
     refuseIf(
-        job.kind() == Job.Kind.VERIFY && snapshot.from() != null,
+        job.kind() == JobSpec.Kind.VERIFY && snapshot.from() != null,
         "--from-snapshot",
         "is not for verify, which compares everything.");
   }
 
   private static void checkAtomic(Job job) throws StoreException {
-    refuseIf(job.kind() == Job.Kind.VERIFY, "--atomic", "is not for verify.");
+    refuseIf(job.kind() == JobSpec.Kind.VERIFY, "--atomic", "is not for verify.");
     refuseIf(
         job.onlyFailed(),
         "--only-failed",

@@ -4,6 +4,7 @@ import dev.barge.core.cluster.ClusterOptions;
 import dev.barge.core.escape.EscapedStore;
 import dev.barge.core.format.Codec;
 import dev.barge.core.format.Formats;
+import dev.barge.core.job.JobSpec;
 import dev.barge.core.job.TransformOptions;
 import dev.barge.core.merge.Merging;
 import dev.barge.core.run.Bandwidth;
@@ -27,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Collects the options of a {@link Job}. Locations are written as on the command line. */
 public final class JobBuilder {
-  private final Job.Kind kind;
+  private final JobSpec.Kind kind;
   private final List<String> sources;
   private final String target;
   private final Map<String, String> shared = new HashMap<>();
@@ -61,20 +62,20 @@ public final class JobBuilder {
   private @Nullable Path stateDirectory;
   private @Nullable ClusterOptions cluster;
   private @Nullable SnapshotOptions snapshot;
-  private Job.@Nullable Pipe pipe;
+  private JobSpec.@Nullable Pipe pipe;
   private boolean atomic;
   private @Nullable String atomicDirectory;
   private boolean append;
   private boolean replaceConflicts;
   private boolean trustChecksums;
 
-  JobBuilder(Job.Kind kind, List<String> sources, String target) {
+  JobBuilder(JobSpec.Kind kind, List<String> sources, String target) {
     this.kind = kind;
     this.sources = List.copyOf(sources);
     this.target = target;
   }
 
-  JobBuilder pipe(Job.Pipe stream) {
+  JobBuilder pipe(JobSpec.Pipe stream) {
     pipe = stream;
     return this;
   }
@@ -349,20 +350,20 @@ public final class JobBuilder {
             preserve,
             dryRun,
             onlyFailed,
-            new Job.Deleting(maxDelete, guarded, allowEmptySource, !skipTrash, trustChecksums),
-            new Job.Checking(
+            new JobSpec.Deleting(maxDelete, guarded, allowEmptySource, !skipTrash, trustChecksums),
+            new JobSpec.Checking(
                 sample != null ? sample : readAll ? 1 : 0, sample != null, allowExtra, contentType),
             optional(backupDirectory),
             optional(manifest),
             stateDirectory,
             List.copyOf(ownFiles),
-            new Job.Limits(bandwidth, sourceRequestsPerSecond, targetRequestsPerSecond),
+            new JobSpec.Limits(bandwidth, sourceRequestsPerSecond, targetRequestsPerSecond),
             new Settings(ofSource, shared, environment, secrets),
             new Settings(ofTarget, shared, environment, secrets),
             Tuning.from(shared),
             cluster,
             snapshot,
-            new Job.Writing(
+            new JobSpec.Writing(
                 atomic, optional(atomicDirectory), append, replaceConflicts, contentType),
             pipe));
   }
@@ -371,16 +372,16 @@ public final class JobBuilder {
     if (cluster != null) {
       cluster.requireValid();
     }
-    if (sources.isEmpty() && !(kind == Job.Kind.VERIFY && manifest != null)) {
+    if (sources.isEmpty() && !(kind == JobSpec.Kind.VERIFY && manifest != null)) {
       throw StoreException.invalid("the job", "needs a source.");
     }
-    if (kind == Job.Kind.VERIFY && manifest != null && !sources.isEmpty()) {
+    if (kind == JobSpec.Kind.VERIFY && manifest != null && !sources.isEmpty()) {
       throw StoreException.invalid("--manifest", "stands in for the source. Give only the target.");
     }
     if (into && contents) {
       throw StoreException.invalid("--contents", "contradicts --into. Give one of them.");
     }
-    if (kind == Job.Kind.MIRROR && sources.size() > 1 && !contents) {
+    if (kind == JobSpec.Kind.MIRROR && sources.size() > 1 && !contents) {
       throw StoreException.invalid(
           "mirror",
           "takes one source directory, not "
@@ -396,7 +397,7 @@ public final class JobBuilder {
           "--sample",
           readAll ? "contradicts --read. Give one of them." : "must be above 0% and at most 100%.");
     }
-    if (kind == Job.Kind.VERIFY && !preserve.isEmpty()) {
+    if (kind == JobSpec.Kind.VERIFY && !preserve.isEmpty()) {
       throw StoreException.invalid(
           "--preserve", "is not for verify, which compares contents. Use a dry run of a copy.");
     }
@@ -436,7 +437,7 @@ public final class JobBuilder {
           "--preserve",
           "cannot go with " + option + ", since a merged file has no one source. Leave it out.");
     }
-    if (kind == Job.Kind.VERIFY && manifest != null) {
+    if (kind == JobSpec.Kind.VERIFY && manifest != null) {
       throw StoreException.invalid(
           option, "has no use with --manifest, which lists the target's own files. Leave it out.");
     }

@@ -4,6 +4,7 @@ import dev.barge.cli.console.Arguments;
 import dev.barge.cli.console.Console;
 import dev.barge.core.Job;
 import dev.barge.core.JobBuilder;
+import dev.barge.core.job.JobSpec;
 import dev.barge.core.run.Bandwidth;
 import dev.barge.core.select.Filter;
 import dev.barge.core.select.IdleExcludes;
@@ -134,7 +135,7 @@ final class JobOptions {
       throw StoreException.invalid(command, needs + " See barge " + command + " --help.");
     }
     String target = sources.remove(sources.size() - 1);
-    if (sources.contains(Job.Pipe.NAME) || target.equals(Job.Pipe.NAME)) {
+    if (sources.contains(JobSpec.Pipe.NAME) || target.equals(JobSpec.Pipe.NAME)) {
       return piped(sources, target);
     }
     if (options.has("--expected-size")) {
@@ -151,10 +152,10 @@ final class JobOptions {
   private JobBuilder piped(List<String> sources, String target) throws StoreException {
     if (!command.equals("cp") || sources.size() > 1 || sources.contains(target)) {
       throw StoreException.invalid(
-          Job.Pipe.NAME,
+          JobSpec.Pipe.NAME,
           "stands for standard input or output, in a cp of one file. For a file of that name, write ./-");
     }
-    if (sources.contains(Job.Pipe.NAME)) {
+    if (sources.contains(JobSpec.Pipe.NAME)) {
       String size = options.value("--expected-size");
       return Job.copy(System.in, size == null ? 0 : Sizes.parse("--expected-size", size), target);
     }

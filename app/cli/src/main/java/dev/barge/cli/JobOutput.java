@@ -6,6 +6,7 @@ import dev.barge.core.Job;
 import dev.barge.core.Listener;
 import dev.barge.core.Result;
 import dev.barge.core.format.Codec;
+import dev.barge.core.job.JobSpec;
 import dev.barge.core.report.Action;
 import dev.barge.core.report.Outcome;
 import dev.barge.history.records.Row;
@@ -44,7 +45,9 @@ final class JobOutput implements Listener, AutoCloseable {
   /** Whether the job is there for its output, which nobody reads any more. */
   private boolean isOutputUnread() {
     return console.hasLostReader()
-        && (job.dryRun() || job.kind() == Job.Kind.VERIFY || job.pipe() instanceof Job.Pipe.Out);
+        && (job.dryRun()
+            || job.kind() == JobSpec.Kind.VERIFY
+            || job.pipe() instanceof JobSpec.Pipe.Out);
   }
 
   @Override
@@ -58,7 +61,7 @@ final class JobOutput implements Listener, AutoCloseable {
         };
     console.message(
         verb
-            + (job.kind() == Job.Kind.VERIFY && job.manifest() == null ? "the copy of " : "")
+            + (job.kind() == JobSpec.Kind.VERIFY && job.manifest() == null ? "the copy of " : "")
             + start.description()
             + transforms());
     if (metricsUrl != null) {
@@ -150,7 +153,7 @@ final class JobOutput implements Listener, AutoCloseable {
     StoreException stoppedBy = result.stoppedBy();
     if (result.cancelled()) {
       console.message(
-          job.kind() == Job.Kind.VERIFY || job.dryRun() || job.pipe() != null
+          job.kind() == JobSpec.Kind.VERIFY || job.dryRun() || job.pipe() != null
               ? "Interrupted."
               : "Interrupted. Run the same command again to go on; finished files and parts are kept."
                   + (jobId == null ? "" : " To give up: barge jobs " + jobId + " --abandon"));
@@ -166,7 +169,7 @@ final class JobOutput implements Listener, AutoCloseable {
     }
     if (stoppedBy == null
         && !result.succeeded()
-        && job.kind() != Job.Kind.VERIFY
+        && job.kind() != JobSpec.Kind.VERIFY
         && jobId != null) {
       console.message(
           "To list what went wrong: barge jobs "

@@ -1,6 +1,7 @@
 package dev.barge.cli;
 
 import dev.barge.core.Job;
+import dev.barge.core.job.JobSpec;
 import dev.barge.core.report.Action;
 import dev.barge.core.report.Summary;
 import dev.barge.history.text.JsonObject;
@@ -20,7 +21,7 @@ record Totals(Job job, Summary summary, double seconds) {
 
   List<String> sentences() {
     List<String> sentences = new ArrayList<>();
-    sentences.add(job.kind() == Job.Kind.VERIFY ? verified() : copied());
+    sentences.add(job.kind() == JobSpec.Kind.VERIFY ? verified() : copied());
     if (summary.appended() > 0) {
       sentences.add(
           "Appended to "
@@ -83,7 +84,7 @@ record Totals(Job job, Summary summary, double seconds) {
   private String copied() {
     String files = Units.files(summary.copied()) + " (" + Units.bytes(summary.bytesCopied()) + ")";
     String deleted =
-        job.kind() == Job.Kind.COPY
+        job.kind() == JobSpec.Kind.COPY
             ? ""
             : Units.count(summary.deleted()) + (job.dryRun() ? " to delete, " : " deleted, ");
     String rest = Units.count(summary.skipped()) + " skipped, " + deleted + counts(FAILURES) + ".";
@@ -122,7 +123,7 @@ record Totals(Job job, Summary summary, double seconds) {
         new ArrayList<>(
             List.of(
                 Action.REPLACED, Action.FAILED, Action.DELETED, Action.VANISHED, Action.CHANGED));
-    if (job.kind() == Job.Kind.VERIFY) {
+    if (job.kind() == JobSpec.Kind.VERIFY) {
       counted.addAll(FINDINGS);
     }
     for (Action action : counted) {

@@ -100,7 +100,7 @@ public final class Browser implements AutoCloseable {
       throws StoreException {
     Stores.Place live = lookUp(directory);
     String path = Names.asDirectory(live.path());
-    Retrier.Operation<@Nullable Location> findView =
+    Retrier.Search<Location> findView =
         attempt -> {
           Snapshots snapshots = Snapshotting.snapshotsOf(live.store(), path);
           return snapshots.list().containsKey(snapshot)

@@ -228,7 +228,7 @@ public final class Deleter {
     }
     List<Entry> entries = files.stream().map(Item::entry).toList();
     AtomicBoolean tried = new AtomicBoolean();
-    Retrier.Operation<@Nullable Set<String>> request =
+    Retrier.Search<Set<String>> request =
         attempt -> {
           clearance.require(store.uri(""));
           if (tried.getAndSet(true)) {

@@ -29,7 +29,7 @@ public record KeyRange(String from, String to) implements Selection {
   /** A directory that the range cuts through is only on the way, or it would seem to be empty. */
   @Override
   public boolean selects(String name) {
-    return name.isEmpty() || name.endsWith("/") ? covers(name) : contains(name);
+    return (name.isEmpty() || name.endsWith("/")) ? covers(name) : contains(name);
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.barge.core.remote;
 
+import dev.barge.core.cluster.Engine;
 import dev.barge.core.runtime.Task;
 import dev.barge.core.runtime.Threads;
 import dev.barge.store.Secrets;

@@ -3,7 +3,6 @@ package dev.barge.core.runtime;
 import dev.barge.store.StoreException;
 import java.util.concurrent.TimeUnit;
 import java.util.function.LongConsumer;
-import org.jspecify.annotations.Nullable;
 
 /** One try at an operation, which is interrupted if it stops making progress. */
 public final class Attempt {
@@ -25,7 +24,7 @@ public final class Attempt {
   private boolean interrupted;
 
   /** A wait for something in this process. */
-  public interface Wait<T extends @Nullable Object> {
+  public interface Wait<T> {
     T get() throws StoreException;
   }
 

@@ -49,6 +49,16 @@ public final class Retrier {
     T run(Attempt attempt) throws StoreException;
   }
 
+  /** An {@link Operation} that may find nothing. */
+  public interface Search<T> {
+    @Nullable T run(Attempt attempt) throws StoreException;
+  }
+
+  /** A call that does its own retries, and may find nothing. */
+  public interface Request<T> {
+    @Nullable T get() throws StoreException;
+  }
+
   /** An {@link Operation} with no result. */
   public interface Action {
     void run(Attempt attempt) throws StoreException;
@@ -84,15 +94,12 @@ public final class Retrier {
     return retry(uri, patient, operation);
   }
 
-  /** For an operation that may find nothing. */
-  public <T> @Nullable T callNullable(String uri, Operation<@Nullable T> operation)
-      throws StoreException {
+  public <T> @Nullable T callNullable(String uri, Search<T> operation) throws StoreException {
     return call(uri, attempt -> Optional.ofNullable(operation.run(attempt))).orElse(null);
   }
 
   /** Null if the store answers no, as opposed to not answering. */
-  public static <T> @Nullable T unlessRefused(Attempt.Wait<@Nullable T> request)
-      throws StoreException {
+  public static <T> @Nullable T unlessRefused(Request<T> request) throws StoreException {
     try {
       return request.get();
     } catch (StoreException e) {

@@ -11,6 +11,7 @@ import dev.barge.core.Job;
 import dev.barge.core.JobBuilder;
 import dev.barge.core.Listener;
 import dev.barge.core.Result;
+import dev.barge.core.job.JobSpec;
 import dev.barge.core.report.Action;
 import dev.barge.core.report.Outcome;
 import dev.barge.core.report.Summary;
@@ -52,8 +53,8 @@ class RandomRunsTest extends PairFixture {
   private static final int ROUNDS_PER_KILL = 10;
 
   private static final long LOOK_MILLIS = 4;
-  private static final Map<Job.Kind, String> COMMANDS =
-      Map.of(Job.Kind.COPY, "cp", Job.Kind.MIRROR, "mirror", Job.Kind.MOVE, "mv");
+  private static final Map<JobSpec.Kind, String> COMMANDS =
+      Map.of(JobSpec.Kind.COPY, "cp", JobSpec.Kind.MIRROR, "mirror", JobSpec.Kind.MOVE, "mv");
   private static final List<Action> CHANGES =
       List.of(Action.COPIED, Action.REPLACED, Action.DELETED);
   private static final List<Quirk> DISORDER = List.of(Quirk.SHUFFLED_LISTINGS, Quirk.LATE_DISORDER);
@@ -119,13 +120,14 @@ class RandomRunsTest extends PairFixture {
     sourceEdits.addSmall(1 + scenario.below(10));
     targetEdits.edit(scenario.below(6));
     if (scenario.oneIn(2)) {
-      finish(scenario.pick(List.of(Job.Kind.COPY, Job.Kind.MIRROR)));
+      finish(scenario.pick(List.of(JobSpec.Kind.COPY, JobSpec.Kind.MIRROR)));
       edit();
     }
     if (scenario.oneIn(withKill ? 2 : 5)) {
       large = Optional.of(sourceEdits.addLarge());
     }
-    Job.Kind kind = scenario.pick(List.of(Job.Kind.COPY, Job.Kind.MIRROR, Job.Kind.MOVE));
+    JobSpec.Kind kind =
+        scenario.pick(List.of(JobSpec.Kind.COPY, JobSpec.Kind.MIRROR, JobSpec.Kind.MOVE));
     if (withKill) {
       sourceEdits.addSmall(4);
       killedRun(kind);
@@ -137,14 +139,14 @@ class RandomRunsTest extends PairFixture {
     }
     assertTidy(finish(kind));
     // Until disorder shows, a file that is listed late is taken for missing.
-    if (kind != Job.Kind.MOVE && scenario.oneIn(3) && targetListsInOrder) {
+    if (kind != JobSpec.Kind.MOVE && scenario.oneIn(3) && targetListsInOrder) {
       assertThat(finish(kind).copied()).as("files sent with nothing changed").isZero();
     }
     // A copy deletes nothing, so it takes a mirror to make the trees equal.
-    if (kind != Job.Kind.MOVE) {
+    if (kind != JobSpec.Kind.MOVE) {
       sourceEdits.rewriteAny();
       targetEdits.rewriteAny();
-      finish(Job.Kind.MIRROR);
+      finish(JobSpec.Kind.MIRROR);
     }
   }
 
@@ -193,7 +195,7 @@ class RandomRunsTest extends PairFixture {
   }
 
   /** A source that is missing would be refused, and prove nothing. */
-  private RunOracle begin(Job.Kind kind, String how) throws IOException {
+  private RunOracle begin(JobSpec.Kind kind, String how) throws IOException {
     if (source.fileNames().isEmpty()) {
       sourceEdits.addSmall(1);
     }
@@ -206,12 +208,12 @@ class RandomRunsTest extends PairFixture {
     return oracle;
   }
 
-  private Summary finish(Job.Kind kind) throws Exception {
+  private Summary finish(JobSpec.Kind kind) throws Exception {
     return finish(kind, replacesConflicts);
   }
 
   /** A run that meets conflicts must do all the rest, and the option must then go on. */
-  private Summary finish(Job.Kind kind, boolean replacing) throws Exception {
+  private Summary finish(JobSpec.Kind kind, boolean replacing) throws Exception {
     RunOracle oracle = begin(kind, replacing ? "undisturbed, replacing conflicts" : "undisturbed");
     Job job = job(kind).replaceConflicts(replacing).build();
     Result result = watch(job, oracle, Moment.NEVER).orElseThrow();
@@ -222,7 +224,7 @@ class RandomRunsTest extends PairFixture {
     return oracle.sawConflicts() ? finish(kind, true) : result.summary();
   }
 
-  private void troubledRun(Job.Kind kind) throws Exception {
+  private void troubledRun(JobSpec.Kind kind) throws Exception {
     RunOracle oracle = begin(kind, "troubled");
     int attempts = 1 + scenario.below(3);
     int concurrency =
@@ -256,7 +258,7 @@ class RandomRunsTest extends PairFixture {
     return moment;
   }
 
-  private JobBuilder job(Job.Kind kind) {
+  private JobBuilder job(JobSpec.Kind kind) {
     JobBuilder job =
         switch (kind) {
           case MIRROR -> Job.mirror(source.uri(), target.uri());
@@ -325,7 +327,7 @@ class RandomRunsTest extends PairFixture {
     }
   }
 
-  private void killedRun(Job.Kind kind) throws Exception {
+  private void killedRun(JobSpec.Kind kind) throws Exception {
     RunOracle oracle = begin(kind, "launched");
     Moment kill = moment(oracle);
     List<String> options = new ArrayList<>();

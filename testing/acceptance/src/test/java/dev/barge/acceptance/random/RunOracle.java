@@ -3,7 +3,7 @@ package dev.barge.acceptance.random;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.barge.acceptance.support.Subtree;
-import dev.barge.core.Job;
+import dev.barge.core.job.JobSpec;
 import dev.barge.store.Names;
 import dev.barge.testkit.site.BucketSite;
 import java.io.IOException;
@@ -18,7 +18,7 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** Knows from the trees at the start of one run what may be seen during it, and after it. */
 final class RunOracle {
-  private final Job.Kind kind;
+  private final JobSpec.Kind kind;
   private final Subtree source;
   private final Subtree target;
   private final TreeView sourceView;
@@ -27,7 +27,7 @@ final class RunOracle {
   private final SortedMap<String, String> before;
   private final Set<String> conflicts = ConcurrentHashMap.newKeySet();
 
-  RunOracle(Job.Kind kind, Subtree source, Subtree target) throws IOException {
+  RunOracle(JobSpec.Kind kind, Subtree source, Subtree target) throws IOException {
     this.kind = kind;
     this.source = source;
     this.target = target;
@@ -56,7 +56,7 @@ final class RunOracle {
     for (String name : files(wanted)) {
       Optional<String> found = sourceView.content(name);
       // The copy is looked at second, so a move between the two looks cannot hide the file.
-      if (found.isEmpty() && kind == Job.Kind.MOVE) {
+      if (found.isEmpty() && kind == JobSpec.Kind.MOVE) {
         found = targetView.content(name);
         deleted++;
       }
@@ -80,7 +80,7 @@ final class RunOracle {
       assertThat(found)
           .as("the target %s, which was %s", name, before.get(name))
           .isEqualTo(Optional.ofNullable(wanted.get(name)));
-      assertThat(found.isPresent() || kind == Job.Kind.MIRROR)
+      assertThat(found.isPresent() || kind == JobSpec.Kind.MIRROR)
           .as("only a mirror may delete the target %s", name)
           .isTrue();
     }
@@ -93,11 +93,12 @@ final class RunOracle {
     for (String name : files(wanted)) {
       if (!isBlocked(name)) {
         due +=
-            (wanted.get(name).equals(before.get(name)) ? 0 : 1) + (kind == Job.Kind.MOVE ? 1 : 0);
+            (wanted.get(name).equals(before.get(name)) ? 0 : 1)
+                + (kind == JobSpec.Kind.MOVE ? 1 : 0);
       }
     }
     for (String name : files(before)) {
-      due += kind == Job.Kind.MIRROR && !wanted.containsKey(name) ? 1 : 0;
+      due += kind == JobSpec.Kind.MIRROR && !wanted.containsKey(name) ? 1 : 0;
     }
     return due;
   }
@@ -108,7 +109,7 @@ final class RunOracle {
   }
 
   long filesOnlyInTarget() {
-    return kind == Job.Kind.MIRROR
+    return kind == JobSpec.Kind.MIRROR
         ? 0
         : files(before).stream().filter(name -> !wanted.containsKey(name)).count();
   }
@@ -118,14 +119,14 @@ final class RunOracle {
     assertThat(conflicts)
         .as("conflicts, each of a file that differs, and none in a mirror")
         .allMatch(name -> before.containsKey(name) && !before.get(name).equals(wanted.get(name)))
-        .allMatch(name -> kind != Job.Kind.MIRROR);
-    Map<String, String> expected = new TreeMap<>(kind == Job.Kind.MIRROR ? Map.of() : before);
+        .allMatch(name -> kind != JobSpec.Kind.MIRROR);
+    Map<String, String> expected = new TreeMap<>(kind == JobSpec.Kind.MIRROR ? Map.of() : before);
     Map<String, String> blocked = new TreeMap<>();
     wanted.forEach((name, content) -> (isBlocked(name) ? blocked : expected).put(name, content));
     assertThat(targetView.leaves())
         .as("the target")
         .isEqualTo(TreeView.withoutFullDirectories(expected));
-    if (kind != Job.Kind.MOVE) {
+    if (kind != JobSpec.Kind.MOVE) {
       assertThat(sourceView.leaves()).as("the source").isEqualTo(wanted);
     } else if (blocked.isEmpty()) {
       assertThat(source.names()).as("what the move left").isEmpty();
@@ -138,7 +139,7 @@ final class RunOracle {
 
   /** Only a mirror puts a file where there is a directory, or the reverse. */
   private boolean isBlocked(String name) {
-    if (kind == Job.Kind.MIRROR) {
+    if (kind == JobSpec.Kind.MIRROR) {
       return false;
     }
     if (conflicts.contains(name)) {
