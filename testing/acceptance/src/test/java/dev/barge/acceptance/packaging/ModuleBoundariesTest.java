@@ -3,6 +3,7 @@ package dev.barge.acceptance.packaging;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -86,6 +87,12 @@ class ModuleBoundariesTest {
             "org.apache.spark..",
             "scala")
         .check(PRODUCT);
+  }
+
+  /** A subpackage counts as a package of its own. */
+  @Test
+  void noPackagesFormACycle() {
+    slices().matching("dev.barge.(**)").should().beFreeOfCycles().check(PRODUCT);
   }
 
   @Test
