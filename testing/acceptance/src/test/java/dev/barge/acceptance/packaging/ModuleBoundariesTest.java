@@ -23,6 +23,7 @@ import java.util.ServiceLoader;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -178,5 +179,22 @@ class ModuleBoundariesTest {
         .should()
         .onlyDependOnClassesThat()
         .resideInAnyPackage(allowed.strip().split(" ", -1));
+  }
+
+  @Test
+  void oneClassPlugsTheFeaturesIntoAPass() {
+    List<String> features =
+        Stream.of("append", "atomic", "incremental", "merging", "transform")
+            .map(name -> "dev.barge.core." + name)
+            .toList();
+
+    assertThat(PRODUCT)
+        .filteredOn(type -> !features.contains(type.getPackageName()))
+        .filteredOn(
+            type ->
+                type.getDirectDependenciesFromSelf().stream()
+                    .anyMatch(used -> features.contains(used.getTargetClass().getPackageName())))
+        .extracting(type -> type.getName())
+        .containsExactly("dev.barge.core.pass.Features");
   }
 }
