@@ -45,7 +45,7 @@ final class DistCpOutput implements DialectOutput {
       if (there != null && !there.isDirectory()) {
         throw StoreException.notADirectory(call.location(logDirectory).toString());
       }
-      log = new StagedFile(/* gzip= */ false);
+      log = call.stage(/* gzip= */ false);
     }
   }
 
@@ -112,21 +112,13 @@ final class DistCpOutput implements DialectOutput {
     }
     log.publish(call.targets(), call.location(logDirectory + "part-m-00000"));
     if (succeeded) {
-      try (StagedFile empty = new StagedFile(/* gzip= */ false)) {
-        empty.publish(call.targets(), call.location(logDirectory + "_SUCCESS"));
-      }
+      call.stage(/* gzip= */ false)
+          .publish(call.targets(), call.location(logDirectory + "_SUCCESS"));
     }
   }
 
   @Override
   public int exitCode(StoreException refusal) {
     return DistCp.codeOf(refusal);
-  }
-
-  @Override
-  public void close() {
-    if (log != null) {
-      log.close();
-    }
   }
 }

@@ -46,6 +46,7 @@ final class Invocation implements AutoCloseable {
   private final Map<Map<String, String>, Browser> browsers = new HashMap<>();
   private final Map<Map<String, String>, Settings> settingsBySide = new HashMap<>();
   private final Map<Settings, String> users = new HashMap<>();
+  private final List<StagedFile> staged = new ArrayList<>();
 
   static Syntax addOptions(Syntax syntax) {
     String unused = "Accepted: workers need no files.";
@@ -297,8 +298,18 @@ final class Invocation implements AutoCloseable {
     return pairs;
   }
 
+  /** A file that lasts as long as this command. */
+  StagedFile stage(boolean gzip) throws StoreException {
+    StagedFile file = new StagedFile(gzip);
+    staged.add(file);
+    return file;
+  }
+
   @Override
   public void close() {
+    for (StagedFile file : staged) {
+      file.close();
+    }
     browsers.values().forEach(Browser::close);
   }
 }

@@ -49,7 +49,7 @@ final class JindoDiffOutput implements DialectOutput {
 
   @Override
   public void begin() throws StoreException {
-    list = new StagedFile(/* gzip= */ false);
+    list = call.stage(/* gzip= */ false);
   }
 
   @Override
@@ -120,12 +120,5 @@ final class JindoDiffOutput implements DialectOutput {
 
   private long count(String kind) {
     return counts.getOrDefault(kind, 0L);
-  }
-
-  @Override
-  public void close() {
-    if (list != null) {
-      list.close();
-    }
   }
 }

@@ -78,7 +78,7 @@ final class S3DistCpOutput implements DialectOutput {
       }
       mustStayFree = place.store().uri(place.path());
     }
-    manifest = new StagedFile(/* gzip= */ true);
+    manifest = call.stage(/* gzip= */ true);
   }
 
   private static StoreException unfit(String uri, String problem) {
@@ -171,12 +171,5 @@ final class S3DistCpOutput implements DialectOutput {
   private boolean isAbout(StoreException refusal, String place) {
     return Names.asDirectory(refusal.subject())
         .startsWith(Names.asDirectory(call.location(place).toString()));
-  }
-
-  @Override
-  public void close() {
-    if (manifest != null) {
-      manifest.close();
-    }
   }
 }
