@@ -47,8 +47,8 @@ public final class AttributeUpdate {
     this.runner = runner;
     this.pending = pending;
     this.source = pending.step().match().source();
-    this.tasks = runner.destination().tasks();
-    this.target = runner.destination().store();
+    this.tasks = runner.tasks();
+    this.target = runner.target();
     this.copy = copy;
     this.content = content;
   }

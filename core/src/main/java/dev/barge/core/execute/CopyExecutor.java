@@ -212,8 +212,7 @@ public final class CopyExecutor implements StepExecutor {
     // Any other marker has keys below its name, which make the directory.
     if (marker.isFolderMarker()) {
       Visit visit = visits.getFirst();
-      DirectoryAccess access =
-          visit.step.match().access().enter(null, null, runner.destination().store());
+      DirectoryAccess access = visit.step.match().access().enter(null, null, runner.target());
       Directory marked =
           runner.newDirectory(visit.directory, marker.markedDirectory() + "/", access, null, false);
       schedule(new PendingStep.MakeDirectory(marked), visit.blocked);

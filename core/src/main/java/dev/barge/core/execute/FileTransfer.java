@@ -36,6 +36,7 @@ import dev.barge.store.Verification;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -84,9 +85,9 @@ final class FileTransfer {
     this.transform = match.transform();
     this.rules = runner.rules();
     this.target = rules.target();
-    this.tasks = runner.destination().tasks();
-    this.writer = runner.environment().writer();
-    this.index = runner.environment().moved().ledger().index();
+    this.tasks = runner.tasks();
+    this.writer = runner.writer();
+    this.index = runner.moved().ledger().index();
     this.preserved = rules.attributesOf(source);
     this.carried = new AttributeSync(tasks, rules, match, writer.writes());
     this.file =
@@ -95,14 +96,15 @@ final class FileTransfer {
             rules,
             source,
             match.target(),
-            pending.parent(),
+            pending.parent().gate(),
             preserved,
             new FileMeter(runner.destination().progress(), source.entry().size()),
             unverified ->
                 index.put(
                     source.name(),
                     IndexRow.doubtful(
-                        source.entry().version(), match.transformId(), unverified.version())));
+                        source.entry().version(), match.transformId(), unverified.version())),
+            new AtomicReference<>(match.target()));
   }
 
   void start() {
@@ -272,7 +274,7 @@ final class FileTransfer {
 
   /** As things stand now, since a move may have ended after the walk came by. */
   private Conflicts conflicts(Entry existing) throws StoreException {
-    MovedFiles moved = runner.environment().moved();
+    MovedFiles moved = runner.moved();
     return new Conflicts(
         rules,
         match.over(
@@ -307,7 +309,6 @@ final class FileTransfer {
           }
           if (!same) {
             runner
-                .environment()
                 .notices()
                 .accept(
                     uri
@@ -402,7 +403,7 @@ final class FileTransfer {
       index.commit();
     }
     if (!rules.movesSources()) {
-      runner.environment().moved().notes().hasSource(copy.path());
+      runner.moved().notes().hasSource(copy.path());
     }
     writer.verified(copy.path());
     carried.requireCarriedForMove(copy);

@@ -22,69 +22,38 @@ import dev.barge.store.Verification;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Runs the steps of one walk on the workers, once their turn has come, and reports their outcomes.
+ *
+ * @param rootCreated whether the directory that the job goes to was created ahead of the walk
  */
-public final class StepRunner {
-  private final Environment environment;
-  private final Destination destination;
-  private final TaskGroup tasks;
-  private final Store target;
-  private final CopyRules rules;
-  private final DeletionQueue deletions;
-  private final WriteGuard guard;
-  private volatile boolean rootCreated;
-
-  /** What the steps work with, and whom they tell. */
-  public record Environment(
-      Destination destination,
-      MovedFiles moved,
-      TargetWriter writer,
-      DirectoryHooks directories,
-      Consumer<Outcome> outcomes,
-      Consumer<String> notices) {}
-
-  public StepRunner(
-      Environment environment, CopyRules rules, DeletionQueue deletions, WriteGuard guard) {
-    this.environment = environment;
-    this.destination = environment.destination();
-    this.tasks = destination.tasks();
-    this.target = destination.store();
-    this.rules = rules;
-    this.deletions = deletions;
-    this.guard = guard;
+public record StepRunner(
+    Destination destination,
+    CopyRules rules,
+    MovedFiles moved,
+    TargetWriter writer,
+    DirectoryHooks directories,
+    DeletionQueue deletions,
+    WriteGuard guard,
+    Consumer<Outcome> outcomes,
+    Consumer<String> notices,
+    AtomicBoolean rootCreated) {
+  TaskGroup tasks() {
+    return destination.tasks();
   }
 
-  Environment environment() {
-    return environment;
-  }
-
-  public Destination destination() {
-    return destination;
-  }
-
-  CopyRules rules() {
-    return rules;
-  }
-
-  DeletionQueue deletions() {
-    return deletions;
-  }
-
-  WriteGuard guard() {
-    return guard;
-  }
-
-  public DirectoryHooks directories() {
-    return environment.directories();
+  Store target() {
+    return destination.store();
   }
 
   /** Takes a step from the walk, which it may hold up. */
   void submit(PendingStep pending) throws StoreException {
-    tasks.requireGoingOn();
+    tasks().requireGoingOn();
     if (pending instanceof PendingStep.Transfer transfer) {
       FileMatch match = transfer.step().match();
       // Handing an unchanged file to a worker would cost more than all else that is done for it.
@@ -96,16 +65,16 @@ public final class StepRunner {
         return;
       }
     }
-    tasks.submit(() -> run(pending));
+    tasks().submit(() -> run(pending));
   }
 
   /** Takes steps that were held back, from any thread and without waiting. */
   public void release(List<PendingStep> steps) {
-    tasks.submitParts(steps.size(), index -> run(steps.get(index)));
+    tasks().submitParts(steps.size(), index -> run(steps.get(index)));
   }
 
   private void run(PendingStep pending) {
-    if (tasks.isCancelled()) {
+    if (tasks().isCancelled()) {
       pending.owner().finished(false);
     } else if (pending instanceof PendingStep.Transfer transfer
         && transfer.step() instanceof Step.Skip skip) {
@@ -131,12 +100,12 @@ public final class StepRunner {
         action,
         source.name(),
         source.uri(),
-        target.uri(rules.directory() + source.name()),
+        target().uri(rules.directory() + source.name()),
         source.entry().size());
   }
 
   void finish(PendingStep step, Outcome outcome) {
-    environment.outcomes().accept(outcome);
+    outcomes.accept(outcome);
     step.owner().finished(outcome.error() == null);
   }
 
@@ -158,17 +127,18 @@ public final class StepRunner {
             rules,
             new Item(name, first.entry(), first.store(), true),
             existing,
-            parent,
+            parent.gate(),
             null,
             meter,
-            unverified -> {});
+            unverified -> {},
+            new AtomicReference<>(existing));
     return Promise.start(
             () -> {
               makeReady(parent);
-              return environment.writer().produce(file, producer, Map.of());
+              return writer.produce(file, producer, Map.of());
             })
         .recover(
-            target.uri(file.path()),
+            target().uri(file.path()),
             reason -> {
               meter.reset();
               throw reason;
@@ -176,7 +146,7 @@ public final class StepRunner {
         .map(
             produced -> {
               meter.reset();
-              environment.writer().verified(file.path());
+              writer.verified(file.path());
               return produced;
             });
   }
@@ -194,7 +164,7 @@ public final class StepRunner {
         rules.directory() + name,
         access,
         listed,
-        exists || (parent == null && rootCreated),
+        exists || (parent == null && rootCreated.get()),
         this::release);
   }
 
@@ -205,36 +175,36 @@ public final class StepRunner {
         newDirectory(
             null,
             "",
-            DirectoryAccess.OPEN.enter(placement.access(), listed, target),
+            DirectoryAccess.OPEN.enter(placement.access(), listed, target()),
             listed,
             listed != null);
     root.markedBy(marker);
     ensure(root);
-    rootCreated = target.traits().realDirectories();
+    rootCreated.set(target().traits().realDirectories());
   }
 
   /** Call it before a file is written in the directory. */
   void makeReady(Directory directory) throws StoreException {
-    directories().beforeStepIn(directory);
+    directories.beforeStepIn(directory);
     ensure(directory);
   }
 
   /** Creates a directory and those above it, where the target has such things. */
   public void ensure(Directory directory) throws StoreException {
-    if (target.traits().realDirectories()) {
+    if (target().traits().realDirectories()) {
       directory.ensure(this::create);
     }
   }
 
   private void makeDirectory(PendingStep step) {
     Directory directory = step.owner();
-    String uri = target.uri(directory.path());
+    String uri = target().uri(directory.path());
     try {
-      directories().beforeStepIn(directory);
-      if (!target.traits().realDirectories()) {
+      directories.beforeStepIn(directory);
+      if (!target().traits().realDirectories()) {
         create(directory);
       } else {
-        Entry now = tasks.stat(target, directory.path());
+        Entry now = tasks().stat(target(), directory.path());
         if (now == null || !now.isDirectory()) {
           ensure(directory);
         }
@@ -249,13 +219,11 @@ public final class StepRunner {
   }
 
   private void create(Directory directory) throws StoreException {
-    environment.writer().createDirectory(directory);
+    writer.createDirectory(directory);
     if (guard.isNewDirectory(directory.name())) {
-      environment
-          .outcomes()
-          .accept(
-              Outcome.of(
-                  Action.DIRECTORY_CREATED, directory.name(), "", target.uri(directory.path()), 0));
+      outcomes.accept(
+          Outcome.of(
+              Action.DIRECTORY_CREATED, directory.name(), "", target().uri(directory.path()), 0));
     }
   }
 }

@@ -19,94 +19,55 @@ import dev.barge.store.Entry;
 import dev.barge.store.Receipt;
 import dev.barge.store.StoreException;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A name in the target while a file is written to it: what it has, and what the new file is to be
  * like.
+ *
+ * @param listed what the walk found under the name
+ * @param preserved null unless the job preserves attributes
+ * @param replaced what the name has by now, as far as this job may replace it
  */
-public final class TargetFile {
-  private final Destination destination;
-  private final CopyRules rules;
-  private final Item source;
-  private final @Nullable Entry listed;
-  private final @Nullable Access gate;
-  private final @Nullable FileAttributes preserved;
-  private final FileMeter meter;
-  private final Consumer<Entry> onUnverified;
-
-  /** What the name has, as far as this job may replace it. */
-  private volatile @Nullable Entry current;
-
-  TargetFile(
-      Destination destination,
-      CopyRules rules,
-      Item source,
-      @Nullable Entry listed,
-      Directory parent,
-      @Nullable FileAttributes preserved,
-      FileMeter meter,
-      Consumer<Entry> onUnverified) {
-    this.destination = destination;
-    this.rules = rules;
-    this.source = source;
-    this.listed = listed;
-    this.current = listed;
-    this.gate = parent.gate();
-    this.preserved = preserved;
-    this.meter = meter;
-    this.onUnverified = onUnverified;
-  }
-
-  public Destination destination() {
-    return destination;
-  }
-
-  public Item source() {
-    return source;
-  }
+public record TargetFile(
+    Destination destination,
+    CopyRules rules,
+    Item source,
+    @Nullable Entry listed,
+    @Nullable Access gate,
+    @Nullable FileAttributes preserved,
+    FileMeter meter,
+    Consumer<Entry> onUnverified,
+    AtomicReference<@Nullable Entry> replaced) {
 
   public String path() {
     return rules.directory() + source.name();
   }
 
-  /** What the walk found under the name. */
-  public @Nullable Entry listed() {
-    return listed;
-  }
-
   @Nullable Entry current() {
-    return current;
+    return replaced.get();
   }
 
   void nowHas(@Nullable Entry file) {
-    current = file;
+    replaced.set(file);
   }
 
   /** The name now has a file of this job's, which is not verified. */
   public void wroteUnverified(Entry file) {
-    current = file;
+    replaced.set(file);
     onUnverified.accept(file);
   }
 
-  /** Null unless the job preserves attributes. */
-  public @Nullable FileAttributes preserved() {
-    return preserved;
-  }
-
-  public FileMeter meter() {
-    return meter;
-  }
-
   public AttributePolicy attributePolicy() {
-    Entry replaced = current;
+    Entry old = current();
     return new AttributePolicy(
-        gate, replaced == null ? null : replaced.access(), preserved, rules.contentType(), null);
+        gate, old == null ? null : old.access(), preserved, rules.contentType(), null);
   }
 
   public WriteSpec spec(AttributePolicy attributes) {
-    return destination.spec(path(), attributes, rules.replacing(current));
+    return destination.spec(path(), attributes, rules.replacing(current()));
   }
 
   public Content content(Item from, PrefixReuse reuse) {

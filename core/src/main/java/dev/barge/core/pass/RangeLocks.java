@@ -16,14 +16,9 @@ final class RangeLocks {
   /** Gives up what the pass holds, and waits until it can have this range. */
   synchronized void take(TaskGroup pass, KeyRange range) throws StoreException {
     release(pass);
-    try {
-      while (held.values().stream().anyMatch(range::overlaps)) {
-        pass.requireGoingOn();
-        wait(POLL_MILLIS);
-      }
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw Threads.cancelled();
+    while (held.values().stream().anyMatch(range::overlaps)) {
+      pass.requireGoingOn();
+      Threads.block(() -> wait(POLL_MILLIS));
     }
     pass.requireGoingOn();
     held.put(pass, range);

@@ -46,6 +46,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /** Puts together each walk of a pass that writes: its listings, its policy and its executor. */
@@ -179,11 +180,16 @@ final class Walks implements AutoCloseable {
             ? new DryRunWriter(destination.store(), context.progress)
             : new StoreWriter(destination, sender, resolved.backups, resolved.notes, directories);
     return new StepRunner(
-        new StepRunner.Environment(
-            destination, resolved.moved, writer, directories, this::record, context::notice),
+        destination,
         rules,
+        resolved.moved,
+        writer,
+        directories,
         deletions,
-        guard);
+        guard,
+        this::record,
+        context::notice,
+        new AtomicBoolean());
   }
 
   /** The last checks before anything is written. */

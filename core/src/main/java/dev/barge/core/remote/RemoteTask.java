@@ -3,8 +3,8 @@ package dev.barge.core.remote;
 import dev.barge.core.report.PartTimes;
 import dev.barge.core.runtime.Meter;
 import dev.barge.core.runtime.Promise;
-import dev.barge.core.runtime.Scheduler;
 import dev.barge.core.runtime.Task;
+import dev.barge.core.runtime.Throughput;
 import dev.barge.store.StoreException;
 import java.util.List;
 import java.util.concurrent.Executor;
@@ -53,7 +53,7 @@ final class RemoteTask<R> {
     this.work = task;
     this.hosts = hosts;
     this.meter = meter;
-    this.cost = Scheduler.BYTES_PER_TASK + task.size().bytes();
+    this.cost = Throughput.BYTES_PER_TASK + task.size().bytes();
     this.owner = owner;
     this.result = result;
   }

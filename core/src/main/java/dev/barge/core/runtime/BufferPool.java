@@ -77,12 +77,7 @@ public final class BufferPool {
     // begun.
     long least = reservedBytes == 0 ? 0 : budgetBytes / ResourceBudget.tasks() - bytes;
     int permits = permits(bytes, Math.max(reservedBytes, least));
-    try {
-      free.acquire(permits);
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw Threads.cancelled();
-    }
+    Threads.block(() -> free.acquire(permits));
     return new Lease(bytes, permits);
   }
 

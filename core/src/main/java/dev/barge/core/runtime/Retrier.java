@@ -199,12 +199,7 @@ public final class Retrier {
     long ceiling = Math.min(MAX_BACKOFF_MILLIS, FIRST_BACKOFF_MILLIS << Math.min(tries, 10));
     long millis = ThreadLocalRandom.current().nextLong(ceiling / 2, ceiling);
     CountDownLatch wakeUp = policy.cancellable() ? cancelled : new CountDownLatch(1);
-    try {
-      scheduler.stepAside(() -> wakeUp.await(millis, TimeUnit.MILLISECONDS));
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw Threads.cancelled();
-    }
+    Threads.block(() -> scheduler.stepAside(() -> wakeUp.await(millis, TimeUnit.MILLISECONDS)));
   }
 
   private boolean isCancelled(Policy policy) {

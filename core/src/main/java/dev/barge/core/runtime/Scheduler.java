@@ -24,9 +24,6 @@ public final class Scheduler implements AutoCloseable {
   /** A worker that steps aside may hold something that the others wait for. */
   private static final long MAX_WAIT_FOR_TURN_NANOS = TimeUnit.SECONDS.toNanos(10);
 
-  /** What finishing a task counts for beside its bytes, so that tiny files have a rate too. */
-  public static final long BYTES_PER_TASK = 256 * 1024;
-
   private final ConcurrencyController controller;
   private final int maxBacklog;
   private final ThreadPool threads;

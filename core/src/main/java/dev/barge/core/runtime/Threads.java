@@ -92,13 +92,24 @@ public final class Threads {
     }
   }
 
-  public static void sleepUntil(long nanoTime) throws StoreException {
+  /** A wait within this process. */
+  public interface Blocking {
+    void run() throws InterruptedException, StoreException;
+  }
+
+  /** An interruption of the wait counts as a cancellation. */
+  public static boolean block(Blocking wait) throws StoreException {
     try {
-      TimeUnit.NANOSECONDS.sleep(nanoTime - System.nanoTime());
+      wait.run();
+      return true;
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw cancelled();
     }
+  }
+
+  public static void sleepUntil(long nanoTime) throws StoreException {
+    block(() -> TimeUnit.NANOSECONDS.sleep(nanoTime - System.nanoTime()));
   }
 
   public static StoreException cancelled() {

@@ -4,7 +4,10 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.LongAdder;
 
 /** Measures work in windows of time. Only bytes and congestion may be reported without a lock. */
-final class Throughput {
+public final class Throughput {
+  /** What finishing a task counts for beside its bytes, so that tiny files have a rate too. */
+  public static final long BYTES_PER_TASK = 256 * 1024;
+
   private static final long MIN_WINDOW_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
   private static final long MAX_WINDOW_NANOS = TimeUnit.SECONDS.toNanos(1);
   private static final double PROMPT = 1.25;
@@ -46,7 +49,7 @@ final class Throughput {
 
   ConcurrencyController.Window end(boolean saturated) {
     long now = System.nanoTime();
-    double work = (double) (bytes.sumThenReset() + completed * Scheduler.BYTES_PER_TASK);
+    double work = (double) (bytes.sumThenReset() + completed * BYTES_PER_TASK);
     ConcurrencyController.Window window =
         new ConcurrencyController.Window(
             work * 1e9 / (now - startNanos),

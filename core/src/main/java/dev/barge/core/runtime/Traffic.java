@@ -172,26 +172,20 @@ public final class Traffic {
       limiter.takeAhead(amount);
       return;
     }
-    Attempt.Wait<Boolean> turn =
+    Threads.Blocking turn =
         () -> {
-          try {
-            if (limiter != null) {
-              limiter.take(amount);
-            }
-            if (sharedLimits != null) {
-              sharedLimits.take(flow, amount);
-            }
-            return true;
-          } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw Threads.cancelled();
+          if (limiter != null) {
+            limiter.take(amount);
+          }
+          if (sharedLimits != null) {
+            sharedLimits.take(flow, amount);
           }
         };
     Attempt attempt = attempts.current();
     if (attempt == null) {
-      turn.get();
+      Threads.block(turn);
     } else {
-      attempt.excusing(turn);
+      attempt.excusing(() -> Threads.block(turn));
     }
   }
 }

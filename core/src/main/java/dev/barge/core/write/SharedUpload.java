@@ -66,7 +66,7 @@ final class SharedUpload implements Task.Shared {
     if (open != null) {
       return open;
     }
-    attempt.excusing(this::awaitTurn);
+    attempt.excusing(() -> Threads.block(opening::lockInterruptibly));
     try {
       open = upload;
       if (open == null) {
@@ -76,16 +76,6 @@ final class SharedUpload implements Task.Shared {
       return open;
     } finally {
       opening.unlock();
-    }
-  }
-
-  private boolean awaitTurn() throws StoreException {
-    try {
-      opening.lockInterruptibly();
-      return true;
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw Threads.cancelled();
     }
   }
 

@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.barge.core.runtime.Meter;
 import dev.barge.core.runtime.Promise;
-import dev.barge.core.runtime.Scheduler;
 import dev.barge.core.runtime.Task;
 import dev.barge.core.runtime.TaskGroup;
 import dev.barge.core.runtime.Threads;
+import dev.barge.core.runtime.Throughput;
 import dev.barge.store.StoreException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -75,7 +75,7 @@ class DispatcherTest {
         assertThat(running.add(assignment.id())).as("a task is with one worker at a time").isTrue();
         assignments++;
         left.put(
-            assignment.id(), (double) assignment.task().size().bytes() + Scheduler.BYTES_PER_TASK);
+            assignment.id(), (double) assignment.task().size().bytes() + Throughput.BYTES_PER_TASK);
       } else {
         recalled.add(((Message.Recall) message).id());
       }
