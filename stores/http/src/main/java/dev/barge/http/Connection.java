@@ -89,11 +89,8 @@ final class Connection extends DefaultBHttpClientConnection {
       throw new StoreException(
           status >= 500 ? StoreException.Kind.UNAVAILABLE : StoreException.Kind.DENIED,
           authority,
-          "the proxy "
-              + proxy
-              + " answered "
-              + status
-              + ". Check the proxy settings and password.");
+          "the proxy %s answered %s. Check the proxy settings and password."
+              .formatted(proxy, status));
     }
   }
 

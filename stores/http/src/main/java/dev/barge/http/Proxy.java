@@ -24,13 +24,10 @@ public record Proxy(String host, int port, @Nullable String user, @Nullable Stri
     }
     URI uri = parse(url, false);
     Location.Login login = Location.parse(uri.toString(), settings.secrets()).login();
+    int port = Origin.of(uri).port();
     return login == null
-        ? new Proxy(uri.getHost(), Origin.of(uri).port(), null, null)
-        : new Proxy(
-            uri.getHost(),
-            Origin.of(uri).port(),
-            uri.getUserInfo().split(":", 2)[0],
-            login.secret());
+        ? new Proxy(uri.getHost(), port, null, null)
+        : new Proxy(uri.getHost(), port, uri.getUserInfo().split(":", 2)[0], login.secret());
   }
 
   public static URI parse(String url, boolean secure) throws StoreException {

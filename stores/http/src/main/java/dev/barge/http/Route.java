@@ -27,7 +27,7 @@ public final class Route implements AutoCloseable {
   private static final IdleConnections IDLE = new IdleConnections(ResourceBudget.idleConnections());
 
   private final Origin origin;
-  private final @Nullable Proxy proxy;
+  final @Nullable Proxy proxy;
   private final @Nullable Tls tls;
   private final RequestGate gate;
   private boolean retired;
@@ -45,10 +45,6 @@ public final class Route implements AutoCloseable {
 
   public Origin origin() {
     return origin;
-  }
-
-  @Nullable Proxy proxy() {
-    return proxy;
   }
 
   /** Opens a connection, and keeps it for the next request. */
@@ -140,13 +136,9 @@ public final class Route implements AutoCloseable {
         && error.getCause() instanceof CertificateException) {
       kind = Kind.DENIED;
       reason =
-          "the certificate of "
-              + origin.authority()
-              + " is not trusted: "
-              + summary.replaceFirst(".*Exception: ", "")
-              + ". Check the host's name, or name its CA in "
-              + tls.bundleSetting()
-              + ".";
+          "the certificate of %s is not trusted: %s. Check the host's name, or name its CA in %s."
+              .formatted(
+                  origin.authority(), summary.replaceFirst(".*Exception: ", ""), tls.bundleSetting);
     } else if (error instanceof SSLException) {
       reason += " If the server has no TLS, start the endpoint with http://.";
     }

@@ -8,15 +8,9 @@ import java.util.List;
 import java.util.Map;
 
 /** Tries the way to a server a layer at a time, with no credentials. */
-public final class RouteProbes {
+public record RouteProbes(Route route) {
   /** OCI refuses requests beyond this, and the others beyond three times as much. */
   private static final long MAX_SKEW_SECONDS = 300;
-
-  private final Route route;
-
-  private RouteProbes(Route route) {
-    this.route = route;
-  }
 
   public static List<Probe> of(Route route) {
     RouteProbes probes = new RouteProbes(route);
@@ -27,7 +21,7 @@ public final class RouteProbes {
   }
 
   private String resolve() throws StoreException {
-    Proxy proxy = route.proxy();
+    Proxy proxy = route.proxy;
     String host = proxy == null ? route.origin().host() : proxy.host();
     try {
       return (proxy == null ? "" : "the proxy ")
@@ -61,11 +55,8 @@ public final class RouteProbes {
     }
     long ahead = (System.currentTimeMillis() - serverMillis) / 1000;
     String skew =
-        "this machine is "
-            + Math.abs(ahead)
-            + " s "
-            + (ahead < 0 ? "behind" : "ahead of")
-            + " the server";
+        "this machine is %s s %s the server"
+            .formatted(Math.abs(ahead), ahead < 0 ? "behind" : "ahead of");
     if (Math.abs(ahead) > MAX_SKEW_SECONDS) {
       throw StoreException.denied(
           route.origin().toString(), skew + ", so signed requests may be refused. Set the clock.");

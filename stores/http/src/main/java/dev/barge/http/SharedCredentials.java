@@ -1,8 +1,8 @@
 package dev.barge.http;
 
-import dev.barge.store.ClientEnvironment;
 import dev.barge.store.Secrets;
 import dev.barge.store.Settings;
+import dev.barge.store.StoreCall;
 import dev.barge.store.StoreException;
 import java.util.ArrayList;
 import java.util.List;
@@ -12,7 +12,7 @@ import java.util.concurrent.TimeUnit;
  * Passes one store's tokens or keys from the client to its workers. So all act as the same user,
  * and only the client needs the files, programs and metadata service that they come from.
  */
-public final class SharedCredentials<T extends CredentialCache.Lease> {
+public final class SharedCredentials<T> {
   /** While the client cannot renew a lease early, workers must not ask for it with each request. */
   private static final long LEAST_MILLIS = TimeUnit.SECONDS.toMillis(1);
 
@@ -25,18 +25,17 @@ public final class SharedCredentials<T extends CredentialCache.Lease> {
   private final String name;
   private final Codec<T> codec;
 
-  /** A lease as text. */
+  /** A token or key as text. */
   public interface Codec<T> {
-    List<String> fields(T lease);
+    List<String> fields(T value);
 
     /** Also tells {@code secrets} of those among the fields. */
-    T lease(List<String> fields, long renewAtMillis, long expiresAtMillis, Secrets secrets)
-        throws StoreException;
+    T value(List<String> fields, Secrets secrets);
   }
 
   /** Hears that a server has refused the lease that the client holds. */
   public interface Refusal<T> {
-    void refused(T lease) throws StoreException;
+    void refused(Lease<T> lease) throws StoreException;
   }
 
   /** {@code store} tells the store from the others of its side. */
@@ -46,32 +45,30 @@ public final class SharedCredentials<T extends CredentialCache.Lease> {
     this.codec = codec;
   }
 
-  public static SharedCredentials<CredentialCache.Token> ofTokens(Settings settings, String store) {
+  public static SharedCredentials<String> ofTokens(Settings settings, String store) {
     return new SharedCredentials<>(
         settings,
         store,
         new Codec<>() {
           @Override
-          public List<String> fields(CredentialCache.Token token) {
-            return List.of(token.text());
+          public List<String> fields(String token) {
+            return List.of(token);
           }
 
           @Override
-          public CredentialCache.Token lease(
-              List<String> fields, long renewAtMillis, long expiresAtMillis, Secrets secrets) {
+          public String value(List<String> fields, Secrets secrets) {
             secrets.add(fields.get(0));
-            return new CredentialCache.Token(fields.get(0), renewAtMillis, expiresAtMillis);
+            return fields.get(0);
           }
         });
   }
 
   /** On the client, makes the store's own leases and offers them. On a worker, borrows those. */
-  public CredentialCache<T> share(ClientEnvironment.Lookup<CredentialCache<T>> make)
-      throws StoreException {
+  public CredentialCache<T> share(StoreCall<CredentialCache<T>> make) throws StoreException {
     if (settings.client().isRemote()) {
       return fromClient();
     }
-    CredentialCache<T> own = make.find();
+    CredentialCache<T> own = make.run();
     offer(own::current, lease -> own.drop(lease::equals));
     return own;
   }
@@ -83,17 +80,17 @@ public final class SharedCredentials<T extends CredentialCache.Lease> {
         .offer(
             name,
             refused -> {
-              T lease = current.obtain();
+              Lease<T> lease = current.obtain();
               // Of all the workers that were refused with one lease, only the first has it
               // replaced.
-              if (codec.fields(lease).toString().equals(refused)) {
+              if (codec.fields(lease.value()).toString().equals(refused)) {
                 refusal.refused(lease);
                 lease = current.obtain();
               }
               List<String> answer =
                   new ArrayList<>(
                       List.of(left(lease.renewAtMillis()), left(lease.expiresAtMillis())));
-              answer.addAll(codec.fields(lease));
+              answer.addAll(codec.fields(lease.value()));
               return answer;
             });
   }
@@ -115,17 +112,16 @@ public final class SharedCredentials<T extends CredentialCache.Lease> {
     private String last = "";
 
     @Override
-    public T obtain() throws StoreException {
+    public Lease<T> obtain() throws StoreException {
       String refused = leases.holds(any -> true) ? "" : last;
       List<String> answer = settings.client().<List<String>>query(name).ask(refused);
       long now = System.currentTimeMillis();
       List<String> fields = answer.subList(2, answer.size());
       last = fields.toString();
-      return codec.lease(
-          fields,
+      return new Lease<>(
+          codec.value(fields, settings.secrets()),
           now + Long.parseLong(answer.get(0)),
-          now + Long.parseLong(answer.get(1)),
-          settings.secrets());
+          now + Long.parseLong(answer.get(1)));
     }
   }
 }

@@ -15,7 +15,7 @@ import javax.net.ssl.X509ExtendedTrustManager;
  */
 public final class Tls {
   private final SSLContext context;
-  private final String bundleSetting;
+  final String bundleSetting;
 
   private Tls(SSLContext context, String bundleSetting) {
     this.context = context;
@@ -42,10 +42,6 @@ public final class Tls {
     } catch (GeneralSecurityException e) {
       throw new IllegalStateException("Every Java runtime has TLS", e);
     }
-  }
-
-  String bundleSetting() {
-    return bundleSetting;
   }
 
   SSLEngine newEngine(String host, int port) {

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import dev.barge.store.ClientEnvironment;
 import dev.barge.store.Settings;
 import dev.barge.store.SmallFile;
+import dev.barge.store.StoreCall;
 import dev.barge.store.StoreException;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -27,13 +28,11 @@ public final class TrustedCertificates {
 
   private final ClientEnvironment client;
   private final String name;
-  private final ClientEnvironment.Lookup<X509ExtendedTrustManager> onClient;
+  private final StoreCall<X509ExtendedTrustManager> onClient;
   private @Nullable X509ExtendedTrustManager trust;
 
   private TrustedCertificates(
-      ClientEnvironment client,
-      String name,
-      ClientEnvironment.Lookup<X509ExtendedTrustManager> onClient) {
+      ClientEnvironment client, String name, StoreCall<X509ExtendedTrustManager> onClient) {
     this.client = client;
     this.name = name;
     this.onClient = onClient;
@@ -46,9 +45,7 @@ public final class TrustedCertificates {
 
   /** For authorities that come in another form. Nothing is read until they are needed. */
   public static TrustedCertificates of(
-      Settings settings,
-      String place,
-      ClientEnvironment.Lookup<X509ExtendedTrustManager> onClient) {
+      Settings settings, String place, StoreCall<X509ExtendedTrustManager> onClient) {
     TrustedCertificates trusted =
         new TrustedCertificates(settings.client(), "the certificates in " + place, onClient);
     settings.client().offer(trusted.name, unused -> encode(trusted.trust()));
@@ -57,7 +54,7 @@ public final class TrustedCertificates {
 
   public synchronized X509ExtendedTrustManager trust() throws StoreException {
     if (trust == null) {
-      trust = client.isRemote() ? borrow() : onClient.find();
+      trust = client.isRemote() ? borrow() : onClient.run();
     }
     return trust;
   }
@@ -130,10 +127,7 @@ public final class TrustedCertificates {
   }
 
   private static StoreException unreadable(String place, Exception error) {
-    return new StoreException(
-        StoreException.Kind.INVALID,
-        place,
-        "cannot be read as CA certificates (" + StoreException.summary(error) + ").",
-        error);
+    return StoreException.invalid(
+        place, "cannot be read as CA certificates (" + StoreException.summary(error) + ").", error);
   }
 }

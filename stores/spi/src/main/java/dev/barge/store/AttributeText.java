@@ -11,6 +11,7 @@ import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * The one way to write each attribute's value: printable ASCII with no space, so that equal values
@@ -126,12 +127,7 @@ public final class AttributeText {
   }
 
   private static boolean isList(String text, Predicate<String> isItem) {
-    for (String item : text.split(",", -1)) {
-      if (!isItem.test(item)) {
-        return false;
-      }
-    }
-    return true;
+    return Stream.of(text.split(",", -1)).allMatch(isItem);
   }
 
   private static boolean isAclEntry(String text) {

@@ -18,6 +18,10 @@ public record Checksum(Algorithm algorithm, String hex) implements Serializable 
     return new Checksum(algorithm, HexFormat.of().formatHex(bigEndian));
   }
 
+  public static Checksum ofBase64(Algorithm algorithm, String base64) {
+    return ofBytes(algorithm, Base64.getDecoder().decode(base64));
+  }
+
   /** The CRC32C of the next bytes of a stream, or of what is left of it if that is less. */
   public static Checksum crc32cOf(InputStream in, long length) throws IOException {
     Hasher hasher = Algorithm.CRC32C.newHasher();
@@ -38,8 +42,12 @@ public record Checksum(Algorithm algorithm, String hex) implements Serializable 
     return new Checksum(algorithm, digits.substring(16 - algorithm.crc().width() / 4));
   }
 
+  public byte[] bytes() {
+    return HexFormat.of().parseHex(hex);
+  }
+
   public String base64() {
-    return Base64.getEncoder().encodeToString(HexFormat.of().parseHex(hex));
+    return Base64.getEncoder().encodeToString(bytes());
   }
 
   /** The checksum of these bytes followed by others. Only for algorithms that combine. */

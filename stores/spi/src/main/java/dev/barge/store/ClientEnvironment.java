@@ -22,11 +22,6 @@ public final class ClientEnvironment {
     Object ask(String name, String detail) throws StoreException;
   }
 
-  /** Finds something out. */
-  public interface Lookup<T> {
-    T find() throws StoreException;
-  }
-
   /** Finds something out, given a detail that it must not trust. */
   public interface Query<T> {
     T ask(String detail) throws StoreException;
@@ -42,11 +37,11 @@ public final class ClientEnvironment {
   }
 
   /** Finds a fact now, on the client. Workers get that same answer, whenever they start. */
-  public <T> T resolveOnce(String name, Lookup<T> lookup) throws StoreException {
+  public <T> T resolveOnce(String name, StoreCall<T> lookup) throws StoreException {
     if (isRemote()) {
       return this.<T>query(name).ask("");
     }
-    T found = lookup.find();
+    T found = lookup.run();
     offer(name, unused -> found);
     return found;
   }

@@ -24,25 +24,12 @@ import org.jspecify.annotations.Nullable;
  * </ul>
  */
 public final class ConnectorKeys {
-  /** How one connector spells and ranks its keys, for one bucket. */
-  public interface Connector {
-    Settings settings();
 
-    /** Every key that sets the name for this bucket. */
-    List<String> spellings(String name);
-
-    /** The strongest value among those keys. */
-    @Nullable Value valueOf(String name) throws StoreException;
-
-    /** The words that make a key one bucket's or one account's own. */
-    List<String> owners();
-  }
-
-  private final Connector connector;
+  private final ConnectorSettings connector;
   private final Settings settings;
   private final List<String> known = new ArrayList<>();
 
-  public ConnectorKeys(Connector connector) {
+  public ConnectorKeys(ConnectorSettings connector) {
     this.connector = connector;
     this.settings = connector.settings();
   }
@@ -98,7 +85,7 @@ public final class ConnectorKeys {
   private List<String> keysStartingWith(String name) throws StoreException {
     List<String> keys = new ArrayList<>(settings.overrides().keySet());
     keys.addAll(settings.siteKeys());
-    List<String> starts = connector.spellings(name);
+    List<String> starts = connector.keys(name);
     keys.removeIf(key -> starts.stream().noneMatch(key.toLowerCase(Locale.ROOT)::startsWith));
     return keys;
   }
@@ -119,7 +106,7 @@ public final class ConnectorKeys {
     known.addAll(words(names));
     Set<String> keys = new LinkedHashSet<>(List.of("fs.barge.tags"));
     for (String name : known) {
-      keys.addAll(isWhole(name) ? List.of(name) : connector.spellings(name));
+      keys.addAll(isWhole(name) ? List.of(name) : connector.keys(name));
     }
     for (String key : typed) {
       String meant = meantBy(key, keys, typed);

@@ -11,11 +11,6 @@ public final class RereadCheck {
   private final RequestGate gate;
   private final boolean on;
 
-  /** Asks for the same bytes again. */
-  public interface Reopener {
-    Download open() throws StoreException;
-  }
-
   public RereadCheck(Settings settings) throws StoreException {
     this.gate = settings.gate();
     this.on = settings.isOn(SETTING);
@@ -27,49 +22,27 @@ public final class RereadCheck {
   }
 
   /** The same download, whose last bytes come only once a second has agreed. */
-  public Download checking(String uri, Download first, long length, Reopener reopener) {
+  public Download checking(String uri, Download first, long length, StoreCall<Download> again) {
     if (!on) {
       return first;
     }
-    return new Download() {
-      private final Hasher arrived = Algorithm.CRC32C.newHasher();
-      private long left = length;
-
-      @Override
-      public Details details() {
-        return first.details();
-      }
-
-      @Override
-      public int read(byte[] buffer, int offset, int wanted) throws StoreException {
-        int count = first.read(buffer, offset, wanted);
-        if (count > 0) {
-          arrived.update(buffer, offset, count);
-          left -= count;
-          if (left == 0) {
-            first.close();
-            require(uri, arrived.finish(), length, reopener);
-          }
-        }
-        return count;
-      }
-
-      @Override
-      public void close() {
-        first.close();
-      }
-    };
+    return first.checkedBy(
+        length,
+        arrived -> {
+          first.close();
+          require(uri, arrived, length, again);
+        });
   }
 
   /** Fails unless a second download starts with this many bytes that have this checksum. */
-  public void require(String uri, Checksum arrived, long length, Reopener reopener)
+  public void require(String uri, Checksum arrived, long length, StoreCall<Download> again)
       throws StoreException {
     if (!on || length == 0) {
       return;
     }
     Hasher second = arrived.algorithm().newHasher();
     byte[] buffer = new byte[(int) Math.min(length, BUFFER_BYTES)];
-    try (Download download = reopener.open()) {
+    try (Download download = again.run()) {
       for (long left = length; left > 0; ) {
         int count = download.read(buffer, 0, (int) Math.min(left, buffer.length));
         if (count < 0) {

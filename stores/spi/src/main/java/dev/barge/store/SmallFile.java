@@ -29,11 +29,8 @@ public final class SmallFile {
     try (InputStream in = new DataInputStream(Files.newInputStream(Path.of(file)))) {
       bytes = in.readNBytes((MAX_MEBIBYTES << 20) + 1);
     } catch (IOException | InvalidPathException e) {
-      throw new StoreException(
-          StoreException.Kind.INVALID,
-          file,
-          "cannot be read as " + what + " (" + why(e) + "). Check the path.",
-          e);
+      throw StoreException.invalid(
+          file, "cannot be read as " + what + " (" + why(e) + "). Check the path.", e);
     }
     if (bytes.length > MAX_MEBIBYTES << 20) {
       throw StoreException.invalid(

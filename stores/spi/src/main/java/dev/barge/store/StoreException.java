@@ -58,8 +58,16 @@ public final class StoreException extends IOException {
     return new StoreException(Kind.INVALID, subject, reason);
   }
 
+  public static StoreException invalid(String subject, String reason, Throwable cause) {
+    return new StoreException(Kind.INVALID, subject, reason, cause);
+  }
+
   public static StoreException failed(String subject, String reason) {
     return new StoreException(Kind.FAILED, subject, reason);
+  }
+
+  public static StoreException failed(String subject, String reason, Throwable cause) {
+    return new StoreException(Kind.FAILED, subject, reason, cause);
   }
 
   public static StoreException conflict(String subject, String reason) {
@@ -70,8 +78,16 @@ public final class StoreException extends IOException {
     return new StoreException(Kind.DENIED, subject, reason);
   }
 
+  public static StoreException denied(String subject, String reason, Throwable cause) {
+    return new StoreException(Kind.DENIED, subject, reason, cause);
+  }
+
   public static StoreException unavailable(String subject, String reason) {
     return new StoreException(Kind.UNAVAILABLE, subject, reason);
+  }
+
+  public static StoreException unavailable(String subject, String reason, Throwable cause) {
+    return new StoreException(Kind.UNAVAILABLE, subject, reason, cause);
   }
 
   public static StoreException notFound(String subject, String reason) {
@@ -87,23 +103,18 @@ public final class StoreException extends IOException {
   }
 
   public static StoreException changed(String uri) {
-    return new StoreException(
-        Kind.CHANGED, uri, "changed after it was listed. Run again to copy the new version.");
+    return changed(uri, "changed after it was listed. Run again to copy the new version.");
   }
 
   public static StoreException notReplaced(String uri, String reason) {
-    return new StoreException(
-        Kind.CONFLICT,
+    return conflict(
         uri,
         reason
             + " It is not replaced. Rename one of them, or add --backup-dir to keep it, or --replace-conflicts or --overwrite to lose it.");
   }
 
   public static StoreException beingWritten(String uri) {
-    return new StoreException(
-        Kind.CHANGED,
-        uri,
-        "is open for writing, so it is not deleted. Run again once it is closed.");
+    return changed(uri, "is open for writing, so it is not deleted. Run again once it is closed.");
   }
 
   public static StoreException preconditionFailed(String uri) {
@@ -143,13 +154,11 @@ public final class StoreException extends IOException {
   }
 
   public static StoreException notADirectory(String uri) {
-    return new StoreException(
-        Kind.CONFLICT, uri, "is a file or link where a directory is needed. Move it away.");
+    return conflict(uri, "is a file or link where a directory is needed. Move it away.");
   }
 
   public static StoreException isADirectory(String uri) {
-    return new StoreException(
-        Kind.CONFLICT, uri, "is a directory where a file is to go. Move it away.");
+    return conflict(uri, "is a directory where a file is to go. Move it away.");
   }
 
   /** The first line of a library's message, which often has a stack trace appended. */
@@ -173,11 +182,7 @@ public final class StoreException extends IOException {
   public static StoreException explaining(String uri, Throwable failure) {
     return failure instanceof StoreException known
         ? known
-        : new StoreException(
-            Kind.FAILED,
-            uri,
-            "internal error: " + failure + ". Run with -v and report it.",
-            failure);
+        : failed(uri, "internal error: " + failure + ". Run with -v and report it.", failure);
   }
 
   /** The same failure, with one more sentence. */

@@ -1,6 +1,7 @@
 package dev.barge.store.azure;
 
 import dev.barge.store.Settings;
+import dev.barge.store.Settings.Value;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
@@ -8,19 +9,10 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** What the Azure CLI's variables say of one account. */
-record AzureEnvironment(
-    @Nullable Variable key, @Nullable Variable sas, @Nullable Variable endpoint) {
+record AzureEnvironment(@Nullable Value key, @Nullable Value sas, @Nullable Value endpoint) {
   private static final String CONNECTION_STRING = "AZURE_STORAGE_CONNECTION_STRING";
   private static final String ENDPOINT = "AZURE_STORAGE_SERVICE_ENDPOINT";
   private static final String PUBLIC_CLOUD = "core.windows.net";
-
-  /** A value, with its name for errors. */
-  record Variable(String name, String text) {
-    @Override
-    public String toString() {
-      return name;
-    }
-  }
 
   static AzureEnvironment of(Settings settings, String account) {
     Map<String, String> fields = connectionString(settings);
@@ -75,7 +67,7 @@ record AzureEnvironment(
     return endpoint.contains("://" + account + ".") || endpoint.matches(".*/" + account + "/?");
   }
 
-  private static @Nullable Variable variable(String name, @Nullable String text) {
-    return text == null ? null : new Variable(name, text);
+  private static @Nullable Value variable(String name, @Nullable String text) {
+    return text == null ? null : new Value(name, text, Settings.Origin.SHARED);
   }
 }

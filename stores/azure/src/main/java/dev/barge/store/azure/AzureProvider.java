@@ -16,6 +16,8 @@ public final class AzureProvider implements StoreProvider {
 
   @Override
   public Store open(Location location, Settings settings) throws StoreException {
-    return AzureStore.open(location, settings);
+    AzureSettings own = new AzureSettings(settings, Address.of(location));
+    own.check();
+    return new AzureStore(new Container(location, own), own);
   }
 }

@@ -1,11 +1,12 @@
 package dev.barge.store.azure;
 
-import dev.barge.http.ConnectorSettings;
 import dev.barge.http.Origin;
 import dev.barge.http.Proxy;
 import dev.barge.http.Route;
 import dev.barge.http.Tls;
 import dev.barge.http.TrustedCertificates;
+import dev.barge.store.ConnectorKeys;
+import dev.barge.store.ConnectorSettings;
 import dev.barge.store.RequestGate;
 import dev.barge.store.Settings;
 import dev.barge.store.Settings.Value;
@@ -18,16 +19,14 @@ import org.jspecify.annotations.Nullable;
 final class AzureSettings extends ConnectorSettings {
   private static final String PREFIX = "fs.azure.";
   private static final String CA_BUNDLE = "ca.bundle";
+  private static final String NAME_SERVER = "Name the server in fs.azure.endpoint.";
+  private static final String LOG_IN = "Use a key, a SAS token or OAuth.";
 
-  private final Address address;
+  final Address address;
 
   AzureSettings(Settings settings, Address address) {
     super(settings);
     this.address = address;
-  }
-
-  Address address() {
-    return address;
   }
 
   String containerName() {
@@ -81,5 +80,35 @@ final class AzureSettings extends ConnectorSettings {
     return origin.secure()
         ? Tls.create(TrustedCertificates.of(settings(), bundle), PREFIX + CA_BUNDLE)
         : null;
+  }
+
+  /** Refuses the keys that Barge cannot honour, and typos of those that it reads. */
+  void check() throws StoreException {
+    ConnectorKeys keys = new ConnectorKeys(this);
+    boolean wasb = address.scheme().startsWith("wasb");
+    if (find("endpoint") == null) {
+      String otherAccount = "(?!" + address.account() + "\\b).*";
+      keys.refusing(
+          wasb ? "storage.emulator.account.name=" + otherAccount : "abfs.endpoint", NAME_SERVER);
+    }
+    keys.refusing(
+            wasb
+                ? "secure.mode=false authorization=false"
+                : "enable.delegation.token=false account.oauth2.client.assertion.provider.type",
+            LOG_IN)
+        .refusing(
+            """
+            encryption.encoded.client-provided-key encryption.context.provider.type
+            client-provided-encryption-key
+            """,
+            "Barge does not use customer-provided keys.")
+        .reading(
+            """
+            endpoint access.tier metadata.escape replace.by.rename ca.bundle account.auth.type sas
+            sas.fixed.token sas.token.provider.type account.key account.keyprovider
+            shellkeyprovider.script account.oauth.provider.type account.oauth2.client.id
+            account.oauth2.client.secret account.oauth2.client.endpoint account.oauth2.token.file
+            account.oauth2.msi.tenant account.oauth2.msi.authority account.oauth2.msi.endpoint
+            """);
   }
 }

@@ -10,15 +10,12 @@ import dev.barge.store.Details;
 import dev.barge.store.Download;
 import dev.barge.store.Entry;
 import dev.barge.store.Listing;
-import dev.barge.store.Location;
 import dev.barge.store.Names;
 import dev.barge.store.NewFile;
 import dev.barge.store.Part;
 import dev.barge.store.Payload;
 import dev.barge.store.Receipt;
-import dev.barge.store.Settings;
 import dev.barge.store.SinglePutFallback;
-import dev.barge.store.Store;
 import dev.barge.store.StoreException;
 import dev.barge.store.Traits;
 import dev.barge.store.Traits.Flag;
@@ -61,20 +58,14 @@ final class AzureStore extends ObjectStore implements SinglePutFallback {
         }
       };
 
-  private AzureStore(Container container, AzureSettings settings) throws StoreException {
+  AzureStore(Container container, AzureSettings settings) throws StoreException {
     super(container, BlobListing.PAGE_KEYS, settings.settings());
     this.container = container;
     this.listing = new BlobListing(container);
     this.reader = new BlobReader(container, listing);
     this.writer = new BlobWriter(container, preconditions(), settings);
     this.deletes = new BlobDeletes(container, reader);
-    this.directories = new Directories(container, reader, writer.metadata());
-  }
-
-  static Store open(Location location, Settings all) throws StoreException {
-    AzureSettings settings = new AzureSettings(all, Address.of(location));
-    KnownSettings.check(settings);
-    return new AzureStore(new Container(location, settings), settings);
+    this.directories = new Directories(container, reader, writer.metadata);
   }
 
   @Override

@@ -1,7 +1,7 @@
 package dev.barge.store.azure;
 
 import dev.barge.http.CredentialCache;
-import dev.barge.http.CredentialCache.Token;
+import dev.barge.http.Lease;
 import dev.barge.http.SharedCredentials;
 import dev.barge.http.objects.Request;
 import dev.barge.store.StoreException;
@@ -14,14 +14,13 @@ final class BearerTokens implements Credentials {
   /** Null in a worker, which has its tokens from the client. */
   private final @Nullable TokenService service;
 
-  private final CredentialCache<Token> token;
+  private final CredentialCache<String> token;
   private volatile boolean everAccepted;
 
   BearerTokens(AzureSettings settings) throws StoreException {
-    SharedCredentials<Token> shared =
+    SharedCredentials<String> shared =
         SharedCredentials.ofTokens(settings.settings(), settings.containerName());
-    TokenService own =
-        settings.settings().client().isRemote() ? null : new Identities(settings).service();
+    TokenService own = settings.client().isRemote() ? null : new Identities(settings).service();
     this.service = own;
     this.token =
         own == null
@@ -29,8 +28,8 @@ final class BearerTokens implements Credentials {
             : shared.share(() -> new CredentialCache<>(own.name(), own, PAUSE_MILLIS));
   }
 
-  private static String header(Token token) {
-    return "Bearer " + token.text();
+  private static String header(Lease<String> token) {
+    return "Bearer " + token.value();
   }
 
   @Override

@@ -3,11 +3,11 @@ package dev.barge.store.azure;
 import dev.barge.store.Algorithm;
 import dev.barge.store.Checksum;
 import dev.barge.store.Entry;
-import java.util.ArrayList;
-import java.util.Base64;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,23 +25,13 @@ record BlobChecksums(@Nullable Crc32cSeal seal, @Nullable Checksum md5) {
       return NONE;
     }
     String text = headers.getOrDefault("content-md5", "");
-    Checksum md5 =
-        MD5.matcher(text).matches()
-            ? Checksum.ofBytes(Algorithm.MD5, Base64.getDecoder().decode(text))
-            : null;
+    Checksum md5 = MD5.matcher(text).matches() ? Checksum.ofBase64(Algorithm.MD5, text) : null;
     return new BlobChecksums(Crc32cSeal.intact(headers, file.size(), md5), md5);
   }
 
   /** To check a download by. If an MD5 is stale, the caller finds that out by reading twice. */
   List<Checksum> claimed() {
-    List<Checksum> checksums = new ArrayList<>(2);
-    if (seal != null) {
-      checksums.add(seal.crc32c());
-    }
-    if (md5 != null) {
-      checksums.add(md5);
-    }
-    return checksums;
+    return Stream.of(seal == null ? null : seal.crc32c(), md5).filter(Objects::nonNull).toList();
   }
 
   /** Without a seal that the blob's committed blocks belie. Null is for blocks that are unknown. */

@@ -12,7 +12,6 @@ import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
@@ -36,13 +35,6 @@ record BlobMetadata(boolean escapes) {
   private static final int MAX_BYTES = 8 * 1024 - Crc32cSeal.MAX_BYTES;
   private static final Pattern NAME = Pattern.compile("[a-z_][a-z0-9_]*");
   private static final Pattern TEXT = Pattern.compile("(?! )[ -~]*(?<! )");
-  private static final Set<String> CONTENT_HEADERS =
-      Set.of(
-          "cache-control",
-          "content-disposition",
-          "content-encoding",
-          "content-language",
-          "content-type");
 
   /** The second name is that of early WASB clients. */
   static boolean marksDirectory(String name, @Nullable String value) {
@@ -58,7 +50,8 @@ record BlobMetadata(boolean escapes) {
     Map<String, String> headers = new HashMap<>();
     Map<String, String> metadata = new HashMap<>();
     for (Map.Entry<String, String> header : attributes.contentHeaders().entrySet()) {
-      if (CONTENT_HEADERS.contains(header.getKey()) && TEXT.matcher(header.getValue()).matches()) {
+      if (ObjectMetadata.JSON_FIELDS.containsKey(header.getKey())
+          && TEXT.matcher(header.getValue()).matches()) {
         headers.put("x-ms-blob-" + header.getKey(), header.getValue());
       } else {
         escape(ESCAPED_HEADER, header, metadata, uri);
@@ -98,13 +91,12 @@ record BlobMetadata(boolean escapes) {
     if (!escapes) {
       throw StoreException.invalid(
           uri,
-          "Azure cannot hold the "
-              + (prefix.equals(ESCAPED_HEADER) ? "header" : "metadata")
-              + " \""
-              + field.getKey()
-              + "\" as it is. Set fs.azure."
-              + ESCAPE_SETTING
-              + "=true to keep it in a form that Barge turns back.");
+          ("Azure cannot hold the %s \"%s\" as it is. Set fs.azure.%s=true to keep it in a"
+                  + " form that Barge turns back.")
+              .formatted(
+                  prefix.equals(ESCAPED_HEADER) ? "header" : "metadata",
+                  field.getKey(),
+                  ESCAPE_SETTING));
     }
     StringBuilder name = new StringBuilder(prefix);
     for (byte unit : field.getKey().getBytes(UTF_8)) {

@@ -188,10 +188,7 @@ final class BlobReader {
   /** A seal is checked against the block list only once it has failed, to spare that request. */
   Download read(Entry file, ByteRange range) throws StoreException {
     Details checked = !mismatched.isEmpty() && mismatched.contains(file) ? details(file) : null;
-    Response response =
-        sendPinned(
-            Request.object("GET", file.path()).headers(ObjectDownload.requestHeaders(file, range)),
-            file);
+    Response response = sendPinned(ObjectDownload.request(file, range), file);
     Map<String, String> headers = response.headers();
     BlobChecksums checksums =
         range.length() == file.size() ? BlobChecksums.of(file, headers) : BlobChecksums.NONE;
@@ -199,9 +196,16 @@ final class BlobReader {
     Download download =
         ObjectDownload.of(container.uri(file.path()), file, range, response, details);
     Crc32cSeal seal = checksums.seal();
-    return seal == null
-        ? download
-        : new Crc32cDownload(download, file.size(), seal.crc32c(), () -> mismatched.add(file));
+    if (seal == null) {
+      return download;
+    }
+    return download.checkedBy(
+        file.size(),
+        arrived -> {
+          if (!arrived.equals(seal.crc32c())) {
+            mismatched.add(file);
+          }
+        });
   }
 
   private Response sendPinned(Request request, Entry file) throws StoreException {

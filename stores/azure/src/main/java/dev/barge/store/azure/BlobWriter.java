@@ -28,7 +28,7 @@ final class BlobWriter {
 
   private final Container container;
   private final Preconditions preconditions;
-  private final BlobMetadata metadata;
+  final BlobMetadata metadata;
   private final @Nullable String tier;
   private final boolean alwaysRenames;
   private final Tags tags = new Tags(AzureErrors::lacksTags);
@@ -50,10 +50,6 @@ final class BlobWriter {
     this.alwaysRenames = "true".equals(settings.choice("replace.by.rename", "true", "false"));
   }
 
-  BlobMetadata metadata() {
-    return metadata;
-  }
-
   /** The headers for a new blob. Fails if Azure cannot keep its name or attributes. */
   Map<String, String> headers(NewFile file) throws StoreException {
     BlobNames.require(container, file.path());
@@ -70,7 +66,7 @@ final class BlobWriter {
     Checksum md5 = content.checksum(Algorithm.MD5);
     Crc32cSeal seal =
         Crc32cSeal.ofWhole(
-            content.checksum(Algorithm.CRC32C), content.length(), md5, container.clock());
+            content.checksum(Algorithm.CRC32C), content.length(), md5, container.clock);
     request.header("content-md5", md5.base64()).headers(seal.header());
     Map<String, String> reply =
         publish(file, condition -> create(file, request.headers(condition)));
@@ -94,7 +90,7 @@ final class BlobWriter {
   }
 
   /** Sends the request that gives a file its name. */
-  Map<String, String> publish(NewFile file, Preconditions.Write<Map<String, String>> write)
+  Map<String, String> publish(NewFile file, Request.Sender<Map<String, String>> write)
       throws StoreException {
     try {
       return preconditions.enforce(

@@ -6,7 +6,6 @@ import dev.barge.store.Algorithm;
 import dev.barge.store.Checksum;
 import java.util.Arrays;
 import java.util.Base64;
-import java.util.HexFormat;
 import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -73,7 +72,7 @@ record BlockIds(String nonce, int bytes) {
 
   private String id(String what) {
     Checksum hash = Algorithm.SHA256.of((nonce + " " + what).getBytes(UTF_8));
-    byte[] id = Arrays.copyOf(HexFormat.of().parseHex(hash.hex()), bytes);
+    byte[] id = Arrays.copyOf(hash.bytes(), bytes);
     return Base64.getEncoder().encodeToString(id);
   }
 }

@@ -139,7 +139,7 @@ final class BlockUpload implements Upload {
 
   private Map<String, String> commit(BlockList blocks, Checksum crc32c) throws StoreException {
     byte[] document = blocks.document();
-    Crc32cSeal seal = Crc32cSeal.ofBlocks(crc32c, file.size(), blocks, container.clock());
+    Crc32cSeal seal = Crc32cSeal.ofBlocks(crc32c, file.size(), blocks, container.clock);
     Request request =
         Request.object("PUT", blob)
             .query("comp", "blocklist")

@@ -23,11 +23,11 @@ final class Container extends RestBucket<Credentials> {
   private final Route route;
   private final Route dataLake;
   private final Credentials credentials;
-  private final ServerClock clock = new ServerClock();
+  final ServerClock clock = new ServerClock();
 
   Container(Location location, AzureSettings settings) throws StoreException {
     super("Azure", location, "Check the account's name.");
-    address = settings.address();
+    address = settings.address;
     AzureEnvironment environment = AzureEnvironment.of(settings.settings(), address.account());
     endpoint = Endpoint.resolve(settings, environment);
     credentials = new CredentialChoice(settings, environment, endpoint).choose();
@@ -38,10 +38,6 @@ final class Container extends RestBucket<Credentials> {
   @Override
   public Route route() {
     return route;
-  }
-
-  ServerClock clock() {
-    return clock;
   }
 
   @Override

@@ -1,7 +1,6 @@
 package dev.barge.store.azure;
 
 import dev.barge.store.ConnectorKeys;
-import dev.barge.store.Secrets;
 import dev.barge.store.Settings;
 import dev.barge.store.Settings.Value;
 import dev.barge.store.StoreException;
@@ -23,7 +22,6 @@ record CredentialChoice(AzureSettings settings, AzureEnvironment environment, En
     if (type == null) {
       type =
           settings
-              .settings()
               .client()
               .resolveOnce(
                   "the kind of credentials for " + settings.containerName(), this::impliedType);
@@ -32,15 +30,14 @@ record CredentialChoice(AzureSettings settings, AzureEnvironment environment, En
       refuseSasProvider(sas);
     }
     if (type.isEmpty()) {
-      new ConnectorKeys(settings)
-          .refusing(
-              "AZURE_CLIENT_CERTIFICATE_PATH AZURE_USERNAME account.oauth2.refresh.token"
-                  + " account.oauth2.user.name",
-              "Use a key, a SAS token, a client secret or a managed identity.");
+      settings.refuse(
+          "AZURE_CLIENT_CERTIFICATE_PATH AZURE_USERNAME account.oauth2.refresh.token"
+              + " account.oauth2.user.name",
+          "Use a key, a SAS token, a client secret or a managed identity.");
     }
     return switch (type) {
       case "SharedKey" -> sharedKey(key);
-      case "SAS" -> sas(sas);
+      case "SAS" -> sas(sas != null ? sas : environment.sas());
       case "OAuth" -> tokens();
       default -> Credentials.NONE;
     };
@@ -62,7 +59,7 @@ record CredentialChoice(AzureSettings settings, AzureEnvironment environment, En
     if (credential == null || type == null) {
       return false;
     }
-    return settings.address().scheme().startsWith("wasb")
+    return settings.address.scheme().startsWith("wasb")
         ? !type.equals(settings.stronger(type, credential))
         : credential.origin() == Settings.Origin.SIDE && type.origin() != Settings.Origin.SIDE;
   }
@@ -79,46 +76,37 @@ record CredentialChoice(AzureSettings settings, AzureEnvironment environment, En
   }
 
   private Credentials sharedKey(@Nullable Value key) throws StoreException {
-    String account = settings.address().account();
+    String account = settings.address.account();
     if (key != null) {
       String plain =
           settings
-              .settings()
               .client()
               .resolveOnce(
                   "the key for " + settings.containerName(),
                   () -> ShellKeyProvider.plainKey(settings, key.text()));
-      return new SharedKey(account, plain, key.key(), secrets());
+      return new SharedKey(account, plain, key.key(), settings.secrets());
     }
-    AzureEnvironment.Variable variable = environment.key();
+    Value variable = environment.key();
     if (variable == null) {
       throw StoreException.invalid(
-          "fs.azure.account.key." + settings.address().host(),
+          "fs.azure.account.key." + settings.address.host(),
           "is needed for SharedKey. Set it, or AZURE_STORAGE_KEY.");
     }
-    return new SharedKey(account, variable.text(), variable.name(), secrets());
+    return new SharedKey(account, variable.text(), variable.key(), settings.secrets());
   }
 
   private Credentials sas(@Nullable Value token) throws StoreException {
-    if (token != null) {
-      return new SasToken(token.text(), token.key(), secrets());
-    }
-    AzureEnvironment.Variable variable = environment.sas();
-    if (variable == null) {
+    if (token == null) {
       throw StoreException.invalid(
           "fs.azure.sas.fixed.token",
           "is needed for SAS, since provider classes are not run. Set it, or"
               + " AZURE_STORAGE_SAS_TOKEN.");
     }
-    return new SasToken(variable.text(), variable.name(), secrets());
+    return new SasToken(token.text(), token.key(), settings.secrets());
   }
 
   private Credentials tokens() throws StoreException {
     Endpoint.requirePrivate(endpoint.origin(), "an OAuth token");
     return new BearerTokens(settings);
-  }
-
-  private Secrets secrets() {
-    return settings.settings().secrets();
   }
 }

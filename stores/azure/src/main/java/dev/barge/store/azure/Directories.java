@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * slash, and a flag in its metadata. A hierarchical account makes a real directory of such a blob.
  */
 record Directories(Container container, BlobReader reader, BlobMetadata metadata) {
+  private static final String FLAG = BlobMetadata.PREFIX + BlobMetadata.DIRECTORY_FLAG;
 
   private BlobReader.@Nullable Found find(String name) throws StoreException {
     BlobReader.Found found = reader.find(name);
@@ -83,7 +84,7 @@ record Directories(Container container, BlobReader reader, BlobMetadata metadata
       container.call(
           BlobWriter.putBlob(name)
               .headers(headers)
-              .header(BlobMetadata.PREFIX + BlobMetadata.DIRECTORY_FLAG, "true")
+              .header(FLAG, "true")
               .header("if-none-match", "*"));
     } catch (StoreException e) {
 
@@ -108,9 +109,7 @@ record Directories(Container container, BlobReader reader, BlobMetadata metadata
       throws StoreException {
     Request request = Request.object("PUT", name).query("comp", "metadata").headers(headers);
     if (!BlobReader.isRealDirectory(found.headers())) {
-      request
-          .header(BlobMetadata.PREFIX + BlobMetadata.DIRECTORY_FLAG, "true")
-          .ifVersion(Etags.in(found.headers()));
+      request.header(FLAG, "true").ifVersion(Etags.in(found.headers()));
     }
     container.call(request);
   }
@@ -118,10 +117,10 @@ record Directories(Container container, BlobReader reader, BlobMetadata metadata
   /** A hierarchical account makes a directory for the first file in it, which may come first. */
   private void describeIfBare(String name, BlobReader.Found found, Map<String, String> headers)
       throws StoreException {
-    String flag = BlobMetadata.PREFIX + BlobMetadata.DIRECTORY_FLAG;
+
     boolean bare =
         found.headers().keySet().stream()
-            .noneMatch(header -> header.startsWith(BlobMetadata.PREFIX) && !header.equals(flag));
+            .noneMatch(header -> header.startsWith(BlobMetadata.PREFIX) && !header.equals(FLAG));
     if (bare && !headers.isEmpty() && BlobReader.isRealDirectory(found.headers())) {
       describe(name, found, headers);
     }

@@ -18,14 +18,11 @@ record Endpoint(Origin origin, String path) {
 
   static Endpoint resolve(AzureSettings settings, AzureEnvironment environment)
       throws StoreException {
-    Address address = settings.address();
-    Value set = settings.find("endpoint");
-    if (set != null) {
-      return parse(set.key(), set.text(), address);
-    }
-    AzureEnvironment.Variable variable = environment.endpoint();
-    return variable != null
-        ? parse(variable.name(), variable.text(), address)
+    Address address = settings.address;
+    Value own = settings.find("endpoint");
+    Value set = own != null ? own : environment.endpoint();
+    return set != null
+        ? parse(set.key(), set.text(), address)
         : new Endpoint(new Origin(true, address.blobHost(), 443), "/" + address.container());
   }
 

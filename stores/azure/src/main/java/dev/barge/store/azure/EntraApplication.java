@@ -10,9 +10,10 @@ import com.microsoft.aad.msal4j.IAuthenticationResult;
 import com.microsoft.aad.msal4j.IClientCredential;
 import com.microsoft.aad.msal4j.IHttpResponse;
 import dev.barge.http.Body;
-import dev.barge.http.CredentialCache.Token;
+import dev.barge.http.Lease;
 import dev.barge.http.Origin;
 import dev.barge.store.RequestGate;
+import dev.barge.store.StoreCall;
 import dev.barge.store.StoreException;
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -29,16 +30,14 @@ final class EntraApplication extends TokenService {
   private static final String NO_AUTHORITY = "https://entra.invalid/tenant/";
 
   private final String clientId;
-  private final Credential credential;
 
   /** Read for each token. */
-  interface Credential {
-    IClientCredential read() throws StoreException;
-  }
+  private final StoreCall<IClientCredential> credential;
 
-  EntraApplication(AzureSettings settings, URI uri, String clientId, Credential credential)
+  EntraApplication(
+      AzureSettings settings, URI uri, String clientId, StoreCall<IClientCredential> credential)
       throws StoreException {
-    super(settings.route(Origin.of(uri), RequestGate.OPEN), uri, settings.settings().secrets());
+    super(settings.route(Origin.of(uri), RequestGate.OPEN), uri, settings.secrets());
     Endpoint.requirePrivate(Origin.of(uri), "an application's secret");
     this.clientId = clientId;
     this.credential = credential;
@@ -47,7 +46,7 @@ final class EntraApplication extends TokenService {
   /** Each call has a new client, whose cache cannot bring back a token that was refused. */
   @Override
   @SuppressWarnings({"JavaUtilDate", "deprecation"}) // The library has no other ways.
-  Token fetch() throws IOException {
+  Lease<String> fetch() throws IOException {
     ClientCredentialParameters wanted =
         ClientCredentialParameters.builder(Set.of(RESOURCE + ".default"))
             // The first version of the endpoint, which is usual with ABFS, knows no scopes.
@@ -56,7 +55,7 @@ final class EntraApplication extends TokenService {
     ExecutorService thread = Executors.newSingleThreadExecutor();
     try {
       IAuthenticationResult result =
-          ConfidentialClientApplication.builder(clientId, credential.read())
+          ConfidentialClientApplication.builder(clientId, credential.run())
               .authority(NO_AUTHORITY)
               .instanceDiscovery(false)
               .autoDetectRegion(false)
@@ -65,7 +64,7 @@ final class EntraApplication extends TokenService {
               .build()
               .acquireToken(wanted)
               .get();
-      return Token.until(result.accessToken(), result.expiresOnDate().getTime());
+      return Lease.ofToken(result.accessToken(), result.expiresOnDate().getTime());
     } catch (ExecutionException e) {
       Throwable cause = e;
       while (!(cause instanceof IOException) && cause.getCause() != null) {

@@ -7,7 +7,6 @@ import dev.barge.store.Names;
 import dev.barge.store.Settings.Value;
 import dev.barge.store.SmallFile;
 import dev.barge.store.StoreException;
-import dev.barge.store.StoreException.Kind;
 import java.net.URI;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -53,7 +52,7 @@ record Identities(AzureSettings settings) {
 
   private TokenService clientSecret() throws StoreException {
     String secret = required(CLIENT_SECRET, "AZURE_CLIENT_SECRET");
-    settings.settings().secrets().add(secret);
+    settings.secrets().add(secret);
     Value endpoint = settings.credential("account.oauth2.client.endpoint");
     return new EntraApplication(
         settings,
@@ -75,10 +74,10 @@ record Identities(AzureSettings settings) {
   private String assertion(String file) throws StoreException {
     try {
       String text = SmallFile.text(file, "a federated token").strip();
-      settings.settings().secrets().add(text);
+      settings.secrets().add(text);
       return text;
     } catch (StoreException e) {
-      throw new StoreException(Kind.DENIED, file, e.reason(), e);
+      throw StoreException.denied(file, e.reason(), e);
     }
   }
 

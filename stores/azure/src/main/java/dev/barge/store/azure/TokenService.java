@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.barge.http.Body;
 import dev.barge.http.CredentialCache;
-import dev.barge.http.CredentialCache.Token;
 import dev.barge.http.HttpDates;
 import dev.barge.http.Json;
+import dev.barge.http.Lease;
 import dev.barge.http.Response;
 import dev.barge.http.Route;
 import dev.barge.store.Secrets;
@@ -18,7 +18,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A server that gives tokens for Azure Storage: Entra ID, or a machine's metadata service. */
-abstract class TokenService implements CredentialCache.Source<Token>, AutoCloseable {
+abstract class TokenService implements CredentialCache.Source<String>, AutoCloseable {
   static final String RESOURCE = "https://storage.azure.com/";
 
   final String path;
@@ -34,14 +34,14 @@ abstract class TokenService implements CredentialCache.Source<Token>, AutoClosea
     this.secrets = secrets;
   }
 
-  abstract Token fetch() throws IOException;
+  abstract Lease<String> fetch() throws IOException;
 
   String name() {
     return route.origin() + path;
   }
 
   @Override
-  public Token obtain() throws StoreException {
+  public Lease<String> obtain() throws StoreException {
     try {
       return fetch();
     } catch (IOException | NumberFormatException e) {

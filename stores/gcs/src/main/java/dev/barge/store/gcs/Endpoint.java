@@ -1,7 +1,6 @@
 package dev.barge.store.gcs;
 
 import dev.barge.http.Origin;
-import dev.barge.store.ConnectorKeys;
 import dev.barge.store.StoreException;
 import java.net.URI;
 
@@ -16,11 +15,10 @@ record Endpoint(Origin origin, String root) {
   static Endpoint resolve(GcsSettings settings) throws StoreException {
     URI url = settings.url("storage.root.url");
     if (url == null) {
-      new ConnectorKeys(settings)
-          .refusing(
-              "STORAGE_EMULATOR_HOST CLOUDSDK_API_ENDPOINT_OVERRIDES_STORAGE"
-                  + " GOOGLE_CLOUD_UNIVERSE_DOMAIN=googleapis.com",
-              "Name the server in fs.gs.storage.root.url.");
+      settings.refuse(
+          "STORAGE_EMULATOR_HOST CLOUDSDK_API_ENDPOINT_OVERRIDES_STORAGE"
+              + " GOOGLE_CLOUD_UNIVERSE_DOMAIN=googleapis.com",
+          "Name the server in fs.gs.storage.root.url.");
     }
     // Old connectors' default serves only the JSON API.
     if (url == null || url.getHost().equalsIgnoreCase("www.googleapis.com")) {

@@ -16,6 +16,8 @@ public final class GcsProvider implements StoreProvider {
 
   @Override
   public Store open(Location location, Settings settings) throws StoreException {
-    return GcsStore.open(location, settings);
+    GcsSettings own = new GcsSettings(settings);
+    own.check();
+    return new GcsStore(new Bucket(location, own), settings);
   }
 }

@@ -1,11 +1,12 @@
 package dev.barge.store.gcs;
 
-import dev.barge.http.ConnectorSettings;
 import dev.barge.http.Origin;
 import dev.barge.http.Proxy;
 import dev.barge.http.Route;
 import dev.barge.http.Tls;
 import dev.barge.http.TrustedCertificates;
+import dev.barge.store.ConnectorKeys;
+import dev.barge.store.ConnectorSettings;
 import dev.barge.store.RequestGate;
 import dev.barge.store.Settings;
 import dev.barge.store.Settings.Value;
@@ -74,5 +75,33 @@ final class GcsSettings extends ConnectorSettings {
         proxy.port(),
         textOf(credential("proxy.username")),
         textOf(secret("proxy.password")));
+  }
+
+  /** Refuses the keys that Barge cannot honour, and typos of those that it reads. */
+  void check() throws StoreException {
+    new ConnectorKeys(this)
+        .refusing("delegation.token.binding", Logins.HOW_TO_LOG_IN)
+        .refusing(
+            "storage.service.path=/?storage/v1/? grpc.server.address=storage.googleapis.com",
+            "Name the server in fs.gs.storage.root.url.")
+        .refusing(
+            """
+            storage.http.headers.x-goog-encryption* storage.http.headers.x-goog-user-project*
+            storage.http.headers.authorization* storage.http.headers.host*
+            """,
+            "Barge sends no headers of your own. See its keys for encryption, payer and login.")
+        .reading(
+            """
+            auth.type auth.service.account.enable enable.service.account.auth auth.null.enable
+            auth.service.account.email service.account.auth.email auth.service.account.private.key
+            auth.service.account.private.key.id auth.service.account.json.keyfile
+            auth.service.account.keyfile service.account.auth.keyfile auth.refresh.token
+            auth.client.id auth.client.secret auth.access.token.provider
+            auth.access.token.provider.impl auth.workload.identity.federation.credential.config.file
+            auth.impersonation.service.account storage.root.url token.server.url iam.root.url
+            create.storage.class encryption.algorithm encryption.key encryption.key.hash
+            requester.pays.mode requester.pays.buckets requester.pays.project.id project.id
+            proxy.address proxy.username proxy.password
+            """);
   }
 }

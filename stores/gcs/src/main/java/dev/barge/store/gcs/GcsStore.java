@@ -9,7 +9,6 @@ import dev.barge.store.ByteRange;
 import dev.barge.store.Details;
 import dev.barge.store.Download;
 import dev.barge.store.Entry;
-import dev.barge.store.Location;
 import dev.barge.store.Names;
 import dev.barge.store.NewFile;
 import dev.barge.store.Part;
@@ -43,7 +42,7 @@ final class GcsStore extends ObjectStore implements ServerSideCopy {
   private final GcsReader reader;
   private final Rewrites rewrites;
 
-  private GcsStore(Bucket bucket, Settings settings) throws StoreException {
+  GcsStore(Bucket bucket, Settings settings) throws StoreException {
     super(bucket, PAGE_KEYS, settings);
     this.bucket = bucket;
     this.reader =
@@ -56,12 +55,6 @@ final class GcsStore extends ObjectStore implements ServerSideCopy {
             /* requestsToDelete= */ 1.0 / GcsDeletes.BATCH_OBJECTS + 1.0 / PAGE_KEYS);
   }
 
-  static Store open(Location location, Settings settings) throws StoreException {
-    GcsSettings own = new GcsSettings(settings);
-    KnownSettings.check(own);
-    return new GcsStore(new Bucket(location, own), settings);
-  }
-
   @Override
   public Traits traits() {
     return traits;
@@ -69,7 +62,7 @@ final class GcsStore extends ObjectStore implements ServerSideCopy {
 
   @Override
   protected Page list(PageRequest request) throws StoreException {
-    return GcsListing.page(bucket, request, reader.defaults());
+    return reader.page(request);
   }
 
   @Override

@@ -25,7 +25,6 @@ import java.security.spec.PKCS8EncodedKeySpec;
 import java.util.Base64;
 import java.util.Collections;
 import java.util.List;
-import java.util.Objects;
 
 /** Reads keys in the forms that Google hands out. No error quotes what was read. */
 final class KeyFiles {
@@ -53,7 +52,7 @@ final class KeyFiles {
     hide(file, fields.object("source_credentials"), secrets);
     InputStream in = new ByteArrayInputStream(text);
     try {
-      return switch (Objects.requireNonNullElse(fields.text("type"), "")) {
+      return switch (fields.textOrEmpty("type")) {
         case "service_account" -> ServiceAccountCredentials.fromStream(in, transport);
         case "authorized_user" -> UserCredentials.fromStream(in, transport);
         case "impersonated_service_account" -> ImpersonatedCredentials.fromStream(in, transport);

@@ -2,7 +2,6 @@ package dev.barge.store.gcs;
 
 import dev.barge.http.Origin;
 import dev.barge.store.ClientEnvironment;
-import dev.barge.store.ConnectorKeys;
 import dev.barge.store.Settings;
 import dev.barge.store.Settings.Value;
 import dev.barge.store.StoreException;
@@ -15,7 +14,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Chooses the login from the settings of both the old connector and the new. */
-final class Logins {
+record Logins(GcsSettings settings) {
   static final String HOW_TO_LOG_IN =
       "Set fs.gs.auth.service.account.json.keyfile or GOOGLE_APPLICATION_CREDENTIALS,"
           + " or fs.gs.auth.type=UNAUTHENTICATED for a public bucket.";
@@ -28,8 +27,6 @@ final class Logins {
   private static final String FEDERATION_FILE =
       "auth.workload.identity.federation.credential.config.file";
 
-  private final GcsSettings settings;
-
   /** Makes the login that a setting asks for. */
   private interface Factory {
     Login make(Value value) throws StoreException;
@@ -37,19 +34,15 @@ final class Logins {
 
   private record Choice(@Nullable Value value, Factory factory) {}
 
-  private Logins(GcsSettings settings) {
-    this.settings = settings;
-  }
-
   /** On the client, chooses the bucket's login. On a worker, stands for that one. */
   static Login share(GcsSettings settings, String bucket) throws StoreException {
-    ClientEnvironment client = settings.settings().client();
+    ClientEnvironment client = settings.client();
     String name = "the login for " + bucket;
     if (client.isRemote()) {
       List<String> told = client.<List<String>>query(name).ask("");
       return told.isEmpty() ? new Login.Anonymous() : new Login.OfClient(told.get(0), told.get(1));
     }
-    Login login = choose(settings);
+    Login login = new Logins(settings).choose();
     client.offer(
         name,
         unused ->
@@ -59,10 +52,9 @@ final class Logins {
     return login;
   }
 
-  private static Login choose(GcsSettings settings) throws StoreException {
-    Logins logins = new Logins(settings);
-    Login own = logins.own();
-    String account = own instanceof Login.Anonymous ? null : logins.impersonated();
+  private Login choose() throws StoreException {
+    Login own = own();
+    String account = own instanceof Login.Anonymous ? null : impersonated();
     return account == null ? own : new Login.Impersonation(account, own);
   }
 
@@ -150,7 +142,7 @@ final class Logins {
             needed(wantedBy, "auth.client.id"),
             needed(wantedBy, "auth.client.secret"),
             needed(wantedBy, REFRESH_TOKEN));
-    settings.settings().secrets().add(user.clientSecret());
+    settings.secrets().add(user.clientSecret());
     return user;
   }
 
@@ -182,8 +174,7 @@ final class Logins {
     if (named != null) {
       return new Login.JsonFile(all.expandHome(named));
     }
-    new ConnectorKeys(settings)
-        .refusing("CLOUDSDK_AUTH_ACCESS_TOKEN CLOUDSDK_AUTH_ACCESS_TOKEN_FILE", HOW_TO_LOG_IN);
+    settings.refuse("CLOUDSDK_AUTH_ACCESS_TOKEN CLOUDSDK_AUTH_ACCESS_TOKEN_FILE", HOW_TO_LOG_IN);
     for (String gcloud : gcloudDirectories(all)) {
       Path saved = Path.of(gcloud, "application_default_credentials.json");
       if (Files.exists(saved)) {
@@ -224,8 +215,7 @@ final class Logins {
             settings.settings().environment("HADOOP_USER_NAME"), System.getProperty("user.name"));
     Value account = settings.find(key + ".for.user." + user);
     if (account == null) {
-      new ConnectorKeys(settings)
-          .refusing(key + ".for.group.*", "Set fs.gs." + key + ".for.user." + user + ".");
+      settings.refuse(key + ".for.group.*", "Set fs.gs." + key + ".for.user." + user + ".");
       account = settings.find(key);
     }
     return account != null

@@ -16,7 +16,6 @@ import dev.barge.store.StoreException;
 import dev.barge.store.StoreException.Kind;
 import dev.barge.store.Verification;
 import java.io.IOException;
-import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -155,8 +154,6 @@ final class Rewrites {
       return new Receipt(Verification.NONE, generation);
     }
     return new Receipt(
-        Verification.STORED_CHECKSUMS,
-        generation,
-        Checksum.ofBytes(Algorithm.CRC32C, Base64.getDecoder().decode(crc32c)));
+        Verification.STORED_CHECKSUMS, generation, Checksum.ofBase64(Algorithm.CRC32C, crc32c));
   }
 }

@@ -2,7 +2,6 @@ package dev.barge.store.gcs;
 
 import dev.barge.store.Algorithm;
 import dev.barge.store.Checksum;
-import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -34,8 +33,6 @@ final class StoredHashes {
   private static @Nullable Checksum find(
       Map<String, String> headers, Algorithm algorithm, Pattern form) {
     Matcher found = form.matcher(headers.getOrDefault(HEADER, ""));
-    return found.find()
-        ? Checksum.ofBytes(algorithm, Base64.getDecoder().decode(found.group(1)))
-        : null;
+    return found.find() ? Checksum.ofBase64(algorithm, found.group(1)) : null;
   }
 }

@@ -61,7 +61,7 @@ final class TokenSource {
 
   private static GoogleCredentials credentials(
       Login login, GcsSettings settings, HttpTransportFactory transport) throws StoreException {
-    Secrets secrets = settings.settings().secrets();
+    Secrets secrets = settings.secrets();
     if (login instanceof Login.JsonFile file) {
       return KeyFiles.json(file.name(), secrets, transport);
     }
@@ -132,8 +132,7 @@ final class TokenSource {
     for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
       if (cause instanceof StoreException known) {
         return isNoMachineOfGoogles(known)
-            ? new StoreException(
-                Kind.DENIED,
+            ? StoreException.denied(
                 "Google Cloud Storage",
                 "no credentials were found, and this machine has no metadata server. "
                     + Logins.HOW_TO_LOG_IN,

@@ -6,6 +6,8 @@ import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.net.UnknownHostException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.apache.hadoop.fs.ChecksumException;
@@ -61,8 +63,8 @@ public final class HadoopErrors {
     }
     String summary = StoreException.summary(error);
     if (error instanceof IllegalArgumentException) {
-      return new StoreException(
-          Kind.INVALID, uri, summary + ". Check the address and the HDFS settings.", error);
+      return StoreException.invalid(
+          uri, summary + ". Check the address and the HDFS settings.", error);
     }
     Kind kind = error instanceof RuntimeException ? Kind.FAILED : Kind.UNAVAILABLE;
     return new StoreException(kind, uri, summary + ".", error);
@@ -80,12 +82,8 @@ public final class HadoopErrors {
 
   /** Whether a rename was refused because something has the new name. */
   public static boolean isNameTaken(Throwable error) {
-    for (Throwable cause = error; cause != null; cause = cause.getCause()) {
-      if (unwrap(cause) instanceof FileAlreadyExistsException) {
-        return true;
-      }
-    }
-    return false;
+    return causes(error).stream()
+        .anyMatch(cause -> unwrap(cause) instanceof FileAlreadyExistsException);
   }
 
   private static Throwable unwrap(Throwable error) {
@@ -175,5 +173,14 @@ public final class HadoopErrors {
   public static boolean lacksBlocks(Throwable error) {
     return error instanceof BlockMissingException
         || StoreException.summary(error).contains(" missing blocks, the stripe is");
+  }
+
+  /** The error, and all that is behind it. */
+  public static List<Throwable> causes(Throwable error) {
+    List<Throwable> chain = new ArrayList<>();
+    for (Throwable cause = error; cause != null; cause = cause.getCause()) {
+      chain.add(cause);
+    }
+    return chain;
   }
 }

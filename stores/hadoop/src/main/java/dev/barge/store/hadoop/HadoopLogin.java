@@ -226,7 +226,7 @@ public final class HadoopLogin implements AutoCloseable {
       }
     }
     UserGroupInformation user =
-        kerberos != null ? kerberos.user() : Objects.requireNonNull(tokens).owner();
+        kerberos != null ? kerberos.user : Objects.requireNonNull(tokens).owner();
     if (tokens != null) {
       tokens.giveTo(user);
     }

@@ -199,8 +199,7 @@ public final class HadoopSite implements SiteFiles.Loader {
   }
 
   static StoreException unreadable(Configuration configuration, Exception error) {
-    return new StoreException(
-        StoreException.Kind.INVALID,
+    return StoreException.invalid(
         configuration.get(PROVIDER_PATH, PROVIDER_PATH),
         "the credential provider cannot be read: "
             + StoreException.summary(error.getCause() == null ? error : error.getCause())

@@ -44,8 +44,7 @@ final class KerberosConfig {
       KerberosPrincipal unused = new KerberosPrincipal("anyone");
     } catch (IllegalArgumentException e) {
       requireReadable(name());
-      throw new StoreException(
-          StoreException.Kind.INVALID,
+      throw StoreException.invalid(
           name(),
           "gives no Kerberos realm: "
               + LoginErrors.deepest(e)
@@ -89,8 +88,7 @@ final class KerberosConfig {
     try (InputStream in = Files.newInputStream(Path.of(file))) {
       start = in.readNBytes(BYTE_ORDER_MARK.length);
     } catch (IOException e) {
-      throw new StoreException(
-          StoreException.Kind.INVALID,
+      throw StoreException.invalid(
           file,
           "is missing or unreadable, and Kerberos needs it. Set KRB5_CONFIG to the cluster's"
               + " krb5.conf.",

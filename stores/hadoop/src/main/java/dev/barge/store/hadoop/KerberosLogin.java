@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 final class KerberosLogin implements CredentialRenewer.Credential {
   private static final String FILE_CACHE = "FILE:";
 
-  private final UserGroupInformation user;
+  final UserGroupInformation user;
   private final @Nullable KeytabLogin keytab;
   private final @Nullable String cache;
 
@@ -114,10 +114,6 @@ final class KerberosLogin implements CredentialRenewer.Credential {
     } catch (IOException e) {
       return null;
     }
-  }
-
-  UserGroupInformation user() {
-    return user;
   }
 
   @Override

@@ -75,8 +75,7 @@ record KeytabLogin(String principal, String keytab, String kinit) {
         Files.delete(directory);
       }
     } catch (IOException e) {
-      throw new StoreException(
-          StoreException.Kind.DENIED,
+      throw StoreException.denied(
           keytab,
           ("holds only RC4 or 3DES keys for %s. Java cannot log in with them (%s), nor can kinit"
                   + " (%s). Get a keytab with AES keys; or see that kinit is installed, and that"

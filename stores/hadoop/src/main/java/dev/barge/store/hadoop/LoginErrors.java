@@ -6,7 +6,6 @@ import java.io.IOException;
 import java.net.SocketException;
 import java.net.SocketTimeoutException;
 import java.net.UnknownHostException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 import javax.security.sasl.SaslException;
@@ -60,12 +59,12 @@ final class LoginErrors {
       }
       if (says(cause, "Failed to find any Kerberos tgt|Ticket expired")) {
         // The next try starts with the login, which gets a new ticket or stops the job.
-        return new StoreException(
-            Kind.UNAVAILABLE, uri, "the Kerberos ticket has expired. " + RENEW_TICKET, error);
+        return StoreException.unavailable(
+            uri, "the Kerberos ticket has expired. " + RENEW_TICKET, error);
       }
       reason = handshake(cause);
     }
-    return reason == null ? null : new StoreException(Kind.DENIED, uri, reason, error);
+    return reason == null ? null : StoreException.denied(uri, reason, error);
   }
 
   private static @Nullable String mismatch(Throwable cause) {
@@ -87,11 +86,9 @@ final class LoginErrors {
           + " dfs.data.transfer.protection as its own site files do.";
     }
     if (says(cause, "Server not found|server principal")) {
-      return "the NameNode's principal is not one that can be used: "
-          + deepest(cause)
-          + ". Check dfs.namenode.kerberos.principal, and the realms in "
-          + KerberosConfig.name()
-          + ".";
+      return ("the NameNode's principal is not one that can be used: %s. Check"
+              + " dfs.namenode.kerberos.principal, and the realms in %s.")
+          .formatted(deepest(cause), KerberosConfig.name());
     }
     return "the cluster refused the login: "
         + deepest(cause)
@@ -101,23 +98,20 @@ final class LoginErrors {
   /** What can go wrong in any exchange with a KDC. */
   private static @Nullable StoreException ofKdc(String subject, Throwable error) {
     if (says(error, "Clock skew too great|Ticket not yet valid")) {
-      return new StoreException(
-          Kind.DENIED,
+      return StoreException.denied(
           subject,
           "Kerberos found too much clock skew between this machine and the KDC. Set the clocks"
               + " right, as with NTP; they may usually differ by 5 minutes.",
           error);
     }
     if (says(error, "Cannot locate KDC|Cannot get kdc|Unable to locate KDC")) {
-      return new StoreException(
-          Kind.INVALID,
+      return StoreException.invalid(
           subject,
           KerberosConfig.name() + " names no KDC for the realm. Add it under [realms].",
           error);
     }
     if (meansNoCommonType(error)) {
-      return new StoreException(
-          Kind.DENIED,
+      return StoreException.denied(
           subject,
           "Java and the KDC have no encryption type in common: %s. Give the user and the service AES keys, or set %s"
               .formatted(deepest(error), weakCryptoSetting()),
@@ -126,8 +120,7 @@ final class LoginErrors {
     Throwable network = networkFailure(error);
     return network == null
         ? null
-        : new StoreException(
-            Kind.UNAVAILABLE,
+        : StoreException.unavailable(
             subject,
             "the KDC cannot be reached: %s. Check the network, and its address in %s."
                 .formatted(StoreException.summary(network), KerberosConfig.name()),
@@ -150,7 +143,7 @@ final class LoginErrors {
 
   /** The innermost cause, if that is a failure to reach a server. */
   static @Nullable Throwable networkFailure(Throwable error) {
-    List<Throwable> chain = chain(error);
+    List<Throwable> chain = HadoopErrors.causes(error);
     Throwable root = chain.get(chain.size() - 1);
     return root instanceof SocketException
             || root instanceof SocketTimeoutException
@@ -161,25 +154,17 @@ final class LoginErrors {
 
   static boolean says(Throwable error, String regex) {
     Pattern pattern = Pattern.compile(regex);
-    return chain(error).stream()
+    return HadoopErrors.causes(error).stream()
         .anyMatch(cause -> pattern.matcher(StoreException.summary(cause)).find());
   }
 
   /** Below a KDC's answer, Java hangs its own failure to parse that as a ticket. */
   static String deepest(Throwable error) {
-    return chain(error).stream()
+    return HadoopErrors.causes(error).stream()
         .map(StoreException::summary)
         .filter(summary -> !summary.contains("Identifier doesn't match"))
         .reduce((outer, inner) -> inner)
         .orElse("")
         .replaceAll("\\w+Exception: ", "");
-  }
-
-  static List<Throwable> chain(Throwable error) {
-    List<Throwable> chain = new ArrayList<>();
-    for (Throwable cause = error; cause != null; cause = cause.getCause()) {
-      chain.add(cause);
-    }
-    return chain;
   }
 }

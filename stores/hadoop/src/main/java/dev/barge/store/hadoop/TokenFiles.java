@@ -57,8 +57,7 @@ final class TokenFiles implements CredentialRenewer.Credential {
         }
         all.addAll(tokens);
       } catch (IOException | RuntimeException e) {
-        throw new StoreException(
-            StoreException.Kind.INVALID,
+        throw StoreException.invalid(
             file,
             "is missing, or is not a file of delegation tokens. Check HADOOP_TOKEN_FILE_LOCATION.",
             e);

@@ -29,8 +29,7 @@ public final class WorkerDirectory {
   public static StoreException unwritable(Exception error) {
     return error instanceof StoreException known
         ? known
-        : new StoreException(
-            StoreException.Kind.FAILED,
+        : StoreException.failed(
             System.getProperty("java.io.tmpdir"),
             "a worker cannot keep its files here: "
                 + StoreException.summary(error)

@@ -29,7 +29,7 @@ public final class ZoneKeyException extends IOException {
       // Hadoop's own words would not tell: it calls any broken connection a failed handshake.
       kind = Kind.UNAVAILABLE;
       advice = "Check that the key server " + server + " runs, and can be reached.";
-    } else if (LoginErrors.chain(cause).stream().anyMatch(ZoneKeyException::isDistrust)) {
+    } else if (HadoopErrors.causes(cause).stream().anyMatch(ZoneKeyException::isDistrust)) {
       kind = Kind.DENIED;
       advice = "Check that ssl-client.xml trusts the key server " + server + ".";
     } else if (isRefusal(cause)) {

@@ -1,5 +1,6 @@
 package dev.barge.http.objects;
 
+import dev.barge.store.StoreCall;
 import dev.barge.store.StoreException;
 import dev.barge.store.StoreException.Kind;
 import java.util.concurrent.locks.ReentrantLock;
@@ -10,13 +11,8 @@ public final class LazyFlag {
   private final ReentrantLock asking = new ReentrantLock();
   private volatile @Nullable Boolean known;
 
-  /** Asks the server. */
-  public interface Question {
-    boolean ask() throws StoreException;
-  }
-
   /** {@code uri} is what an interrupted wait names. */
-  public boolean get(String uri, Question question) throws StoreException {
+  public boolean get(String uri, StoreCall<Boolean> question) throws StoreException {
     try {
       asking.lockInterruptibly();
     } catch (InterruptedException e) {
@@ -25,7 +21,7 @@ public final class LazyFlag {
     }
     try {
       Boolean value = known;
-      return value != null ? value : set(question.ask());
+      return value != null ? value : set(question.run());
     } finally {
       asking.unlock();
     }

@@ -215,7 +215,6 @@ public abstract class MultipartUpload implements Upload {
   }
 
   private StoreException aborted(StoreException gone) {
-    return new StoreException(
-        Kind.FAILED, uri, "something else aborted the upload. Run again.", gone);
+    return StoreException.failed(uri, "something else aborted the upload. Run again.", gone);
   }
 }

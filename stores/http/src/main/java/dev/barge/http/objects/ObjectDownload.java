@@ -11,32 +11,19 @@ import java.util.HashMap;
 import java.util.Map;
 
 /** The body of a reply that was checked to hold exactly the range that was asked for. */
-public final class ObjectDownload implements Download {
-  private final String uri;
-  private final Response response;
-  private final Details details;
+public record ObjectDownload(String uri, Response response, Details details) implements Download {
 
-  private ObjectDownload(String uri, Response response, Details details) {
-    this.uri = uri;
-    this.response = response;
-    this.details = details;
-  }
+public static Request request(Entry file, ByteRange range) { return Request.object("GET", file.path()).headers(requestHeaders(file, range)); }
 
-  /** Asks for the stored bytes. A whole file has no range, since only then do checksums come. */
-  public static Map<String, String> requestHeaders(Entry file, ByteRange range) {
-    Map<String, String> headers = new HashMap<>();
-    headers.put("accept-encoding", "identity");
-    if (range.length() != file.size()) {
-      headers.put("range", "bytes=" + span(range));
-    }
-    return headers;
-  }
+/** Asks for the stored bytes. A whole file has no range, since only then do checksums come. */
+public static Map<String, String> requestHeaders(Entry file, ByteRange range) { Map<String, String> headers = new HashMap<>(); headers.put("accept-encoding", "identity");
+if (range.length() != file.size()) { headers.put("range", "bytes=" + span(range)); } return headers; }
 
   public static String span(ByteRange range) {
     return range.offset() + "-" + (range.end() - 1);
   }
 
-  /** Takes over a successful reply to a request with {@link #requestHeaders}. */
+  /** Takes over a successful reply to a {@link #request}. */
   public static Download of(
       String uri, Entry file, ByteRange range, Response response, Details details)
       throws StoreException {
@@ -56,11 +43,6 @@ public final class ObjectDownload implements Download {
   /** Takes over a reply whose body is to be read to its end, however long it is. */
   public static Download unchecked(String uri, Response response, Details details) {
     return new ObjectDownload(uri, response, details);
-  }
-
-  @Override
-  public Details details() {
-    return details;
   }
 
   @Override

@@ -268,11 +268,8 @@ public abstract class ObjectStore
   @Override
   public boolean removeIfEmpty(String directory) throws StoreException {
     Listing listing = new KeyListing(this, directory, false, "", 2);
-    for (List<Entry> page = listing.nextPage(); page != null; page = listing.nextPage()) {
-      if (page.stream()
-          .anyMatch(entry -> !entry.isDirectory() || !entry.path().equals(directory))) {
-        return false;
-      }
+    if (listing.anyMatch(entry -> !entry.isDirectory() || !entry.path().equals(directory))) {
+      return false;
     }
     delete(directory);
     return true;

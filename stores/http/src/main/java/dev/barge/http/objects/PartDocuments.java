@@ -4,7 +4,6 @@ import dev.barge.http.Xml;
 import dev.barge.http.objects.MultipartUpload.StoredPart;
 import dev.barge.store.Checksum;
 import dev.barge.store.StoreException;
-import dev.barge.store.StoreException.Kind;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
@@ -28,24 +27,20 @@ public final class PartDocuments {
     return number;
   }
 
-  /** Asks for a page of ListParts, with these parameters. */
-  public interface Pages {
-    Xml fetch(Map<String, String> query) throws StoreException;
-  }
-
   /**
    * The parts by number.
    *
+   * @param pages asks for a page of ListParts
    * @param checksum finds one in a part's element
    */
   public static Map<Integer, StoredPart> list(
-      String uri, boolean all, Pages pages, Function<Xml, @Nullable String> checksum)
+      String uri, boolean all, Request.Sender<Xml> pages, Function<Xml, @Nullable String> checksum)
       throws StoreException {
     TreeMap<Integer, StoredPart> parts = new TreeMap<>();
     Map<String, String> query = all ? Map.of() : Map.of("max-parts", "1");
     while (true) {
       int known = parts.size();
-      Xml page = pages.fetch(query);
+      Xml page = pages.send(query);
       try {
         for (Xml part : page.children()) {
           if (part.name.equals("Part")) {
@@ -55,8 +50,8 @@ public final class PartDocuments {
           }
         }
       } catch (IOException e) {
-        throw new StoreException(
-            Kind.UNAVAILABLE, uri, "the list of its parts cannot be read. Check the endpoint.", e);
+        throw StoreException.unavailable(
+            uri, "the list of its parts cannot be read. Check the endpoint.", e);
       }
       if (!all || !Boolean.parseBoolean(page.text("IsTruncated")) || parts.size() == known) {
         return parts;

@@ -8,22 +8,12 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Holds writes to their preconditions: by the server's own condition, or else by a last look. */
-public final class Preconditions {
-  private final ObjectStore store;
+public record Preconditions(ObjectStore store) {
 
   /** How a server is told a condition. */
   public interface Syntax {
     /** Headers or parameters, or none if it has no such condition. Null asks for a free name. */
     Map<String, String> of(@Nullable String version);
-  }
-
-  /** The request that publishes. */
-  public interface Write<T> {
-    T send(Map<String, String> condition) throws StoreException;
-  }
-
-  Preconditions(ObjectStore store) {
-    this.store = store;
   }
 
   /** HTTP's own conditions, with this text on each side of an ETag. */
@@ -44,7 +34,8 @@ public final class Preconditions {
   }
 
   /** For a server that is known to check the conditions that it has. */
-  public <T> T enforce(String key, Precondition precondition, Syntax syntax, Write<T> write)
+  public <T> T enforce(
+      String key, Precondition precondition, Syntax syntax, Request.Sender<T> write)
       throws StoreException {
     Map<String, String> condition = condition(precondition, syntax);
     if (condition.isEmpty()) {

@@ -3,6 +3,7 @@ package dev.barge.http.objects;
 import dev.barge.http.Body;
 import dev.barge.http.PercentEncoding;
 import dev.barge.store.Payload;
+import dev.barge.store.StoreException;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.TreeMap;
@@ -25,6 +26,11 @@ public final class Request {
   public final Map<String, String> headers = new HashMap<>();
 
   public @Nullable Body body;
+
+  /** Sends a request with these further headers or parameters. */
+  public interface Sender<T> {
+    T send(Map<String, String> more) throws StoreException;
+  }
 
   private Request(String method, @Nullable String key, String path, String subject) {
     this.method = method;

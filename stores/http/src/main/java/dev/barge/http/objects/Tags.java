@@ -16,11 +16,6 @@ public final class Tags {
   private final Predicate<ServerError> lacksTags;
   private volatile boolean lacking;
 
-  /** The request that makes an object. */
-  public interface Write<T> {
-    T send(Map<String, String> headers) throws StoreException;
-  }
-
   /** The predicate knows the error by which a server says that it has no tags at all. */
   public Tags(Predicate<ServerError> lacksTags) {
     this.lacksTags = lacksTags;
@@ -32,7 +27,7 @@ public final class Tags {
   }
 
   /** Sends the headers about tags, unless the server turns out to have none. */
-  public <T> T sending(Map<String, String> headers, Write<T> write) throws StoreException {
+  public <T> T sending(Map<String, String> headers, Request.Sender<T> write) throws StoreException {
     if (headers.isEmpty() || lacking) {
       return write.send(Map.of());
     }

@@ -205,8 +205,8 @@ final class LocalFiles {
       return known;
     }
     if (error instanceof AccessDeniedException) {
-      return new StoreException(
-          Kind.DENIED, uri, "permission denied. Check its mode and its directory's.", error);
+      return StoreException.denied(
+          uri, "permission denied. Check its mode and its directory's.", error);
     }
     if (error instanceof NoSuchFileException) {
       return new StoreException(Kind.NOT_FOUND, uri, "no such file or directory.", error);
@@ -221,7 +221,7 @@ final class LocalFiles {
       return new StoreException(
           Kind.NO_SPACE, uri, reason + ". Free some space, then run again.", error);
     }
-    return new StoreException(Kind.FAILED, uri, reason + ".", error);
+    return StoreException.failed(uri, reason + ".", error);
   }
 
   /** For handles that were only read, where a failed close loses nothing. */

@@ -1,5 +1,6 @@
 package dev.barge.store.oci;
 
+import dev.barge.http.Lease;
 import dev.barge.store.StoreException;
 import org.jspecify.annotations.Nullable;
 
@@ -35,7 +36,7 @@ final class ApiKey implements Credentials.Source {
   }
 
   @Override
-  public Credentials.Lease obtain() throws StoreException {
+  public Lease<Signer> obtain() throws StoreException {
     PemKey pem = PemKey.read(file, passphrase);
     if (fingerprint != null && !fingerprint.equalsIgnoreCase(pem.fingerprint())) {
       throw StoreException.invalid(
@@ -44,7 +45,7 @@ final class ApiKey implements Credentials.Source {
               .formatted(pem.fingerprint(), fingerprint));
     }
     Signer signer = new Signer(tenancy + "/" + user + "/" + pem.fingerprint(), pem.key());
-    return new Credentials.Lease(signer, Credentials.Lease.NEVER, Credentials.Lease.NEVER);
+    return new Lease<>(signer, Lease.NEVER, Lease.NEVER);
   }
 
   @Override

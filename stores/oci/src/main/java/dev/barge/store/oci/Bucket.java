@@ -1,5 +1,6 @@
 package dev.barge.store.oci;
 
+import dev.barge.http.Lease;
 import dev.barge.http.Origin;
 import dev.barge.http.PercentEncoding;
 import dev.barge.http.Response;
@@ -17,7 +18,7 @@ import dev.barge.store.StoreException.Kind;
 import org.jspecify.annotations.Nullable;
 
 /** One bucket, by the native API. */
-final class Bucket extends RestBucket<Credentials.Lease> {
+final class Bucket extends RestBucket<Lease<Signer>> {
   private static final int MAX_NAME_BYTES = 1024;
 
   private final BucketName name;
@@ -30,7 +31,7 @@ final class Bucket extends RestBucket<Credentials.Lease> {
     super("OCI", location, "Check the region or the host name.");
     String uri = uri("");
     ConfigProfile profile = new ConfigProfile(settings);
-    ClientEnvironment client = settings.settings().client();
+    ClientEnvironment client = settings.client();
     Credentials.Source source =
         client.isRemote() ? null : new CredentialChoice(settings, profile).choose(uri);
     InstanceMetadata instance = source instanceof InstancePrincipal own ? own.metadata : null;
@@ -38,7 +39,7 @@ final class Bucket extends RestBucket<Credentials.Lease> {
         client.resolveOnce(
             "the server of " + uri,
             () -> Endpoint.resolve(settings, profile, instance, uri).toString());
-    name = settings.bucket();
+    name = settings.bucket;
     route = settings.routeTo(Origin.of(Origin.parse(server, true, uri)));
     gate = settings.settings().gate();
     credentials = new Credentials(source, settings.settings(), uri);
@@ -47,11 +48,7 @@ final class Bucket extends RestBucket<Credentials.Lease> {
   @Override
   public String identity() {
     return "oci://"
-        + Endpoint.identity(route.origin())
-        + "/"
-        + name.namespace()
-        + "/"
-        + name.bucket();
+        + String.join("/", Endpoint.identity(route.origin()), name.namespace(), name.bucket());
   }
 
   @Override
@@ -73,7 +70,7 @@ final class Bucket extends RestBucket<Credentials.Lease> {
   }
 
   @Override
-  protected Credentials.Lease prepare(Request request) throws StoreException {
+  protected Lease<Signer> prepare(Request request) throws StoreException {
     String problem = request.key == null ? null : nameProblem(request.key);
     if (problem != null) {
       throw StoreException.invalid(uri(request.subject), problem + ".");
@@ -85,7 +82,7 @@ final class Bucket extends RestBucket<Credentials.Lease> {
 
   /** A request's own path is that of one of the bucket's resources, such as its list of objects. */
   @Override
-  protected Response exchange(Request request, Credentials.Lease lease) throws StoreException {
+  protected Response exchange(Request request, Lease<Signer> lease) throws StoreException {
     // Slashes are escaped too, so that nothing on the way can tidy "a//b" or "a/../b".
     String resource =
         request.key == null
@@ -95,7 +92,7 @@ final class Bucket extends RestBucket<Credentials.Lease> {
     String target =
         request.target("/n/" + name.namespace() + "/b/" + name.bucket() + "/" + resource);
     Response reply =
-        transmit(request, route, target, lease.signer().sign(request, route.origin(), target));
+        transmit(request, route, target, lease.value().sign(request, route.origin(), target));
     if (reply.status() < 300) {
       credentials.accepted();
     }
@@ -104,17 +101,17 @@ final class Bucket extends RestBucket<Credentials.Lease> {
 
   @Override
   protected StoreException refusal(
-      Request request, Credentials.Lease lease, Response reply, byte[] body) throws StoreException {
+      Request request, Lease<Signer> lease, Response reply, byte[] body) throws StoreException {
     ServerError error = OciErrors.of(reply, body).needing(OciErrors.right(request));
     String uri = uri(request.subject);
     if (error.category() == ErrorCategory.KEYS_REFUSED) {
       if (credentials.replace(lease)) {
-        return new StoreException(Kind.UNAVAILABLE, uri, "the credentials keep expiring.", error);
+        return StoreException.unavailable(uri, "the credentials keep expiring.", error);
       }
       if (System.currentTimeMillis() >= lease.expiresAtMillis()) {
-        return error.explain(uri, Kind.DENIED, "the credentials have expired", credentials.cure());
+        return error.explain(uri, Kind.DENIED, "the credentials have expired", credentials.cure);
       }
     }
-    return OciErrors.explain(error, uri, credentials.cure());
+    return OciErrors.explain(error, uri, credentials.cure);
   }
 }

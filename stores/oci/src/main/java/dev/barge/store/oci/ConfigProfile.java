@@ -98,7 +98,7 @@ final class ConfigProfile {
     others.remove(DEFAULT);
     Map<String, String> merged = new HashMap<>(profiles.getOrDefault(DEFAULT, Map.of()));
     merged.putAll(profiles.getOrDefault(name(), Map.of()));
-    settings.settings().secrets().add(merged.getOrDefault(PASSPHRASE, ""));
+    settings.secrets().add(merged.getOrDefault(PASSPHRASE, ""));
     return merged;
   }
 

@@ -1,6 +1,5 @@
 package dev.barge.store.oci;
 
-import dev.barge.store.ConnectorKeys;
 import dev.barge.store.Settings.Value;
 import dev.barge.store.StoreException;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +17,7 @@ record CredentialChoice(OciSettings settings, ConfigProfile profile) {
   Credentials.Source choose(String uri) throws StoreException {
     Value keyFile = settings.find(KEY_FILE);
     if (keyFile != null && keyFile.text().contains("PRIVATE KEY")) {
-      settings.settings().secrets().add(keyFile.text());
+      settings.secrets().add(keyFile.text());
       throw StoreException.invalid(
           keyFile.key(), "holds the key itself. Save it, and give the file's name.");
     }
@@ -28,11 +27,10 @@ record CredentialChoice(OciSettings settings, ConfigProfile profile) {
           || settings.flag(AUTH + "sessiontoken.enable", false)) {
         return fromSettings();
       }
-      new ConnectorKeys(settings)
-          .refusing(
-              "OCI_CLI_USER OCI_CLI_TENANCY OCI_CLI_KEY_FILE OCI_CLI_KEY_CONTENT"
-                  + " OCI_CLI_SECURITY_TOKEN_FILE OCI_CLI_DELEGATION_TOKEN_FILE",
-              "Use a profile, or fs.oci.client.auth.tenantId, userId and pemfilepath.");
+      settings.refuse(
+          "OCI_CLI_USER OCI_CLI_TENANCY OCI_CLI_KEY_FILE OCI_CLI_KEY_CONTENT"
+              + " OCI_CLI_SECURITY_TOKEN_FILE OCI_CLI_DELEGATION_TOKEN_FILE",
+          "Use a profile, or fs.oci.client.auth.tenantId, userId and pemfilepath.");
       return fromProfile(settings.settings().environment(KIND_VARIABLE), uri);
     }
     if (settings.is(set, AUTHENTICATOR)) {
@@ -121,9 +119,6 @@ record CredentialChoice(OciSettings settings, ConfigProfile profile) {
 
   private SessionFiles session(String tokenFile, String keyFile, @Nullable String passphrase) {
     return new SessionFiles(
-        settings.settings().expandHome(tokenFile),
-        keyFile,
-        passphrase,
-        settings.settings().secrets());
+        settings.settings().expandHome(tokenFile), keyFile, passphrase, settings.secrets());
   }
 }

@@ -1,6 +1,7 @@
 package dev.barge.store.oci;
 
 import dev.barge.http.CredentialCache;
+import dev.barge.http.Lease;
 import dev.barge.http.SharedCredentials;
 import dev.barge.store.Settings;
 import dev.barge.store.StoreException;
@@ -18,20 +19,14 @@ final class Credentials {
 
   private static final long PAUSE_MILLIS = 15_000;
 
-  private final String cure;
-  private final CredentialCache<Lease> key;
+  final String cure;
+  private final CredentialCache<Signer> key;
   private final AtomicInteger failedRenewals = new AtomicInteger();
 
   /** Where keys come from. */
-  interface Source extends CredentialCache.Source<Lease> {
+  interface Source extends CredentialCache.Source<Signer> {
     /** What the user can do when the server refuses them, as a sentence. */
     String cure();
-  }
-
-  /** A key, and its times by this machine's clock. */
-  record Lease(Signer signer, long renewAtMillis, long expiresAtMillis)
-      implements CredentialCache.Lease {
-    static final long NEVER = Long.MAX_VALUE;
   }
 
   /** {@code source} is null in a worker, which signs with the client's keys. */
@@ -48,7 +43,7 @@ final class Credentials {
                         "OCI's source of keys", Objects.requireNonNull(source), PAUSE_MILLIS));
   }
 
-  Lease current() throws StoreException {
+  Lease<Signer> current() throws StoreException {
     return key.current();
   }
 
@@ -59,17 +54,13 @@ final class Credentials {
   }
 
   /** Returns whether there is now another key to try. */
-  boolean replace(Lease refused) throws StoreException {
-    Predicate<Lease> same = lease -> lease.signer().isSameAs(refused.signer());
+  boolean replace(Lease<Signer> refused) throws StoreException {
+    Predicate<Lease<Signer>> same = lease -> lease.value().isSameAs(refused.value());
     boolean renewing = failedRenewals.get() < MAX_FAILED_RENEWALS && key.drop(same);
     boolean replaced = !same.test(key.current());
     if (renewing && replaced) {
       failedRenewals.incrementAndGet();
     }
     return replaced;
-  }
-
-  String cure() {
-    return cure;
   }
 }

@@ -18,7 +18,7 @@ final class Endpoint {
   static Origin resolve(
       OciSettings settings, ConfigProfile profile, @Nullable InstanceMetadata instance, String uri)
       throws StoreException {
-    String inUri = settings.bucket().region();
+    String inUri = settings.bucket.region();
     if (inUri != null) {
       return in(Region.named(inUri, uri), settings);
     }
@@ -69,7 +69,7 @@ final class Endpoint {
                 settings
                     .settings()
                     .environment("OCI_REALM_SPECIFIC_SERVICE_ENDPOINT_TEMPLATE_ENABLED"))
-        ? region.dedicatedStorage(settings.bucket().namespace())
+        ? region.dedicatedStorage(settings.bucket.namespace())
         : region.service("objectstorage");
   }
 

@@ -75,7 +75,7 @@ final class InstanceMetadata {
       Json info = Json.parse(document);
       known = new Region(info.required("regionIdentifier"), info.required("realmDomainComponent"));
     } catch (IOException e) {
-      throw new StoreException(Kind.DENIED, url(path), "names no region. " + HINT, e);
+      throw StoreException.denied(url(path), "names no region. " + HINT, e);
     }
     region = known;
     return known;
@@ -92,7 +92,7 @@ final class InstanceMetadata {
     } catch (ExecutionException e) {
       throw StoreException.explaining(url(""), e.getCause() instanceof Exception why ? why : e);
     } catch (TimeoutException e) {
-      throw new StoreException(Kind.UNAVAILABLE, url(""), "does not answer. " + HINT, e);
+      throw StoreException.unavailable(url(""), "does not answer. " + HINT, e);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new StoreException(Kind.CANCELLED, url(""), "was not waited for.", e);

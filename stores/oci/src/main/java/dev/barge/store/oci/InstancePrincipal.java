@@ -3,13 +3,13 @@ package dev.barge.store.oci;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.barge.http.Json;
+import dev.barge.http.Lease;
 import dev.barge.http.Origin;
 import dev.barge.http.Response;
 import dev.barge.http.Route;
 import dev.barge.http.objects.Request;
 import dev.barge.store.Algorithm;
 import dev.barge.store.StoreException;
-import dev.barge.store.StoreException.Kind;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.security.GeneralSecurityException;
@@ -42,7 +42,7 @@ final class InstancePrincipal implements Credentials.Source {
 
   /** The certificates are rotated every few hours, so they are read each time. */
   @Override
-  public Credentials.Lease obtain() throws StoreException {
+  public Lease<Signer> obtain() throws StoreException {
     try {
       X509Certificate leaf = certificate(CERTIFICATE);
       Signer instance = signer(leaf);
@@ -59,13 +59,12 @@ final class InstancePrincipal implements Credentials.Source {
       long now = System.currentTimeMillis();
       SecurityToken token =
           token(instance, Signer.withJson(Request.at("POST", "/v1/x509", ""), application));
-      return new Credentials.Lease(
+      return new Lease<>(
           token.signer(session.getPrivate()),
           now + token.lifetimeMillis * 3 / 4,
           now + token.lifetimeMillis);
     } catch (GeneralSecurityException e) {
-      throw new StoreException(
-          Kind.DENIED,
+      throw StoreException.denied(
           metadata.url("identity/"),
           "has no usable certificate: " + StoreException.summary(e) + ".",
           e);
@@ -116,7 +115,7 @@ final class InstancePrincipal implements Credentials.Source {
             "The instance's certificate got no token.");
       }
       return new SecurityToken(
-          Json.parse(response.document()).required("token"), settings.settings().secrets());
+          Json.parse(response.document()).required("token"), settings.secrets());
     } catch (IOException e) {
       throw route.explain(url, e, "An instance principal needs a way to it.");
     }

@@ -9,6 +9,8 @@ import java.util.List;
 
 /** Opens {@code oci:} and {@code oraclebmc:} URIs. */
 public final class OciProvider implements StoreProvider {
+  private static final List<String> TIERS = List.of("Standard", "InfrequentAccess", "Archive");
+
   @Override
   public List<String> schemes() {
     return List.of("oci", "oraclebmc");
@@ -16,6 +18,9 @@ public final class OciProvider implements StoreProvider {
 
   @Override
   public Store open(Location location, Settings settings) throws StoreException {
-    return OciStore.open(location, settings);
+    OciSettings own = new OciSettings(settings, BucketName.of(location));
+    own.check();
+    String tier = own.storageClass("storage.tier", TIERS);
+    return new OciStore(new Bucket(location, own), tier, settings);
   }
 }

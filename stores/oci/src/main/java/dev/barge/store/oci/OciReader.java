@@ -1,22 +1,27 @@
 package dev.barge.store.oci;
 
+import dev.barge.http.Json;
 import dev.barge.http.Response;
 import dev.barge.http.objects.ErrorCategory;
 import dev.barge.http.objects.Etags;
 import dev.barge.http.objects.ObjectDownload;
 import dev.barge.http.objects.OrNull;
 import dev.barge.http.objects.Page;
+import dev.barge.http.objects.PageRequest;
 import dev.barge.http.objects.Request;
 import dev.barge.http.objects.ServerError;
 import dev.barge.store.ByteRange;
 import dev.barge.store.Download;
 import dev.barge.store.Entry;
 import dev.barge.store.StoreException;
-import dev.barge.store.StoreException.Kind;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Finds objects, and reads exactly the versions that were listed. */
+/** Lists and finds objects, and reads exactly the versions that were listed. */
 record OciReader(Bucket bucket) {
 
   @Nullable Entry object(String key) throws StoreException {
@@ -35,11 +40,9 @@ record OciReader(Bucket bucket) {
   }
 
   Download read(Entry file, ByteRange range) throws StoreException {
-    Request request =
-        Request.object("GET", file.path()).headers(ObjectDownload.requestHeaders(file, range));
     Response response;
     try {
-      response = pinned(request, file);
+      response = pinned(ObjectDownload.request(file, range), file);
     } catch (StoreException e) {
       throw archivedOr(e, file);
     }
@@ -59,11 +62,8 @@ record OciReader(Bucket bucket) {
     return switch (head(file).getOrDefault("archival-state", "")) {
       case "Archived" -> archived.explain(uri);
       case "Restoring" ->
-          new StoreException(
-              Kind.FAILED,
-              uri,
-              "the object is archived, and still being restored. Run again later.",
-              archived);
+          StoreException.failed(
+              uri, "the object is archived, and still being restored. Run again later.", archived);
       default -> failure;
     };
   }
@@ -79,5 +79,37 @@ record OciReader(Bucket bucket) {
       throw bucket.vanishedOr(e, file);
     }
     return bucket.requireVersion(response, Etags.unquote(response.header("etag")), file);
+  }
+
+  /** By ListObjects. */
+  Page page(PageRequest wanted) throws StoreException {
+    Request request =
+        Request.at("GET", "o", wanted.prefix())
+            .query("fields", "name,size,etag,timeModified")
+            .query("limit", wanted.keys())
+            .query("prefix", wanted.prefixOrNull())
+            .query("delimiter", wanted.delimiter())
+            .query("start", wanted.token())
+            .query("startAfter", wanted.startAfter());
+    return bucket.json(request, OciReader::readPage);
+  }
+
+  private static Page readPage(Json result) throws IOException {
+    // Another service's document must not pass for an empty bucket.
+    if (!result.has("objects")) {
+      throw new IOException("The reply is not OCI's list of objects; check the endpoint");
+    }
+    result.requireType(List.class, "objects", "prefixes");
+    result.requireType(String.class, "nextStartWith");
+    List<Entry> entries = new ArrayList<>();
+    for (Json object : result.objects("objects")) {
+      entries.add(
+          Page.entry(
+              object.required("name"),
+              Long.parseLong(object.required("size")),
+              Instant.parse(object.required("timeModified")).toEpochMilli(),
+              Etags.unquote(object.required("etag"))));
+    }
+    return new Page(entries, result.texts("prefixes"), result.text("nextStartWith"));
   }
 }

@@ -1,11 +1,12 @@
 package dev.barge.store.oci;
 
-import dev.barge.http.ConnectorSettings;
 import dev.barge.http.Origin;
 import dev.barge.http.Proxy;
 import dev.barge.http.Route;
 import dev.barge.http.Tls;
 import dev.barge.http.TrustedCertificates;
+import dev.barge.store.ConnectorKeys;
+import dev.barge.store.ConnectorSettings;
 import dev.barge.store.RequestGate;
 import dev.barge.store.Settings;
 import dev.barge.store.Settings.Value;
@@ -20,15 +21,11 @@ final class OciSettings extends ConnectorSettings {
   static final String PREFIX = "fs.oci.";
   private static final String OLD_PREFIX = "fs.oraclebmc.";
 
-  private final BucketName bucket;
+  final BucketName bucket;
 
   OciSettings(Settings all, BucketName bucket) {
     super(all);
     this.bucket = bucket;
-  }
-
-  BucketName bucket() {
-    return bucket;
   }
 
   @Override
@@ -53,7 +50,7 @@ final class OciSettings extends ConnectorSettings {
 
   /** Whether a value is that of the named setting. */
   boolean is(Value value, String name) {
-    return spellings(name).contains(value.key());
+    return keys(name).contains(value.key());
   }
 
   @Override
@@ -110,5 +107,24 @@ final class OciSettings extends ConnectorSettings {
         Origin.of(uri).port(),
         text("client.proxy.username"),
         textOf(secret("client.proxy.password")));
+  }
+
+  /** Refuses the keys that Barge cannot honour, and typos of those that it reads. */
+  void check() throws StoreException {
+    ConnectorKeys keys = new ConnectorKeys(this);
+    if (find("client.hostname") == null) {
+      keys.refusing("OCI_CLI_ENDPOINT", "Name the server in fs.oci.client.hostname.");
+    }
+    keys.refusing(
+            "client.custom.client delegation.token.filepath OCI_DELEGATION_TOKEN_FILE",
+            "Use an API key, a session or the instance principal.")
+        .reading(
+            """
+            client.hostname client.regionCodeOrId realmspecific.endpoint.template.enabled
+            client.proxy.uri client.proxy.username client.proxy.password storage.tier config.profile
+            client.custom.authenticator client.auth.tenantId client.auth.userId
+            client.auth.fingerprint client.auth.pemfilepath client.auth.passphrase
+            client.auth.sessiontoken client.auth.sessiontoken.enable
+            """);
   }
 }

@@ -8,13 +8,11 @@ import dev.barge.store.ByteRange;
 import dev.barge.store.Details;
 import dev.barge.store.Download;
 import dev.barge.store.Entry;
-import dev.barge.store.Location;
 import dev.barge.store.NewFile;
 import dev.barge.store.Part;
 import dev.barge.store.Payload;
 import dev.barge.store.Receipt;
 import dev.barge.store.Settings;
-import dev.barge.store.Store;
 import dev.barge.store.StoreException;
 import dev.barge.store.Traits;
 import dev.barge.store.Upload;
@@ -26,7 +24,6 @@ import org.jspecify.annotations.Nullable;
 /** One bucket of Oracle Cloud Object Storage. */
 final class OciStore extends ObjectStore {
   static final int PAGE_KEYS = 1000;
-  private static final List<String> TIERS = List.of("Standard", "InfrequentAccess", "Archive");
   private static final Traits TRAITS =
       Traits.objectStore(
           OciUpload.PARTS.traits(/* copyAboveBytes= */ 0), /* requestsToDelete= */ 2.0 / PAGE_KEYS);
@@ -38,20 +35,13 @@ final class OciStore extends ObjectStore {
   private final OciDeletes deletes;
   private volatile boolean mayInspect;
 
-  private OciStore(Bucket bucket, @Nullable String tier, Settings settings) throws StoreException {
+  OciStore(Bucket bucket, @Nullable String tier, Settings settings) throws StoreException {
     super(bucket, PAGE_KEYS, settings);
     this.bucket = bucket;
 
     this.reader = new OciReader(bucket);
     this.writer = new OciWriter(bucket, preconditions(), tier);
     this.deletes = new OciDeletes(bucket);
-  }
-
-  static Store open(Location location, Settings all) throws StoreException {
-    OciSettings settings = new OciSettings(all, BucketName.of(location));
-    KnownSettings.check(settings);
-    String tier = settings.storageClass("storage.tier", TIERS);
-    return new OciStore(new Bucket(location, settings), tier, all);
   }
 
   @Override
@@ -61,7 +51,7 @@ final class OciStore extends ObjectStore {
 
   @Override
   protected Page list(PageRequest request) throws StoreException {
-    Page page = OciListing.page(bucket, request);
+    Page page = reader.page(request);
     mayInspect = true;
     return page;
   }

@@ -47,7 +47,6 @@ final class Rsa {
 
   /** The digest of a public key or certificate, as pairs of hex digits between colons. */
   static String fingerprint(Algorithm algorithm, byte[] encoded) {
-    return HexFormat.ofDelimiter(":")
-        .formatHex(HexFormat.of().parseHex(algorithm.of(encoded).hex()));
+    return HexFormat.ofDelimiter(":").formatHex(algorithm.of(encoded).bytes());
   }
 }

@@ -1,5 +1,6 @@
 package dev.barge.store.oci;
 
+import dev.barge.http.Lease;
 import dev.barge.store.Secrets;
 import dev.barge.store.SmallFile;
 import dev.barge.store.StoreException;
@@ -21,7 +22,7 @@ final class SessionFiles implements Credentials.Source {
   }
 
   @Override
-  public Credentials.Lease obtain() throws StoreException {
+  public Lease<Signer> obtain() throws StoreException {
     String text = SmallFile.text(tokenFile, "the session's token").strip();
     SecurityToken token;
     try {
@@ -29,10 +30,8 @@ final class SessionFiles implements Credentials.Source {
     } catch (IOException e) {
       throw StoreException.invalid(tokenFile, "is not a session's token. " + cure());
     }
-    return new Credentials.Lease(
-        token.signer(PemKey.read(keyFile, passphrase).key()),
-        Credentials.Lease.NEVER,
-        token.expiresAtMillis);
+    return new Lease<>(
+        token.signer(PemKey.read(keyFile, passphrase).key()), Lease.NEVER, token.expiresAtMillis);
   }
 
   @Override

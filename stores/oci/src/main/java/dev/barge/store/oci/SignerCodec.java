@@ -8,16 +8,14 @@ import java.util.Base64;
 import java.util.List;
 
 /** A signing key on its way from the client to a worker. */
-final class SignerCodec implements SharedCredentials.Codec<Credentials.Lease> {
+final class SignerCodec implements SharedCredentials.Codec<Signer> {
   @Override
-  public List<String> fields(Credentials.Lease lease) {
-    Signer signer = lease.signer();
+  public List<String> fields(Signer signer) {
     return List.of(signer.keyId, Base64.getEncoder().encodeToString(signer.key.getEncoded()));
   }
 
   @Override
-  public Credentials.Lease lease(
-      List<String> fields, long renewAtMillis, long expiresAtMillis, Secrets secrets) {
+  public Signer value(List<String> fields, Secrets secrets) {
     String keyId = fields.get(0);
     if (keyId.startsWith(SecurityToken.KEY_ID_PREFIX)) {
       secrets.add(keyId.substring(SecurityToken.KEY_ID_PREFIX.length()));
@@ -25,8 +23,8 @@ final class SignerCodec implements SharedCredentials.Codec<Credentials.Lease> {
     try {
       PKCS8EncodedKeySpec encoded =
           new PKCS8EncodedKeySpec(Base64.getDecoder().decode(fields.get(1)));
-      Signer signer = new Signer(keyId, Rsa.keyFactory().generatePrivate(encoded));
-      return new Credentials.Lease(signer, renewAtMillis, expiresAtMillis);
+      return new Signer(keyId, Rsa.keyFactory().generatePrivate(encoded));
+
     } catch (GeneralSecurityException e) {
       throw new IllegalStateException("The client signs with this key", e);
     }

@@ -23,29 +23,29 @@ import dev.barge.store.s3.config.ObjectOptions;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** One bucket of a service that speaks S3's protocol. Anonymous requests have no keys. */
 final class Bucket extends RestBucket<Optional<AccessKeys>> {
-  private final Service service;
+  final Service service;
 
   private final KeySource credentials;
-  private final ObjectOptions options;
-  private final ObjectHeaders headers;
+  final ObjectOptions options;
+  final ObjectHeaders headers;
 
-  private final Tags tags =
+  final Tags tags =
       new Tags(
           error ->
               error.status() == 501
                   || (S3Errors.isUnsupported(error) && error.mentions("unsupported")));
   private volatile Destination destination;
-  private volatile boolean minio;
+
+  /** What the server calls itself. Null until a reply has told. */
+  private volatile @Nullable String software;
+
   private volatile boolean recentMinio;
-  private volatile boolean amazon;
-  private volatile boolean seaweed;
-  private volatile boolean replied;
-  private volatile boolean cloudflare;
 
   /** The last at which a request succeeded. */
   private volatile @Nullable Destination confirmed;
@@ -64,25 +64,13 @@ final class Bucket extends RestBucket<Optional<AccessKeys>> {
     this.destination = new Destination(setup.endpoint(), setup.route());
   }
 
-  Service service() {
-    return service;
-  }
-
-  ObjectHeaders headers() {
-    return headers;
-  }
-
-  Tags tags() {
-    return tags;
-  }
-
   Endpoint endpoint() {
     return destination.endpoint();
   }
 
   /** As far as its replies so far tell. */
   boolean isMinio() {
-    return minio;
+    return "MinIO".equals(software);
   }
 
   /** Whether it is from August 2024 or later, when its replies gained a header. */
@@ -91,17 +79,17 @@ final class Bucket extends RestBucket<Optional<AccessKeys>> {
   }
 
   boolean isCloudflare() {
-    return cloudflare;
+    return "cloudflare".equals(software);
   }
 
   /** By its address, or as far as its replies so far tell. */
   boolean isAmazon() {
-    return amazon || endpoint().followsRegion();
+    return "AmazonS3".equals(software) || endpoint().followsRegion();
   }
 
   /** Asks which server it is, if no reply has told yet, as in a worker. */
   Bucket identified() {
-    if (!replied && !isKnownServer()) {
+    if (software == null && !isKnownServer()) {
       try {
         call(Request.bucket("HEAD", ""));
       } catch (StoreException refusal) {
@@ -112,12 +100,12 @@ final class Bucket extends RestBucket<Optional<AccessKeys>> {
   }
 
   boolean isSeaweed() {
-    return seaweed;
+    return String.valueOf(software).startsWith("SeaweedFS");
   }
 
   /** Whether it is known to keep what it accepts. Any server may be behind an S3 endpoint. */
   boolean isKnownServer() {
-    return !service.isPlainS3() || isAmazon() || minio;
+    return !service.isPlainS3() || isAmazon() || isMinio();
   }
 
   @Override
@@ -127,10 +115,6 @@ final class Bucket extends RestBucket<Optional<AccessKeys>> {
 
   Page page(PageRequest request) throws StoreException {
     return service.profile().listing().page(this, request);
-  }
-
-  ObjectOptions options() {
-    return options;
   }
 
   @Override
@@ -161,13 +145,18 @@ final class Bucket extends RestBucket<Optional<AccessKeys>> {
     if (!isKnownServer()) {
       all.putAll(MetadataNameList.header(uri(key), attributes.userMetadata()));
     }
-    if (seaweed && HttpDates.millis(all.get("expires")) == 0) {
+    if (isSeaweed() && HttpDates.millis(all.get("expires")) == 0) {
       // It refuses one that is no date, which the metadata holds too.
       all.remove("expires");
     }
     all.putAll(options.creating(key));
     all.putAll(options.customerKey());
     return all;
+  }
+
+  /** Sends the request that makes an object, with its tags if the server keeps any. */
+  <T> T withTags(Attributes attributes, Request.Sender<T> write) throws StoreException {
+    return tags.sending(headers.tagging(attributes), write);
   }
 
   /** Has OSS and COS encode the key in their reply, since XML cannot hold every key. */
@@ -200,7 +189,8 @@ final class Bucket extends RestBucket<Optional<AccessKeys>> {
       Response response = exchange(taken, request, keys.orElse(null));
       // Keys that may only put get nothing but denials before they do.
       if (response.status() < 300 || (response.status() == 403 && confirmed == null)) {
-        noteServer(response);
+        software = Objects.requireNonNullElse(response.header("server"), "");
+        recentMinio = isMinio() && response.header("x-ratelimit-limit") != null;
       }
       if (response.status() < 300) {
         confirmed = taken;
@@ -224,21 +214,11 @@ final class Bucket extends RestBucket<Optional<AccessKeys>> {
       error = retryAsGet(error, request, keys);
     }
     if (error.category() == ErrorCategory.EXPIRED && keys != null && credentials.renew(keys)) {
-      return new StoreException(
-          Kind.UNAVAILABLE, uri(request.subject), "the credentials keep expiring.", error);
+      return StoreException.unavailable(
+          uri(request.subject), "the credentials keep expiring.", error);
     }
     StoreException failure = error.needing(service.right(request)).explain(uri(request.subject));
     return error.category() == ErrorCategory.KEYS_REFUSED ? withRegionAdvice(failure) : failure;
-  }
-
-  private void noteServer(Response response) {
-    replied = true;
-    String server = response.header("server");
-    minio = "MinIO".equals(server);
-    recentMinio = minio && response.header("x-ratelimit-limit") != null;
-    seaweed = String.valueOf(server).startsWith("SeaweedFS");
-    amazon = "AmazonS3".equals(server);
-    cloudflare = "cloudflare".equals(server);
   }
 
   /**
@@ -299,7 +279,7 @@ final class Bucket extends RestBucket<Optional<AccessKeys>> {
 
   /** Keys for China or GovCloud, and a subnet with only a gateway to S3, serve one region. */
   private StoreException withRegionAdvice(StoreException failure) {
-    return endpoint().regionIs() == Endpoint.RegionIs.GUESSED && !amazon
+    return endpoint().regionIs() == Endpoint.RegionIs.GUESSED && !"AmazonS3".equals(software)
         ? failure.adding("No region is set, so us-east-1 was tried; set AWS_REGION.")
         : failure;
   }

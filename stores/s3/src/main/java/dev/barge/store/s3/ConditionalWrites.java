@@ -4,7 +4,6 @@ import dev.barge.http.objects.ErrorCategory;
 import dev.barge.http.objects.LazyFlag;
 import dev.barge.http.objects.OrNull;
 import dev.barge.http.objects.Preconditions;
-import dev.barge.http.objects.Preconditions.Write;
 import dev.barge.http.objects.Request;
 import dev.barge.http.objects.ServerError;
 import dev.barge.store.Entry;
@@ -52,13 +51,13 @@ final class ConditionalWrites {
     this.preconditions = preconditions;
   }
 
-  Receipt put(NewFile file, Write<Receipt> write) throws StoreException {
+  Receipt put(NewFile file, Request.Sender<Receipt> write) throws StoreException {
     Receipt receipt = enforce(Operation.PUT, file.path(), file.precondition(), write);
     Use creating = new Use(Operation.PUT, false);
     boolean due =
         file.precondition().equals(Precondition.ABSENT)
             && file.size() <= MAX_PROBE_BYTES
-            && !bucket.service().forbidsOverwrites()
+            && !bucket.service.forbidsOverwrites()
             && !refused.contains(creating)
             && !isChecked(creating)
             && checks.incrementAndGet() == CHECKS_BEFORE_PROBE;
@@ -68,9 +67,9 @@ final class ConditionalWrites {
   /**
    * Repeats a write that has just taken a free name. A server that allows it gets the same bytes.
    */
-  private Receipt probe(NewFile file, Write<Receipt> write, Receipt first) {
+  private Receipt probe(NewFile file, Request.Sender<Receipt> write, Receipt first) {
     try {
-      return write.send(bucket.service().condition(null));
+      return write.send(bucket.service.condition(null));
     } catch (StoreException e) {
       passedProbe = preconditions.isUnmet(e, file.path(), file.precondition());
       if (!e.isAnswer()) {
@@ -86,7 +85,7 @@ final class ConditionalWrites {
   }
 
   /** A failure of the kind {@code CHANGED} is the source's. */
-  <T> T enforce(Operation operation, String key, Precondition precondition, Write<T> write)
+  <T> T enforce(Operation operation, String key, Precondition precondition, Request.Sender<T> write)
       throws StoreException {
     boolean freed =
         operation != Operation.DELETE && precondition.applies() && deletedAsDamaged.contains(key);
@@ -105,13 +104,14 @@ final class ConditionalWrites {
     return result;
   }
 
-  private <T> T send(Operation operation, String key, Precondition precondition, Write<T> write)
+  private <T> T send(
+      Operation operation, String key, Precondition precondition, Request.Sender<T> write)
       throws StoreException {
     Use use = new Use(operation, precondition.file() != null);
     Map<String, String> condition =
         refused.contains(use)
             ? Map.of()
-            : Preconditions.condition(precondition, bucket.service()::condition);
+            : Preconditions.condition(precondition, bucket.service::condition);
     boolean checked = !condition.isEmpty() && isChecked(use);
     // Whoever deletes has just looked.
     if (!checked && operation != Operation.DELETE) {
@@ -176,12 +176,12 @@ final class ConditionalWrites {
   }
 
   boolean deletesByVersion() {
-    return !bucket.service().forbidsOverwrites()
+    return !bucket.service.forbidsOverwrites()
         && !refused.contains(new Use(Operation.DELETE, true));
   }
 
   private boolean isChecked(Use use) throws StoreException {
-    if (bucket.service().forbidsOverwrites()) {
+    if (bucket.service.forbidsOverwrites()) {
       return unversioned.get(bucket.uri(""), this::isUnversioned);
     }
     // MinIO ignores conditions on copies and deletes. Until May 2024 it also ignored the one for a

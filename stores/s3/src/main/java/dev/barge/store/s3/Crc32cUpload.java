@@ -122,7 +122,7 @@ final class Crc32cUpload extends S3Upload {
 
   @Override
   @Nullable Verification proof(Map<String, String> headers, List<Part> parts, Checksum crc32c) {
-    if (bucket.headers().checksums(headers).contains(crc32c)) {
+    if (bucket.headers.checksums(headers).contains(crc32c)) {
       return Verification.STORED_CHECKSUMS;
     }
     if (Etags.in(headers).equals(etagOf(parts))) {

@@ -83,7 +83,7 @@ final class Crc32cUploader extends Uploader {
     request
         .header("content-md5", md5 == null ? null : md5.base64())
         .header(ObjectHeaders.CRC32C, crc32c)
-        .headers(bucket.options().customerKey())
+        .headers(bucket.options.customerKey())
         .body(content);
     Map<String, String> reply = bucket.call(request);
     String etag = reply.getOrDefault("etag", "");
@@ -91,7 +91,7 @@ final class Crc32cUploader extends Uploader {
     if (crc32c != null && crc32c.equals(echoed)) {
       return new Result(etag, Verification.SERVER_CRC32C);
     }
-    boolean md5Agrees = md5 != null && md5.equals(bucket.headers().md5InEtag(reply));
+    boolean md5Agrees = md5 != null && md5.equals(bucket.headers.md5InEtag(reply));
     return new Result(etag, md5Agrees ? Verification.SERVER_MD5 : Verification.NONE);
   }
 }

@@ -125,7 +125,7 @@ final class Crc64Upload extends S3Upload {
   Receipt receipt(Xml result, Map<String, String> headers, List<Part> parts, Checksum crc32c)
       throws StoreException {
     String version = Etags.unquote(result.text("ETag"));
-    Checksum reported = bucket.headers().crc64(headers);
+    Checksum reported = bucket.headers.crc64(headers);
     if (reported == null) {
       reported = storedCrc64(version);
     }
@@ -146,13 +146,13 @@ final class Crc64Upload extends S3Upload {
     Map<String, String> headers =
         OrNull.ifDenied(() -> new S3Reader(bucket).headOrNull(file.path()));
     return headers != null && version.equals(Etags.in(headers))
-        ? bucket.headers().crc64(headers)
+        ? bucket.headers.crc64(headers)
         : null;
   }
 
   @Override
   @Nullable Verification proof(Map<String, String> headers, List<Part> parts, Checksum crc32c) {
-    Checksum stored = bucket.headers().crc64(headers);
+    Checksum stored = bucket.headers.crc64(headers);
     if (stored == null) {
       return Verification.NONE;
     }

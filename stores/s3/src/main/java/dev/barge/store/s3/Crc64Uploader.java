@@ -56,18 +56,16 @@ final class Crc64Uploader extends Uploader {
     // Before the bytes go, since this is also when the source's own checksum is compared.
     Checksum sent = content.checksum(Algorithm.CRC64XZ);
     Checksum md5 = withMd5 ? content.checksum(Algorithm.MD5) : null;
-    if (md5 != null) {
-      request.header("content-md5", md5.base64());
-    }
+    request.header("content-md5", md5 == null ? null : md5.base64());
     Map<String, String> reply =
-        bucket.call(request.headers(bucket.options().customerKey()).body(content));
+        bucket.call(request.headers(bucket.options.customerKey()).body(content));
     String etag = Etags.in(reply);
-    Checksum reported = bucket.headers().crc64(reply);
+    Checksum reported = bucket.headers.crc64(reply);
     if (sent.equals(reported)) {
       return new Result(etag, sent, reported, Verification.SERVER_CRC64);
     }
     partsNeedMd5 = true;
-    Checksum inEtag = reported == null ? bucket.headers().md5InEtag(reply) : null;
+    Checksum inEtag = reported == null ? bucket.headers.md5InEtag(reply) : null;
     boolean md5Agrees =
         inEtag != null && inEtag.equals(md5 != null ? md5 : content.checksum(Algorithm.MD5));
     return new Result(

@@ -11,7 +11,6 @@ import dev.barge.store.Details;
 import dev.barge.store.s3.config.ObjectOptions;
 import java.math.BigInteger;
 import java.util.ArrayList;
-import java.util.Base64;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
@@ -55,7 +54,7 @@ record ObjectHeaders(String prefix) {
       for (Algorithm algorithm : Algorithm.values()) {
         String value = headers.get("x-amz-checksum-" + algorithm.name().toLowerCase(Locale.ROOT));
         if (value != null && CHECKSUM.matcher(value).matches()) {
-          checksums.add(parse(algorithm, value));
+          checksums.add(Checksum.ofBase64(algorithm, value));
         }
       }
     }
@@ -81,10 +80,6 @@ record ObjectHeaders(String prefix) {
         ? null
         : new Checksum(
             Algorithm.CRC64XZ, HexFormat.of().toHexDigits(new BigInteger(decimal).longValue()));
-  }
-
-  static Checksum parse(Algorithm algorithm, String base64) {
-    return Checksum.ofBytes(algorithm, Base64.getDecoder().decode(base64));
   }
 
   /** The ETag, unless it is plainly not the MD5. */

@@ -63,7 +63,7 @@ record OpenUpload(String key, String id, boolean withCrc32c, boolean crc32cConfi
   }
 
   String token(Bucket bucket) {
-    return bucket.options().fingerprint() + ":" + withCrc32c + ":" + crc32cConfirmed + ":" + id;
+    return bucket.options.fingerprint() + ":" + withCrc32c + ":" + crc32cConfirmed + ":" + id;
   }
 
   /** Null if the text is no token. */

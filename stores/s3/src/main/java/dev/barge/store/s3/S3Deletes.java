@@ -1,6 +1,5 @@
 package dev.barge.store.s3;
 
-import dev.barge.http.Body;
 import dev.barge.http.Xml;
 import dev.barge.http.objects.Etags;
 import dev.barge.http.objects.Request;
@@ -32,10 +31,6 @@ final class S3Deletes {
     this.bucket = bucket;
   }
 
-  void one(String key) throws StoreException {
-    bucket.call(Request.object("DELETE", key));
-  }
-
   /** The keys that the server says it deleted. */
   Set<String> batch(List<Entry> files) throws StoreException {
     List<Entry> safe =
@@ -43,7 +38,7 @@ final class S3Deletes {
             .filter(
                 file ->
                     SAFE_IN_XML.matcher(file.path()).matches()
-                        && bucket.service().keyProblem(file.path()) == null)
+                        && bucket.service.keyProblem(file.path()) == null)
             .toList();
     if (batchesUnsupported || safe.size() < 2) {
       return Set.of();
@@ -61,9 +56,8 @@ final class S3Deletes {
     Request request =
         Request.bucket("POST", safe.get(0).path())
             .query("delete", "")
-            .header("content-type", "application/xml")
             .header("content-md5", Algorithm.MD5.of(body).base64())
-            .body(Body.of(body));
+            .body("application/xml", body);
     try {
       return bucket.xml(request, "DeleteResult", (result, reply) -> deleted(result));
     } catch (StoreException e) {

@@ -4,7 +4,6 @@ import dev.barge.http.Response;
 import dev.barge.http.Xml;
 import dev.barge.http.objects.ErrorCategory;
 import dev.barge.http.objects.ServerError;
-import java.util.Objects;
 
 /** Reads S3's error replies. */
 public final class S3Errors {
@@ -17,12 +16,6 @@ public final class S3Errors {
     String code = body.child("Code").text();
     return new ServerError(
         response, code, body.child("Message").text(), category(response.status(), code));
-  }
-
-  /** The bucket's region, or empty if the reply does not name it. */
-  public static String region(Response response, Xml body) {
-    return Objects.requireNonNullElse(
-        response.header("x-amz-bucket-region"), body.child("Region").text());
   }
 
   /** Whether the server has turned down something that it does not implement. */

@@ -24,7 +24,7 @@ record S3Reader(Bucket bucket) {
     if (headers == null) {
       return null;
     }
-    return LINK_TYPE.equals(headers.get(bucket.headers().prefix() + "object-type"))
+    return LINK_TYPE.equals(headers.get(bucket.headers.prefix() + "object-type"))
         ? link(key)
         : Page.entry(key, headers);
   }
@@ -58,23 +58,16 @@ record S3Reader(Bucket bucket) {
   }
 
   Download read(Entry file, ByteRange range) throws StoreException {
-    Response response =
-        send(
-            Request.object("GET", file.path()).headers(ObjectDownload.requestHeaders(file, range)),
-            file);
+    Response response = send(ObjectDownload.request(file, range), file);
     return ObjectDownload.of(
-        bucket.uri(file.path()),
-        file,
-        range,
-        response,
-        bucket.headers().details(response.headers()));
+        bucket.uri(file.path()), file, range, response, bucket.headers.details(response.headers()));
   }
 
   private Response send(Request request, @Nullable Entry listed) throws StoreException {
-    request.headers(bucket.options().customerKey());
+    request.headers(bucket.options.customerKey());
     if (request.headers.containsKey("range")) {
-      request.headers(bucket.service().rangeHeaders());
-    } else if (!bucket.service().profile().reportsCrc64()) {
+      request.headers(bucket.service.rangeHeaders());
+    } else if (!bucket.service.profile().reportsCrc64()) {
       request.header("x-amz-checksum-mode", "ENABLED");
     }
     if (listed == null || listed.version().isEmpty()) {

@@ -37,7 +37,7 @@ public final class S3Store extends ObjectStore implements ServerSideCopy {
   private static final int PAGE_KEYS = 1000;
   private static final long MAX_PUT_BYTES = 5L << 30;
 
-  private final Bucket bucket;
+  final Bucket bucket;
   private final Service.Profile profile;
   private final boolean multipart;
   private final Traits traits;
@@ -57,8 +57,8 @@ public final class S3Store extends ObjectStore implements ServerSideCopy {
     super(bucket, PAGE_KEYS, settings);
     this.bucket = bucket;
     this.multipart = multipart;
-    this.profile = bucket.service().profile();
-    boolean late = bucket.service().listsLate();
+    this.profile = bucket.service.profile();
+    boolean late = bucket.service.listsLate();
     Traits usual =
         Traits.objectStore(
             new Traits.Parts(
@@ -94,10 +94,6 @@ public final class S3Store extends ObjectStore implements ServerSideCopy {
         new Bucket(service, location, service.configure(location, settings)), multipart, settings);
   }
 
-  Bucket bucket() {
-    return bucket;
-  }
-
   @Override
   public Traits traits() {
     return bucket.isSeaweed() ? ofSeaweed : bucket.isMinio() ? ofMinio : traits;
@@ -118,7 +114,7 @@ public final class S3Store extends ObjectStore implements ServerSideCopy {
   @Override
   protected Page list(PageRequest request) throws StoreException {
     if (!kindChecked) {
-      bucket.service().requireUsualKind(bucket);
+      bucket.service.requireUsualKind(bucket);
       kindChecked = true;
     }
     return bucket.page(request);
@@ -161,12 +157,12 @@ public final class S3Store extends ObjectStore implements ServerSideCopy {
     String inTree = KeyNormalization.problem(key.endsWith("/") ? key + "/" : key);
     return inTree != null && bucket.identified().isSeaweed()
         ? inTree
-        : bucket.service().keyProblem(key);
+        : bucket.service.keyProblem(key);
   }
 
   @Override
   public Details details(Entry file) throws StoreException {
-    return bucket.headers().details(reader.head(file.path(), file));
+    return bucket.headers.details(reader.head(file.path(), file));
   }
 
   @Override
@@ -176,7 +172,7 @@ public final class S3Store extends ObjectStore implements ServerSideCopy {
 
   @Override
   public boolean keepsTags() {
-    return bucket.tags().areKept();
+    return bucket.tags.areKept();
   }
 
   @Override
@@ -195,17 +191,15 @@ public final class S3Store extends ObjectStore implements ServerSideCopy {
     return conditions.put(
         file,
         condition ->
-            bucket
-                .tags()
-                .sending(
-                    bucket.headers().tagging(file.attributes()),
-                    tagging ->
-                        uploader.put(
-                            creating(file.path(), file.attributes())
-                                .headers(tagging)
-                                .headers(retention)
-                                .headers(condition),
-                            content)));
+            bucket.withTags(
+                file.attributes(),
+                tagging ->
+                    uploader.put(
+                        creating(file.path(), file.attributes())
+                            .headers(tagging)
+                            .headers(retention)
+                            .headers(condition),
+                        content)));
   }
 
   @Override
@@ -217,11 +211,9 @@ public final class S3Store extends ObjectStore implements ServerSideCopy {
     }
     normalization.requireKept(file.path());
     OpenUpload open =
-        bucket
-            .tags()
-            .sending(
-                bucket.headers().tagging(file.attributes()),
-                tagging -> OpenUpload.create(bucket, file, tagging, uploader.mayKnowCrc32c()));
+        bucket.withTags(
+            file.attributes(),
+            tagging -> OpenUpload.create(bucket, file, tagging, uploader.mayKnowCrc32c()));
     return uploader.upload(file, open);
   }
 
@@ -253,10 +245,10 @@ public final class S3Store extends ObjectStore implements ServerSideCopy {
           (S3Store) source, file, path, Map.of(), Map.of(), precondition);
     }
     Map<String, String> headers = new HashMap<>(bucket.creating(path, attributes));
-    headers.put(profile.headerPrefix() + "metadata-directive", bucket.service().replaceDirective());
-    Map<String, String> tagging = new HashMap<>(bucket.headers().tagging(attributes));
+    headers.put(profile.headerPrefix() + "metadata-directive", bucket.service.replaceDirective());
+    Map<String, String> tagging = new HashMap<>(bucket.headers.tagging(attributes));
     tagging.put(
-        profile.headerPrefix() + "tagging-directive", bucket.service().replaceTagsDirective());
+        profile.headerPrefix() + "tagging-directive", bucket.service.replaceTagsDirective());
     return uploader.serverCopy.object((S3Store) source, file, path, headers, tagging, precondition);
   }
 
@@ -282,7 +274,7 @@ public final class S3Store extends ObjectStore implements ServerSideCopy {
   @Override
   public void delete(String path) throws StoreException {
     if (!shortRetention.deleteVersions(path)) {
-      deletes.one(path);
+      bucket.call(Request.object("DELETE", path));
     }
   }
 

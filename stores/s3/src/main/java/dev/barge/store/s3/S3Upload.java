@@ -74,7 +74,7 @@ abstract class S3Upload extends MultipartUpload {
         all,
         query -> {
           Request request =
-              bucket.encodingKey(open.request("GET")).headers(bucket.options().customerKey());
+              bucket.encodingKey(open.request("GET")).headers(bucket.options.customerKey());
           return bucket.xml(request.query(query), "ListPartsResult", (result, reply) -> result);
         },
         this::listedChecksum);
@@ -110,33 +110,30 @@ abstract class S3Upload extends MultipartUpload {
       List<Part> parts, List<String> etags, Checksum crc32c, Map<String, String> condition)
       throws StoreException {
     Map<String, String> claims = claims(crc32c);
+    Request request =
+        bucket
+            .encodingKey(open.request("POST"))
+            .headers(condition)
+            .headers(bucket.options.customerKey())
+            .headers(claims)
+            .body("application/xml", PartDocuments.completion(etags, partClaims(parts)));
     try {
-      return complete(parts, etags, crc32c, condition, claims);
+      return sendCompletion(request, parts, crc32c);
     } catch (StoreException e) {
       if (claims.isEmpty() || open.crc32cConfirmed() || !Crc32cUploader.refusesChecksums(e)) {
         throw e;
       }
       // The server never agreed to check the whole. Its checks of the parts stand.
-      return complete(parts, etags, crc32c, condition, Map.of());
+      request.headers.keySet().removeAll(claims.keySet());
+      return sendCompletion(request, parts, crc32c);
     }
   }
 
-  private Receipt complete(
-      List<Part> parts,
-      List<String> etags,
-      Checksum crc32c,
-      Map<String, String> condition,
-      Map<String, String> claims)
+  private Receipt sendCompletion(Request request, List<Part> parts, Checksum crc32c)
       throws StoreException {
-    Request request =
-        open.request("POST")
-            .headers(condition)
-            .headers(bucket.options().customerKey())
-            .headers(claims)
-            .body("application/xml", PartDocuments.completion(etags, partClaims(parts)));
     Receipt receipt =
         bucket.xml(
-            bucket.encodingKey(request),
+            request,
             "CompleteMultipartUploadResult",
             (result, reply) -> receipt(result, reply.headers(), parts, crc32c));
     // Ceph 16 leaves the ETag out of its reply.

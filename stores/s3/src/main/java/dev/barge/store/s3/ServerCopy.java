@@ -44,7 +44,7 @@ final class ServerCopy {
     this.conditions = conditions;
     this.bucket = bucket;
 
-    this.prefix = bucket.headers().prefix();
+    this.prefix = bucket.headers.prefix();
   }
 
   @Nullable Receipt object(
@@ -69,16 +69,14 @@ final class ServerCopy {
               key,
               precondition,
               condition ->
-                  bucket
-                      .tags()
-                      .sending(
-                          tagging,
-                          tags ->
-                              send(
-                                  naming(source, from, Request.object("PUT", key))
-                                      .headers(metadata)
-                                      .headers(tags)
-                                      .headers(condition))));
+                  bucket.tags.sending(
+                      tagging,
+                      tags ->
+                          send(
+                              naming(source, from, Request.object("PUT", key))
+                                  .headers(metadata)
+                                  .headers(tags)
+                                  .headers(condition))));
     } catch (StoreException e) {
       if (rethrowUnlessRefusal(e, source, from)) {
         objectsUnsupported = true;
@@ -89,7 +87,7 @@ final class ServerCopy {
     if (ObjectHeaders.isMd5(version) && version.equals(from.version())) {
       // In OSS and COS, an object that was appended to has an ETag that only looks like an MD5.
       Checksum content =
-          bucket.service().profile().reportsCrc64()
+          bucket.service.profile().reportsCrc64()
               ? copied.crc()
               : new Checksum(Algorithm.MD5, version.toLowerCase(Locale.ROOT));
       if (content != null) {
@@ -104,7 +102,7 @@ final class ServerCopy {
   }
 
   private Copied send(Request copy) throws StoreException {
-    return bucket.xml(copy.headers(bucket.options().creating()), "CopyObjectResult", this::read);
+    return bucket.xml(copy.headers(bucket.options.creating()), "CopyObjectResult", this::read);
   }
 
   private Receipt compareStored(S3Store source, Entry from, String key, String version)
@@ -118,7 +116,7 @@ final class ServerCopy {
     }
     boolean doubted = false;
     for (Checksum original : source.provenDetails(from).checksums()) {
-      for (Checksum copied : bucket.headers().checksums(copy)) {
+      for (Checksum copied : bucket.headers.checksums(copy)) {
         if (copied.equals(original)) {
           return new Receipt(
               doubted ? Verification.NONE : Verification.STORED_CHECKSUMS, version, copied);
@@ -156,9 +154,9 @@ final class ServerCopy {
 
   private Copied read(Xml result, Response reply) throws IOException {
     String etag = result.required("ETag");
-    if (bucket.service().profile().reportsCrc64()) {
+    if (bucket.service.profile().reportsCrc64()) {
       Checksum inBody = ObjectHeaders.parseCrc64(result.text("CRC64"));
-      return new Copied(etag, inBody != null ? inBody : bucket.headers().crc64(reply.headers()));
+      return new Copied(etag, inBody != null ? inBody : bucket.headers.crc64(reply.headers()));
     }
     String crc32c = result.child("ChecksumCRC32C").text();
     // One that is made from parts' checksums ends in "-N".
@@ -166,19 +164,19 @@ final class ServerCopy {
         etag,
         crc32c.isEmpty() || crc32c.contains("-")
             ? null
-            : ObjectHeaders.parse(Algorithm.CRC32C, crc32c));
+            : Checksum.ofBase64(Algorithm.CRC32C, crc32c));
   }
 
   private Request naming(S3Store source, Entry from, Request request) {
-    Bucket origin = source.bucket();
+    Bucket origin = source.bucket;
     if (!from.version().isEmpty()) {
       request.header(prefix + "copy-source-if-match", Etags.quote(from.version()));
     }
     return request
-        .header(prefix + "copy-source", bucket.service().copySource(origin.endpoint(), from.path()))
-        .headers(origin.options().always())
-        .headers(origin.options().customerKeyAsCopySource())
-        .headers(bucket.options().customerKey());
+        .header(prefix + "copy-source", bucket.service.copySource(origin.endpoint(), from.path()))
+        .headers(origin.options.always())
+        .headers(origin.options.customerKeyAsCopySource())
+        .headers(bucket.options.customerKey());
   }
 
   /**

@@ -28,11 +28,6 @@ final class ShortRetention {
   private @Nullable Retention retention;
   private boolean asked;
 
-  /** Writes the object with these further headers. */
-  interface Put {
-    Receipt with(Map<String, String> headers) throws StoreException;
-  }
-
   /** The bucket's default mode, and the server's time at a moment of ours. */
   private record Retention(String mode, long serverMillis, long atNanos) {
     Instant serverNow() {
@@ -47,20 +42,20 @@ final class ShortRetention {
     this.bucket = bucket;
   }
 
-  Receipt write(String key, Put put) throws StoreException {
+  Receipt write(String key, Request.Sender<Receipt> put) throws StoreException {
     boolean own = Names.isOfLocks(key) || Names.isWorkFile(Names.last(key));
-    Retention usual = own && bucket.service().isPlainS3() ? retention(key) : null;
+    Retention usual = own && bucket.service.isPlainS3() ? retention(key) : null;
     if (usual == null) {
-      return put.with(Map.of());
+      return put.send(Map.of());
     }
     long freeAtNanos = System.nanoTime() + TimeUnit.SECONDS.toNanos(RETAINED_SECONDS);
     String until = usual.serverNow().plusSeconds(RETAINED_SECONDS).toString();
     Map<String, String> brief =
         Map.of(
             "x-amz-object-lock-mode", usual.mode(), "x-amz-object-lock-retain-until-date", until);
-    Receipt receipt = OrNull.ifRefused(() -> put.with(brief));
+    Receipt receipt = OrNull.ifRefused(() -> put.send(brief));
     if (receipt == null) {
-      return put.with(Map.of());
+      return put.send(Map.of());
     }
     List<Version> kept = new ArrayList<>();
     for (Version earlier : versions.getOrDefault(key, List.of())) {
@@ -101,7 +96,7 @@ final class ShortRetention {
   }
 
   private @Nullable String currentVersion(String key) throws StoreException {
-    Request head = Request.object("HEAD", key).headers(bucket.options().customerKey());
+    Request head = Request.object("HEAD", key).headers(bucket.options.customerKey());
     return OrNull.ifRefused(() -> bucket.call(head).get("x-amz-version-id"));
   }
 

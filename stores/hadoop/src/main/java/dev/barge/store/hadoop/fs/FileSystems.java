@@ -196,11 +196,8 @@ final class FileSystems {
     } catch (ClassNotFoundException e) {
       throw StoreException.invalid(
           scheme + "://",
-          "needs the class "
-              + name
-              + " ("
-              + key
-              + "). Give its jars with --libjars, or put them in HADOOP_CLASSPATH.");
+          "needs the class %s (%s). Give its jars with --libjars, or put them in HADOOP_CLASSPATH."
+              .formatted(name, key));
     } catch (ClassCastException e) {
       throw StoreException.invalid(key, "names " + name + ", which is not a Hadoop FileSystem.");
     }

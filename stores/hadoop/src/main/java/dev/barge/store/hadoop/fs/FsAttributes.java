@@ -19,14 +19,7 @@ import org.jspecify.annotations.Nullable;
  * Reads and sets attributes in a file system. What was set is looked at afterwards, since a file
  * system that has no owners, modes or times takes them without a word.
  */
-final class FsAttributes {
-  private final FsAdapter fs;
-  private final String root;
-
-  FsAttributes(FsAdapter fs, String root) {
-    this.fs = fs;
-    this.root = root;
-  }
+record FsAttributes(FsAdapter fs, String root) {
 
   /** {@code subject} is the path that failures are about. */
   private InodeAttributes of(String subject, Entry entry) throws IOException {

@@ -1,7 +1,6 @@
 package dev.barge.store.hadoop.fs;
 
 import dev.barge.store.StoreException;
-import dev.barge.store.StoreException.Kind;
 import dev.barge.store.hadoop.Call;
 import dev.barge.store.hadoop.HadoopErrors;
 import java.io.IOException;
@@ -35,30 +34,24 @@ public final class FsErrors {
       }
       String summary = StoreException.summary(cause);
       if (cause instanceof LinkageError || cause instanceof ClassNotFoundException) {
-        return new StoreException(
-            Kind.INVALID,
+        return StoreException.invalid(
             uri,
-            "its file system's code cannot be loaded ("
-                + cause.getClass().getSimpleName()
-                + ": "
-                + summary
-                + "). Give --libjars every jar that it needs, for this platform.",
+            ("its file system's code cannot be loaded (%s: %s). Give --libjars every jar that"
+                    + " it needs, for this platform.")
+                .formatted(cause.getClass().getSimpleName(), summary),
             error);
       }
       if (cause instanceof UnsupportedOperationException) {
-        return new StoreException(
-            Kind.FAILED, uri, "the file system does not support this: " + summary + ".", error);
+        return StoreException.failed(
+            uri, "the file system does not support this: " + summary + ".", error);
       }
       if (cause instanceof AccessDeniedException || REFUSED.matcher(summary).find()) {
-        return new StoreException(
-            Kind.DENIED,
-            uri,
-            "access denied: " + summary + ". Check the keys and their permissions.",
-            error);
+        return StoreException.denied(
+            uri, "access denied: " + summary + ". Check the keys and their permissions.", error);
       }
       if (cause instanceof ConnectException) {
-        return new StoreException(
-            Kind.UNAVAILABLE, uri, summary + ". Check the address and the endpoint.", error);
+        return StoreException.unavailable(
+            uri, summary + ". Check the address and the endpoint.", error);
       }
     }
     return HadoopErrors.translate(uri, (Exception) error);

@@ -45,26 +45,18 @@ record FsReader(FsAdapter fs, String root, RereadCheck reread) {
 
   private Download download(Entry file, ByteRange range, Details details) throws StoreException {
     InputStream in = reading(file, () -> fs.open(file, range));
-    return new Download() {
-      @Override
-      public Details details() {
-        return details;
-      }
+    return Download.of(
+        details,
+        (buffer, offset, length) -> reading(file, () -> in.read(buffer, offset, length)),
+        () -> release(in));
+  }
 
-      @Override
-      public int read(byte[] buffer, int offset, int length) throws StoreException {
-        return reading(file, () -> in.read(buffer, offset, length));
-      }
-
-      @Override
-      public void close() {
-        try {
-          in.close();
-        } catch (IOException | RuntimeException ignored) {
-          // Nothing was written.
-        }
-      }
-    };
+  private static void release(InputStream in) {
+    try {
+      in.close();
+    } catch (IOException | RuntimeException ignored) {
+      // Nothing was written.
+    }
   }
 
   /** Reports any failure as that of a file that was listed. */

@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 final class FsWriter extends WorkFiles {
 
   private final FsAdapter fs;
-  private final String root;
+
   private final Versions versions;
   private final RenameCommitter committer;
   private final FsAttributes attributes;
@@ -39,7 +39,7 @@ final class FsWriter extends WorkFiles {
       FsAdapter fs, String root, Versions versions, ConcatProbe.JoinMethod best, RequestGate gate) {
     super(fs, root, gate);
     this.fs = fs;
-    this.root = root;
+
     this.versions = versions;
     this.committer = new RenameCommitter(fs, root, versions, gate);
     this.attributes = new FsAttributes(fs, root);

@@ -155,10 +155,7 @@ final class HadoopFsAdapter implements FsAdapter {
 
   @Override
   public boolean isOpen(String path) throws IOException {
-    if (!leases.exist()) {
-      return false;
-    }
-    return call(() -> leases.isOpen(path(path)));
+    return leases.exist() && call(() -> leases.isOpen(path(path)));
   }
 
   @Override

@@ -10,7 +10,7 @@ import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
 
 /** Opens OSS-HDFS, which has no public protocol, through the user's JindoSDK. */
-final class OssHdfs {
+record OssHdfs(OssHdfsAddress address, Settings settings, Configuration configuration) {
   private static final String JINDO = "com.aliyun.jindodata.oss.JindoOssFileSystem";
 
   /** Hadoop's own connector, which sites set for plain OSS. It cannot reach this service. */
@@ -19,16 +19,6 @@ final class OssHdfs {
   private static final String ID = "accessKeyId";
   private static final String SECRET = "accessKeySecret";
   private static final String TOKEN = "securityToken";
-
-  private final OssHdfsAddress address;
-  private final Settings settings;
-  private final Configuration configuration;
-
-  private OssHdfs(OssHdfsAddress address, Settings settings, Configuration configuration) {
-    this.address = address;
-    this.settings = settings;
-    this.configuration = configuration;
-  }
 
   static Store open(OssHdfsAddress address, Location location, Settings settings)
       throws StoreException {

@@ -185,8 +185,7 @@ final class RenameCommitter {
     if (recovery != Recovery.FAILED) {
       return recovery == Recovery.REPLACED;
     }
-    throw new StoreException(
-        Kind.FAILED,
+    throw StoreException.failed(
         root + path,
         "cannot be replaced: "
             + (failure instanceof StoreException known && known.kind() == Kind.PRECONDITION_FAILED

@@ -8,7 +8,6 @@ import dev.barge.store.Listing;
 import dev.barge.store.Names;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
-import dev.barge.store.StoreException.Kind;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -40,7 +39,7 @@ final class Archive {
   private static final int MEMORY_FACTOR = 4;
 
   private final Store store;
-  private final String directory;
+  final String directory;
   private final boolean showsStrays;
   private final Lock loading = new ReentrantLock();
   private volatile @Nullable Boolean exists;
@@ -51,10 +50,6 @@ final class Archive {
     this.store = store;
     this.directory = directory;
     this.showsStrays = showsStrays;
-  }
-
-  String directory() {
-    return directory;
   }
 
   /** What is left of an archive counts, or its members would seem to have been deleted. */
@@ -75,12 +70,7 @@ final class Archive {
 
   private boolean hasPart() throws StoreException {
     try (Listing listing = store.children(directory)) {
-      for (List<Entry> page = listing.nextPage(); page != null; page = listing.nextPage()) {
-        if (page.stream().anyMatch(entry -> PART.matcher(Names.last(entry.path())).matches())) {
-          return true;
-        }
-      }
-      return false;
+      return listing.anyMatch(entry -> PART.matcher(Names.last(entry.path())).matches());
     }
   }
 
@@ -93,7 +83,7 @@ final class Archive {
       loading.lockInterruptibly();
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
-      throw new StoreException(Kind.UNAVAILABLE, store.uri(directory), "interrupted.", e);
+      throw StoreException.unavailable(store.uri(directory), "interrupted.", e);
     }
     try {
       index = loaded.get();
@@ -196,10 +186,7 @@ final class Archive {
   private StoreException damaged(String path, String how) {
     return StoreException.failed(
         store.uri(path),
-        "the archive's "
-            + Names.last(path)
-            + " is damaged: "
-            + how
-            + ". Restore it, or copy the archive as plain files.");
+        "the archive's %s is damaged: %s. Restore it, or copy the archive as plain files."
+            .formatted(Names.last(path), how));
   }
 }

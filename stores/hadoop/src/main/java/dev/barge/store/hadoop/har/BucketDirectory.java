@@ -53,12 +53,7 @@ final class BucketDirectory implements Listing {
   /** One that has keys is in the listing already. */
   private boolean isEmpty(String marked) throws StoreException {
     try (Listing listing = bucket.children(marked)) {
-      for (List<Entry> page = listing.nextPage(); page != null; page = listing.nextPage()) {
-        if (!page.isEmpty()) {
-          return false;
-        }
-      }
-      return true;
+      return !listing.anyMatch(entry -> true);
     }
   }
 

@@ -154,8 +154,7 @@ final class HarStore extends ReadOnlyStore
     Index.Member member = member(file);
     return member == null
         ? Locality.hosts(under, file, range)
-        : Locality.hosts(
-            under, member.part(), new ByteRange(member.offset() + range.offset(), range.length()));
+        : Locality.hosts(under, member.part(), member.inPart(range));
   }
 
   @Override
@@ -181,10 +180,10 @@ final class HarStore extends ReadOnlyStore
   @Override
   public @Nullable Entry stat(String path) throws StoreException {
     Archive archive = archiveOf(path);
-    if (archive != null && !archive.directory().equals(Names.asDirectory(path))) {
+    if (archive != null && !archive.directory.equals(Names.asDirectory(path))) {
       return archive.index().entry(path);
     }
-    Entry entry = under.stat(archive == null ? path : archive.directory());
+    Entry entry = under.stat(archive == null ? path : archive.directory);
     if (archive == null && entry != null && harRoot != null) {
       throw StoreException.invalid(
           uri(path),
@@ -258,29 +257,11 @@ final class HarStore extends ReadOnlyStore
     if (member == null) {
       return under.read(file, range);
     }
-    Download part =
-        range.length() == 0
-            ? null
-            : under.read(
-                member.part(), new ByteRange(member.offset() + range.offset(), range.length()));
-    return new Download() {
-      @Override
-      public Details details() {
-        return Details.of(file);
-      }
-
-      @Override
-      public int read(byte[] buffer, int offset, int length) throws StoreException {
-        return part == null ? -1 : part.read(buffer, offset, length);
-      }
-
-      @Override
-      public void close() {
-        if (part != null) {
-          part.close();
-        }
-      }
-    };
+    if (range.length() == 0) {
+      return Download.of(Details.of(file), (buffer, offset, length) -> -1, () -> {});
+    }
+    Download part = under.read(member.part(), member.inPart(range));
+    return Download.of(Details.of(file), part::read, part::close);
   }
 
   @Override

@@ -1,6 +1,7 @@
 package dev.barge.store.hadoop.har;
 
 import dev.barge.store.Access;
+import dev.barge.store.ByteRange;
 import dev.barge.store.Entry;
 import dev.barge.store.Listing;
 import dev.barge.store.Names;
@@ -11,16 +12,15 @@ import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** What an archive holds, by the paths that its members have below its directory. */
-final class Index {
+/**
+ * What an archive holds, by the paths that its members have below its directory.
+ *
+ * @param nodes by path, with no trailing slash
+ */
+record Index(Map<String, Node> nodes, Map<String, List<String>> children) {
   static final String VERSION_PREFIX = "har:";
 
   private static final int PAGE_ENTRIES = 1000;
-
-  /** By path, with no trailing slash. */
-  private final Map<String, Node> nodes;
-
-  private final Map<String, List<String>> children;
 
   /** Something in the archive. */
   interface Node {
@@ -39,6 +39,10 @@ final class Index {
           + length
           + ":"
           + part.version();
+    }
+
+    ByteRange inPart(ByteRange range) {
+      return new ByteRange(offset + range.offset(), range.length());
     }
 
     @Override
@@ -60,11 +64,6 @@ final class Index {
     public Entry at(String path) {
       return Entry.unusable(path, problem);
     }
-  }
-
-  Index(Map<String, Node> nodes, Map<String, List<String>> children) {
-    this.nodes = nodes;
-    this.children = children;
   }
 
   @Nullable Entry entry(String path) {

@@ -13,9 +13,11 @@ import dev.barge.store.hadoop.har.Index.Member;
 import dev.barge.store.hadoop.har.Index.Node;
 import java.net.URLDecoder;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,6 +30,8 @@ final class IndexParser {
 
   /** As in HDFS. */
   private static final int MAX_DEPTH = 1000;
+
+  private static final Set<String> NOT_NAMES = Set.of("", ".", "..");
 
   private final String directory;
   private final int format;
@@ -84,12 +88,7 @@ final class IndexParser {
 
   private static boolean isPlain(String name) {
     String[] components = name.split("/", -1);
-    for (String component : components) {
-      if (component.isEmpty() || component.equals(".") || component.equals("..")) {
-        return false;
-      }
-    }
-    return components.length <= MAX_DEPTH;
+    return components.length <= MAX_DEPTH && Collections.disjoint(List.of(components), NOT_NAMES);
   }
 
   private String decode(String field) {

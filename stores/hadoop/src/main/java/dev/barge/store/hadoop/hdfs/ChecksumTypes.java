@@ -19,13 +19,8 @@ final class ChecksumTypes {
       return Preserved.NONE;
     }
     String path = HdfsClient.absolute(entry.path());
-    Optional<FileChecksum> ofFirstByte;
-    try {
-      ofFirstByte =
-          client.call(entry.path(), () -> Optional.ofNullable(client.getFileChecksum(path, 1)));
-    } catch (StoreException e) {
-      throw e.kind() == StoreException.Kind.NOT_FOUND ? StoreException.vanished(e.subject()) : e;
-    }
+    Optional<FileChecksum> ofFirstByte =
+        client.callOnListed(entry, () -> Optional.ofNullable(client.getFileChecksum(path, 1)));
     ChecksumOpt type = ofFirstByte.map(FileChecksum::getChecksumOpt).orElse(null);
     return type == null
         ? Preserved.NONE

@@ -2,6 +2,7 @@ package dev.barge.store.hadoop.hdfs;
 
 import dev.barge.store.Checksum;
 import dev.barge.store.Delegation;
+import dev.barge.store.Entry;
 import dev.barge.store.Location;
 import dev.barge.store.Names;
 import dev.barge.store.Preserved;
@@ -69,17 +70,17 @@ final class HdfsClient extends DFSClient {
   private final NameNodes nameNodes;
   private final HadoopLogin login;
   private final DelegationTokens delegationTokens;
-  private final Router router;
+  final Router router;
   private final Map<Map<String, String>, HdfsClient> variants = new HashMap<>();
   private volatile boolean takesReserved;
   private final String authority;
-  private final RequestGate gate;
+  final RequestGate gate;
   private volatile @Nullable FsServerDefaults serverDefaults;
 
   /** False once the DataNodes have shown that they are older than Hadoop 3.1.1. */
   private volatile boolean hasCompositeCrcs = true;
 
-  private final Configuration settings;
+  final Configuration settings;
   private final CallLimiter calls = new CallLimiter();
 
   private HdfsClient(
@@ -110,18 +111,6 @@ final class HdfsClient extends DFSClient {
     if (getKeyProvider() instanceof DelegationTokenIssuer keyServer) {
       keyServer.addDelegationTokens(renewer, tokens);
     }
-  }
-
-  Router router() {
-    return router;
-  }
-
-  RequestGate gate() {
-    return gate;
-  }
-
-  Configuration settings() {
-    return settings;
   }
 
   static HdfsClient connect(Location location, Configuration configuration, Settings settings)
@@ -229,6 +218,17 @@ final class HdfsClient extends DFSClient {
 
   void run(String path, Call.Action action) throws StoreException {
     call(path, Call.of(action));
+  }
+
+  /** A file that was listed, and is not found, has vanished. */
+  <T> T callOnListed(Entry file, Call<T> call) throws StoreException {
+    try {
+      return call(file.path(), call);
+    } catch (StoreException e) {
+      throw e.kind() == StoreException.Kind.NOT_FOUND
+          ? StoreException.vanished(uri(file.path()))
+          : e;
+    }
   }
 
   /** For a work file, whose failures the caller reports as those of the file that it is for. */

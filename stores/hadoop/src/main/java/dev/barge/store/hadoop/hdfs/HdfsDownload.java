@@ -47,14 +47,9 @@ final class HdfsDownload implements Download {
 
   static HdfsDownload open(HdfsClient client, Entry file, ByteRange range, Details details)
       throws StoreException {
-    String uri = client.uri(file.path());
-    try {
-      String path = HdfsClient.absolute(file.path());
-      return client.call(
-          file.path(), () -> new HdfsDownload(client, file, client.open(path), range, details));
-    } catch (StoreException e) {
-      throw e.kind() == StoreException.Kind.NOT_FOUND ? StoreException.vanished(uri) : e;
-    }
+    String path = HdfsClient.absolute(file.path());
+    return client.callOnListed(
+        file, () -> new HdfsDownload(client, file, client.open(path), range, details));
   }
 
   @Override

@@ -46,7 +46,7 @@ final class HdfsLayouts {
     Defaults known = defaults;
     if (known == null) {
       FsServerDefaults server = client.serverDefaults(path);
-      Configuration settings = client.settings();
+      Configuration settings = client.settings;
       known =
           new Defaults(
               settings.getLongBytes("dfs.blocksize", server.getBlockSize()),

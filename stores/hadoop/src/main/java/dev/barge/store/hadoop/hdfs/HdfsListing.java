@@ -1,5 +1,6 @@
 package dev.barge.store.hadoop.hdfs;
 
+import dev.barge.http.objects.OrNull;
 import dev.barge.store.Entry;
 import dev.barge.store.Listing;
 import dev.barge.store.StoreException;
@@ -7,6 +8,7 @@ import dev.barge.store.hadoop.metadata.FileStatuses;
 import dev.barge.store.hadoop.router.DirectoryPages;
 import java.util.ArrayList;
 import java.util.List;
+import org.apache.hadoop.hdfs.protocol.HdfsFileStatus;
 import org.jspecify.annotations.Nullable;
 
 /** A directory's entries, with the block locations that tell which files are open. */
@@ -18,7 +20,7 @@ final class HdfsListing implements Listing {
   HdfsListing(HdfsClient client, String directory) {
     this.client = client;
     this.directory = directory;
-    this.pages = client.router().list(HdfsClient.absolute(directory));
+    this.pages = client.router.list(HdfsClient.absolute(directory));
   }
 
   @Override
@@ -38,17 +40,10 @@ final class HdfsListing implements Listing {
 
   /** The file at a path, if any. One call tells both its status and whether it is open. */
   static @Nullable Entry ofFile(HdfsClient client, String path) throws StoreException {
-    try {
-      String file = HdfsClient.absolute(path);
-      return client
-          .call(path, () -> DirectoryPages.ofFile(client, file))
-          .map(status -> FileStatuses.ofNameNode(path, status))
-          .orElse(null);
-    } catch (StoreException e) {
-      if (e.kind() == StoreException.Kind.NOT_FOUND) {
-        return null;
-      }
-      throw e;
-    }
+    String file = HdfsClient.absolute(path);
+    HdfsFileStatus status =
+        OrNull.ifMissing(
+            () -> client.call(path, () -> DirectoryPages.ofFile(client, file)).orElse(null));
+    return status == null ? null : FileStatuses.ofNameNode(path, status);
   }
 }

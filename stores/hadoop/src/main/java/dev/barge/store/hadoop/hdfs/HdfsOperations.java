@@ -65,13 +65,13 @@ final class HdfsOperations implements FileOperations {
 
   @Override
   public boolean isBehindRouter(String path) {
-    return client.router().isPresent();
+    return client.router.isPresent();
   }
 
   @Override
   public boolean inOtherSubcluster(String work, String path) throws StoreException {
     return isBehindRouter(path)
-        && !client.call(path, () -> client.router().canReplace(absolute(work), absolute(path)));
+        && !client.call(path, () -> client.router.canReplace(absolute(work), absolute(path)));
   }
 
   /** In an encryption zone it is of the ciphertext, and so the file is read back. */
@@ -104,7 +104,7 @@ final class HdfsOperations implements FileOperations {
   @Override
   public boolean rename(String from, String to) throws IOException {
     return client.callUntranslated(
-        Call.of(() -> client.router().rename(absolute(from), absolute(to), Options.Rename.NONE)));
+        Call.of(() -> client.router.rename(absolute(from), absolute(to), Options.Rename.NONE)));
   }
 
   @Override

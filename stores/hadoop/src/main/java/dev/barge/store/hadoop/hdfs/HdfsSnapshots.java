@@ -47,7 +47,7 @@ record HdfsSnapshots(HdfsClient client, Store live, String root, String director
   /** The top of the namespace passes for snapshottable even where it may have no snapshot. */
   private static boolean isRootInUse(HdfsClient client) throws StoreException {
     return !client
-            .call("", client.router().list("/" + Names.withoutSlash(DOT_SNAPSHOT))::next)
+            .call("", client.router.list("/" + Names.withoutSlash(DOT_SNAPSHOT))::next)
             .isEmpty()
         || client.call(
             "",

@@ -1,5 +1,6 @@
 package dev.barge.store.hadoop.hdfs;
 
+import dev.barge.http.objects.OrNull;
 import dev.barge.store.Access;
 import dev.barge.store.Appending;
 import dev.barge.store.Attribute;
@@ -152,14 +153,8 @@ sealed class HdfsStore
       client.requireAllSubclusters(path);
       return null;
     }
-    try {
-      return entry.isFile() && files.isOpen(path) ? Versions.open(entry) : entry;
-    } catch (StoreException e) {
-      if (e.kind() == StoreException.Kind.NOT_FOUND) {
-        return null;
-      }
-      throw e;
-    }
+    return OrNull.ifMissing(
+        () -> entry.isFile() && files.isOpen(path) ? Versions.open(entry) : entry);
   }
 
   /** One call, where {@link #stat} takes two. A read has already refused a file that is open. */

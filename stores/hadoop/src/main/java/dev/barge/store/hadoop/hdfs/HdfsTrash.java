@@ -52,7 +52,7 @@ final class HdfsTrash {
   }
 
   private boolean isEnabled(String path) throws StoreException {
-    return client.settings().getFloat("fs.trash.interval", 0) > 0
+    return client.settings.getFloat("fs.trash.interval", 0) > 0
         || client.serverDefaults(path).getTrashInterval() > 0;
   }
 
@@ -70,7 +70,7 @@ final class HdfsTrash {
         innermost = Names.asDirectory(zone).substring(1);
       }
     }
-    String homes = Names.asDirectory(client.settings().get("dfs.user.home.dir.prefix", "/user"));
+    String homes = Names.asDirectory(client.settings.get("dfs.user.home.dir.prefix", "/user"));
     return innermost != null
         ? innermost + ".Trash/" + user + "/"
         : homes.substring(1) + user + "/.Trash/";

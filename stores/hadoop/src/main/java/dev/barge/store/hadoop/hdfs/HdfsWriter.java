@@ -62,7 +62,7 @@ final class HdfsWriter extends WorkFiles {
   private final Queue<String> leftovers = new ConcurrentLinkedQueue<>();
 
   HdfsWriter(HdfsClient client, HdfsOperations files) {
-    super(files, client.uri(""), client.gate());
+    super(files, client.uri(""), client.gate);
     this.client = client;
     this.files = files;
     this.layouts = new HdfsLayouts(client);
@@ -128,12 +128,12 @@ final class HdfsWriter extends WorkFiles {
     try {
       return createStream(file, work, length);
     } catch (StoreException e) {
-      if (e.kind() != StoreException.Kind.NOT_FOUND || !client.router().isPresent()) {
+      if (e.kind() != StoreException.Kind.NOT_FOUND || !client.router.isPresent()) {
         throw e;
       }
       client.call(
           file.path(),
-          () -> client.router().mkdirInAllSubclusters(HdfsClient.absolute(Names.parent(work))));
+          () -> client.router.mkdirInAllSubclusters(HdfsClient.absolute(Names.parent(work))));
       return createStream(file, work, length);
     }
   }

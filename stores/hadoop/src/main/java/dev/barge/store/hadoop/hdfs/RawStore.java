@@ -6,7 +6,6 @@ import dev.barge.store.Attribute;
 import dev.barge.store.AttributeText;
 import dev.barge.store.Attributes;
 import dev.barge.store.Entry;
-import dev.barge.store.Listing;
 import dev.barge.store.Location;
 import dev.barge.store.Names;
 import dev.barge.store.NewFile;
@@ -20,7 +19,6 @@ import dev.barge.store.Traits;
 import dev.barge.store.Traits.Flag;
 import dev.barge.store.Upload;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -163,13 +161,7 @@ final class RawStore extends HdfsStore {
   }
 
   private boolean isUnused(String directory) throws StoreException {
-    Listing listing = children(directory);
-    for (List<Entry> page = listing.nextPage(); page != null; page = listing.nextPage()) {
-      if (!page.stream().allMatch(entry -> Names.last(entry.path()).startsWith(".barge-"))) {
-        return false;
-      }
-    }
-    return true;
+    return !children(directory).anyMatch(entry -> !Names.last(entry.path()).startsWith(".barge-"));
   }
 
   /** Empty outside any zone. */

@@ -92,8 +92,7 @@ public interface Subclusters {
 
   private void putBack(String aside, String path, IOException failure) throws StoreException {
     if (!Call.after(failure, false, () -> find(aside) == null || renameIfFree(aside, path))) {
-      throw new StoreException(
-          StoreException.Kind.FAILED,
+      throw StoreException.failed(
           path,
           "cannot be replaced: %s. If the old file is missing, it is kept as %s."
               .formatted(StoreException.summary(failure), aside),

@@ -7,7 +7,6 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
-import java.util.HexFormat;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.zip.CRC32;
@@ -101,7 +100,7 @@ final class BlockDigest {
 
   private void endBlock() {
     drain();
-    blocks.writeBytes(HexFormat.of().parseHex(block.finish().hex()));
+    blocks.writeBytes(block.finish().bytes());
     block = Algorithm.MD5.newHasher();
     chunks = 0;
   }
@@ -117,9 +116,7 @@ final class BlockDigest {
     while (padded < blocks.size()) {
       padded *= 2;
     }
-    Hasher file = Algorithm.MD5.newHasher();
-    file.update(Arrays.copyOf(blocks.toByteArray(), padded), 0, padded);
-    return file.finish().hex();
+    return Algorithm.MD5.of(Arrays.copyOf(blocks.toByteArray(), padded)).hex();
   }
 
   /** Digests what is written on its way. */

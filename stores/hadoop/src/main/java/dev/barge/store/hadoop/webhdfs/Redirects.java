@@ -3,6 +3,7 @@ package dev.barge.store.hadoop.webhdfs;
 import dev.barge.http.Origin;
 import dev.barge.http.Response;
 import dev.barge.store.Names;
+import dev.barge.store.hadoop.Call;
 import dev.barge.store.hadoop.fs.Lazy;
 import dev.barge.store.hadoop.webhdfs.WebClient.Request;
 import java.io.IOException;
@@ -32,10 +33,6 @@ final class Redirects {
 
   record Redirect(Origin from, String location) implements Answer {}
 
-  interface Question {
-    Answer ask() throws IOException;
-  }
-
   private record Key(
       String op, String directory, Map<String, String> parameters, @Nullable String token) {}
 
@@ -47,9 +44,9 @@ final class Redirects {
     private int uses;
   }
 
-  Answer answer(Request request, @Nullable String token, Question question) throws IOException {
+  Answer answer(Request request, @Nullable String token, Call<Answer> question) throws IOException {
     if (!fromDataNodes) {
-      return question.ask();
+      return question.run();
     }
     if (slots.size() >= MAX_REMEMBERED) {
       slots.clear();
@@ -61,7 +58,7 @@ final class Redirects {
       if (slot.redirect != null && ++slot.uses <= MAX_USES) {
         return slot.redirect;
       }
-      Answer answer = question.ask();
+      Answer answer = question.run();
       if (answer instanceof Redirect to && to.location().contains("&namenoderpcaddress=")) {
         slot.redirect = to;
         slot.uses = 1;

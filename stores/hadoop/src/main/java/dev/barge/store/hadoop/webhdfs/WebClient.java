@@ -14,9 +14,11 @@ import dev.barge.store.Probe;
 import dev.barge.store.Probes;
 import dev.barge.store.Settings;
 import dev.barge.store.StoreException;
+import dev.barge.store.hadoop.Call;
 import dev.barge.store.hadoop.CallLimiter;
 import dev.barge.store.hadoop.DelegationTokens;
 import dev.barge.store.hadoop.HadoopPaths;
+import dev.barge.store.hadoop.HadoopTrustStore;
 import dev.barge.store.hadoop.fs.Lazy;
 import java.io.IOException;
 import java.net.ConnectException;
@@ -79,7 +81,7 @@ final class WebClient implements AutoCloseable {
   WebClient(WebAddress address, Configuration configuration, Settings settings) throws IOException {
     this.address = address;
     this.settings = settings;
-    this.tls = address.secure() ? WebTrustStore.tls(configuration, settings) : null;
+    this.tls = address.secure() ? HadoopTrustStore.tls(configuration, settings) : null;
     this.login = new WebLogin(address, configuration, settings);
     this.delegationTokens = login.delegationTokens(configuration, new Tokens());
     this.csrfHeader =
@@ -90,6 +92,10 @@ final class WebClient implements AutoCloseable {
     try (Response reply = send(request, null)) {
       return Json.parse(reply.document());
     }
+  }
+
+  Json status(String path) throws IOException {
+    return json(Request.of("GET", "GETFILESTATUS", path)).object("FileStatus");
   }
 
   /** For an operation that answers yes or no. */
@@ -114,9 +120,9 @@ final class WebClient implements AutoCloseable {
     HadoopPaths.refuseReserved(request.path(), uri(request));
     String token = token();
     try {
-      Redirects.Question question = () -> ask(request, token, body != null);
+      Call<Redirects.Answer> question = () -> ask(request, token, body != null);
       Redirects.Answer answer =
-          anyDataNode ? redirects.answer(request, token, question) : question.ask();
+          anyDataNode ? redirects.answer(request, token, question) : question.run();
       if (!(answer instanceof Redirects.Redirect redirect)) {
         return ((Redirects.Reply) answer).response();
       }
@@ -181,8 +187,7 @@ final class WebClient implements AutoCloseable {
   private String fetchToken(String... parameters) throws IOException {
     Request request = Request.of("GET", "GETDELEGATIONTOKEN", "", parameters);
     try (Response reply = askNameNodes(request, null)) {
-      String token =
-          Objects.toString(Json.parse(reply.document()).object("Token").text("urlString"), "");
+      String token = Json.parse(reply.document()).object("Token").textOrEmpty("urlString");
       settings.secrets().add(token);
       return token;
     }
@@ -310,11 +315,8 @@ final class WebClient implements AutoCloseable {
     if (to.secure() != from.secure()) {
       throw StoreException.invalid(
           uri(request),
-          "the server redirects from "
-              + from
-              + " to "
-              + to
-              + ". Check the scheme and dfs.http.policy.");
+          "the server redirects from %s to %s. Check the scheme and dfs.http.policy."
+              .formatted(from, to));
     }
     // The NameNode leaves a plus sign as it is, which older DataNodes take for a space.
     String root = location.substring(path, prefix) + PREFIX;

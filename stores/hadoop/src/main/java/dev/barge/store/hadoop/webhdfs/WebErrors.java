@@ -50,7 +50,7 @@ final class WebErrors {
     }
     if (reply.status() == 400) {
       return new BadRequest(
-          new StoreException(Kind.INVALID, uri, StoreException.summary(error) + ".", error));
+          StoreException.invalid(uri, StoreException.summary(error) + ".", error));
     }
     return type.equals(FileNotFoundException.class.getName())
         ? new FileNotFoundException(message)
@@ -82,10 +82,8 @@ final class WebErrors {
   private static StoreException refused(String uri, String how) {
     return StoreException.denied(
         uri,
-        "the login was refused ("
-            + how
-            + "). For a secured cluster, set hadoop.security.authentication=kerberos and run kinit, or set "
-            + WebLogin.TOKEN
-            + ".");
+        ("the login was refused (%s). For a secured cluster, set"
+                + " hadoop.security.authentication=kerberos and run kinit, or set %s.")
+            .formatted(how, WebLogin.TOKEN));
   }
 }

@@ -13,7 +13,6 @@ import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.stream.Collectors;
 import org.apache.hadoop.fs.XAttrCodec;
 import org.apache.hadoop.fs.permission.AclEntry;
@@ -26,17 +25,19 @@ record WebInode(WebClient client, String path) implements Inode {
   /** All but extended attributes, and the ACL if there is one. */
   static Preserved listed(Json status, int mode, long modifiedMillis, boolean isFile) {
     Map<Attribute, String> values =
-        InodeAttributes.listed(text(status, "owner"), text(status, "group"), mode, modifiedMillis)
+        InodeAttributes.listed(
+                status.textOrEmpty("owner"), status.textOrEmpty("group"), mode, modifiedMillis)
             .values();
-    if (!text(status, "aclBit").equals("true")) {
+    if (!status.textOrEmpty("aclBit").equals("true")) {
       values.put(Attribute.ACL, AttributeText.NONE);
     }
-    boolean coded = text(status, "ecBit").equals("true");
+    boolean coded = status.textOrEmpty("ecBit").equals("true");
     values.put(
-        Attribute.EC, coded ? AttributeText.ofName(text(status, "ecPolicy")) : AttributeText.NONE);
+        Attribute.EC,
+        coded ? AttributeText.ofName(status.textOrEmpty("ecPolicy")) : AttributeText.NONE);
     if (isFile) {
-      putIfSound(values, Attribute.BLOCKSIZE, text(status, "blockSize"));
-      putIfSound(values, Attribute.REPLICATION, coded ? "" : text(status, "replication"));
+      putIfSound(values, Attribute.BLOCKSIZE, status.textOrEmpty("blockSize"));
+      putIfSound(values, Attribute.REPLICATION, coded ? "" : status.textOrEmpty("replication"));
     }
     return Preserved.of(values);
   }
@@ -45,10 +46,6 @@ record WebInode(WebClient client, String path) implements Inode {
     if (AttributeText.isSound(attribute, text)) {
       values.put(attribute, text);
     }
-  }
-
-  private static String text(Json object, String field) {
-    return Objects.toString(object.text(field), "");
   }
 
   private void put(String op, String... namesAndValues) throws IOException {
@@ -76,7 +73,7 @@ record WebInode(WebClient client, String path) implements Inode {
     }
     Map<String, byte[]> xattrs = new HashMap<>();
     for (Json xattr : reply.objects("XAttrs")) {
-      xattrs.put(xattr.required("name"), XAttrCodec.decodeValue(text(xattr, "value")));
+      xattrs.put(xattr.required("name"), XAttrCodec.decodeValue(xattr.textOrEmpty("value")));
     }
     return xattrs;
   }
@@ -137,8 +134,7 @@ record WebInode(WebClient client, String path) implements Inode {
       return Preserved.NONE;
     }
     String parent = Names.withoutSlash(Names.parent(path));
-    Json reply = client.json(Request.of("GET", "GETFILESTATUS", parent));
-    return WebReader.entry(parent, reply.object("FileStatus")).listed();
+    return WebReader.entry(parent, client.status(parent)).listed();
   }
 
   @Override

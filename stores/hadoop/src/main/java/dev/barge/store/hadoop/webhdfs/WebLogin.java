@@ -4,7 +4,6 @@ import dev.barge.http.Origin;
 import dev.barge.store.Delegation;
 import dev.barge.store.Settings;
 import dev.barge.store.StoreException;
-import dev.barge.store.StoreException.Kind;
 import dev.barge.store.hadoop.DelegationTokens;
 import dev.barge.store.hadoop.HadoopLogin;
 import java.io.IOException;
@@ -167,14 +166,11 @@ final class WebLogin {
         context.dispose();
       }
     } catch (GSSException e) {
-      throw new StoreException(
-          Kind.DENIED,
+      throw StoreException.denied(
           server.toString(),
-          "cannot get a Kerberos ticket for "
-              + principal
-              + ": "
-              + StoreException.summary(e)
-              + ". Run kinit, and name the host as its principal does.",
+          ("cannot get a Kerberos ticket for %s: %s. Run kinit, and name the host as its"
+                  + " principal does.")
+              .formatted(principal, StoreException.summary(e)),
           e);
     }
   }

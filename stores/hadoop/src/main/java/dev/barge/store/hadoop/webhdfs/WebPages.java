@@ -88,7 +88,7 @@ final class WebPages implements FsAdapter.Pages {
   }
 
   private Count count(String path) throws IOException {
-    Json status = client.json(Request.of("GET", "GETFILESTATUS", path)).object("FileStatus");
+    Json status = client.status(path);
     return new Count(
         Long.parseLong(Objects.toString(status.text("childrenNum"), "0")),
         status.text("modificationTime"));

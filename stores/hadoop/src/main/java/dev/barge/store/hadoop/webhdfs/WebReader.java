@@ -23,8 +23,7 @@ import org.jspecify.annotations.Nullable;
 record WebReader(WebClient client, boolean secure, RequestGate gate) {
   @Nullable Entry status(String path) throws IOException {
     try {
-      return entry(
-          path, client.json(Request.of("GET", "GETFILESTATUS", path)).object("FileStatus"));
+      return entry(path, client.status(path));
     } catch (FileNotFoundException e) {
       return null;
     }
@@ -120,8 +119,7 @@ record WebReader(WebClient client, boolean secure, RequestGate gate) {
     Request request = Request.of("GET", "GETFILECHECKSUM", path);
     try (Response reply = client.send(request, null, size <= WebClient.SMALL_BYTES)) {
       Json sum = Json.parse(reply.document()).object("FileChecksum");
-      return new BlockDigest.Stored(
-          Objects.toString(sum.text("algorithm"), ""), Objects.toString(sum.text("bytes"), ""));
+      return new BlockDigest.Stored(sum.textOrEmpty("algorithm"), sum.textOrEmpty("bytes"));
     } catch (RemoteException | WebErrors.BadRequest e) {
       // Open files and mixed CRC types have none. A read will meet any real fault.
       return BlockDigest.Stored.NONE;

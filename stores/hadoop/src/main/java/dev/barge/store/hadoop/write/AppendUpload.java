@@ -50,7 +50,7 @@ public final class AppendUpload implements Upload {
 
   public AppendUpload(WorkFiles workFiles, NewFile file, String work, long partBytes) {
     this.workFiles = workFiles;
-    this.files = workFiles.files();
+    this.files = workFiles.files;
     this.file = file;
     this.work = work;
     int end = work.lastIndexOf('.');

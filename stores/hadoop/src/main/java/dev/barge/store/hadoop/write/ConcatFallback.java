@@ -7,6 +7,7 @@ import dev.barge.store.Part;
 import dev.barge.store.Payload;
 import dev.barge.store.RequestGate;
 import dev.barge.store.StoreException;
+import dev.barge.store.hadoop.HadoopErrors;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -32,13 +33,9 @@ public record ConcatFallback(
 
   /** Whether the server will not join these parts, however often it is asked. */
   public static boolean isNeeded(Throwable concatFailure) {
-    for (Throwable cause = concatFailure; cause != null; cause = cause.getCause()) {
-      if (cause instanceof RemoteException
-          && REFUSAL.matcher(StoreException.summary(cause)).lookingAt()) {
-        return true;
-      }
-    }
-    return false;
+    return HadoopErrors.causes(concatFailure).stream()
+        .filter(RemoteException.class::isInstance)
+        .anyMatch(cause -> REFUSAL.matcher(StoreException.summary(cause)).lookingAt());
   }
 
   @Override

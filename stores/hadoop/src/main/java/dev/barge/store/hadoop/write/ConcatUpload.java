@@ -48,7 +48,7 @@ public final class ConcatUpload implements Upload {
 
   public ConcatUpload(
       WorkFiles workFiles, NewFile file, long partBytes, Map<Integer, Part> earlier) {
-    this.files = workFiles.files();
+    this.files = workFiles.files;
     this.workFiles = workFiles;
     this.file = file;
     this.partBytes = partBytes;
@@ -189,7 +189,7 @@ public final class ConcatUpload implements Upload {
                   workFiles.requireLength(file, part.token(), part.length()),
                   new ByteRange(0, part.length()));
         },
-        workFiles.gate());
+        workFiles.gate);
   }
 
   private WorkFiles.Checked join(Entry first, List<Part> parts, Checksum crc32c)

@@ -34,9 +34,9 @@ public abstract class WorkFiles {
    */
   private static final int MAX_LOCK_REWRITES = 30;
 
-  private final FileOperations files;
-  private final String root;
-  private final RequestGate gate;
+  final FileOperations files;
+  protected final String root;
+  final RequestGate gate;
 
   /** A work file whose content is known to be right. */
   public record Checked(Entry entry, Verification how) {}
@@ -89,14 +89,6 @@ public abstract class WorkFiles {
   /** The work file as the store's own listing would show it. */
   protected Entry asListed(Entry work) {
     return work;
-  }
-
-  FileOperations files() {
-    return files;
-  }
-
-  RequestGate gate() {
-    return gate;
   }
 
   protected String uri(NewFile file) {

@@ -48,7 +48,6 @@ record AmazonEndpoint(BucketSettings settings, AwsProfile profile) {
         set != null
             ? set
             : settings
-                .settings()
                 .client()
                 .resolveOnce(
                     "the machine's region", new Ec2Instance(settings.settings(), profile)::region);

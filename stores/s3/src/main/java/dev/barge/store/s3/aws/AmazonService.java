@@ -23,6 +23,7 @@ import dev.barge.store.s3.config.Endpoint;
 import dev.barge.store.s3.config.KnownSettings;
 import dev.barge.store.s3.config.ObjectOptions;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Amazon S3, and the servers that imitate it. */
@@ -120,7 +121,8 @@ final class AmazonService implements Service {
 
   @Override
   public String regionNamedIn(Response response, Xml body) {
-    return S3Errors.region(response, body);
+    return Objects.requireNonNullElse(
+        response.header("x-amz-bucket-region"), body.child("Region").text());
   }
 
   @Override

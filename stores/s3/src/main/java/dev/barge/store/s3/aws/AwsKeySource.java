@@ -50,7 +50,7 @@ final class AwsKeySource implements KeySource {
         throw StoreException.invalid(
             location.toString(), "the access key is in quotes. Remove them, and the secret key's.");
       }
-      latest = keys.hiddenBy(chain.settings().settings().secrets());
+      latest = keys.hiddenBy(chain.settings().secrets());
     }
     return keys;
   }

@@ -22,7 +22,7 @@ final class AwsProfile {
 
   private final BucketSettings bucket;
   private final Settings settings;
-  private final String name;
+  final String name;
   private @Nullable Profiles files;
 
   /**
@@ -52,10 +52,6 @@ final class AwsProfile {
             : settings
                 .client()
                 .resolveOnce("the AWS profile", () -> System.getProperty("aws.profile", DEFAULT));
-  }
-
-  String name() {
-    return name;
   }
 
   @Nullable String caBundle() throws StoreException {

@@ -81,7 +81,7 @@ record AwsProviderChain(
     if (login != null) {
       return fixed(AccessKeys.of(location.toString(), login.id(), login.secret(), null));
     }
-    Value id = accessKey();
+    Value id = setting("access.key", "awsAccessKeyId", "accessKeyId");
     Value named = settings.find(AwsProfile.NAME_KEY, AwsProfile.FILE_KEY);
     List<ProviderKind> kinds;
     if (ProviderKind.overrules(named, providers, settings)
@@ -103,13 +103,8 @@ record AwsProviderChain(
       }
       AwsCredentialsProvider found = kind == ProviderKind.SETTINGS ? inSettings(id) : in(kind);
       // Only the asking tells whether a machine has a role.
-      if (found != null
-          && kind == ProviderKind.MACHINE
-          && kind != kinds.get(kinds.size() - 1)
-          && !hasKeys(found)) {
-        continue;
-      }
-      if (found != null) {
+      boolean mustAsk = kind == ProviderKind.MACHINE && kind != kinds.get(kinds.size() - 1);
+      if (found != null && (!mustAsk || hasKeys(found))) {
         return found;
       }
     }
@@ -156,7 +151,7 @@ record AwsProviderChain(
     if (found != null) {
       return found;
     }
-    new ConnectorKeys(settings).refusing("AWS_ACCESS_KEY AWS_CREDENTIAL_FILE", GIVE_KEYS);
+    settings.refuse("AWS_ACCESS_KEY AWS_CREDENTIAL_FILE", GIVE_KEYS);
     return firstOf(ProviderKind.CONTAINER, ProviderKind.MACHINE);
   }
 
@@ -204,7 +199,7 @@ record AwsProviderChain(
   }
 
   private AwsCredentialsProvider fixed(AccessKeys keys) {
-    AwsCredentials same = AwsSigner.forSdk(keys.hiddenBy(settings.settings().secrets()));
+    AwsCredentials same = AwsSigner.forSdk(keys.hiddenBy(settings.secrets()));
     return () -> same;
   }
 
@@ -241,10 +236,6 @@ record AwsProviderChain(
 
   private AwsProviders awsProviders() {
     return new AwsProviders(settings, profile, region);
-  }
-
-  private @Nullable Value accessKey() throws StoreException {
-    return setting("access.key", "awsAccessKeyId", "accessKeyId");
   }
 
   private @Nullable Value setting(String s3aName, String oldName, String jindoName)

@@ -6,6 +6,7 @@ import dev.barge.store.s3.auth.ProviderKind;
 import java.io.File;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -41,7 +42,7 @@ final class ProfileCredentials {
     }
     this.providers = providers;
     this.others = others;
-    this.name = profile.name();
+    this.name = profile.name;
     this.values = profile.values();
     this.visited = Set.of(name);
   }
@@ -115,16 +116,14 @@ final class ProfileCredentials {
   }
 
   private @Nullable AwsCredentialsProvider ofKind(String kind) throws StoreException {
-    if (kind.equalsIgnoreCase("Environment")) {
-      return others.in(ProviderKind.ENVIRONMENT);
-    }
-    if (kind.equalsIgnoreCase("EcsContainer")) {
-      return others.in(ProviderKind.CONTAINER);
-    }
-    if (kind.equalsIgnoreCase("Ec2InstanceMetadata")) {
-      return others.in(ProviderKind.MACHINE);
-    }
-    throw invalid("credential_source must be Environment, EcsContainer or Ec2InstanceMetadata.");
+    return switch (kind.toLowerCase(Locale.ROOT)) {
+      case "environment" -> others.in(ProviderKind.ENVIRONMENT);
+      case "ecscontainer" -> others.in(ProviderKind.CONTAINER);
+      case "ec2instancemetadata" -> others.in(ProviderKind.MACHINE);
+      default ->
+          throw invalid(
+              "credential_source must be Environment, EcsContainer or Ec2InstanceMetadata.");
+    };
   }
 
   private @Nullable AwsCredentialsProvider own() throws StoreException {

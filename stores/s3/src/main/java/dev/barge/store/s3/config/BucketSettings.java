@@ -1,11 +1,11 @@
 package dev.barge.store.s3.config;
 
-import dev.barge.http.ConnectorSettings;
 import dev.barge.http.Origin;
 import dev.barge.http.Proxy;
 import dev.barge.http.Route;
 import dev.barge.http.Tls;
 import dev.barge.http.TrustedCertificates;
+import dev.barge.store.ConnectorSettings;
 import dev.barge.store.Settings;
 import dev.barge.store.Settings.Value;
 import dev.barge.store.StoreException;

@@ -47,7 +47,9 @@ public record Endpoint(
   public static Endpoint at(String url, boolean secure, String bucket, String what)
       throws StoreException {
     URI uri = Origin.parse(url, secure, what);
-    if (!isBare(uri)) {
+    if (uri.getRawUserInfo() != null
+        || uri.getRawQuery() != null
+        || uri.getRawPath().length() > 1) {
       throw StoreException.invalid(what, "an endpoint has only a scheme, a host and a port.");
     }
     Origin origin = Origin.of(uri);
@@ -70,12 +72,6 @@ public record Endpoint(
     Endpoint at = at(domain.text(), secure, bucket, domain.key());
     return new Endpoint(
         at.secure, at.service, at.port, bucket, Addressing.DOMAIN, "", RegionIs.GIVEN, false);
-  }
-
-  private static boolean isBare(URI uri) {
-    return uri.getRawUserInfo() == null
-        && uri.getRawQuery() == null
-        && uri.getRawPath().length() <= 1;
   }
 
   public static String checkRegion(String text, String example) throws StoreException {

@@ -146,7 +146,7 @@ public record ObjectOptions(
   private void addKms(String algorithm, @Nullable Value keyId, @Nullable Value context)
       throws StoreException {
     set(ENCRYPTION, algorithm);
-    set(ENCRYPTION + "-aws-kms-key-id", keyId == null ? null : keyId.text());
+    set(ENCRYPTION + "-aws-kms-key-id", BucketSettings.textOf(keyId));
     if (context != null) {
       set(ENCRYPTION + "-context", Base64.getEncoder().encodeToString(Json.write(pairs(context))));
     }

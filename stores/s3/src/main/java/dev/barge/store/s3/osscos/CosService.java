@@ -21,6 +21,7 @@ import dev.barge.store.s3.config.BucketSettings;
 import dev.barge.store.s3.config.Endpoint;
 import dev.barge.store.s3.config.KnownSettings;
 import dev.barge.store.s3.config.ObjectOptions;
+import dev.barge.store.s3.osscos.StaticKeys.Fields;
 import java.nio.charset.StandardCharsets;
 import java.util.Base64;
 import java.util.List;
@@ -52,38 +53,33 @@ final class CosService extends Crc64Service {
           "MAZ_INTELLIGENT_TIERING",
           "MAZ_ARCHIVE",
           "MAZ_DEEP_ARCHIVE");
-  private static final StaticKeys.Fields KEY_SETTINGS =
-      new StaticKeys.Fields(
-          List.of("userinfo.secretId", "accessKeyId"),
-          List.of("userinfo.secretKey", "accessKeySecret"),
-          List.of("userinfo.sessionToken", "securityToken"));
-  private static final List<StaticKeys.Fields> KEY_VARIABLES =
-      List.of(
-          new StaticKeys.Fields(
-              List.of("COSN_SECRET_ID"), List.of("COSN_SECRET_KEY"), List.of("COSN_SESSION_TOKEN")),
-          new StaticKeys.Fields(
-              List.of("TENCENTCLOUD_SECRET_ID"),
-              List.of("TENCENTCLOUD_SECRET_KEY"),
-              List.of("TENCENTCLOUD_SESSION_TOKEN")));
-  private static final InstanceRole.Protocol METADATA_SERVICE =
-      new InstanceRole.Protocol(
-          "fs.cosn.metadata.endpoint",
-          "metadata.tencentyun.com",
-          "/meta-data/cam/security-credentials/",
-          null,
-          "TmpSecretId",
-          "TmpSecretKey",
-          "Token");
   private static final String GIVE_KEYS =
       "Set fs.cosn.userinfo.secretId and fs.cosn.userinfo.secretKey, or COSN_SECRET_ID and COSN_SECRET_KEY.";
 
   private static final StaticKeys.Sources KEY_SOURCES =
       new StaticKeys.Sources(
-          KEY_SETTINGS,
-          KEY_VARIABLES,
+          new Fields(
+              "userinfo.secretId accessKeyId",
+              "userinfo.secretKey accessKeySecret",
+              "userinfo.sessionToken securityToken"),
+          List.of(
+              new Fields("COSN_SECRET_ID", "COSN_SECRET_KEY", "COSN_SESSION_TOKEN"),
+              new Fields(
+                  "TENCENTCLOUD_SECRET_ID",
+                  "TENCENTCLOUD_SECRET_KEY",
+                  "TENCENTCLOUD_SESSION_TOKEN")),
           "custom-credential-provider.url remote-credential-provider.url",
           "TKE_ROLE_ARN",
-          GIVE_KEYS);
+          GIVE_KEYS,
+          new InstanceRole.Protocol(
+              "fs.cosn.metadata.endpoint",
+              "metadata.tencentyun.com",
+              "/meta-data/cam/security-credentials/",
+              null,
+              "TmpSecretId",
+              "TmpSecretKey",
+              "Token",
+              GIVE_KEYS));
 
   private static final Pattern TENCENTS_HOST =
       Pattern.compile("cos(-internal)?\\.[a-z0-9-]+\\.(myqcloud\\.com|tencentcos\\.cn)");
@@ -115,8 +111,11 @@ final class CosService extends Crc64Service {
                 fullName(location, settings),
                 "the COS endpoint");
     ObjectOptions options = options(settings);
+    List<ProviderKind> usual =
+        List.of(ProviderKind.SETTINGS, ProviderKind.ENVIRONMENT, ProviderKind.MACHINE);
     KeySource keys =
-        RenewedKeys.share(location, settings.settings(), () -> keys(location, settings));
+        RenewedKeys.share(
+            location, all, () -> StaticKeys.find(location, settings, KEY_SOURCES, usual));
     Origin origin = endpoint.origin();
     Proxy proxy = settings.proxy("http.proxy.", "ip", origin.secure(), origin.host());
     return new Setup(
@@ -178,7 +177,7 @@ final class CosService extends Crc64Service {
       case "SSE-COS" -> options.set(ObjectOptions.ENCRYPTION, "AES256");
       case "SSE-KMS" -> {
         options.set(ObjectOptions.ENCRYPTION, "cos/kms");
-        options.set(ObjectOptions.ENCRYPTION + "-cos-kms-key-id", key == null ? null : key.text());
+        options.set(ObjectOptions.ENCRYPTION + "-cos-kms-key-id", BucketSettings.textOf(key));
         if (context != null) {
           options.set(
               ObjectOptions.ENCRYPTION + "-context",
@@ -191,15 +190,6 @@ final class CosService extends Crc64Service {
     options.requireUsed(key, algorithm, settings, "-cos-kms-key-id", "-customer-key");
     options.requireUsed(context, algorithm, settings, "-context");
     return options;
-  }
-
-  private static KeySource keys(Location location, BucketSettings settings) throws StoreException {
-    List<ProviderKind> usual =
-        List.of(ProviderKind.SETTINGS, ProviderKind.ENVIRONMENT, ProviderKind.MACHINE);
-    KeySource fixed = StaticKeys.find(location, settings, KEY_SOURCES, usual);
-    return fixed != null
-        ? fixed
-        : new InstanceRole(METADATA_SERVICE, location, settings.settings(), GIVE_KEYS).keys();
   }
 
   @Override

@@ -2,6 +2,7 @@ package dev.barge.store.s3.osscos;
 
 import dev.barge.http.CredentialCache;
 import dev.barge.http.Json;
+import dev.barge.http.Lease;
 import dev.barge.http.Origin;
 import dev.barge.http.PercentEncoding;
 import dev.barge.store.Location;
@@ -20,10 +21,11 @@ import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The keys of the role that an Alibaba or Tencent machine has, from its metadata service. */
-final class InstanceRole implements CredentialCache.Source<RenewedKeys.Lease> {
+final class InstanceRole implements CredentialCache.Source<Optional<AccessKeys>> {
   private static final Duration TIME_LIMIT = Duration.ofSeconds(5);
 
   private static final Duration RENEW_AHEAD = Duration.ofMinutes(5);
@@ -33,7 +35,7 @@ final class InstanceRole implements CredentialCache.Source<RenewedKeys.Lease> {
   private final MetadataService service;
   private final Secrets secrets;
   private final String subject;
-  private final String ifAbsent;
+
   private volatile boolean hasAnswered;
 
   /**
@@ -41,6 +43,7 @@ final class InstanceRole implements CredentialCache.Source<RenewedKeys.Lease> {
    *
    * @param setting overrides {@code address}
    * @param sessionHeader carries the token of a session, where the service has them
+   * @param ifAbsent tells a user whose machine has no role how else to give keys
    */
   record Protocol(
       String setting,
@@ -49,11 +52,10 @@ final class InstanceRole implements CredentialCache.Source<RenewedKeys.Lease> {
       @Nullable String sessionHeader,
       String idField,
       String secretField,
-      String tokenField) {}
+      String tokenField,
+      String ifAbsent) {}
 
-  /** {@code ifAbsent} tells a user whose machine has no role how else to give keys. */
-  InstanceRole(Protocol protocol, Location location, Settings settings, String ifAbsent)
-      throws StoreException {
+  InstanceRole(Protocol protocol, Location location, Settings settings) throws StoreException {
     Value set = settings.find(List.of(protocol.setting()));
     Origin origin =
         Origin.of(
@@ -65,7 +67,6 @@ final class InstanceRole implements CredentialCache.Source<RenewedKeys.Lease> {
     this.service = new MetadataService(origin, protocol.sessionHeader());
     this.secrets = settings.secrets();
     this.subject = location.toString();
-    this.ifAbsent = ifAbsent;
   }
 
   KeySource keys() {
@@ -74,9 +75,9 @@ final class InstanceRole implements CredentialCache.Source<RenewedKeys.Lease> {
   }
 
   @Override
-  public RenewedKeys.Lease obtain() throws StoreException {
+  public Lease<Optional<AccessKeys>> obtain() throws StoreException {
     try {
-      RenewedKeys.Lease fresh = service.within(TIME_LIMIT, this::ask);
+      Lease<Optional<AccessKeys>> fresh = service.within(TIME_LIMIT, this::ask);
       hasAnswered = true;
       return fresh;
     } catch (IOException e) {
@@ -92,10 +93,11 @@ final class InstanceRole implements CredentialCache.Source<RenewedKeys.Lease> {
     // A service that has worked before is probably down only for a moment.
     return hasAnswered
         ? StoreException.unavailable(subject, reason)
-        : StoreException.denied(subject, "no keys are set, and " + reason + " " + ifAbsent);
+        : StoreException.denied(
+            subject, "no keys are set, and " + reason + " " + protocol.ifAbsent());
   }
 
-  private RenewedKeys.Lease ask() throws IOException {
+  private Lease<Optional<AccessKeys>> ask() throws IOException {
     Map<String, String> session = service.session();
     String role = service.get(protocol.rolesPath(), session).lines().findFirst().orElse("");
     if (role.isEmpty()) {
@@ -113,6 +115,6 @@ final class InstanceRole implements CredentialCache.Source<RenewedKeys.Lease> {
     Instant expires = Instant.parse(reply.required("Expiration"));
     Instant renewAt =
         Collections.max(List.of(expires.minus(RENEW_AHEAD), Instant.now().plus(LEAST_WAIT)));
-    return new RenewedKeys.Lease(keys, renewAt.toEpochMilli(), expires.toEpochMilli());
+    return new Lease<>(Optional.of(keys), renewAt.toEpochMilli(), expires.toEpochMilli());
   }
 }

@@ -23,6 +23,7 @@ import dev.barge.store.s3.config.BucketSettings;
 import dev.barge.store.s3.config.Endpoint;
 import dev.barge.store.s3.config.KnownSettings;
 import dev.barge.store.s3.config.ObjectOptions;
+import dev.barge.store.s3.osscos.StaticKeys.Fields;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -47,38 +48,33 @@ final class OssService extends Crc64Service {
 
   private static final List<String> CLASSES =
       List.of("Standard", "IA", "Archive", "ColdArchive", "DeepColdArchive");
-  private static final StaticKeys.Fields KEY_SETTINGS =
-      new StaticKeys.Fields(
-          List.of("accessKeyId"), List.of("accessKeySecret"), List.of("securityToken"));
-  private static final List<StaticKeys.Fields> KEY_VARIABLES =
-      List.of(
-          new StaticKeys.Fields(
-              List.of("OSS_ACCESS_KEY_ID"),
-              List.of("OSS_ACCESS_KEY_SECRET"),
-              List.of("OSS_SESSION_TOKEN", "OSS_SECURITY_TOKEN")),
-          new StaticKeys.Fields(
-              List.of("ALIBABA_CLOUD_ACCESS_KEY_ID"),
-              List.of("ALIBABA_CLOUD_ACCESS_KEY_SECRET"),
-              List.of("ALIBABA_CLOUD_SECURITY_TOKEN")));
-  private static final InstanceRole.Protocol METADATA_SERVICE =
-      new InstanceRole.Protocol(
-          "fs.oss.metadata.endpoint",
-          "100.100.100.200",
-          "/latest/meta-data/ram/security-credentials/",
-          "x-aliyun-ecs-metadata-token",
-          "AccessKeyId",
-          "AccessKeySecret",
-          "SecurityToken");
   private static final String GIVE_KEYS =
       "Set fs.oss.accessKeyId and fs.oss.accessKeySecret, or OSS_ACCESS_KEY_ID and OSS_ACCESS_KEY_SECRET.";
 
   private static final StaticKeys.Sources KEY_SOURCES =
       new StaticKeys.Sources(
-          KEY_SETTINGS,
-          KEY_VARIABLES,
+          new Fields("accessKeyId", "accessKeySecret", "securityToken"),
+          List.of(
+              new Fields(
+                  "OSS_ACCESS_KEY_ID",
+                  "OSS_ACCESS_KEY_SECRET",
+                  "OSS_SESSION_TOKEN OSS_SECURITY_TOKEN"),
+              new Fields(
+                  "ALIBABA_CLOUD_ACCESS_KEY_ID",
+                  "ALIBABA_CLOUD_ACCESS_KEY_SECRET",
+                  "ALIBABA_CLOUD_SECURITY_TOKEN")),
           "provider.endpoint=ECS_ROLE aliyun.oss.provider.url",
           "ALIBABA_CLOUD_ROLE_ARN ALIBABA_CLOUD_CREDENTIALS_URI ALIBABA_CLOUD_PROFILE",
-          GIVE_KEYS + " For this machine's RAM role, set fs.oss.credentials.provider=EcsRamRole.");
+          GIVE_KEYS + " For this machine's RAM role, set fs.oss.credentials.provider=EcsRamRole.",
+          new InstanceRole.Protocol(
+              "fs.oss.metadata.endpoint",
+              "100.100.100.200",
+              "/latest/meta-data/ram/security-credentials/",
+              "x-aliyun-ecs-metadata-token",
+              "AccessKeyId",
+              "AccessKeySecret",
+              "SecurityToken",
+              GIVE_KEYS));
 
   private static final Pattern REGION_IN_HOST =
       Pattern.compile("(?:oss-|(?=[^.]+\\.oss\\.))([a-z]{2}-[a-z0-9-]+?)(?:-internal)?\\.");
@@ -102,8 +98,7 @@ final class OssService extends Crc64Service {
     KnownSettings.checkOss(settings);
     Endpoint endpoint = endpoint(location, authority, settings);
     ObjectOptions options = options(settings);
-    KeySource keys =
-        RenewedKeys.share(location, settings.settings(), () -> keys(location, settings));
+    KeySource keys = RenewedKeys.share(location, all, () -> keys(location, settings));
     Origin origin = endpoint.origin();
     Route route = settings.route(origin, settings.proxy(origin.secure(), origin.host()));
     return new Setup(endpoint, route, keys, options, "Check the endpoint and the region.");
@@ -171,7 +166,7 @@ final class OssService extends Crc64Service {
     Value keyId = settings.find("server-side-encryption-key-id");
     Value cipher = settings.find("server-side-data-encryption");
     if (algorithm != null && algorithm.text().equalsIgnoreCase("KMS")) {
-      options.set(ObjectOptions.ENCRYPTION + "-key-id", keyId == null ? null : keyId.text());
+      options.set(ObjectOptions.ENCRYPTION + "-key-id", BucketSettings.textOf(keyId));
       options.choose("server-side-data-encryption", cipher, List.of("SM4"));
     } else if (keyId != null || cipher != null) {
       throw ConnectorKeys.refusal(
@@ -189,10 +184,7 @@ final class OssService extends Crc64Service {
         wantsRole
             ? List.of(ProviderKind.SETTINGS, ProviderKind.ENVIRONMENT, ProviderKind.MACHINE)
             : List.of(ProviderKind.SETTINGS, ProviderKind.ENVIRONMENT);
-    KeySource fixed = StaticKeys.find(location, settings, KEY_SOURCES, usual);
-    return fixed != null
-        ? fixed
-        : new InstanceRole(METADATA_SERVICE, location, settings.settings(), GIVE_KEYS).keys();
+    return StaticKeys.find(location, settings, KEY_SOURCES, usual);
   }
 
   @Override

@@ -1,6 +1,5 @@
 package dev.barge.store.s3.osscos;
 
-import dev.barge.store.ConnectorKeys;
 import dev.barge.store.Location;
 import dev.barge.store.Settings;
 import dev.barge.store.Settings.Value;
@@ -15,8 +14,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Keys for OSS or COS that the user gave, and that nothing can renew. */
 record StaticKeys(AccessKeys keys) implements KeySource {
-  /** The names of a key's three fields, as settings with no prefix or as environment variables. */
-  record Fields(List<String> id, List<String> secret, List<String> token) {}
+  /**
+   * The names of a key's three fields, as settings with no prefix or as environment variables.
+   * Blanks part a field's several names.
+   */
+  record Fields(String id, String secret, String token) {}
 
   /**
    * Where one service's keys may be.
@@ -30,15 +32,15 @@ record StaticKeys(AccessKeys keys) implements KeySource {
       List<Fields> variables,
       String otherSettings,
       String otherVariables,
-      String cure) {}
+      String cure,
+      InstanceRole.Protocol role) {}
 
   /**
    * Looks in the URI, and then where the connector's providers would.
    *
    * @param usual the kinds to try if no providers are named
-   * @return null if the machine's role is next in turn
    */
-  static @Nullable StaticKeys find(
+  static KeySource find(
       Location location, BucketSettings settings, Sources sources, List<ProviderKind> usual)
       throws StoreException {
     Location.Login login = location.login();
@@ -56,15 +58,15 @@ record StaticKeys(AccessKeys keys) implements KeySource {
       if (kind == ProviderKind.SETTINGS) {
         keys = inSettings(settings, id, sources.settings());
       } else {
-        new ConnectorKeys(settings).refusing(sources.otherSettings(), sources.cure());
+        settings.refuse(sources.otherSettings(), sources.cure());
       }
       if (kind == ProviderKind.ENVIRONMENT) {
         for (Fields names : sources.variables()) {
           keys = keys != null ? keys : inEnvironment(settings.settings(), names);
         }
       } else if (kind == ProviderKind.MACHINE) {
-        new ConnectorKeys(settings).refusing(sources.otherVariables(), sources.cure());
-        return null;
+        settings.refuse(sources.otherVariables(), sources.cure());
+        return new InstanceRole(sources.role(), location, settings.settings()).keys();
       } else if (kind != ProviderKind.SETTINGS) {
         throw ProviderKind.cannotLoad(Objects.requireNonNull(providers), sources.cure());
       }
@@ -78,7 +80,7 @@ record StaticKeys(AccessKeys keys) implements KeySource {
   }
 
   private static StaticKeys hidden(AccessKeys keys, BucketSettings settings) {
-    return new StaticKeys(keys.hiddenBy(settings.settings().secrets()));
+    return new StaticKeys(keys.hiddenBy(settings.secrets()));
   }
 
   private static @Nullable AccessKeys inSettings(
@@ -96,9 +98,9 @@ record StaticKeys(AccessKeys keys) implements KeySource {
         token == null || settings.beats(id, token) ? null : token.text());
   }
 
-  private static @Nullable Value credential(BucketSettings settings, List<String> names)
+  private static @Nullable Value credential(BucketSettings settings, String names)
       throws StoreException {
-    return settings.credential(names.toArray(new String[0]));
+    return settings.credential(names.split(" ", -1));
   }
 
   private static @Nullable AccessKeys inEnvironment(Settings settings, Fields names)
@@ -107,14 +109,11 @@ record StaticKeys(AccessKeys keys) implements KeySource {
     return id == null
         ? null
         : AccessKeys.of(
-            names.id().get(0),
-            id,
-            variable(settings, names.secret()),
-            variable(settings, names.token()));
+            names.id(), id, variable(settings, names.secret()), variable(settings, names.token()));
   }
 
-  private static @Nullable String variable(Settings settings, List<String> names) {
-    return settings.clientVariable(names.toArray(new String[0]));
+  private static @Nullable String variable(Settings settings, String names) {
+    return settings.clientVariable(names.split(" ", -1));
   }
 
   @Override

@@ -1,15 +1,12 @@
-package dev.barge.http;
+package dev.barge.store;
 
-import dev.barge.store.ConnectorKeys;
-import dev.barge.store.Settings;
 import dev.barge.store.Settings.Value;
-import dev.barge.store.StoreException;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Looks up the settings of a Hadoop connector for one bucket, by names without their prefix. */
-public abstract class ConnectorSettings implements ConnectorKeys.Connector {
+public abstract class ConnectorSettings {
   private final Settings settings;
 
   protected ConnectorSettings(Settings settings) {
@@ -24,6 +21,9 @@ public abstract class ConnectorSettings implements ConnectorKeys.Connector {
 
   /** Whether a value is that of one of the {@link #ownKeys}. */
   protected abstract boolean isOwn(Value value);
+
+  /** The words that make a key one bucket's or one account's own. */
+  protected abstract List<String> owners();
 
   /**
    * Lower is stronger. A side's settings come first, then a bucket's own, wherever those are set.
@@ -93,6 +93,11 @@ public abstract class ConnectorSettings implements ConnectorKeys.Connector {
     return value == null ? unset : Boolean.parseBoolean(value.text());
   }
 
+  /** As {@link ConnectorKeys#refusing}. */
+  public final void refuse(String entries, String cure) throws StoreException {
+    new ConnectorKeys(this).refusing(entries, cure);
+  }
+
   public static StoreException invalid(Value value, String expected) {
     return StoreException.invalid(
         value.key(), "must be " + expected + ", not \"" + value.text() + "\".");
@@ -116,18 +121,20 @@ public abstract class ConnectorSettings implements ConnectorKeys.Connector {
     return keys;
   }
 
-  @Override
   public final Settings settings() {
     return settings;
   }
 
-  @Override
-  public final List<String> spellings(String name) {
-    return keys(name);
+  public final ClientEnvironment client() {
+    return settings.client();
   }
 
-  @Override
-  public @Nullable Value valueOf(String name) throws StoreException {
+  public final Secrets secrets() {
+    return settings.secrets();
+  }
+
+  /** How a setting is looked up when it is to be refused. */
+  protected @Nullable Value valueOf(String name) throws StoreException {
     return find(name);
   }
 }
