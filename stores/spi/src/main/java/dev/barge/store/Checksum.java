@@ -22,8 +22,13 @@ public record Checksum(Algorithm algorithm, String hex) implements Serializable 
     return ofBytes(algorithm, Base64.getDecoder().decode(base64));
   }
 
-  /** The CRC32C of the next bytes of a stream, or of what is left of it if that is less. */
-  public static Checksum crc32cOf(InputStream in, long length) throws IOException {
+  /**
+   * The CRC32C of the next bytes of a stream, or of what is left of it if that is less.
+   *
+   * @param gate hears of them, or a store's read for its own use would look like a stall
+   */
+  public static Checksum crc32cOf(InputStream in, long length, RequestGate gate)
+      throws IOException {
     Hasher hasher = Algorithm.CRC32C.newHasher();
     byte[] buffer = new byte[(int) Math.min(length, 64 * 1024)];
     for (long left = length; left > 0; ) {
@@ -31,6 +36,7 @@ public record Checksum(Algorithm algorithm, String hex) implements Serializable 
       if (count < 0) {
         break;
       }
+      gate.received(count);
       hasher.update(buffer, 0, count);
       left -= count;
     }

@@ -7,6 +7,7 @@ import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -73,13 +74,7 @@ public final class ConnectorKeys {
       known.add(name);
       found.add(isWhole(name) ? settings.find(List.of(name)) : connector.valueOf(name));
     }
-    List<Value> values = new ArrayList<>();
-    for (Value value : found) {
-      if (value != null) {
-        values.add(value);
-      }
-    }
-    return values;
+    return found.stream().filter(Objects::nonNull).toList();
   }
 
   private List<String> keysStartingWith(String name) throws StoreException {

@@ -192,6 +192,11 @@ public final class StoreException extends IOException {
     return longer;
   }
 
+  /** A file that was listed, and is not found, has vanished. Any other failure stays as it is. */
+  public StoreException vanishedIfMissing(String uri) {
+    return kind == Kind.NOT_FOUND ? vanished(uri) : this;
+  }
+
   /** The same failure, with the sentence that was last added to another, if any was. */
   public StoreException withAdditionOf(Exception other) {
     return other instanceof StoreException known && known.addition != null

@@ -143,14 +143,9 @@ final class BlobReader {
   }
 
   Map<String, String> tags(Entry file) throws StoreException {
-    try {
-      return container.xml(
-          Request.object("GET", file.path()).query("comp", "tags"),
-          "Tags",
-          (tags, reply) -> Tags.in(tags));
-    } catch (StoreException e) {
-      throw container.vanishedOr(e, file);
-    }
+    Request request = Request.object("GET", file.path()).query("comp", "tags");
+    return container.onListed(
+        file, () -> container.xml(request, "Tags", (tags, reply) -> Tags.in(tags)));
   }
 
   Details provenDetails(Entry file) throws StoreException {

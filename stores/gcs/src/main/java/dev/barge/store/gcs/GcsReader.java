@@ -20,9 +20,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Lists, finds and reads objects. Reads use the XML API, whose replies alone carry the metadata.
- */
+/** Lists and reads objects. Reads use the XML API, since only its replies carry the metadata. */
 record GcsReader(Bucket bucket, DefaultCacheControl defaults) {
   private static final String ENTRY_FIELDS = "name,size,generation,timeCreated,cacheControl";
 
@@ -68,12 +66,7 @@ record GcsReader(Bucket bucket, DefaultCacheControl defaults) {
         .headers(bucket.options.customerKey())
         .header("accept-encoding", encoding)
         .header("x-goog-if-generation-match", generation);
-    Response response;
-    try {
-      response = bucket.send(request);
-    } catch (StoreException e) {
-      throw bucket.vanishedOr(e, file);
-    }
+    Response response = bucket.onListed(file, () -> bucket.send(request));
     return bucket.requireVersion(response, response.header("x-goog-generation"), file);
   }
 

@@ -13,11 +13,19 @@ import java.util.Map;
 /** The body of a reply that was checked to hold exactly the range that was asked for. */
 public record ObjectDownload(String uri, Response response, Details details) implements Download {
 
-public static Request request(Entry file, ByteRange range) { return Request.object("GET", file.path()).headers(requestHeaders(file, range)); }
+  public static Request request(Entry file, ByteRange range) {
+    return Request.object("GET", file.path()).headers(requestHeaders(file, range));
+  }
 
-/** Asks for the stored bytes. A whole file has no range, since only then do checksums come. */
-public static Map<String, String> requestHeaders(Entry file, ByteRange range) { Map<String, String> headers = new HashMap<>(); headers.put("accept-encoding", "identity");
-if (range.length() != file.size()) { headers.put("range", "bytes=" + span(range)); } return headers; }
+  /** Asks for the stored bytes. A whole file has no range, since only then do checksums come. */
+  public static Map<String, String> requestHeaders(Entry file, ByteRange range) {
+    Map<String, String> headers = new HashMap<>();
+    headers.put("accept-encoding", "identity");
+    if (range.length() != file.size()) {
+      headers.put("range", "bytes=" + span(range));
+    }
+    return headers;
+  }
 
   public static String span(ByteRange range) {
     return range.offset() + "-" + (range.end() - 1);

@@ -6,8 +6,8 @@ import dev.barge.http.Route;
 import dev.barge.http.Xml;
 import dev.barge.store.Entry;
 import dev.barge.store.Location;
+import dev.barge.store.StoreCall;
 import dev.barge.store.StoreException;
-import dev.barge.store.StoreException.Kind;
 import java.io.IOException;
 import java.time.DateTimeException;
 import java.util.Map;
@@ -130,9 +130,13 @@ public abstract class RestBucket<C> {
     return route.explain(uri(request.subject), error, ifUnknownHost);
   }
 
-  /** A listed object that is not found has vanished. Any other failure stays as it is. */
-  public final StoreException vanishedOr(StoreException failure, Entry listed) {
-    return failure.kind() == Kind.NOT_FOUND ? StoreException.vanished(uri(listed.path())) : failure;
+  /** For a request about an object that was listed. */
+  public final <T> T onListed(Entry listed, StoreCall<T> call) throws StoreException {
+    try {
+      return call.run();
+    } catch (StoreException e) {
+      throw e.vanishedIfMissing(uri(listed.path()));
+    }
   }
 
   /** Not every server or cache heeds a condition, so the version that it served is checked too. */

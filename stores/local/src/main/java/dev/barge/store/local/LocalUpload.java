@@ -10,6 +10,7 @@ import dev.barge.store.Part;
 import dev.barge.store.Payload;
 import dev.barge.store.Preserved;
 import dev.barge.store.Receipt;
+import dev.barge.store.RequestGate;
 import dev.barge.store.StoreException;
 import dev.barge.store.Upload;
 import dev.barge.store.Verification;
@@ -187,7 +188,7 @@ final class LocalUpload implements Upload {
   }
 
   private static Checksum readBack(FileChannel channel, long length) throws IOException {
-    return Checksum.crc32cOf(Channels.newInputStream(channel), length);
+    return Checksum.crc32cOf(Channels.newInputStream(channel), length, RequestGate.OPEN);
   }
 
   private Receipt rename() throws IOException {

@@ -72,12 +72,8 @@ record OciReader(Bucket bucket) {
     if (file.version().isEmpty()) {
       return bucket.send(request);
     }
-    Response response;
-    try {
-      response = bucket.send(request.header("if-match", file.version()));
-    } catch (StoreException e) {
-      throw bucket.vanishedOr(e, file);
-    }
+    request.header("if-match", file.version());
+    Response response = bucket.onListed(file, () -> bucket.send(request));
     return bucket.requireVersion(response, Etags.unquote(response.header("etag")), file);
   }
 

@@ -16,7 +16,9 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -58,14 +60,7 @@ record ObjectHeaders(String prefix) {
         }
       }
     }
-    Checksum crc64 = crc64(headers);
-    if (crc64 != null) {
-      checksums.add(crc64);
-    }
-    Checksum md5 = md5InEtag(headers);
-    if (md5 != null) {
-      checksums.add(md5);
-    }
+    Stream.of(crc64(headers), md5InEtag(headers)).filter(Objects::nonNull).forEach(checksums::add);
     return checksums;
   }
 

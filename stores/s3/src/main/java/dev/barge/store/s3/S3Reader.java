@@ -47,14 +47,9 @@ record S3Reader(Bucket bucket) {
   }
 
   Map<String, String> tags(Entry file) throws StoreException {
-    try {
-      return bucket.xml(
-          Request.object("GET", file.path()).query("tagging", ""),
-          "Tagging",
-          (result, reply) -> Tags.in(result));
-    } catch (StoreException e) {
-      throw bucket.vanishedOr(e, file);
-    }
+    Request request = Request.object("GET", file.path()).query("tagging", "");
+    return bucket.onListed(
+        file, () -> bucket.xml(request, "Tagging", (result, reply) -> Tags.in(result)));
   }
 
   Download read(Entry file, ByteRange range) throws StoreException {

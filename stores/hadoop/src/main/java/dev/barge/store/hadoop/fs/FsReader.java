@@ -8,11 +8,11 @@ import dev.barge.store.Download;
 import dev.barge.store.Entry;
 import dev.barge.store.RereadCheck;
 import dev.barge.store.StoreException;
-import dev.barge.store.StoreException.Kind;
 import dev.barge.store.hadoop.Call;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
+import org.apache.hadoop.io.IOUtils;
 
 /** Reads a file system's files, and the checksums that it has of them. */
 record FsReader(FsAdapter fs, String root, RereadCheck reread) {
@@ -48,15 +48,7 @@ record FsReader(FsAdapter fs, String root, RereadCheck reread) {
     return Download.of(
         details,
         (buffer, offset, length) -> reading(file, () -> in.read(buffer, offset, length)),
-        () -> release(in));
-  }
-
-  private static void release(InputStream in) {
-    try {
-      in.close();
-    } catch (IOException | RuntimeException ignored) {
-      // Nothing was written.
-    }
+        () -> IOUtils.closeStream(in));
   }
 
   /** Reports any failure as that of a file that was listed. */
@@ -64,8 +56,7 @@ record FsReader(FsAdapter fs, String root, RereadCheck reread) {
     try {
       return call.run();
     } catch (IOException | RuntimeException | LinkageError e) {
-      StoreException failure = FsErrors.explain(uri(file), e);
-      throw failure.kind() == Kind.NOT_FOUND ? StoreException.vanished(uri(file)) : failure;
+      throw FsErrors.explain(uri(file), e).vanishedIfMissing(uri(file));
     }
   }
 

@@ -53,6 +53,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.apache.hadoop.fs.PathIsNotEmptyDirectoryException;
+import org.apache.hadoop.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
 /** The store over an {@link FsAdapter}. It trusts the file system with as little as it can. */
@@ -427,10 +428,7 @@ public final class FsStore
 
   @Override
   public void close() {
-    try {
-      fs.close();
-    } catch (IOException | RuntimeException | LinkageError ignored) {
-      // Every published file was closed and checked before.
-    }
+    // Every published file was closed and checked before, so a failure does not matter.
+    IOUtils.closeStream(fs);
   }
 }

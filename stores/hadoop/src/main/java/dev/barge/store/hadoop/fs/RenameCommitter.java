@@ -12,9 +12,9 @@ import dev.barge.store.hadoop.Call;
 import dev.barge.store.hadoop.HadoopErrors;
 import dev.barge.store.hadoop.HadoopPaths;
 import dev.barge.store.hadoop.metadata.Versions;
-import dev.barge.store.hadoop.write.ReadBack;
 import java.io.FileNotFoundException;
 import java.io.IOException;
+import java.io.InputStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -154,7 +154,9 @@ final class RenameCommitter {
   }
 
   private Checksum start(Entry file, long length) throws IOException {
-    return ReadBack.crc32c(fs.open(file, new ByteRange(0, length)), length, gate);
+    try (InputStream in = fs.open(file, new ByteRange(0, length))) {
+      return Checksum.crc32cOf(in, length, gate);
+    }
   }
 
   private void swap(String work, String path) throws IOException {

@@ -220,14 +220,12 @@ final class HdfsClient extends DFSClient {
     call(path, Call.of(action));
   }
 
-  /** A file that was listed, and is not found, has vanished. */
+  /** For a call about a file that was listed. */
   <T> T callOnListed(Entry file, Call<T> call) throws StoreException {
     try {
       return call(file.path(), call);
     } catch (StoreException e) {
-      throw e.kind() == StoreException.Kind.NOT_FOUND
-          ? StoreException.vanished(uri(file.path()))
-          : e;
+      throw e.vanishedIfMissing(uri(file.path()));
     }
   }
 

@@ -16,6 +16,7 @@ import org.apache.hadoop.hdfs.protocol.ErasureCodingPolicy;
 import org.apache.hadoop.hdfs.protocol.LocatedBlock;
 import org.apache.hadoop.hdfs.protocol.LocatedBlocks;
 import org.apache.hadoop.hdfs.protocol.LocatedStripedBlock;
+import org.apache.hadoop.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a range of an HDFS file. The client checks every chunk against its stored CRC. */
@@ -109,10 +110,7 @@ final class HdfsDownload implements Download {
 
   @Override
   public void close() {
-    try {
-      stream.close();
-    } catch (IOException ignored) {
-      // Nothing was written.
-    }
+    // Nothing was written, so a failure does not matter.
+    IOUtils.closeStream(stream);
   }
 }

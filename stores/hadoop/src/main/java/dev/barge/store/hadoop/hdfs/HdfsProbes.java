@@ -18,21 +18,16 @@ record HdfsProbes(HdfsClient client) {
   private static final int CONNECT_MILLIS = 3000;
 
   Probes all() {
-    return Probes.of(ofCluster()).withOfFile(this::ofFile);
-  }
-
-  private List<Probe> ofCluster() {
-    return List.of(
-        new Probe("login", () -> "as " + client.user()), new Probe("namenode", this::askNameNode));
+    return Probes.of(
+            List.of(
+                new Probe("login", () -> "as " + client.user()),
+                new Probe("namenode", this::askNameNode)))
+        .withOfFile(file -> List.of(new Probe("datanode", () -> reachDataNode(file, 0))));
   }
 
   private String askNameNode() throws StoreException {
     client.serverDefaults("");
     return client.identity() + " answers";
-  }
-
-  private List<Probe> ofFile(Entry file) {
-    return List.of(new Probe("datanode", () -> reachDataNode(file, 0)));
   }
 
   /** By a bare connection, since Hadoop's client would wait for minutes on a firewall. */

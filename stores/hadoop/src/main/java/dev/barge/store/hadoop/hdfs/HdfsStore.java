@@ -56,6 +56,7 @@ import org.apache.hadoop.fs.Options;
 import org.apache.hadoop.fs.PathIsNotEmptyDirectoryException;
 import org.apache.hadoop.fs.permission.FsPermission;
 import org.apache.hadoop.hdfs.protocol.HdfsFileStatus;
+import org.apache.hadoop.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
 /** One HDFS namespace. */
@@ -387,10 +388,7 @@ sealed class HdfsStore
 
   @Override
   public void close() {
-    try {
-      client.close();
-    } catch (IOException ignored) {
-      // Every published file was closed and checked before.
-    }
+    // Every published file was closed and checked before, so a failure does not matter.
+    IOUtils.closeStream(client);
   }
 }

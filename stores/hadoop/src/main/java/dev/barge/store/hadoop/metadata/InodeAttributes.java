@@ -95,9 +95,7 @@ public final class InodeAttributes {
       if (failure.reason().matches(".*dfs\\.namenode\\.(?:xattrs|acls)\\.enabled.*")) {
         return AttributeText.NONE;
       }
-      throw failure.kind() == Kind.NOT_FOUND
-          ? StoreException.vanished(uri)
-          : attribute.blame(uri, failure);
+      throw attribute.blame(uri, failure.vanishedIfMissing(uri));
     }
   }
 

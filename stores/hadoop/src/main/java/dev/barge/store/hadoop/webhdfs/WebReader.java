@@ -11,7 +11,6 @@ import dev.barge.store.RequestGate;
 import dev.barge.store.StoreException;
 import dev.barge.store.hadoop.metadata.Versions;
 import dev.barge.store.hadoop.webhdfs.WebClient.Request;
-import dev.barge.store.hadoop.write.ReadBack;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -108,10 +107,12 @@ record WebReader(WebClient client, boolean secure, RequestGate gate) {
 
   /** The checksum also differs for encrypted and erasure-coded files, and uneven blocks. */
   private void requireSameAgain(Entry file, Checksum arrived) throws IOException {
-    Checksum again = ReadBack.crc32c(open(file, ByteRange.whole(file), null), file.size(), gate);
-    if (!again.equals(arrived)) {
-      throw StoreException.damaged(
-          client.uri(Request.of("GET", "OPEN", file.path())), again, arrived);
+    try (InputStream in = open(file, ByteRange.whole(file), null)) {
+      Checksum again = Checksum.crc32cOf(in, file.size(), gate);
+      if (!again.equals(arrived)) {
+        throw StoreException.damaged(
+            client.uri(Request.of("GET", "OPEN", file.path())), again, arrived);
+      }
     }
   }
 

@@ -194,8 +194,10 @@ public abstract class WorkFiles {
   }
 
   boolean readsBack(Entry file, ByteRange range, Checksum crc32c) throws IOException {
-    InputStream in = range.length() == 0 ? InputStream.nullInputStream() : files.open(file, range);
-    return ReadBack.crc32c(in, range.length(), gate).equals(crc32c);
+    try (InputStream in =
+        range.length() == 0 ? InputStream.nullInputStream() : files.open(file, range)) {
+      return Checksum.crc32cOf(in, range.length(), gate).equals(crc32c);
+    }
   }
 
   /** Returns whether there was any to restore. */
