@@ -130,7 +130,7 @@ class AzureSettingsTest {
   }
 
   private static AzureEnvironment variables(AzureSettings settings) {
-    return AzureEnvironment.of(settings.settings(), settings.address().account());
+    return AzureEnvironment.of(settings.settings(), settings.address.account());
   }
 
   private Credentials credentials(String uri) throws StoreException {
@@ -139,6 +139,6 @@ class AzureSettingsTest {
   }
 
   private void open(String uri) throws StoreException {
-    AzureStore.open(Location.parse(uri, new Secrets()), settings(uri).settings()).close();
+    new AzureProvider().open(Location.parse(uri, new Secrets()), settings(uri).settings()).close();
   }
 }

@@ -28,7 +28,6 @@ final class OciStore extends ObjectStore {
       Traits.objectStore(
           OciUpload.PARTS.traits(/* copyAboveBytes= */ 0), /* requestsToDelete= */ 2.0 / PAGE_KEYS);
 
-  private final Bucket bucket;
 
   private final OciReader reader;
   private final OciWriter writer;
@@ -37,7 +36,6 @@ final class OciStore extends ObjectStore {
 
   OciStore(Bucket bucket, @Nullable String tier, Settings settings) throws StoreException {
     super(bucket, PAGE_KEYS, settings);
-    this.bucket = bucket;
 
     this.reader = new OciReader(bucket);
     this.writer = new OciWriter(bucket, preconditions(), tier);

@@ -3,6 +3,7 @@ package dev.barge.store.oci;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.barge.http.Lease;
 import dev.barge.store.Secrets;
 import dev.barge.store.Settings;
 import dev.barge.store.StoreException;
@@ -13,15 +14,15 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class OciCredentialsTest {
-  private static final long NEVER = Credentials.Lease.NEVER;
+  private static final long NEVER = Lease.NEVER;
 
-  private final Deque<Credentials.Lease> toCome = new ArrayDeque<>();
+  private final Deque<Lease<Signer>> toCome = new ArrayDeque<>();
   private int asked;
   private final Credentials credentials =
       new Credentials(
           new Credentials.Source() {
             @Override
-            public Credentials.Lease obtain() throws StoreException {
+            public Lease<Signer> obtain() throws StoreException {
               asked++;
               if (toCome.isEmpty()) {
                 throw new StoreException(Kind.UNAVAILABLE, "federation", "is down.");
@@ -38,8 +39,8 @@ class OciCredentialsTest {
           "oci://b@n/");
 
   private Signer willGive(String keyId, long renewAt, long expiresAt) {
-    toCome.add(new Credentials.Lease(new Signer(keyId, null), renewAt, expiresAt));
-    return toCome.getLast().signer();
+    toCome.add(new Lease<>(new Signer(keyId, null), renewAt, expiresAt));
+    return toCome.getLast().value();
   }
 
   // Declares what making the field above may throw.
@@ -50,9 +51,9 @@ class OciCredentialsTest {
     Signer old = willGive("old", 0, NEVER);
     Signer fresh = willGive("fresh", NEVER, NEVER);
 
-    assertThat(credentials.current().signer()).isSameAs(old);
-    assertThat(credentials.current().signer()).isSameAs(fresh);
-    assertThat(credentials.current().signer()).isSameAs(fresh);
+    assertThat(credentials.current().value()).isSameAs(old);
+    assertThat(credentials.current().value()).isSameAs(fresh);
+    assertThat(credentials.current().value()).isSameAs(fresh);
     assertThat(asked).isEqualTo(2);
   }
 
@@ -61,7 +62,7 @@ class OciCredentialsTest {
     Signer old = willGive("old", 0, NEVER);
 
     for (int i = 0; i < 5; i++) {
-      assertThat(credentials.current().signer()).isSameAs(old);
+      assertThat(credentials.current().value()).isSameAs(old);
     }
 
     assertThat(asked).isEqualTo(2);

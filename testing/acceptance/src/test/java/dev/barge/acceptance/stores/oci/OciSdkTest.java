@@ -28,7 +28,7 @@ import com.oracle.bmc.objectstorage.requests.ListObjectsRequest;
 import com.oracle.bmc.objectstorage.requests.PutObjectRequest;
 import com.oracle.bmc.objectstorage.requests.UploadPartRequest;
 import com.oracle.bmc.objectstorage.responses.GetObjectResponse;
-import dev.barge.store.Checksum;
+import dev.barge.store.Algorithm;
 import dev.barge.store.Location;
 import dev.barge.store.Providers;
 import dev.barge.store.Secrets;
@@ -132,8 +132,7 @@ class OciSdkTest extends OciFixture {
       try (InputStream in = copy.getInputStream()) {
         assertThat(Arrays.equals(in.readAllBytes(), bytes)).as(name).isTrue();
       }
-      assertThat(copy.getOpcContentCrc32c())
-          .isEqualTo(Checksum.crc32cOf(new ByteArrayInputStream(bytes), bytes.length).base64());
+      assertThat(copy.getOpcContentCrc32c()).isEqualTo(Algorithm.CRC32C.of(bytes).base64());
       assertThat(copy.getOpcMeta()).isEqualTo(Map.of("team", "blue"));
       assertThat(copy.getContentType()).isEqualTo("text/x-odd");
       assertThat(copy.getStorageTier()).isEqualTo(StorageTier.InfrequentAccess);
