@@ -28,7 +28,6 @@ final class OciStore extends ObjectStore {
       Traits.objectStore(
           OciUpload.PARTS.traits(/* copyAboveBytes= */ 0), /* requestsToDelete= */ 2.0 / PAGE_KEYS);
 
-
   private final OciReader reader;
   private final OciWriter writer;
   private final OciDeletes deletes;

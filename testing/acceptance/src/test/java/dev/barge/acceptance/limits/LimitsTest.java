@@ -13,6 +13,7 @@ import dev.barge.core.format.Formats;
 import dev.barge.http.PaginationGuard;
 import dev.barge.http.Xml;
 import dev.barge.http.objects.PartDocuments;
+import dev.barge.http.objects.Request;
 import dev.barge.store.StoreException;
 import dev.barge.testkit.TlsFront;
 import java.io.ByteArrayOutputStream;
@@ -217,7 +218,7 @@ class LimitsTest extends FakeS3Fixture {
   void anUploadHasNoPartPastTenThousand() {
     String page =
         "<L><IsTruncated>true</IsTruncated><Part><PartNumber>%d</PartNumber><ETag/></Part></L>";
-    PartDocuments.Pages endless =
+    Request.Sender<Xml> endless =
         query -> {
           try {
             return Xml.parse(page.formatted(requests.addAndGet(1000)).getBytes(UTF_8));
