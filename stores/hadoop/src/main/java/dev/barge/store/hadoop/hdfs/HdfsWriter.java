@@ -261,6 +261,8 @@ final class HdfsWriter extends WorkFiles {
   protected Receipt findPublished(NewFile file, @Nullable Checked work, Checksum crc32c)
       throws StoreException {
     if (work == null) {
+      // The parts are not lost if a router merely cannot reach them.
+      client.requireAllSubclusters(file.newWorkFile());
       throw StoreException.damaged(uri(file), file.size() + " bytes", "no file");
     }
     return publish(file, work);

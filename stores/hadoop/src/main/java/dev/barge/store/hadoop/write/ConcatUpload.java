@@ -140,6 +140,9 @@ public final class ConcatUpload implements Upload {
   }
 
   private Receipt joinAndPublish(List<Part> sent, Checksum crc32c) throws IOException {
+    if (rewritten != null) {
+      rewritten = moveOver(rewritten, sent.get(0).token());
+    }
     List<Part> parts = rewritten == null ? sent : List.of(rewritten);
     Entry first = files.status(parts.get(0).token());
     if (first == null) {
@@ -172,6 +175,23 @@ public final class ConcatUpload implements Upload {
       }
     }
     return workFiles.publish(file, whole);
+  }
+
+  /** A later run looks for the whole file under the first part's name, where concat leaves it. */
+  private Part moveOver(Part copy, String first) throws IOException {
+    if (copy.token().equals(first)) {
+      return copy;
+    }
+    boolean moved;
+    if (files.status(copy.token()) != null) {
+      workFiles.delete(first);
+      moved = files.rename(copy.token(), first);
+    } else {
+      // An earlier try may have renamed it, and lost the reply.
+      Entry now = files.status(first);
+      moved = now != null && now.size() == copy.length();
+    }
+    return moved ? new Part(copy.length(), copy.crc32c(), first, copy.verification()) : copy;
   }
 
   /** The first part's file may have taken some of the others before the refusal. */
