@@ -1,5 +1,7 @@
 package dev.barge.core;
 
+import dev.barge.core.escape.EscapedStore;
+import dev.barge.core.format.Formats;
 import dev.barge.core.job.JobSpec;
 import dev.barge.core.snapshot.SnapshotOptions;
 import dev.barge.core.transfer.Existing;
@@ -8,9 +10,28 @@ import java.util.Set;
 
 /** Refuses the options that cannot go together. */
 final class Combinations {
+  /** These do not take a copy to be like its source. */
+  private static final Set<Existing> FOR_ANY_BYTES =
+      Set.of(Existing.UPDATE, Existing.OVERWRITE, Existing.KEEP);
+
   private Combinations() {}
 
   static Job checked(Job job) throws StoreException {
+    if (job.cluster() != null) {
+      job.cluster().requireValid();
+    }
+    checkSources(job);
+    refuseIf(
+        job.kind() == JobSpec.Kind.VERIFY && !job.preserve().isEmpty(),
+        "--preserve",
+        "is not for verify, which compares contents. Use a dry run of a copy.");
+    if (!job.transforms().isPlain()) {
+      checkTransforms(job, job.transforms().option());
+    }
+    refuseIf(
+        job.onlyFailed() && job.manifest() != null,
+        "--manifest",
+        "is of the whole tree, which --only-failed does not look at. Leave one out.");
     if (job.pipe() != null) {
       checkPipe(job);
     }
@@ -44,14 +65,57 @@ final class Combinations {
     return job;
   }
 
+  private static void checkSources(Job job) throws StoreException {
+    int sources = job.sources().size();
+    boolean byManifest = job.kind() == JobSpec.Kind.VERIFY && job.manifest() != null;
+    refuseIf(sources == 0 && !byManifest, "the job", "needs a source.");
+    refuseIf(
+        sources > 0 && byManifest, "--manifest", "stands in for the source. Give only the target.");
+    refuseIf(job.into() && job.contents(), "--contents", "contradicts --into. Give one of them.");
+    refuseIf(
+        job.kind() == JobSpec.Kind.MIRROR && sources > 1 && !job.contents(),
+        "mirror",
+        "takes one source directory, not "
+            + sources
+            + ". To make DST equal to all of them together, add --contents.");
+    refuseIf(
+        byManifest && job.filter().goesByUris(),
+        "--manifest",
+        "holds no URIs of sources to filter by. Use --include or --exclude.");
+  }
+
+  private static void checkTransforms(Job job, String option) throws StoreException {
+    Formats.requirePresent();
+    String clash = "cannot go with " + option;
+    boolean merges = job.transforms().merging() != null;
+    refuseIf(
+        !FOR_ANY_BYTES.contains(job.existing()),
+        job.existing().option(),
+        clash + ", since a copy is then not like its source. Leave it out.");
+    refuseIf(
+        job.onlyFailed(),
+        "--only-failed",
+        clash + ", which must see every file. Run without it: what is done is skipped.");
+    refuseIf(
+        merges && job.targetSettings().ofBothSides().overrides().containsKey(EscapedStore.SETTING),
+        "--escape-names",
+        clash + ", whose records every later job must understand. Leave one out.");
+    refuseIf(
+        merges && !job.preserve().isEmpty(),
+        "--preserve",
+        clash + ", since a merged file has no one source. Leave it out.");
+    refuseIf(
+        job.sources().isEmpty(),
+        option,
+        "has no use with --manifest, which lists the target's own files. Leave it out.");
+  }
+
   private static void checkPipe(Job job) throws StoreException {
     String reason = "is not for standard input or output. Leave it out.";
     refuseIf(job.into(), "--into", reason);
     refuseIf(job.contents(), "--contents", reason);
     refuseIf(!job.filter().rules().isEmpty(), "a filter", reason);
-    if (!job.transforms().isPlain()) {
-      throw StoreException.invalid(job.transforms().option(), reason);
-    }
+    refuseIf(!job.transforms().isPlain(), job.transforms().option(), reason);
     refuseIf(!job.preserve().isEmpty(), "--preserve", reason);
     refuseIf(job.dryRun(), "--dry-run", reason);
     refuseIf(job.onlyFailed(), "--only-failed", reason);
@@ -60,10 +124,7 @@ final class Combinations {
     refuseIf(job.snapshot() != null, "a snapshot", reason);
     refuseIf(job.writing().atomic(), "--atomic", reason);
     refuseIf(job.writing().append(), "--append", reason);
-    refuseIf(
-        !Set.of(Existing.UPDATE, Existing.OVERWRITE, Existing.KEEP).contains(job.existing()),
-        job.existing().option(),
-        reason);
+    refuseIf(!FOR_ANY_BYTES.contains(job.existing()), job.existing().option(), reason);
   }
 
   private static void checkSnapshot(Job job, SnapshotOptions snapshot) throws StoreException {
@@ -107,7 +168,7 @@ final class Combinations {
     refuseIf(job.backupDirectory() != null, "--backup-dir", noFiles);
   }
 
-  private static void refuseIf(boolean unfit, String option, String reason) throws StoreException {
+  static void refuseIf(boolean unfit, String option, String reason) throws StoreException {
     if (unfit) {
       throw StoreException.invalid(option, reason);
     }

@@ -3,7 +3,6 @@ package dev.barge.core;
 import dev.barge.core.cluster.ClusterOptions;
 import dev.barge.core.escape.EscapedStore;
 import dev.barge.core.format.Codec;
-import dev.barge.core.format.Formats;
 import dev.barge.core.job.JobSpec;
 import dev.barge.core.job.TransformOptions;
 import dev.barge.core.merge.Merging;
@@ -332,7 +331,12 @@ public final class JobBuilder {
    * @throws StoreException if an option is not valid
    */
   public Job build() throws StoreException {
-    requireConsistent();
+    Combinations.refuseIf(
+        sample != null && readAll, "--sample", "contradicts --read. Give one of them.");
+    Combinations.refuseIf(
+        sample != null && !(sample > 0 && sample <= 1),
+        "--sample",
+        "must be above 0% and at most 100%.");
     List<Location> from = new ArrayList<>();
     for (String source : sources) {
       from.add(Location.parse(source, secrets));
@@ -366,81 +370,6 @@ public final class JobBuilder {
             new JobSpec.Writing(
                 atomic, optional(atomicDirectory), append, replaceConflicts, contentType),
             pipe));
-  }
-
-  private void requireConsistent() throws StoreException {
-    if (cluster != null) {
-      cluster.requireValid();
-    }
-    if (sources.isEmpty() && !(kind == JobSpec.Kind.VERIFY && manifest != null)) {
-      throw StoreException.invalid("the job", "needs a source.");
-    }
-    if (kind == JobSpec.Kind.VERIFY && manifest != null && !sources.isEmpty()) {
-      throw StoreException.invalid("--manifest", "stands in for the source. Give only the target.");
-    }
-    if (into && contents) {
-      throw StoreException.invalid("--contents", "contradicts --into. Give one of them.");
-    }
-    if (kind == JobSpec.Kind.MIRROR && sources.size() > 1 && !contents) {
-      throw StoreException.invalid(
-          "mirror",
-          "takes one source directory, not "
-              + sources.size()
-              + ". To make DST equal to all of them together, add --contents.");
-    }
-    if (sources.isEmpty() && filter.goesByUris()) {
-      throw StoreException.invalid(
-          "--manifest", "holds no URIs of sources to filter by. Use --include or --exclude.");
-    }
-    if (sample != null && (readAll || !(sample > 0 && sample <= 1))) {
-      throw StoreException.invalid(
-          "--sample",
-          readAll ? "contradicts --read. Give one of them." : "must be above 0% and at most 100%.");
-    }
-    if (kind == JobSpec.Kind.VERIFY && !preserve.isEmpty()) {
-      throw StoreException.invalid(
-          "--preserve", "is not for verify, which compares contents. Use a dry run of a copy.");
-    }
-    if (merging != null || codec != null) {
-      requireReshapable(new TransformOptions(merging, codec).option());
-    }
-    if (onlyFailed && manifest != null) {
-      throw StoreException.invalid(
-          "--manifest",
-          "is of the whole tree, which --only-failed does not look at. Leave one out.");
-    }
-  }
-
-  private void requireReshapable(String option) throws StoreException {
-    Formats.requirePresent();
-    if (!Set.of(Existing.UPDATE, Existing.OVERWRITE, Existing.KEEP).contains(existing)) {
-      throw StoreException.invalid(
-          existing.option(),
-          "cannot go with " + option + ", since a copy is then not like its source. Leave it out.");
-    }
-    if (onlyFailed) {
-      throw StoreException.invalid(
-          "--only-failed",
-          "cannot go with "
-              + option
-              + ", which must see every file. Run without it: what is done is skipped.");
-    }
-    if (merging != null && shared.containsKey(EscapedStore.SETTING)) {
-      throw StoreException.invalid(
-          "--escape-names",
-          "cannot go with "
-              + option
-              + ", whose records every later job must understand. Leave one out.");
-    }
-    if (merging != null && !preserve.isEmpty()) {
-      throw StoreException.invalid(
-          "--preserve",
-          "cannot go with " + option + ", since a merged file has no one source. Leave it out.");
-    }
-    if (kind == JobSpec.Kind.VERIFY && manifest != null) {
-      throw StoreException.invalid(
-          option, "has no use with --manifest, which lists the target's own files. Leave it out.");
-    }
   }
 
   private @Nullable Location optional(@Nullable String location) {

@@ -31,7 +31,6 @@ import dev.barge.store.Verification;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
@@ -165,9 +164,7 @@ final class GrownFile {
         .map(
             pieces -> {
               Entry longer = setAttributes(Objects.requireNonNull(latest.get()), wanted);
-              Threads.sleepUntil(
-                  System.nanoTime()
-                      + TimeUnit.MILLISECONDS.toNanos(CoarseClock.settleMillis(target, longer)));
+              Threads.sleep(CoarseClock.settleMillis(target, longer));
               whole = Checksums.join(List.of(start, Checksums.join(pieces)));
               targetFile.destination().progress().appended(copy.size());
               return longer;
@@ -258,7 +255,7 @@ final class GrownFile {
         && target.traits().preservable().contains(Attribute.TIMES)) {
       values = values.with(Attribute.TIMES, Long.toString(modified));
     }
-    Attributes attributes = Attributes.of(null).preserving(values);
+    Attributes attributes = Attributes.only(values);
     return values.isEmpty() ? copy : tasks.setAttributes(target, copy, attributes);
   }
 }

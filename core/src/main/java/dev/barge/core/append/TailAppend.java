@@ -28,7 +28,7 @@ record TailAppend(CopySpec spec, Entry copy, ByteRange range, Algorithm secondSu
 
   @Override
   public Result run(TaskGroup tasks, Meter meter) throws StoreException {
-    Checksums sums = tasks.retrier().call(uri(), attempt -> append(tasks, meter, attempt));
+    Checksums sums = tasks.call(uri(), attempt -> append(tasks, meter, attempt));
     Entry now = tasks.statFile(spec.target(), spec.write().path());
     if (now == null || now.size() != range.end()) {
       throw StoreException.changed(uri());

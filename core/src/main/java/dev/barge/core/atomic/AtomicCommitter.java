@@ -108,7 +108,7 @@ public final class AtomicCommitter implements Committer {
     Retrier.Operation<Boolean> renamesTrees =
         attempt -> store.has(Renaming.class) && store.as(Renaming.class).renamesTrees(target);
     if ((vouched == null || !Boolean.parseBoolean(vouched.text()))
-        && !tasks.retrier().call(store.uri(target), renamesTrees)) {
+        && !tasks.call(store.uri(target), renamesTrees)) {
       throw StoreException.invalid(
           "--atomic",
           store.uri(target)
@@ -281,7 +281,7 @@ public final class AtomicCommitter implements Committer {
     }
     ledger.index().commit();
     ledger.journal().put(COMMITTING, "", staged);
-    tasks.retrier().run(store.uri(target), attempt -> rename());
+    tasks.perform(store.uri(target), attempt -> rename());
     published = true;
     unwrap(tasks, store, ledger);
   }

@@ -25,7 +25,7 @@ record TreeRemoval(TaskGroup tasks, Lister lister, Store store) {
     Access access = directory.access();
     // It may have been given the mode of a source that is read-only.
     if (access != null && (access.mode() & OWNER) != OWNER) {
-      Attributes open = Attributes.of(null).preserving(Preserved.NONE.withMode(OWNER));
+      Attributes open = Attributes.only(Preserved.NONE.withMode(OWNER));
       tasks.setAttributes(store, directory, open);
     }
     long files = 0;
@@ -47,12 +47,12 @@ record TreeRemoval(TaskGroup tasks, Lister lister, Store store) {
     for (Future<?> last : deleting) {
       Threads.await(last);
     }
-    tasks.retrier().call(uri, attempt -> store.removeIfEmpty(directory.path()));
+    tasks.call(uri, attempt -> store.removeIfEmpty(directory.path()));
     return files;
   }
 
   private boolean delete(String path) throws StoreException {
-    tasks.retrier().run(store.uri(path), attempt -> store.delete(path));
+    tasks.delete(store, path);
     return true;
   }
 }

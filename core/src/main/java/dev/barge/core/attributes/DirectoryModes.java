@@ -110,7 +110,7 @@ public final class DirectoryModes {
   }
 
   private void set(String path, int mode) throws StoreException {
-    Attributes attributes = Attributes.of(null).preserving(Preserved.NONE.withMode(mode));
+    Attributes attributes = Attributes.only(Preserved.NONE.withMode(mode));
     tasks.setAttributes(target, Entry.directory(path, 0, null), attributes);
   }
 }

@@ -1,7 +1,6 @@
 package dev.barge.core.attributes;
 
 import dev.barge.core.list.Item;
-import dev.barge.core.runtime.Attempt;
 import dev.barge.core.runtime.TaskGroup;
 import dev.barge.store.Access;
 import dev.barge.store.Attribute;
@@ -9,6 +8,7 @@ import dev.barge.store.Attributes;
 import dev.barge.store.Entry;
 import dev.barge.store.Preserved;
 import dev.barge.store.Store;
+import dev.barge.store.StoreCall;
 import dev.barge.store.StoreException;
 
 /** Finds out what attributes a directory has, and what its copy is to have. */
@@ -29,7 +29,7 @@ public record DirectoryReader(TaskGroup tasks, Store target, Preservation preser
     if (found == null) {
       throw StoreException.vanished(source.uri());
     }
-    return preservation.ofSource(new Item(source.name(), found, source.store(), true));
+    return preservation.ofSource(new Item(source.name(), found, source.store()));
   }
 
   public Attributes inTarget(Entry listed) throws StoreException {
@@ -38,9 +38,9 @@ public record DirectoryReader(TaskGroup tasks, Store target, Preservation preser
         : ofMarker(() -> preservation.inTarget(listed));
   }
 
-  private static Attributes ofMarker(Attempt.Wait<Attributes> request) throws StoreException {
+  private static Attributes ofMarker(StoreCall<Attributes> request) throws StoreException {
     try {
-      return request.get();
+      return request.run();
     } catch (StoreException e) {
       if (e.kind() != StoreException.Kind.NOT_FOUND && e.kind() != StoreException.Kind.VANISHED) {
         throw e;
@@ -79,9 +79,7 @@ public record DirectoryReader(TaskGroup tasks, Store target, Preservation preser
           ? wanted.withMode(access.mode())
           : wanted;
     } catch (StoreException e) {
-      if (!e.isAnswer()) {
-        throw e;
-      }
+      e.throwUnlessAnswer();
       // It will fail alone, in its turn, and must not lay open the files in it.
       return access == null ? Preserved.NONE : Preserved.NONE.withMode(access.modeInAnyGroup());
     }

@@ -33,8 +33,7 @@ public final class FileAttributes implements Serializable {
   /** What it takes to give an equal copy its source's attributes. */
   public enum Remedy {
     NOTHING,
-    SET_IN_PLACE,
-    COPY_ONTO_ITSELF,
+    UPDATE,
     SEND_AGAIN
   }
 
@@ -169,7 +168,7 @@ public final class FileAttributes implements Serializable {
       return Remedy.NOTHING;
     }
     if (!target.traits().realDirectories()) {
-      return ServerSideCopy.canCopy(target, target) ? Remedy.COPY_ONTO_ITSELF : Remedy.SEND_AGAIN;
+      return ServerSideCopy.canCopy(target, target) ? Remedy.UPDATE : Remedy.SEND_AGAIN;
     }
     boolean laidOutOtherwise =
         changes.contains(Attribute.BLOCKSIZE)
@@ -177,6 +176,6 @@ public final class FileAttributes implements Serializable {
             || changes.contains(Attribute.EC)
             || (changes.contains(Attribute.REPLICATION)
                 && !ofCopy(copy).preserved().has(Attribute.REPLICATION));
-    return laidOutOtherwise ? Remedy.SEND_AGAIN : Remedy.SET_IN_PLACE;
+    return laidOutOtherwise ? Remedy.SEND_AGAIN : Remedy.UPDATE;
   }
 }

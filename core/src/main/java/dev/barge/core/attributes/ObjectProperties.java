@@ -32,7 +32,7 @@ public final class ObjectProperties {
     Attributes attributes = details.attributes();
     Retrier.Operation<Map<String, String>> tags = attempt -> Tagging.tags(store, file);
     return details.tagged()
-        ? attributes.tagged(tasks.retrier().call(store.uri(file.path()), tags))
+        ? attributes.tagged(tasks.call(store.uri(file.path()), tags))
         : attributes;
   }
 

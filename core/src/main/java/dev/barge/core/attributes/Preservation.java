@@ -172,11 +172,9 @@ public final class Preservation implements Serializable {
   Attributes read(Store store, Entry entry, Set<Attribute> attributes) throws StoreException {
     return lists(entry, attributes)
         ? Attributes.of(entry.access()).preserving(entry.listed())
-        : tasks
-            .retrier()
-            .call(
-                store.uri(entry.path()),
-                attempt -> AttributeAccess.attributes(store, entry, attributes));
+        : tasks.call(
+            store.uri(entry.path()),
+            attempt -> AttributeAccess.attributes(store, entry, attributes));
   }
 
   /** What the source's copy must have, given what {@link #ofSource} or a read told of it. */

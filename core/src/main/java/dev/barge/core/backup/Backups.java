@@ -116,7 +116,7 @@ public final class Backups {
         return true;
       }
       copyTo(path, file).await();
-      tasks.retrier().run(store.uri(path), attempt -> DiskAccess.makeDurable(store, path));
+      tasks.perform(store.uri(path), attempt -> DiskAccess.makeDurable(store, path));
       return false;
     } finally {
       claimed.remove(path);
@@ -165,7 +165,7 @@ public final class Backups {
     if (needsMarker) {
       NewFile marker =
           new NewFile(directory + MARKER, 0, Attributes.of(null), destination.owner(), true);
-      tasks.retrier().run(store.uri(marker.path()), attempt -> store.write(marker, Payload.EMPTY));
+      tasks.perform(store.uri(marker.path()), attempt -> store.write(marker, Payload.EMPTY));
       needsMarker = false;
     }
   }

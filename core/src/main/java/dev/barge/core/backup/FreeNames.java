@@ -2,16 +2,14 @@ package dev.barge.core.backup;
 
 import dev.barge.core.runtime.TaskGroup;
 import dev.barge.store.Entry;
-import dev.barge.store.Listing;
 import dev.barge.store.Names;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * The names that neither a file nor a directory has. In a bucket, it lists a directory once, and
@@ -44,15 +42,10 @@ final class FreeNames {
     if (page != null) {
       return page;
     }
-    String uri = store.uri(directory);
-    try (Listing listing = store.children(directory)) {
-      Set<String> directories =
-          Objects.requireNonNullElse(tasks.nextPage(uri, listing), List.<Entry>of()).stream()
-              .filter(Entry::isDirectory)
-              .map(Entry::path)
-              .collect(Collectors.toSet());
-      page = new FirstPage(directories, tasks.nextPage(uri, listing) == null);
-    }
+    TaskGroup.Page listed = tasks.firstPage(store.uri(directory), store.children(directory));
+    Stream<String> directories =
+        listed.entries().stream().filter(Entry::isDirectory).map(Entry::path);
+    page = new FirstPage(directories.collect(Collectors.toSet()), listed.isAll());
     if (pages.size() >= MAX_REMEMBERED_DIRECTORIES) {
       pages.clear();
     }

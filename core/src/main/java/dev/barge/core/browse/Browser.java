@@ -7,6 +7,7 @@ import dev.barge.core.list.Stores;
 import dev.barge.core.list.Tree;
 import dev.barge.core.match.Selection;
 import dev.barge.core.pass.RawCopies;
+import dev.barge.core.read.InputFiles;
 import dev.barge.core.runtime.Retrier;
 import dev.barge.core.runtime.TaskGroup;
 import dev.barge.core.runtime.Tuning;
@@ -18,7 +19,6 @@ import dev.barge.store.Names;
 import dev.barge.store.Settings;
 import dev.barge.store.Snapshots;
 import dev.barge.store.Snapshotting;
-import dev.barge.store.Store;
 import dev.barge.store.StoreException;
 import dev.barge.store.TempFile;
 import java.io.IOException;
@@ -34,11 +34,6 @@ import org.jspecify.annotations.Nullable;
 public final class Browser implements AutoCloseable {
   private final TaskGroup tasks;
   private final Stores stores;
-
-  /** Makes something of a file's bytes. */
-  public interface Reader<T> {
-    T read(InputStream content) throws IOException;
-  }
 
   public Browser(Settings settings, Tuning tuning) {
     tasks = new TaskGroup(tuning);
@@ -82,7 +77,7 @@ public final class Browser implements AutoCloseable {
           }
           return page == null;
         };
-    return tasks.retrier().call(directory.store().uri(path), isUnchanged);
+    return tasks.call(directory.store().uri(path), isUnchanged);
   }
 
   /** All that is below a directory that exists. */
@@ -112,18 +107,15 @@ public final class Browser implements AutoCloseable {
     return place == null || place.entry() == null ? null : place;
   }
 
-  public <T> T read(Location file, Reader<T> reader) throws StoreException {
+  public <T> T read(Location file, InputFiles.Reading<T> reader) throws StoreException {
     Stores.Place place = lookUp(file);
     Entry entry = place.entry();
     if (entry != null && !HeapBudget.couldHold(entry.size())) {
       throw StoreException.invalid(file.toString(), HeapBudget.EXCEEDED);
     }
-    try (TempFile scratch = TempFile.create("cannot keep a copy of a file here")) {
-      Stores.Place here = local(scratch.path());
-      SmallFiles.copy(tasks, place, new Store.Place(here.store(), here.path()), 0600);
-      try (InputStream content = Files.newInputStream(scratch.path())) {
-        return reader.read(content);
-      }
+    try (TempFile copy = SmallFiles.download(stores, place, "cannot keep a copy of a file here");
+        InputStream content = Files.newInputStream(copy.path())) {
+      return reader.read(content);
     } catch (StoreException e) {
       throw e;
     } catch (IOException e) {
@@ -136,16 +128,7 @@ public final class Browser implements AutoCloseable {
   public void write(Path content, Location file) throws StoreException {
     Stores.Place place = lookUp(file);
     RawCopies.refusePlaintext(place);
-    Store store = place.store();
-    String directory = Names.parent(place.path());
-    if (store.traits().realDirectories()) {
-      tasks.createDirectory(store, directory, null);
-    }
-    SmallFiles.copy(tasks, local(content), new Store.Place(store, place.path()), 0666);
-  }
-
-  private Stores.Place local(Path file) throws StoreException {
-    return lookUp(Location.local(file.toString()));
+    SmallFiles.upload(stores, content, place, 0666);
   }
 
   @Override

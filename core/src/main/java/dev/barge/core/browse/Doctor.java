@@ -28,7 +28,6 @@ import dev.barge.store.StoreException;
 import java.nio.charset.StandardCharsets;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.Objects;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -104,7 +103,7 @@ public final class Doctor {
     run(probes.later().get());
     Entry file = entry == null || entry.isFile() ? entry : firstFile(store, entry);
     if (file != null) {
-      run(probes.ofFile().find(file));
+      run(probes.ofFile().apply(file));
       step = "read";
       read(store, file);
       report("read the start of " + store.uri(file.path()), null);
@@ -148,7 +147,7 @@ public final class Doctor {
       Item item = cursor.next();
       for (int seen = 0; item != null && seen < MAX_ENTRIES; seen++, item = cursor.next()) {
         if (item.isUnlisted()) {
-          throw StoreException.failed(item.uri(), Objects.requireNonNull(item.entry().problem()));
+          throw item.failure();
         }
         if (item.entry().isFile() && item.entry().size() > 0) {
           report("it can be listed", null);

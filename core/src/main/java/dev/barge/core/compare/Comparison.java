@@ -3,7 +3,6 @@ package dev.barge.core.compare;
 import dev.barge.core.list.Item;
 import dev.barge.core.read.ChecksumRead;
 import dev.barge.core.read.Checksums;
-import dev.barge.core.runtime.Meter;
 import dev.barge.core.runtime.Promise;
 import dev.barge.core.runtime.TaskGroup;
 import dev.barge.store.Algorithm;
@@ -125,7 +124,7 @@ public final class Comparison {
     return !counts
         ? Promise.of(List.of())
         : tasks
-            .run(new StoredChecksums(file), Meter.NONE)
+            .run(new StoredChecksums(file))
             .map(
                 details -> {
                   keeper.accept(details);

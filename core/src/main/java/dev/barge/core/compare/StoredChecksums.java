@@ -11,14 +11,12 @@ import dev.barge.store.StoreException;
 record StoredChecksums(Item file) implements ReadTask<Details> {
   @Override
   public Details run(TaskGroup tasks, Meter meter) throws StoreException {
-    return tasks
-        .retrier()
-        .call(
-            uri(),
-            attempt -> {
-              attempt.expectServerWork(file.entry().size());
-              return file.store().provenDetails(file.entry());
-            });
+    return tasks.call(
+        uri(),
+        attempt -> {
+          attempt.expectServerWork(file.entry().size());
+          return file.store().provenDetails(file.entry());
+        });
   }
 
   @Override

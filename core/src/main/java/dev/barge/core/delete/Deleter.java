@@ -14,6 +14,7 @@ import dev.barge.store.DiskAccess;
 import dev.barge.store.Entry;
 import dev.barge.store.Names;
 import dev.barge.store.Store;
+import dev.barge.store.StoreConsumer;
 import dev.barge.store.StoreException;
 import dev.barge.store.Trash;
 import java.util.ArrayList;
@@ -170,7 +171,8 @@ public final class Deleter {
     return left;
   }
 
-  private void forEachUnchanged(Store store, List<Item> files, Task task) throws StoreException {
+  private void forEachUnchanged(Store store, List<Item> files, StoreConsumer<Item> task)
+      throws StoreException {
     Recheck recheck = new Recheck(tasks, store, paths(files));
     long sinceNanos = System.nanoTime();
     // Removing one hard link changes the version of the others, so all are looked at first.
@@ -178,7 +180,7 @@ public final class Deleter {
         files.stream().collect(Collectors.groupingBy(Deleter::identity)).values(),
         links -> {
           List<Item> unchanged = new ArrayList<>();
-          Task look =
+          StoreConsumer<Item> look =
               link -> {
                 if (isGone(link, recheck.now(link.entry()))) {
                   report(Action.DELETED, link);
@@ -272,7 +274,7 @@ public final class Deleter {
             throw doubting(List.of(file), e);
           }
         };
-    tasks.retrier().run(file.uri(), request);
+    tasks.perform(file.uri(), request);
     report(Action.DELETED, file);
   }
 
@@ -283,22 +285,17 @@ public final class Deleter {
     return failure;
   }
 
-  /** Work on one item, whose failure is that item's outcome. */
-  interface Task {
-    void run(Item item) throws StoreException;
-  }
-
-  /** Returns the items for which the task did not fail. */
-  List<Item> forEach(List<Item> items, Task task) throws StoreException {
+  /** A task's failure is its item's outcome. Returns the items for which it did not fail. */
+  List<Item> forEach(List<Item> items, StoreConsumer<Item> task) throws StoreException {
     List<Item> done = tasks.lookUpAll(items, item -> attempt(task, item) ? item : null);
     tasks.requireGoingOn();
     return done;
   }
 
-  private boolean attempt(Task task, Item item) {
+  private boolean attempt(StoreConsumer<Item> task, Item item) {
     try {
       options.beforeChangeIn().accept(Names.parent(item.entry().path()));
-      task.run(item);
+      task.accept(item);
       return true;
     } catch (StoreException | RuntimeException e) {
       fail(item, StoreException.explaining(item.uri(), e));

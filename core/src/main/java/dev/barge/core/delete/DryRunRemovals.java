@@ -8,9 +8,10 @@ import dev.barge.store.Listing;
 import dev.barge.store.Names;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
+import dev.barge.store.StoreFunction;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
 
 /** Tells a dry run which directories its deletions would leave empty. */
 final class DryRunRemovals {
@@ -46,19 +47,14 @@ final class DryRunRemovals {
     if (allowed == Long.MAX_VALUE) {
       return true;
     }
-    try (Listing listing =
+    Listing listing =
         store.traits().realDirectories()
             ? store.children(path)
-            : store.as(KeyAccess.class).keys(path, "")) {
-      while (allowed >= 0) {
-        List<Entry> page = tasks.nextPage(directory.uri(), listing);
-        if (page == null) {
-          return true;
-        }
-        allowed -= page.stream().filter(entry -> !entry.path().equals(path)).count();
-      }
-      return false;
-    }
+            : store.as(KeyAccess.class).keys(path, "");
+    AtomicLong met = new AtomicLong();
+    StoreFunction<Entry, Boolean> stays =
+        entry -> !entry.path().equals(path) && met.incrementAndGet() > allowed;
+    return tasks.findListed(directory.uri(), listing, stays) == null;
   }
 
   private synchronized long removalsIn(Item directory) {

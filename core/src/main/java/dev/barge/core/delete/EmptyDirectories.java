@@ -8,6 +8,7 @@ import dev.barge.store.Entry;
 import dev.barge.store.Names;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
+import dev.barge.store.StoreFunction;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -19,18 +20,12 @@ final class EmptyDirectories implements AutoCloseable {
   private final Deleter deleter;
   private final SortedItems directories = new SortedItems();
 
-  /** Says whether a directory may go. */
-  interface Permit {
-    boolean allows(Item directory) throws StoreException;
-  }
-
   EmptyDirectories(Deleter deleter) {
     this.deleter = deleter;
   }
 
   void add(Item directory) throws StoreException {
-    long depth = nameOf(directory).chars().filter(c -> c == '/').count();
-    directories.add(Long.toString(DEEPEST - depth), directory);
+    directories.add(Integer.toString(DEEPEST - Names.depth(nameOf(directory))), directory);
   }
 
   /** The name of the directory that an item is or marks. */
@@ -39,24 +34,24 @@ final class EmptyDirectories implements AutoCloseable {
         directory.isFolderMarker() ? directory.markedDirectory() : directory.name());
   }
 
-  void remove(Permit permit) throws StoreException {
+  void remove(StoreFunction<Item, Boolean> mayGo) throws StoreException {
     List<Item> level = new ArrayList<>();
     String depth = "";
     for (SortedItems.Keyed next = directories.next(); next != null; next = directories.next()) {
       if (!next.key().equals(depth) || level.size() == Deleter.BATCH_FILES) {
-        remove(level, permit);
+        remove(level, mayGo);
         depth = next.key();
       }
       level.add(next.item());
     }
-    remove(level, permit);
+    remove(level, mayGo);
   }
 
-  private void remove(List<Item> level, Permit permit) throws StoreException {
+  private void remove(List<Item> level, StoreFunction<Item, Boolean> mayGo) throws StoreException {
     deleter.forEach(
         level,
         directory -> {
-          if (permit.allows(directory) && tryToRemove(directory)) {
+          if (mayGo.apply(directory) && tryToRemove(directory)) {
             deleter.report(Action.DIRECTORY_REMOVED, directory);
           }
         });
@@ -67,10 +62,8 @@ final class EmptyDirectories implements AutoCloseable {
     if (deleter.dryRun()) {
       return !directory.entry().isDirectory() || deleter.dryRunRemovals.leavesEmpty(directory);
     }
-    return deleter
-        .tasks
-        .retrier()
-        .call(directory.uri(), attempt -> remove(directory.store(), directory.entry()));
+    return deleter.tasks.call(
+        directory.uri(), attempt -> remove(directory.store(), directory.entry()));
   }
 
   private static boolean remove(Store store, Entry directory) throws StoreException {

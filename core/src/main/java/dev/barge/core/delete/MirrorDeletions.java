@@ -14,13 +14,13 @@ import dev.barge.store.DiskAccess;
 import dev.barge.store.Entry;
 import dev.barge.store.Names;
 import dev.barge.store.Store;
+import dev.barge.store.StoreConsumer;
 import dev.barge.store.StoreException;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -103,7 +103,7 @@ public final class MirrorDeletions implements Deletions {
       backups.add(Names.parent(item.name()));
       notices.accept(Names.parent(item.uri()) + " holds backups, so nothing in it is deleted.");
     }
-    if (!entry.isDirectory() && !item.isFolderMarker()) {
+    if (item.isLeaf()) {
       // Keys of one length keep the listing's order, which suits a recheck by listing.
       String place = HexFormat.of().toHexDigits(fileCount++);
       files.add(
@@ -131,8 +131,7 @@ public final class MirrorDeletions implements Deletions {
 
   @Override
   public void unlisted(Item directory) {
-    veto =
-        StoreException.failed(directory.uri(), Objects.requireNonNull(directory.entry().problem()));
+    veto = directory.failure();
   }
 
   @Override
@@ -226,7 +225,7 @@ public final class MirrorDeletions implements Deletions {
   private void deleteBatch(List<Item> batch, FailedDirectories failed) throws StoreException {
     RenameCheck check = renameCheck;
     if (check != null && check.foundAny()) {
-      Deleter.Task requireStale = file -> check.requireStale(file, merged.includes(file));
+      StoreConsumer<Item> requireStale = file -> check.requireStale(file, merged.includes(file));
       batch.retainAll(new HashSet<>(deleter.forEach(batch, requireStale)));
     }
     lateSources.spare(batch, deleter);

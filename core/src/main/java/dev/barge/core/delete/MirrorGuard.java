@@ -200,7 +200,7 @@ public final class MirrorGuard {
   }
 
   static boolean isFile(Item item) {
-    return !item.name().endsWith("/") && !item.entry().isDirectory() && !item.isFolderMarker();
+    return !item.name().endsWith("/") && item.isLeaf();
   }
 
   private @Nullable StoreException refusal(Loss loss) throws StoreException {
@@ -303,10 +303,7 @@ public final class MirrorGuard {
 
   private boolean isSourceEmpty() throws StoreException {
     for (Tree source : sources(Selection.ALL)) {
-      if (lister.hasAny(
-          source,
-          item ->
-              isFile(item) && !coverage.ownInSource().holds(item) && !Coverage.isStoresOwn(item))) {
+      if (lister.hasAny(source, item -> isFile(item) && coverage.isUsersFile(item))) {
         return false;
       }
     }

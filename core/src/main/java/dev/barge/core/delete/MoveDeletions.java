@@ -86,7 +86,7 @@ public final class MoveDeletions implements Deletions {
     String key = source.entry().version() + " " + HexFormat.of().toHexDigits(linkedCount++);
     try {
       linked.add(key + "0", source);
-      linked.add(key + "1", new Item(source.name(), copy, target, true));
+      linked.add(key + "1", new Item(source.name(), copy, target));
     } catch (StoreException e) {
       spoolFailure = e;
     }

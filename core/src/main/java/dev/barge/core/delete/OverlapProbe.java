@@ -73,7 +73,7 @@ public final class OverlapProbe {
   }
 
   private List<Store.Place> realPlaces(Store store, String path) throws StoreException {
-    return tasks.retrier().call(store.uri(path), attempt -> Mounts.realPlaces(store, path));
+    return tasks.call(store.uri(path), attempt -> Mounts.realPlaces(store, path));
   }
 
   private boolean probeTarget() throws StoreException {
@@ -130,7 +130,7 @@ public final class OverlapProbe {
     String probe = Names.workFile(directory, target.owner(), 0);
     NewFile file = new NewFile(probe, 0, Attributes.of(null), target.owner(), false);
     try {
-      tasks.retrier().run(store.uri(probe), attempt -> store.write(file, Payload.EMPTY));
+      tasks.perform(store.uri(probe), attempt -> store.write(file, Payload.EMPTY));
     } catch (StoreException e) {
       throw e.adding("A file must be written here to prove that the target is not the source.");
     }
@@ -187,9 +187,7 @@ public final class OverlapProbe {
         Entry found = tasks.stat(spot.store(), Names.withoutSlash(above));
         return (found != null && found.isDirectory()) || !spot.store().traits().realDirectories();
       } catch (StoreException e) {
-        if (!e.isAnswer()) {
-          throw e;
-        }
+        e.throwUnlessAnswer();
       }
     }
     return true;

@@ -60,10 +60,7 @@ final class Recheck {
   }
 
   private List<Entry> page(String first, String last) throws StoreException {
-    String prefix = Names.parent(first);
-    while (!last.startsWith(prefix)) {
-      prefix = Names.parent(prefix);
-    }
+    String prefix = Names.commonDirectory(first, last);
     String before = first.substring(0, first.offsetByCodePoints(first.length(), -1));
     try (Listing listing = store.as(KeyAccess.class).keys(prefix, before)) {
       return Objects.requireNonNullElse(tasks.nextPage(store.uri(first), listing), List.of());

@@ -108,7 +108,7 @@ public final class RenameCheck implements AutoCloseable {
         }
         Entry entry = item.entry();
         if (item.isUnlisted() && !item.isMissing() && coverage.takesFromSource(item)) {
-          throw StoreException.failed(item.uri(), String.valueOf(entry.problem()));
+          throw item.failure();
         }
         if (!entry.isFile() || item.isFolderMarker() || !coverage.takesFromSource(item)) {
           continue;

@@ -80,7 +80,7 @@ final class AttributeSync {
       // What the copy alone has may be its owner's, unless it is ours and the source has changed.
       boolean exact =
           rules.preservation() != null
-              || (known != null && known.isOfTarget(copy) && wasPutAgain(known.carried()));
+              || (known != null && known.isOfTarget(copy) && wasPutAgain(known.defaultsNote()));
       Attributes has = ofCopy(copy);
       Attributes wanted =
           ObjectProperties.updated(has, keepable(), /* othersStay= */ !exact)

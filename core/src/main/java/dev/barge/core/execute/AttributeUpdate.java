@@ -20,7 +20,6 @@ import dev.barge.store.Entry;
 import dev.barge.store.Preserved;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
-import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** Gives new attributes to a copy that is proven equal, without sending it. */
@@ -63,8 +62,7 @@ public final class AttributeUpdate {
       throws StoreException {
     Preserved values = preserved == null ? Preserved.NONE : preserved.wanted();
     Access closed = corrected == null ? null : corrected.access();
-    Attributes wanted =
-        Attributes.of(null).preserving(closed == null ? values : values.withMode(closed.mode()));
+    Attributes wanted = Attributes.only(closed == null ? values : values.withMode(closed.mode()));
     return () -> set(wanted, preserved);
   }
 
@@ -85,8 +83,7 @@ public final class AttributeUpdate {
       return Promise.of(new Result(now, true));
     }
     // Setting the time wipes out the only trace of an edit that came just before.
-    Threads.sleepUntil(
-        System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(CoarseClock.settleMillis(target, now)));
+    Threads.sleep(CoarseClock.settleMillis(target, now));
     Comparison again = new Comparison(tasks, Rigor.USUAL, target, now);
     return (content != null ? again.with(content) : again.with(source))
         .map(verdict -> new Result(now, verdict.isEqual()));
@@ -94,7 +91,7 @@ public final class AttributeUpdate {
 
   /** Prepares one in a bucket, which changes metadata only by copying. */
   Promise.Start<Result> ofObject(
-      @Nullable FileAttributes preserved, AttributeSync carried, Attributes corrected)
+      @Nullable FileAttributes preserved, AttributeSync defaults, Attributes corrected)
       throws StoreException {
     AttributePolicy closing =
         new AttributePolicy(
@@ -109,17 +106,17 @@ public final class AttributeUpdate {
     return () ->
         FileWrite.copy(
                 runner.destination(),
-                new Item(source.name(), copy, target, true),
+                new Item(source.name(), copy, target),
                 copy.path(),
                 AttributePolicy.exactly(metadata),
                 copy)
             .map(
                 receipt -> {
-                  Entry now = Entry.file(copy.path(), copy.size(), 0, receipt.version(), null);
+                  Entry now = receipt.file(copy.path(), copy.size());
                   // A server that ignores the new metadata answers just as one that takes it.
                   return new Result(
                       now,
-                      carried.areKeptBy(now, metadata)
+                      defaults.areKeptBy(now, metadata)
                           && (preserved == null || preserved.areKeptBy(now)));
                 })
             // An object in an archive class, or one that may not be read, can still be replaced.

@@ -104,7 +104,7 @@ public final class CopyExecutor implements StepExecutor {
   }
 
   private void countSurplus(Item item) {
-    if (!item.entry().isDirectory() && !item.isFolderMarker()) {
+    if (item.isLeaf()) {
       progress.foundOnlyInTarget();
     }
   }
@@ -159,7 +159,7 @@ public final class CopyExecutor implements StepExecutor {
       visit.blocked.hold(directory);
     }
     if (runner.guard().hasFailuresIn(match.name())) {
-      directory.spoil();
+      directory.markFailed();
     }
     if (source != null && problem == null) {
       directory.standsFor(source);

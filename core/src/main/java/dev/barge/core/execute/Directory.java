@@ -4,6 +4,7 @@ import dev.barge.core.attributes.DirectoryAccess;
 import dev.barge.core.list.Item;
 import dev.barge.store.Access;
 import dev.barge.store.Entry;
+import dev.barge.store.StoreConsumer;
 import dev.barge.store.StoreException;
 import java.util.ArrayList;
 import java.util.List;
@@ -41,11 +42,6 @@ public final class Directory {
   private boolean staleFilesStay;
   private final List<PendingStep.Transfer> commitLogs = new ArrayList<>(0);
   private final List<PendingStep.Transfer> successMarkers = new ArrayList<>(0);
-
-  /** Creates or prepares one directory in the target. */
-  public interface Creator {
-    void create(Directory directory) throws StoreException;
-  }
 
   /**
    * Describes a directory.
@@ -118,7 +114,7 @@ public final class Directory {
   }
 
   /** Creates this directory and those above it, unless that is done. */
-  public void ensure(Creator creator) throws StoreException {
+  public void ensure(StoreConsumer<Directory> creator) throws StoreException {
     if (exists) {
       return;
     }
@@ -127,14 +123,14 @@ public final class Directory {
     }
     synchronized (creation) {
       if (!exists) {
-        creator.create(this);
+        creator.accept(this);
         exists = true;
       }
     }
   }
 
   /** Has this directory and those above it prepared for changes, each once. */
-  public void prepare(Creator preparer) throws StoreException {
+  public void prepare(StoreConsumer<Directory> preparer) throws StoreException {
     if (prepared) {
       return;
     }
@@ -143,7 +139,7 @@ public final class Directory {
     }
     synchronized (creation) {
       if (!prepared) {
-        preparer.create(this);
+        preparer.accept(this);
         prepared = true;
       }
     }
@@ -181,7 +177,7 @@ public final class Directory {
   }
 
   /** Has its commit markers withheld, since data in it failed outside the plan. */
-  public synchronized void spoil() {
+  public synchronized void markFailed() {
     failed = true;
   }
 

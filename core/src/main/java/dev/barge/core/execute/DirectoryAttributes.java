@@ -5,7 +5,6 @@ import dev.barge.core.attributes.DirectoryReader;
 import dev.barge.core.attributes.Preservation;
 import dev.barge.core.list.Item;
 import dev.barge.core.list.SortedItems;
-import dev.barge.core.list.Tree;
 import dev.barge.core.placement.Placement;
 import dev.barge.core.report.Action;
 import dev.barge.core.report.Outcome;
@@ -16,6 +15,7 @@ import dev.barge.store.Attribute;
 import dev.barge.store.AttributeAccess;
 import dev.barge.store.Attributes;
 import dev.barge.store.Entry;
+import dev.barge.store.Names;
 import dev.barge.store.Preserved;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
@@ -75,8 +75,7 @@ public final class DirectoryAttributes implements DirectoryHooks {
     this.tasks = destination.tasks();
     this.target = destination.store();
     this.root = placement.directory();
-    Tree tree = placement.mirrorsDirectory() ? placement.sources().get(0) : null;
-    this.top = tree == null ? null : new Item("", tree.root(), tree.store(), true);
+    this.top = placement.top();
     this.preservation = preservation;
     this.reader = new DirectoryReader(tasks, target, preservation);
     this.met = new VisitedDirectories(target);
@@ -132,7 +131,7 @@ public final class DirectoryAttributes implements DirectoryHooks {
     Item source = directory.name().isEmpty() ? top : directory.source();
     if (target.traits().ciphertext() && source != null && !dryRun) {
       Preserved xattrs = reader.read(source).preserved().only(Set.of(Attribute.XATTR));
-      set(directory.path(), Attributes.of(null).preserving(xattrs), null);
+      set(directory.path(), Attributes.only(xattrs), null);
     }
   }
 
@@ -221,9 +220,9 @@ public final class DirectoryAttributes implements DirectoryHooks {
       }
     } else if ((differs || isTouched(path)) && findAndCode(path, wanted)) {
       Entry entry = Entry.directory(path, 0, null).listing(wanted.without(Attribute.EC));
-      String key = HexFormat.of().toHexDigits((short) ~VisitedDirectories.depth(source.name()));
+      String key = HexFormat.of().toHexDigits((short) ~Names.depth(source.name()));
       synchronized (due) {
-        due.add(key + (isUpdate ? DIFFERED : ""), new Item(source.name(), entry, target, true));
+        due.add(key + (isUpdate ? DIFFERED : ""), new Item(source.name(), entry, target));
       }
     }
   }
@@ -239,7 +238,7 @@ public final class DirectoryAttributes implements DirectoryHooks {
     Preserved coding = wanted.only(Set.of(Attribute.EC));
     if (!coding.unmetBy(now.listed()).isEmpty()) {
       beforeChangeAnywhere();
-      set(path, Attributes.of(null).preserving(coding), null);
+      set(path, Attributes.only(coding), null);
     }
     return true;
   }
@@ -248,7 +247,7 @@ public final class DirectoryAttributes implements DirectoryHooks {
     Levels levels = new Levels();
     for (SortedItems.Keyed next = due.next(); next != null; next = due.next()) {
       Item item = next.item();
-      Attributes attributes = Attributes.of(null).preserving(item.entry().listed());
+      Attributes attributes = Attributes.only(item.entry().listed());
       String reported = next.key().endsWith(DIFFERED) ? item.name() : null;
       levels.add(item, () -> set(item.entry().path(), attributes, reported));
     }
@@ -280,9 +279,9 @@ public final class DirectoryAttributes implements DirectoryHooks {
     private int depth;
 
     void add(Item directory, Work work) throws StoreException {
-      if (VisitedDirectories.depth(directory.name()) != depth || waiting.size() == BATCH) {
+      if (Names.depth(directory.name()) != depth || waiting.size() == BATCH) {
         run();
-        depth = VisitedDirectories.depth(directory.name());
+        depth = Names.depth(directory.name());
       }
       waiting.add(
           () -> {

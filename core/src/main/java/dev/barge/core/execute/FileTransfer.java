@@ -35,7 +35,6 @@ import dev.barge.store.StoreException;
 import dev.barge.store.Verification;
 import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
@@ -61,7 +60,7 @@ final class FileTransfer {
   private final TargetWriter writer;
   private final FileIndex index;
   private final @Nullable FileAttributes preserved;
-  private final AttributeSync carried;
+  private final AttributeSync defaults;
   private final TargetFile file;
   private IndexRow.Status status = IndexRow.Status.CURRENT;
 
@@ -89,7 +88,7 @@ final class FileTransfer {
     this.writer = runner.writer();
     this.index = runner.moved().ledger().index();
     this.preserved = rules.attributesOf(source);
-    this.carried = new AttributeSync(tasks, rules, match, writer.writes());
+    this.defaults = new AttributeSync(tasks, rules, match, writer.writes());
     this.file =
         new TargetFile(
             runner.destination(),
@@ -149,10 +148,8 @@ final class FileTransfer {
         Math.max(
             CoarseClock.settleMillis(source.store(), source.entry()),
             existing == null ? 0 : CoarseClock.settleMillis(target, existing));
-    Threads.sleepUntil(
-        pending.plannedNanos()
-            + TimeUnit.MILLISECONDS.toNanos(
-                Math.max(millis, preserved == null ? 0 : preserved.settleMillis())));
+    Threads.sleep(
+        Math.max(millis, preserved == null ? 0 : preserved.settleMillis()), pending.plannedNanos());
   }
 
   private Promise<Outcome> refresh(Entry existing, boolean proven) throws StoreException {
@@ -184,7 +181,7 @@ final class FileTransfer {
   }
 
   private Promise<Outcome> equal(Entry existing, Verdict verdict) throws StoreException {
-    carried.learn(verdict);
+    defaults.learn(verdict);
     IndexRow row = match.row();
     Checksum content =
         verdict.checksum() == null && row != null && match.isRowOfTarget()
@@ -199,14 +196,14 @@ final class FileTransfer {
         preserved == null || keptNote != null
             ? FileAttributes.Remedy.NOTHING
             : preserved.remedy(existing);
-    Attributes corrected = unexamined ? null : carried.correction(existing);
+    Attributes corrected = unexamined ? null : defaults.correction(existing);
     if (remedy == FileAttributes.Remedy.NOTHING && corrected == null) {
       return settle(Action.SKIPPED, existing, proof);
     }
     if (rules.existing() == Existing.KEEP) {
       return kept();
     }
-    boolean loses = corrected != null && carried.wouldLose(existing, corrected);
+    boolean loses = corrected != null && defaults.wouldLose(existing, corrected);
     if (loses) {
       conflicts(existing).requireLeaveToLoseProperties();
     }
@@ -222,7 +219,7 @@ final class FileTransfer {
         inPlace
             ? update.inPlace(remedy == FileAttributes.Remedy.NOTHING ? null : preserved, corrected)
             : update.ofObject(
-                preserved, carried, corrected != null ? corrected : carried.ofCopy(existing)),
+                preserved, defaults, corrected != null ? corrected : defaults.ofCopy(existing)),
         existing,
         proof);
   }
@@ -339,18 +336,14 @@ final class FileTransfer {
       runner.makeReady(pending.parent());
       return writer
           .copy(file)
-          .then(
-              receipt ->
-                  written(
-                      Entry.file(file.path(), source.entry().size(), 0, receipt.version(), null),
-                      receipt));
+          .then(receipt -> written(receipt.file(file.path(), source.entry().size()), receipt));
     }
     if (preserved != null) {
       // The index's note needs them, wherever the file is made.
       preserved.wanted();
     }
     Producer producer = transform.producer(source, runner.destination());
-    Map<String, String> tags = carried.tags();
+    Map<String, String> tags = defaults.tags();
     runner.makeReady(pending.parent());
     return writer
         .produce(file, producer, tags)
@@ -360,17 +353,17 @@ final class FileTransfer {
   private Promise<Outcome> written(Entry copy, Receipt receipt) throws StoreException {
     boolean byServer = !sent && transform == null && ServerSideCopy.canCopy(source.store(), target);
     sent = true;
-    carried.forgetCopy();
+    defaults.forgetCopy();
     // A server that makes the copy itself may drop some headers.
     Attributes corrected =
-        byServer && carried.mustLookAtNewCopy() ? carried.correction(copy) : null;
+        byServer && defaults.mustLookAtNewCopy() ? defaults.correction(copy) : null;
     if (corrected == null) {
       return settle(sentAction(), copy, receipt);
     }
     file.nowHas(copy);
     return apply(
         new AttributeUpdate(runner, pending, copy, receipt.checksum())
-            .ofObject(preserved, carried, corrected),
+            .ofObject(preserved, defaults, corrected),
         copy,
         receipt);
   }
@@ -385,7 +378,7 @@ final class FileTransfer {
     if (unexamined) {
       return Promise.of(runner.outcome(action == Action.SKIPPED ? Action.KEPT : action, source));
     }
-    Entry copy = Entry.file(file.path(), proven.size(), 0, receipt.version(), null);
+    Entry copy = receipt.file(file.path(), proven.size());
     String note = keptNote != null ? keptNote : preserved == null ? "" : preserved.note();
     index.put(
         source.name(),
@@ -406,7 +399,7 @@ final class FileTransfer {
       runner.moved().notes().hasSource(copy.path());
     }
     writer.verified(copy.path());
-    carried.requireCarriedForMove(copy);
+    defaults.requireCarriedForMove(copy);
     verified = copy;
     long size = transform != null && transform.isStream() ? copy.size() : source.entry().size();
     return Promise.of(

@@ -125,7 +125,7 @@ public record StepRunner(
         new TargetFile(
             destination,
             rules,
-            new Item(name, first.entry(), first.store(), true),
+            new Item(name, first.entry(), first.store()),
             existing,
             parent.gate(),
             null,

@@ -43,17 +43,14 @@ public record StoreWriter(
         .then(kept -> file.write(content, file.attributePolicy()).run())
         .map(
             receipt ->
-                new Produced(
-                    Entry.file(file.path(), content.size(), 0, receipt.version(), null),
-                    receipt,
-                    content.inputs()));
+                new Produced(receipt.file(file.path(), content.size()), receipt, content.inputs()));
   }
 
   private Promise<Boolean> backUp(TargetFile file) throws StoreException {
     Entry replaced = file.current();
     return replaced == null || backups == null
         ? Promise.of(false)
-        : backups.copy(new Item(file.source().name(), replaced, destination.store(), true));
+        : backups.copy(new Item(file.source().name(), replaced, destination.store()));
   }
 
   @Override

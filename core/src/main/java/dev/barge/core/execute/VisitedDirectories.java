@@ -4,6 +4,7 @@ import dev.barge.core.list.Item;
 import dev.barge.core.list.SortedItems;
 import dev.barge.store.Access;
 import dev.barge.store.Entry;
+import dev.barge.store.Names;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
 import java.util.ArrayDeque;
@@ -48,7 +49,7 @@ final class VisitedDirectories implements AutoCloseable {
 
   void add(Item source, Directory directory) throws StoreException {
     HexFormat hex = HexFormat.of();
-    String key = hex.toHexDigits((short) depth(source.name())) + hex.toHexDigits(metCount++);
+    String key = hex.toHexDigits((short) Names.depth(source.name())) + hex.toHexDigits(metCount++);
     Entry entry = source.entry();
     if (!target.traits().realDirectories()) {
       // Its marker must be as private as the directories above it make it.
@@ -57,9 +58,9 @@ final class VisitedDirectories implements AutoCloseable {
     }
     Entry listed = directory.existing();
     if (listed != null && !listed.isUnlisted()) {
-      met.add(key + LISTED, new Item(source.name(), listed.at(directory.path()), target, true));
+      met.add(key + LISTED, new Item(source.name(), listed.at(directory.path()), target));
     }
-    Item item = new Item(source.name(), entry, source.store(), true);
+    Item item = new Item(source.name(), entry, source.store());
     met.add(key + (source.selected() ? SELECTED : ON_THE_WAY), item);
     if (source.selected()) {
       reach(source);
@@ -82,10 +83,6 @@ final class VisitedDirectories implements AutoCloseable {
     while (!unreached.isEmpty() && !item.name().startsWith(unreached.getFirst().item().name())) {
       unreached.pop();
     }
-  }
-
-  static int depth(String name) {
-    return (int) name.chars().filter(c -> c == '/').count();
   }
 
   /** Null after the last. Nothing may be added from the first call on. */

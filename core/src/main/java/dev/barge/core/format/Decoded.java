@@ -1,11 +1,12 @@
 package dev.barge.core.format;
 
+import dev.barge.store.ArrayInput;
 import java.io.IOException;
 import java.io.InputStream;
 import org.jspecify.annotations.Nullable;
 
 /** Decompresses a file, and tells what is wrong with it from what went wrong in reading it. */
-final class Decoded extends InputStream {
+final class Decoded extends ArrayInput {
   private final Codec codec;
   private final InputStream raw;
   private final String uri;
@@ -15,12 +16,6 @@ final class Decoded extends InputStream {
     this.codec = codec;
     this.raw = raw;
     this.uri = uri;
-  }
-
-  @Override
-  public int read() throws IOException {
-    byte[] one = new byte[1];
-    return readNBytes(one, 0, 1) == 0 ? -1 : one[0] & 0xff;
   }
 
   @Override

@@ -12,9 +12,9 @@ import dev.barge.core.state.Ledger;
 import dev.barge.core.state.TargetNotes;
 import dev.barge.core.transfer.Existing;
 import dev.barge.store.Entry;
-import dev.barge.store.Listing;
 import dev.barge.store.Names;
 import dev.barge.store.StoreException;
+import dev.barge.store.StoreFunction;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
@@ -271,12 +271,13 @@ final class ChangeFinder {
       if (listed == MAX_DIRECTORIES_TO_SEARCH) {
         return "no unchanged file was found by which to check the target.";
       }
-      String file;
+      Entry file;
       try {
         file =
             firstIn(
                 directories.pop(),
-                (name, entry) -> {
+                entry -> {
+                  String name = tree.nameOf(entry.path());
                   if (!entry.isDirectory()) {
                     return !selection.selects(name) && isTaken(name, entry);
                   }
@@ -286,13 +287,11 @@ final class ChangeFinder {
                   return false;
                 });
       } catch (StoreException e) {
-        if (!e.isAnswer()) {
-          throw e;
-        }
+        e.throwUnlessAnswer();
         return "no unchanged file was found by which to check the target: " + e.reason();
       }
       if (file != null) {
-        return lookFor(file);
+        return lookFor(tree.nameOf(file.path()));
       }
     }
     return null;
@@ -316,29 +315,18 @@ final class ChangeFinder {
     if (selection == Selection.ALL || selection.covers(directory)) {
       return false;
     }
-    return (directory.isEmpty() && sourceHasFiles) || firstIn(directory, this::isTaken) != null;
+    return (directory.isEmpty() && sourceHasFiles)
+        || firstIn(directory, entry -> isTaken(tree.nameOf(entry.path()), entry)) != null;
   }
 
-  private interface Wanted {
-    boolean test(String name, Entry entry) throws StoreException;
-  }
-
-  /** The name of the first wanted entry of a source directory. */
-  private @Nullable String firstIn(String directory, Wanted wanted) throws StoreException {
+  /** The first wanted entry of a source directory. */
+  private @Nullable Entry firstIn(String directory, StoreFunction<Entry, Boolean> wanted)
+      throws StoreException {
     String path = tree.pathOf(directory);
-    try (Listing listing = tree.store().children(path)) {
-      String uri = tree.store().uri(path);
-      List<Entry> page;
-      while ((page = tasks.nextPage(uri, listing)) != null) {
-        for (Entry entry : page) {
-          String name = directory + entry.path().substring(path.length());
-          if (Selection.checked(() -> wanted.test(name, entry))) {
-            return name;
-          }
-        }
-      }
-      return null;
-    }
+    return tasks.findListed(
+        tree.store().uri(path),
+        tree.store().children(path),
+        entry -> Selection.checked(() -> wanted.apply(entry)));
   }
 
   private boolean isTaken(String name, Entry entry) throws StoreException {

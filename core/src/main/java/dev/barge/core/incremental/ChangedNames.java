@@ -2,6 +2,7 @@ package dev.barge.core.incremental;
 
 import dev.barge.core.match.NameList;
 import dev.barge.core.match.Selection;
+import dev.barge.store.Names;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -29,7 +30,7 @@ final class ChangedNames {
   void add(String name) {
     names.add(cut(name));
     while (names.size() > maxNames) {
-      maxDepth = names.stream().mapToInt(ChangedNames::depth).max().orElseThrow() - 1;
+      maxDepth = names.stream().mapToInt(Names::depth).max().orElseThrow();
       names = names.stream().map(this::cut).collect(Collectors.toCollection(HashSet::new));
     }
   }
@@ -39,10 +40,6 @@ final class ChangedNames {
     if (!name.isEmpty()) {
       add(name + ITSELF);
     }
-  }
-
-  private static int depth(String name) {
-    return 1 + (int) name.chars().filter(c -> c == '/').count();
   }
 
   private String cut(String name) {

@@ -24,6 +24,7 @@ import dev.barge.store.Receipt;
 import dev.barge.store.ServerSideCopy;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
+import dev.barge.store.StoreFunction;
 import dev.barge.store.Verification;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
@@ -55,14 +56,9 @@ public record Renames(
   public record Mirror(
       Tree source,
       Coverage coverage,
-      Permit permit,
+      StoreFunction<Item, Boolean> mayDelete,
       Consumer<String> beforeChangeIn,
       Consumer<Outcome> outcomes) {}
-
-  /** Says whether the job would be allowed to delete a file that is surplus. */
-  public interface Permit {
-    boolean allows(Item file) throws StoreException;
-  }
 
   /** A target file that is still the verified copy of the source's version. */
   private record Proven(Item item, @Nullable Checksum checksum) {}
@@ -114,7 +110,7 @@ public record Renames(
           && now.size() == source.entry().size()
           && copy.row().isOfTarget(now)
           && !notes.differs(now)) {
-        return new Proven(new Item(copy.name(), now, target, true), copy.row().checksum());
+        return new Proven(new Item(copy.name(), now, target), copy.row().checksum());
       }
     }
     return null;
@@ -135,8 +131,7 @@ public record Renames(
                   && found != null
                   && found.algorithm() == expected.algorithm()
                   && !found.equals(expected)) {
-                file.wroteUnverified(
-                    Entry.file(file.path(), old.item().entry().size(), 0, receipt.version(), null));
+                file.wroteUnverified(receipt.file(file.path(), old.item().entry().size()));
                 return Optional.empty();
               }
               return Optional.of(
@@ -156,7 +151,7 @@ public record Renames(
     if (Names.folded(old.item().name()).equals(Names.folded(file.source().name()))
         || !isSurplus(tasks, old.item(), mirror)
         || !hasRightAttributes(file, before)
-        || !mirror.permit().allows(old.item())) {
+        || !mirror.mayDelete().apply(old.item())) {
       return null;
     }
     String path = file.path();

@@ -114,11 +114,11 @@ public final class SnapshotSource {
   }
 
   Map<String, Long> list() throws StoreException {
-    return tasks.retrier().call(uri, attempt -> snapshots.list());
+    return tasks.call(uri, attempt -> snapshots.list());
   }
 
   void create(String name) throws StoreException {
-    tasks.retrier().run(uri, attempt -> snapshots.create(name));
+    tasks.perform(uri, attempt -> snapshots.create(name));
   }
 
   /** Works even after the job is cancelled. */
@@ -162,6 +162,6 @@ public final class SnapshotSource {
           attempt.expectServerWork(WALK_AS_BYTES);
           return operation.run(attempt);
         };
-    return tasks.retrier().call(uri, patient);
+    return tasks.call(uri, patient);
   }
 }

@@ -1,6 +1,7 @@
 package dev.barge.core.list;
 
 import dev.barge.store.StoreException;
+import dev.barge.store.StoreFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Items in the unsigned UTF-8 order of their names, for one thread. */
@@ -14,12 +15,7 @@ public interface Cursor extends AutoCloseable {
   @Override
   default void close() {}
 
-  /** Sees each item as it is read, and gives the one to take its place. */
-  interface Mapper {
-    Item map(Item item) throws StoreException;
-  }
-
-  default Cursor map(Mapper mapper) {
+  default Cursor map(StoreFunction<Item, Item> mapper) {
     Cursor items = this;
     return new Cursor() {
       @Override
@@ -30,7 +26,7 @@ public interface Cursor extends AutoCloseable {
       @Override
       public @Nullable Item next() throws StoreException {
         Item item = items.next();
-        return item == null ? null : mapper.map(item);
+        return item == null ? null : mapper.apply(item);
       }
 
       @Override

@@ -2,7 +2,9 @@ package dev.barge.core.list;
 
 import dev.barge.store.Entry;
 import dev.barge.store.Store;
+import dev.barge.store.StoreException;
 import java.io.Serializable;
+import java.util.Objects;
 
 /**
  * An entry under the name that it has, or will have, below the target.
@@ -12,9 +14,13 @@ import java.io.Serializable;
  */
 public record Item(String name, Entry entry, Store store, boolean selected)
     implements Serializable {
+  public Item(String name, Entry entry, Store store) {
+    this(name, entry, store, true);
+  }
+
   /** An entry whose name below the target is of no interest. */
   public static Item unnamed(Store store, Entry entry) {
-    return new Item("", entry, store, true);
+    return new Item("", entry, store);
   }
 
   public Item with(Entry other) {
@@ -36,6 +42,16 @@ public record Item(String name, Entry entry, Store store, boolean selected)
         && entry.size() == 0
         && !store.traits().realDirectories()
         && name.endsWith(Entry.FOLDER_MARKER_SUFFIX);
+  }
+
+  /** Whether this is a file or a link, and stands for no directory. */
+  public boolean isLeaf() {
+    return !entry.isDirectory() && !isFolderMarker();
+  }
+
+  /** For an entry that has a problem. */
+  public StoreException failure() {
+    return StoreException.failed(uri(), Objects.requireNonNull(entry.problem()));
   }
 
   /** For a {@linkplain #isFolderMarker folder marker}: the directory's name, with no slash. */

@@ -4,10 +4,11 @@ import dev.barge.core.match.NameList;
 import dev.barge.core.match.Selection;
 import dev.barge.core.runtime.TaskGroup;
 import dev.barge.store.Store;
+import dev.barge.store.StoreConsumer;
 import dev.barge.store.StoreException;
+import dev.barge.store.StoreFunction;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,15 +22,10 @@ public record Lister(
     AtomicBoolean disorderSeen,
     SplitPoints splitPoints,
     List<Tree> watched,
-    Witness witness,
+    StoreConsumer<Item> witness,
     @Nullable Restart restart) {
   /** With more names than this, a pruned listing is likely to be cheaper than a look-up each. */
   private static final int MAX_LOOKUPS = 1000;
-
-  /** Hears of listed items. */
-  public interface Witness {
-    void listed(Item item) throws StoreException;
-  }
 
   public Lister(TaskGroup tasks) {
     this(tasks, new AtomicBoolean(), SplitPoints.NONE, List.of(), item -> {}, null);
@@ -41,7 +37,7 @@ public record Lister(
   }
 
   /** The same, but telling of all that is read from these trees when they are opened together. */
-  public Lister telling(List<Tree> trees, Witness told) {
+  public Lister telling(List<Tree> trees, StoreConsumer<Item> told) {
     return new Lister(tasks, disorderSeen, splitPoints, trees, told, restart);
   }
 
@@ -63,7 +59,7 @@ public record Lister(
         ? items
         : items.map(
             item -> {
-              witness.listed(item);
+              witness.accept(item);
               return item;
             });
   }
@@ -74,10 +70,10 @@ public record Lister(
   }
 
   /** Lists a tree only as far as the first item that is wanted. */
-  public boolean hasAny(Tree tree, Predicate<Item> wanted) throws StoreException {
+  public boolean hasAny(Tree tree, StoreFunction<Item, Boolean> wanted) throws StoreException {
     try (Cursor items = openUnchecked(tree)) {
       for (Item item = items.next(); item != null; item = items.next()) {
-        if (wanted.test(item)) {
+        if (wanted.apply(item)) {
           return true;
         }
       }

@@ -109,7 +109,7 @@ final class MissingNames implements Cursor {
             || !(tree.selection() instanceof NameList);
     upcoming.addLast(
         new Upcoming(
-            new Item(name, Entry.unusable(tree.pathOf(name), reason(name)), tree.store(), true),
+            new Item(name, Entry.unusable(tree.pathOf(name), reason(name)), tree.store()),
             mayBeDirectory ? tasks.lookUp(() -> isDirectory(directory)) : null));
   }
 

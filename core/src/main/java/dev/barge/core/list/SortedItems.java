@@ -41,8 +41,7 @@ public final class SortedItems implements AutoCloseable {
         new Item(
             fields[3].substring(0, nameLength),
             entry.at(fields[3].substring(nameLength)),
-            stores.get(Integer.parseInt(fields[1])),
-            true));
+            stores.get(Integer.parseInt(fields[1]))));
   }
 
   @Override

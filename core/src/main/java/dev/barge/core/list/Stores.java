@@ -11,6 +11,7 @@ import dev.barge.store.Settings;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
 import dev.barge.store.Views;
+import java.nio.file.Path;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -66,6 +67,14 @@ public final class Stores implements AutoCloseable {
 
   public Settings settings() {
     return settings;
+  }
+
+  public TaskGroup tasks() {
+    return tasks;
+  }
+
+  public Place lookUp(Path local) throws StoreException {
+    return lookUp(Location.local(local.toString()));
   }
 
   public Place lookUp(Location location) throws StoreException {

@@ -104,7 +104,7 @@ public record Tree(Store store, Entry root, String name, Selection selection) {
     return root.path() + itemName.substring(name.length());
   }
 
-  String nameOf(String path) {
+  public String nameOf(String path) {
     return name + path.substring(root.path().length());
   }
 }

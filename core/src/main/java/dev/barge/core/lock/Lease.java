@@ -8,7 +8,6 @@ import dev.barge.store.AttributeAccess;
 import dev.barge.store.Attributes;
 import dev.barge.store.Entry;
 import dev.barge.store.KeyAccess;
-import dev.barge.store.Listing;
 import dev.barge.store.Names;
 import dev.barge.store.NewFile;
 import dev.barge.store.Payload;
@@ -16,9 +15,9 @@ import dev.barge.store.Preserved;
 import dev.barge.store.Receipt;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
+import dev.barge.store.StoreFunction;
 import java.nio.charset.StandardCharsets;
 import java.util.EnumSet;
-import java.util.List;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CountDownLatch;
@@ -54,7 +53,7 @@ final class Lease {
   }
 
   void begin() throws StoreException {
-    tasks.retrier().run(store.uri(path), attempt -> createDirectory());
+    tasks.perform(store.uri(path), attempt -> createDirectory());
     renew();
     renewing = Threads.start("lock", this::keepRenewing);
     awaitListed();
@@ -75,25 +74,19 @@ final class Lease {
                 + seconds
                 + " s. Run again later.");
       }
-      Threads.sleepUntil(System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(POLL_MILLIS));
+      Threads.sleep(POLL_MILLIS);
     }
   }
 
   /** An older version would not do: it is an earlier run's, whose removal has yet to show. */
   private boolean isListed(Entry written) throws StoreException {
-    try (Listing listing = store.as(KeyAccess.class).keys(path, "")) {
-      List<Entry> page;
-      while ((page = tasks.nextPage(store.uri(path), listing)) != null) {
-        for (Entry entry : page) {
-          if (entry.path().equals(path)
-              && (written.isSameAs(entry)
-                  || entry.modifiedMillis() / 1000 > written.modifiedMillis() / 1000)) {
-            return true;
-          }
-        }
-      }
-    }
-    return false;
+    StoreFunction<Entry, Boolean> isIt =
+        entry ->
+            entry.path().equals(path)
+                && (written.isSameAs(entry)
+                    || entry.modifiedMillis() / 1000 > written.modifiedMillis() / 1000);
+    return tasks.findListed(store.uri(path), store.as(KeyAccess.class).keys(path, ""), isIt)
+        != null;
   }
 
   /** Whoever may use the locked directory must be able to see, add and clear locks, too. */
@@ -115,7 +108,7 @@ final class Lease {
     Preserved present = wanted == null ? null : readable(made, rights);
     if (wanted != null && present != null) {
       for (Attribute right : wanted.only(rights).unmetBy(present)) {
-        Attributes given = Attributes.of(null).preserving(wanted.only(Set.of(right)));
+        Attributes given = Attributes.only(wanted.only(Set.of(right)));
         // Only a superuser can give a directory away, and it may be another user's already.
         Retrier.unlessRefused(() -> AttributeAccess.setAttributes(store, made, given));
       }
@@ -136,7 +129,7 @@ final class Lease {
           tasks.traffic().ahead(this::write);
           renewed(startNanos);
         };
-    tasks.retrier().run(store.uri(path), renewal);
+    tasks.perform(store.uri(path), renewal);
   }
 
   private Receipt write() throws StoreException {

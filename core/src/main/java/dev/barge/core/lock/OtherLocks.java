@@ -121,7 +121,7 @@ final class OtherLocks {
       if (last) {
         return Fate.LAPSED;
       }
-      Threads.sleepUntil(System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(POLL_MILLIS));
+      Threads.sleep(POLL_MILLIS);
     }
   }
 

@@ -86,13 +86,7 @@ public final class ManifestReader implements AutoCloseable {
     }
     long version = number(line, ManifestFormat.VERSION_FIELD);
     if (version > ManifestFormat.VERSION) {
-      throw StoreException.invalid(
-          uri,
-          "is a manifest of version "
-              + version
-              + ", from a newer Barge; this one reads version "
-              + ManifestFormat.VERSION
-              + ". Upgrade Barge.");
+      throw StoreException.tooNew(uri, "manifest", version, ManifestFormat.VERSION, "");
     }
     for (ManifestHeader.Covers covers : ManifestHeader.Covers.values()) {
       if (covers.label().equals(line.values().get(ManifestFormat.COVERS))) {

@@ -10,7 +10,7 @@ import java.util.Objects;
 public record ManifestRow(String name, long size, Checksum checksum) {
   /** The row as a walk's source. The checksum stands for its version, and it cannot be read. */
   Item asItem(Store target) {
-    return new Item(name, Entry.file(name, size, 0, checksum.text(), null), target, true);
+    return new Item(name, Entry.file(name, size, 0, checksum.text(), null), target);
   }
 
   /** For an item that stands for a row. */

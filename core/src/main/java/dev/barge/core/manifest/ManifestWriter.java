@@ -21,7 +21,6 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
@@ -73,7 +72,7 @@ public final class ManifestWriter {
       nextEarlier = earlier == null ? null : earlier.next();
       for (Item item = target.next(); item != null; item = target.next()) {
         if (item.isUnlisted() && !coverage.sparesInTarget(item)) {
-          throw StoreException.failed(item.uri(), Objects.requireNonNull(item.entry().problem()));
+          throw item.failure();
         }
         if (item.entry().isFile() && item.selected() && !coverage.ownInTarget().holds(item)) {
           add(item, earlierRow(item.name(), json));

@@ -73,15 +73,10 @@ public final class NameList implements Selection {
 
   @Override
   public String prefix() {
-    if (sorted.isEmpty()) {
-      return "";
-    }
-    String first = sorted.get(0);
-    String shared = first.endsWith("/") ? first : Names.parent(first);
-    while (!sorted.get(sorted.size() - 1).startsWith(shared)) {
-      shared = Names.parent(shared);
-    }
-    return shared;
+    // With one more character, a directory's name is in that directory.
+    return sorted.isEmpty()
+        ? ""
+        : Names.commonDirectory(sorted.get(0) + "x", sorted.get(sorted.size() - 1));
   }
 
   @Override

@@ -1,6 +1,6 @@
 package dev.barge.core.match;
 
-import dev.barge.core.runtime.Attempt;
+import dev.barge.store.StoreCall;
 import dev.barge.store.StoreException;
 import java.io.UncheckedIOException;
 import java.util.List;
@@ -123,9 +123,9 @@ public interface Selection {
   }
 
   /** Asks selections, and fails if a pattern gives up. */
-  static <T> T checked(Attempt.Wait<T> questions) throws StoreException {
+  static <T> T checked(StoreCall<T> questions) throws StoreException {
     try {
-      return questions.get();
+      return questions.run();
     } catch (UncheckedIOException e) {
       throw refusal(e);
     }

@@ -6,11 +6,11 @@ import dev.barge.core.compare.Verdict;
 import dev.barge.core.job.JobSpec;
 import dev.barge.core.list.Item;
 import dev.barge.core.read.Fingerprint;
-import dev.barge.core.runtime.Meter;
 import dev.barge.core.runtime.Threads;
 import dev.barge.store.CoarseClock;
 import dev.barge.store.Entry;
 import dev.barge.store.StoreException;
+import dev.barge.store.StoreFunction;
 import dev.barge.store.Verification;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -18,7 +18,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 
 /**
@@ -179,24 +178,20 @@ record Audit(MergeContext context, Catalog catalog, MergedFiles records) {
         };
     try {
       long settleMillis = CoarseClock.settleMillis(file.store(), file.entry());
-      Threads.sleepUntil(listedNanos + TimeUnit.MILLISECONDS.toNanos(settleMillis));
+      Threads.sleep(settleMillis, listedNanos);
     } catch (StoreException e) {
       failed.accept(e);
       return;
     }
     context
         .tasks()
-        .run(new PrefixChecksums(file, lengths), Meter.NONE)
+        .run(new PrefixChecksums(file, lengths))
         .map(
             found -> {
               conclude(file, claims, claim -> verdict(claim, found));
               return true;
             })
         .whenDone(concluded -> {}, failed);
-  }
-
-  private interface Judge {
-    Finding of(Claim claim) throws StoreException;
   }
 
   private Finding verdict(Claim claim, PrefixChecksums.Found found) throws StoreException {
@@ -213,11 +208,12 @@ record Audit(MergeContext context, Catalog catalog, MergedFiles records) {
     return length == 0 || onlyHeader ? Finding.CHANGED : Finding.GROWN;
   }
 
-  private void conclude(Item file, List<Claim> claims, Judge judge) throws StoreException {
+  private void conclude(Item file, List<Claim> claims, StoreFunction<Claim, Finding> judge)
+      throws StoreException {
     Map<Claim, Finding> verdicts = new LinkedHashMap<>();
     List<String> holders = new ArrayList<>();
     for (Claim claim : claims) {
-      Finding verdict = judge.of(claim);
+      Finding verdict = judge.apply(claim);
       verdicts.put(claim, verdict);
       if (verdict == Finding.SAME || verdict == Finding.UNCHECKED) {
         holders.add(context.uri(claim.output()));

@@ -6,7 +6,6 @@ import dev.barge.core.format.Formats;
 import dev.barge.core.job.JobSpec;
 import dev.barge.core.list.Item;
 import dev.barge.core.merge.Merging;
-import dev.barge.core.runtime.Meter;
 import dev.barge.core.text.FileTally;
 import dev.barge.store.Names;
 import dev.barge.store.StoreException;
@@ -143,7 +142,7 @@ final class BinPacker {
     Item item = file.item();
     context
         .tasks()
-        .run(new FormatProbe(item, way(item, ""), context.doubtsHeaders(), whole), Meter.NONE)
+        .run(new FormatProbe(item, way(item, ""), context.doubtsHeaders(), whole))
         .whenDone(
             found -> {
               catalog.holds(item.name(), found.stored(), found.access());
@@ -257,11 +256,10 @@ final class BinPacker {
       }
     }
     String base =
-        OutputNames.commonDirectory(
-            OutputNames.commonDirectory(name, first.name()) + "x",
+        Names.commonDirectory(
+            Names.commonDirectory(name, first.name()) + "x",
             members.get(members.size() - 1).name());
-    int up =
-        (int) Names.parent(name).substring(base.length()).chars().filter(c -> c == '/').count();
+    int up = Names.depth(Names.parent(name).substring(base.length()));
     outputs.make(
         name,
         new MergeRecord.Terms(Names.last(name), way, codec, up),

@@ -204,9 +204,7 @@ final class CatalogLoader {
       return true;
     } catch (StoreException e) {
       // Many users may list nothing above their own directory.
-      if (!e.isAnswer()) {
-        throw e;
-      }
+      e.throwUnlessAnswer();
       if (e.kind() != StoreException.Kind.NOT_FOUND
           && (below || context.layout().spansDirectories(directory))) {
         throw e.adding("It may hold records of what is already merged.");

@@ -94,8 +94,7 @@ record GoneInputs(MergeContext context, Catalog catalog) {
                 row.getString(1),
                 Entry.file(
                     file.path(), row.getLong(2), file.modifiedMillis(), row.getString(3), null),
-                output.store(),
-                true),
+                output.store()),
         output.name());
   }
 

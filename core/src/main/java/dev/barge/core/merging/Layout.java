@@ -59,9 +59,6 @@ public final class Layout {
   private final Map<String, Future<Look>> looks = new ConcurrentHashMap<>();
   private final Set<String> written = new HashSet<>();
 
-  /** The start of a listing, and whether that is all of it. */
-  private record Page(List<Entry> entries, boolean isAll) {}
-
   /** What is directly in a directory. Unless it {@code isSure}, it may have records unseen. */
   private record Look(Set<String> marks, boolean hasRecords, boolean isSure) {}
 
@@ -170,7 +167,7 @@ public final class Layout {
   private Look look(String directory) throws StoreException {
     boolean real = store.traits().realDirectories();
     String inMarks = directory + Coverage.LAYOUT;
-    Page page =
+    TaskGroup.Page page =
         firstPage(
             directory,
             real ? store.children(directory) : store.as(KeyAccess.class).keys(directory + OWN, ""));
@@ -190,17 +187,13 @@ public final class Layout {
   }
 
   /** One page, lest a small job pay for a huge directory. */
-  private Page firstPage(String directory, Listing listing) throws StoreException {
-    try (listing) {
-      String uri = store.uri(directory);
-      List<Entry> entries = Objects.requireNonNullElse(tasks.nextPage(uri, listing), List.of());
-      return new Page(entries, tasks.nextPage(uri, listing) == null);
+  private TaskGroup.Page firstPage(String directory, Listing listing) throws StoreException {
+    try {
+      return tasks.firstPage(store.uri(directory), listing);
     } catch (StoreException e) {
-      if (!e.isAnswer()) {
-        throw e;
-      }
+      e.throwUnlessAnswer();
       // The directory may be new, or the user may not list it.
-      return new Page(List.of(), e.kind() == StoreException.Kind.NOT_FOUND);
+      return new TaskGroup.Page(List.of(), e.kind() == StoreException.Kind.NOT_FOUND);
     }
   }
 }

@@ -115,7 +115,7 @@ public record MergeContext(
     if (file == null) {
       throw StoreException.vanished(uri(name));
     }
-    return new Item(name, file, target(), true);
+    return new Item(name, file, target());
   }
 
   boolean wasMoved(Item file) throws StoreException {

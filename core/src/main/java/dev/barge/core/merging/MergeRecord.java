@@ -10,6 +10,7 @@ import dev.barge.core.read.Fingerprint;
 import dev.barge.core.read.InputFiles;
 import dev.barge.core.runtime.TaskGroup;
 import dev.barge.store.Algorithm;
+import dev.barge.store.ArrayOutput;
 import dev.barge.store.Checksum;
 import dev.barge.store.Hasher;
 import dev.barge.store.Names;
@@ -114,18 +115,13 @@ final class MergeRecord {
 
   /** The record's bytes, which are made anew for each use so that they take no memory. */
   static Payload payload(Header header, Iterable<Member> members) {
-    class Sink extends OutputStream {
+    class Sink extends ArrayOutput {
       final Hasher hasher;
       long length;
 
       Sink(Algorithm algorithm) {
         hasher = algorithm.newHasher();
         writeOrCrash(header, members, this);
-      }
-
-      @Override
-      public void write(int value) {
-        write(new byte[] {(byte) value}, 0, 1);
       }
 
       @Override
@@ -231,13 +227,7 @@ final class MergeRecord {
     Map<String, String> first = fields(json);
     long version = number(first, VERSION_FIELD, Integer.MAX_VALUE);
     if (version > VERSION) {
-      throw StoreException.invalid(
-          record.uri(),
-          "is a merge record of version "
-              + version
-              + ", from a newer Barge; this one reads version "
-              + VERSION
-              + ". Upgrade Barge.");
+      throw StoreException.tooNew(record.uri(), "merge record", version, VERSION, "");
     }
     Header header = header(first);
     String output = header.terms().output();

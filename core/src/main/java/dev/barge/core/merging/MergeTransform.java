@@ -188,7 +188,7 @@ public final class MergeTransform implements TreeTransform, WriteGuard {
       Item source = catalog.inSource(name);
       Entry entry =
           Entry.directory(context.path(name), 0, source == null ? null : source.entry().access());
-      return catalog.addDirectory(new Item(name, entry, context.target(), true));
+      return catalog.addDirectory(new Item(name, entry, context.target()));
     } catch (StoreException catalogIsBroken) {
       // The job's next query fails the same way.
       return true;

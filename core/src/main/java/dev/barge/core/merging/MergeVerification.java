@@ -62,7 +62,7 @@ public final class MergeVerification implements TreeTransform {
     long gone = context.job().checking().allowExtra() ? 0 : records.gone.countIn(output.name());
     if (gone > 0) {
       Action action = gone == output.header().members() ? Action.EXTRA : Action.DIFFERENT;
-      context.notes().foundAmiss(file.entry().path());
+      context.notes().foundNameMismatch(file.entry().path());
       context.report(Outcome.of(action, output.name(), "", file.uri(), size));
       return;
     }

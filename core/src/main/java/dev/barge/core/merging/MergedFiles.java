@@ -285,7 +285,7 @@ final class MergedFiles {
         cache.forget(record);
         Retrier.Action removal =
             attempt -> ConditionalDelete.deleteVersion(context.target(), record.entry());
-        context.tasks().retrier().run(record.uri(), removal);
+        context.tasks().perform(record.uri(), removal);
       }
     } catch (StoreException e) {
       if (e.kind() != StoreException.Kind.CANCELLED) {

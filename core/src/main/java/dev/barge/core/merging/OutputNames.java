@@ -106,17 +106,9 @@ final class OutputNames {
                 row -> List.of(row.getString(1), row.getString(2)),
                 family));
     return switch (merging.home()) {
-      case COMMON_DIRECTORY -> commonDirectory(span.get(0), span.get(1));
+      case COMMON_DIRECTORY -> Names.commonDirectory(span.get(0), span.get(1));
       case FIRST_FILES_DIRECTORY -> Names.parent(span.get(0));
       case TARGET_DIRECTORY -> merging.partitionOf(first);
     };
-  }
-
-  static String commonDirectory(String one, String other) {
-    String directory = Names.parent(one);
-    while (!other.startsWith(directory)) {
-      directory = Names.parent(directory);
-    }
-    return directory;
   }
 }

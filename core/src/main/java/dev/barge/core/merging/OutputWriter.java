@@ -74,15 +74,13 @@ final class OutputWriter {
    * end.
    */
   void submit(int members, Consumer<Runnable> work) throws StoreException {
-    try {
-      while (!room.tryAcquire(members, 1, TimeUnit.SECONDS)) {
-        // This fails if the job was stopped, or a worker has crashed.
-        context.tasks().submit(() -> {});
-      }
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw Threads.cancelled();
-    }
+    Threads.block(
+        () -> {
+          while (!room.tryAcquire(members, 1, TimeUnit.SECONDS)) {
+            // This fails if the job was stopped, or a worker has crashed.
+            context.tasks().submit(() -> {});
+          }
+        });
     context.tasks().submit(() -> work.accept(() -> room.release(members)));
   }
 
@@ -115,7 +113,7 @@ final class OutputWriter {
       settleMillis =
           Math.max(settleMillis, CoarseClock.settleMillis(member.store(), member.entry()));
     }
-    long settledNanos = listedNanos + TimeUnit.MILLISECONDS.toNanos(settleMillis);
+    long settledMillis = settleMillis;
     Join join =
         new Join(
             inputs,
@@ -130,7 +128,7 @@ final class OutputWriter {
         end ->
             Promise.start(
                     () -> {
-                      Threads.sleepUntil(settledNanos);
+                      Threads.sleep(settledMillis, listedNanos);
                       requireLocked();
                       return runner.produce(join, parent, name, replaced);
                     })
@@ -160,8 +158,7 @@ final class OutputWriter {
     return new Item(
         member.name(),
         Entry.file(entry.path(), entry.size(), entry.modifiedMillis(), entry.version(), access),
-        member.store(),
-        true);
+        member.store());
   }
 
   private void finish(
@@ -169,7 +166,7 @@ final class OutputWriter {
     boolean replaced = record.endsWith(MergeNames.NEXT);
     Receipt receipt = result.receipt();
     Checksum crc32c = receipt.checksum();
-    catalog.addToTarget(new Item(name, result.file(), context.target(), true), Catalog.Role.OUTPUT);
+    catalog.addToTarget(new Item(name, result.file(), context.target()), Catalog.Role.OUTPUT);
     try {
       if (crc32c != null) {
         records.remember(name, receipt.version(), crc32c);

@@ -4,7 +4,6 @@ import dev.barge.core.list.SortedEntries;
 import dev.barge.core.list.Tree;
 import dev.barge.core.match.Selection;
 import dev.barge.core.merge.Merging;
-import dev.barge.core.runtime.Threads;
 import dev.barge.store.Entry;
 import dev.barge.store.Names;
 import dev.barge.store.Store;
@@ -15,7 +14,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.concurrent.Future;
 import java.util.function.BiConsumer;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -57,6 +55,9 @@ final class TableDetector {
 
   /** A directory of a store, and the name below the target of what it holds. */
   private record Spot(Store store, String path, String name) {}
+
+  /** A directory that would show the spot to be a table. */
+  private record Sign(Spot spot, String directory) {}
 
   TableDetector(MergeContext context, Catalog catalog) {
     this.context = context;
@@ -184,31 +185,23 @@ final class TableDetector {
   }
 
   private void probeQueued() throws StoreException {
-    List<Future<Boolean>> probes = new ArrayList<>();
+    List<Sign> signs = new ArrayList<>();
     for (Spot spot : toProbe) {
-      LOGS.forEach((log, kind) -> probes.add(context.tasks().lookUp(() -> probe(spot, log, kind))));
-      probes.add(context.tasks().lookUp(() -> probe(spot, ICEBERG_DIRECTORY, null)));
-    }
-    int index = 0;
-    for (Spot spot : toProbe) {
-      for (int i = 0; i < LOGS.size(); i++) {
-        Threads.await(probes.get(index++));
-      }
-      if (Threads.await(probes.get(index++)) && holdsIcebergMetadata(spot)) {
-        found(spot.name(), ICEBERG);
-      }
+      LOGS.keySet().forEach(log -> signs.add(new Sign(spot, log)));
+      signs.add(new Sign(spot, ICEBERG_DIRECTORY));
     }
     toProbe.clear();
+    for (Sign sign : context.tasks().lookUpAll(signs, sign -> exists(sign) ? sign : null)) {
+      if (LOGS.containsKey(sign.directory()) || holdsIcebergMetadata(sign.spot())) {
+        found(sign.spot().name(), LOGS.getOrDefault(sign.directory(), ICEBERG));
+      }
+    }
   }
 
-  /** Returns whether the directory is there, which with a kind is proof enough. */
-  private boolean probe(Spot spot, String directory, @Nullable String kind) throws StoreException {
-    Entry entry = context.tasks().statIfPossible(spot.store(), spot.path() + directory);
-    boolean there = entry != null && entry.isDirectory();
-    if (there && kind != null) {
-      found(spot.name(), kind);
-    }
-    return there;
+  private boolean exists(Sign sign) throws StoreException {
+    Entry entry =
+        context.tasks().statIfPossible(sign.spot().store(), sign.spot().path() + sign.directory());
+    return entry != null && entry.isDirectory();
   }
 
   private boolean holdsIcebergMetadata(Spot spot) throws StoreException {
@@ -220,9 +213,7 @@ final class TableDetector {
         }
       }
     } catch (StoreException e) {
-      if (!e.isAnswer()) {
-        throw e;
-      }
+      e.throwUnlessAnswer();
     }
     return false;
   }

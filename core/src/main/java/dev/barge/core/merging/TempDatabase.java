@@ -1,6 +1,7 @@
 package dev.barge.core.merging;
 
 import dev.barge.core.state.Sqlite;
+import dev.barge.store.StoreConsumer;
 import dev.barge.store.StoreException;
 import dev.barge.store.TempFile;
 import java.io.IOException;
@@ -24,19 +25,15 @@ final class TempDatabase implements AutoCloseable {
   private final Sqlite sqlite;
   private @Nullable StoreException broken;
 
-  interface Visitor<T> {
-    void visit(T row) throws StoreException;
-  }
-
   /**
    * Rows in the order of a key, fetched a page at a time so that the table may change meanwhile.
    */
   interface Scan<T> {
     @Nullable T next() throws StoreException;
 
-    default void forEach(Visitor<T> visitor) throws StoreException {
+    default void forEach(StoreConsumer<T> visitor) throws StoreException {
       for (T row = next(); row != null; row = next()) {
-        visitor.visit(row);
+        visitor.accept(row);
       }
     }
   }

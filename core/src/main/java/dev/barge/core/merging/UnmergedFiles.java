@@ -11,13 +11,13 @@ import dev.barge.core.list.Tree;
 import dev.barge.core.match.Selection;
 import dev.barge.core.placement.Placement;
 import dev.barge.core.plan.Sides;
-import dev.barge.core.runtime.Meter;
 import dev.barge.core.state.IndexRow;
 import dev.barge.core.text.FileTally;
 import dev.barge.core.transform.Recompression;
 import dev.barge.core.write.Transform;
 import dev.barge.store.Entry;
 import dev.barge.store.Names;
+import dev.barge.store.StoreConsumer;
 import dev.barge.store.StoreException;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -52,7 +52,7 @@ final class UnmergedFiles {
    *     job
    * @param emptied hears of each source directory that the walk will only pass through
    */
-  void plan(boolean untouched, TempDatabase.Visitor<Item> emptied) throws StoreException {
+  void plan(boolean untouched, StoreConsumer<Item> emptied) throws StoreException {
     examineAll();
     TempDatabase.Scan<Catalog.File> files = catalog.sources("fate = 'OPEN'");
     long sidecars = 0;
@@ -61,7 +61,7 @@ final class UnmergedFiles {
         context.progress().handedOn(file.item().entry().size());
         spare(file, isLeftOut(file));
       } else if (isEmptied(file.item())) {
-        emptied.visit(file.item());
+        emptied.accept(file.item());
         catalog.tables.update("UPDATE source SET selected = 0 WHERE name = ?", file.name());
         add(file, file.name(), false, untouched);
       } else {
@@ -173,7 +173,7 @@ final class UnmergedFiles {
   private void examine(Item file) {
     context
         .tasks()
-        .run(new FormatProbe(file, null, /* wary= */ false, /* whole= */ false), Meter.NONE)
+        .run(new FormatProbe(file, null, /* wary= */ false, /* whole= */ false))
         .whenDone(
             found -> catalog.holds(file.name(), found.stored(), found.access()),
             failure -> catalog.fail(file, failure));
@@ -327,7 +327,7 @@ final class UnmergedFiles {
     MergedFiles.Output output =
         MergeNames.isRecord(name) ? records.outputWithRecord(name) : records.output(name);
     if (output != null
-        ? !isLaterCopyOf(output, new Item(name, existing, context.target(), true))
+        ? !isLaterCopyOf(output, new Item(name, existing, context.target()))
         : held != null && held.role() == Catalog.Role.OUTPUT) {
       throw MergeDetector.wouldReplace(context.uri(name));
     }
@@ -417,9 +417,7 @@ final class UnmergedFiles {
       }
     } catch (StoreException e) {
       // Many users may write and not read, and a suffix may lie.
-      if (!e.isAnswer()) {
-        throw e;
-      }
+      e.throwUnlessAnswer();
     }
     if (!toldOfVariants.getAndSet(true)) {
       context.tell(

@@ -51,7 +51,7 @@ final class Cleanup {
           .ifPresent(directory -> areas.add(new Journal.Area(directory, true)));
     }
     if (journal.has(Journal.UNTIDY, "")) {
-      state.unswept.addAll(areas);
+      state.areasToClean.addAll(areas);
     }
     state.unaccounted.incrementAndGet();
     journal.workIn(areas);
@@ -80,21 +80,21 @@ final class Cleanup {
     if (context.job.dryRun()) {
       return;
     }
-    state.unswept.addAll(context.takeUntidyAreas(target));
+    state.areasToClean.addAll(context.takeUntidyAreas(target));
     // Another pass's work files and locks look just like a dead one's.
     boolean alone = context.session.ranges.isAlone(context.tasks);
     if (alone) {
       resolved.locks.removeLeftovers();
     }
-    if (!state.unswept.isEmpty() || !journal.uploads().all().isEmpty()) {
+    if (!state.areasToClean.isEmpty() || !journal.uploads().all().isEmpty()) {
       directories.beforeChangeAnywhere();
     }
     Leftovers leftovers = new Leftovers(resolved.destination, context.lister);
     try {
       leftovers.removeUploads(path -> isStale(path, placement.directory(), goneOver));
       if (alone) {
-        leftovers.removeWorkFiles(List.copyOf(state.unswept));
-        state.unswept.clear();
+        leftovers.removeWorkFiles(List.copyOf(state.areasToClean));
+        state.areasToClean.clear();
       }
     } catch (StoreException e) {
       if (e.kind() == StoreException.Kind.CANCELLED) {
@@ -116,15 +116,15 @@ final class Cleanup {
   }
 
   boolean isTidy() {
-    return state.unswept.isEmpty() && !probeLeft && !recorder.hasLostTouch();
+    return state.areasToClean.isEmpty() && !probeLeft && !recorder.hasLostTouch();
   }
 
   /** No step may be running. */
   void end() {
-    state.unswept.addAll(context.takeUntidyAreas(target));
+    state.areasToClean.addAll(context.takeUntidyAreas(target));
     // A request that was given up on may still create its work file.
     if (!isTidy() || context.tasks.isCancelled()) {
-      state.unswept.addAll(journal.areas());
+      state.areasToClean.addAll(journal.areas());
     }
     state.unaccounted.decrementAndGet();
   }

@@ -3,16 +3,18 @@ package dev.barge.core.pass;
 import dev.barge.core.job.JobSpec;
 import dev.barge.core.list.Cursor;
 import dev.barge.core.list.Restart;
+import dev.barge.core.list.Stores;
 import dev.barge.core.list.Tree;
 import dev.barge.core.manifest.ManifestHeader;
 import dev.barge.core.manifest.ManifestReader;
 import dev.barge.core.manifest.ManifestWriter;
 import dev.barge.core.match.KeyRange;
 import dev.barge.core.match.Selection;
-import dev.barge.core.placement.Coverage;
 import dev.barge.core.placement.Placement;
 import dev.barge.core.report.Summary;
-import dev.barge.core.state.Ledger;
+import dev.barge.core.select.Filter;
+import dev.barge.core.text.FileTally;
+import dev.barge.core.write.SmallFiles;
 import dev.barge.store.Entry;
 import dev.barge.store.Location;
 import dev.barge.store.Names;
@@ -30,21 +32,17 @@ import org.jspecify.annotations.Nullable;
 final class ClosingManifest {
   private final PassContext context;
   private final Preflight preflight;
-  private final Placement whole;
-  private final Coverage coverage;
-  private final Ledger ledger;
+  private final ResolvedJob resolved;
 
   ClosingManifest(ResolvedJob resolved) {
+    this.resolved = resolved;
     this.context = resolved.context;
     this.preflight = resolved.preflight;
-    this.whole = resolved.whole;
-    this.coverage = resolved.coverage;
-    this.ledger = resolved.ledger;
   }
 
   /** {@code oneForEach} says that the target should have a file for each of the source's. */
-  void write(Store.Place spot, boolean oneForEach) throws StoreException {
-    Placement placement = includingMoved(whole);
+  void write(Stores.Place spot, boolean oneForEach) throws StoreException {
+    Placement placement = includingMoved(resolved.whole);
     try (TempFile scratch = TempFile.create(Manifests.NO_ROOM);
         TempFile earlier = earlierProof()) {
       ManifestWriter.Tally tally = gather(placement, earlier, scratch.path());
@@ -55,12 +53,10 @@ final class ClosingManifest {
             placement.target().uri(placement.directory()),
             "lost files while the job ran. Run again.");
       }
-      Manifests.put(context, scratch.path(), spot);
+      // A manifest names private files, so it is private itself.
+      SmallFiles.upload(context.targetStores, scratch.path(), spot, 0600);
       context.notice(
-          "Manifest of "
-              + files
-              + (files == 1 ? " file: " : " files: ")
-              + spot.store().uri(spot.path()));
+          "Manifest of " + FileTally.files(files) + ": " + spot.store().uri(spot.path()));
     } catch (StoreException e) {
       throw e.adding("No manifest was written.");
     }
@@ -73,7 +69,7 @@ final class ClosingManifest {
   private @Nullable TempFile earlierProof() throws StoreException {
     Location location = Objects.requireNonNull(context.job.manifest());
     Entry there =
-        context.job.kind() == JobSpec.Kind.MOVE && ledger.index().remembers()
+        context.job.kind() == JobSpec.Kind.MOVE && resolved.ledger.index().remembers()
             ? context.targetStores.lookUp(location).entry()
             : null;
     return there == null || there.size() == 0 ? null : Manifests.fetch(context, location);
@@ -84,18 +80,16 @@ final class ClosingManifest {
     List<Tree> trees = finishedTrees(placement);
     List<String> names =
         trees.stream().map(tree -> Names.withoutSlash(tree.name())).distinct().toList();
+    Filter filter = resolved.coverage.filter();
     ManifestHeader.Covers covers =
-        coverage.filter().listsNames() || coverage.filter().goesByUris()
+        filter.listsNames() || filter.goesByUris()
             ? ManifestHeader.Covers.SOME
             : placement.mirrorsDirectory()
                 ? ManifestHeader.Covers.ALL
                 : names.contains("") ? ManifestHeader.Covers.SOME : ManifestHeader.Covers.NAMES;
     ManifestHeader header =
         new ManifestHeader(
-            placement.target().uri(placement.directory()),
-            coverage.filter().rules(),
-            covers,
-            names);
+            placement.target().uri(placement.directory()), filter.rules(), covers, names);
     while (true) {
       Restart restart = new Restart();
       try (Cursor target = context.lister.restartingBy(restart).open(trees);
@@ -109,7 +103,10 @@ final class ClosingManifest {
                 : null;
         ManifestWriter.Tally tally =
             new ManifestWriter(
-                    context.tasks, coverage, ledger.index().open(KeyRange.ALL, null), kept)
+                    context.tasks,
+                    resolved.coverage,
+                    resolved.ledger.index().open(KeyRange.ALL, null),
+                    kept)
                 .write(header, placement.description(), target, scratch);
         if (!restart.isRequested()) {
           return tally;
@@ -185,9 +182,7 @@ final class ClosingManifest {
     try {
       glob = Objects.requireNonNullElse(context.sourceStores.find(moved).glob(), glob);
     } catch (StoreException e) {
-      if (e.kind() != StoreException.Kind.NOT_FOUND) {
-        throw e;
-      }
+      e.throwUnless(StoreException.Kind.NOT_FOUND);
     }
     Entry root = Entry.directory(placement.directory(), 0, null);
     return new Tree(target, root, "", glob.and(preflight.filter().inTarget()));

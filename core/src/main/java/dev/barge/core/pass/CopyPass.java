@@ -5,12 +5,12 @@ import dev.barge.core.delete.Deletions;
 import dev.barge.core.execute.DirectoryAttributes;
 import dev.barge.core.execute.DirectoryHooks;
 import dev.barge.core.job.JobSpec;
+import dev.barge.core.list.Stores;
 import dev.barge.core.match.Selection;
 import dev.barge.core.placement.Placement;
 import dev.barge.core.plan.ScopeSource;
 import dev.barge.core.state.Sqlite;
 import dev.barge.store.Attribute;
-import dev.barge.store.Store;
 import dev.barge.store.StoreException;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -125,7 +125,7 @@ final class CopyPass implements AutoCloseable {
       if (job.kind() == JobSpec.Kind.MIRROR) {
         resolved.committer.requireNoSurplus(context.summary().onlyInTarget());
       }
-      Store.Place manifest = resolved.sideFiles.manifest();
+      Stores.Place manifest = resolved.sideFiles.manifest();
       if (context.summary().problems() > 0) {
         if (manifest != null) {
           context.notice("No manifest was written, since the tree is not finished.");

@@ -154,7 +154,7 @@ final class OutcomeRecorder {
     if (!resolved.committer.wasCommittedEarlier()) {
       scopeSource.allTried();
     }
-    resolved.whole.directoryCopies().forEach(resolved.notes::forgetAmissBelow);
+    resolved.whole.directoryCopies().forEach(resolved.notes::forgetNameMismatchesBelow);
     if (job.filter().rules().isEmpty()) {
       journal.forgetAll(FailedNames.UNFINISHED);
     } else {

@@ -25,7 +25,7 @@ final class PairState implements AutoCloseable {
   final Ledger ledger;
 
   /** Where there may be work files that no pass has removed. */
-  final Set<Journal.Area> unswept = ConcurrentHashMap.newKeySet();
+  final Set<Journal.Area> areasToClean = ConcurrentHashMap.newKeySet();
 
   /** How many passes have begun to write, and have not said what they left. */
   final AtomicInteger unaccounted = new AtomicInteger();
@@ -34,7 +34,7 @@ final class PairState implements AutoCloseable {
     this.directory = directory;
     this.name = name;
     this.ledger = ledger;
-    unswept.addAll(ledger.journal().areas());
+    areasToClean.addAll(ledger.journal().areas());
   }
 
   static PairState open(
@@ -68,7 +68,7 @@ final class PairState implements AutoCloseable {
   @Override
   public void close() {
     Journal journal = ledger.journal();
-    if (unswept.isEmpty() && unaccounted.get() == 0 && !journal.areas().isEmpty()) {
+    if (areasToClean.isEmpty() && unaccounted.get() == 0 && !journal.areas().isEmpty()) {
       journal.forgetAreas();
     }
     ledger.close();

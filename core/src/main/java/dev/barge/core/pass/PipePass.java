@@ -28,7 +28,7 @@ public final class PipePass {
           source.location().toString(),
           "is a directory or a glob, and only one file can go to standard output.");
     }
-    Item file = new Item(Names.last(entry.path()), entry, source.store(), true);
+    Item file = new Item(Names.last(entry.path()), entry, source.store());
     RawCopies.refuseCiphertext(file.store(), file.uri(), TARGET);
     context.start(file.uri() + " to " + TARGET, context.openStateDirectory(), null);
     context.progress.foundFile(entry.size());

@@ -2,8 +2,6 @@ package dev.barge.core.pass;
 
 import dev.barge.core.escape.EscapedStore;
 import dev.barge.core.job.JobSpec;
-import dev.barge.core.list.Cursor;
-import dev.barge.core.list.Item;
 import dev.barge.core.list.Tree;
 import dev.barge.core.match.Selection;
 import dev.barge.core.placement.Coverage;
@@ -110,9 +108,7 @@ final class Preflight {
     try {
       return place();
     } catch (StoreException e) {
-      if (e.kind() != StoreException.Kind.NOT_FOUND) {
-        throw e;
-      }
+      e.throwUnless(StoreException.Kind.NOT_FOUND);
     }
     List<Location> left = new ArrayList<>();
     for (Location source : sources) {
@@ -136,9 +132,7 @@ final class Preflight {
     try {
       return context.sourceStores.find(source).glob() != null;
     } catch (StoreException e) {
-      if (e.kind() != StoreException.Kind.NOT_FOUND) {
-        throw e;
-      }
+      e.throwUnless(StoreException.Kind.NOT_FOUND);
       return false;
     }
   }
@@ -159,21 +153,26 @@ final class Preflight {
     }
   }
 
-  /** Refuses a mirror that would only delete. An emptied source may still hold its trash. */
+  /**
+   * Refuses a mirror that would only delete. An emptied source may still hold its trash, and what
+   * cannot be listed may hold files.
+   */
   void requireFilesToMirror(Placement mirrored, Coverage coverage, MovedFiles moved)
       throws StoreException {
     if (job.deleting().allowEmptySource() || mirrored.counterparts().isEmpty()) {
       return;
     }
     for (Tree source : mirrored.sources()) {
-      if (hasFile(
-          source, item -> coverage.ownInSource().holds(item) || Coverage.isStoresOwn(item))) {
+      if (context.lister.hasAny(source, coverage::isUsersFile)) {
         return;
       }
     }
-    if (hasFile(
+    if (context.lister.hasAny(
         mirrored.counterparts().get(0),
-        item -> coverage.sparesInTarget(item) || moved.holds(item.entry().path(), null))) {
+        item ->
+            item.isLeaf()
+                && !coverage.sparesInTarget(item)
+                && !moved.holds(item.entry().path(), null))) {
       throw StoreException.invalid(
           mirrored.sources().get(0).uri(),
           (job.filter().rules().isEmpty() ? "has no files" : "has no files that pass the filters")
@@ -188,26 +187,13 @@ final class Preflight {
     }
     Selection temporary = Filter.temporary();
     for (Tree source : placement.sources()) {
-      if (hasFile(source, item -> Coverage.isStoresOwn(item) || temporary.selects(item.name()))) {
+      if (context.lister.hasAny(
+          source,
+          item ->
+              item.isLeaf() && !Coverage.isStoresOwn(item) && !temporary.selects(item.name()))) {
         return false;
       }
     }
     return true;
-  }
-
-  private interface Ignored {
-    boolean test(Item item) throws StoreException;
-  }
-
-  /** What cannot be listed may hold files, and keeps anything from being deleted anyway. */
-  private boolean hasFile(Tree tree, Ignored ignored) throws StoreException {
-    try (Cursor cursor = context.lister.openUnchecked(tree)) {
-      for (Item item = cursor.next(); item != null; item = cursor.next()) {
-        if (!item.entry().isDirectory() && !item.isFolderMarker() && !ignored.test(item)) {
-          return true;
-        }
-      }
-      return false;
-    }
   }
 }

@@ -15,12 +15,11 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Where a job's backups and manifest go, if it has any. Both must stay apart from the data. */
-record SideFiles(@Nullable String backupDirectory, Store.@Nullable Place manifest) {
+record SideFiles(@Nullable String backupDirectory, Stores.@Nullable Place manifest) {
   /** Refuses a place that will not do. Writes nothing. */
   static SideFiles admit(PassContext context, Placement placement) throws StoreException {
     for (Path file : context.job.ownFiles()) {
-      if (isCopiedTo(
-          context, context.targetStores.lookUp(Location.local(file.toString())), placement)) {
+      if (isCopiedTo(context, context.targetStores.lookUp(file), placement)) {
         throw StoreException.invalid(
             file.toString(),
             "cannot be a report or the log: part of the source goes there. Choose another name.");
@@ -72,7 +71,7 @@ record SideFiles(@Nullable String backupDirectory, Store.@Nullable Place manifes
     return path;
   }
 
-  private static Store.@Nullable Place admitManifest(PassContext context, Placement placement)
+  private static Stores.@Nullable Place admitManifest(PassContext context, Placement placement)
       throws StoreException {
     JobSpec job = context.job;
     Location location = job.manifest();
@@ -96,7 +95,7 @@ record SideFiles(@Nullable String backupDirectory, Store.@Nullable Place manifes
     if (problem != null) {
       throw StoreException.invalid(location.toString(), "cannot be the manifest: " + problem + ".");
     }
-    return new Store.Place(place.store(), place.path());
+    return place;
   }
 
   /** Whether a file or directory of a source is to be copied to this place. */

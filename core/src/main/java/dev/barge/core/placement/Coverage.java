@@ -96,4 +96,12 @@ public record Coverage(
             && !sparesInTarget(item)
             && (!item.entry().isFile() || item.isFolderMarker() || filter.admits(item.entry())));
   }
+
+  /**
+   * Whether an item of the source is a file, or may hold some, and is neither Barge's nor the
+   * store's.
+   */
+  public boolean isUsersFile(Item item) {
+    return item.isLeaf() && !ownInSource.holds(item) && !isStoresOwn(item);
+  }
 }

@@ -1,5 +1,6 @@
 package dev.barge.core.placement;
 
+import dev.barge.core.list.Item;
 import dev.barge.core.list.Tree;
 import dev.barge.store.Access;
 import dev.barge.store.Entry;
@@ -49,5 +50,12 @@ public record Placement(
       }
     }
     return access;
+  }
+
+  /** The source directory that the target's stands for, if there is one. */
+  public @Nullable Item top() {
+    return mirrorsDirectory && !sources.isEmpty()
+        ? Item.unnamed(sources.get(0).store(), sources.get(0).root())
+        : null;
   }
 }

@@ -12,6 +12,7 @@ import dev.barge.core.match.Selection;
 import dev.barge.core.runtime.TaskGroup;
 import dev.barge.core.runtime.Threads;
 import dev.barge.core.select.Filter;
+import dev.barge.core.select.MisplacedGlobs;
 import dev.barge.store.Attribute;
 import dev.barge.store.Entry;
 import dev.barge.store.Location;
@@ -24,7 +25,6 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.Future;
@@ -97,16 +97,12 @@ public record Placer(
     if (store.traits().realDirectories() || !store.traits().directoriesTakeNames()) {
       return;
     }
-    List<Future<Optional<Entry>>> looks = new ArrayList<>();
+    List<String> keys = new ArrayList<>();
     for (String above = directory; !above.isEmpty(); above = Names.parent(above)) {
-      String key = Names.withoutSlash(above);
-      looks.add(tasks.lookUp(() -> Optional.ofNullable(fileIfTold(store, key))));
+      keys.add(Names.withoutSlash(above));
     }
-    for (Future<Optional<Entry>> look : looks) {
-      Optional<Entry> object = Threads.await(look);
-      if (object.isPresent()) {
-        throw StoreException.notADirectory(store.uri(object.get().path()));
-      }
+    for (Entry object : tasks.lookUpAll(keys, key -> fileIfTold(store, key))) {
+      throw StoreException.notADirectory(store.uri(object.path()));
     }
   }
 

@@ -108,12 +108,12 @@ public class CopyPolicy implements Policy {
       return blocked;
     }
     StoreException illegal = illegalName(source, name);
-    Item twin = match.twin();
+    Item collision = match.collision();
     Entry existing = match.target();
-    if (illegal == null && twin != null) {
+    if (illegal == null && collision != null) {
       return StoreException.conflict(
           source.uri(),
-          twin.uri()
+          collision.uri()
               + " needs this name for a directory, and a file system cannot have both. Rename one.");
     }
     if (illegal == null && existing != null && existing.problem() != null) {

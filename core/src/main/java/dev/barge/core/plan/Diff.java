@@ -4,7 +4,6 @@ import dev.barge.core.attributes.DirectoryAccess;
 import dev.barge.core.list.Item;
 import dev.barge.core.list.Lookahead;
 import dev.barge.core.list.Restart;
-import dev.barge.core.list.Tree;
 import dev.barge.core.placement.Coverage;
 import dev.barge.core.placement.Placement;
 import dev.barge.core.runtime.Progress;
@@ -83,17 +82,17 @@ public final class Diff {
   }
 
   private void visit(Item item) throws StoreException {
-    String problem = item.entry().problem();
+
     if (!coverage.takesFromSource(item)) {
       if (!coverage.ownsTarget()) {
         target.passUnknown(item.name());
       }
       history.index().stopPruning();
       emit(new Step.PassOver(item));
-    } else if (problem != null) {
+    } else if (item.entry().problem() != null) {
       target.passUnknown(item.name());
       history.index().stopPruning();
-      emit(new Step.Fail(item, StoreException.failed(item.uri(), problem)));
+      emit(new Step.Fail(item, item.failure()));
     } else if (item.entry().isDirectory()) {
       Item following = sources.peek();
       enter(
@@ -109,10 +108,7 @@ public final class Diff {
     Item marker = sides.rootMarker();
     Item first = sources.peek();
     boolean empty = first == null && !coverage.unseen().isIn("");
-    Tree tree =
-        placement.mirrorsDirectory() && !placement.sources().isEmpty()
-            ? placement.sources().get(0)
-            : null;
+
     boolean mayVanish =
         (empty || (first != null && first.name().isEmpty()))
             && !placement.directory().isEmpty()
@@ -124,7 +120,7 @@ public final class Diff {
     push(
         new DirectoryMatch(
             "",
-            tree == null ? null : new Item("", tree.root(), tree.store(), true),
+            placement.top(),
             marker,
             placement.existing(),
             mayVanish,
@@ -225,7 +221,7 @@ public final class Diff {
     if (restart.isRequested()) {
       return;
     }
-    boolean isFile = !item.entry().isDirectory() && !item.isFolderMarker();
+    boolean isFile = item.isLeaf();
     if (item.isUnlisted()) {
       // Other users' trash and lost+found are closed by design, and hold nothing to delete.
       if (!coverage.sparesInTarget(item)) {

@@ -16,8 +16,8 @@ import org.jspecify.annotations.Nullable;
  * @param row what the index has under its name
  * @param transform null if it is copied as it is
  * @param gate what shields it in the source and will not shield its copy
- * @param twin the source's first item in a directory of the same name, if the target cannot have
- *     both
+ * @param collision the source's first item in a directory of the same name, if the target cannot
+ *     have both
  * @param suspect a verification has found the target's file to differ
  * @param moved a move has put the target's file there, so it may be the only copy. The walk looks
  *     it up only for a file that {@link #mayBeStale}
@@ -28,14 +28,15 @@ public record FileMatch(
     @Nullable IndexRow row,
     @Nullable Transform transform,
     @Nullable Access gate,
-    @Nullable Item twin,
+    @Nullable Item collision,
     @Nullable Obstacle obstacle,
     boolean suspect,
     boolean moved)
     implements Serializable {
   /** The same source, with the target as it is now. */
   public FileMatch over(@Nullable Entry now, boolean isSuspect, boolean wasMoved) {
-    return new FileMatch(source, now, row, transform, gate, twin, obstacle, isSuspect, wasMoved);
+    return new FileMatch(
+        source, now, row, transform, gate, collision, obstacle, isSuspect, wasMoved);
   }
 
   public String transformId() {
@@ -70,6 +71,6 @@ public record FileMatch(
    */
   boolean marksDirectory(Store store) {
     return (source.isFolderMarker() && store.traits().realDirectories())
-        || (twin != null && source.entry().size() == 0 && target == null);
+        || (collision != null && source.entry().size() == 0 && target == null);
   }
 }

@@ -5,6 +5,7 @@ import dev.barge.core.list.Lookahead;
 import dev.barge.core.list.Restart;
 import dev.barge.store.Entry;
 import dev.barge.store.Names;
+import dev.barge.store.StoreConsumer;
 import dev.barge.store.StoreException;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -13,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** What the target already holds, read in step with the source. Names asked for never go back. */
 public final class TargetView {
   private final Lookahead items;
-  private final Passed passed;
+  private final StoreConsumer<Item> passed;
 
   /**
    * Files and links already passed that only the target has, and that may be in a directory's way.
@@ -22,12 +23,8 @@ public final class TargetView {
 
   private @Nullable String lastMatched;
 
-  /** Takes each item that no source asked for. */
-  public interface Passed {
-    void accept(Item item) throws StoreException;
-  }
-
-  public TargetView(Lookahead items, Passed passed) {
+  /** {@code passed} takes each item that no source asked for. */
+  public TargetView(Lookahead items, StoreConsumer<Item> passed) {
     this.items = items;
     this.passed = passed;
   }
@@ -111,7 +108,7 @@ public final class TargetView {
       return;
     }
     passed.accept(item);
-    if (item.entry().isDirectory() || item.isFolderMarker() || item.isUnlisted()) {
+    if (!item.isLeaf() || item.isUnlisted()) {
       return;
     }
     // In a bucket, an empty object is one way to mark a directory.

@@ -19,7 +19,7 @@ public record VerifyPolicy(Store target, boolean allowExtra) implements Policy {
     if (match.target() == null && obstacle != null && !obstacle.removable()) {
       return unlisted(match.source(), obstacle);
     }
-    // A listing that lags proves nothing amiss.
+    // A listing that lags proves no mismatch.
     return target.traits().listsLate() ? new Step.Verify(match) : bySize(match);
   }
 
@@ -57,8 +57,6 @@ public record VerifyPolicy(Store target, boolean allowExtra) implements Policy {
 
   @Override
   public Step onlyInTarget(Item item) {
-    return allowExtra || item.entry().isDirectory() || item.isFolderMarker()
-        ? new Step.Leave(item)
-        : new Step.Extra(item);
+    return allowExtra || !item.isLeaf() ? new Step.Leave(item) : new Step.Extra(item);
   }
 }

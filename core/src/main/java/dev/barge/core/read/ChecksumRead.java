@@ -30,7 +30,7 @@ public final class ChecksumRead {
       implements ReadTask<Checksums> {
     @Override
     public Checksums run(TaskGroup tasks, Meter meter) throws StoreException {
-      return tasks.retrier().call(uri(), attempt -> sum(tasks, attempt));
+      return tasks.call(uri(), attempt -> sum(tasks, attempt));
     }
 
     private Checksums sum(TaskGroup tasks, Attempt attempt) throws StoreException {
@@ -67,7 +67,7 @@ public final class ChecksumRead {
         tasks,
         count,
         tasks.tasksAtOnce(count),
-        index -> tasks.run(new Range(file, range.piece(index, pieceBytes), wanted), Meter.NONE));
+        index -> tasks.run(new Range(file, range.piece(index, pieceBytes), wanted)));
   }
 
   /**
@@ -77,7 +77,7 @@ public final class ChecksumRead {
       implements Task<Checksum> {
     @Override
     public Checksum run(TaskGroup tasks, Meter meter) throws StoreException {
-      return tasks.retrier().call(uri(), attempt -> sum(tasks, attempt));
+      return tasks.call(uri(), attempt -> sum(tasks, attempt));
     }
 
     private Checksum sum(TaskGroup tasks, Attempt attempt) throws StoreException {

@@ -105,9 +105,8 @@ public final class InputFiles implements AutoCloseable {
   /** Waits for memory in a way that a stop ends. */
   public static BufferPool.Lease lease(TaskGroup tasks, String uri, long bytes, long reserved)
       throws StoreException {
-    return tasks
-        .retrier()
-        .call(uri, attempt -> attempt.excusing(() -> tasks.buffers().lease(bytes, reserved)));
+    return tasks.call(
+        uri, attempt -> attempt.excusing(() -> tasks.buffers().lease(bytes, reserved)));
   }
 
   public static long windowFor(TaskGroup tasks, List<Item> files) {
@@ -146,7 +145,7 @@ public final class InputFiles implements AutoCloseable {
 
   private Fetched take() throws StoreException {
     // A task that is recalled learns of it only in an attempt on its own thread.
-    tasks.retrier().run("", attempt -> {});
+    tasks.perform("", attempt -> {});
     Piece piece = ahead.isEmpty() ? plan() : ahead.removeFirst();
     int streams = Math.max(leastStreams, tasks.scheduler().spareStreamsPerTask());
     while (fileToFetch < files.size() && ahead.size() < Math.min(streams, MAX_STREAMS)) {
@@ -186,8 +185,7 @@ public final class InputFiles implements AutoCloseable {
     }
     SourceCheck sourceCheck = new SourceCheck(file);
     Retrier.Operation<Fetched> fetch = attempt -> fetch(look, range, sourceCheck, attempt);
-    return new Piece(
-        range.length(), new FutureTask<>(() -> tasks.retrier().call(file.uri(), fetch)));
+    return new Piece(range.length(), new FutureTask<>(() -> tasks.call(file.uri(), fetch)));
   }
 
   private Fetched fetch(Look look, ByteRange range, SourceCheck sourceCheck, Attempt attempt)
@@ -204,13 +202,13 @@ public final class InputFiles implements AutoCloseable {
       Checksum stored = null;
       if (whole) {
         details = download.details();
-        stored = best(details);
+        stored = details.bestChecksum();
       }
       Algorithm algorithm = stored == null ? Algorithm.CRC32C : stored.algorithm();
 
       Download checked = download;
       if (store.has(UncheckedReads.class)
-          && best(whole ? download.details() : look.details()) == null) {
+          && (whole ? download.details() : look.details()).checksums().isEmpty()) {
         RereadCheck reread = store.as(UncheckedReads.class).rereadCheck();
         checked =
             reread.checking(
@@ -224,10 +222,6 @@ public final class InputFiles implements AutoCloseable {
       }
       return new Fetched(arrays, details);
     }
-  }
-
-  private static @Nullable Checksum best(Details details) {
-    return details.checksums().isEmpty() ? null : details.checksums().get(0);
   }
 
   @Override
@@ -272,7 +266,7 @@ public final class InputFiles implements AutoCloseable {
       first = first == null ? details.attributes() : first;
       access =
           Access.both(access, Access.both(file.entry().access(), details.attributes().access()));
-      stored = best(details);
+      stored = details.bestChecksum();
       hasher = stored == null ? null : stored.algorithm().newHasher();
       accept(start);
     }

@@ -62,7 +62,7 @@ public final class RangeReader implements AutoCloseable {
             return reader.readInto(arrays);
           }
         };
-    return tasks.retrier().call(store.uri(file.path()), read);
+    return tasks.call(store.uri(file.path()), read);
   }
 
   /** Fills the arrays in turn with the whole range. */

@@ -96,7 +96,7 @@ public final class Cluster implements RemoteExecutor, Engine.Events {
     this.delegations = new Delegations(client.resources().newGroup().retrier());
     this.launchFailures = new LaunchFailures(options.workers());
     this.leaseNanos = client.job().tuning().stallTimeout().toNanos() / 3;
-    client.resources().scheduler().allowAway(MIN_REMOTE_TASKS);
+    client.resources().scheduler().limitRemoteWork(MIN_REMOTE_TASKS);
   }
 
   /** Refuses a job that cannot run on the cluster. Starts nothing there. */
@@ -165,14 +165,14 @@ public final class Cluster implements RemoteExecutor, Engine.Events {
       launch();
     }
     Promise<R> result = new Promise<>();
-    pass.queue().sentAway();
+    pass.queue().remoteWorkSent();
     dispatcher.submit(
         new RemoteTask<>(
             ids.incrementAndGet(),
             task,
             hosts(pass, task),
             meter,
-            new RemoteTask.Owner(pass.queue()::cameBack, pass::isCancelled),
+            new RemoteTask.Owner(pass.queue()::remoteWorkEnded, pass::isCancelled),
             result));
     return result;
   }
@@ -283,11 +283,11 @@ public final class Cluster implements RemoteExecutor, Engine.Events {
     connections.forEach(WorkerConnection::dropIfIgnoringRecall);
     StoreException reason = failure;
     for (TaskGroup pass : passes) {
-      if (reason != null && !pass.isCancelled() && pass.queue().hasWorkAway()) {
+      if (reason != null && !pass.isCancelled() && pass.queue().hasRemoteWork()) {
         pass.abort(reason);
       }
     }
-    client.resources().scheduler().allowAway(MIN_REMOTE_TASKS + 2 * dispatcher.capacity());
+    client.resources().scheduler().limitRemoteWork(MIN_REMOTE_TASKS + 2 * dispatcher.capacity());
     if (!connections.isEmpty() || !dispatcher.hasWork()) {
       lastConnectedNanos = now;
     } else if (now - lastConnectedNanos > WAIT_NOTICE_NANOS) {

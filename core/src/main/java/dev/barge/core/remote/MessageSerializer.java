@@ -2,6 +2,7 @@ package dev.barge.core.remote;
 
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
+import dev.barge.store.StoreFunction;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -19,15 +20,11 @@ final class MessageSerializer {
           "dev.barge.**;java.io.IOException;java.lang.*;java.util.**;java.time.**;!*");
   private static final int MAX_CAUSES = 8;
 
-  private final Replacer outgoing;
-  private final Replacer incoming;
+  private final StoreFunction<Object, Object> outgoing;
+  private final StoreFunction<Object, Object> incoming;
 
-  /** Puts one object in place of another, or returns it as it is. */
-  interface Replacer {
-    Object apply(Object object) throws StoreException;
-  }
-
-  MessageSerializer(Replacer outgoing, Replacer incoming) {
+  MessageSerializer(
+      StoreFunction<Object, Object> outgoing, StoreFunction<Object, Object> incoming) {
     this.outgoing = outgoing;
     this.incoming = incoming;
   }

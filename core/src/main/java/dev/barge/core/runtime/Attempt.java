@@ -1,5 +1,6 @@
 package dev.barge.core.runtime;
 
+import dev.barge.store.StoreCall;
 import dev.barge.store.StoreException;
 import java.util.concurrent.TimeUnit;
 import java.util.function.LongConsumer;
@@ -22,11 +23,6 @@ public final class Attempt {
   private long bytesSinceProgress;
   private boolean ended;
   private boolean interrupted;
-
-  /** A wait for something in this process. */
-  public interface Wait<T> {
-    T get() throws StoreException;
-  }
 
   Attempt(Retrier retrier, boolean cancellable, long timeoutNanos, LongConsumer throughput) {
     this.retrier = retrier;
@@ -55,11 +51,11 @@ public final class Attempt {
   }
 
   /** Stops the clock during a wait that is not the store's fault. */
-  public <T> T excusing(Wait<T> wait) throws StoreException {
+  public <T> T excusing(StoreCall<T> wait) throws StoreException {
     long leftNanos = deadlineNanos - System.nanoTime();
     waiting = true;
     try {
-      return wait.get();
+      return wait.run();
     } finally {
       deadlineNanos = System.nanoTime() + leftNanos;
       waiting = false;

@@ -1,5 +1,6 @@
 package dev.barge.core.runtime;
 
+import dev.barge.store.StoreCall;
 import dev.barge.store.StoreException;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -18,12 +19,12 @@ final class Attempts implements AutoCloseable {
   private final Thread watchdog = Threads.every(WATCH_MILLIS, "watchdog", this::interruptStalled);
 
   /** Does the work as this thread's attempt. */
-  <T> T run(Attempt attempt, Attempt.Wait<T> work) throws StoreException {
+  <T> T run(Attempt attempt, StoreCall<T> work) throws StoreException {
     Attempt outer = current.get();
     running.add(attempt);
     current.set(attempt);
     try {
-      return work.get();
+      return work.run();
     } finally {
       running.remove(attempt);
       current.set(outer);

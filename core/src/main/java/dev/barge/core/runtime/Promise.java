@@ -1,6 +1,7 @@
 package dev.barge.core.runtime;
 
 import dev.barge.store.StoreException;
+import dev.barge.store.StoreFunction;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
@@ -21,11 +22,6 @@ public final class Promise<T> {
   /** The first stage. */
   public interface Start<T> {
     Promise<T> run() throws StoreException;
-  }
-
-  /** A later stage. */
-  public interface Stage<T, R> {
-    R apply(T before) throws StoreException;
   }
 
   public static <T> Promise<T> of(T value) {
@@ -72,7 +68,7 @@ public final class Promise<T> {
     }
   }
 
-  public <R> Promise<R> then(Stage<T, Promise<R>> stage) {
+  public <R> Promise<R> then(StoreFunction<T, Promise<R>> stage) {
     Promise<R> after = new Promise<>();
     whenDone(result -> after.follow(() -> stage.apply(result)), after::fail);
     return after;
@@ -80,7 +76,9 @@ public final class Promise<T> {
 
   /** Goes on in one of two ways. The second does not hear of a failure of the first. */
   public <R> Promise<R> then(
-      Stage<T, Promise<R>> stage, String uri, Stage<StoreException, Promise<R>> onFailure) {
+      StoreFunction<T, Promise<R>> stage,
+      String uri,
+      StoreFunction<StoreException, Promise<R>> onFailure) {
     Promise<R> after = new Promise<>();
     whenDone(
         result -> after.follow(() -> stage.apply(result)),
@@ -88,12 +86,12 @@ public final class Promise<T> {
     return after;
   }
 
-  public <R> Promise<R> map(Stage<T, R> stage) {
+  public <R> Promise<R> map(StoreFunction<T, R> stage) {
     return then(result -> of(stage.apply(result)));
   }
 
   /** Goes on from a failure. One that no store foresaw is said to be about the URI. */
-  public Promise<T> recover(String uri, Stage<StoreException, Promise<T>> stage) {
+  public Promise<T> recover(String uri, StoreFunction<StoreException, Promise<T>> stage) {
     return then(Promise::of, uri, stage);
   }
 

@@ -103,9 +103,7 @@ public final class Retrier {
     try {
       return request.get();
     } catch (StoreException e) {
-      if (!e.isAnswer()) {
-        throw e;
-      }
+      e.throwUnlessAnswer();
       return null;
     }
   }

@@ -1,6 +1,7 @@
 package dev.barge.core.runtime;
 
 import dev.barge.store.ResourceBudget;
+import dev.barge.store.StoreCall;
 import dev.barge.store.StoreException;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -44,7 +45,7 @@ public final class Scheduler implements AutoCloseable {
   private int started;
 
   private int aside;
-  private int maxAway = 1;
+  private int maxRemote = 1;
   private boolean starved;
 
   /** A wait during which a worker leaves its place to others. */
@@ -76,9 +77,9 @@ public final class Scheduler implements AutoCloseable {
     private int partsWaiting;
 
     /** Work that is being done elsewhere. */
-    private int away;
+    private int remote;
 
-    /** Tasks that wait, run or are away. */
+    /** Tasks that wait, or run here or elsewhere. */
     private int unfinished;
 
     private @Nullable Throwable crash;
@@ -112,32 +113,34 @@ public final class Scheduler implements AutoCloseable {
           });
     }
 
-    /** Counts work that goes on elsewhere as unfinished, until {@link #cameBack}. */
-    public void sentAway() {
+    /** Counts work that goes on elsewhere as unfinished, until {@link #remoteWorkEnded}. */
+    public void remoteWorkSent() {
       locked(
           () -> {
-            away++;
+            remote++;
             count(1);
           });
     }
 
-    /** Queues what follows work that was sent away. */
-    public void cameBack(Runnable next) {
+    /** Queues what follows such work. */
+    public void remoteWorkEnded(Runnable next) {
       locked(
           () -> {
-            away--;
+            remote--;
             submitParts(1, unused -> next.run());
             count(-1);
           });
     }
 
-    public boolean hasWorkAway() {
-      return reading(() -> away) > 0;
+    public boolean hasRemoteWork() {
+      return reading(() -> remote) > 0;
     }
 
-    /** How much more work may be sent away without the client's memory growing with the job. */
-    int roomAway() {
-      return reading(() -> maxAway - away - partsWaiting);
+    /**
+     * How much more work may be sent to workers without the client's memory growing with the job.
+     */
+    int roomForRemoteWork() {
+      return reading(() -> maxRemote - remote - partsWaiting);
     }
 
     /** Waits for all tasks, and for those that they queue. */
@@ -163,7 +166,7 @@ public final class Scheduler implements AutoCloseable {
     }
 
     private boolean hasWork() {
-      return !parts.isEmpty() || (!files.isEmpty() && away < maxAway);
+      return !parts.isEmpty() || (!files.isEmpty() && remote < maxRemote);
     }
 
     private Runnable take() {
@@ -236,11 +239,11 @@ public final class Scheduler implements AutoCloseable {
     }
   }
 
-  /** A pass's new files wait while this much of its work is away. */
-  public void allowAway(int count) {
+  /** A pass's new files wait while this much of its work is with workers. */
+  public void limitRemoteWork(int count) {
     locked(
         () -> {
-          maxAway = Math.min(count, maxBacklog);
+          maxRemote = Math.min(count, maxBacklog);
           dispatch();
         });
   }
@@ -267,9 +270,9 @@ public final class Scheduler implements AutoCloseable {
    * Runs an operation. If the process runs out of files or threads in it, fewer tasks run from then
    * on, and the failure is one to try again: for as long as other tasks may give some back.
    */
-  <T> T easingShortages(String uri, Attempt.Wait<T> operation) throws StoreException {
+  <T> T easingShortages(String uri, StoreCall<T> operation) throws StoreException {
     try {
-      return operation.get();
+      return operation.run();
     } catch (StoreException | RuntimeException | OutOfMemoryError e) {
       String shortage = ResourceBudget.shortage(e);
       if (shortage == null) {

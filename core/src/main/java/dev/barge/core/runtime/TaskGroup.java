@@ -13,6 +13,7 @@ import dev.barge.store.Names;
 import dev.barge.store.Renaming;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
+import dev.barge.store.StoreFunction;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -123,7 +124,12 @@ public final class TaskGroup implements AutoCloseable {
   public int tasksAtOnce(int wanted) {
     return remote == null
         ? wanted
-        : Math.min(wanted, Math.max(MIN_TASKS_AT_ONCE, queue.roomAway()));
+        : Math.min(wanted, Math.max(MIN_TASKS_AT_ONCE, queue.roomForRemoteWork()));
+  }
+
+  /** Runs a task that sends nothing. */
+  public <R> Promise<R> run(Task<R> task) {
+    return run(task, Meter.NONE);
   }
 
   /** Runs a task, at once or elsewhere. */
@@ -180,6 +186,16 @@ public final class TaskGroup implements AutoCloseable {
     resources.helpers.execute(work);
   }
 
+  /** Does something on the calling thread, with this group's retries. */
+  public <T> T call(String uri, Retrier.Operation<T> operation) throws StoreException {
+    return retrier.call(uri, operation);
+  }
+
+  /** The same, for what has no result. */
+  public void perform(String uri, Retrier.Action action) throws StoreException {
+    retrier.run(uri, action);
+  }
+
   /** What is at a path now, or null. */
   public @Nullable Entry stat(Store store, String path) throws StoreException {
     return retrier.callNullable(store.uri(path), attempt -> store.stat(path));
@@ -226,6 +242,10 @@ public final class TaskGroup implements AutoCloseable {
         attempt -> AttributeAccess.setAttributes(store, entry, attributes));
   }
 
+  public void delete(Store store, String path) throws StoreException {
+    retrier.run(store.uri(path), attempt -> store.delete(path));
+  }
+
   /** False if the store will not. */
   public boolean rename(Store store, String from, String to) throws StoreException {
     return retrier.call(store.uri(from), attempt -> Renaming.rename(store, from, to));
@@ -234,6 +254,33 @@ public final class TaskGroup implements AutoCloseable {
   /** Null at the end. */
   public @Nullable List<Entry> nextPage(String uri, Listing listing) throws StoreException {
     return retrier.callNullable(uri, attempt -> listing.nextPage());
+  }
+
+  /** Reads on until an entry is wanted, and closes the listing. Null if none is. */
+  public @Nullable Entry findListed(
+      String uri, Listing listing, StoreFunction<Entry, Boolean> wanted) throws StoreException {
+    try (listing) {
+      for (List<Entry> page; (page = nextPage(uri, listing)) != null; ) {
+        for (Entry entry : page) {
+          if (wanted.apply(entry)) {
+            return entry;
+          }
+        }
+      }
+      return null;
+    }
+  }
+
+  /** The start of a listing, and whether that is all of it. */
+  public record Page(List<Entry> entries, boolean isAll) {}
+
+  /** Closes the listing. */
+  public Page firstPage(String uri, Listing listing) throws StoreException {
+    try (listing) {
+      return new Page(
+          Objects.requireNonNullElse(nextPage(uri, listing), List.of()),
+          nextPage(uri, listing) == null);
+    }
   }
 
   /** Asks {@link DiskAccess#isBeingWritten}, again if the process had no open file to look with. */

@@ -11,8 +11,6 @@ import java.util.concurrent.FutureTask;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.Condition;
-import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -23,8 +21,6 @@ final class ThreadPool {
 
   private final ThreadFactory factory;
   private final IntSupplier maxThreads;
-  private final ReentrantLock lock = new ReentrantLock();
-  private final Condition queued = lock.newCondition();
   private final Deque<Runnable> queue = new ArrayDeque<>();
   private final Set<Thread> threads = new HashSet<>();
   private int idle;
@@ -61,37 +57,27 @@ final class ThreadPool {
   }
 
   /** Runs a task in its turn. With no thread at all, waits for one as {@link Threads} does. */
-  void execute(Runnable task) {
-    lock.lock();
-    try {
-      if (!tryNow(task)) {
-        if (threads.isEmpty()) {
-          threads.add(Threads.start(factory, this::work));
-        }
-        queue.addLast(task);
+  synchronized void execute(Runnable task) {
+    if (!tryNow(task)) {
+      if (threads.isEmpty()) {
+        threads.add(Threads.start(factory, this::work));
       }
-    } finally {
-      lock.unlock();
+      queue.addLast(task);
     }
   }
 
   /** Takes a task only if it has a thread for it at once. */
-  boolean tryNow(Runnable task) {
-    lock.lock();
-    try {
-      if (closed) {
-        throw new RejectedExecutionException("The job has ended");
-      }
-      if (idle > queue.size()) {
-        queued.signal();
-      } else if (!grow()) {
-        return false;
-      }
-      queue.addLast(task);
-      return true;
-    } finally {
-      lock.unlock();
+  synchronized boolean tryNow(Runnable task) {
+    if (closed) {
+      throw new RejectedExecutionException("The job has ended");
     }
+    if (idle > queue.size()) {
+      notify();
+    } else if (!grow()) {
+      return false;
+    }
+    queue.addLast(task);
+    return true;
   }
 
   private boolean grow() {
@@ -100,13 +86,8 @@ final class ThreadPool {
     return thread != null && threads.add(thread);
   }
 
-  private boolean takeBack(Runnable task) {
-    lock.lock();
-    try {
-      return threads.contains(Thread.currentThread()) && queue.remove(task);
-    } finally {
-      lock.unlock();
-    }
+  private synchronized boolean takeBack(Runnable task) {
+    return threads.contains(Thread.currentThread()) && queue.remove(task);
   }
 
   private void work() {
@@ -122,53 +103,38 @@ final class ThreadPool {
     }
   }
 
-  private @Nullable Runnable next() {
-    lock.lock();
+  private synchronized @Nullable Runnable next() {
+    long endNanos = System.nanoTime() + IDLE_NANOS;
     idle++;
-    try {
-      long left = IDLE_NANOS;
-      while (queue.isEmpty() && !closed && left > 0) {
-        try {
-          left = queued.awaitNanos(left);
-        } catch (InterruptedException late) {
-          // It was meant for the task before.
-        }
+    while (queue.isEmpty() && !closed && endNanos - System.nanoTime() > 0) {
+      try {
+        TimeUnit.NANOSECONDS.timedWait(this, endNanos - System.nanoTime());
+      } catch (InterruptedException late) {
+        // It was meant for the task before.
       }
-      Thread.interrupted();
-      if (queue.isEmpty()) {
-        threads.remove(Thread.currentThread());
-      }
-      return queue.pollFirst();
-    } finally {
-      idle--;
-      lock.unlock();
     }
+    idle--;
+    Thread.interrupted();
+    if (queue.isEmpty()) {
+      threads.remove(Thread.currentThread());
+    }
+    return queue.pollFirst();
   }
 
   /** Takes no more tasks, and lets the threads end once theirs have. */
-  void close() {
-    lock.lock();
-    try {
-      closed = true;
-      queued.signalAll();
-    } finally {
-      lock.unlock();
-    }
+  synchronized void close() {
+    closed = true;
+    notifyAll();
   }
 
   /** Also drops the tasks that wait, and interrupts those that run. */
-  void abandon() {
-    lock.lock();
-    try {
-      close();
-      for (Runnable task = queue.poll(); task != null; task = queue.poll()) {
-        if (task instanceof Submitted<?> waitedFor) {
-          waitedFor.drop();
-        }
+  synchronized void abandon() {
+    close();
+    for (Runnable task = queue.poll(); task != null; task = queue.poll()) {
+      if (task instanceof Submitted<?> waitedFor) {
+        waitedFor.drop();
       }
-      threads.forEach(Thread::interrupt);
-    } finally {
-      lock.unlock();
     }
+    threads.forEach(Thread::interrupt);
   }
 }

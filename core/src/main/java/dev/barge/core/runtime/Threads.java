@@ -108,8 +108,14 @@ public final class Threads {
     }
   }
 
-  public static void sleepUntil(long nanoTime) throws StoreException {
-    block(() -> TimeUnit.NANOSECONDS.sleep(nanoTime - System.nanoTime()));
+  public static void sleep(long millis) throws StoreException {
+    sleep(millis, System.nanoTime());
+  }
+
+  /** Returns once so long has passed since a moment. */
+  public static void sleep(long millis, long sinceNanos) throws StoreException {
+    long endNanos = sinceNanos + TimeUnit.MILLISECONDS.toNanos(millis);
+    block(() -> TimeUnit.NANOSECONDS.sleep(endNanos - System.nanoTime()));
   }
 
   public static StoreException cancelled() {

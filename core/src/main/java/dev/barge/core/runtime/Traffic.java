@@ -2,11 +2,11 @@ package dev.barge.core.runtime;
 
 import dev.barge.core.run.Bandwidth;
 import dev.barge.store.ByteRange;
-import dev.barge.store.Details;
 import dev.barge.store.Download;
 import dev.barge.store.Entry;
 import dev.barge.store.RequestGate;
 import dev.barge.store.Store;
+import dev.barge.store.StoreCall;
 import dev.barge.store.StoreException;
 import java.time.Instant;
 import java.util.List;
@@ -131,33 +131,22 @@ public final class Traffic {
     if (!(bandwidth.isLimited() || ofJob.isLimited()) || !store.traits().isRemote()) {
       return download;
     }
-    return new Download() {
-      @Override
-      public Details details() {
-        return download.details();
-      }
-
-      @Override
-      public int read(byte[] buffer, int offset, int length) throws StoreException {
-        int count =
-            download.read(
-                buffer, offset, bytesPerSecond() == 0 ? length : Math.min(length, sliceBytes()));
-        pace(Flow.READS, Math.max(count, 0));
-        return count;
-      }
-
-      @Override
-      public void close() {
-        download.close();
-      }
-    };
+    Download.Reader paced =
+        (buffer, offset, length) -> {
+          int count =
+              download.read(
+                  buffer, offset, bytesPerSecond() == 0 ? length : Math.min(length, sliceBytes()));
+          pace(Flow.READS, Math.max(count, 0));
+          return count;
+        };
+    return Download.of(download.details(), paced, download::close);
   }
 
   /** Does work whose requests count against the caps, but do not wait their turn. */
-  public <T> T ahead(Attempt.Wait<T> work) throws StoreException {
+  public <T> T ahead(StoreCall<T> work) throws StoreException {
     urgent.set(true);
     try {
-      return work.get();
+      return work.run();
     } finally {
       urgent.remove();
     }

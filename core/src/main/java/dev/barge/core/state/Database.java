@@ -134,10 +134,12 @@ final class Database implements AutoCloseable {
     open.execute("PRAGMA synchronous = " + (empty ? "OFF" : "NORMAL"), "BEGIN IMMEDIATE");
     int version = open.query("PRAGMA user_version", row -> row.getInt(1)).get(0);
     if (version > schema.version()) {
-      throw StoreException.invalid(
+      throw StoreException.tooNew(
           String.valueOf(path),
-          "is a %s of version %d, from a newer Barge; this one reads version %d. Upgrade Barge, or name another --state-dir."
-              .formatted(schema.kind(), version, schema.version()));
+          schema.kind(),
+          version,
+          schema.version(),
+          ", or name another --state-dir");
     }
     if (version < schema.version()) {
       upgrade(open, version, /* temporary= */ readOnly && !exclusive);

@@ -70,7 +70,7 @@ public final class FileIndex extends Facts {
       row.checksum() == null ? "" : row.checksum().text(),
       row.attributes(),
       row.status().letter,
-      row.carried()
+      row.defaultsNote()
     };
   }
 

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param transform how the copy was made of its source; empty if it has the same bytes
  * @param checksum of the copy's content, if it became known
  * @param attributes a note on the attributes that were preserved, or empty
- * @param carried a note on those that every copy takes from its source
+ * @param defaultsNote a note on those that every copy takes from its source
  */
 public record IndexRow(
     String sourceVersion,
@@ -20,7 +20,7 @@ public record IndexRow(
     @Nullable Checksum checksum,
     String attributes,
     Status status,
-    String carried)
+    String defaultsNote)
     implements Serializable {
   /** Stands for a version that is not known. No store gives it. */
   public static final String UNKNOWN = "?";
@@ -79,7 +79,7 @@ public record IndexRow(
         checksum,
         attributes,
         other,
-        carried);
+        defaultsNote);
   }
 
   /** Whether the copy was verified to be made of this version, in this way. */

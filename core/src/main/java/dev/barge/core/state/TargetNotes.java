@@ -35,7 +35,7 @@ public final class TargetNotes implements AutoCloseable {
   private static final String LAST = Character.toString(Character.MAX_CODE_POINT);
 
   /** Stands for the version where any listing shows what is wrong. No store gives it. */
-  private static final String AMISS = "(amiss)";
+  private static final String NAME_MISMATCH = "(amiss)";
 
   private final @Nullable Path file;
   private final boolean readOnly;
@@ -71,7 +71,7 @@ public final class TargetNotes implements AutoCloseable {
     TargetNotes notes = new TargetNotes(file, EscapedStore.escapesOf(store), readOnly, notices);
     if (file != null
         && Files.exists(file)
-        && notes.database().exists("differing WHERE version <> ?", AMISS)) {
+        && notes.database().exists("differing WHERE version <> ?", NAME_MISMATCH)) {
       notes.differing = notes.database();
     }
     notes.anyMoved = notes.database != null && notes.database.exists("moved");
@@ -93,14 +93,16 @@ public final class TargetNotes implements AutoCloseable {
   }
 
   /** Has a job that lists only changes look at a path that is missing, surplus or no file. */
-  public void foundAmiss(String path) throws StoreException {
-    database().update("INSERT OR IGNORE INTO differing VALUES (?, ?)", escapes.stored(path), AMISS);
+  public void foundNameMismatch(String path) throws StoreException {
+    database()
+        .update(
+            "INSERT OR IGNORE INTO differing VALUES (?, ?)", escapes.stored(path), NAME_MISMATCH);
   }
 
   /** A job has gone over them. */
-  public synchronized void forgetAmissBelow(String directory) {
+  public synchronized void forgetNameMismatchesBelow(String directory) {
     String rows = "differing WHERE path > ? AND path < ? AND version = ?";
-    Object[] values = {escapes.stored(directory), escapes.stored(directory) + LAST, AMISS};
+    Object[] values = {escapes.stored(directory), escapes.stored(directory) + LAST, NAME_MISMATCH};
     // Other jobs share the file, so it is locked only if there is something to do.
     if (database != null && database.exists(rows, values)) {
       database.update("DELETE FROM " + rows, values);
@@ -115,7 +117,7 @@ public final class TargetNotes implements AutoCloseable {
             copy.version());
   }
 
-  /** Up to so many of the paths whose copies were found to differ, or to be amiss. */
+  /** Up to so many of the paths whose copies were found to differ, or to be missing or surplus. */
   public synchronized List<String> differingBelow(String directory, int most) {
     return database == null
         ? List.of()

@@ -90,11 +90,11 @@ public record Recompression(Item file, Codec codec) implements Producer {
     @Override
     public Promise<Verdict> compare(TaskGroup tasks, Item source, Item copy) {
       return tasks
-          .run(new ContentPrint(source), Meter.NONE)
+          .run(new ContentPrint(source))
           .then(
               original ->
                   tasks
-                      .run(new ContentPrint(copy), Meter.NONE)
+                      .run(new ContentPrint(copy))
                       .map(original::equals)
                       .recover(
                           copy.uri(),

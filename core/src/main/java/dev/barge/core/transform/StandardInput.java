@@ -84,7 +84,7 @@ public final class StandardInput extends ReadOnlyStore {
   /** On another thread, since a job that is stopped cannot interrupt the read. */
   private void fill(TaskGroup tasks) throws StoreException {
     Future<Integer> reading = tasks.readAhead(this::read);
-    filled = tasks.retrier().call(NAME, attempt -> attempt.excusing(() -> Threads.await(reading)));
+    filled = tasks.call(NAME, attempt -> attempt.excusing(() -> Threads.await(reading)));
   }
 
   private int read() throws StoreException {
@@ -170,20 +170,7 @@ public final class StandardInput extends ReadOnlyStore {
 
   @Override
   public Download read(Entry entry, ByteRange range) {
-    return new Download() {
-      @Override
-      public Details details() {
-        return Details.of(file);
-      }
-
-      @Override
-      public int read(byte[] buffer, int offset, int length) {
-        return -1;
-      }
-
-      @Override
-      public void close() {}
-    };
+    return Download.of(Details.of(file), (buffer, offset, length) -> -1, () -> {});
   }
 
   @Override

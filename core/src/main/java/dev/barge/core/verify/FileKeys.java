@@ -21,13 +21,10 @@ final class FileKeys {
 
   private static String of(TaskGroup tasks, Item file) throws StoreException {
     Attributes found =
-        tasks
-            .retrier()
-            .call(
-                file.uri(),
-                attempt ->
-                    AttributeAccess.attributes(
-                        file.store(), file.entry(), Set.of(Attribute.XATTR)));
+        tasks.call(
+            file.uri(),
+            attempt ->
+                AttributeAccess.attributes(file.store(), file.entry(), Set.of(Attribute.XATTR)));
     Map<String, byte[]> xattrs =
         new HashMap<>(AttributeText.xattrs(found.preserved().required(Attribute.XATTR)));
     xattrs.keySet().removeIf(name -> !name.startsWith("raw."));

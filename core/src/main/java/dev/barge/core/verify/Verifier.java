@@ -32,7 +32,7 @@ import java.util.function.Consumer;
  */
 public final class Verifier implements StepExecutor {
   /** With this many on record, a job by snapshots compares everything anyway. */
-  private static final int MAX_AMISS_TO_NOTE = 100_001;
+  private static final int MAX_MISMATCHES_TO_NOTE = 100_001;
 
   private final TaskGroup tasks;
   private final Store store;
@@ -43,7 +43,7 @@ public final class Verifier implements StepExecutor {
   private final TargetNotes notes;
   private final Consumer<Outcome> outcomes;
   private final Sampler sampler;
-  private int amiss;
+  private int mismatches;
 
   public Verifier(
       TaskGroup tasks,
@@ -103,29 +103,25 @@ public final class Verifier implements StepExecutor {
       if (copy.isFile()) {
         notes.foundDifferent(copy);
       } else {
-        noteAmiss(step.name());
+        noteMismatch(step.name());
       }
       finish(outcome(Action.DIFFERENT, different.match().source()));
     } else if (step instanceof Step.Missing missing) {
-      noteAmiss(step.name());
+      noteMismatch(step.name());
       finish(outcome(Action.MISSING, missing.item()));
     } else if (step instanceof Step.Fail failing) {
       fail(failing.item(), failing.reason());
     } else if (step instanceof Step.Extra extra) {
-      noteAmiss(step.name());
+      noteMismatch(step.name());
       outcomes.accept(
           Outcome.of(
               Action.EXTRA, step.name(), "", extra.item().uri(), extra.item().entry().size()));
-    } else if (step instanceof Step.Leave leave
-        && !leave.item().entry().isDirectory()
-        && !leave.item().isFolderMarker()) {
+    } else if (step instanceof Step.Leave leave && leave.item().isLeaf()) {
       progress.foundOnlyInTarget();
     } else if (step instanceof Step.Unlisted unlisted) {
       Item item = unlisted.item();
       progress.targetDirectoryUnlisted();
-      StoreException reason =
-          StoreException.failed(item.uri(), Objects.requireNonNull(item.entry().problem()));
-      outcomes.accept(Outcome.failure(item.name(), "", item.uri(), 0, reason));
+      outcomes.accept(Outcome.failure(item.name(), "", item.uri(), 0, item.failure()));
     }
   }
 
@@ -184,10 +180,10 @@ public final class Verifier implements StepExecutor {
                     : verdict);
   }
 
-  private synchronized void noteAmiss(String name) throws StoreException {
-    if (amiss < MAX_AMISS_TO_NOTE) {
-      amiss++;
-      notes.foundAmiss(directory + name);
+  private synchronized void noteMismatch(String name) throws StoreException {
+    if (mismatches < MAX_MISMATCHES_TO_NOTE) {
+      mismatches++;
+      notes.foundNameMismatch(directory + name);
     }
   }
 

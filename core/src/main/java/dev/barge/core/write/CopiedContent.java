@@ -71,8 +71,8 @@ public final class CopiedContent implements Content {
     }
     CopySpec copy = new CopySpec(source, spec);
     Details details = tasks.details(source.store(), source.entry());
-    stored = details.checksums().isEmpty() ? null : details.checksums().get(0);
-    NewFile file = copy.newFile(tasks.retrier().call(uri(), attempt -> copy.attributesIn(details)));
+    stored = details.bestChecksum();
+    NewFile file = copy.newFile(tasks.call(uri(), attempt -> copy.attributesIn(details)));
     return PendingUpload.open(
         destination,
         file,

@@ -55,7 +55,7 @@ public record Destination(
             new NewFile(recorded.path(), recorded.size(), Attributes.of(null), owner, durable),
             recorded);
     if (upload != null) {
-      tasks.retrier().run(store.uri(recorded.path()), attempt -> upload.abort());
+      tasks.perform(store.uri(recorded.path()), attempt -> upload.abort());
     }
     uploads.ended(recorded.path());
   }

@@ -87,10 +87,7 @@ public final class Leftovers {
     for (Entry entry = entries.next(); entry != null; entry = entries.next()) {
       String path = entry.path();
       if (entry.isFile() && Names.isWorkFileOf(target.owner(), path) && !kept.contains(path)) {
-        target
-            .tasks()
-            .retrier()
-            .run(target.store().uri(path), attempt -> target.store().delete(path));
+        target.tasks().delete(target.store(), path);
         removed++;
       } else if (entry.isDirectory() && recursive) {
         below.add(path);

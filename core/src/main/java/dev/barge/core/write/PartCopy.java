@@ -3,7 +3,6 @@ package dev.barge.core.write;
 import dev.barge.core.read.ChecksumRead;
 import dev.barge.core.read.Checksums;
 import dev.barge.core.read.SourceCheck;
-import dev.barge.core.runtime.Meter;
 import dev.barge.core.runtime.Parts;
 import dev.barge.core.runtime.Progress;
 import dev.barge.core.runtime.Promise;
@@ -159,9 +158,8 @@ final class PartCopy {
     return (stored == null ? Promise.of(whole) : holdAgainst(stored, parts, whole, allCrc32c))
         .map(
             checked -> {
-              tasks
-                  .retrier()
-                  .run(copy.item().uri(), attempt -> copy.source().confirmUnchanged(copy.file()));
+              tasks.perform(
+                  copy.item().uri(), attempt -> copy.source().confirmUnchanged(copy.file()));
               return new Content.Sent(null, parts, whole.crc32c(), reused);
             });
   }
@@ -183,7 +181,7 @@ final class PartCopy {
       List<Entry> workFiles = upload.workFiles(parts);
       if (!workFiles.isEmpty()) {
         return tasks
-            .run(new ChecksumRead.InOrder(copy.target(), List.copyOf(workFiles), kind), Meter.NONE)
+            .run(new ChecksumRead.InOrder(copy.target(), List.copyOf(workFiles), kind))
             .map(found -> require(ofSource, whole, found));
       }
       return relayed ? readSourceAgain(ofSource, whole) : Promise.of(whole);

@@ -4,12 +4,12 @@ import dev.barge.core.runtime.BufferPool;
 import dev.barge.core.runtime.TaskGroup;
 import dev.barge.core.runtime.Threads;
 import dev.barge.store.Algorithm;
+import dev.barge.store.ArrayOutput;
 import dev.barge.store.Checksum;
 import dev.barge.store.Hasher;
 import dev.barge.store.Part;
 import dev.barge.store.Spool;
 import dev.barge.store.StoreException;
-import java.io.OutputStream;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -17,7 +17,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
 /** Cuts what is written to it into an upload's parts, and sends them while the next are filled. */
-final class PartStream extends OutputStream {
+final class PartStream extends ArrayOutput {
   private static final int MAX_PARTS_IN_FLIGHT = 8;
   private static final String NO_ROOM = "cannot keep a part of a file here";
 
@@ -51,11 +51,6 @@ final class PartStream extends OutputStream {
     this.inSequence = inSequence;
     this.sender = sender;
     this.current = new Spool(arrays, NO_ROOM);
-  }
-
-  @Override
-  public void write(int value) throws StoreException {
-    write(new byte[] {(byte) value}, 0, 1);
   }
 
   @Override

@@ -41,7 +41,7 @@ record PartWrite(
 
   @Override
   public Result run(TaskGroup tasks, Meter meter) throws StoreException {
-    return tasks.retrier().call(uri(), attempt -> write(tasks, meter, attempt));
+    return tasks.call(uri(), attempt -> write(tasks, meter, attempt));
   }
 
   private Result write(TaskGroup tasks, Meter meter, Attempt attempt) throws StoreException {
@@ -51,12 +51,12 @@ record PartWrite(
       Part part = open.copy(index, spec.source(), spec.file(), range);
       if (part != null) {
         attempt.moved(range.length());
-        return new Result(new Written(part, part.crc32c()), false, upload.isAway());
+        return new Result(new Written(part, part.crc32c()), false, upload.isOnWorker());
       }
     }
     Written kept = held == null ? null : keep(open, held, attempt);
     if (kept != null) {
-      return new Result(kept, false, upload.isAway());
+      return new Result(kept, false, upload.isOnWorker());
     }
     try (SourcePayload payload =
         new SourcePayload(tasks, spec, range, upload.layout(), meter, attempt)) {
@@ -66,7 +66,7 @@ record PartWrite(
         payload.sumBy(algorithm);
       }
       Part part = open.write(index, payload);
-      return new Result(new Written(part, payload.delivered().wanted()), true, upload.isAway());
+      return new Result(new Written(part, payload.delivered().wanted()), true, upload.isOnWorker());
     }
   }
 

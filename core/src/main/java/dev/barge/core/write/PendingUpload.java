@@ -1,6 +1,5 @@
 package dev.barge.core.write;
 
-import dev.barge.core.runtime.Attempt;
 import dev.barge.core.runtime.Retrier;
 import dev.barge.core.state.UploadTable;
 import dev.barge.core.text.Digest;
@@ -14,6 +13,7 @@ import dev.barge.store.Part;
 import dev.barge.store.Preserved;
 import dev.barge.store.Receipt;
 import dev.barge.store.Store;
+import dev.barge.store.StoreCall;
 import dev.barge.store.StoreException;
 import dev.barge.store.Upload;
 import java.util.HashMap;
@@ -89,8 +89,7 @@ public final class PendingUpload {
       discard(destination, recorded);
     }
     Store store = destination.store();
-    Upload upload =
-        destination.tasks().retrier().call(store.uri(file.path()), attempt -> store.begin(file));
+    Upload upload = destination.tasks().call(store.uri(file.path()), attempt -> store.begin(file));
     uploads.begun(new UploadTable.Unfinished(file.path(), file.size(), state, upload.token()));
     return new PendingUpload(destination, file, upload, Map.of());
   }
@@ -101,9 +100,7 @@ public final class PendingUpload {
       destination.discard(recorded);
     } catch (StoreException e) {
       // Having no right to abort uploads must not keep the new version out for ever.
-      if (e.kind() != StoreException.Kind.DENIED) {
-        throw e;
-      }
+      e.throwUnless(StoreException.Kind.DENIED);
     }
   }
 
@@ -191,21 +188,18 @@ public final class PendingUpload {
                   attempt.expectServerWork(size);
                   return publishOnce(parts, crc32c);
                 })
-            .get();
+            .run();
     end();
     return receipt;
   }
 
   /** Parts that do not add up will not the next time either, so that is no reason to retry. */
-  private Attempt.Wait<Receipt> publishOnce(List<Part> parts, Checksum crc32c)
-      throws StoreException {
+  private StoreCall<Receipt> publishOnce(List<Part> parts, Checksum crc32c) throws StoreException {
     try {
       Receipt receipt = upload.publish(parts, crc32c);
       return () -> receipt;
     } catch (StoreException e) {
-      if (e.kind() != StoreException.Kind.CORRUPT) {
-        throw e;
-      }
+      e.throwUnless(StoreException.Kind.CORRUPT);
       return () -> {
         throw e;
       };

@@ -2,7 +2,6 @@ package dev.barge.core.write;
 
 import dev.barge.core.list.Item;
 import dev.barge.core.read.ChecksumRead;
-import dev.barge.core.runtime.Attempt;
 import dev.barge.core.runtime.Meter;
 import dev.barge.core.runtime.TaskGroup;
 import dev.barge.store.Algorithm;
@@ -11,6 +10,7 @@ import dev.barge.store.Checksum;
 import dev.barge.store.Entry;
 import dev.barge.store.NewFile;
 import dev.barge.store.Receipt;
+import dev.barge.store.StoreCall;
 import dev.barge.store.StoreException;
 import dev.barge.store.Verification;
 import java.io.Serializable;
@@ -40,10 +40,10 @@ record ProduceSpec(Producer producer, WriteSpec write, Map<String, String> tags)
    * Publishes, which fails unless the name is as it was listed or already has this very content, as
    * it does if a reply was lost or the task ran twice.
    */
-  Receipt publish(TaskGroup tasks, long size, Checksum crc32c, Attempt.Wait<Receipt> publishing)
+  Receipt publish(TaskGroup tasks, long size, Checksum crc32c, StoreCall<Receipt> publishing)
       throws StoreException {
     try {
-      return publishing.get();
+      return publishing.run();
     } catch (StoreException e) {
       Entry there =
           e.kind() == StoreException.Kind.PRECONDITION_FAILED ? write.whatIsInTheWay(tasks) : null;

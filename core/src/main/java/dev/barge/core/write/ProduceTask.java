@@ -27,6 +27,7 @@ import dev.barge.store.SequentialReads;
 import dev.barge.store.Spool;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
+import dev.barge.store.StoreFunction;
 import dev.barge.store.Upload;
 import java.io.IOException;
 import java.io.Serializable;
@@ -93,7 +94,7 @@ record ProduceTask(ProduceSpec spec, ProduceTask.@Nullable Begun begun, boolean 
 
   @Override
   public Result run(TaskGroup tasks, Meter meter) throws StoreException {
-    Upload upload = begun == null ? null : tasks.retrier().call(uri(), begun.upload()::open);
+    Upload upload = begun == null ? null : tasks.call(uri(), begun.upload()::open);
     try {
       return new Work(tasks, meter, upload).run();
     } catch (IOException e) {
@@ -181,13 +182,11 @@ record ProduceTask(ProduceSpec spec, ProduceTask.@Nullable Begun begun, boolean 
       }
       long window = InputFiles.windowFor(tasks, files);
       long queued =
-          tasks
-              .retrier()
-              .call(
-                  uri(),
-                  attempt ->
-                      BufferedWrites.memoryToWrite(
-                          spec.write().target(), spec.write().path(), likely, Preserved.NONE));
+          tasks.call(
+              uri(),
+              attempt ->
+                  BufferedWrites.memoryToWrite(
+                      spec.write().target(), spec.write().path(), likely, Preserved.NONE));
       long reserved = window + producer.workingBytes() + queued;
       // Tasks that wait for memory hold turns, so each gets the streams that go with its memory.
       int streams = (int) (tasks.scheduler().limit() * tasks.buffers().share(buffer + reserved));
@@ -275,14 +274,12 @@ record ProduceTask(ProduceSpec spec, ProduceTask.@Nullable Begun begun, boolean 
       if (earlier != null
           && earlier.length() == bytes.length()
           && earlier.crc32c().equals(crc32c)
-          && tasks
-              .retrier()
-              .call(
-                  uri(),
-                  attempt -> {
-                    attempt.expectServerWork(earlier.length());
-                    return open.holds(index, earlier);
-                  })) {
+          && tasks.call(
+              uri(),
+              attempt -> {
+                attempt.expectServerWork(earlier.length());
+                return open.holds(index, earlier);
+              })) {
         resumed.addAndGet(earlier.length());
         return earlier;
       }
@@ -293,20 +290,18 @@ record ProduceTask(ProduceSpec spec, ProduceTask.@Nullable Begun begun, boolean 
       return part;
     }
 
-    private <T> T write(long offset, Spool bytes, Checksum crc32c, Writing<T> writing)
+    private <T> T write(
+        long offset, Spool bytes, Checksum crc32c, StoreFunction<Payload, T> writing)
         throws StoreException {
       Traffic traffic = tasks.traffic();
       long madeMillis = System.currentTimeMillis();
       T receipt =
-          tasks
-              .retrier()
-              .call(
-                  uri(),
-                  attempt -> {
-                    traffic.admit(bytes.length());
-                    return writing.write(
-                        new SpooledPayload(bytes, crc32c, traffic, meter, attempt));
-                  });
+          tasks.call(
+              uri(),
+              attempt -> {
+                traffic.admit(bytes.length());
+                return writing.apply(new SpooledPayload(bytes, crc32c, traffic, meter, attempt));
+              });
       meter.timed(
           new PartTimes(
               spec.producer().inputs().get(0).uri(),
@@ -320,9 +315,5 @@ record ProduceTask(ProduceSpec spec, ProduceTask.@Nullable Begun begun, boolean 
               ""));
       return receipt;
     }
-  }
-
-  private interface Writing<T> {
-    T write(Payload payload) throws StoreException;
   }
 }

@@ -19,7 +19,7 @@ record ServerCopy(CopySpec spec) implements Task<ServerCopy.Result> {
 
   @Override
   public Result run(TaskGroup tasks, Meter meter) throws StoreException {
-    return tasks.retrier().call(uri(), this::copy);
+    return tasks.call(uri(), this::copy);
   }
 
   private Result copy(Attempt attempt) throws StoreException {

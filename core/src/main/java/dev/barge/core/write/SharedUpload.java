@@ -53,7 +53,7 @@ final class SharedUpload implements Task.Shared {
     return key;
   }
 
-  boolean isAway() {
+  boolean isOnWorker() {
     return earlier == null;
   }
 

@@ -15,11 +15,14 @@ import dev.barge.store.ByteRange;
 import dev.barge.store.Checksum;
 import dev.barge.store.DiskAccess;
 import dev.barge.store.Entry;
+import dev.barge.store.Names;
 import dev.barge.store.NewFile;
 import dev.barge.store.Payload;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
+import dev.barge.store.TempFile;
 import dev.barge.store.Verification;
+import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -41,31 +44,29 @@ public final class SmallFiles {
             owner,
             /* durable= */ true,
             file.precondition());
-    tasks
-        .retrier()
-        .run(
-            uri,
-            attempt -> {
-              attempt.expectServerWork(content.length());
-              try {
-                if (store.write(wanted, content).verification() == Verification.NONE) {
-                  Checksum sent = content.checksum(Algorithm.CRC32C);
-                  Checksum found = readBack(tasks, store, file.path(), attempt);
-                  if (!sent.equals(found)) {
-                    throw StoreException.damaged(uri, sent, found == null ? "no file" : found);
-                  }
-                }
-              } catch (StoreException e) {
-                // A try whose reply was lost, or an earlier run of the task, may have written it.
-                if (e.kind() != StoreException.Kind.PRECONDITION_FAILED
-                    || !content
-                        .checksum(Algorithm.CRC32C)
-                        .equals(readBack(tasks, store, file.path(), attempt))) {
-                  throw e;
-                }
+    tasks.perform(
+        uri,
+        attempt -> {
+          attempt.expectServerWork(content.length());
+          try {
+            if (store.write(wanted, content).verification() == Verification.NONE) {
+              Checksum sent = content.checksum(Algorithm.CRC32C);
+              Checksum found = readBack(tasks, store, file.path(), attempt);
+              if (!sent.equals(found)) {
+                throw StoreException.damaged(uri, sent, found == null ? "no file" : found);
               }
-              DiskAccess.makeDurable(store, file.path());
-            });
+            }
+          } catch (StoreException e) {
+            // A try whose reply was lost, or an earlier run of the task, may have written it.
+            if (e.kind() != StoreException.Kind.PRECONDITION_FAILED
+                || !content
+                    .checksum(Algorithm.CRC32C)
+                    .equals(readBack(tasks, store, file.path(), attempt))) {
+              throw e;
+            }
+          }
+          DiskAccess.makeDurable(store, file.path());
+        });
   }
 
   /** Null if there is no such file. */
@@ -81,8 +82,30 @@ public final class SmallFiles {
     }
   }
 
-  /** Copies one file outside any pass's counts. The copy has no permission that the mode lacks. */
-  public static void copy(TaskGroup tasks, Stores.Place from, Store.Place to, int mode)
+  /** Copies a file to a private temporary one. */
+  public static TempFile download(Stores stores, Stores.Place from, String noRoom)
+      throws StoreException {
+    TempFile file = TempFile.create(noRoom);
+    try {
+      copy(stores.tasks(), from, stores.lookUp(file.path()), 0600);
+      return file;
+    } catch (StoreException e) {
+      file.close();
+      throw e;
+    }
+  }
+
+  /** Publishes a local file. The copy has no permission that the mode lacks. */
+  public static void upload(Stores stores, Path file, Stores.Place to, int mode)
+      throws StoreException {
+    if (to.store().traits().realDirectories()) {
+      stores.tasks().createDirectory(to.store(), Names.parent(to.path()), null);
+    }
+    copy(stores.tasks(), stores.lookUp(file), to, mode);
+  }
+
+  /** Outside any pass's counts. */
+  private static void copy(TaskGroup tasks, Stores.Place from, Stores.Place to, int mode)
       throws StoreException {
     Entry file = from.entry();
     if (file == null || !file.isFile()) {

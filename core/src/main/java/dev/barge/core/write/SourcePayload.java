@@ -10,6 +10,7 @@ import dev.barge.core.runtime.Meter;
 import dev.barge.core.runtime.TaskGroup;
 import dev.barge.core.runtime.Traffic;
 import dev.barge.store.Algorithm;
+import dev.barge.store.ArrayOutput;
 import dev.barge.store.ByteRange;
 import dev.barge.store.Checksum;
 import dev.barge.store.Details;
@@ -18,6 +19,7 @@ import dev.barge.store.Hasher;
 import dev.barge.store.Payload;
 import dev.barge.store.Preserved;
 import dev.barge.store.RereadCheck;
+import dev.barge.store.StoreConsumer;
 import dev.barge.store.StoreException;
 import dev.barge.store.UncheckedReads;
 import java.io.IOException;
@@ -41,18 +43,13 @@ public final class SourcePayload implements Payload, AutoCloseable {
   private final long queuedBytes;
   private @Nullable Download unread;
   private Algorithm wanted = Algorithm.CRC32C;
-  private Check check = sums -> {};
+  private StoreConsumer<Checksums> check = sums -> {};
   private boolean covered;
   private @Nullable Checksums sums;
   private long written;
   private final long readStartMillis;
   private long readEndMillis;
   private long writeStartMillis;
-
-  /** Judges the bytes that were read, before the target may publish them. */
-  public interface Check {
-    void accept(Checksums sums) throws StoreException;
-  }
 
   /** {@code layout} is what is known so far of the copy's preserved attributes. */
   SourcePayload(
@@ -120,9 +117,10 @@ public final class SourcePayload implements Payload, AutoCloseable {
 
   /**
    * Has this algorithm computed too, and the result judged by the source's own checksum, at once or
-   * with the file's other parts. Call before the bytes are used.
+   * with the file's other parts. The judge comes before the target may publish them. Call before
+   * the bytes are used.
    */
-  public void expect(Algorithm algorithm, Check judge) {
+  public void expect(Algorithm algorithm, StoreConsumer<Checksums> judge) {
     covered = true;
     wanted = algorithm;
     check = judge;
@@ -238,12 +236,7 @@ public final class SourcePayload implements Payload, AutoCloseable {
   }
 
   private OutputStream metered(OutputStream target) {
-    return new OutputStream() {
-      @Override
-      public void write(int value) throws IOException {
-        write(new byte[] {(byte) value}, 0, 1);
-      }
-
+    return new ArrayOutput() {
       @Override
       public void write(byte[] array, int offset, int length) throws IOException {
         int sliceBytes = traffic.sliceBytes();

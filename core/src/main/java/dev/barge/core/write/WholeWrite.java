@@ -26,7 +26,7 @@ record WholeWrite(CopySpec spec) implements SendTask<WholeWrite.Result> {
   @Override
   public Result run(TaskGroup tasks, Meter meter) throws StoreException {
     SourceCheck sourceCheck = new SourceCheck(spec.item());
-    return tasks.retrier().call(uri(), attempt -> send(tasks, meter, sourceCheck, attempt));
+    return tasks.call(uri(), attempt -> send(tasks, meter, sourceCheck, attempt));
   }
 
   private Result send(TaskGroup tasks, Meter meter, SourceCheck sourceCheck, Attempt attempt)

@@ -2,7 +2,7 @@ package dev.barge.core.plan;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.barge.core.list.Cursor;
+import dev.barge.core.list.Item;
 import dev.barge.core.list.Restart;
 import dev.barge.core.match.KeyRange;
 import dev.barge.core.match.Selection;
@@ -12,6 +12,7 @@ import dev.barge.core.state.MovedFiles;
 import dev.barge.core.state.TargetNotes;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
+import dev.barge.store.StoreFunction;
 import dev.barge.testkit.memory.MemorySite;
 import dev.barge.testkit.memory.Operation;
 import java.io.ByteArrayInputStream;
@@ -87,7 +88,11 @@ class DiffTest {
 
   /** The rows that are left once a mirror is planned, of those for these copies. */
   private List<String> rowsAfter(
-      MemorySite from, Path state, Restart restart, Cursor.Mapper listed, String... copies)
+      MemorySite from,
+      Path state,
+      Restart restart,
+      StoreFunction<Item, Item> listed,
+      String... copies)
       throws StoreException {
     try (Ledger ledger = Ledger.open(state, "pair", false, notice -> {}, failure -> {});
         TargetNotes notes = TargetNotes.open(null, disk.store(), true, notice -> {})) {
@@ -109,7 +114,7 @@ class DiffTest {
     fill(source, "s/", "d/z");
     fill(disk, "t/", "d/a d/merged");
     Restart restart = new Restart();
-    Cursor.Mapper listed =
+    StoreFunction<Item, Item> listed =
         item -> {
           if (item.name().equals("d/a")) {
             restart.request(new Restart.Request("A record was met", true));

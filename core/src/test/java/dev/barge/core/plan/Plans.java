@@ -1,6 +1,6 @@
 package dev.barge.core.plan;
 
-import dev.barge.core.list.Cursor;
+import dev.barge.core.list.Item;
 import dev.barge.core.list.Lister;
 import dev.barge.core.list.Lookahead;
 import dev.barge.core.list.Restart;
@@ -18,6 +18,7 @@ import dev.barge.core.transfer.Existing;
 import dev.barge.store.Entry;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
+import dev.barge.store.StoreFunction;
 import dev.barge.testkit.memory.MemorySite;
 import java.util.ArrayList;
 import java.util.List;
@@ -66,7 +67,7 @@ final class Plans {
       MemorySite target,
       History history,
       Restart restart,
-      Cursor.Mapper listed)
+      StoreFunction<Item, Item> listed)
       throws StoreException {
     List<Step> steps = new ArrayList<>();
     try (TaskGroup tasks = new TaskGroup(Tuning.from(Map.of()))) {

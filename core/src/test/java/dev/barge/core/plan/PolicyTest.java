@@ -83,7 +83,7 @@ class PolicyTest {
   }
 
   private static Entry file(String path, String sizeAndVersion) {
-    String[] fields = sizeAndVersion.split(" ");
+    String[] fields = sizeAndVersion.split(" ", -1);
     return Entry.file(path, Long.parseLong(fields[0]), 0, fields[1], null);
   }
 }

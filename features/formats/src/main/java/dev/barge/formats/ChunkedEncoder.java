@@ -1,6 +1,7 @@
 package dev.barge.formats;
 
 import dev.barge.core.runtime.Threads;
+import dev.barge.store.ArrayOutput;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayDeque;
@@ -10,7 +11,7 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.FutureTask;
 
 /** Compresses one stream on all cores. Its bytes do not depend on how many there are. */
-final class ChunkedEncoder extends OutputStream {
+final class ChunkedEncoder extends ArrayOutput {
   /** More than there are cores, so that none is idle while the oldest chunk is being written. */
   static final int CHUNKS_AHEAD = 2 * LibraryFormats.CORES;
 
@@ -35,11 +36,6 @@ final class ChunkedEncoder extends OutputStream {
     this.cores = cores;
     this.filling = new byte[(int) Math.min(framing.chunkBytes(), aboutBytes + LEAST_BYTES)];
     framing.start(out);
-  }
-
-  @Override
-  public void write(int value) throws IOException {
-    write(new byte[] {(byte) value}, 0, 1);
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.barge.http;
 
+import dev.barge.store.ArrayOutput;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -71,12 +72,7 @@ final class TlsStreams {
   }
 
   OutputStream output() {
-    return new OutputStream() {
-      @Override
-      public void write(int value) throws IOException {
-        write(new byte[] {(byte) value}, 0, 1);
-      }
-
+    return new ArrayOutput() {
       @Override
       public void write(byte[] buffer, int offset, int length) throws IOException {
         ByteBuffer source = ByteBuffer.wrap(buffer, offset, length);

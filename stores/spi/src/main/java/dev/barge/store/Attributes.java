@@ -22,25 +22,21 @@ public record Attributes(
     boolean accessDamaged,
     Map<String, String> tags)
     implements Serializable {
-  public Attributes(
-      @Nullable Access access,
-      Map<String, String> contentHeaders,
-      Map<String, String> userMetadata,
-      Preserved preserved,
-      @Nullable Long modifiedMillis,
-      boolean accessDamaged) {
-    this(access, contentHeaders, userMetadata, preserved, modifiedMillis, accessDamaged, Map.of());
-  }
 
   public Attributes(
       @Nullable Access access,
       Map<String, String> contentHeaders,
       Map<String, String> userMetadata) {
-    this(access, contentHeaders, userMetadata, Preserved.NONE, null, false);
+    this(access, contentHeaders, userMetadata, Preserved.NONE, null, false, Map.of());
   }
 
   public static Attributes of(@Nullable Access access) {
     return new Attributes(access, Map.of(), Map.of());
+  }
+
+  /** These values, and nothing else. */
+  public static Attributes only(Preserved values) {
+    return of(null).preserving(values);
   }
 
   public Attributes withAccess(@Nullable Access newAccess) {

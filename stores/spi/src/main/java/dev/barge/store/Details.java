@@ -2,6 +2,7 @@ package dev.barge.store;
 
 import java.io.Serializable;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a store tells of a file beyond its listing.
@@ -26,5 +27,9 @@ public record Details(List<Checksum> checksums, Attributes attributes, boolean t
         Attributes.of(file.access())
             .preserving(
                 Preserved.NONE.with(Attribute.TIMES, Long.toString(file.modifiedMillis()))));
+  }
+
+  public @Nullable Checksum bestChecksum() {
+    return checksums.isEmpty() ? null : checksums.get(0);
   }
 }

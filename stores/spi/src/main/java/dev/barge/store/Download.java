@@ -21,11 +21,6 @@ public interface Download extends AutoCloseable {
     int read(byte[] buffer, int offset, int length) throws StoreException;
   }
 
-  /** Judges the CRC32C of all that a download gave. */
-  interface Check {
-    void accept(Checksum crc32c) throws StoreException;
-  }
-
   static Download of(Details details, Reader reader, Runnable closer) {
     return new Download() {
       @Override
@@ -46,7 +41,7 @@ public interface Download extends AutoCloseable {
   }
 
   /** The same download, whose last bytes come only once the check has passed. */
-  default Download checkedBy(long size, Check check) {
+  default Download checkedBy(long size, StoreConsumer<Checksum> check) {
     Hasher arrived = Algorithm.CRC32C.newHasher();
     AtomicLong left = new AtomicLong(size);
     Reader summing =

@@ -38,24 +38,21 @@ public record Entry(
     UNUSABLE
   }
 
-  public Entry(
-      String path,
-      Kind kind,
-      long size,
-      long modifiedMillis,
-      String version,
-      @Nullable Access access,
-      @Nullable String problem) {
-    this(path, kind, size, modifiedMillis, version, access, problem, Preserved.NONE);
-  }
-
   public static Entry file(
       String path, long size, long modifiedMillis, String version, @Nullable Access access) {
-    return new Entry(path, Kind.FILE, size, modifiedMillis, version, access, null);
+    return new Entry(path, Kind.FILE, size, modifiedMillis, version, access, null, Preserved.NONE);
   }
 
   public static Entry directory(String path, long modifiedMillis, @Nullable Access access) {
-    return new Entry(Names.asDirectory(path), Kind.DIRECTORY, 0, modifiedMillis, "", access, null);
+    return new Entry(
+        Names.asDirectory(path),
+        Kind.DIRECTORY,
+        0,
+        modifiedMillis,
+        "",
+        access,
+        null,
+        Preserved.NONE);
   }
 
   /**
@@ -67,7 +64,7 @@ public record Entry(
   }
 
   public static Entry unusable(String path, String problem) {
-    return new Entry(path, Kind.UNUSABLE, 0, 0, "", null, problem);
+    return new Entry(path, Kind.UNUSABLE, 0, 0, "", null, problem, Preserved.NONE);
   }
 
   public static Entry link(String path) {

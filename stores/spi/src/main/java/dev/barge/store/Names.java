@@ -63,6 +63,20 @@ public final class Names {
     return path.substring(0, path.lastIndexOf('/', path.length() - 2) + 1);
   }
 
+  /** The deepest directory that both paths are in. */
+  public static String commonDirectory(String one, String other) {
+    String directory = parent(one);
+    while (!other.startsWith(directory)) {
+      directory = parent(directory);
+    }
+    return directory;
+  }
+
+  /** How many directories a path is in, its own included. */
+  public static int depth(String path) {
+    return (int) path.chars().filter(c -> c == '/').count();
+  }
+
   /** The last component, with its slash if it is a directory's. */
   public static String last(String path) {
     return path.substring(parent(path).length());

@@ -10,13 +10,9 @@ import java.util.function.Supplier;
  * @param later are asked for once the store has answered
  * @param ofFile check the way to a file's bytes
  */
-public record Probes(List<Probe> first, Supplier<List<Probe>> later, OfFile ofFile) {
+public record Probes(
+    List<Probe> first, Supplier<List<Probe>> later, StoreFunction<Entry, List<Probe>> ofFile) {
   public static final Probes NONE = of(List.of());
-
-  /** Finds the checks for one file. */
-  public interface OfFile {
-    List<Probe> find(Entry file) throws StoreException;
-  }
 
   public static Probes of(List<Probe> first) {
     return new Probes(first, List::of, file -> List.of());
@@ -26,7 +22,7 @@ public record Probes(List<Probe> first, Supplier<List<Probe>> later, OfFile ofFi
     return new Probes(first, checks, ofFile);
   }
 
-  public Probes withOfFile(OfFile checks) {
+  public Probes withOfFile(StoreFunction<Entry, List<Probe>> checks) {
     return new Probes(first, later, checks);
   }
 }

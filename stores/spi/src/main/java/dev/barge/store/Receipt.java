@@ -14,4 +14,9 @@ public record Receipt(Verification verification, String version, @Nullable Check
   public Receipt(Verification verification, String version) {
     this(verification, version, null);
   }
+
+  /** The file as far as this tells of it. */
+  public Entry file(String path, long size) {
+    return Entry.file(path, size, 0, version, null);
+  }
 }

@@ -3,7 +3,6 @@ package dev.barge.store;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
 import java.io.RandomAccessFile;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -13,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * in the given arrays, and beyond those in a temporary file that has no name. Any thread may use
  * it.
  */
-public final class Spool extends OutputStream {
+public final class Spool extends ArrayOutput {
   private final List<byte[]> arrays;
   private final long capacity;
   private final String failure;
@@ -37,11 +36,6 @@ public final class Spool extends OutputStream {
 
   public synchronized long length() {
     return length;
-  }
-
-  @Override
-  public void write(int value) throws StoreException {
-    write(new byte[] {(byte) value}, 0, 1);
   }
 
   @Override

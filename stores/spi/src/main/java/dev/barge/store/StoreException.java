@@ -153,6 +153,15 @@ public final class StoreException extends IOException {
             .formatted(attribute.label()));
   }
 
+  /** For something that users have stored. */
+  public static StoreException tooNew(
+      String uri, String what, long version, int known, String cure) {
+    return invalid(
+        uri,
+        "is a %s of version %d, from a newer Barge; this one reads version %d. Upgrade Barge%s."
+            .formatted(what, version, known, cure));
+  }
+
   public static StoreException notADirectory(String uri) {
     return conflict(uri, "is a file or link where a directory is needed. Move it away.");
   }
@@ -216,6 +225,19 @@ public final class StoreException extends IOException {
     hidden.expiry = isExpiry();
     hidden.forbidden = lacksRight();
     return hidden;
+  }
+
+  /** Throws this, unless it is the store's own no. */
+  public void throwUnlessAnswer() throws StoreException {
+    if (!isAnswer()) {
+      throw this;
+    }
+  }
+
+  public void throwUnless(Kind expected) throws StoreException {
+    if (kind != expected) {
+      throw this;
+    }
   }
 
   /** Whether the store did not answer, as opposed to answering no. */

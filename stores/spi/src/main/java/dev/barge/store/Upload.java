@@ -47,9 +47,7 @@ public interface Upload {
     try {
       abort();
     } catch (StoreException e) {
-      if (e.kind() != StoreException.Kind.DENIED) {
-        throw e;
-      }
+      e.throwUnless(StoreException.Kind.DENIED);
     }
   }
 }

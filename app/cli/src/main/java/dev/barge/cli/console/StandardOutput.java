@@ -1,5 +1,6 @@
 package dev.barge.cli.console;
 
+import dev.barge.store.ArrayOutput;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
@@ -8,18 +9,13 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Remembers why a command's result could not be written. */
-final class StandardOutput extends OutputStream {
+final class StandardOutput extends ArrayOutput {
   private final OutputStream out;
   private volatile @Nullable IOException failure;
   private volatile boolean readerLeft;
 
   StandardOutput(OutputStream out) {
     this.out = out;
-  }
-
-  @Override
-  public void write(int value) throws IOException {
-    write(new byte[] {(byte) value}, 0, 1);
   }
 
   @Override

@@ -56,9 +56,7 @@ record DistCpSnapshots(String held, String wanted, boolean backwards, Stores.Pla
               ? null
               : "has changed since its snapshot " + held + ", or has none of that name.";
     } catch (StoreException e) {
-      if (!e.isAnswer()) {
-        throw e;
-      }
+      e.throwUnlessAnswer();
       problem = "cannot be compared with its snapshot " + held + ": " + e.reason();
     }
     if (problem != null) {

@@ -102,7 +102,7 @@ public final class ObjectMetadata {
     Access access =
         mode == null ? null : new Access(damaged ? 0600 : Integer.parseInt(mode, 8), null);
     Preserved preserved = takePreserved(metadata);
-    return new Attributes(access, content, metadata, preserved, null, damaged);
+    return new Attributes(access, content, metadata, preserved, null, damaged, Map.of());
   }
 
   private static Preserved takePreserved(Map<String, String> metadata) {

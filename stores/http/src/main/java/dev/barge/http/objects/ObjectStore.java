@@ -183,9 +183,7 @@ public abstract class ObjectStore
     try {
       return object(key);
     } catch (StoreException e) {
-      if (!e.isAnswer()) {
-        throw e;
-      }
+      e.throwUnlessAnswer();
       refusal = e;
     }
     // A refusal must never pass for absence, on which files are overwritten or counted as deleted.

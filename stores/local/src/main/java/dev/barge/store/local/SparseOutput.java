@@ -1,7 +1,7 @@
 package dev.barge.store.local;
 
+import dev.barge.store.ArrayOutput;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.util.Arrays;
@@ -10,7 +10,7 @@ import java.util.Arrays;
  * Writes from a position on, and leaves holes for blocks of zeros. Java cannot ask where a source's
  * holes are, and no other store knows of any.
  */
-final class SparseOutput extends OutputStream {
+final class SparseOutput extends ArrayOutput {
   private static final int BLOCK_BYTES = 4096;
   private static final byte[] ZEROS = new byte[BLOCK_BYTES];
 
@@ -22,11 +22,6 @@ final class SparseOutput extends OutputStream {
   SparseOutput(FileChannel channel, long position) {
     this.channel = channel;
     this.position = position;
-  }
-
-  @Override
-  public void write(int value) throws IOException {
-    write(new byte[] {(byte) value}, 0, 1);
   }
 
   @Override

@@ -166,9 +166,7 @@ final class ConditionalWrites {
           Precondition.asListed(file),
           condition -> bucket.call(Request.object("DELETE", key).headers(condition)));
     } catch (StoreException e) {
-      if (e.kind() != Kind.PRECONDITION_FAILED) {
-        throw e;
-      }
+      e.throwUnless(Kind.PRECONDITION_FAILED);
       if (preconditions.find(key) != null) {
         throw StoreException.changed(bucket.uri(key));
       }

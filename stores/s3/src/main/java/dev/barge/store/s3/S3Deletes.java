@@ -61,9 +61,7 @@ final class S3Deletes {
     try {
       return bucket.xml(request, "DeleteResult", (result, reply) -> deleted(result));
     } catch (StoreException e) {
-      if (e.kind() != StoreException.Kind.FAILED) {
-        throw e;
-      }
+      e.throwUnless(StoreException.Kind.FAILED);
       if (withEtags) {
         etagsUnsupported = true;
         return batch(files);

@@ -5,6 +5,7 @@ import dev.barge.store.Details;
 import dev.barge.store.Download;
 import dev.barge.store.Entry;
 import dev.barge.store.RequestGate;
+import dev.barge.store.StoreCall;
 import dev.barge.store.StoreException;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -23,18 +24,13 @@ final class SequentialStreams implements AutoCloseable {
   /** The CRC32C of all that comes before an offset, by URL and offset. */
   private final Map<String, Long> passed = new ConcurrentHashMap<>();
 
-  /** Asks for the whole file. */
-  interface Opener {
-    Download open() throws StoreException;
-  }
-
   private record Paused(Download body, long position, CRC32C crc) {}
 
   SequentialStreams(RequestGate gate) {
     this.gate = gate;
   }
 
-  Download read(WebClient.Url url, Entry file, ByteRange range, Opener opener)
+  Download read(WebClient.Url url, Entry file, ByteRange range, StoreCall<Download> opener)
       throws StoreException {
     Paused from = paused.remove(url.target());
     if (from != null && from.position() > range.offset()) {
@@ -43,7 +39,7 @@ final class SequentialStreams implements AutoCloseable {
     }
     Range stream =
         new Range(
-            url, file, range, from != null ? from : new Paused(opener.open(), 0, new CRC32C()));
+            url, file, range, from != null ? from : new Paused(opener.run(), 0, new CRC32C()));
     try {
       stream.skipToStart();
       return stream;

@@ -11,7 +11,6 @@ import dev.barge.store.ByteRange;
 import dev.barge.store.Download;
 import dev.barge.store.Entry;
 import dev.barge.store.Precondition;
-import dev.barge.store.Preserved;
 import dev.barge.store.ServerSideCopy;
 import dev.barge.store.Store;
 import dev.barge.store.Tagging;
@@ -89,7 +88,7 @@ class BucketMetadataTest {
   }
 
   private static Attributes attributes(Map<String, String> headers, Map<String, String> metadata) {
-    return new Attributes(null, headers, metadata, Preserved.NONE, null, false);
+    return new Attributes(null, headers, metadata);
   }
 
   private static Attributes tagged(Map<String, String> tags) {

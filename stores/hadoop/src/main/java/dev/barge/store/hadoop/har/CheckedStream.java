@@ -1,6 +1,7 @@
 package dev.barge.store.hadoop.har;
 
 import dev.barge.store.Algorithm;
+import dev.barge.store.ArrayInput;
 import dev.barge.store.ByteRange;
 import dev.barge.store.Checksum;
 import dev.barge.store.Download;
@@ -8,11 +9,10 @@ import dev.barge.store.Entry;
 import dev.barge.store.Hasher;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
-import java.io.InputStream;
 import org.jspecify.annotations.Nullable;
 
 /** A whole file, compared at its end with the checksum that its store holds, if any. */
-final class CheckedStream extends InputStream {
+final class CheckedStream extends ArrayInput {
   private final String uri;
   private final Download download;
   private final @Nullable Checksum stored;
@@ -29,12 +29,6 @@ final class CheckedStream extends InputStream {
             .orElse(null);
     this.hasher = (stored == null ? Algorithm.CRC32C : stored.algorithm()).newHasher();
     this.left = file.size();
-  }
-
-  @Override
-  public int read() throws StoreException {
-    byte[] one = new byte[1];
-    return read(one, 0, 1) < 0 ? -1 : one[0] & 0xff;
   }
 
   @Override

@@ -135,7 +135,7 @@ final class HarStore extends ReadOnlyStore
     return below.withOfFile(
         file -> {
           Index.Member member = member(file);
-          return below.ofFile().find(member == null ? file : member.part());
+          return below.ofFile().apply(member == null ? file : member.part());
         });
   }
 

@@ -358,7 +358,7 @@ sealed class HdfsStore
   public void append(Entry file, Payload tail, boolean durable) throws StoreException {
     confirmUnchanged(file);
     ByteRange range = new ByteRange(file.size(), tail.length());
-    Attributes layout = Attributes.of(null).preserving(ChecksumTypes.of(client, file));
+    Attributes layout = Attributes.only(ChecksumTypes.of(client, file));
     NewFile longer = new NewFile(file.path(), range.end(), layout, "", durable);
     writer.append(longer, file.path(), range, tail::writeTo);
   }

@@ -35,9 +35,7 @@ final class HdfsTrash {
       try {
         move(path, root + "Current/" + path);
       } catch (StoreException e) {
-        if (e.kind() != StoreException.Kind.CONFLICT) {
-          throw e;
-        }
+        e.throwUnless(StoreException.Kind.CONFLICT);
         // Something that was deleted earlier has the name, or that of a directory on the way.
         move(path, root + "Current/" + System.currentTimeMillis() + "/" + path);
       }

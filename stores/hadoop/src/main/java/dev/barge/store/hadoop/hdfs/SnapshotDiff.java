@@ -134,9 +134,7 @@ final class SnapshotDiff implements Snapshots.Changes {
       HdfsFileStatus status = client.status(snapshots.pathIn(to) + path.substring(below.length()));
       return status != null && !status.isDirectory();
     } catch (StoreException e) {
-      if (!e.isAnswer()) {
-        throw e;
-      }
+      e.throwUnlessAnswer();
       return true;
     }
   }

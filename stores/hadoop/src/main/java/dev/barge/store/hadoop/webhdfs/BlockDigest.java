@@ -1,6 +1,7 @@
 package dev.barge.store.hadoop.webhdfs;
 
 import dev.barge.store.Algorithm;
+import dev.barge.store.ArrayOutput;
 import dev.barge.store.Hasher;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -121,12 +122,7 @@ final class BlockDigest {
 
   /** Digests what is written on its way. */
   OutputStream before(OutputStream target) {
-    return new OutputStream() {
-      @Override
-      public void write(int value) throws IOException {
-        write(new byte[] {(byte) value}, 0, 1);
-      }
-
+    return new ArrayOutput() {
       @Override
       public void write(byte[] bytes, int offset, int length) throws IOException {
         update(bytes, offset, length);

@@ -2,16 +2,16 @@ package dev.barge.store.hadoop.webhdfs;
 
 import dev.barge.http.Response;
 import dev.barge.store.Algorithm;
+import dev.barge.store.ArrayInput;
 import dev.barge.store.Checksum;
 import dev.barge.store.Hasher;
 import dev.barge.store.StoreException;
 import java.io.IOException;
-import java.io.InputStream;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The body of a DataNode's reply, which may be checked once it has all arrived. */
-final class WebStream extends InputStream {
+final class WebStream extends ArrayInput {
   private final Response reply;
   private final @Nullable Check check;
   private final Hasher crc32c = Algorithm.CRC32C.newHasher();
@@ -35,12 +35,6 @@ final class WebStream extends InputStream {
     this.reply = reply;
     this.left = length;
     this.check = check;
-  }
-
-  @Override
-  public int read() throws IOException {
-    byte[] one = new byte[1];
-    return read(one, 0, 1) < 0 ? -1 : one[0] & 0xff;
   }
 
   @Override

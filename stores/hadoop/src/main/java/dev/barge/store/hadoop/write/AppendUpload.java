@@ -1,6 +1,7 @@
 package dev.barge.store.hadoop.write;
 
 import dev.barge.store.Algorithm;
+import dev.barge.store.ArrayOutput;
 import dev.barge.store.ByteRange;
 import dev.barge.store.Checksum;
 import dev.barge.store.Entry;
@@ -165,13 +166,8 @@ public final class AppendUpload implements Upload {
   }
 
   private static OutputStream skipping(long count, OutputStream target) {
-    return new OutputStream() {
+    return new ArrayOutput() {
       private long left = count;
-
-      @Override
-      public void write(int value) throws IOException {
-        write(new byte[] {(byte) value}, 0, 1);
-      }
 
       @Override
       public void write(byte[] bytes, int offset, int length) throws IOException {

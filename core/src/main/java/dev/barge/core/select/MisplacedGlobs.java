@@ -1,19 +1,20 @@
-package dev.barge.core.placement;
+package dev.barge.core.select;
 
 import dev.barge.core.runtime.TaskGroup;
-import dev.barge.core.select.Filter;
 import dev.barge.store.Names;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
 import java.net.URI;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Pattern;
 
 /**
  * Refuses a glob that is written as a path, and not as a name below one. It would match nothing,
  * and a mirror would delete what it was meant to keep.
  */
-record MisplacedGlobs(TaskGroup tasks, List<Side> sides) {
+public record MisplacedGlobs(TaskGroup tasks, List<Side> sides) {
   private static final Pattern URI = Pattern.compile("[A-Za-z][\\w+.-]*://|file:/");
   private static final Pattern SEPARATING_BACKSLASH = Pattern.compile("\\\\[\\p{L}\\p{N}_]");
 
@@ -22,27 +23,30 @@ record MisplacedGlobs(TaskGroup tasks, List<Side> sides) {
    *
    * @param keepsName whether it goes below the target under its own name
    */
-  record Side(Store store, String path, boolean keepsName) {}
+  public record Side(Store store, String path, boolean keepsName) {}
 
-  void refuse(Filter filter) throws StoreException {
-    for (String option : List.of("include", "exclude")) {
-      List<String> globs = filter.rules().getOrDefault(option, List.of());
-      for (Side side : sides) {
-        refuseFullPaths(option, globs, side);
-      }
-      for (String glob : globs) {
+  public void refuse(Filter filter) throws StoreException {
+    // By the directories' paths, so that many sources and many globs do not multiply.
+    Map<String, Side> unjudged = new HashMap<>();
+    sides.forEach(side -> unjudged.putIfAbsent(Names.asDirectory(side.path()), side));
+    for (String option : List.of(NameRules.INCLUDE, NameRules.EXCLUDE)) {
+      for (String glob : filter.rules().getOrDefault(option, List.of())) {
+        for (int end = glob.indexOf('/', 1);
+            glob.startsWith("/") && end > 0;
+            end = glob.indexOf('/', end + 1)) {
+          Side side = unjudged.remove(glob.substring(1, end + 1));
+          if (side != null) {
+            refuseFullPath(option, glob, side);
+          }
+        }
         refuseOtherNotations(option, glob);
       }
     }
   }
 
-  private void refuseFullPaths(String option, List<String> globs, Side side) throws StoreException {
+  private void refuseFullPath(String option, String glob, Side side) throws StoreException {
     String directory = Names.asDirectory(side.path());
-    String start = "/" + directory;
-    String glob = globs.stream().filter(one -> one.startsWith(start)).findFirst().orElse(null);
-    if (glob == null || directory.isEmpty()) {
-      return;
-    }
+
     // "/data/x" may well mean data/x inside a source that is /data.
     String name = Names.withoutSlash(directory);
     if (name.contains("/") || !isAtTop(name)) {
