@@ -16,6 +16,6 @@ public record Result(Summary summary, @Nullable StoreException stoppedBy) {
   }
 
   public boolean cancelled() {
-    return stoppedBy != null && stoppedBy.kind() == StoreException.Kind.CANCELLED;
+    return stoppedBy != null && stoppedBy.isCancelled();
   }
 }

@@ -52,7 +52,7 @@ public record Cli(Console console, Map<String, String> environment, Secrets secr
       console.error(Commands.explain(e), null);
       return ExitCode.REFUSED;
     } catch (StoreException e) {
-      if (e.kind() == StoreException.Kind.CANCELLED) {
+      if (e.isCancelled()) {
         return ExitCode.INTERRUPTED;
       }
       console.error(e);

@@ -37,7 +37,7 @@ record CommonOptions(ParseResult parsed, Map<String, String> environment, Secret
   @Nullable String matching(String option, String pattern, String expected) throws StoreException {
     String text = value(option);
     if (text != null && !text.strip().matches(pattern)) {
-      throw StoreException.invalid(option, "must be " + expected + ", not \"" + text + "\".");
+      throw StoreException.mustBe(option, expected, text);
     }
     return text == null ? null : text.strip();
   }
@@ -62,7 +62,7 @@ record CommonOptions(ParseResult parsed, Map<String, String> environment, Secret
     for (String text : new LinkedHashSet<>(values("--report"))) {
       paths.add(Arguments.localPath("--report", text));
     }
-    return new Reports(paths, e -> console.error(e.subject() + ": " + e.reason(), null));
+    return new Reports(paths, e -> console.error(e.getMessage(), null));
   }
 
   void openLog(Console console) throws StoreException {

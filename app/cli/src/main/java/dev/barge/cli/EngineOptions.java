@@ -88,8 +88,7 @@ final class EngineOptions {
     OptionalLong bytes =
         text.strip().matches("[\\d.]+") ? OptionalLong.empty() : Sizes.tryParse(text);
     if (bytes.isEmpty()) {
-      throw StoreException.invalid(
-          "--worker-memory", "must be a size with its unit, such as 2GiB, not \"" + text + "\".");
+      throw StoreException.mustBe("--worker-memory", "a size with its unit, such as 2GiB", text);
     }
     return (int) Math.min(Integer.MAX_VALUE, bytes.getAsLong() >> 20);
   }

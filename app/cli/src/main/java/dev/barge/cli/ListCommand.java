@@ -39,7 +39,7 @@ final class ListCommand {
       if (!begun) {
         throw e;
       }
-      console.error(e.subject() + ": " + e.reason() + " The listing is incomplete.", e);
+      console.error(e.getMessage() + " The listing is incomplete.", e);
       incomplete = true;
     }
     return incomplete ? ExitCode.FAILED : ExitCode.DONE;

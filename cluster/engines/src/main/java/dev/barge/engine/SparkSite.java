@@ -112,8 +112,7 @@ final class SparkSite {
       }
       return root;
     } catch (IOException | XMLStreamException e) {
-      throw new StoreException(
-          StoreException.Kind.FAILED,
+      throw StoreException.failed(
           System.getProperty("java.io.tmpdir"),
           "cannot take Spark's copy of the site files: " + StoreException.summary(e) + ".",
           e);

@@ -99,11 +99,8 @@ final class SubmitterProcess implements Engine.Application {
     try {
       submitter = new SubmitterProcess(builder.start(), events, notices);
     } catch (IOException e) {
-      throw new StoreException(
-          StoreException.Kind.FAILED,
-          builder.command().get(0),
-          "cannot be started: " + StoreException.summary(e) + ".",
-          e);
+      throw StoreException.failed(
+          builder.command().get(0), "cannot be started: " + StoreException.summary(e) + ".", e);
     }
     Thread listener = new Thread(() -> submitter.listen(builder.command().get(0)), "submitter");
     listener.setDaemon(true);

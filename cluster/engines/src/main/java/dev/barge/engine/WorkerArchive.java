@@ -56,8 +56,7 @@ record WorkerArchive(Installation installation, WorkerJava java) {
     } catch (StoreException e) {
       throw e;
     } catch (IOException e) {
-      throw new StoreException(
-          StoreException.Kind.FAILED,
+      throw StoreException.failed(
           cache.toString(),
           "cannot make the workers' archive here: "
               + StoreException.summary(e)

@@ -86,7 +86,7 @@ final class GrownFile {
                     : confirm(longer.get()),
             source.uri(),
             reason ->
-                reason.kind() == StoreException.Kind.CANCELLED
+                reason.isCancelled()
                     ? Promise.failed(reason)
                     : sendWhole("the tail could not be added: ", reason.reason()));
   }

@@ -61,7 +61,7 @@ record TailAppend(CopySpec spec, Entry copy, ByteRange range, Algorithm secondSu
       } catch (StoreException e) {
         // Another try would find the copy changed, or a file system that never appends.
         throw e.kind() == StoreException.Kind.UNAVAILABLE
-            ? new StoreException(StoreException.Kind.FAILED, e.subject(), e.reason(), e)
+            ? StoreException.failed(e.subject(), e.reason(), e)
             : e;
       }
       payload.delivered();

@@ -116,11 +116,8 @@ public final class Browser implements AutoCloseable {
     try (TempFile copy = SmallFiles.download(stores, place, "cannot keep a copy of a file here");
         InputStream content = Files.newInputStream(copy.path())) {
       return reader.read(content);
-    } catch (StoreException e) {
-      throw e;
     } catch (IOException e) {
-      throw StoreException.invalid(
-          file.toString(), "cannot be read: " + StoreException.summary(e) + ".");
+      throw StoreException.unreadable(file.toString(), e);
     }
   }
 

@@ -74,7 +74,7 @@ public final class Doctor {
         doctor.takeSteps(write);
         return true;
       } catch (StoreException e) {
-        doctor.report(e.subject() + ": " + e.reason(), e);
+        doctor.report(e.getMessage(), e);
         return false;
       }
     }

@@ -247,7 +247,7 @@ public final class Deleter {
     try {
       return tasks.retrier().callNullable(files.get(0).uri(), request);
     } catch (StoreException e) {
-      if (e.kind() == StoreException.Kind.CANCELLED) {
+      if (e.isCancelled()) {
         throw e;
       }
       return Set.of();

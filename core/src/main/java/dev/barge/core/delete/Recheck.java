@@ -65,7 +65,7 @@ final class Recheck {
     try (Listing listing = store.as(KeyAccess.class).keys(prefix, before)) {
       return Objects.requireNonNullElse(tasks.nextPage(store.uri(first), listing), List.of());
     } catch (StoreException e) {
-      if (e.kind() == StoreException.Kind.CANCELLED) {
+      if (e.isCancelled()) {
         throw e;
       }
       // Each file is then looked at alone, which tells what is wrong.

@@ -41,11 +41,8 @@ public enum Codec {
     if (text.equalsIgnoreCase("keep")) {
       return null;
     }
-    throw StoreException.invalid(
-        "--codec",
-        "must be gzip, zstd, snappy, lz4, bzip2, lzo, deflate, none or keep, not \""
-            + text
-            + "\".");
+    throw StoreException.mustBe(
+        "--codec", "gzip, zstd, snappy, lz4, bzip2, lzo, deflate, none or keep", text);
   }
 
   /** The codec that a file's name claims. */

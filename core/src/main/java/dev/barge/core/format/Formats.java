@@ -51,8 +51,7 @@ public interface Formats {
     if (found != null) {
       return found;
     }
-    return new StoreException(
-        StoreException.Kind.FAILED,
+    return StoreException.failed(
         uri,
         "is truncated or damaged, or is not %s data (%s). Mend it, or --exclude it."
             .formatted(

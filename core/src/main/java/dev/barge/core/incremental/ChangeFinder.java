@@ -229,7 +229,7 @@ final class ChangeFinder {
             }
           });
     } catch (StoreException e) {
-      if (e.kind() == StoreException.Kind.CANCELLED) {
+      if (e.isCancelled()) {
         throw e;
       }
       return "the server gave no report of the changes: " + e.reason();

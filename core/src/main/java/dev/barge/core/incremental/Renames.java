@@ -74,10 +74,7 @@ public record Renames(
         .then(
             receipt -> receipt.isPresent() ? Promise.of(receipt.get()) : otherwise.send(file),
             file.source().uri(),
-            reason ->
-                reason.kind() == StoreException.Kind.CANCELLED
-                    ? Promise.failed(reason)
-                    : otherwise.send(file));
+            reason -> reason.isCancelled() ? Promise.failed(reason) : otherwise.send(file));
   }
 
   /** Empty if the bytes must be sent after all. */

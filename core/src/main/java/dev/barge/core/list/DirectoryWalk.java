@@ -126,7 +126,7 @@ final class DirectoryWalk implements Cursor {
   }
 
   static Entry unlisted(String directory, StoreException failure) throws StoreException {
-    if (failure.kind() == StoreException.Kind.CANCELLED) {
+    if (failure.isCancelled()) {
       throw failure;
     }
     return Entry.unusable(directory, "cannot be listed: " + failure.reason());

@@ -44,7 +44,7 @@ final class SpilledRun {
       InputStream in = new BufferedInputStream(file.from(start));
       return new SpilledRun(new DataInputStream(in), entries.size());
     } catch (IOException e) {
-      throw failure(e);
+      throw StoreException.noScratchSpace(FAILURE, e);
     }
   }
 
@@ -61,7 +61,7 @@ final class SpilledRun {
       head = read(in);
       return true;
     } catch (IOException e) {
-      throw failure(e);
+      throw StoreException.noScratchSpace(FAILURE, e);
     }
   }
 
@@ -100,11 +100,5 @@ final class SpilledRun {
   private static @Nullable String readOptional(DataInputStream in) throws IOException {
     String text = in.readUTF();
     return text.isEmpty() ? null : text;
-  }
-
-  private static StoreException failure(IOException error) {
-    return error instanceof StoreException known
-        ? known
-        : StoreException.noScratchSpace(FAILURE, error);
   }
 }

@@ -141,7 +141,7 @@ final class OtherLocks {
       }
       return true;
     } catch (StoreException e) {
-      if (e.kind() != StoreException.Kind.CANCELLED) {
+      if (!e.isCancelled()) {
         notices.accept(
             "The lock %s could not be removed, which may delay other runs: %s"
                 .formatted(store.uri(lock), e.reason()));

@@ -56,10 +56,8 @@ public final class ManifestReader implements AutoCloseable {
         json.close();
         throw e;
       }
-    } catch (StoreException e) {
-      throw e;
     } catch (IOException e) {
-      throw StoreException.invalid(uri, "cannot be read: " + StoreException.summary(e) + ".");
+      throw StoreException.unreadable(uri, e);
     }
   }
 

@@ -87,8 +87,6 @@ public final class ManifestWriter {
       json.writeEndObject();
       json.writeRaw('\n');
       return new Tally(files, leftOut);
-    } catch (StoreException e) {
-      throw e;
     } catch (IOException e) {
       throw StoreException.noScratchSpace("cannot gather the manifest here", e);
     }

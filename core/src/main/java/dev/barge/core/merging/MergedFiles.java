@@ -288,7 +288,7 @@ final class MergedFiles {
         context.tasks().perform(record.uri(), removal);
       }
     } catch (StoreException e) {
-      if (e.kind() != StoreException.Kind.CANCELLED) {
+      if (!e.isCancelled()) {
         context.tell(
             "The outdated record " + record.uri() + " could not be removed: " + e.reason());
       }

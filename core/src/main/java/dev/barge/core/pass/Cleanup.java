@@ -97,7 +97,7 @@ final class Cleanup {
         state.areasToClean.clear();
       }
     } catch (StoreException e) {
-      if (e.kind() == StoreException.Kind.CANCELLED) {
+      if (e.isCancelled()) {
         throw e;
       }
       context.notice("What an earlier run left unfinished could not be removed: " + e.getMessage());

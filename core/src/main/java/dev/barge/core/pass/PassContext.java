@@ -65,9 +65,7 @@ public final class PassContext {
     tasks
         .retrier()
         .onLongThrottling(
-            refusal ->
-                session.tell(
-                    "Waiting, and trying again: " + refusal.subject() + ": " + refusal.reason()));
+            refusal -> session.tell("Waiting, and trying again: " + refusal.getMessage()));
   }
 
   /**
@@ -265,7 +263,7 @@ public final class PassContext {
    */
   boolean record(Outcome outcome) {
     StoreException reason = outcome.error();
-    if (reason != null && reason.kind() == StoreException.Kind.CANCELLED) {
+    if (reason != null && reason.isCancelled()) {
       return false;
     }
     progress.record(outcome);

@@ -34,7 +34,7 @@ final class PassLog {
       LOG.warn(
           "{} {}",
           outcome.action().label(),
-          hide(job, error == null ? outcome.subject() : error.subject() + ": " + error.reason()));
+          hide(job, error == null ? outcome.subject() : error.getMessage()));
     } else if (LOG.isDebugEnabled()) {
       LOG.debug("{} {}", outcome.action().label(), hide(job, outcome.subject()));
     }
@@ -49,9 +49,7 @@ final class PassLog {
           summary.skipped(),
           summary.deleted(),
           summary.problems(),
-          stoppedBy == null
-              ? ""
-              : "; " + hide(job, stoppedBy.subject() + ": " + stoppedBy.reason()));
+          stoppedBy == null ? "" : "; " + hide(job, stoppedBy.getMessage()));
     }
   }
 

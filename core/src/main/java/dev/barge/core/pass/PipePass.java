@@ -51,8 +51,7 @@ public final class PipePass {
           out.write(bytes, offset, length);
           out.flush();
         } catch (IOException e) {
-          throw new StoreException(
-              StoreException.Kind.FAILED, TARGET, StoreException.summary(e) + ".", e);
+          throw StoreException.failed(TARGET, StoreException.summary(e) + ".", e);
         }
         context.progress.sent(length);
         context.progress.done(length);

@@ -141,8 +141,7 @@ public final class Cluster implements RemoteExecutor, Engine.Events {
       }
       known.add(engine.name());
     }
-    throw StoreException.invalid(
-        "--engine", "must be one of " + String.join(", ", known) + ", not \"" + name + "\".");
+    throw StoreException.mustBe("--engine", "one of " + String.join(", ", known), name);
   }
 
   /**

@@ -89,7 +89,7 @@ final class Dispatcher {
       task.succeed(
           Objects.requireNonNull(done.result()),
           done.times().stream().map(part -> part.by(worker.name)).toList());
-    } else if (failure.kind() == StoreException.Kind.CANCELLED) {
+    } else if (failure.isCancelled()) {
       requeue(task);
     } else if (task.failedOn == null && wanted > 1 && mayBeNodeSpecific(failure)) {
       task.failedOn = worker;

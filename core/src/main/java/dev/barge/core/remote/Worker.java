@@ -189,8 +189,7 @@ public final class Worker {
               ? planned
               : new Ending(
                   Outcome.FAILED,
-                  new StoreException(
-                      StoreException.Kind.UNAVAILABLE,
+                  StoreException.unavailable(
                       host,
                       "lost its connection to the client (" + StoreException.summary(cause) + ").",
                       cause)));

@@ -56,8 +56,7 @@ public record Tuning(Duration stallTimeout, int attempts, int maxConcurrency, lo
       return unset;
     }
     if (!text.strip().matches("[1-9]\\d{0,3}")) {
-      throw StoreException.invalid(
-          key, "must be a whole number from 1 to 9999, not \"" + text + "\".");
+      throw StoreException.mustBe(key, "a whole number from 1 to 9999", text);
     }
     return Integer.parseInt(text.strip());
   }

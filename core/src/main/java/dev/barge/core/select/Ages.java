@@ -28,12 +28,11 @@ final class Ages {
           ? now.toInstant().minusMillis(durationMillis(age)).toEpochMilli()
           : moment(age, now).toInstant().toEpochMilli();
     } catch (DateTimeException | ArithmeticException e) {
-      throw StoreException.invalid(
+      throw StoreException.mustBe(
           option,
-          "must be a duration in s, m, h, d or w, such as 90m or 7d, or a date or time such as"
-              + " 2025-03-31 or 2025-03-31T18:00Z, not \""
-              + text
-              + "\".");
+          "a duration in s, m, h, d or w, such as 90m or 7d, or a date or time such as"
+              + " 2025-03-31 or 2025-03-31T18:00Z",
+          text);
     }
   }
 

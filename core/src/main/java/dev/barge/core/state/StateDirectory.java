@@ -71,8 +71,7 @@ public final class StateDirectory {
       }
     } catch (IOException e) {
       if (named != null) {
-        throw new StoreException(
-            StoreException.Kind.INVALID,
+        throw StoreException.invalid(
             named.toString(),
             "cannot be the state directory, since it is no directory that can be written. Name another with --state-dir.",
             e);

@@ -23,10 +23,7 @@ public final class Sizes {
   public static long parse(String option, String text) throws StoreException {
     return tryParse(text)
         .orElseThrow(
-            () ->
-                StoreException.invalid(
-                    option,
-                    "must be a size such as 4096, 500k, 1.5GiB or 10MB, not \"" + text + "\"."));
+            () -> StoreException.mustBe(option, "a size such as 4096, 500k, 1.5GiB or 10MB", text));
   }
 
   /** Empty if the text is no size, or too large a one. */

@@ -54,8 +54,7 @@ public record ContentType(@Nullable String given, boolean bySuffix) implements S
       return NONE;
     }
     if (!type.matches("[\\w.+-]+/[\\w.+-]+( ?;[ -~]+)?")) {
-      throw StoreException.invalid(
-          "--content-type", "must be a type such as text/csv, or none, not \"" + text + "\".");
+      throw StoreException.mustBe("--content-type", "a type such as text/csv, or none", text);
     }
     return new ContentType(type, false);
   }

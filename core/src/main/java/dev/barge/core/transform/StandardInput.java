@@ -91,11 +91,7 @@ public final class StandardInput extends ReadOnlyStore {
     try {
       return in.readNBytes(buffer, 0, buffer.length);
     } catch (IOException e) {
-      throw new StoreException(
-          StoreException.Kind.FAILED,
-          NAME,
-          "cannot be read: " + StoreException.summary(e) + ".",
-          e);
+      throw StoreException.failed(NAME, "cannot be read: " + StoreException.summary(e) + ".", e);
     }
   }
 

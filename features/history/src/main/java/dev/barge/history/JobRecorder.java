@@ -105,9 +105,7 @@ public final class JobRecorder implements Listener, AutoCloseable {
             result.cancelled()
                 ? JobState.INTERRUPTED
                 : result.succeeded() ? JobState.DONE : JobState.FAILED,
-            stoppedBy == null
-                ? null
-                : secrets.hideIn(stoppedBy.subject() + ": " + stoppedBy.reason()),
+            stoppedBy == null ? null : secrets.hideIn(stoppedBy.getMessage()),
             result.summary());
     boolean whole = reports.finish(record);
     current.end(

@@ -27,9 +27,7 @@ public final class MetricsServer implements AutoCloseable {
   public MetricsServer(String address) throws StoreException {
     Matcher parts = ADDRESS.matcher(address);
     if (!parts.matches() || Integer.parseInt(parts.group(2)) > MAX_PORT) {
-      throw StoreException.invalid(
-          OPTION,
-          "must be PORT or HOST:PORT, such as 9464 or [::1]:9464, not \"" + address + "\".");
+      throw StoreException.mustBe(OPTION, "PORT or HOST:PORT, such as 9464 or [::1]:9464", address);
     }
     host = Objects.requireNonNullElse(parts.group(1), "127.0.0.1");
     try {
@@ -40,8 +38,7 @@ public final class MetricsServer implements AutoCloseable {
               .registry(registry)
               .buildAndStart();
     } catch (IOException e) {
-      throw new StoreException(
-          StoreException.Kind.INVALID,
+      throw StoreException.invalid(
           OPTION,
           "cannot listen on %s:%s (%s). Give a free port of this machine, or 0 to have one picked."
               .formatted(host, parts.group(2), StoreException.summary(e)),

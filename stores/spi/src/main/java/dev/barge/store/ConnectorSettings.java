@@ -99,8 +99,7 @@ public abstract class ConnectorSettings {
   }
 
   public static StoreException invalid(Value value, String expected) {
-    return StoreException.invalid(
-        value.key(), "must be " + expected + ", not \"" + value.text() + "\".");
+    return StoreException.mustBe(value.key(), expected, value.text());
   }
 
   /** The bucket's own keys, and then the general ones, in a list that may be changed. */

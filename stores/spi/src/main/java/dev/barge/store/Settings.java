@@ -88,8 +88,7 @@ public final class Settings {
     public String oneOf(List<String> choices) throws StoreException {
       String choice = among(choices);
       if (choice == null) {
-        throw StoreException.invalid(
-            key, "must be one of " + String.join(", ", choices) + ", not \"" + text + "\".");
+        throw StoreException.mustBe(key, "one of " + String.join(", ", choices), text);
       }
       return choice;
     }

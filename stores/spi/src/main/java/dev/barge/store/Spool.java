@@ -74,8 +74,6 @@ public final class Spool extends ArrayOutput {
       } else if (done < count) {
         overflowAt(start + done).readFully(bytes, offset + done, count - done);
       }
-    } catch (StoreException e) {
-      throw e;
     } catch (IOException e) {
       throw StoreException.noScratchSpace(failure, e);
     }

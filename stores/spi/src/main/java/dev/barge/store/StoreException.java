@@ -48,7 +48,7 @@ public final class StoreException extends IOException {
   }
 
   public StoreException(Kind kind, String subject, String reason, @Nullable Throwable cause) {
-    super(subject + ": " + reason, cause);
+    super(cause);
     this.kind = kind;
     this.subject = subject;
     this.reason = reason;
@@ -153,6 +153,18 @@ public final class StoreException extends IOException {
             .formatted(attribute.label()));
   }
 
+  /** For a value that the user gave. */
+  public static StoreException mustBe(String subject, String expected, @Nullable String given) {
+    return invalid(subject, "must be " + expected + ", not \"" + given + "\".");
+  }
+
+  /** The failure itself if a store has explained it. */
+  public static StoreException unreadable(String file, IOException error) {
+    return error instanceof StoreException known
+        ? known
+        : invalid(file, "cannot be read: " + summary(error) + ".");
+  }
+
   /** For something that users have stored. */
   public static StoreException tooNew(
       String uri, String what, long version, int known, String cure) {
@@ -178,13 +190,20 @@ public final class StoreException extends IOException {
         : message.strip().lines().findFirst().orElseThrow().replaceFirst("\\.$", "");
   }
 
-  /** {@code what} is as in "cannot sort a large listing here". */
+  /**
+   * {@code what} is as in "cannot sort a large listing here". A store's own failure stays as it is.
+   */
   public static StoreException noScratchSpace(String what, IOException error) {
-    return new StoreException(
-        Kind.NO_SPACE,
-        System.getProperty("java.io.tmpdir"),
-        what + ": " + summary(error) + ". Name another place with BARGE_OPTS=-Djava.io.tmpdir=DIR.",
-        error);
+    return error instanceof StoreException known
+        ? known
+        : new StoreException(
+            Kind.NO_SPACE,
+            System.getProperty("java.io.tmpdir"),
+            what
+                + ": "
+                + summary(error)
+                + ". Name another place with BARGE_OPTS=-Djava.io.tmpdir=DIR.",
+            error);
   }
 
   /** The failure itself, or words for one that no store foresaw. */
@@ -225,6 +244,10 @@ public final class StoreException extends IOException {
     hidden.expiry = isExpiry();
     hidden.forbidden = lacksRight();
     return hidden;
+  }
+
+  public boolean isCancelled() {
+    return kind == Kind.CANCELLED;
   }
 
   /** Throws this, unless it is the store's own no. */
@@ -271,5 +294,10 @@ public final class StoreException extends IOException {
 
   public String reason() {
     return reason;
+  }
+
+  @Override
+  public String getMessage() {
+    return subject + ": " + reason;
   }
 }

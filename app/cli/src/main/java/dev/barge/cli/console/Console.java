@@ -123,7 +123,7 @@ public final class Console {
   }
 
   public void error(StoreException failure) {
-    error(failure.subject() + ": " + failure.reason(), failure);
+    error(failure.getMessage(), failure);
   }
 
   public void error(String line, @Nullable Throwable trace) {

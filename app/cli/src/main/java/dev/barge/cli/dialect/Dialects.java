@@ -103,7 +103,7 @@ public final class Dialects {
   }
 
   private static int report(StoreException failure, int exitCode, Console console) {
-    if (failure.kind() == StoreException.Kind.CANCELLED) {
+    if (failure.isCancelled()) {
       return ExitCode.INTERRUPTED;
     }
     console.error(failure);

@@ -274,9 +274,8 @@ final class DistCp implements Dialect {
       return;
     }
     if (!text.strip().matches("(?=.*[1-9])(\\d{1,9}(\\.\\d*)?|\\.\\d+)")) {
-      throw StoreException.invalid(
-          words.isGiven("bandwidth") ? "-bandwidth" : key,
-          "must be a number of MiB above 0, not \"" + text + "\".");
+      throw StoreException.mustBe(
+          words.isGiven("bandwidth") ? "-bandwidth" : key, "a number of MiB above 0", text);
     }
     command.rate("--bandwidth", Double.parseDouble(text) * (1 << 20) * tasks);
   }

@@ -69,7 +69,7 @@ record DistCpTracking(Invocation call, DistCpPlacement placement, Filter filter,
     String name = keepsName ? Names.last(top.path()) : "";
     Tree tree = filter.applyTo(new Tree(store, top, "", Selection.ALL));
     if ((withTop || top.isFile()) && tree.selection().selects("")) {
-      add(name, new Item(name, top, store, true), rows);
+      add(name, new Item(name, top, store), rows);
     }
     if (top.isFile()) {
       return;
@@ -78,9 +78,8 @@ record DistCpTracking(Invocation call, DistCpPlacement placement, Filter filter,
       String last = "";
       for (Item item = cursor.next(); item != null; item = cursor.next()) {
         // What is left out of the sources' listing would be deleted.
-        String problem = item.entry().problem();
-        if (problem != null) {
-          throw StoreException.failed(item.uri(), problem);
+        if (item.entry().problem() != null) {
+          throw item.failure();
         }
         if (item.selected() && !item.name().isEmpty()) {
           // A bucket does not list the directories that its keys imply.

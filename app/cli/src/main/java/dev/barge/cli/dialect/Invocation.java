@@ -9,6 +9,7 @@ import dev.barge.store.Location;
 import dev.barge.store.Settings;
 import dev.barge.store.SiteFiles;
 import dev.barge.store.StoreException;
+import dev.barge.store.StoreFunction;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -238,24 +239,22 @@ final class Invocation implements AutoCloseable {
   }
 
   /** Reads a list of the sources' side, and refuses one that is empty. */
-  List<String> readList(String typed, LineReader reader, String ifEmpty) throws StoreException {
+  List<String> readList(String typed, StoreFunction<String, String> reader, String ifEmpty)
+      throws StoreException {
     Location file = location(source(typed));
     List<String> items = new ArrayList<>();
     sources()
         .read(
             file,
             content -> {
-              ListFile.of(file.toString(), content).readLines(line -> items.add(reader.read(line)));
+              ListFile.of(file.toString(), content)
+                  .readLines(line -> items.add(reader.apply(line)));
               return items;
             });
     if (items.isEmpty()) {
       throw StoreException.invalid(file.toString(), ifEmpty);
     }
     return items;
-  }
-
-  interface LineReader {
-    String read(String line) throws StoreException;
   }
 
   Browser sources() throws StoreException {

@@ -155,9 +155,7 @@ final class S3DistCp implements Dialect {
               || !words.isGiven("requirePreviousManifest")
               || words.has("requirePreviousManifest");
       // One that is there but malformed is a mistake, and no first run.
-      if (required
-          || e.kind() == StoreException.Kind.INVALID
-          || e.kind() == StoreException.Kind.CANCELLED) {
+      if (required || e.kind() == StoreException.Kind.INVALID || e.isCancelled()) {
         throw e;
       }
       call.message("Going on without the previous manifest. " + e.getMessage());

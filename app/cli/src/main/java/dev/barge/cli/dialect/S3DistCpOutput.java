@@ -95,10 +95,8 @@ final class S3DistCpOutput implements DialectOutput {
       S3DistCpManifest.read(call.targets(), file);
       return true;
     } catch (StoreException e) {
-      if (e.isAnswer()) {
-        return false;
-      }
-      throw e;
+      e.throwUnlessAnswer();
+      return false;
     }
   }
 

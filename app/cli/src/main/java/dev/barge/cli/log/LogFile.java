@@ -65,8 +65,7 @@ public final class LogFile implements AutoCloseable {
       throws StoreException {
     String name = level == null ? "INFO" : level.strip().toUpperCase(Locale.ROOT);
     if (!name.matches("ERROR|WARN|INFO|DEBUG")) {
-      throw StoreException.invalid(
-          "--log-level", "must be error, warn, info or debug, not \"" + level + "\".");
+      throw StoreException.mustBe("--log-level", "error, warn, info or debug", level);
     }
     try {
       LogFile log = new LogFile(path, Level.valueOf(name), secrets, notices);

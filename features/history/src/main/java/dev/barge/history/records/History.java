@@ -192,8 +192,7 @@ public final class History {
   }
 
   private StoreException failure(String verb, IOException cause) {
-    return new StoreException(
-        StoreException.Kind.FAILED,
+    return StoreException.failed(
         jobs.toString(),
         "cannot be " + verb + " (" + PrivateFiles.reason(cause) + "). Check it and --state-dir.",
         cause);

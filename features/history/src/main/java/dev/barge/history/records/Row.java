@@ -42,9 +42,7 @@ public record Row(
 
   /** The reason, after the error's own subject if that is not the outcome's. */
   public static String explain(StoreException error, Outcome outcome) {
-    return error.subject().equals(outcome.subject())
-        ? error.reason()
-        : error.subject() + ": " + error.reason();
+    return error.subject().equals(outcome.subject()) ? error.reason() : error.getMessage();
   }
 
   static Row read(JsonObject fields) throws IOException {

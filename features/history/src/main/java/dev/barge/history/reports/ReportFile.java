@@ -137,8 +137,7 @@ final class ReportFile implements AutoCloseable {
   }
 
   private static StoreException failure(Path path, String what, IOException cause) {
-    return new StoreException(
-        StoreException.Kind.FAILED,
+    return StoreException.failed(
         path.toString(),
         what
             + " ("

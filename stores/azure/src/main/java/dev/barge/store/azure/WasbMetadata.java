@@ -38,7 +38,8 @@ final class WasbMetadata {
         attributes.userMetadata(),
         attributes.preserved(),
         attributes.modifiedMillis(),
-        attributes.accessDamaged() || !sound);
+        attributes.accessDamaged() || !sound,
+        attributes.tags());
   }
 
   /** A capital T is the sticky bit with no right to enter. */

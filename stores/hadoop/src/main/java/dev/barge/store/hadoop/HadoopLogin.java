@@ -132,9 +132,7 @@ public final class HadoopLogin implements AutoCloseable {
       case "kerberos" -> true;
       case "simple" -> false;
       case "" -> settings.siteDirectory() == null && KerberosLogin.isAskedFor(configuration);
-      default ->
-          throw StoreException.invalid(
-              AUTHENTICATION, "must be simple or kerberos, not \"" + method + "\".");
+      default -> throw StoreException.mustBe(AUTHENTICATION, "simple or kerberos", method);
     };
   }
 

@@ -91,8 +91,7 @@ record CredentialChoice(OciSettings settings, ConfigProfile profile) {
               profilePassphrase());
       default ->
           throw askedKind != null
-              ? StoreException.invalid(
-                  KIND_VARIABLE, "must be " + KINDS + ", not \"" + kind + "\".")
+              ? StoreException.mustBe(KIND_VARIABLE, KINDS, kind)
               : profile.invalid("is for " + kind + ". Use one for " + KINDS + ".");
     };
   }

@@ -130,6 +130,9 @@ class OdcpTest extends DialectFixture {
           .allMatch(time -> time.matches("\\d{4}-\\d\\d-\\d\\d \\d\\d:\\d\\d:\\d\\d"));
       assertThat(cells[5]).isEqualTo("1048576");
     }
+    String explained = barge().run("transfer-rates", "--explain", id).exits(0).out().strip();
+    assertThat(barge().run(explained.replaceFirst("^barge ", "").split(" ", -1)).exits(0).out())
+        .contains("readStart");
     assertThat(barge().run("transfer-rates", "application_9_9").exits(2).err())
         .contains("is not recorded");
   }

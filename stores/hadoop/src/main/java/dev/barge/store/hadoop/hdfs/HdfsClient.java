@@ -139,7 +139,7 @@ final class HdfsClient extends DFSClient {
       throws StoreException {
     String value = configuration.getTrimmed(key);
     if (value != null && !value.matches(pattern)) {
-      throw StoreException.invalid(key, "must be " + expected + ", not \"" + value + "\".");
+      throw StoreException.mustBe(key, expected, value);
     }
   }
 
