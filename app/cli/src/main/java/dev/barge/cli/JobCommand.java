@@ -11,6 +11,7 @@ import dev.barge.history.JobRecorder;
 import dev.barge.history.MetricsServer;
 import dev.barge.history.reports.Reports;
 import dev.barge.store.StoreException;
+import dev.barge.store.Threads;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
@@ -100,11 +101,7 @@ record JobCommand(CommonOptions options, Console console, @Nullable Listener dia
 
   private static void cancelAndWait(Execution execution, CountDownLatch ended) {
     execution.cancel();
-    try {
-      ended.await(CLEANUP_SECONDS, TimeUnit.SECONDS);
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-    }
+    Threads.tryToBlock(() -> ended.await(CLEANUP_SECONDS, TimeUnit.SECONDS));
   }
 
   private static void forget(Thread hook) {

@@ -2,8 +2,8 @@ package dev.barge.cli;
 
 import dev.barge.cli.console.Console;
 import dev.barge.core.report.Summary;
-import dev.barge.core.runtime.Threads;
 import dev.barge.history.text.Units;
+import dev.barge.store.Threads;
 import java.util.function.Supplier;
 
 /** Shows progress: redrawn in place on a terminal, and as a plain line now and then elsewhere. */

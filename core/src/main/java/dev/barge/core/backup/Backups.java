@@ -10,6 +10,7 @@ import dev.barge.core.write.Destination;
 import dev.barge.core.write.FileWrite;
 import dev.barge.store.Access;
 import dev.barge.store.Attributes;
+import dev.barge.store.BoundedCache;
 import dev.barge.store.DiskAccess;
 import dev.barge.store.Entry;
 import dev.barge.store.Names;
@@ -18,7 +19,6 @@ import dev.barge.store.Payload;
 import dev.barge.store.Receipt;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
-import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -33,8 +33,6 @@ public final class Backups {
   /** A backup has left the directories that shielded it. */
   private static final Access PRIVATE = new Access(0700, null);
 
-  private static final int MAX_REMEMBERED_DIRECTORIES = 10_000;
-
   /** For a file that is still to be replaced: the version that was backed up, and where. */
   private static final Fact<String> BACKED_UP = Fact.text("BACKED_UP");
 
@@ -45,7 +43,7 @@ public final class Backups {
   private final Ledger ledger;
   private final FreeNames freeNames;
   private boolean needsMarker;
-  private final Map<String, String> places = new ConcurrentHashMap<>();
+  private final BoundedCache<String, String> places = new BoundedCache<>();
 
   /** Paths being written. The backups of "a" and "a.~2~" can want the same one at once. */
   private final Set<String> claimed = ConcurrentHashMap.newKeySet();
@@ -139,10 +137,10 @@ public final class Backups {
 
   /** Where a directory's backups go. It is numbered too, if an earlier file has its name. */
   private String placeOf(String name, Item file) throws StoreException {
-    String known = places.get(name);
-    if (known != null) {
-      return known;
-    }
+    return places.get(name, () -> makePlace(name, file));
+  }
+
+  private String makePlace(String name, Item file) throws StoreException {
     String place =
         name.isEmpty()
             ? directory
@@ -154,10 +152,7 @@ public final class Backups {
     if (name.isEmpty()) {
       mark();
     }
-    if (places.size() >= MAX_REMEMBERED_DIRECTORIES) {
-      places.clear();
-    }
-    places.put(name, place);
+
     return place;
   }
 

@@ -1,12 +1,11 @@
 package dev.barge.core.backup;
 
 import dev.barge.core.runtime.TaskGroup;
+import dev.barge.store.BoundedCache;
 import dev.barge.store.Entry;
 import dev.barge.store.Names;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
-import java.util.HashMap;
-import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -16,11 +15,10 @@ import java.util.stream.Stream;
  * not each name.
  */
 final class FreeNames {
-  private static final int MAX_REMEMBERED_DIRECTORIES = 1000;
 
   private final TaskGroup tasks;
   private final Store store;
-  private final Map<String, FirstPage> pages = new HashMap<>();
+  private final BoundedCache<String, FirstPage> pages = new BoundedCache<>(1000);
 
   private record FirstPage(Set<String> directories, boolean isAll) {}
 
@@ -38,18 +36,13 @@ final class FreeNames {
 
   /** Files that come together wait for one listing. */
   private synchronized FirstPage firstPage(String directory) throws StoreException {
-    FirstPage page = pages.get(directory);
-    if (page != null) {
-      return page;
-    }
+    return pages.get(directory, () -> list(directory));
+  }
+
+  private FirstPage list(String directory) throws StoreException {
     TaskGroup.Page listed = tasks.firstPage(store.uri(directory), store.children(directory));
     Stream<String> directories =
         listed.entries().stream().filter(Entry::isDirectory).map(Entry::path);
-    page = new FirstPage(directories.collect(Collectors.toSet()), listed.isAll());
-    if (pages.size() >= MAX_REMEMBERED_DIRECTORIES) {
-      pages.clear();
-    }
-    pages.put(directory, page);
-    return page;
+    return new FirstPage(directories.collect(Collectors.toSet()), listed.isAll());
   }
 }

@@ -15,6 +15,7 @@ import dev.barge.core.state.Fact;
 import dev.barge.core.state.IndexRow;
 import dev.barge.core.state.Ledger;
 import dev.barge.core.text.FileTally;
+import dev.barge.store.BoundedCache;
 import dev.barge.store.ByteRange;
 import dev.barge.store.Entry;
 import dev.barge.store.FileIds;
@@ -25,7 +26,6 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -64,7 +64,7 @@ public final class RenameCheck implements AutoCloseable {
   private final List<Item> renamed = new ArrayList<>();
 
   private final Map<String, List<Item>> unseenByTrait = new HashMap<>();
-  private final Map<String, Integer> heads = new ConcurrentHashMap<>();
+  private final BoundedCache<String, Integer> heads = new BoundedCache<>(2 * MAX_UNSEEN);
   private final AtomicBoolean anyHeld = new AtomicBoolean();
   private final long startMillis = System.currentTimeMillis();
 
@@ -264,16 +264,9 @@ public final class RenameCheck implements AutoCloseable {
   }
 
   private int head(Item file) throws StoreException {
-    Integer head = heads.get(file.uri());
-    if (head == null) {
-      ByteRange start = new ByteRange(0, Math.min(HEAD_BYTES, file.entry().size()));
-      head = Arrays.hashCode(InputFiles.range(tasks, file, start));
-      if (heads.size() > 2 * MAX_UNSEEN) {
-        heads.clear();
-      }
-      heads.put(file.uri(), head);
-    }
-    return head;
+
+    ByteRange start = new ByteRange(0, Math.min(HEAD_BYTES, file.entry().size()));
+    return heads.get(file.uri(), () -> Arrays.hashCode(InputFiles.range(tasks, file, start)));
   }
 
   /**

@@ -7,7 +7,6 @@ import dev.barge.core.compare.Rigor;
 import dev.barge.core.list.Item;
 import dev.barge.core.runtime.Promise;
 import dev.barge.core.runtime.TaskGroup;
-import dev.barge.core.runtime.Threads;
 import dev.barge.core.transfer.ContentType;
 import dev.barge.core.write.FileWrite;
 import dev.barge.store.Access;
@@ -20,6 +19,7 @@ import dev.barge.store.Entry;
 import dev.barge.store.Preserved;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
+import dev.barge.store.Threads;
 import org.jspecify.annotations.Nullable;
 
 /** Gives new attributes to a copy that is proven equal, without sending it. */

@@ -18,6 +18,7 @@ import dev.barge.store.Entry;
 import dev.barge.store.Names;
 import dev.barge.store.Preserved;
 import dev.barge.store.Store;
+import dev.barge.store.StoreAction;
 import dev.barge.store.StoreException;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -60,10 +61,6 @@ public final class DirectoryAttributes implements DirectoryHooks {
   private final VisitedDirectories met;
   private volatile boolean allTouched;
   private boolean finished;
-
-  private interface Work {
-    void run() throws StoreException;
-  }
 
   public DirectoryAttributes(
       Destination destination,
@@ -278,7 +275,7 @@ public final class DirectoryAttributes implements DirectoryHooks {
     private final List<Runnable> waiting = new ArrayList<>();
     private int depth;
 
-    void add(Item directory, Work work) throws StoreException {
+    void add(Item directory, StoreAction work) throws StoreException {
       if (Names.depth(directory.name()) != depth || waiting.size() == BATCH) {
         run();
         depth = Names.depth(directory.name());

@@ -9,6 +9,7 @@ import dev.barge.core.state.Ledger;
 import dev.barge.store.Entry;
 import dev.barge.store.Location;
 import dev.barge.store.Names;
+import dev.barge.store.OrNull;
 import dev.barge.store.Snapshots;
 import dev.barge.store.Snapshotting;
 import dev.barge.store.Store;
@@ -133,7 +134,7 @@ public final class SnapshotSource {
 
   /** {@link Baseline#UNKNOWN} if the server cannot tell, or will not tell this user. */
   long bytes(String name) throws StoreException {
-    OptionalLong bytes = Retrier.unlessRefused(() -> walking(attempt -> snapshots.bytes(name)));
+    OptionalLong bytes = OrNull.ifRefused(() -> walking(attempt -> snapshots.bytes(name)));
     return bytes == null ? Baseline.UNKNOWN : bytes.orElse(Baseline.UNKNOWN);
   }
 

@@ -1,11 +1,11 @@
 package dev.barge.core.list;
 
-import dev.barge.core.runtime.Retrier;
 import dev.barge.core.runtime.TaskGroup;
 import dev.barge.store.Access;
 import dev.barge.store.Attribute;
 import dev.barge.store.Details;
 import dev.barge.store.Entry;
+import dev.barge.store.OrNull;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
 import java.util.Set;
@@ -31,7 +31,7 @@ public final class DeniedAccess {
     if (exact || !entry.isDirectory() || listed == null || !entry.hasAcl()) {
       return entry;
     }
-    Details details = Retrier.unlessRefused(() -> tasks.details(store, entry));
+    Details details = OrNull.ifRefused(() -> tasks.details(store, entry));
     // An ACL that cannot be read may deny anything.
     return entry.withAccess(
         details == null ? new Access(listed.mode() & 0700, null) : details.attributes().access());

@@ -2,10 +2,10 @@ package dev.barge.core.list;
 
 import dev.barge.core.match.NameList;
 import dev.barge.core.runtime.TaskGroup;
-import dev.barge.core.runtime.Threads;
 import dev.barge.store.Entry;
 import dev.barge.store.Names;
 import dev.barge.store.StoreException;
+import dev.barge.store.Threads;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;

@@ -1,10 +1,10 @@
 package dev.barge.core.list;
 
 import dev.barge.core.runtime.TaskGroup;
-import dev.barge.core.runtime.Threads;
 import dev.barge.store.Entry;
 import dev.barge.store.Listing;
 import dev.barge.store.StoreException;
+import dev.barge.store.Threads;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Future;

@@ -2,7 +2,6 @@ package dev.barge.core.lock;
 
 import dev.barge.core.runtime.Retrier;
 import dev.barge.core.runtime.TaskGroup;
-import dev.barge.core.runtime.Threads;
 import dev.barge.store.Attribute;
 import dev.barge.store.AttributeAccess;
 import dev.barge.store.Attributes;
@@ -10,12 +9,14 @@ import dev.barge.store.Entry;
 import dev.barge.store.KeyAccess;
 import dev.barge.store.Names;
 import dev.barge.store.NewFile;
+import dev.barge.store.OrNull;
 import dev.barge.store.Payload;
 import dev.barge.store.Preserved;
 import dev.barge.store.Receipt;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
 import dev.barge.store.StoreFunction;
+import dev.barge.store.Threads;
 import java.nio.charset.StandardCharsets;
 import java.util.EnumSet;
 import java.util.Set;
@@ -110,15 +111,14 @@ final class Lease {
       for (Attribute right : wanted.only(rights).unmetBy(present)) {
         Attributes given = Attributes.only(wanted.only(Set.of(right)));
         // Only a superuser can give a directory away, and it may be another user's already.
-        Retrier.unlessRefused(() -> AttributeAccess.setAttributes(store, made, given));
+        OrNull.ifRefused(() -> AttributeAccess.setAttributes(store, made, given));
       }
     }
   }
 
   private @Nullable Preserved readable(Entry directory, Set<Attribute> rights)
       throws StoreException {
-    return Retrier.unlessRefused(
-        () -> AttributeAccess.attributes(store, directory, rights).preserved());
+    return OrNull.ifRefused(() -> AttributeAccess.attributes(store, directory, rights).preserved());
   }
 
   void renew() throws StoreException {
@@ -183,12 +183,8 @@ final class Lease {
   /** Returns once nothing writes the file any more. */
   void end() {
     ended.countDown();
-    try {
-      if (renewing != null) {
-        renewing.join();
-      }
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
+    if (renewing != null) {
+      Threads.tryToBlock(renewing::join);
     }
   }
 }

@@ -2,14 +2,15 @@ package dev.barge.core.lock;
 
 import dev.barge.core.list.Lister;
 import dev.barge.core.runtime.TaskGroup;
-import dev.barge.core.runtime.Threads;
 import dev.barge.core.state.Fact;
 import dev.barge.core.state.Ledger;
 import dev.barge.store.Entry;
 import dev.barge.store.Names;
 import dev.barge.store.Settings;
 import dev.barge.store.Store;
+import dev.barge.store.StoreAction;
 import dev.barge.store.StoreException;
+import dev.barge.store.Threads;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
@@ -45,13 +46,8 @@ public final class Locks implements AutoCloseable {
   private final Map<Role, Lease> held = new ConcurrentHashMap<>();
   private final Set<Entry> dead = new HashSet<>();
   private int lapsesSeen;
-  private @Nullable Taking due;
+  private @Nullable StoreAction due;
   private volatile @Nullable Thread watchdog;
-
-  /** A call to {@link #take}. */
-  public interface Taking {
-    void take() throws StoreException;
-  }
 
   /** Leave to delete, which ends if a lock lapses. */
   public interface Clearance {
@@ -219,7 +215,7 @@ public final class Locks implements AutoCloseable {
   }
 
   /** Has a lock taken before the first delete, so that a job that deletes nothing pays nothing. */
-  public synchronized void beforeDeleting(Taking taking) {
+  public synchronized void beforeDeleting(StoreAction taking) {
     due = taking;
   }
 
@@ -237,7 +233,7 @@ public final class Locks implements AutoCloseable {
     }
     try {
       if (due != null) {
-        due.take();
+        due.run();
       }
       for (Lease lease : held.values()) {
         if (lease.isLapsed()) {

@@ -5,7 +5,6 @@ import dev.barge.core.list.Stores;
 import dev.barge.core.lock.Locks;
 import dev.barge.core.runtime.Progress;
 import dev.barge.core.runtime.TaskGroup;
-import dev.barge.core.runtime.Threads;
 import dev.barge.core.runtime.Tuning;
 import dev.barge.core.state.Journal;
 import dev.barge.core.state.Ledger;
@@ -15,6 +14,7 @@ import dev.barge.store.Location;
 import dev.barge.store.Settings;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
+import dev.barge.store.Threads;
 import java.nio.file.Path;
 
 /** Gives up what the jobs of one ledger left unfinished. */

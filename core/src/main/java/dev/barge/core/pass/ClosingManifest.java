@@ -18,6 +18,7 @@ import dev.barge.core.write.SmallFiles;
 import dev.barge.store.Entry;
 import dev.barge.store.Location;
 import dev.barge.store.Names;
+import dev.barge.store.OrNull;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
 import dev.barge.store.TempFile;
@@ -178,12 +179,9 @@ final class ClosingManifest {
       return new Tree(
           target, copy, copy.isDirectory() ? name + "/" : name, preflight.filter().inTarget());
     }
-    Selection glob = Selection.ALL;
-    try {
-      glob = Objects.requireNonNullElse(context.sourceStores.find(moved).glob(), glob);
-    } catch (StoreException e) {
-      e.throwUnless(StoreException.Kind.NOT_FOUND);
-    }
+    Selection glob =
+        Objects.requireNonNullElse(
+            OrNull.ifMissing(() -> context.sourceStores.find(moved).glob()), Selection.ALL);
     Entry root = Entry.directory(placement.directory(), 0, null);
     return new Tree(target, root, "", glob.and(preflight.filter().inTarget()));
   }

@@ -10,6 +10,7 @@ import dev.barge.core.select.Filter;
 import dev.barge.core.state.MovedFiles;
 import dev.barge.store.Location;
 import dev.barge.store.Names;
+import dev.barge.store.OrNull;
 import dev.barge.store.ReadOnlyStore;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
@@ -129,12 +130,7 @@ final class Preflight {
   }
 
   private boolean globBaseExists(Location source) throws StoreException {
-    try {
-      return context.sourceStores.find(source).glob() != null;
-    } catch (StoreException e) {
-      e.throwUnless(StoreException.Kind.NOT_FOUND);
-      return false;
-    }
+    return OrNull.ifMissing(() -> context.sourceStores.find(source).glob()) != null;
   }
 
   private void requireMirrorable(Placement placement) throws StoreException {

@@ -2,8 +2,8 @@ package dev.barge.core.pass;
 
 import dev.barge.core.match.KeyRange;
 import dev.barge.core.runtime.TaskGroup;
-import dev.barge.core.runtime.Threads;
 import dev.barge.store.StoreException;
+import dev.barge.store.Threads;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 

@@ -13,11 +13,11 @@ import dev.barge.core.runtime.RemoteExecutor;
 import dev.barge.core.runtime.Resources;
 import dev.barge.core.runtime.Task;
 import dev.barge.core.runtime.TaskGroup;
-import dev.barge.core.runtime.Threads;
 import dev.barge.store.Mounts;
 import dev.barge.store.Settings;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
+import dev.barge.store.Threads;
 import java.net.Socket;
 import java.util.List;
 import java.util.Locale;
@@ -349,15 +349,9 @@ public final class Cluster implements RemoteExecutor, Engine.Events {
     shuttingDown = true;
     List<WorkerConnection> open = List.copyOf(connections);
     open.forEach(WorkerConnection::sendShutdown);
-    try {
-      // Their last counts are part of the job's.
-      long deadline = System.nanoTime() + GRACE_NANOS;
-      for (WorkerConnection connection : open) {
-        connection.awaitDisconnect(deadline);
-      }
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-    }
+    // Their last counts are part of the job's.
+    long deadline = System.nanoTime() + GRACE_NANOS;
+    open.forEach(connection -> Threads.tryToBlock(() -> connection.awaitDisconnect(deadline)));
     if (application != null && kill) {
       application.kill();
     } else if (application != null) {

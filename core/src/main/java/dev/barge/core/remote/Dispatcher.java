@@ -1,7 +1,7 @@
 package dev.barge.core.remote;
 
-import dev.barge.core.runtime.Threads;
 import dev.barge.store.StoreException;
+import dev.barge.store.Threads;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;

@@ -1,6 +1,6 @@
 package dev.barge.core.remote;
 
-import dev.barge.core.runtime.Threads;
+import dev.barge.store.Threads;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.DataInputStream;

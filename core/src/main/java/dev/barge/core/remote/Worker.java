@@ -2,9 +2,9 @@ package dev.barge.core.remote;
 
 import dev.barge.core.cluster.Engine;
 import dev.barge.core.runtime.Task;
-import dev.barge.core.runtime.Threads;
 import dev.barge.store.Secrets;
 import dev.barge.store.StoreException;
+import dev.barge.store.Threads;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.Socket;

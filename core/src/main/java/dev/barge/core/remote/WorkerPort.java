@@ -1,7 +1,7 @@
 package dev.barge.core.remote;
 
-import dev.barge.core.runtime.Threads;
 import dev.barge.store.StoreException;
+import dev.barge.store.Threads;
 import java.io.Closeable;
 import java.io.IOException;
 import java.net.InetAddress;

@@ -2,6 +2,7 @@ package dev.barge.core.runtime;
 
 import dev.barge.store.StoreCall;
 import dev.barge.store.StoreException;
+import dev.barge.store.Threads;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;

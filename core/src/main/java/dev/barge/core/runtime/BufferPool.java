@@ -2,6 +2,7 @@ package dev.barge.core.runtime;
 
 import dev.barge.store.ResourceBudget;
 import dev.barge.store.StoreException;
+import dev.barge.store.Threads;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;

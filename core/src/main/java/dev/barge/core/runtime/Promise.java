@@ -2,6 +2,7 @@ package dev.barge.core.runtime;
 
 import dev.barge.store.StoreException;
 import dev.barge.store.StoreFunction;
+import dev.barge.store.Threads;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;

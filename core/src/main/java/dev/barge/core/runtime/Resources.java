@@ -2,6 +2,7 @@ package dev.barge.core.runtime;
 
 import dev.barge.core.run.Bandwidth;
 import dev.barge.store.ResourceBudget;
+import dev.barge.store.Threads;
 import org.jspecify.annotations.Nullable;
 
 /** The threads, memory and limits that all the passes of a session share. */

@@ -2,6 +2,7 @@ package dev.barge.core.runtime;
 
 import dev.barge.store.StoreException;
 import dev.barge.store.StoreException.Kind;
+import dev.barge.store.Threads;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -54,11 +55,6 @@ public final class Retrier {
     @Nullable T run(Attempt attempt) throws StoreException;
   }
 
-  /** A call that does its own retries, and may find nothing. */
-  public interface Request<T> {
-    @Nullable T get() throws StoreException;
-  }
-
   /** An {@link Operation} with no result. */
   public interface Action {
     void run(Attempt attempt) throws StoreException;
@@ -96,16 +92,6 @@ public final class Retrier {
 
   public <T> @Nullable T callNullable(String uri, Search<T> operation) throws StoreException {
     return call(uri, attempt -> Optional.ofNullable(operation.run(attempt))).orElse(null);
-  }
-
-  /** Null if the store answers no, as opposed to not answering. */
-  public static <T> @Nullable T unlessRefused(Request<T> request) throws StoreException {
-    try {
-      return request.get();
-    } catch (StoreException e) {
-      e.throwUnlessAnswer();
-      return null;
-    }
   }
 
   public void run(String uri, Action action) throws StoreException {
@@ -186,7 +172,7 @@ public final class Retrier {
   private static StoreException stalled(String uri, long timeoutNanos, Exception cause) {
     return new StoreException(
             Kind.STALLED,
-            cause instanceof StoreException known ? known.subject() : uri,
+            cause instanceof StoreException known && !known.isCancelled() ? known.subject() : uri,
             "no progress for %d s. Check the address, the server and the network."
                 .formatted(TimeUnit.NANOSECONDS.toSeconds(timeoutNanos)),
             cause)

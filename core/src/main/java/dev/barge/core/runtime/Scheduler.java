@@ -3,6 +3,7 @@ package dev.barge.core.runtime;
 import dev.barge.store.ResourceBudget;
 import dev.barge.store.StoreCall;
 import dev.barge.store.StoreException;
+import dev.barge.store.Threads;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Set;

@@ -10,10 +10,12 @@ import dev.barge.store.Entry;
 import dev.barge.store.KeyAccess;
 import dev.barge.store.Listing;
 import dev.barge.store.Names;
+import dev.barge.store.OrNull;
 import dev.barge.store.Renaming;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
 import dev.barge.store.StoreFunction;
+import dev.barge.store.Threads;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -206,7 +208,7 @@ public final class TaskGroup implements AutoCloseable {
    * is nothing.
    */
   public @Nullable Entry statIfPossible(Store store, String path) throws StoreException {
-    return Retrier.unlessRefused(() -> stat(store, path));
+    return OrNull.ifRefused(() -> stat(store, path));
   }
 
   /** The file at a path now, or null if there is none. */
@@ -223,7 +225,7 @@ public final class TaskGroup implements AutoCloseable {
 
   /** Like {@link #statIfPossible}, and cheaper in a bucket, where only a file is of interest. */
   public @Nullable Entry statFileIfPossible(Store store, String path) throws StoreException {
-    return Retrier.unlessRefused(() -> statFile(store, path));
+    return OrNull.ifRefused(() -> statFile(store, path));
   }
 
   public Details details(Store store, Entry file) throws StoreException {

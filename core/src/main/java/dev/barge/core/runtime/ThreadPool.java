@@ -1,5 +1,6 @@
 package dev.barge.core.runtime;
 
+import dev.barge.store.Threads;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashSet;

@@ -8,6 +8,7 @@ import dev.barge.store.RequestGate;
 import dev.barge.store.Store;
 import dev.barge.store.StoreCall;
 import dev.barge.store.StoreException;
+import dev.barge.store.Threads;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;

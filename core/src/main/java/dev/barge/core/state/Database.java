@@ -1,7 +1,7 @@
 package dev.barge.core.state;
 
-import dev.barge.core.runtime.Threads;
 import dev.barge.store.StoreException;
+import dev.barge.store.Threads;
 import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;

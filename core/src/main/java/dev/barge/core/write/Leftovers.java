@@ -2,13 +2,13 @@ package dev.barge.core.write;
 
 import dev.barge.core.list.Lister;
 import dev.barge.core.list.SortedEntries;
-import dev.barge.core.runtime.Retrier;
-import dev.barge.core.runtime.Threads;
 import dev.barge.core.state.Journal;
 import dev.barge.core.state.UploadTable;
 import dev.barge.store.Entry;
 import dev.barge.store.Names;
+import dev.barge.store.OrNull;
 import dev.barge.store.StoreException;
+import dev.barge.store.Threads;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -102,7 +102,6 @@ public final class Leftovers {
 
   /** Nothing was written where there is no directory, or none that we may enter. */
   private Optional<SortedEntries> children(String directory) throws StoreException {
-    return Optional.ofNullable(
-        Retrier.unlessRefused(() -> lister.children(target.store(), directory)));
+    return Optional.ofNullable(OrNull.ifRefused(() -> lister.children(target.store(), directory)));
   }
 }

@@ -2,7 +2,6 @@ package dev.barge.core.write;
 
 import dev.barge.core.runtime.BufferPool;
 import dev.barge.core.runtime.TaskGroup;
-import dev.barge.core.runtime.Threads;
 import dev.barge.store.Algorithm;
 import dev.barge.store.ArrayOutput;
 import dev.barge.store.Checksum;
@@ -10,6 +9,7 @@ import dev.barge.store.Hasher;
 import dev.barge.store.Part;
 import dev.barge.store.Spool;
 import dev.barge.store.StoreException;
+import dev.barge.store.Threads;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;

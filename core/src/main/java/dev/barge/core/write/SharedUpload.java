@@ -2,13 +2,13 @@ package dev.barge.core.write;
 
 import dev.barge.core.runtime.Attempt;
 import dev.barge.core.runtime.Task;
-import dev.barge.core.runtime.Threads;
 import dev.barge.core.state.UploadTable.Written;
 import dev.barge.store.NewFile;
 import dev.barge.store.Part;
 import dev.barge.store.Preserved;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
+import dev.barge.store.Threads;
 import dev.barge.store.Upload;
 import java.util.HashMap;
 import java.util.Map;

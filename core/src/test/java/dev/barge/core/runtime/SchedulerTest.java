@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.barge.store.StoreException;
+import dev.barge.store.Threads;
 import java.nio.file.FileSystemException;
 import java.time.Duration;
 import java.util.List;

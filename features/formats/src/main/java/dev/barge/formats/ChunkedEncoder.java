@@ -1,7 +1,7 @@
 package dev.barge.formats;
 
-import dev.barge.core.runtime.Threads;
 import dev.barge.store.ArrayOutput;
+import dev.barge.store.Threads;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayDeque;

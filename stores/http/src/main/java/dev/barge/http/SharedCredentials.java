@@ -3,6 +3,7 @@ package dev.barge.http;
 import dev.barge.store.Secrets;
 import dev.barge.store.Settings;
 import dev.barge.store.StoreCall;
+import dev.barge.store.StoreConsumer;
 import dev.barge.store.StoreException;
 import java.util.ArrayList;
 import java.util.List;
@@ -31,11 +32,6 @@ public final class SharedCredentials<T> {
 
     /** Also tells {@code secrets} of those among the fields. */
     T value(List<String> fields, Secrets secrets);
-  }
-
-  /** Hears that a server has refused the lease that the client holds. */
-  public interface Refusal<T> {
-    void refused(Lease<T> lease) throws StoreException;
   }
 
   /** {@code store} tells the store from the others of its side. */
@@ -74,7 +70,7 @@ public final class SharedCredentials<T> {
   }
 
   /** The answer has the times first, counted from now, since two machines' clocks may differ. */
-  public void offer(CredentialCache.Source<T> current, Refusal<T> refusal) {
+  public void offer(CredentialCache.Source<T> current, StoreConsumer<Lease<T>> onRefusal) {
     settings
         .client()
         .offer(
@@ -84,7 +80,7 @@ public final class SharedCredentials<T> {
               // Of all the workers that were refused with one lease, only the first has it
               // replaced.
               if (codec.fields(lease.value()).toString().equals(refused)) {
-                refusal.refused(lease);
+                onRefusal.accept(lease);
                 lease = current.obtain();
               }
               List<String> answer =

@@ -3,6 +3,7 @@ package dev.barge.http;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.barge.store.ClientEnvironment;
+import dev.barge.store.Lazy;
 import dev.barge.store.Settings;
 import dev.barge.store.SmallFile;
 import dev.barge.store.StoreCall;
@@ -29,7 +30,7 @@ public final class TrustedCertificates {
   private final ClientEnvironment client;
   private final String name;
   private final StoreCall<X509ExtendedTrustManager> onClient;
-  private @Nullable X509ExtendedTrustManager trust;
+  private final Lazy<X509ExtendedTrustManager> trust = new Lazy<>();
 
   private TrustedCertificates(
       ClientEnvironment client, String name, StoreCall<X509ExtendedTrustManager> onClient) {
@@ -52,11 +53,8 @@ public final class TrustedCertificates {
     return trusted;
   }
 
-  public synchronized X509ExtendedTrustManager trust() throws StoreException {
-    if (trust == null) {
-      trust = client.isRemote() ? borrow() : onClient.run();
-    }
-    return trust;
+  public X509ExtendedTrustManager trust() throws StoreException {
+    return trust.get(client.isRemote() ? this::borrow : onClient::run);
   }
 
   private X509ExtendedTrustManager borrow() throws StoreException {

@@ -10,8 +10,8 @@ public interface Listing extends AutoCloseable {
   @Nullable List<Entry> nextPage() throws StoreException;
 
   /** Reads on until a page has such an entry. */
-  default boolean anyMatch(Predicate<Entry> wanted) throws StoreException {
-    for (List<Entry> page = nextPage(); page != null; page = nextPage()) {
+  static boolean anyMatch(Listing listing, Predicate<Entry> wanted) throws StoreException {
+    for (List<Entry> page = listing.nextPage(); page != null; page = listing.nextPage()) {
       if (page.stream().anyMatch(wanted)) {
         return true;
       }

@@ -71,7 +71,8 @@ public final class Dialects {
       }
       if (call.words().has("explain")) {
         for (NativeCommand command : translation.commands()) {
-          console.print(command.forShell(call.addedVariables(), console.secrets()));
+          console.print(
+              NativeCommand.forShell(command.words(), call.addedVariables(), console.secrets()));
         }
         return ExitCode.DONE;
       }

@@ -91,11 +91,11 @@ final class NativeCommand {
   }
 
   /** One line that a shell turns back into the words, but for the secrets. */
-  String forShell(Map<String, String> variables, Secrets secrets) {
+  static String forShell(List<String> words, Map<String, String> variables, Secrets secrets) {
     StringJoiner line = new StringJoiner(" ");
     variables.forEach((variable, value) -> line.add(variable + "=" + quoted(value)));
     line.add("barge");
-    words().forEach(word -> line.add(quoted(ArgumentSecrets.hide(word, secrets))));
+    words.forEach(word -> line.add(quoted(ArgumentSecrets.hide(word, secrets))));
     return line.toString();
   }
 

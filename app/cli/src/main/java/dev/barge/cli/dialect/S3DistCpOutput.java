@@ -7,6 +7,7 @@ import dev.barge.core.report.Outcome;
 import dev.barge.store.Entry;
 import dev.barge.store.Location;
 import dev.barge.store.Names;
+import dev.barge.store.OrNull;
 import dev.barge.store.StoreException;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -91,13 +92,7 @@ final class S3DistCpOutput implements DialectOutput {
 
   /** Anything else under its name may have been moved there by an earlier run. */
   private boolean isManifest(Location file) throws StoreException {
-    try {
-      S3DistCpManifest.read(call.targets(), file);
-      return true;
-    } catch (StoreException e) {
-      e.throwUnlessAnswer();
-      return false;
-    }
+    return OrNull.ifRefused(() -> S3DistCpManifest.read(call.targets(), file)) != null;
   }
 
   private boolean isNameOfMovedFile(String name) throws StoreException {

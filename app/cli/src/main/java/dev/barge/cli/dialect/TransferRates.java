@@ -11,6 +11,7 @@ import dev.barge.history.text.Units;
 import dev.barge.store.Settings;
 import dev.barge.store.StoreException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -41,10 +42,11 @@ final class TransferRates {
     }
     String state = words.value("state-dir");
     if (words.has("explain")) {
-      console.print(
-          new NativeCommand("jobs", words.paths(), List.of("--parts"))
-              .with("--state-dir", state)
-              .forShell(Map.of(), console.secrets()));
+      List<String> jobs = new ArrayList<>(List.of("jobs", "--parts", words.paths().get(0)));
+      if (state != null) {
+        jobs.add("--state-dir=" + state);
+      }
+      console.print(NativeCommand.forShell(jobs, Map.of(), console.secrets()));
       return ExitCode.DONE;
     }
     Settings settings = new Settings(Map.of(), Map.of(), environment, console.secrets());

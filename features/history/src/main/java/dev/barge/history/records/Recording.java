@@ -3,7 +3,7 @@ package dev.barge.history.records;
 import dev.barge.core.report.Outcome;
 import dev.barge.core.report.PartTimes;
 import dev.barge.core.report.Summary;
-import dev.barge.core.runtime.Threads;
+import dev.barge.store.Threads;
 import java.nio.file.Path;
 import java.util.function.Consumer;
 import java.util.function.Supplier;

@@ -3,12 +3,12 @@ package dev.barge.store.azure;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.barge.http.objects.Etags;
-import dev.barge.http.objects.LazyFlag;
 import dev.barge.http.objects.Preconditions;
 import dev.barge.http.objects.Request;
 import dev.barge.http.objects.Tags;
 import dev.barge.store.Algorithm;
 import dev.barge.store.Checksum;
+import dev.barge.store.Lazy;
 import dev.barge.store.Names;
 import dev.barge.store.NewFile;
 import dev.barge.store.Payload;
@@ -37,7 +37,7 @@ final class BlobWriter {
    * A CRC-64 costs less than an MD5, but emulators lack it. A server that has it tells the CRC of a
    * block that came with no checksum, so one tiny block settles the matter for the whole job.
    */
-  private final LazyFlag checksCrc64 = new LazyFlag();
+  private final Lazy<Boolean> checksCrc64 = new Lazy<>();
 
   BlobWriter(Container container, Preconditions preconditions, AzureSettings settings)
       throws StoreException {
@@ -136,7 +136,7 @@ final class BlobWriter {
   Verification block(String blob, String id, String spareId, Payload content)
       throws StoreException {
     Request request = putBlock(blob, id).body(content);
-    if (checksCrc64.get(container.uri(blob), () -> trySample(blob, spareId))) {
+    if (checksCrc64.get(() -> trySample(blob, spareId))) {
       container.call(
           request.header("x-ms-content-crc64", wireForm(content.checksum(Algorithm.CRC64NVME))));
       return Verification.SERVER_CRC64;

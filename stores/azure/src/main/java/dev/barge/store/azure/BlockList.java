@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.barge.http.Xml;
 import dev.barge.http.objects.Etags;
-import dev.barge.http.objects.OrNull;
 import dev.barge.http.objects.Request;
 import dev.barge.store.Algorithm;
+import dev.barge.store.OrNull;
 import dev.barge.store.StoreException;
 import java.io.IOException;
 import java.util.ArrayList;

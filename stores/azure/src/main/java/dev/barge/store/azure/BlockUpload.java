@@ -1,13 +1,13 @@
 package dev.barge.store.azure;
 
 import dev.barge.http.objects.Etags;
-import dev.barge.http.objects.OrNull;
 import dev.barge.http.objects.PartSizes;
 import dev.barge.http.objects.Request;
 import dev.barge.store.Algorithm;
 import dev.barge.store.Checksum;
 import dev.barge.store.Names;
 import dev.barge.store.NewFile;
+import dev.barge.store.OrNull;
 import dev.barge.store.Part;
 import dev.barge.store.Payload;
 import dev.barge.store.Receipt;

@@ -3,9 +3,9 @@ package dev.barge.store.gcs;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.barge.http.objects.BatchReply;
-import dev.barge.http.objects.OrNull;
 import dev.barge.http.objects.Request;
 import dev.barge.store.Entry;
+import dev.barge.store.OrNull;
 import dev.barge.store.StoreException;
 import java.util.HashSet;
 import java.util.List;

@@ -2,13 +2,13 @@ package dev.barge.store.gcs;
 
 import dev.barge.http.Json;
 import dev.barge.http.objects.MultipartUpload;
-import dev.barge.http.objects.OrNull;
 import dev.barge.http.objects.PartDocuments;
 import dev.barge.http.objects.Preconditions;
 import dev.barge.http.objects.Request;
 import dev.barge.store.Algorithm;
 import dev.barge.store.Checksum;
 import dev.barge.store.NewFile;
+import dev.barge.store.OrNull;
 import dev.barge.store.Part;
 import dev.barge.store.Payload;
 import dev.barge.store.Receipt;

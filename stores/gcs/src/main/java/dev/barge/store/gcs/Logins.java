@@ -5,6 +5,7 @@ import dev.barge.store.ClientEnvironment;
 import dev.barge.store.Settings;
 import dev.barge.store.Settings.Value;
 import dev.barge.store.StoreException;
+import dev.barge.store.StoreFunction;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -27,12 +28,7 @@ record Logins(GcsSettings settings) {
   private static final String FEDERATION_FILE =
       "auth.workload.identity.federation.credential.config.file";
 
-  /** Makes the login that a setting asks for. */
-  private interface Factory {
-    Login make(Value value) throws StoreException;
-  }
-
-  private record Choice(@Nullable Value value, Factory factory) {}
+  private record Choice(@Nullable Value value, StoreFunction<Value, Login> factory) {}
 
   /** On the client, chooses the bucket's login. On a worker, stands for that one. */
   static Login share(GcsSettings settings, String bucket) throws StoreException {
@@ -82,7 +78,7 @@ record Logins(GcsSettings settings) {
       for (Choice choice : choices) {
         Value value = choice.value();
         if (value != null && value.origin() == origin) {
-          return choice.factory().make(value);
+          return choice.factory().apply(value);
         }
       }
     }

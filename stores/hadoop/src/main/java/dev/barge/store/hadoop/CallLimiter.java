@@ -1,7 +1,7 @@
 package dev.barge.store.hadoop;
 
+import dev.barge.store.Threads;
 import java.io.IOException;
-import java.io.InterruptedIOException;
 import java.util.concurrent.Semaphore;
 
 /** A NameNode never says "slow down", and its call queue is shared with everyone's jobs. */
@@ -11,12 +11,7 @@ public final class CallLimiter {
   private final Semaphore calls = new Semaphore(MAX_CALLS_IN_FLIGHT);
 
   public <T> T run(Call<T> call) throws IOException {
-    try {
-      calls.acquire();
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new InterruptedIOException("Interrupted");
-    }
+    Threads.block(calls::acquire);
     try {
       return call.run();
     } finally {

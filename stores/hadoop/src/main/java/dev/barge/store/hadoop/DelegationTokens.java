@@ -1,6 +1,7 @@
 package dev.barge.store.hadoop;
 
 import dev.barge.store.Delegation;
+import dev.barge.store.Threads;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -163,14 +164,8 @@ public final class DelegationTokens implements AutoCloseable {
 
   /** Nothing watches these calls, and a silent server must not hold up the end of the job. */
   public static void cancelBriefly(Runnable calls) {
-    Thread thread = new Thread(calls, "barge-logout");
-    thread.setDaemon(true);
-    thread.start();
-    try {
-      thread.join(LOGOUT_MILLIS);
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-    }
+    Thread thread = Threads.start("logout", calls);
+    Threads.tryToBlock(() -> thread.join(LOGOUT_MILLIS));
     thread.interrupt();
   }
 }

@@ -2,6 +2,7 @@ package dev.barge.http.objects;
 
 import dev.barge.store.Checksum;
 import dev.barge.store.NewFile;
+import dev.barge.store.OrNull;
 import dev.barge.store.Part;
 import dev.barge.store.Payload;
 import dev.barge.store.Receipt;

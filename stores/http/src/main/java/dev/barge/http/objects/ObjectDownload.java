@@ -48,11 +48,6 @@ public record ObjectDownload(String uri, Response response, Details details) imp
     return new ObjectDownload(uri, response, details);
   }
 
-  /** Takes over a reply whose body is to be read to its end, however long it is. */
-  public static Download unchecked(String uri, Response response, Details details) {
-    return new ObjectDownload(uri, response, details);
-  }
-
   @Override
   public int read(byte[] buffer, int offset, int length) throws StoreException {
     try {

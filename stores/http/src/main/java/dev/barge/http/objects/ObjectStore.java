@@ -14,6 +14,7 @@ import dev.barge.store.Entry;
 import dev.barge.store.KeyAccess;
 import dev.barge.store.Listing;
 import dev.barge.store.Names;
+import dev.barge.store.OrNull;
 import dev.barge.store.Probes;
 import dev.barge.store.RereadCheck;
 import dev.barge.store.Settings;
@@ -266,7 +267,8 @@ public abstract class ObjectStore
   @Override
   public boolean removeIfEmpty(String directory) throws StoreException {
     Listing listing = new KeyListing(this, directory, false, "", 2);
-    if (listing.anyMatch(entry -> !entry.isDirectory() || !entry.path().equals(directory))) {
+    if (Listing.anyMatch(
+        listing, entry -> !entry.isDirectory() || !entry.path().equals(directory))) {
       return false;
     }
     delete(directory);

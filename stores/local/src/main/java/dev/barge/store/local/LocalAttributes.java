@@ -6,8 +6,8 @@ import dev.barge.store.AttributeText;
 import dev.barge.store.FileTimes;
 import dev.barge.store.Preserved;
 import dev.barge.store.StoreException;
+import dev.barge.store.Threads;
 import java.io.IOException;
-import java.io.InterruptedIOException;
 import java.lang.ProcessBuilder.Redirect;
 import java.nio.ByteBuffer;
 import java.nio.file.AccessDeniedException;
@@ -201,12 +201,13 @@ final class LocalAttributes {
   }
 
   /** Some mounts let nobody set times, and that must not keep files out of them. */
-  private @Nullable Long trySetTime(long millis) throws InterruptedIOException {
+  private @Nullable Long trySetTime(long millis) throws StoreException {
     try {
       return setTime(millis);
-    } catch (InterruptedIOException e) {
-      throw e;
     } catch (IOException e) {
+      if (e instanceof StoreException stop && stop.isCancelled()) {
+        throw stop;
+      }
       return null;
     }
   }
@@ -234,10 +235,7 @@ final class LocalAttributes {
             .redirectError(Redirect.DISCARD)
             .start();
     try {
-      touch.waitFor();
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new InterruptedIOException();
+      Threads.block(touch::waitFor);
     } finally {
       touch.destroy();
     }

@@ -12,11 +12,11 @@ import dev.barge.store.Preserved;
 import dev.barge.store.Receipt;
 import dev.barge.store.RequestGate;
 import dev.barge.store.StoreException;
+import dev.barge.store.Threads;
 import dev.barge.store.Upload;
 import dev.barge.store.Verification;
 import java.io.FilterOutputStream;
 import java.io.IOException;
-import java.io.InterruptedIOException;
 import java.io.OutputStream;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
@@ -237,12 +237,7 @@ final class LocalUpload implements Upload {
     long ahead = written.modifiedMillis() - LocalFiles.clockMillis(written);
     long tick = LocalFiles.tickMillis(written);
     if (ahead >= 0 && ahead <= tick) {
-      try {
-        Thread.sleep(ahead + tick);
-      } catch (InterruptedException e) {
-        Thread.currentThread().interrupt();
-        throw new InterruptedIOException();
-      }
+      Threads.sleep(ahead + tick);
     }
   }
 

@@ -4,30 +4,30 @@ import dev.barge.http.Json;
 import dev.barge.http.Origin;
 import dev.barge.http.Response;
 import dev.barge.http.Route;
+import dev.barge.store.Lazy;
 import dev.barge.store.RequestGate;
 import dev.barge.store.Settings;
 import dev.barge.store.StoreException;
 import dev.barge.store.StoreException.Kind;
+import dev.barge.store.Threads;
 import java.io.IOException;
 import java.net.URI;
+import java.time.Duration;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.FutureTask;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import org.jspecify.annotations.Nullable;
 
 /** The metadata service of a compute instance, version 2. */
 final class InstanceMetadata {
   private static final String VARIABLE = "OCI_METADATA_BASE_URL";
   private static final String USUAL_URL = "http://169.254.169.254/opc/v2/";
   private static final String HINT = "An instance principal works only on an OCI compute instance.";
-  private static final long OPENING_SECONDS = 15;
+  private static final Duration OPENING_LIMIT = Duration.ofSeconds(15);
 
   private final Origin origin;
   private final String basePath;
-  private volatile @Nullable Region region;
+  private final Lazy<Region> region = new Lazy<>();
 
   InstanceMetadata(Settings settings) throws StoreException {
     URI url =
@@ -65,39 +65,28 @@ final class InstanceMetadata {
   }
 
   Region region() throws StoreException {
-    Region known = region;
-    if (known != null) {
-      return known;
-    }
+    return region.get(this::askForRegion);
+  }
+
+  private Region askForRegion() throws StoreException {
     String path = "instance/regionInfo";
     byte[] document = get(path);
     try {
       Json info = Json.parse(document);
-      known = new Region(info.required("regionIdentifier"), info.required("realmDomainComponent"));
+      return new Region(info.required("regionIdentifier"), info.required("realmDomainComponent"));
     } catch (IOException e) {
       throw StoreException.denied(url(path), "names no region. " + HINT, e);
     }
-    region = known;
-    return known;
   }
 
   /** For a store that is being opened, when nothing else would end the wait. */
   Region regionOrGiveUp() throws StoreException {
-    FutureTask<Region> lookUp = new FutureTask<>(this::region);
-    Thread thread = new Thread(lookUp, "barge-oci-region");
-    thread.setDaemon(true);
-    thread.start();
     try {
-      return lookUp.get(OPENING_SECONDS, TimeUnit.SECONDS);
+      return Threads.within(OPENING_LIMIT, "oci-region", this::region);
     } catch (ExecutionException e) {
       throw StoreException.explaining(url(""), e.getCause() instanceof Exception why ? why : e);
     } catch (TimeoutException e) {
       throw StoreException.unavailable(url(""), "does not answer. " + HINT, e);
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new StoreException(Kind.CANCELLED, url(""), "was not waited for.", e);
-    } finally {
-      lookUp.cancel(true);
     }
   }
 }

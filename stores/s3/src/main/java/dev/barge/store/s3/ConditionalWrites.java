@@ -1,13 +1,13 @@
 package dev.barge.store.s3;
 
 import dev.barge.http.objects.ErrorCategory;
-import dev.barge.http.objects.LazyFlag;
-import dev.barge.http.objects.OrNull;
 import dev.barge.http.objects.Preconditions;
 import dev.barge.http.objects.Request;
 import dev.barge.http.objects.ServerError;
 import dev.barge.store.Entry;
+import dev.barge.store.Lazy;
 import dev.barge.store.NewFile;
+import dev.barge.store.OrNull;
 import dev.barge.store.Precondition;
 import dev.barge.store.Receipt;
 import dev.barge.store.StoreException;
@@ -33,7 +33,7 @@ final class ConditionalWrites {
   private final Set<Use> refused = ConcurrentHashMap.newKeySet();
   private final Set<String> deletedAsDamaged = ConcurrentHashMap.newKeySet();
   private final AtomicInteger checks = new AtomicInteger();
-  private final LazyFlag unversioned = new LazyFlag();
+  private final Lazy<Boolean> unversioned = new Lazy<>();
   private volatile boolean passedProbe;
 
   /** A server may have conditions for some of these and not for others. */
@@ -180,7 +180,7 @@ final class ConditionalWrites {
 
   private boolean isChecked(Use use) throws StoreException {
     if (bucket.service.forbidsOverwrites()) {
-      return unversioned.get(bucket.uri(""), this::isUnversioned);
+      return unversioned.get(this::isUnversioned);
     }
     // MinIO ignores conditions on copies and deletes. Until May 2024 it also ignored the one for a
     // free name. It lets a write through if the object is gone, which loses nothing.

@@ -1,12 +1,12 @@
 package dev.barge.store.s3;
 
-import dev.barge.http.objects.OrNull;
 import dev.barge.http.objects.PageRequest;
 import dev.barge.http.objects.Request;
 import dev.barge.store.Algorithm;
 import dev.barge.store.Attributes;
 import dev.barge.store.Entry;
 import dev.barge.store.Names;
+import dev.barge.store.OrNull;
 import dev.barge.store.StoreException;
 import java.util.ArrayList;
 import java.util.HexFormat;

@@ -1,8 +1,8 @@
 package dev.barge.store.s3;
 
-import dev.barge.http.objects.OrNull;
 import dev.barge.http.objects.Request;
 import dev.barge.store.NewFile;
+import dev.barge.store.OrNull;
 import dev.barge.store.StoreException;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

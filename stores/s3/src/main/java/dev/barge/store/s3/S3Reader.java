@@ -2,13 +2,13 @@ package dev.barge.store.s3;
 
 import dev.barge.http.Response;
 import dev.barge.http.objects.ObjectDownload;
-import dev.barge.http.objects.OrNull;
 import dev.barge.http.objects.Page;
 import dev.barge.http.objects.Request;
 import dev.barge.http.objects.Tags;
 import dev.barge.store.ByteRange;
 import dev.barge.store.Download;
 import dev.barge.store.Entry;
+import dev.barge.store.OrNull;
 import dev.barge.store.StoreException;
 import dev.barge.store.StoreException.Kind;
 import java.util.Map;

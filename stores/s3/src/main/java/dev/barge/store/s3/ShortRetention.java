@@ -1,11 +1,12 @@
 package dev.barge.store.s3;
 
 import dev.barge.http.HttpDates;
-import dev.barge.http.objects.OrNull;
 import dev.barge.http.objects.Request;
 import dev.barge.store.Names;
+import dev.barge.store.OrNull;
 import dev.barge.store.Receipt;
 import dev.barge.store.StoreException;
+import dev.barge.store.Threads;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -79,10 +80,8 @@ final class ShortRetention {
     boolean all = written != null && !written.isEmpty();
     // Oldest first, so that none shows again.
     for (Version version : written == null ? List.<Version>of() : written) {
-      try {
-        TimeUnit.NANOSECONDS.sleep(version.freeAtNanos() - System.nanoTime());
-      } catch (InterruptedException e) {
-        Thread.currentThread().interrupt();
+      if (!Threads.tryToBlock(
+          () -> TimeUnit.NANOSECONDS.sleep(version.freeAtNanos() - System.nanoTime()))) {
         return false;
       }
       all &= delete(key, version);

@@ -190,7 +190,7 @@ final class WebStore extends ReadOnlyStore
       throw WebClient.refusal(url, reply);
     }
     WebHeaders headers = new WebHeaders(reply.headers());
-    Download body = ObjectDownload.unchecked(url.shown(), reply, headers.details());
+    Download body = new ObjectDownload(url.shown(), reply, headers.details());
     if (headers.size() < 0) {
       return cache.spool(
           url,
@@ -232,7 +232,7 @@ final class WebStore extends ReadOnlyStore
     if (reply.status() != 200) {
       throw WebClient.refusal(url, reply);
     }
-    return ObjectDownload.unchecked(url.shown(), reply, new WebHeaders(reply.headers()).details());
+    return new ObjectDownload(url.shown(), reply, new WebHeaders(reply.headers()).details());
   }
 
   private byte[] firstBytes(Download body, int wanted) throws StoreException {

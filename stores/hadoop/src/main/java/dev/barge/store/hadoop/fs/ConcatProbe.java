@@ -1,5 +1,6 @@
 package dev.barge.store.hadoop.fs;
 
+import dev.barge.store.BoundedCache;
 import dev.barge.store.Entry;
 import dev.barge.store.Names;
 import dev.barge.store.NewFile;
@@ -7,7 +8,6 @@ import dev.barge.store.Payload;
 import dev.barge.store.Settings;
 import dev.barge.store.StoreException;
 import dev.barge.store.hadoop.Call;
-import dev.barge.store.hadoop.DirectoryCache;
 import dev.barge.store.hadoop.metadata.Layouts;
 import java.io.IOException;
 import java.util.List;
@@ -30,7 +30,7 @@ final class ConcatProbe {
   private final FsAdapter fs;
   private final FsWriter workFiles;
   private final JoinMethod best;
-  private final DirectoryCache<JoinMethod> known = new DirectoryCache<>();
+  private final BoundedCache<String, JoinMethod> known = new BoundedCache<>();
 
   ConcatProbe(FsAdapter fs, FsWriter workFiles, JoinMethod best) {
     this.fs = fs;

@@ -1,15 +1,18 @@
 package dev.barge.store.hadoop.fs;
 
+import dev.barge.core.merging.Layout;
+import dev.barge.core.write.Content;
 import dev.barge.store.Attribute;
+import dev.barge.store.BoundedCache;
 import dev.barge.store.ByteRange;
 import dev.barge.store.Checksum;
 import dev.barge.store.Delegation;
 import dev.barge.store.Entry;
+import dev.barge.store.Lazy;
 import dev.barge.store.Names;
 import dev.barge.store.Payload;
 import dev.barge.store.StoreException;
 import dev.barge.store.Verification;
-import dev.barge.store.hadoop.DirectoryCache;
 import dev.barge.store.hadoop.HadoopPaths;
 import dev.barge.store.hadoop.metadata.Inode;
 import java.io.FileNotFoundException;
@@ -50,7 +53,7 @@ final class ViewFsAdapter implements FsAdapter {
   private final List<String> replicated = new ArrayList<>();
 
   private final Map<String, HadoopFsAdapter> mounted = new HashMap<>();
-  private final DirectoryCache<Lazy<Mounted>> directories = new DirectoryCache<>();
+  private final BoundedCache<String, Lazy<Mounted>> directories = new BoundedCache<>();
 
   ViewFsAdapter(ViewFileSystem table, FileSystems fileSystems) {
     this.table = table;

@@ -4,10 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.barge.store.Entry;
 import dev.barge.store.HeapBudget;
+import dev.barge.store.Lazy;
 import dev.barge.store.Listing;
 import dev.barge.store.Names;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
+import dev.barge.store.Threads;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -42,7 +44,7 @@ final class Archive {
   final String directory;
   private final boolean showsStrays;
   private final Lock loading = new ReentrantLock();
-  private volatile @Nullable Boolean exists;
+  private final Lazy<Boolean> exists = new Lazy<>();
   private volatile SoftReference<@Nullable Index> loaded = new SoftReference<>(null);
 
   /** Strays are other files in the archive's directory, which unpacking would leave behind. */
@@ -54,13 +56,12 @@ final class Archive {
 
   /** What is left of an archive counts, or its members would seem to have been deleted. */
   boolean exists() throws StoreException {
-    Boolean known = exists;
-    if (known == null) {
-      Entry self = store.stat(directory);
-      known = self != null && self.isDirectory() && (has(INDEX) || has(MASTER_INDEX) || hasPart());
-      exists = known;
-    }
-    return known;
+    return exists.get(this::hasOwnFiles);
+  }
+
+  private boolean hasOwnFiles() throws StoreException {
+    Entry self = store.stat(directory);
+    return self != null && self.isDirectory() && (has(INDEX) || has(MASTER_INDEX) || hasPart());
   }
 
   private boolean has(String name) throws StoreException {
@@ -70,7 +71,7 @@ final class Archive {
 
   private boolean hasPart() throws StoreException {
     try (Listing listing = store.children(directory)) {
-      return listing.anyMatch(entry -> PART.matcher(Names.last(entry.path())).matches());
+      return Listing.anyMatch(listing, entry -> PART.matcher(Names.last(entry.path())).matches());
     }
   }
 
@@ -79,12 +80,7 @@ final class Archive {
     if (index != null) {
       return index;
     }
-    try {
-      loading.lockInterruptibly();
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw StoreException.unavailable(store.uri(directory), "interrupted.", e);
-    }
+    Threads.block(loading::lockInterruptibly);
     try {
       index = loaded.get();
       if (index == null) {

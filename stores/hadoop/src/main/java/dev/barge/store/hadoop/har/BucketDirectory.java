@@ -53,7 +53,7 @@ final class BucketDirectory implements Listing {
   /** One that has keys is in the listing already. */
   private boolean isEmpty(String marked) throws StoreException {
     try (Listing listing = bucket.children(marked)) {
-      return !listing.anyMatch(entry -> true);
+      return !Listing.anyMatch(listing, entry -> true);
     }
   }
 

@@ -1,11 +1,11 @@
 package dev.barge.store.hadoop.hdfs;
 
 import dev.barge.store.Attribute;
+import dev.barge.store.BoundedCache;
 import dev.barge.store.Names;
 import dev.barge.store.NewFile;
 import dev.barge.store.Preserved;
 import dev.barge.store.StoreException;
-import dev.barge.store.hadoop.DirectoryCache;
 import dev.barge.store.hadoop.metadata.FileStatuses;
 import dev.barge.store.hadoop.metadata.Layouts;
 import java.util.List;
@@ -23,7 +23,8 @@ import org.jspecify.annotations.Nullable;
 final class HdfsLayouts {
 
   private final HdfsClient client;
-  private final DirectoryCache<Optional<ErasureCodingPolicy>> inherited = new DirectoryCache<>();
+  private final BoundedCache<String, Optional<ErasureCodingPolicy>> inherited =
+      new BoundedCache<>();
   private volatile @Nullable Defaults defaults;
   private volatile @Nullable List<ErasureCodingPolicyInfo> policies;
 

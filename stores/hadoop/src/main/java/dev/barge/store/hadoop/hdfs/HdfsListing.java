@@ -1,8 +1,8 @@
 package dev.barge.store.hadoop.hdfs;
 
-import dev.barge.http.objects.OrNull;
 import dev.barge.store.Entry;
 import dev.barge.store.Listing;
+import dev.barge.store.OrNull;
 import dev.barge.store.StoreException;
 import dev.barge.store.hadoop.metadata.FileStatuses;
 import dev.barge.store.hadoop.router.DirectoryPages;

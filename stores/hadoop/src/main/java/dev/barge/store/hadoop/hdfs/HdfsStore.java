@@ -1,6 +1,5 @@
 package dev.barge.store.hadoop.hdfs;
 
-import dev.barge.http.objects.OrNull;
 import dev.barge.store.Access;
 import dev.barge.store.Appending;
 import dev.barge.store.Attribute;
@@ -22,6 +21,7 @@ import dev.barge.store.Locality;
 import dev.barge.store.Location;
 import dev.barge.store.Names;
 import dev.barge.store.NewFile;
+import dev.barge.store.OrNull;
 import dev.barge.store.Part;
 import dev.barge.store.Payload;
 import dev.barge.store.Precondition;

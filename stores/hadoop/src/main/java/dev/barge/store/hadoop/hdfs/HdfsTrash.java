@@ -1,8 +1,8 @@
 package dev.barge.store.hadoop.hdfs;
 
+import dev.barge.store.BoundedCache;
 import dev.barge.store.Names;
 import dev.barge.store.StoreException;
-import dev.barge.store.hadoop.DirectoryCache;
 import java.util.Optional;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Options;
@@ -15,7 +15,7 @@ final class HdfsTrash {
   private static final FsPermission PRIVATE = new FsPermission((short) 0700);
 
   private final HdfsClient client;
-  private final DirectoryCache<Optional<String>> snapshottable = new DirectoryCache<>();
+  private final BoundedCache<String, Optional<String>> snapshottable = new BoundedCache<>();
 
   HdfsTrash(HdfsClient client) {
     this.client = client;

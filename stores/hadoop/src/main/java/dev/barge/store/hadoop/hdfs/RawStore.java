@@ -6,6 +6,7 @@ import dev.barge.store.Attribute;
 import dev.barge.store.AttributeText;
 import dev.barge.store.Attributes;
 import dev.barge.store.Entry;
+import dev.barge.store.Listing;
 import dev.barge.store.Location;
 import dev.barge.store.Names;
 import dev.barge.store.NewFile;
@@ -161,7 +162,8 @@ final class RawStore extends HdfsStore {
   }
 
   private boolean isUnused(String directory) throws StoreException {
-    return !children(directory).anyMatch(entry -> !Names.last(entry.path()).startsWith(".barge-"));
+    return !Listing.anyMatch(
+        children(directory), entry -> !Names.last(entry.path()).startsWith(".barge-"));
   }
 
   /** Empty outside any zone. */

@@ -2,13 +2,13 @@ package dev.barge.store.hadoop.webhdfs;
 
 import dev.barge.http.Origin;
 import dev.barge.http.Response;
+import dev.barge.store.BoundedCache;
 import dev.barge.store.Names;
+import dev.barge.store.Threads;
 import dev.barge.store.hadoop.Call;
-import dev.barge.store.hadoop.fs.Lazy;
 import dev.barge.store.hadoop.webhdfs.WebClient.Request;
 import java.io.IOException;
 import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
@@ -21,9 +21,7 @@ final class Redirects {
   /** Then the NameNode chooses again, which spreads the load. */
   private static final int MAX_USES = 32;
 
-  private static final int MAX_REMEMBERED = 1000;
-
-  private final Map<Key, Slot> slots = new ConcurrentHashMap<>();
+  private final BoundedCache<Key, Slot> slots = new BoundedCache<>(1000);
   private volatile boolean fromDataNodes = true;
 
   /** What a NameNode said. */
@@ -48,12 +46,10 @@ final class Redirects {
     if (!fromDataNodes) {
       return question.run();
     }
-    if (slots.size() >= MAX_REMEMBERED) {
-      slots.clear();
-    }
+
     Key key = new Key(request.op(), Names.parent(request.path()), request.parameters(), token);
-    Slot slot = slots.computeIfAbsent(key, unused -> new Slot());
-    Lazy.await(slot.asking);
+    Slot slot = slots.get(key, Slot::new);
+    Threads.block(slot.asking::lockInterruptibly);
     try {
       if (slot.redirect != null && ++slot.uses <= MAX_USES) {
         return slot.redirect;

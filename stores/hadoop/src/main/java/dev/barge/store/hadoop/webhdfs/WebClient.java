@@ -14,12 +14,12 @@ import dev.barge.store.Probe;
 import dev.barge.store.Probes;
 import dev.barge.store.Settings;
 import dev.barge.store.StoreException;
+import dev.barge.store.Threads;
 import dev.barge.store.hadoop.Call;
 import dev.barge.store.hadoop.CallLimiter;
 import dev.barge.store.hadoop.DelegationTokens;
 import dev.barge.store.hadoop.HadoopPaths;
 import dev.barge.store.hadoop.HadoopTrustStore;
-import dev.barge.store.hadoop.fs.Lazy;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.net.UnknownHostException;
@@ -172,7 +172,7 @@ final class WebClient implements AutoCloseable {
     }
     String token = ownToken;
     if (token == null) {
-      Lazy.await(fetching);
+      Threads.block(fetching::lockInterruptibly);
       try {
         token = ownToken;
         token = token == null ? fetchToken() : token;

@@ -2,6 +2,8 @@ package dev.barge.store.hadoop.webhdfs;
 
 import static dev.barge.store.hadoop.fs.FsErrors.translating;
 
+import dev.barge.core.merging.Layout;
+import dev.barge.core.write.Content;
 import dev.barge.http.Body;
 import dev.barge.http.Json;
 import dev.barge.http.PercentEncoding;
@@ -10,6 +12,7 @@ import dev.barge.store.ByteRange;
 import dev.barge.store.Checksum;
 import dev.barge.store.Delegation;
 import dev.barge.store.Entry;
+import dev.barge.store.Lazy;
 import dev.barge.store.Location;
 import dev.barge.store.Payload;
 import dev.barge.store.Probes;
@@ -22,7 +25,6 @@ import dev.barge.store.hadoop.HadoopSite;
 import dev.barge.store.hadoop.fs.FsAdapter;
 import dev.barge.store.hadoop.fs.FsStore;
 import dev.barge.store.hadoop.fs.HadoopTrash;
-import dev.barge.store.hadoop.fs.Lazy;
 import dev.barge.store.hadoop.metadata.Inode;
 import dev.barge.store.hadoop.router.Subclusters;
 import dev.barge.store.hadoop.webhdfs.WebClient.Request;

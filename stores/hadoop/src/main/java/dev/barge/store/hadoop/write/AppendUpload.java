@@ -11,10 +11,10 @@ import dev.barge.store.Part;
 import dev.barge.store.Payload;
 import dev.barge.store.Receipt;
 import dev.barge.store.StoreException;
+import dev.barge.store.Threads;
 import dev.barge.store.Upload;
 import dev.barge.store.Verification;
 import java.io.IOException;
-import java.io.InterruptedIOException;
 import java.io.OutputStream;
 import java.util.HexFormat;
 import java.util.List;
@@ -188,12 +188,7 @@ public final class AppendUpload implements Upload {
       // Asking for recovery again would start it over.
       files.recoverLease(path);
       while (files.isOpen(path)) {
-        try {
-          Thread.sleep(RECOVERY_POLL_MILLIS);
-        } catch (InterruptedException e) {
-          Thread.currentThread().interrupt();
-          throw new InterruptedIOException("Interrupted while its work file was still open");
-        }
+        Threads.sleep(RECOVERY_POLL_MILLIS);
       }
     }
     return files.status(path);

@@ -5,7 +5,7 @@ import dev.barge.http.Response;
 import dev.barge.http.Route;
 import dev.barge.store.RequestGate;
 import dev.barge.store.StoreException;
-import dev.barge.store.StoreException.Kind;
+import dev.barge.store.Threads;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
@@ -13,8 +13,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.FutureTask;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
@@ -40,21 +38,13 @@ public final class MetadataService {
    * @throws StoreException only if the job is cancelled
    */
   public <T> T within(Duration limit, Callable<T> questions) throws IOException {
-    FutureTask<T> task = new FutureTask<>(questions);
-    Thread thread = new Thread(task, "barge-metadata");
-    thread.setDaemon(true);
-    thread.start();
     try {
-      return task.get(limit.toMillis(), TimeUnit.MILLISECONDS);
+      return Threads.within(limit, "metadata", questions);
     } catch (ExecutionException e) {
       throw new IOException(StoreException.summary(Objects.requireNonNullElse(e.getCause(), e)));
     } catch (TimeoutException e) {
       throw new IOException("no answer");
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new StoreException(Kind.CANCELLED, origin().toString(), "interrupted.", e);
     } finally {
-      task.cancel(true);
       route.close();
     }
   }

@@ -1,15 +1,17 @@
-package dev.barge.core.runtime;
+package dev.barge.store;
 
-import dev.barge.store.ResourceBudget;
-import dev.barge.store.StoreException;
+import java.time.Duration;
+import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
-/** Threads that never keep the JVM alive. */
+/** Starts threads that never keep the JVM alive, and waits in ways that an interruption ends. */
 public final class Threads {
   private static final long PATIENCE_NANOS = TimeUnit.SECONDS.toNanos(60);
   private static final long POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(20);
@@ -29,7 +31,7 @@ public final class Threads {
     return start(named(name), task);
   }
 
-  static Thread start(ThreadFactory factory, Runnable task) {
+  public static Thread start(ThreadFactory factory, Runnable task) {
     long startNanos = System.nanoTime();
     while (System.nanoTime() - startNanos < PATIENCE_NANOS
         && !Thread.currentThread().isInterrupted()) {
@@ -42,7 +44,7 @@ public final class Threads {
     return started(factory.newThread(task));
   }
 
-  static @Nullable Thread tryToStart(ThreadFactory factory, Runnable task) {
+  public static @Nullable Thread tryToStart(ThreadFactory factory, Runnable task) {
     try {
       return started(factory.newThread(task));
     } catch (OutOfMemoryError e) {
@@ -105,6 +107,30 @@ public final class Threads {
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw cancelled();
+    }
+  }
+
+  /** For a wait that may be cut short. Returns false if it was, and keeps the interruption. */
+  public static boolean tryToBlock(Blocking wait) {
+    try {
+      return block(wait);
+    } catch (StoreException interrupted) {
+      return false;
+    }
+  }
+
+  /** Gives a call that nothing else would end a thread of its own, and so much time. */
+  public static <T> T within(Duration limit, String name, Callable<T> call)
+      throws StoreException, ExecutionException, TimeoutException {
+    FutureTask<T> task = new FutureTask<>(call);
+    start(name, task);
+    try {
+      return task.get(limit.toNanos(), TimeUnit.NANOSECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw cancelled();
+    } finally {
+      task.cancel(true);
     }
   }
 

@@ -1,6 +1,5 @@
-package dev.barge.http.objects;
+package dev.barge.store;
 
-import dev.barge.store.StoreException;
 import dev.barge.store.StoreException.Kind;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
