@@ -9,6 +9,7 @@ import dev.barge.shim.Processes;
 import dev.barge.shim.Submitter;
 import dev.barge.store.Settings;
 import dev.barge.store.StoreException;
+import dev.barge.store.Threads;
 import java.io.IOException;
 import java.io.ObjectOutputStream;
 import java.util.Base64;
@@ -165,12 +166,8 @@ final class SubmitterProcess implements Engine.Application {
   @Override
   public void kill() {
     closeInput(false);
-    try {
-      // If it needs longer, it goes on alone.
-      process.waitFor(KILL_SECONDS, TimeUnit.SECONDS);
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-    }
+    // If it needs longer, it goes on alone.
+    Threads.tryToBlock(() -> process.waitFor(KILL_SECONDS, TimeUnit.SECONDS));
   }
 
   private synchronized void closeInput(boolean success) {

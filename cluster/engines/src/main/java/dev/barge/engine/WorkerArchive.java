@@ -1,7 +1,7 @@
 package dev.barge.engine;
 
-import dev.barge.core.state.OwnerOnly;
 import dev.barge.shim.Owner;
+import dev.barge.store.OwnerOnly;
 import dev.barge.store.Settings;
 import dev.barge.store.StoreException;
 import java.io.IOException;

@@ -1,5 +1,6 @@
 package dev.barge.core.state;
 
+import dev.barge.store.OwnerOnly;
 import dev.barge.store.Settings;
 import dev.barge.store.StoreException;
 import java.io.IOException;

@@ -1,5 +1,7 @@
 package dev.barge.http;
 
+import dev.barge.store.OrNull;
+import dev.barge.store.Settings;
 import dev.barge.store.StoreException;
 import java.security.GeneralSecurityException;
 import java.security.Provider;
@@ -8,6 +10,7 @@ import javax.net.ssl.SSLEngine;
 import javax.net.ssl.SSLParameters;
 import javax.net.ssl.TrustManager;
 import javax.net.ssl.X509ExtendedTrustManager;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Makes TLS engines: BoringSSL's where its native library loads, since the JDK's ciphers are slow
@@ -42,6 +45,15 @@ public final class Tls {
     } catch (GeneralSecurityException e) {
       throw new IllegalStateException("Every Java runtime has TLS", e);
     }
+  }
+
+  /** For a server that has TLS, with the user's CA bundle if there is one. Null for any other. */
+  public static @Nullable Tls to(
+      Origin origin, Settings settings, OrNull.Call<String> bundle, String bundleSetting)
+      throws StoreException {
+    return origin.secure()
+        ? create(TrustedCertificates.of(settings, bundle.run()), bundleSetting)
+        : null;
   }
 
   SSLEngine newEngine(String host, int port) {

@@ -28,6 +28,15 @@ public final class Lazy<T> {
     }
   }
 
+  /** Null if it has not been asked for, or was forgotten. */
+  public @Nullable T peek() {
+    return known;
+  }
+
+  public void forget() {
+    known = null;
+  }
+
   public T set(T value) {
     known = value;
     return value;

@@ -400,12 +400,8 @@ public final class Settings {
   }
 
   private boolean namesCredentialProvider() {
-    for (String key : overrides().keySet()) {
-      if (key.endsWith("security.credential.provider.path")) {
-        return true;
-      }
-    }
-    return false;
+    return overrides().keySet().stream()
+        .anyMatch(key -> key.endsWith("security.credential.provider.path"));
   }
 
   /** One of Barge's own switches, which is on unless it is set to false. */

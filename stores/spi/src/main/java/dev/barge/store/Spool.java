@@ -91,7 +91,7 @@ public final class Spool extends ArrayOutput {
 
   /** Reads on from a position of its own. */
   public InputStream from(long start) {
-    return new InputStream() {
+    return new ArrayInput() {
       private long position = start;
 
       @Override
@@ -100,12 +100,6 @@ public final class Spool extends ArrayOutput {
         copy(position, into, offset, count);
         position += count;
         return count == 0 && most > 0 ? -1 : count;
-      }
-
-      @Override
-      public int read() throws StoreException {
-        byte[] one = new byte[1];
-        return read(one, 0, 1) < 0 ? -1 : one[0] & 0xff;
       }
     };
   }

@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardOpenOption.APPEND;
 import static java.nio.file.StandardOpenOption.CREATE;
 
-import dev.barge.core.state.OwnerOnly;
 import dev.barge.history.records.PrivateFiles;
 import dev.barge.history.text.Printable;
+import dev.barge.store.OwnerOnly;
 import dev.barge.store.Secrets;
 import dev.barge.store.StoreException;
 import java.io.FileOutputStream;

@@ -1,8 +1,8 @@
 package dev.barge.history.records;
 
 import dev.barge.core.report.PartTimes;
-import dev.barge.core.state.OwnerOnly;
 import dev.barge.history.text.JsonObject;
+import dev.barge.store.OwnerOnly;
 import java.io.BufferedOutputStream;
 import java.io.Closeable;
 import java.io.IOException;

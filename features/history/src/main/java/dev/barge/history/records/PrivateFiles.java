@@ -1,6 +1,6 @@
 package dev.barge.history.records;
 
-import dev.barge.core.state.OwnerOnly;
+import dev.barge.store.OwnerOnly;
 import dev.barge.store.StoreException;
 import java.io.FileOutputStream;
 import java.io.IOException;

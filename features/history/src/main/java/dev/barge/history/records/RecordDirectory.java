@@ -3,9 +3,9 @@ package dev.barge.history.records;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
-import dev.barge.core.state.OwnerOnly;
 import dev.barge.core.text.Lines;
 import dev.barge.history.text.JsonObject;
+import dev.barge.store.OwnerOnly;
 import dev.barge.store.SmallFile;
 import java.io.IOException;
 import java.io.InputStreamReader;

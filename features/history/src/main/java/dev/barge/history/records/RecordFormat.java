@@ -19,10 +19,8 @@ final class RecordFormat {
     for (Timeline.Sample at : job.samples()) {
       samples.add(new long[] {at.millis(), at.bytesSent(), at.bytesDone(), at.files()});
     }
-    List<long[]> sizes = new ArrayList<>();
-    for (SizeHistogram.Bin bin : job.sizes()) {
-      sizes.add(new long[] {bin.from(), bin.files(), bin.bytes()});
-    }
+    List<long[]> sizes =
+        job.sizes().stream().map(bin -> new long[] {bin.from(), bin.files(), bin.bytes()}).toList();
     Summary summary = job.summary();
     JsonObject json =
         new JsonObject()

@@ -4,7 +4,6 @@ import dev.barge.http.Origin;
 import dev.barge.http.Proxy;
 import dev.barge.http.Route;
 import dev.barge.http.Tls;
-import dev.barge.http.TrustedCertificates;
 import dev.barge.store.ConnectorKeys;
 import dev.barge.store.ConnectorSettings;
 import dev.barge.store.RequestGate;
@@ -77,9 +76,7 @@ final class AzureSettings extends ConnectorSettings {
 
   @Nullable Tls tls(Origin origin) throws StoreException {
     String bundle = text(CA_BUNDLE);
-    return origin.secure()
-        ? Tls.create(TrustedCertificates.of(settings(), bundle), PREFIX + CA_BUNDLE)
-        : null;
+    return Tls.to(origin, settings(), () -> bundle, PREFIX + CA_BUNDLE);
   }
 
   /** Refuses the keys that Barge cannot honour, and typos of those that it reads. */

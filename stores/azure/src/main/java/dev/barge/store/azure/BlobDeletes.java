@@ -2,15 +2,15 @@ package dev.barge.store.azure;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.barge.http.objects.BatchReply;
+import dev.barge.http.objects.Batches;
 import dev.barge.http.objects.Etags;
+import dev.barge.http.objects.Mime;
 import dev.barge.http.objects.Request;
 import dev.barge.store.Entry;
+import dev.barge.store.OrNull;
 import dev.barge.store.StoreException;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.UUID;
 
 /** Deletes blobs, many in a request where the server can. Snapshots are never deleted with them. */
 final class BlobDeletes {
@@ -54,41 +54,37 @@ final class BlobDeletes {
 
   /** The blobs that the server says it deleted. */
   Set<String> together(List<Entry> files) throws StoreException {
-    Set<String> deleted = new HashSet<>();
-    for (int from = 0; from + 1 < files.size() && !batchesUnsupported; from += BATCH_BLOBS) {
-      try {
-        deleted.addAll(batch(files.subList(from, Math.min(files.size(), from + BATCH_BLOBS))));
-      } catch (StoreException e) {
-        // Some credentials may delete blobs and not send batches.
-        batchesUnsupported = e.isAnswer();
-        if (!e.isAnswer() && deleted.isEmpty()) {
-          throw e;
-        }
-        break;
-      }
+    return Batches.inTurn(files, BATCH_BLOBS, this::batchIfPossible);
+  }
+
+  private List<String> batchIfPossible(List<Entry> files) throws StoreException {
+    if (batchesUnsupported || files.size() < 2) {
+      return List.of();
     }
-    return deleted;
+    List<String> deleted = OrNull.ifRefused(() -> batch(files));
+    // Some credentials may delete blobs and not send batches.
+    batchesUnsupported = deleted == null;
+    return deleted == null ? List.of() : deleted;
   }
 
   private List<String> batch(List<Entry> files) throws StoreException {
-    String boundary = "batch_" + UUID.randomUUID();
+    Mime mime = new Mime();
     StringBuilder body = new StringBuilder();
     for (int i = 0; i < files.size(); i++) {
       Entry file = files.get(i);
       Request delete = Request.object("DELETE", file.path()).ifVersion(file.version());
       String target = container.authorize(delete);
-      body.append("--").append(boundary).append("\r\n");
-      body.append("Content-Type: application/http\r\nContent-Transfer-Encoding: binary\r\n");
-      body.append("Content-ID: ").append(i).append("\r\n\r\n");
+      body.append(
+          mime.part("application/http", "Content-Transfer-Encoding: binary", "Content-ID: " + i));
       body.append("DELETE ").append(target).append(" HTTP/1.1\r\n");
       delete.headers.forEach(
           (name, value) -> body.append(name).append(": ").append(value).append("\r\n"));
       body.append("Content-Length: 0\r\n\r\n");
     }
-    body.append("--").append(boundary).append("--\r\n");
+
     return container.call(
         Container.request("POST", "batch", files.get(0).path())
-            .body("multipart/mixed; boundary=" + boundary, body.toString().getBytes(UTF_8)),
-        reply -> BatchReply.succeeded(reply, files, 0));
+            .body(mime.type("mixed"), body.append(mime.end()).toString().getBytes(UTF_8)),
+        reply -> Batches.succeeded(reply, files, 0));
   }
 }

@@ -2,12 +2,12 @@ package dev.barge.store.gcs;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.barge.http.objects.BatchReply;
+import dev.barge.http.objects.Batches;
+import dev.barge.http.objects.Mime;
 import dev.barge.http.objects.Request;
 import dev.barge.store.Entry;
 import dev.barge.store.OrNull;
 import dev.barge.store.StoreException;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -29,20 +29,7 @@ final class GcsDeletes {
 
   /** The keys that the server says it deleted. */
   static Set<String> many(Bucket bucket, List<Entry> files) throws StoreException {
-    Set<String> deleted = new HashSet<>();
-    for (int first = 0; first < files.size(); first += BATCH_OBJECTS) {
-      try {
-        deleted.addAll(
-            batch(bucket, files.subList(first, Math.min(files.size(), first + BATCH_OBJECTS))));
-      } catch (StoreException e) {
-        if (deleted.isEmpty()) {
-          throw e;
-        }
-        // A retry would forget these.
-        break;
-      }
-    }
-    return deleted;
+    return Batches.inTurn(files, BATCH_OBJECTS, some -> batch(bucket, some));
   }
 
   private static List<String> batch(Bucket bucket, List<Entry> files) throws StoreException {
@@ -61,6 +48,6 @@ final class GcsDeletes {
     Request request =
         Request.at("POST", "/batch/storage/v1", files.get(0).path())
             .body(mime.type("mixed"), body.append(mime.end()).toString().getBytes(UTF_8));
-    return bucket.call(request, reply -> BatchReply.succeeded(reply, files, 1));
+    return bucket.call(request, reply -> Batches.succeeded(reply, files, 1));
   }
 }

@@ -4,7 +4,6 @@ import dev.barge.http.Origin;
 import dev.barge.http.Proxy;
 import dev.barge.http.Route;
 import dev.barge.http.Tls;
-import dev.barge.http.TrustedCertificates;
 import dev.barge.store.ConnectorKeys;
 import dev.barge.store.ConnectorSettings;
 import dev.barge.store.RequestGate;
@@ -54,9 +53,7 @@ final class GcsSettings extends ConnectorSettings {
   /** The way to one of Google's servers, with the user's proxy and certificates. */
   synchronized Route route(Origin origin, RequestGate gate) throws StoreException {
     if (origin.secure() && tls == null) {
-      tls =
-          Tls.create(
-              TrustedCertificates.of(settings(), settings().environment(CA_BUNDLE)), CA_BUNDLE);
+      tls = Tls.to(origin, settings(), () -> settings().environment(CA_BUNDLE), CA_BUNDLE);
     }
     return new Route(origin, proxy(origin), origin.secure() ? tls : null, gate);
   }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.barge.http.Body;
 import dev.barge.http.Json;
+import dev.barge.http.objects.Mime;
 import dev.barge.http.objects.Request;
 import dev.barge.store.Algorithm;
 import dev.barge.store.Attributes;

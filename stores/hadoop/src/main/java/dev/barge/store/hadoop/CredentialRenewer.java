@@ -1,6 +1,7 @@
 package dev.barge.store.hadoop;
 
 import dev.barge.store.StoreException;
+import dev.barge.store.Threads;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import org.jspecify.annotations.Nullable;
@@ -31,26 +32,24 @@ final class CredentialRenewer {
 
   private CredentialRenewer(Credential credential) {
     this.credential = credential;
-    this.thread = new Thread(this::keepFresh, "barge-login-renewal");
+    this.thread = Threads.named("login-renewal").newThread(this::keepFresh);
   }
 
   static CredentialRenewer start(Credential credential) {
     CredentialRenewer renewal = new CredentialRenewer(credential);
-    renewal.thread.setDaemon(true);
+
     renewal.thread.start();
     return renewal;
   }
 
   private void keepFresh() {
-    try {
-      while (true) {
-        Thread.sleep(
-            Math.max(MIN_WAIT_MILLIS, Math.min(leftMillis() / 2, credential.maxWaitMillis())));
-        renewAhead();
-      }
-    } catch (InterruptedException stopped) {
-      // The store was closed.
+    while (Threads.tryToBlock(() -> Thread.sleep(waitMillis()))) {
+      renewAhead();
     }
+  }
+
+  private long waitMillis() {
+    return Math.max(MIN_WAIT_MILLIS, Math.min(leftMillis() / 2, credential.maxWaitMillis()));
   }
 
   /** A key that was refused is tried only once more, since directories lock accounts for that. */

@@ -69,9 +69,7 @@ public final class HadoopSite implements SiteFiles.Loader {
       @Override
       public Set<String> keys() {
         Set<String> keys = new HashSet<>();
-        for (Map.Entry<String, String> setting : configuration) {
-          keys.add(setting.getKey());
-        }
+        configuration.forEach(setting -> keys.add(setting.getKey()));
         return keys;
       }
 

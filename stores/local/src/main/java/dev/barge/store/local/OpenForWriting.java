@@ -162,12 +162,7 @@ final class OpenForWriting {
       // Nothing shows that the inode was another device's.
       return true;
     }
-    for (Handle handle : candidates) {
-      if (isOf(handle, file, path)) {
-        return true;
-      }
-    }
-    return false;
+    return candidates.stream().anyMatch(handle -> isOf(handle, file, path));
   }
 
   private static boolean isOf(Handle handle, Identity file, String path) {

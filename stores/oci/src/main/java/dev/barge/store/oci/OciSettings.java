@@ -4,7 +4,6 @@ import dev.barge.http.Origin;
 import dev.barge.http.Proxy;
 import dev.barge.http.Route;
 import dev.barge.http.Tls;
-import dev.barge.http.TrustedCertificates;
 import dev.barge.store.ConnectorKeys;
 import dev.barge.store.ConnectorSettings;
 import dev.barge.store.RequestGate;
@@ -79,16 +78,9 @@ final class OciSettings extends ConnectorSettings {
 
   /** The way to a server, through the user's proxy and with the user's CA certificates. */
   Route routeTo(Origin origin) throws StoreException {
-    String bundleVariable = "OCI_CLI_CERT_BUNDLE";
-    return new Route(
-        origin,
-        proxy(origin),
-        origin.secure()
-            ? Tls.create(
-                TrustedCertificates.of(settings(), settings().environment(bundleVariable)),
-                bundleVariable)
-            : null,
-        RequestGate.OPEN);
+    String variable = "OCI_CLI_CERT_BUNDLE";
+    Tls tls = Tls.to(origin, settings(), () -> settings().environment(variable), variable);
+    return new Route(origin, proxy(origin), tls, RequestGate.OPEN);
   }
 
   private @Nullable Proxy proxy(Origin target) throws StoreException {

@@ -108,24 +108,13 @@ final class DownloadCache implements AutoCloseable {
     if (content.inMemory()) {
       release(cached.remove(url.target()));
     }
-    return new Download() {
-      private long position = range.offset();
-
-      @Override
-      public Details details() {
-        return content.details();
-      }
-
-      @Override
-      public int read(byte[] buffer, int offset, int length) throws StoreException {
-        content.content().copy(position, buffer, offset, length);
-        position += length;
-        return length;
-      }
-
-      @Override
-      public void close() {}
-    };
+    AtomicLong position = new AtomicLong(range.offset());
+    Download.Reader reader =
+        (buffer, offset, length) -> {
+          content.content().copy(position.getAndAdd(length), buffer, offset, length);
+          return length;
+        };
+    return Download.of(content.details(), reader, () -> {});
   }
 
   private void release(@Nullable Cached content) {

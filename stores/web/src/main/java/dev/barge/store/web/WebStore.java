@@ -9,7 +9,6 @@ import dev.barge.store.Details;
 import dev.barge.store.Diagnostics;
 import dev.barge.store.Download;
 import dev.barge.store.Entry;
-import dev.barge.store.Hasher;
 import dev.barge.store.KeyAccess;
 import dev.barge.store.Listing;
 import dev.barge.store.Location;
@@ -101,9 +100,8 @@ final class WebStore extends ReadOnlyStore
     byte[] choice =
         (SIGNED.matcher(query).find() ? SIGNING.matcher(query).replaceAll("") : query)
             .getBytes(StandardCharsets.UTF_8);
-    Hasher digest = Algorithm.SHA256.newHasher();
-    digest.update(choice, 0, choice.length);
-    return client.origin() + (choice.length == 0 ? "" : "?" + digest.finish().hex());
+
+    return client.origin() + (choice.length == 0 ? "" : "?" + Algorithm.SHA256.of(choice).hex());
   }
 
   private WebClient.Url url(String path) {

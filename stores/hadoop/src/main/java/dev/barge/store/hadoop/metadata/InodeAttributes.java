@@ -24,8 +24,12 @@ import org.apache.hadoop.fs.permission.FsAction;
 import org.apache.hadoop.fs.permission.FsPermission;
 import org.jspecify.annotations.Nullable;
 
-/** Reads and sets the attributes of one file or directory in any of Hadoop's file systems. */
-public final class InodeAttributes {
+/**
+ * Reads and sets the attributes of one file or directory in any of Hadoop's file systems. Failures
+ * are reported as the URI's.
+ */
+public record InodeAttributes(
+    Inode inode, String uri, Function<Exception, StoreException> explain) {
   private static final int SET_ID = 06000;
   private static final int OTHERS = 0007;
 
@@ -37,17 +41,6 @@ public final class InodeAttributes {
 
   /** Connectors to object stores also show their headers as extended attributes. */
   private static final Pattern XATTR = Pattern.compile("(?s)(?:user|trusted|security|raw)\\..+");
-
-  private final Inode inode;
-  private final String uri;
-  private final Function<Exception, StoreException> explain;
-
-  /** Failures are reported as the URI's. */
-  public InodeAttributes(Inode inode, String uri, Function<Exception, StoreException> explain) {
-    this.inode = inode;
-    this.uri = uri;
-    this.explain = explain;
-  }
 
   /** Adds to the listed values those of the wanted ones that take a call. */
   public Preserved complete(Preserved listed, Set<Attribute> wanted) throws StoreException {

@@ -10,11 +10,11 @@ import dev.barge.http.Route;
 import dev.barge.http.RouteProbes;
 import dev.barge.http.Tls;
 import dev.barge.store.Delegation;
+import dev.barge.store.Lazy;
 import dev.barge.store.Probe;
 import dev.barge.store.Probes;
 import dev.barge.store.Settings;
 import dev.barge.store.StoreException;
-import dev.barge.store.Threads;
 import dev.barge.store.hadoop.Call;
 import dev.barge.store.hadoop.CallLimiter;
 import dev.barge.store.hadoop.DelegationTokens;
@@ -31,8 +31,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.locks.Lock;
-import java.util.concurrent.locks.ReentrantLock;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.io.Text;
 import org.apache.hadoop.ipc.StandbyException;
@@ -57,7 +55,7 @@ final class WebClient implements AutoCloseable {
   private final Map<Origin, Route> routes = new ConcurrentHashMap<>();
   private final PathEncoding encoding = new PathEncoding();
   private final CallLimiter calls = new CallLimiter();
-  private final Lock fetching = new ReentrantLock();
+
   private final Redirects redirects = new Redirects();
   private volatile int active;
 
@@ -65,7 +63,7 @@ final class WebClient implements AutoCloseable {
   private volatile @Nullable Origin writable;
 
   /** Got with Kerberos, and used in its place. Empty if the server issues none. */
-  private volatile @Nullable String ownToken;
+  private final Lazy<String> ownToken = new Lazy<>();
 
   /** One operation on one path. */
   record Request(String method, String op, String path, Map<String, String> parameters) {
@@ -159,8 +157,8 @@ final class WebClient implements AutoCloseable {
     if (!login.usesKerberos()) {
       return StoreException.expired(uri(request), reason + " Get a new one, and run again.", null);
     }
-    if (Objects.equals(token, ownToken)) {
-      ownToken = null;
+    if (Objects.equals(token, ownToken.peek())) {
+      ownToken.forget();
     }
     return StoreException.unavailable(uri(request), reason);
   }
@@ -170,17 +168,7 @@ final class WebClient implements AutoCloseable {
     if (!login.usesKerberos()) {
       return login.givenToken();
     }
-    String token = ownToken;
-    if (token == null) {
-      Threads.block(fetching::lockInterruptibly);
-      try {
-        token = ownToken;
-        token = token == null ? fetchToken() : token;
-        ownToken = token;
-      } finally {
-        fetching.unlock();
-      }
-    }
+    String token = ownToken.get(this::fetchToken);
     return token.isEmpty() ? null : token;
   }
 
@@ -414,7 +402,7 @@ final class WebClient implements AutoCloseable {
       delegationTokens.close();
     }
     login.close();
-    String token = ownToken;
+    String token = ownToken.peek();
     if (token != null && !token.isEmpty()) {
       DelegationTokens.cancelBriefly(() -> cancelToken(token));
     }

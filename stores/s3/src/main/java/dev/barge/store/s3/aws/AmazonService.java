@@ -5,7 +5,6 @@ import dev.barge.http.PercentEncoding;
 import dev.barge.http.Response;
 import dev.barge.http.Route;
 import dev.barge.http.Tls;
-import dev.barge.http.TrustedCertificates;
 import dev.barge.http.Xml;
 import dev.barge.http.objects.Request;
 import dev.barge.http.objects.ServerError;
@@ -55,9 +54,7 @@ final class AmazonService implements Service {
         new Route(
             origin,
             settings.proxy(origin.secure(), origin.host()),
-            origin.secure()
-                ? Tls.create(TrustedCertificates.of(all, profile.caBundle()), AwsProfile.CA_BUNDLE)
-                : null,
+            Tls.to(origin, all, profile::caBundle, AwsProfile.CA_BUNDLE),
             all.gate());
     return new Setup(
         endpoint,

@@ -4,13 +4,11 @@ import dev.barge.http.Origin;
 import dev.barge.http.Proxy;
 import dev.barge.http.Route;
 import dev.barge.http.Tls;
-import dev.barge.http.TrustedCertificates;
 import dev.barge.store.ConnectorSettings;
 import dev.barge.store.Settings;
 import dev.barge.store.Settings.Value;
 import dev.barge.store.StoreException;
 import java.net.URI;
-import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -37,10 +35,7 @@ public final class BucketSettings extends ConnectorSettings {
 
   @Override
   protected List<String> ownKeys(String... names) {
-    List<String> own = new ArrayList<>();
-    for (String prefix : prefixes) {
-      own.add(prefix + "bucket." + bucket + ".");
-    }
+    List<String> own = prefixes.stream().map(prefix -> prefix + "bucket." + bucket + ".").toList();
     return spelled(own, names, "");
   }
 
@@ -90,12 +85,7 @@ public final class BucketSettings extends ConnectorSettings {
 
   /** For OSS and COS, whose CA bundle is a setting. */
   public Route route(Origin origin, @Nullable Proxy proxy) throws StoreException {
-    Tls tls =
-        origin.secure()
-            ? Tls.create(
-                TrustedCertificates.of(settings(), text("ca.bundle")),
-                prefixes.get(0) + "ca.bundle")
-            : null;
+    Tls tls = Tls.to(origin, settings(), () -> text("ca.bundle"), prefixes.get(0) + "ca.bundle");
     return new Route(origin, proxy, tls, settings().gate());
   }
 

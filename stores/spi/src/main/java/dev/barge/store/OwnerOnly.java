@@ -1,4 +1,4 @@
-package dev.barge.core.state;
+package dev.barge.store;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -31,7 +31,7 @@ public final class OwnerOnly {
   }
 
   /** False also where that cannot be told. */
-  static boolean isOurDirectory(Path directory) throws IOException {
+  public static boolean isOurDirectory(Path directory) throws IOException {
     if (!hasModes(directory)) {
       return false;
     }
@@ -43,7 +43,7 @@ public final class OwnerOnly {
   }
 
   /** The user's name, or the number by which files know a user that has none. */
-  static String user() {
+  public static String user() {
     String name = System.getProperty("user.name");
     try {
       return name.equals("?") ? Files.getOwner(Path.of("/proc/self")).getName() : name;
