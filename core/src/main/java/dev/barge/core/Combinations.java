@@ -53,9 +53,8 @@ final class Combinations {
       refuseIf(
           !job.transforms().isPlain(),
           "--append",
-          "cannot go with "
-              + job.transforms().option()
-              + ", since a copy is then no start of its source.");
+          "cannot go with %s, since a copy is then no start of its source."
+              .formatted(job.transforms().option()));
       refuseIf(job.kind() == JobSpec.Kind.VERIFY, "--append", "is not for verify.");
       refuseIf(
           job.existing() != Existing.UPDATE,
@@ -75,9 +74,8 @@ final class Combinations {
     refuseIf(
         job.kind() == JobSpec.Kind.MIRROR && sources > 1 && !job.contents(),
         "mirror",
-        "takes one source directory, not "
-            + sources
-            + ". To make DST equal to all of them together, add --contents.");
+        "takes one source directory, not %s. To make DST equal to all of them together, add --contents."
+            .formatted(sources));
     refuseIf(
         byManifest && job.filter().goesByUris(),
         "--manifest",
@@ -158,9 +156,8 @@ final class Combinations {
     refuseIf(
         !job.transforms().isPlain(),
         "--atomic",
-        "cannot go with "
-            + job.transforms().option()
-            + ". Run that to another directory, and rename it once the run has ended well.");
+        "cannot go with %s. Run that to another directory, and rename it once the run has ended well."
+            .formatted(job.transforms().option()));
     String noFiles =
         "is about files that the target has, and --atomic makes a new target. Leave one out.";
     refuseIf(job.existing() != Existing.UPDATE, job.existing().option(), noFiles);

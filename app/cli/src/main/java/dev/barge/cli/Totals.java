@@ -24,11 +24,8 @@ record Totals(Job job, Summary summary, double seconds) {
     sentences.add(job.kind() == JobSpec.Kind.VERIFY ? verified() : copied());
     if (summary.appended() > 0) {
       sentences.add(
-          "Appended to "
-              + Units.files(summary.appended())
-              + ": "
-              + Units.bytes(summary.bytesBeforeTails())
-              + " did not have to be sent again.");
+          "Appended to %s: %s did not have to be sent again."
+              .formatted(Units.files(summary.appended()), Units.bytes(summary.bytesBeforeTails())));
     }
     long replaced = summary.count(Action.REPLACED) - summary.appended();
     if (replaced > 0) {
@@ -45,12 +42,12 @@ record Totals(Job job, Summary summary, double seconds) {
     long directories = summary.count(Action.DIRECTORY_UPDATED);
     if (summary.updated() + directories > 0) {
       sentences.add(
-          (job.dryRun() ? "Would update" : "Updated")
-              + " only the attributes of "
-              + Units.files(summary.updated())
-              + " and "
-              + Units.count(directories)
-              + (directories == 1 ? " directory." : " directories."));
+          "%s only the attributes of %s and %s%s"
+              .formatted(
+                  job.dryRun() ? "Would update" : "Updated",
+                  Units.files(summary.updated()),
+                  Units.count(directories),
+                  directories == 1 ? " directory." : " directories."));
     }
     long resumed = summary.bytesResumed() - summary.bytesBeforeTails();
     if (resumed > 0) {
@@ -65,18 +62,16 @@ record Totals(Job job, Summary summary, double seconds) {
     }
     if (summary.onlyInTarget() > 0) {
       sentences.add(
-          "Only in the target, and left there: "
-              + (summary.targetFullyListed() ? "" : "at least ")
-              + Units.files(summary.onlyInTarget())
-              + ".");
+          "Only in the target, and left there: %s%s."
+              .formatted(
+                  summary.targetFullyListed() ? "" : "at least ",
+                  Units.files(summary.onlyInTarget())));
     }
     if (job.dryRun()) {
       sentences.add(
-          "Would make about "
-              + Units.count(summary.sourceRequests())
-              + " requests to the source and "
-              + Units.count(summary.targetRequests())
-              + " to the target.");
+          "Would make about %s requests to the source and %s to the target."
+              .formatted(
+                  Units.count(summary.sourceRequests()), Units.count(summary.targetRequests())));
     }
     return sentences;
   }

@@ -65,12 +65,8 @@ record WorkerCommand(CommonOptions options, Console console) {
 
   private void print(Task.Size totals) {
     console.print(
-        "counters FILES_COPIED="
-            + totals.filesCopied()
-            + " BYTES_COPIED="
-            + totals.bytesCopied()
-            + " BYTES_CHECKED="
-            + totals.bytesChecked());
+        "counters FILES_COPIED=%s BYTES_COPIED=%s BYTES_CHECKED=%s"
+            .formatted(totals.filesCopied(), totals.bytesCopied(), totals.bytesChecked()));
     console.flush();
   }
 }

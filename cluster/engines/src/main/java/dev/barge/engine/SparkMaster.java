@@ -21,9 +21,8 @@ final class SparkMaster {
     if (master != null && master.strip().matches("local(\\[.*)?")) {
       throw StoreException.invalid(
           "--engine spark",
-          "Spark's master is "
-              + master.strip()
-              + ", which is no cluster. Name one, as in --engine-conf spark.master=yarn.");
+          "Spark's master is %s, which is no cluster. Name one, as in --engine-conf spark.master=yarn."
+              .formatted(master.strip()));
     }
   }
 

@@ -44,9 +44,8 @@ record WorkerArchive(Installation installation, WorkerJava java) {
       Path archive = cache.resolve(PREFIX + fingerprint());
       if (!Files.exists(archive)) {
         notices.accept(
-            "Making the workers' archive in "
-                + cache
-                + ". This takes some seconds, and later jobs reuse it.");
+            "Making the workers' archive in %s. This takes some seconds, and later jobs reuse it."
+                .formatted(cache));
         makeOnce(cache, archive);
       }
       // The directory may have been open to others until now.

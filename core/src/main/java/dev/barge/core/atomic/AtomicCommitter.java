@@ -156,9 +156,8 @@ public final class AtomicCommitter implements Committer {
     if (sealed && files > 0) {
       throw StoreException.changed(
           store.uri(target),
-          "was published with "
-              + FileTally.files(files)
-              + " that the source no longer has. Run without --atomic to bring it up to date.");
+          "was published with %s that the source no longer has. Run without --atomic to bring it up to date."
+              .formatted(FileTally.files(files)));
     }
   }
 
@@ -315,9 +314,8 @@ public final class AtomicCommitter implements Committer {
   public void tellOfUncommitted(Consumer<String> notices) {
     if (!published) {
       notices.accept(
-          "Nothing was published. What is done so far waits in "
-              + store.uri(staged)
-              + " for the next run.");
+          "Nothing was published. What is done so far waits in %s for the next run."
+              .formatted(store.uri(staged)));
     }
   }
 

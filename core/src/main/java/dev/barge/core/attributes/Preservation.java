@@ -79,9 +79,8 @@ public final class Preservation implements Serializable {
       lacking.retainAll(offered);
       if (!lacking.isEmpty()) {
         remarks.add(
-            "Not preserved, since the target's file system has no such thing: "
-                + Attribute.labels(lacking)
-                + ".");
+            "Not preserved, since the target's file system has no such thing: %s."
+                .formatted(Attribute.labels(lacking)));
       }
     } else {
       refuse(target.uri(placement.directory()), "cannot keep", lacking, asked);

@@ -272,9 +272,8 @@ public final class MirrorDeletions implements Deletions {
         });
     if (heldCount > 0) {
       notices.accept(
-          "Not deleted, since a copy failed in their directory or one above it: "
-              + FileTally.files(heldCount)
-              + ".");
+          "Not deleted, since a copy failed in their directory or one above it: %s."
+              .formatted(FileTally.files(heldCount)));
     }
   }
 

@@ -170,9 +170,8 @@ public final class OverlapProbe {
       if (seen) {
         throw StoreException.invalid(
             target.store().uri(Names.parent(probe)),
-            "is the same place as "
-                + spot.store().uri(spot.directory())
-                + ", so the source and the target overlap. Choose another target.");
+            "is the same place as %s, so the source and the target overlap. Choose another target."
+                .formatted(spot.store().uri(spot.directory())));
       }
     }
     return closed;

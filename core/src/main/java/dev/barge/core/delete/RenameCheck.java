@@ -284,11 +284,8 @@ public final class RenameCheck implements AutoCloseable {
     }
     if (foundAny()) {
       notices.accept(
-          "New or changed in the source during the run, and left for the next: "
-              + FileTally.files(unseen.size())
-              + ", such as "
-              + unseen.get(0).uri()
-              + ".");
+          "New or changed in the source during the run, and left for the next: %s, such as %s."
+              .formatted(FileTally.files(unseen.size()), unseen.get(0).uri()));
     }
   }
 

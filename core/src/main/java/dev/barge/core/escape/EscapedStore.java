@@ -141,9 +141,8 @@ public final class EscapedStore
         ? entry.at(path)
         : Entry.unusable(
             path,
-            "stands for "
-                + under.uri(entry.path())
-                + ", whose name needs an escape and has none. Copy it without --escape-names.");
+            "stands for %s, whose name needs an escape and has none. Copy it without --escape-names."
+                .formatted(under.uri(entry.path())));
   }
 
   /** The spellings sort in another order, so a listing cannot start exactly after a key. */

@@ -308,10 +308,8 @@ final class FileTransfer {
             runner
                 .notices()
                 .accept(
-                    uri
-                        + " was changed since Barge verified it, and "
-                        + (writer.writes() ? "is" : "would be")
-                        + " replaced.");
+                    "%s was changed since Barge verified it, and %s replaced."
+                        .formatted(uri, writer.writes() ? "is" : "would be"));
           }
           return true;
         });

@@ -77,9 +77,8 @@ final class ChangeFinder {
     if (obstacle != null && isOnlyReported()) {
       throw StoreException.invalid(
           tree.uri(),
-          "cannot be copied by its snapshots' difference alone, since "
-              + obstacle
-              + " Copy it in full.");
+          "cannot be copied by its snapshots' difference alone, since %s Copy it in full."
+              .formatted(obstacle));
     }
     if (obstacle != null) {
       changed.add("");

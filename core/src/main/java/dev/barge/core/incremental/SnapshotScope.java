@@ -217,10 +217,8 @@ public final class SnapshotScope implements ScopeSource {
       source.delete(snapshot);
     } catch (StoreException e) {
       notices.accept(
-          "The snapshot "
-              + source.describe(snapshot)
-              + " is no longer needed, but could not be removed: "
-              + e.reason());
+          "The snapshot %s is no longer needed, but could not be removed: %s"
+              .formatted(source.describe(snapshot), e.reason()));
     }
   }
 

@@ -92,12 +92,8 @@ public final class SnapshotSource {
     if (!existing.containsKey(name)) {
       throw StoreException.invalid(
           options.option(),
-          uri
-              + " has no snapshot named "
-              + name
-              + ". List them with: barge ls "
-              + uri
-              + ".snapshot");
+          "%s has no snapshot named %s. List them with: barge ls %s.snapshot"
+              .formatted(uri, name, uri));
     }
     Location view = snapshots.view(location, name);
     try {

@@ -71,9 +71,8 @@ final class Lease {
       if (System.nanoTime() - deadline > 0) {
         throw StoreException.unavailable(
             store.uri(path),
-            "other jobs cannot see this lock, since listings still lack it after "
-                + seconds
-                + " s. Run again later.");
+            "other jobs cannot see this lock, since listings still lack it after %s s. Run again later."
+                .formatted(seconds));
       }
       Threads.sleep(POLL_MILLIS);
     }

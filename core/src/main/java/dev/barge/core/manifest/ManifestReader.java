@@ -215,11 +215,8 @@ public final class ManifestReader implements AutoCloseable {
   private StoreException damaged(String how) {
     return StoreException.invalid(
         uri,
-        "is not a whole manifest: at line "
-            + json.currentLocation().getLineNr()
-            + ", "
-            + how
-            + ". Use the file as Barge wrote it.");
+        "is not a whole manifest: at line %s, %s. Use the file as Barge wrote it."
+            .formatted(json.currentLocation().getLineNr(), how));
   }
 
   @Override

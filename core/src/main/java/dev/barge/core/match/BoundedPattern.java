@@ -44,11 +44,8 @@ public final class BoundedPattern {
     if (patterns > MAX_PATTERNS) {
       throw StoreException.invalid(
           "the filters",
-          "are "
-              + patterns
-              + " patterns, and "
-              + MAX_PATTERNS
-              + " are allowed. Join some by wildcards, or list names in --files-from.");
+          "are %s patterns, and %s are allowed. Join some by wildcards, or list names in --files-from."
+              .formatted(patterns, MAX_PATTERNS));
     }
   }
 

@@ -43,9 +43,8 @@ public record Glob(BoundedPattern pattern, String prefix) implements Selection {
     } catch (PatternSyntaxException e) {
       throw StoreException.invalid(
           typed,
-          "is not a valid glob: "
-              + e.getDescription()
-              + ". A backslash makes a character literal.");
+          "is not a valid glob: %s. A backslash makes a character literal."
+              .formatted(e.getDescription()));
     }
   }
 

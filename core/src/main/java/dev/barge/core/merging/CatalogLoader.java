@@ -130,10 +130,8 @@ final class CatalogLoader {
       String copied =
           context.is(JobSpec.Kind.MOVE) ? "copied unmerged and not deleted" : "copied unmerged";
       context.tell(
-          "Not matched by --group-by, so "
-              + (merging.copiesOthers() ? copied : "left out")
-              + ": "
-              + unmatched);
+          "Not matched by --group-by, so %s: %s"
+              .formatted(merging.copiesOthers() ? copied : "left out", unmatched));
     }
   }
 

@@ -49,9 +49,8 @@ record InputRemoval(
             output,
             StoreException.conflict(
                 output.file().uri(),
-                "is not made anew, since "
-                    + bar
-                    + ". Run on the whole source with no filter, or --exclude the input."));
+                "is not made anew, since %s. Run on the whole source with no filter, or --exclude the input."
+                    .formatted(bar)));
         records.gone.forget(output.name());
       }
     }

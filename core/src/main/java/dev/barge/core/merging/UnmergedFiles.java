@@ -76,9 +76,8 @@ final class UnmergedFiles {
     }
     if (sidecars > 0 && !context.is(JobSpec.Kind.VERIFY)) {
       context.tell(
-          "Left out, as indexes or checksums of bytes that the target does not have: "
-              + FileTally.files(sidecars)
-              + ".");
+          "Left out, as indexes or checksums of bytes that the target does not have: %s."
+              .formatted(FileTally.files(sidecars)));
     }
   }
 
@@ -193,11 +192,8 @@ final class UnmergedFiles {
     StoreException collision =
         StoreException.invalid(
             context.uri(goal),
-            "would be the name of both "
-                + rival.item().uri()
-                + " and "
-                + file.item().uri()
-                + ". Rename one, or --exclude it.");
+            "would be the name of both %s and %s. Rename one, or --exclude it."
+                .formatted(rival.item().uri(), file.item().uri()));
     if (untouched) {
       throw collision;
     }

@@ -48,11 +48,8 @@ public final class AbandonedJob {
       if (!store.identity().equals(identity)) {
         throw StoreException.invalid(
             uri,
-            "was "
-                + identity
-                + " for the job, and is "
-                + store.identity()
-                + " now. Give the settings that the job had.");
+            "was %s for the job, and is %s now. Give the settings that the job had."
+                .formatted(identity, store.identity()));
       }
       Destination destination =
           new Destination(

@@ -64,9 +64,8 @@ public final class RawCopies {
   private static StoreException oneSided(String raw, String other) {
     return StoreException.invalid(
         raw,
-        "has encrypted files as ciphertext, and "
-            + other
-            + " does not. Use raw paths on both sides, or on neither.");
+        "has encrypted files as ciphertext, and %s does not. Use raw paths on both sides, or on neither."
+            .formatted(other));
   }
 
   /** What the job must preserve. A file's key is among its extended attributes. */

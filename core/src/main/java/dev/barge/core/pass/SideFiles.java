@@ -82,9 +82,8 @@ record SideFiles(@Nullable String backupDirectory, Stores.@Nullable Place manife
         && !(placement.mirrorsDirectory() && job.filter().rules().isEmpty())) {
       throw StoreException.invalid(
           "--manifest",
-          "with "
-              + job.transforms().option()
-              + " needs one source directory and no filters, since the target's files get other names.");
+          "with %s needs one source directory and no filters, since the target's files get other names."
+              .formatted(job.transforms().option()));
     }
     Stores.Place place = context.targetStores.lookUp(location);
     RawCopies.refusePlaintext(place);

@@ -55,9 +55,8 @@ record OverlapCheck(Placement placement, Stores sourceStores) {
         if (sourceStores.stat(other.store(), rival) != null) {
           throw StoreException.invalid(
               source.uri(),
-              "is a source, and also where "
-                  + other.store().uri(rival)
-                  + " would go. Choose another target.");
+              "is a source, and also where %s would go. Choose another target."
+                  .formatted(other.store().uri(rival)));
         }
       }
     }

@@ -145,10 +145,8 @@ public class CopyPolicy implements Policy {
         !endsInSlash && new Escapes(target::nameProblem).problem(directory, name) == null;
     return StoreException.invalid(
         item.uri(),
-        "the target cannot keep this name: "
-            + problem
-            + (escapes ? ". Add --escape-names, rename it" : ". Rename it")
-            + ", or --exclude it.");
+        "the target cannot keep this name: %s%s, or --exclude it."
+            .formatted(problem, escapes ? ". Add --escape-names, rename it" : ". Rename it"));
   }
 
   @Override

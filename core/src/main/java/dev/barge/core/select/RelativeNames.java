@@ -79,8 +79,7 @@ final class RelativeNames {
   private StoreException outside(Location location) {
     return StoreException.invalid(
         location.toString(),
-        "is not under the source"
-            + (source == null ? "" : " " + source)
-            + ". Write names relative to the source directory.");
+        "is not under the source%s. Write names relative to the source directory."
+            .formatted(source == null ? "" : " " + source));
   }
 }

@@ -284,11 +284,8 @@ final class Database implements AutoCloseable {
       Files.deleteIfExists(Path.of(path + "-wal"));
       Files.deleteIfExists(Path.of(path + "-journal"));
       trouble.accept(
-          "The "
-              + schema.kind()
-              + " was damaged. It is set aside as "
-              + damaged
-              + " and rebuilt, which costs only time.");
+          "The %s was damaged. It is set aside as %s and rebuilt, which costs only time."
+              .formatted(schema.kind(), damaged));
       connect(path);
     } catch (SQLException | IOException e) {
       giveUp(e);

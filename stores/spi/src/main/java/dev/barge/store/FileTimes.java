@@ -42,8 +42,7 @@ public final class FileTimes {
   public static StoreException outOfRange(String uri, long millis) {
     return StoreException.invalid(
         uri,
-        "the file system cannot hold the modification time "
-            + Instant.ofEpochMilli(millis)
-            + ". Give the source another, or --exclude it.");
+        "the file system cannot hold the modification time %s. Give the source another, or --exclude it."
+            .formatted(Instant.ofEpochMilli(millis)));
   }
 }

@@ -199,10 +199,8 @@ public final class StoreException extends IOException {
         : new StoreException(
             Kind.NO_SPACE,
             System.getProperty("java.io.tmpdir"),
-            what
-                + ": "
-                + summary(error)
-                + ". Name another place with BARGE_OPTS=-Djava.io.tmpdir=DIR.",
+            "%s: %s. Name another place with BARGE_OPTS=-Djava.io.tmpdir=DIR."
+                .formatted(what, summary(error)),
             error);
   }
 

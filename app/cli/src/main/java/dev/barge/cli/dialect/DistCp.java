@@ -181,10 +181,8 @@ final class DistCp implements Dialect {
     for (String regex : excludes) {
       if (regex.startsWith("/")) {
         call.message(
-            file
-                + ": "
-                + regex
-                + " matches no URI, since those start with a scheme. Put .* before it.");
+            "%s: %s matches no URI, since those start with a scheme. Put .* before it."
+                .formatted(file, regex));
         break;
       }
     }
@@ -231,9 +229,8 @@ final class DistCp implements Dialect {
         throw new ExitCodeException(
             attribute == Attribute.ACL ? NO_ACLS : NO_XATTRS,
             "-p",
-            "asks for "
-                + attribute.label()
-                + ", which one side's store does not have. Leave that letter out.");
+            "asks for %s, which one side's store does not have. Leave that letter out."
+                .formatted(attribute.label()));
       }
     }
     // As in DistCp, a store that has no blocks or replicas is not asked for them.

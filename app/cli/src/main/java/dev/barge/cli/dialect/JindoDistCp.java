@@ -226,9 +226,8 @@ final class JindoDistCp implements Dialect {
     lacking.removeAll(kept);
     if (!lacking.isEmpty()) {
       call.message(
-          "Not preserved, since one side's store has no such thing: "
-              + Attribute.labels(lacking)
-              + ".");
+          "Not preserved, since one side's store has no such thing: %s."
+              .formatted(Attribute.labels(lacking)));
     }
     return Attribute.labels(kept);
   }

@@ -1,7 +1,6 @@
 package dev.barge.cli.dialect;
 
 import dev.barge.cli.console.ExitCode;
-import dev.barge.cli.manifest.S3DistCpManifest;
 import dev.barge.core.list.Stores;
 import dev.barge.store.Entry;
 import dev.barge.store.Location;

@@ -147,10 +147,8 @@ final class Syntax {
       String meant = Typos.nearest(name, byName.values().stream().map(Option::typed).toList());
       throw mistake(
           name,
-          "is not an option of "
-              + command
-              + "."
-              + (meant == null ? "" : " Did you mean " + meant + "?"));
+          "is not an option of %s.%s"
+              .formatted(command, meant == null ? "" : " Did you mean " + meant + "?"));
     }
     String typed = option.typed();
     if (option.kind() == Kind.REFUSED) {

@@ -128,9 +128,8 @@ public final class LogFile implements AutoCloseable {
     } catch (IOException e) {
       if (!noticed.getAndSet(true)) {
         notices.accept(
-            "The log cannot be written ("
-                + PrivateFiles.reason(e)
-                + "). The command goes on, and the log will lack lines.");
+            "The log cannot be written (%s). The command goes on, and the log will lack lines."
+                .formatted(PrivateFiles.reason(e)));
       }
     }
   }

@@ -139,10 +139,8 @@ final class ReportFile implements AutoCloseable {
   private static StoreException failure(Path path, String what, IOException cause) {
     return StoreException.failed(
         path.toString(),
-        what
-            + " ("
-            + PrivateFiles.reason(cause)
-            + "). Give --report a file in a directory that exists, can be written and has room.",
+        "%s (%s). Give --report a file in a directory that exists, can be written and has room."
+            .formatted(what, PrivateFiles.reason(cause)),
         cause);
   }
 

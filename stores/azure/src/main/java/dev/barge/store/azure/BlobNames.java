@@ -19,9 +19,8 @@ final class BlobNames {
     return name.split("/", -1).length <= MAX_HIERARCHICAL_SEGMENTS
         ? refusal
         : refusal.adding(
-            "With a hierarchical namespace, a name has at most "
-                + MAX_HIERARCHICAL_SEGMENTS
-                + " components.");
+            "With a hierarchical namespace, a name has at most %s components."
+                .formatted(MAX_HIERARCHICAL_SEGMENTS));
   }
 
   /** Why Azure would refuse or change this name, or null. */

@@ -82,9 +82,8 @@ final class BlobReader {
       }
       throw StoreException.invalid(
           container.uri(name),
-          "is listed, but no request reaches it: "
-              + BlobNames.problem(Names.withoutSlash(name))
-              + ". Rename it with the tool that wrote it, or --exclude it.");
+          "is listed, but no request reaches it: %s. Rename it with the tool that wrote it, or --exclude it."
+              .formatted(BlobNames.problem(Names.withoutSlash(name))));
     }
   }
 

@@ -144,9 +144,8 @@ final class TokenSource {
     return new StoreException(
         hasAnswered ? Kind.UNAVAILABLE : Kind.DENIED,
         name(),
-        "gave no access token: "
-            + StoreException.summary(failure)
-            + ". Check the credentials and fs.gs.token.server.url.",
+        "gave no access token: %s. Check the credentials and fs.gs.token.server.url."
+            .formatted(StoreException.summary(failure)),
         failure);
   }
 

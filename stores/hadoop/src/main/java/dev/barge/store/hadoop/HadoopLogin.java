@@ -82,9 +82,8 @@ public final class HadoopLogin implements AutoCloseable {
       settings
           .used()
           .note(
-              "the principal and keytab are not used, since "
-                  + AUTHENTICATION
-                  + " is not kerberos");
+              "the principal and keytab are not used, since %s is not kerberos"
+                  .formatted(AUTHENTICATION));
     }
     configure(configuration, settings, secured);
     return secured ? secured(configuration, settings) : simple(configuration, settings);

@@ -199,9 +199,8 @@ public final class HadoopSite implements SiteFiles.Loader {
   static StoreException unreadable(Configuration configuration, Exception error) {
     return StoreException.invalid(
         configuration.get(PROVIDER_PATH, PROVIDER_PATH),
-        "the credential provider cannot be read: "
-            + StoreException.summary(error.getCause() == null ? error : error.getCause())
-            + ". Check its path and HADOOP_CREDSTORE_PASSWORD.",
+        "the credential provider cannot be read: %s. Check its path and HADOOP_CREDSTORE_PASSWORD."
+            .formatted(StoreException.summary(error.getCause() == null ? error : error.getCause())),
         error);
   }
 

@@ -46,9 +46,8 @@ final class KerberosConfig {
       requireReadable(name());
       throw StoreException.invalid(
           name(),
-          "gives no Kerberos realm: "
-              + LoginErrors.deepest(e)
-              + ". Check the file, and its default_realm under [libdefaults].",
+          "gives no Kerberos realm: %s. Check the file, and its default_realm under [libdefaults]."
+              .formatted(LoginErrors.deepest(e)),
           e);
     }
   }

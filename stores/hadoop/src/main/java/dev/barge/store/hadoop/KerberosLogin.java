@@ -76,9 +76,8 @@ final class KerberosLogin implements CredentialRenewer.Credential {
     if (!name.startsWith(FILE_CACHE)) {
       throw StoreException.invalid(
           "KRB5CCNAME",
-          "is "
-              + name
-              + ", but Java reads tickets only from a file. Set it to FILE:PATH and run kinit again.");
+          "is %s, but Java reads tickets only from a file. Set it to FILE:PATH and run kinit again."
+              .formatted(name));
     }
     return name.substring(FILE_CACHE.length());
   }

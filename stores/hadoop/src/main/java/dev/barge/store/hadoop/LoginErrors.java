@@ -33,9 +33,8 @@ final class LoginErrors {
       reason = "the KDC does not know this principal. Check its name and realm.";
     } else if (says(error, "Checksum failed|Integrity check|Pre-authentication information")) {
       reason =
-          "the KDC refused the key in "
-              + keytab
-              + ". The keytab is out of date or for another realm; get a new one.";
+          "the KDC refused the key in %s. The keytab is out of date or for another realm; get a new one."
+              .formatted(keytab);
     } else {
       kind = says(error, "revoked|Password has expired") ? Kind.DENIED : Kind.UNAVAILABLE;
       reason = "the login with " + keytab + " failed: " + deepest(error) + ".";

@@ -31,9 +31,8 @@ public final class WorkerDirectory {
         ? known
         : StoreException.failed(
             System.getProperty("java.io.tmpdir"),
-            "a worker cannot keep its files here: "
-                + StoreException.summary(error)
-                + ". Check the node's disk.",
+            "a worker cannot keep its files here: %s. Check the node's disk."
+                .formatted(StoreException.summary(error)),
             error);
   }
 }

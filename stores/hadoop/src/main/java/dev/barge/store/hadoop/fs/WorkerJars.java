@@ -59,9 +59,8 @@ final class WorkerJars {
     } catch (IOException | UncheckedIOException e) {
       throw StoreException.invalid(
           entry.toString(),
-          "cannot be read for the workers ("
-              + StoreException.summary(e)
-              + "). Leave the job's jars in place while it runs.");
+          "cannot be read for the workers (%s). Leave the job's jars in place while it runs."
+              .formatted(StoreException.summary(e)));
     }
   }
 

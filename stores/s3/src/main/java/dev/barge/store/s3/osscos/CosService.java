@@ -135,9 +135,8 @@ final class CosService extends Crc64Service {
       }
       throw StoreException.invalid(
           location.toString(),
-          "a bucket's name ends in its owner's APPID, as in "
-              + name
-              + "-1250000000. Add it, or set fs.cosn.userinfo.appid.");
+          "a bucket's name ends in its owner's APPID, as in %s-1250000000. Add it, or set fs.cosn.userinfo.appid."
+              .formatted(name));
     }
     if (!appId.text().matches("\\d{5,12}")) {
       throw BucketSettings.invalid(appId, "a number such as 1250000000");

@@ -27,9 +27,8 @@ abstract class Crc64Service implements Service {
         // What was typed is left out, since it may be a mistyped login.
         throw StoreException.invalid(
             location.scheme() + "://...",
-            "a bucket's name must follow, in lower-case letters, digits and dashes, as in "
-                + example
-                + ".");
+            "a bucket's name must follow, in lower-case letters, digits and dashes, as in %s."
+                .formatted(example));
       }
       return new Authority(halves[0], halves.length == 2 ? halves[1] : null);
     }

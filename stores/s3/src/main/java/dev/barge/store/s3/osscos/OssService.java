@@ -124,9 +124,8 @@ final class OssService extends Crc64Service {
     if (url == null && region == null) {
       throw StoreException.invalid(
           location.toString(),
-          "no endpoint is set. Set fs.oss.endpoint, or name it as in oss://"
-              + authority.bucket()
-              + ".oss-cn-hangzhou.aliyuncs.com/.");
+          "no endpoint is set. Set fs.oss.endpoint, or name it as in oss://%s.oss-cn-hangzhou.aliyuncs.com/."
+              .formatted(authority.bucket()));
     }
     boolean secure = settings.flag("connection.secure.enabled", true);
     Endpoint endpoint =
@@ -150,9 +149,8 @@ final class OssService extends Crc64Service {
     if (region == null) {
       throw StoreException.invalid(
           location.toString(),
-          "requests are signed for a region, and "
-              + endpoint.service()
-              + " names none. Set fs.oss.region, such as cn-hangzhou.");
+          "requests are signed for a region, and %s names none. Set fs.oss.region, such as cn-hangzhou."
+              .formatted(endpoint.service()));
     }
     return (domain == null ? endpoint : Endpoint.atDomain(domain, secure, authority.bucket()))
         .inRegion(region);

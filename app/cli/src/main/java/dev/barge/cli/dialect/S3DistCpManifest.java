@@ -1,4 +1,4 @@
-package dev.barge.cli.manifest;
+package dev.barge.cli.dialect;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import dev.barge.core.browse.Browser;

@@ -1,4 +1,4 @@
-package dev.barge.cli.manifest;
+package dev.barge.cli.dialect;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
