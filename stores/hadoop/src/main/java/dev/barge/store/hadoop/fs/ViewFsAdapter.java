@@ -1,7 +1,5 @@
 package dev.barge.store.hadoop.fs;
 
-import dev.barge.core.merging.Layout;
-import dev.barge.core.write.Content;
 import dev.barge.store.Attribute;
 import dev.barge.store.BoundedCache;
 import dev.barge.store.ByteRange;

@@ -2,8 +2,6 @@ package dev.barge.store.hadoop.webhdfs;
 
 import static dev.barge.store.hadoop.fs.FsErrors.translating;
 
-import dev.barge.core.merging.Layout;
-import dev.barge.core.write.Content;
 import dev.barge.http.Body;
 import dev.barge.http.Json;
 import dev.barge.http.PercentEncoding;
