@@ -3,6 +3,7 @@ package dev.barge.store.hadoop.hdfs;
 import dev.barge.store.Checksum;
 import dev.barge.store.Delegation;
 import dev.barge.store.Entry;
+import dev.barge.store.Lazy;
 import dev.barge.store.Location;
 import dev.barge.store.Names;
 import dev.barge.store.Preserved;
@@ -75,7 +76,7 @@ final class HdfsClient extends DFSClient {
   private volatile boolean takesReserved;
   private final String authority;
   final RequestGate gate;
-  private volatile @Nullable FsServerDefaults serverDefaults;
+  private final Lazy<FsServerDefaults> serverDefaults = new Lazy<>();
 
   /** False once the DataNodes have shown that they are older than Hadoop 3.1.1. */
   private volatile boolean hasCompositeCrcs = true;
@@ -266,12 +267,7 @@ final class HdfsClient extends DFSClient {
   }
 
   FsServerDefaults serverDefaults(String path) throws StoreException {
-    FsServerDefaults known = serverDefaults;
-    if (known == null) {
-      known = call(path, this::getServerDefaults);
-      serverDefaults = known;
-    }
-    return known;
+    return serverDefaults.get(() -> call(path, this::getServerDefaults));
   }
 
   /** Reports a failure as the subject's. */

@@ -2,6 +2,7 @@ package dev.barge.store.hadoop.hdfs;
 
 import dev.barge.store.Attribute;
 import dev.barge.store.BoundedCache;
+import dev.barge.store.Lazy;
 import dev.barge.store.Names;
 import dev.barge.store.NewFile;
 import dev.barge.store.Preserved;
@@ -21,12 +22,11 @@ import org.jspecify.annotations.Nullable;
  * user's settings say, or else the cluster's and the directory's.
  */
 final class HdfsLayouts {
-
   private final HdfsClient client;
   private final BoundedCache<String, Optional<ErasureCodingPolicy>> inherited =
       new BoundedCache<>();
-  private volatile @Nullable Defaults defaults;
-  private volatile @Nullable List<ErasureCodingPolicyInfo> policies;
+  private final Lazy<Defaults> defaults = new Lazy<>();
+  private final Lazy<List<ErasureCodingPolicyInfo>> policies = new Lazy<>();
 
   private record Defaults(long blockBytes, short replication) {}
 
@@ -44,17 +44,14 @@ final class HdfsLayouts {
   }
 
   private Defaults defaults(String path) throws StoreException {
-    Defaults known = defaults;
-    if (known == null) {
-      FsServerDefaults server = client.serverDefaults(path);
-      Configuration settings = client.settings;
-      known =
-          new Defaults(
+    return defaults.get(
+        () -> {
+          FsServerDefaults server = client.serverDefaults(path);
+          Configuration settings = client.settings;
+          return new Defaults(
               settings.getLongBytes("dfs.blocksize", server.getBlockSize()),
               (short) settings.getInt("dfs.replication", server.getReplication()));
-      defaults = known;
-    }
-    return known;
+        });
   }
 
   /** The policy that a new file will have. Null if it will be replicated. */
@@ -73,14 +70,12 @@ final class HdfsLayouts {
   }
 
   private ErasureCodingPolicy enabled(String path, String name) throws StoreException {
-    List<ErasureCodingPolicyInfo> known = policies;
-    if (known == null) {
-      try {
-        known = client.call(path, () -> List.of(client.getErasureCodingPolicies()));
-      } catch (StoreException e) {
-        throw Attribute.EC.blame(client.uri(path), e);
-      }
-      policies = known;
+    List<ErasureCodingPolicyInfo> known;
+    try {
+      known =
+          policies.get(() -> client.call(path, () -> List.of(client.getErasureCodingPolicies())));
+    } catch (StoreException e) {
+      throw Attribute.EC.blame(client.uri(path), e);
     }
     for (ErasureCodingPolicyInfo info : known) {
       if (info.isEnabled() && info.getPolicy().getName().equals(name)) {
