@@ -10,6 +10,7 @@ import dev.barge.core.pass.SessionContext;
  *
  * <p>Passes may run at once, on different threads. Those whose names may overlap take turns, and so
  * do all passes of a job that deletes, merges, backs up, preserves attributes or goes by snapshots.
+ * The guards on a mirror's deletes count all passes since the last one over all names.
  */
 public final class Session implements AutoCloseable {
   private final SessionContext context;

@@ -18,6 +18,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicReference;
@@ -26,6 +27,8 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @Timeout(20)
 class SessionTest {
@@ -271,6 +274,106 @@ class SessionTest {
 
       slow.released.countDown();
       assertThat(List.of(data.get(), waiting.get())).allMatch(Result::succeeded);
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"d/_SUCCESS", "d/_delta_log", "d/_delta_log/0.json"})
+  void aNamedMarkerNeverArrivesWithoutItsData(String marker) throws Exception {
+    source.with("s/d/_SUCCESS", "s/d/_delta_log/0.json", "s/d/part-0", "s/other");
+    target.on(Operation.WRITE).path("t/d/part-0").times(2).fail(StoreException.Kind.DENIED);
+    try (Session session = open(copy())) {
+      assertThat(session.newPass(names("d/part-0")).run().succeeded()).isFalse();
+      assertThat(session.newPass(names(marker)).run().succeeded()).isFalse();
+      assertThat(target.names()).isEmpty();
+
+      assertThat(session.newPass(names(marker)).run().succeeded()).isTrue();
+      assertThat(target.names())
+          .containsExactly("t/d/_SUCCESS", "t/d/_delta_log/0.json", "t/d/part-0");
+    }
+  }
+
+  @Test
+  void passesOverSomeNamesAnswerTogetherForWhatTheyDelete() throws Exception {
+    source.with("s/z");
+    for (int i = 100; i < 300; i++) {
+      target.with("t/" + i);
+    }
+    try (Session session = open(Job.mirror(source.uri("s/"), target.uri("t/")))) {
+      assertThat(session.newPass(Scope.range("100", "180")).run().succeeded()).isTrue();
+      assertThat(session.newPass(Scope.range("180", "235")).run().stoppedBy())
+          .hasMessageContaining("would lose 135 of its 200 files");
+      assertThat(session.newPass(names("z")).run().succeeded()).isTrue();
+    }
+    assertThat(target.names()).hasSize(121);
+  }
+
+  @Test
+  void theLimitOnDeletesHoldsUntilAPassOverAllNames() throws Exception {
+    source.with("s/z");
+    target.with("t/a", "t/b", "t/c", "t/d");
+    try (Session session = open(Job.mirror(source.uri("s/"), target.uri("t/")).maxDelete(2))) {
+      assertThat(session.newPass(names("a", "b")).run().succeeded()).isTrue();
+      assertThat(session.newPass(names("c")).run().succeeded()).isFalse();
+      assertThat(session.newPass(Scope.ALL).run().succeeded()).isTrue();
+      target.with("t/e");
+      assertThat(session.newPass(names("e")).run().succeeded()).isTrue();
+    }
+    assertThat(target.names()).containsExactly("t/z");
+  }
+
+  @Test
+  void aMoveGoesOnAfterAPassHasTakenOneOfItsSources() throws Exception {
+    source.with("s/a", "s/b");
+    try (Session session =
+        open(Job.move(List.of(source.uri("s/a"), source.uri("s/b")), target.uri("t/")))) {
+      assertThat(session.newPass(names("a")).run().succeeded()).isTrue();
+      assertThat(session.newPass(names("b")).run().succeeded()).isTrue();
+    }
+    assertThat(target.names()).containsExactly("t/a", "t/b");
+  }
+
+  @Test
+  void narrowPassesDoNotOvertakeAWideOneThatWaits() throws Exception {
+    source.with("s/a", "s/b");
+    Hold slow = new Hold(target, "t/a"::equals);
+    try (Session session = open(copy())) {
+      Future<Result> first = threads.submit(session.newPass(names("a"))::run);
+      slow.reached.await();
+      FutureTask<Result> wide = new FutureTask<>(session.newPass(Scope.ALL)::run);
+      Thread waiting = new Thread(wide);
+      waiting.start();
+      while (waiting.getState() != Thread.State.TIMED_WAITING) {
+        Thread.sleep(1);
+      }
+      Future<Result> late = threads.submit(session.newPass(names("b"))::run);
+
+      assertThatThrownBy(() -> late.get(500, TimeUnit.MILLISECONDS))
+          .isInstanceOf(TimeoutException.class);
+      slow.released.countDown();
+      assertThat(List.of(first.get(), wide.get(), late.get()))
+          .extracting(result -> result.summary().copied())
+          .containsExactly(1L, 1L, 0L);
+    }
+  }
+
+  @Test
+  void whatACancelledPassLeftIsNotTakenForDone() throws Exception {
+    source.with("s/a", "s/b");
+    try (Session session = open(copy())) {
+      Pass cancelled = session.newPass(Scope.range("a", "b"));
+      target.on(Operation.WRITE).times(1).first(cancelled::cancel);
+      assertThat(cancelled.run().cancelled()).isTrue();
+      assertThat(session.newPass(names("b")).run().succeeded()).isTrue();
+    }
+    try (Session session = open(copy().onlyFailed(true))) {
+      assertThatThrownBy(session.newPass(Scope.ALL)::run)
+          .hasMessageContaining("ended before it had tried every file");
+    }
+    for (JobBuilder job : List.of(copy(), copy().onlyFailed(true))) {
+      try (Session session = open(job)) {
+        assertThat(session.newPass(Scope.ALL).run().succeeded()).isTrue();
+      }
     }
   }
 

@@ -48,6 +48,7 @@ public final class MirrorGuard {
   private final MovedFiles moved;
   private final boolean narrowed;
   private final Additions additions;
+  private final Loss earlier;
 
   /** Source files that may have no copy, though they are not among the additions. */
   private final LongAdder unwrittenFiles = new LongAdder();
@@ -56,7 +57,7 @@ public final class MirrorGuard {
   private @Nullable Boolean foreseenToPass;
 
   /** The files that would go. */
-  static final class Loss {
+  public static final class Loss {
     private final List<String> names = new ArrayList<>();
     private final List<String> foreignNames = new ArrayList<>();
     private long files;
@@ -67,8 +68,21 @@ public final class MirrorGuard {
 
     private final MergedInputs inputs;
 
+    public Loss() {
+      this(MergedInputs.NONE);
+    }
+
     Loss(MergedInputs inputs) {
       this.inputs = inputs;
+    }
+
+    private void add(Loss more) {
+      files += more.files;
+      bytes += more.bytes;
+      foreign += more.foreign;
+      names.addAll(more.names.stream().limit(NAMES_SHOWN - names.size()).toList());
+      foreignNames.addAll(
+          more.foreignNames.stream().limit(NAMES_SHOWN - foreignNames.size()).toList());
     }
 
     /** Whether the target's merged files count as their inputs. */
@@ -85,6 +99,7 @@ public final class MirrorGuard {
    * Guards one run.
    *
    * @param narrowed whether the placement has only some of the job's names
+   * @param earlier what passes over other names have deleted, which counts against this one too
    */
   public MirrorGuard(
       JobSpec job,
@@ -92,7 +107,9 @@ public final class MirrorGuard {
       Coverage coverage,
       Lister lister,
       MovedFiles moved,
-      boolean narrowed) {
+      boolean narrowed,
+      Loss earlier) {
+    this.earlier = earlier;
     this.job = job;
     this.placement = placement;
     this.coverage = coverage;
@@ -144,10 +161,16 @@ public final class MirrorGuard {
 
   /** Why nothing may be deleted, or null, which is then put on record. */
   @Nullable StoreException judge(Loss loss) throws StoreException {
+    Loss total = new Loss(loss.inputs);
+    total.add(loss);
+    if (!loss.isEmpty()) {
+      total.add(earlier);
+    }
     // Renames that were let through have made the target smaller than it was.
     StoreException refusal =
-        job.deleting().guarded() && Boolean.TRUE.equals(foreseenToPass) ? null : refusal(loss);
+        job.deleting().guarded() && Boolean.TRUE.equals(foreseenToPass) ? null : refusal(total);
     if (refusal == null) {
+      earlier.add(loss);
       additions.forget();
       // A look at a few names, none of them in doubt, has not put the excludes to the test.
       if (!narrowed || loss.foreign > 0) {
@@ -176,7 +199,7 @@ public final class MirrorGuard {
   }
 
   private Loss foresee() throws StoreException {
-    Loss loss = new Loss(MergedInputs.NONE);
+    Loss loss = new Loss();
     try (Cursor source = lister.open(placement.sources());
         Lookahead copies = new Lookahead(lister.open(placement.counterparts()))) {
       TargetView target =
@@ -231,8 +254,8 @@ public final class MirrorGuard {
   }
 
   private @Nullable String majority(Loss loss) throws StoreException {
-    long files = -additions.files();
-    long bytes = -additions.bytes();
+    long files = (job.dryRun() ? 0 : earlier.files) - additions.files();
+    long bytes = (job.dryRun() ? 0 : earlier.bytes) - additions.bytes();
     List<Tree> trees = List.of(target(Selection.ALL));
     if (loss.isOfInputs()) {
       // The target's listing does not show inputs, and those that stay are the source's.

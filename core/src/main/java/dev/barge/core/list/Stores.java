@@ -7,16 +7,17 @@ import dev.barge.store.Entry;
 import dev.barge.store.Location;
 import dev.barge.store.Names;
 import dev.barge.store.Providers;
+import dev.barge.store.ReadOnlyStore;
 import dev.barge.store.Settings;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
 import dev.barge.store.Views;
 import java.nio.file.Path;
 import java.util.Collections;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.WeakHashMap;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +27,12 @@ public final class Stores implements AutoCloseable {
   private final TaskGroup tasks;
   private final Map<String, Store> open;
   private final Map<Store, Location> origins;
+
+  /**
+   * These keep what they have read, such as a download or an archive's index, so each pass opens
+   * its own.
+   */
+  private final Map<String, Store> readOnly = new ConcurrentHashMap<>();
 
   /**
    * A location that was looked up.
@@ -50,7 +57,7 @@ public final class Stores implements AutoCloseable {
     this.settings = settings;
     this.tasks = tasks;
     this.open = new ConcurrentHashMap<>();
-    this.origins = Collections.synchronizedMap(new IdentityHashMap<>());
+    this.origins = Collections.synchronizedMap(new WeakHashMap<>());
   }
 
   private Stores(Stores shared, TaskGroup tasks) {
@@ -60,7 +67,7 @@ public final class Stores implements AutoCloseable {
     this.origins = shared.origins;
   }
 
-  /** The same open stores, for a pass that does not close them. */
+  /** The same open stores, for a pass that calls only {@link #closeReadOnly}. */
   public Stores usedBy(TaskGroup pass) {
     return new Stores(this, pass);
   }
@@ -207,7 +214,7 @@ public final class Stores implements AutoCloseable {
 
   private Store openOnce(Location location) throws StoreException {
     String key = key(location);
-    Store store = open.get(key);
+    Store store = open.getOrDefault(key, readOnly.get(key));
     if (store == null) {
       store = Providers.of(location, settings).open(location, settings);
       // A web server's names are not of our making.
@@ -215,7 +222,7 @@ public final class Stores implements AutoCloseable {
           && "true".equals(settings.overrides().get(EscapedStore.SETTING))) {
         store = new EscapedStore(store);
       }
-      open.put(key, store);
+      (EscapedStore.bare(store) instanceof ReadOnlyStore ? readOnly : open).put(key, store);
     }
     Store view = Views.seenFrom(store, location);
     origins.putIfAbsent(view, location);
@@ -227,8 +234,13 @@ public final class Stores implements AutoCloseable {
     return origins.get(store);
   }
 
+  public void closeReadOnly() {
+    readOnly.values().forEach(Store::close);
+  }
+
   @Override
   public void close() {
+    closeReadOnly();
     // Not synchronized: after a refusal, another thread may still be stuck opening a store.
     open.values().forEach(Store::close);
   }

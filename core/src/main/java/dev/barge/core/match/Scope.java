@@ -21,7 +21,7 @@ public final class Scope {
 
   /**
    * These files, and these directories with all that is in them. One that does not exist is no
-   * error.
+   * error. A commit marker stands for its directory.
    */
   public static Scope names(Collection<String> names) {
     String first = names.stream().min(Names::compare).orElse("");

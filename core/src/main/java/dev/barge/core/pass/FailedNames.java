@@ -12,6 +12,7 @@ import dev.barge.core.state.TargetNotes;
 import dev.barge.core.text.Digest;
 import dev.barge.store.StoreException;
 import java.util.List;
+import java.util.Objects;
 
 /** The names that earlier jobs on the pair failed on, for {@code --only-failed}. */
 record FailedNames(PassContext context) implements ScopeSource {
@@ -20,8 +21,21 @@ record FailedNames(PassContext context) implements ScopeSource {
   /** The filters with which a job began, and has not yet tried every file. */
   static final Fact<Boolean> UNFINISHED = Fact.flag("UNFINISHED");
 
+  /**
+   * For a job's filters, how many passes over some of its names began, and did not try them all.
+   */
+  static final Fact<Long> UNFINISHED_PASSES = Fact.number("UNFINISHED_PASSES");
+
   static String subjectOf(Filter filter) {
     return Digest.of(List.of(filter.rules().toString()));
+  }
+
+  static long unfinishedPasses(Journal journal, Filter filter) {
+    return Objects.requireNonNullElse(journal.get(UNFINISHED_PASSES, subjectOf(filter)), 0L);
+  }
+
+  private static boolean isUnfinished(Journal journal, Filter filter) {
+    return journal.has(UNFINISHED, subjectOf(filter)) || unfinishedPasses(journal, filter) > 0;
   }
 
   @Override
@@ -35,8 +49,7 @@ record FailedNames(PassContext context) implements ScopeSource {
     } else if (whole.existing() == null && journal.get(Committer.STAGING) != null) {
       problem =
           "an earlier run had --atomic, and published nothing. Run that again: its finished files are kept.";
-    } else if (journal.has(UNFINISHED, subjectOf(context.job.filter()))
-        || journal.has(UNFINISHED, subjectOf(Filter.ALL))) {
+    } else if (isUnfinished(journal, context.job.filter()) || isUnfinished(journal, Filter.ALL)) {
       problem = "an earlier run ended before it had tried every file. Run without it.";
     } else if (failures.size() > MAX_FAILURES) {
       problem = "takes up to " + MAX_FAILURES + " failures, and there are more. Run without it.";

@@ -22,7 +22,6 @@ import dev.barge.core.list.Lister;
 import dev.barge.core.list.Restart;
 import dev.barge.core.list.Stores;
 import dev.barge.core.match.KeyRange;
-import dev.barge.core.match.NameList;
 import dev.barge.core.merging.Layout;
 import dev.barge.core.merging.MergeContext;
 import dev.barge.core.merging.MergeDetector;
@@ -106,16 +105,7 @@ final class Features {
             && job.preserve().isEmpty()
             && job.backupDirectory() == null
             && !metMergedFiles;
-    NameList names = context.scope.selection().bound();
-    // A commit marker must not overtake data that another pass is writing.
-    boolean commits =
-        names != null
-            && names.below("").stream()
-                .anyMatch(
-                    name ->
-                        COMMIT_ORDER.committedBy(name) != null
-                            || COMMIT_ORDER.tableOf(name + "/") != null);
-    return keepsToItsNames && !commits ? context.scope.bounds() : KeyRange.ALL;
+    return keepsToItsNames ? context.scope.bounds() : KeyRange.ALL;
   }
 
   ScopeSource scopeSource() throws StoreException {

@@ -1,6 +1,7 @@
 package dev.barge.core.pass;
 
 import dev.barge.core.delete.FailedDirectories;
+import dev.barge.core.delete.MirrorGuard;
 import dev.barge.core.execute.Committer;
 import dev.barge.core.execute.Sender;
 import dev.barge.core.job.JobSpec;
@@ -10,12 +11,14 @@ import dev.barge.core.plan.ScopeSource;
 import dev.barge.core.report.Action;
 import dev.barge.core.report.Outcome;
 import dev.barge.core.report.Summary;
+import dev.barge.core.state.Fact;
 import dev.barge.core.state.Journal;
 import dev.barge.core.state.Ledger;
 import dev.barge.core.transfer.Existing;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
 import dev.barge.store.Verification;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -57,6 +60,9 @@ final class OutcomeRecorder {
 
   /** From here on, a failure is no refusal. */
   void accept(Placement placement) throws StoreException {
+    if (!accepted) {
+      countUnfinishedPass(1);
+    }
     accepted = true;
     scopeSource.begin(journal, context.features.transformsTree());
     if (resolved.movesSources()) {
@@ -64,6 +70,15 @@ final class OutcomeRecorder {
     }
     if (scopeSource.completesJob()) {
       journal.put(FailedNames.UNFINISHED, FailedNames.subjectOf(job.filter()), true);
+    }
+  }
+
+  private void countUnfinishedPass(int change) {
+    if (!context.scope.isAll()) {
+      synchronized (journal) {
+        long count = FailedNames.unfinishedPasses(journal, job.filter()) + change;
+        journal.put(FailedNames.UNFINISHED_PASSES, FailedNames.subjectOf(job.filter()), count);
+      }
     }
   }
 
@@ -147,6 +162,9 @@ final class OutcomeRecorder {
   /** Every one of these names has been copied or deleted, or is on record as failed. */
   void allTried(Selection goneOver) {
     ledger.failures().forgetEarlier(goneOver::selects);
+    if (accepted) {
+      countUnfinishedPass(-1);
+    }
     if (resolved.isStaging() || !scopeSource.completesJob()) {
       return;
     }
@@ -155,16 +173,21 @@ final class OutcomeRecorder {
       scopeSource.allTried();
     }
     resolved.whole.directoryCopies().forEach(resolved.notes::forgetNameMismatchesBelow);
-    if (job.filter().rules().isEmpty()) {
-      journal.forgetAll(FailedNames.UNFINISHED);
-    } else {
-      journal.forget(FailedNames.UNFINISHED, FailedNames.subjectOf(job.filter()));
+    for (Fact<?> unfinished : List.of(FailedNames.UNFINISHED, FailedNames.UNFINISHED_PASSES)) {
+      if (job.filter().rules().isEmpty()) {
+        journal.forgetAll(unfinished);
+      } else {
+        journal.forget(unfinished, FailedNames.subjectOf(job.filter()));
+      }
     }
   }
 
-  /** From here on the sources and the target are like any others. */
+  /** After a pass over all names, the sources and the target are like any others. */
   void endedWell() {
-    MovedSources.forget(journal);
-    journal.forget(Committer.COMMITTING, "");
+    if (context.scope.isAll()) {
+      context.session.recentLoss = new MirrorGuard.Loss();
+      MovedSources.forget(journal);
+      journal.forget(Committer.COMMITTING, "");
+    }
   }
 }

@@ -54,7 +54,7 @@ public final class PassContext {
   PassContext(SessionContext session, Scope scope, boolean isOnlyPass) {
     this.session = session;
     this.job = session.job;
-    this.scope = scope;
+    this.scope = GivenScope.withCommittedData(scope, Features.COMMIT_ORDER);
     this.isOnlyPass = isOnlyPass;
     this.progress = new Progress(session.callbacks.timed());
     this.tasks = session.resources.newGroup(progress);
@@ -101,6 +101,8 @@ public final class PassContext {
   private void release() {
     releaseWorkers();
     tasks.close();
+    sourceStores.closeReadOnly();
+    targetStores.closeReadOnly();
     if (notes != null) {
       notes.close();
     }

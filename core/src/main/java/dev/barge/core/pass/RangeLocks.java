@@ -4,33 +4,38 @@ import dev.barge.core.match.KeyRange;
 import dev.barge.core.runtime.TaskGroup;
 import dev.barge.store.StoreException;
 import dev.barge.store.Threads;
+import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 
-/** The ranges of names that the passes of a session hold. No two overlap. */
+/**
+ * The ranges of names that the passes of a session hold. Those that overlap go in the order of
+ * asking.
+ */
 final class RangeLocks {
   private static final long POLL_MILLIS = 100;
 
-  private final Map<TaskGroup, KeyRange> held = new ConcurrentHashMap<>();
+  private final Map<TaskGroup, KeyRange> asked = new LinkedHashMap<>();
 
   /** Gives up what the pass holds, and waits until it can have this range. */
   synchronized void take(TaskGroup pass, KeyRange range) throws StoreException {
     release(pass);
-    while (held.values().stream().anyMatch(range::overlaps)) {
+    asked.put(pass, range);
+    while (asked.entrySet().stream()
+        .takeWhile(earlier -> earlier.getKey() != pass)
+        .anyMatch(earlier -> earlier.getValue().overlaps(range))) {
       pass.requireGoingOn();
       Threads.block(() -> wait(POLL_MILLIS));
     }
     pass.requireGoingOn();
-    held.put(pass, range);
   }
 
   /** Whether no other pass can be running. */
-  boolean isAlone(TaskGroup pass) {
-    return KeyRange.ALL.equals(held.get(pass));
+  synchronized boolean isAlone(TaskGroup pass) {
+    return KeyRange.ALL.equals(asked.get(pass));
   }
 
   synchronized void release(TaskGroup pass) {
-    held.remove(pass);
+    asked.remove(pass);
     notifyAll();
   }
 }

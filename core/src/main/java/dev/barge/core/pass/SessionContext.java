@@ -1,6 +1,7 @@
 package dev.barge.core.pass;
 
 import dev.barge.core.cluster.ClusterOptions;
+import dev.barge.core.delete.MirrorGuard;
 import dev.barge.core.job.JobSpec;
 import dev.barge.core.list.Stores;
 import dev.barge.core.match.Scope;
@@ -27,6 +28,9 @@ public final class SessionContext implements AutoCloseable {
   final Stores sourceStores;
   final Stores targetStores;
   final RangeLocks ranges = new RangeLocks();
+
+  /** What a mirror's passes have deleted since one over all names ended well. */
+  volatile MirrorGuard.Loss recentLoss = new MirrorGuard.Loss();
 
   private final Set<PassContext> running = ConcurrentHashMap.newKeySet();
   private boolean closed;

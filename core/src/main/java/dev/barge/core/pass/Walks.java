@@ -85,7 +85,8 @@ final class Walks implements AutoCloseable {
                 resolved.coverage,
                 context.lister,
                 resolved.moved,
-                resolved.names != Selection.ALL)
+                resolved.names != Selection.ALL,
+                context.scope.isAll() ? new MirrorGuard.Loss() : context.session.recentLoss)
             : null;
     this.sender = context.features.sender(resolved, mirrorGuard, directories, this::record);
   }

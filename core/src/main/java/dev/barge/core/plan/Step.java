@@ -8,7 +8,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * What is to be done about one name. A plan is a stream of these, in the order of their names, in
- * which a directory comes before what is in it. It holds nothing of the process that made it.
+ * which a directory comes before what is in it. It is data, but for its stores, which are
+ * serialized as their locations, as a task's are.
  */
 public sealed interface Step extends Serializable {
   /** Below the target. */

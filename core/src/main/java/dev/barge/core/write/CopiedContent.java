@@ -106,6 +106,7 @@ public final class CopiedContent implements Content {
                 throw StoreException.invalid(
                     copy.write().uri(), "the server cannot change its metadata.");
               }
+              // The server has refused, and FileWrite sends a large file again, in parts.
               needsUpload = isLarge();
               return needsUpload
                   ? Promise.failed(StoreException.invalid(uri(), "must be sent in parts."))

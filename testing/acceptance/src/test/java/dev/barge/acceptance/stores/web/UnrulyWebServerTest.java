@@ -8,6 +8,10 @@ import com.sun.net.httpserver.HttpServer;
 import dev.barge.acceptance.support.FakeS3Fixture;
 import dev.barge.acceptance.support.Noise;
 import dev.barge.acceptance.support.Run;
+import dev.barge.core.Job;
+import dev.barge.core.Listener;
+import dev.barge.core.Session;
+import dev.barge.core.match.Scope;
 import dev.barge.testkit.objectstore.Fault;
 import dev.barge.testkit.objectstore.Operation;
 import dev.barge.testkit.store.Site;
@@ -15,8 +19,10 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -95,6 +101,33 @@ class UnrulyWebServerTest extends FakeS3Fixture {
       text.set(edit);
       cp(url, "s3://data/").exits(0);
       assertThat(s3.text(BUCKET, "f")).isEqualTo(edit);
+    }
+  }
+
+  @Test
+  void eachPassOfASessionFetchesAnew() throws Exception {
+    AtomicReference<byte[]> content = new AtomicReference<>();
+    String url =
+        "http://"
+            + serve(
+                exchange -> {
+                  try (exchange) {
+                    exchange.sendResponseHeaders(200, 0);
+                    exchange.getResponseBody().write(content.get());
+                  }
+                });
+    Job job =
+        Job.copy(List.of(url), local("out"))
+            .stateDirectory(Path.of(local("state")))
+            .environment(Map.of())
+            .build();
+
+    try (Session session = new Session(job, new Listener() {})) {
+      for (int version = 1; version <= 2; version++) {
+        content.set(Noise.noise(100, version));
+        assertThat(session.newPass(Scope.ALL).run().succeeded()).isTrue();
+        assertSameBytes(read("out"), content.get());
+      }
     }
   }
 
