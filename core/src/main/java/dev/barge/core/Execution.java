@@ -27,9 +27,7 @@ public final class Execution implements AutoCloseable {
     return pass.summary();
   }
 
-  /**
-   * Makes {@link #run} return soon. The same job then goes on from there. Any thread may call this.
-   */
+  /** Makes {@link #run} return soon, from any thread. The job can be resumed. */
   public void cancel() {
     pass.cancel();
   }

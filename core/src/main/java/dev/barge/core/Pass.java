@@ -1,13 +1,11 @@
 package dev.barge.core;
 
-import dev.barge.core.match.Scope;
+import dev.barge.core.names.Scope;
 import dev.barge.core.pass.PassContext;
 import dev.barge.core.report.Summary;
 import dev.barge.store.StoreException;
 
-/**
- * One run of a {@link Session}'s job over a {@link Scope}. It ends, fails or is cancelled alone.
- */
+/** A {@link Session}'s run over one {@link Scope}. It ends, fails or is cancelled alone. */
 public final class Pass {
   private final PassContext context;
 

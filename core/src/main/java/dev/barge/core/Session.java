@@ -1,6 +1,6 @@
 package dev.barge.core;
 
-import dev.barge.core.match.Scope;
+import dev.barge.core.names.Scope;
 import dev.barge.core.pass.Callbacks;
 import dev.barge.core.pass.SessionContext;
 

@@ -3,7 +3,7 @@ package dev.barge.core;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.barge.core.match.Scope;
+import dev.barge.core.names.Scope;
 import dev.barge.core.report.Action;
 import dev.barge.core.report.Outcome;
 import dev.barge.core.report.Summary;

@@ -5,7 +5,7 @@ import dev.barge.core.job.JobSpec;
 import dev.barge.core.list.Lister;
 import dev.barge.core.list.Stores;
 import dev.barge.core.list.Tree;
-import dev.barge.core.match.Selection;
+import dev.barge.core.names.Selection;
 import dev.barge.core.placement.Placement;
 import dev.barge.core.report.Outcome;
 import dev.barge.core.runtime.Retrier;
@@ -124,7 +124,7 @@ public final class AtomicCommitter implements Committer {
     if (chosen == null) {
       return Names.parent(placement.directory());
     }
-    Stores.Place place = targets.lookUp(chosen);
+    Stores.Lookup place = targets.lookUp(chosen);
     String path = Names.asDirectory(place.path());
     String problem = null;
     if (!place.store().identity().equals(placement.target().identity())) {
@@ -236,9 +236,7 @@ public final class AtomicCommitter implements Committer {
     ledger.journal().forget(STAGING, "");
   }
 
-  /**
-   * Mounts and encryption zones allow no rename across them, which must not show only at the end.
-   */
+  /** Finds out early if a mount or an encryption zone would refuse the final rename. */
   private void tryRename(String workDirectory) throws StoreException {
     String from = Names.workFile(workDirectory, ledger.owner(), TRIAL);
     String to =
@@ -319,9 +317,7 @@ public final class AtomicCommitter implements Committer {
     }
   }
 
-  /**
-   * Removes the staged tree of a ledger's jobs, if there is one, and returns how many files it had.
-   */
+  /** Removes a ledger's staged tree, and returns how many files it had. */
   public static long discard(Destination destination, Lister lister, Ledger ledger)
       throws StoreException {
     String staged = ledger.journal().get(STAGING);

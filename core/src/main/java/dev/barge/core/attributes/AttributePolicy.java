@@ -12,12 +12,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * Decides a copy's attributes, once its source's are known.
  *
- * @param gate what shields the source and will not shield the copy
+ * @param parentAccess what shields the source and will not shield the copy
  * @param replaced who may read the file that the copy replaces
  * @param replacement if set, exactly what the copy is to have, with nothing of its source's
  */
 public record AttributePolicy(
-    @Nullable Access gate,
+    @Nullable Access parentAccess,
     @Nullable Access replaced,
     @Nullable FileAttributes preserving,
     ContentType type,
@@ -45,6 +45,7 @@ public record AttributePolicy(
   /** The copy is open to nobody whom the source, or the file that it replaces, keeps out. */
   public @Nullable Access access(@Nullable Access ofSource) {
     return Access.both(
-        ofSource == null || gate == null ? ofSource : ofSource.behind(gate), replaced);
+        ofSource == null || parentAccess == null ? ofSource : ofSource.behind(parentAccess),
+        replaced);
   }
 }

@@ -48,13 +48,15 @@ public final class DefaultAttributes {
   }
 
   /** For the index: what a listing shows of them. New metadata gives an object a new time. */
-  public static String note(Item source, @Nullable Access gate) {
+  public static String note(Item source, @Nullable Access parentAccess) {
     Entry file = source.entry();
     if (!source.store().traits().realDirectories()) {
       return Long.toString(file.modifiedMillis());
     }
     Access access =
-        file.access() == null || gate == null ? file.access() : file.access().behind(gate);
+        file.access() == null || parentAccess == null
+            ? file.access()
+            : file.access().behind(parentAccess);
     return access == null || (access.readableByAll() && !file.hasAcl())
         ? ""
         : Integer.toOctalString(access.mode())

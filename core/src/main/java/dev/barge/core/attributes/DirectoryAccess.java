@@ -10,10 +10,11 @@ import org.jspecify.annotations.Nullable;
  * Who may enter a directory of the source, and what that means for the files copied from it.
  *
  * @param access what the directory and those above it allow
- * @param gate what shields its files in the source and not in the target; null if nothing
+ * @param parentAccess what shields its files in the source and not in the target; null if nothing
  * @param turnsPrivate whether it is the outermost directory on its path that not everyone may read
  */
-public record DirectoryAccess(@Nullable Access access, @Nullable Access gate, boolean turnsPrivate)
+public record DirectoryAccess(
+    @Nullable Access access, @Nullable Access parentAccess, boolean turnsPrivate)
     implements Serializable {
   /** What is above the top of a job. */
   public static final DirectoryAccess OPEN = new DirectoryAccess(null, null, false);
@@ -25,9 +26,9 @@ public record DirectoryAccess(@Nullable Access access, @Nullable Access gate, bo
    */
   public DirectoryAccess enter(@Nullable Access source, @Nullable Entry existing, Store target) {
     if (source == null) {
-      return new DirectoryAccess(null, gate, false);
+      return new DirectoryAccess(null, parentAccess, false);
     }
-    Access inner = gate == null ? source : source.behind(gate);
+    Access inner = parentAccess == null ? source : source.behind(parentAccess);
     Access found = existing == null ? null : existing.access();
     boolean kept =
         target.traits().realDirectories()

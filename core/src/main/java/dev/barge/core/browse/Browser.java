@@ -5,7 +5,7 @@ import dev.barge.core.list.Cursor;
 import dev.barge.core.list.Lister;
 import dev.barge.core.list.Stores;
 import dev.barge.core.list.Tree;
-import dev.barge.core.match.Selection;
+import dev.barge.core.names.Selection;
 import dev.barge.core.pass.RawCopies;
 import dev.barge.core.read.InputFiles;
 import dev.barge.core.runtime.Retrier;
@@ -40,7 +40,7 @@ public final class Browser implements AutoCloseable {
     stores = new Stores(settings, tasks);
   }
 
-  public Stores.Place lookUp(Location location) throws StoreException {
+  public Stores.Lookup lookUp(Location location) throws StoreException {
     return stores.lookUp(location);
   }
 
@@ -61,7 +61,7 @@ public final class Browser implements AutoCloseable {
   }
 
   /** False also if the directory has no snapshot of that name. */
-  public boolean isUnchangedSince(Stores.Place directory, String snapshot) throws StoreException {
+  public boolean isUnchangedSince(Stores.Lookup directory, String snapshot) throws StoreException {
     String path = Names.asDirectory(directory.path());
     Retrier.Operation<Boolean> isUnchanged =
         attempt -> {
@@ -81,7 +81,7 @@ public final class Browser implements AutoCloseable {
   }
 
   /** All that is below a directory that exists. */
-  public Cursor walk(Stores.Place directory) {
+  public Cursor walk(Stores.Lookup directory) {
     Entry root = Objects.requireNonNull(directory.entry());
     return walk(new Tree(directory.store(), root, "", Selection.ALL));
   }
@@ -91,9 +91,9 @@ public final class Browser implements AutoCloseable {
   }
 
   /** A directory as it is in a snapshot. Null if that has no such directory, or is not there. */
-  public Stores.@Nullable Place inSnapshot(Location directory, String snapshot)
+  public Stores.@Nullable Lookup inSnapshot(Location directory, String snapshot)
       throws StoreException {
-    Stores.Place live = lookUp(directory);
+    Stores.Lookup live = lookUp(directory);
     String path = Names.asDirectory(live.path());
     Retrier.Search<Location> findView =
         attempt -> {
@@ -103,12 +103,12 @@ public final class Browser implements AutoCloseable {
               : null;
         };
     Location view = tasks.retrier().callNullable(live.store().uri(path), findView);
-    Stores.Place place = view == null ? null : lookUp(view);
+    Stores.Lookup place = view == null ? null : lookUp(view);
     return place == null || place.entry() == null ? null : place;
   }
 
   public <T> T read(Location file, InputFiles.Reading<T> reader) throws StoreException {
-    Stores.Place place = lookUp(file);
+    Stores.Lookup place = lookUp(file);
     Entry entry = place.entry();
     if (entry != null && !HeapBudget.couldHold(entry.size())) {
       throw StoreException.invalid(file.toString(), HeapBudget.EXCEEDED);
@@ -123,7 +123,7 @@ public final class Browser implements AutoCloseable {
 
   /** Publishes a local file, for as many readers as the target gives any new file. */
   public void write(Path content, Location file) throws StoreException {
-    Stores.Place place = lookUp(file);
+    Stores.Lookup place = lookUp(file);
     RawCopies.refusePlaintext(place);
     SmallFiles.upload(stores, content, place, 0666);
   }

@@ -5,8 +5,8 @@ import dev.barge.core.list.Item;
 import dev.barge.core.list.Lister;
 import dev.barge.core.list.Stores;
 import dev.barge.core.list.Tree;
-import dev.barge.core.match.Glob;
-import dev.barge.core.match.Selection;
+import dev.barge.core.names.Glob;
+import dev.barge.core.names.Selection;
 import dev.barge.core.runtime.Retrier;
 import dev.barge.core.runtime.TaskGroup;
 import dev.barge.core.runtime.Tuning;
@@ -85,7 +85,7 @@ public final class Doctor {
     Probes probes = Diagnostics.probes(store);
     run(probes.first());
     step = "access";
-    Stores.Place place = stores.lookUp(location);
+    Stores.Lookup place = stores.lookUp(location);
     Entry entry = place.entry();
     if (entry == null && !write) {
       throw StoreException.notFound(

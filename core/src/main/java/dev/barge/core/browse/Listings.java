@@ -7,7 +7,7 @@ import dev.barge.core.list.SortedEntries;
 import dev.barge.core.list.Stores;
 import dev.barge.core.list.Stores.Source;
 import dev.barge.core.list.Tree;
-import dev.barge.core.match.Selection;
+import dev.barge.core.names.Selection;
 import dev.barge.core.runtime.TaskGroup;
 import dev.barge.core.runtime.Tuning;
 import dev.barge.store.Entry;

@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Comparison {
   private final TaskGroup tasks;
-  private final Rigor rigor;
+  private final CompareMode mode;
   private final Item copy;
   private @Nullable Details sourceDetails;
   private @Nullable Details copyDetails;
@@ -35,9 +35,9 @@ public final class Comparison {
   /** The file that was last asked about. */
   private volatile @Nullable Item current;
 
-  public Comparison(TaskGroup tasks, Rigor rigor, Store store, Entry copy) {
+  public Comparison(TaskGroup tasks, CompareMode mode, Store store, Entry copy) {
     this.tasks = tasks;
-    this.rigor = rigor;
+    this.mode = mode;
     this.copy = Item.unnamed(store, copy);
   }
 
@@ -48,7 +48,7 @@ public final class Comparison {
 
   /** Compares the copy with a file. */
   public Promise<Verdict> with(Item source) {
-    return stored(source, rigor != Rigor.READING, details -> sourceDetails = details)
+    return stored(source, mode != CompareMode.READING, details -> sourceDetails = details)
         .then(ofSource -> storedOfCopy().then(ofCopy -> judge(source, ofSource, ofCopy)));
   }
 
@@ -71,14 +71,14 @@ public final class Comparison {
     }
     boolean suspect =
         disagree
-            || rigor == Rigor.SUSPICIOUS
-            || rigor == Rigor.READING_COPY
+            || mode == CompareMode.SUSPICIOUS
+            || mode == CompareMode.READING_COPY
             || mayBeNewer(source.entry())
             || isOfAnotherTime(source);
     if (shortMatch != null && !suspect) {
       return byStored(true, shortMatch);
     }
-    return rigor == Rigor.NO_READING && !disagree
+    return mode == CompareMode.NO_READING && !disagree
         ? notCompared()
         : read(source, usable(ofSource, suspect), usable(ofCopy, suspect));
   }
@@ -96,7 +96,7 @@ public final class Comparison {
         return byStored(found.equals(expected), expected);
       }
     }
-    return rigor == Rigor.NO_READING
+    return mode == CompareMode.NO_READING
             && stored.stream().noneMatch(found -> found.algorithm() == algorithm)
         ? notCompared()
         : sum(copy, algorithm).map(sums -> byReading(sums.wanted().equals(expected), expected));
@@ -115,7 +115,7 @@ public final class Comparison {
   private Promise<List<Checksum>> storedOfCopy() {
     return stored(
         copy,
-        rigor != Rigor.READING && rigor != Rigor.READING_COPY,
+        mode != CompareMode.READING && mode != CompareMode.READING_COPY,
         details -> copyDetails = details);
   }
 

@@ -44,9 +44,7 @@ public final class Deleter {
   private final Consumer<Outcome> outcomes;
   private final Options options;
 
-  /**
-   * Sources that are known to be still there, each as it was last seen, until they are asked for.
-   */
+  /** Sources that were not deleted, as last seen, until {@link #takeStaying}. */
   private final Map<Item, Entry> staying = new ConcurrentHashMap<>();
 
   /** Sources whose delete got no answer. It may have worked, whatever a later try is told. */

@@ -41,7 +41,7 @@ public final class MirrorDeletions implements Deletions {
   private final @Nullable MirrorGuard guard;
 
   private final @Nullable RenameCheck renameCheck;
-  private final LateSources lateSources;
+  private final ListingLagCheck listingLag;
   private final Consumer<String> heldBack;
   private final Consumer<String> notices;
 
@@ -72,7 +72,7 @@ public final class MirrorDeletions implements Deletions {
       Deleter deleter,
       @Nullable MirrorGuard guard,
       @Nullable RenameCheck renameCheck,
-      LateSources lateSources,
+      ListingLagCheck listingLag,
       Consumer<String> heldBack,
       Consumer<String> notices) {
     this.heldBack = heldBack;
@@ -81,7 +81,7 @@ public final class MirrorDeletions implements Deletions {
     this.deleter = deleter;
     this.guard = guard;
     this.renameCheck = renameCheck;
-    this.lateSources = lateSources;
+    this.listingLag = listingLag;
     this.notices = notices;
     this.directories = new EmptyDirectories(deleter);
   }
@@ -228,7 +228,7 @@ public final class MirrorDeletions implements Deletions {
       StoreConsumer<Item> requireStale = file -> check.requireStale(file, merged.includes(file));
       batch.retainAll(new HashSet<>(deleter.forEach(batch, requireStale)));
     }
-    lateSources.spare(batch, deleter);
+    listingLag.spare(batch, deleter);
     Locks.Clearance clearance = deleter.locks.clear(Deleter.paths(batch), Map.of());
     List<Item> going = new ArrayList<>();
     for (Item file : batch) {

@@ -7,7 +7,7 @@ import dev.barge.core.list.Lister;
 import dev.barge.core.list.Lookahead;
 import dev.barge.core.list.Restart;
 import dev.barge.core.list.Tree;
-import dev.barge.core.match.Selection;
+import dev.barge.core.names.Selection;
 import dev.barge.core.placement.Coverage;
 import dev.barge.core.placement.Placement;
 import dev.barge.core.plan.TargetView;
@@ -47,7 +47,7 @@ public final class MirrorGuard {
   private final Ledger ledger;
   private final MovedFiles moved;
   private final boolean narrowed;
-  private final Additions additions;
+  private final AddedFiles additions;
   private final Loss earlier;
 
   /** Source files that may have no copy, though they are not among the additions. */
@@ -117,7 +117,7 @@ public final class MirrorGuard {
     this.ledger = moved.ledger();
     this.moved = moved;
     this.narrowed = narrowed;
-    this.additions = new Additions(ledger, job.filter());
+    this.additions = new AddedFiles(ledger, job.filter());
   }
 
   /** Hears of each copy's outcome, from any thread. */

@@ -177,9 +177,7 @@ public final class OverlapProbe {
     return closed;
   }
 
-  /**
-   * False if the way to a spot ends before it, as at a file, where stores fail each in its words.
-   */
+  /** False if a file blocks the path, which each store reports with another error. */
   private boolean mayBeThere(Spot spot) throws StoreException {
     for (String above = spot.directory(); !above.isEmpty(); above = Names.parent(above)) {
       try {

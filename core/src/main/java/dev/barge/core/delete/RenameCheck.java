@@ -269,9 +269,7 @@ public final class RenameCheck implements AutoCloseable {
     return heads.get(file.uri(), () -> Arrays.hashCode(InputFiles.range(tasks, file, start)));
   }
 
-  /**
-   * Every copy has been judged. Fails if a rename has hidden a file from the run, or doubled it.
-   */
+  /** Call it last. Fails if a rename has hidden a file from the run, or doubled it. */
   void end(Consumer<String> notices) throws StoreException {
     if (anyHeld.get()) {
       return;

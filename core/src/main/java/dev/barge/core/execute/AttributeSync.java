@@ -133,9 +133,7 @@ final class AttributeSync {
     return has == null ? null : Access.both(has, allowed);
   }
 
-  /**
-   * Whether an earlier job with {@code --preserve} has given the copy exactly its source's rights.
-   */
+  /** Whether an earlier {@code --preserve} gave the copy exactly its source's mode. */
   private boolean hasPreservedMode(Entry copy) throws StoreException {
     Access has = Objects.requireNonNull(copy.access());
     return source.store().traits().realDirectories()
@@ -145,8 +143,8 @@ final class AttributeSync {
   }
 
   private @Nullable Access behindGate(@Nullable Access access) {
-    Access gate = match.gate();
-    return access == null || gate == null ? access : access.behind(gate);
+    Access parentAccess = match.parentAccess();
+    return access == null || parentAccess == null ? access : access.behind(parentAccess);
   }
 
   private boolean isBetweenBuckets() {
@@ -159,9 +157,7 @@ final class AttributeSync {
     copyWithTags = null;
   }
 
-  /**
-   * Whether a correction changes or removes a header, metadata or a tag that was set on purpose.
-   */
+  /** Whether a correction would lose a header, metadata or a tag that someone set. */
   boolean wouldLose(Entry copy, Attributes corrected) throws StoreException {
     return isBetweenBuckets() && ObjectProperties.wouldLose(ofCopy(copy), corrected);
   }

@@ -2,8 +2,8 @@ package dev.barge.core.execute;
 
 import dev.barge.core.attributes.AttributePolicy;
 import dev.barge.core.attributes.FileAttributes;
+import dev.barge.core.compare.CompareMode;
 import dev.barge.core.compare.Comparison;
-import dev.barge.core.compare.Rigor;
 import dev.barge.core.list.Item;
 import dev.barge.core.runtime.Promise;
 import dev.barge.core.runtime.TaskGroup;
@@ -84,7 +84,7 @@ public final class AttributeUpdate {
     }
     // Setting the time wipes out the only trace of an edit that came just before.
     Threads.sleep(CoarseClock.settleMillis(target, now));
-    Comparison again = new Comparison(tasks, Rigor.USUAL, target, now);
+    Comparison again = new Comparison(tasks, CompareMode.USUAL, target, now);
     return (content != null ? again.with(content) : again.with(source))
         .map(verdict -> new Result(now, verdict.isEqual()));
   }
@@ -95,7 +95,7 @@ public final class AttributeUpdate {
       throws StoreException {
     AttributePolicy closing =
         new AttributePolicy(
-            pending.parent().gate(), copy.access(), preserved, ContentType.NONE, null);
+            pending.parent().parentAccess(), copy.access(), preserved, ContentType.NONE, null);
     Attributes metadata =
         preserved == null
             ? corrected

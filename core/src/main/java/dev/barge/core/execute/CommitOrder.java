@@ -11,9 +11,7 @@ public interface CommitOrder {
   /** Whether a directory of this last component holds the log of the table that it is in. */
   boolean isLog(String directory);
 
-  /**
-   * Whether a file of this last component says that its directory is whole. It goes after any log.
-   */
+  /** Whether a file of this name marks its directory as complete. It follows any log. */
   boolean isMarker(String file);
 
   /** The directory of the table whose log has this name in it, or null. */

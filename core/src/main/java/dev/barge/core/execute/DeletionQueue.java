@@ -21,8 +21,6 @@ public interface DeletionQueue {
   /** A directory that gets a success marker. All that is to go from it has been told. */
   default void beforeSuccessMarker(Directory directory) {}
 
-  /**
-   * These steps wait for something that is among the deletions, and must be released after them.
-   */
+  /** Takes steps that must be released once their obstacle has been deleted. */
   default void clearWayFor(BlockedSteps steps) {}
 }

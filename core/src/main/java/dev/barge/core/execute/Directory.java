@@ -109,8 +109,8 @@ public final class Directory {
   }
 
   /** What shields this directory's files in the source and not in the target. Null if nothing. */
-  public @Nullable Access gate() {
-    return access.gate();
+  public @Nullable Access parentAccess() {
+    return access.parentAccess();
   }
 
   /** Creates this directory and those above it, unless that is done. */

@@ -224,9 +224,7 @@ public final class DirectoryAttributes implements DirectoryHooks {
     }
   }
 
-  /**
-   * Sets its erasure coding. False if it is not there: what kept it from being made is reported.
-   */
+  /** Sets its erasure coding. False if it is missing, which has already been reported. */
   private boolean findAndCode(String path, Preserved wanted) throws StoreException {
     Entry now = tasks.statIfPossible(target, path);
     if (now == null || !now.isDirectory()) {

@@ -2,8 +2,8 @@ package dev.barge.core.execute;
 
 import dev.barge.core.attributes.DefaultAttributes;
 import dev.barge.core.attributes.FileAttributes;
+import dev.barge.core.compare.CompareMode;
 import dev.barge.core.compare.Comparison;
-import dev.barge.core.compare.Rigor;
 import dev.barge.core.compare.Verdict;
 import dev.barge.core.list.Item;
 import dev.barge.core.plan.Conflicts;
@@ -64,9 +64,7 @@ final class FileTransfer {
   private final TargetFile file;
   private IndexRow.Status status = IndexRow.Status.CURRENT;
 
-  /**
-   * The content is left on no proof, so nothing may be recorded or deleted on the strength of it.
-   */
+  /** The content was not compared, so it is not indexed, and its source is not deleted. */
   private boolean unexamined;
 
   /** The index's note on preserved attributes, while they are known to need nothing. */
@@ -95,7 +93,7 @@ final class FileTransfer {
             rules,
             source,
             match.target(),
-            pending.parent().gate(),
+            pending.parent().parentAccess(),
             preserved,
             new FileMeter(runner.destination().progress(), source.entry().size()),
             unverified ->
@@ -135,13 +133,11 @@ final class FileTransfer {
       return send();
     }
     return step instanceof Step.Compare compare
-        ? compare(existing, compare.rigor())
+        ? compare(existing, compare.mode())
         : replace(existing, null);
   }
 
-  /**
-   * A version is recorded with what was read after its store could no longer hide an edit in it.
-   */
+  /** Waits out the store's clock tick, within which an edit would keep the same version. */
   private void awaitSettling() throws StoreException {
     Entry existing = match.target();
     long millis =
@@ -167,8 +163,8 @@ final class FileTransfer {
         existing, new Receipt(Verification.LEDGER, existing.version(), row.checksum()));
   }
 
-  private Promise<Outcome> compare(Entry existing, Rigor rigor) {
-    Comparison comparison = new Comparison(tasks, rigor, target, existing);
+  private Promise<Outcome> compare(Entry existing, CompareMode mode) {
+    Comparison comparison = new Comparison(tasks, mode, target, existing);
     Promise<Verdict> compared =
         transform == null
             ? comparison.with(source)
@@ -289,7 +285,7 @@ final class FileTransfer {
     Promise<Boolean> unedited =
         recorded == null || match.isRowOfSource()
             ? Promise.of(false)
-            : new Comparison(tasks, Rigor.USUAL, target, existing)
+            : new Comparison(tasks, CompareMode.USUAL, target, existing)
                 .with(recorded)
                 .map(Verdict::isEqual)
                 .recover(
@@ -387,7 +383,7 @@ final class FileTransfer {
             receipt.checksum(),
             note,
             status,
-            DefaultAttributes.note(source, match.gate())));
+            DefaultAttributes.note(source, match.parentAccess())));
     IndexRow before = match.row();
     if (before != null && !before.isOfTarget(copy)) {
       // With the old row, a run after a kill would take the new copy for someone else's.

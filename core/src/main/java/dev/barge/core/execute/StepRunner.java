@@ -127,7 +127,7 @@ public record StepRunner(
             rules,
             new Item(name, first.entry(), first.store()),
             existing,
-            parent.gate(),
+            parent.parentAccess(),
             null,
             meter,
             unverified -> {},

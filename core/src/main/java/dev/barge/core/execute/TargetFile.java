@@ -36,7 +36,7 @@ public record TargetFile(
     CopyRules rules,
     Item source,
     @Nullable Entry listed,
-    @Nullable Access gate,
+    @Nullable Access parentAccess,
     @Nullable FileAttributes preserved,
     FileMeter meter,
     Consumer<Entry> onUnverified,
@@ -63,7 +63,7 @@ public record TargetFile(
   public AttributePolicy attributePolicy() {
     Entry old = current();
     return new AttributePolicy(
-        gate, old == null ? null : old.access(), preserved, rules.contentType(), null);
+        parentAccess, old == null ? null : old.access(), preserved, rules.contentType(), null);
   }
 
   public WriteSpec spec(AttributePolicy attributes) {

@@ -1,6 +1,6 @@
 package dev.barge.core.execute;
 
-import dev.barge.core.plan.Sides;
+import dev.barge.core.plan.DiffInput;
 import dev.barge.store.StoreException;
 
 /**
@@ -15,7 +15,7 @@ public interface TreeTransform extends AutoCloseable {
   default void takeTarget(StepRunner runner) throws StoreException {}
 
   /** Does its own work, and gives what is left for the walk. */
-  Sides apply() throws StoreException;
+  DiffInput apply() throws StoreException;
 
   default WriteGuard guard() {
     return WriteGuard.NONE;

@@ -17,12 +17,12 @@ public interface Formats {
   int MAX_FOOTER_BYTES = 16 << 20;
 
   static Formats get() {
-    return Objects.requireNonNull(Loaded.FORMATS, "barge-formats is not on the class path");
+    return Objects.requireNonNull(FormatsHolder.FORMATS, "barge-formats is not on the class path");
   }
 
   /** Refuses a job that needs the libraries, if they are not on the class path. */
   static void requirePresent() throws StoreException {
-    if (Loaded.FORMATS == null) {
+    if (FormatsHolder.FORMATS == null) {
       throw StoreException.invalid(
           "the job", "needs barge-formats on the class path, to merge or recompress.");
     }

@@ -2,7 +2,7 @@ package dev.barge.core.incremental;
 
 import dev.barge.core.job.JobSpec;
 import dev.barge.core.list.Tree;
-import dev.barge.core.match.Selection;
+import dev.barge.core.names.Selection;
 import dev.barge.core.placement.Placement;
 import dev.barge.core.runtime.TaskGroup;
 import dev.barge.core.select.Filter;

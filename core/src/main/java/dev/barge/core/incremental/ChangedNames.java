@@ -1,7 +1,7 @@
 package dev.barge.core.incremental;
 
-import dev.barge.core.match.NameList;
-import dev.barge.core.match.Selection;
+import dev.barge.core.names.NameList;
+import dev.barge.core.names.Selection;
 import dev.barge.store.Names;
 import java.util.HashSet;
 import java.util.List;

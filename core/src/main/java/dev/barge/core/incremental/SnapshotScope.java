@@ -1,7 +1,7 @@
 package dev.barge.core.incremental;
 
 import dev.barge.core.job.JobSpec;
-import dev.barge.core.match.Selection;
+import dev.barge.core.names.Selection;
 import dev.barge.core.placement.Placement;
 import dev.barge.core.plan.ScopeSource;
 import dev.barge.core.report.Action;

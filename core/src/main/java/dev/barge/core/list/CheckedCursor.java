@@ -1,6 +1,6 @@
 package dev.barge.core.list;
 
-import dev.barge.core.match.Selection;
+import dev.barge.core.names.Selection;
 import dev.barge.store.StoreException;
 import java.io.UncheckedIOException;
 import java.util.function.Supplier;

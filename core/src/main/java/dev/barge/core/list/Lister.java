@@ -1,7 +1,7 @@
 package dev.barge.core.list;
 
-import dev.barge.core.match.NameList;
-import dev.barge.core.match.Selection;
+import dev.barge.core.names.NameList;
+import dev.barge.core.names.Selection;
 import dev.barge.core.runtime.TaskGroup;
 import dev.barge.store.Store;
 import dev.barge.store.StoreConsumer;

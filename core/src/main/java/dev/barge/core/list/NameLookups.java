@@ -1,6 +1,6 @@
 package dev.barge.core.list;
 
-import dev.barge.core.match.NameList;
+import dev.barge.core.names.NameList;
 import dev.barge.core.runtime.TaskGroup;
 import dev.barge.store.Entry;
 import dev.barge.store.Names;

@@ -7,9 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Any number of items in the order of their keys, on disk once they outgrow memory. For one thread.
- */
+/** Sorts items by key, on disk once they outgrow memory. For one thread. */
 public final class SortedItems implements AutoCloseable {
   private final SortedEntries entries = new SortedEntries();
   private final List<Store> stores = new ArrayList<>();

@@ -1,7 +1,7 @@
 package dev.barge.core.list;
 
 import dev.barge.core.escape.EscapedStore;
-import dev.barge.core.match.Glob;
+import dev.barge.core.names.Glob;
 import dev.barge.core.runtime.TaskGroup;
 import dev.barge.store.Entry;
 import dev.barge.store.Location;
@@ -39,7 +39,7 @@ public final class Stores implements AutoCloseable {
    *
    * @param entry null if nothing is there
    */
-  public record Place(Location location, Store store, String path, @Nullable Entry entry) {}
+  public record Lookup(Location location, Store store, String path, @Nullable Entry entry) {}
 
   /**
    * What a source names.
@@ -80,22 +80,22 @@ public final class Stores implements AutoCloseable {
     return tasks;
   }
 
-  public Place lookUp(Path local) throws StoreException {
+  public Lookup lookUp(Path local) throws StoreException {
     return lookUp(Location.local(local.toString()));
   }
 
-  public Place lookUp(Location location) throws StoreException {
+  public Lookup lookUp(Location location) throws StoreException {
     return lookUp(location, location.path());
   }
 
-  private Place lookUp(Location location, String typedPath) throws StoreException {
+  private Lookup lookUp(Location location, String typedPath) throws StoreException {
     if (location.toString().isEmpty()) {
       throw StoreException.invalid(
           "\"\"", "a path cannot be empty. Write . for the current directory.");
     }
     Store store = open(location);
     String path = store.resolve(typedPath);
-    return new Place(
+    return new Lookup(
         location,
         store,
         path,
@@ -121,10 +121,10 @@ public final class Stores implements AutoCloseable {
   }
 
   /** Takes a location that the credentials may not look at for a directory that is not listed. */
-  public Place assume(Location location) throws StoreException {
+  public Lookup assume(Location location) throws StoreException {
     Store store = open(location);
     String path = store.resolve(location.path());
-    return new Place(location, store, path, Entry.unlistedDirectory(path));
+    return new Lookup(location, store, path, Entry.unlistedDirectory(path));
   }
 
   public @Nullable Entry stat(Store store, String path) throws StoreException {
@@ -134,11 +134,9 @@ public final class Stores implements AutoCloseable {
         .orElse(null);
   }
 
-  /**
-   * Finds a source. A path that exists as typed is not a glob, and nor is such a directory in it.
-   */
+  /** Finds a source. What exists as typed is never taken for a glob. */
   public Source find(Location location) throws StoreException {
-    Place place = lookUp(location);
+    Lookup place = lookUp(location);
     if (place.entry() != null) {
       if (place.entry().problem() != null) {
         throw StoreException.invalid(location.toString(), place.entry().problem());

@@ -1,6 +1,6 @@
 package dev.barge.core.manifest;
 
-import dev.barge.core.match.Selection;
+import dev.barge.core.names.Selection;
 import dev.barge.core.select.Filter;
 import dev.barge.store.StoreException;
 import java.util.List;

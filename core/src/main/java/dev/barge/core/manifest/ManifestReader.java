@@ -5,7 +5,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import dev.barge.core.list.Cursor;
 import dev.barge.core.list.Item;
-import dev.barge.core.match.Selection;
+import dev.barge.core.names.Selection;
 import dev.barge.store.Checksum;
 import dev.barge.store.HeapBudget;
 import dev.barge.store.Names;

@@ -1,8 +1,8 @@
 package dev.barge.core.manifest;
 
 import com.fasterxml.jackson.core.JsonGenerator;
+import dev.barge.core.compare.CompareMode;
 import dev.barge.core.compare.Comparison;
-import dev.barge.core.compare.Rigor;
 import dev.barge.core.list.Cursor;
 import dev.barge.core.list.Item;
 import dev.barge.core.placement.Coverage;
@@ -155,7 +155,7 @@ public final class ManifestWriter {
     CompletableFuture<Checksum> found = new CompletableFuture<>();
     tasks.submit(
         () ->
-            new Comparison(tasks, Rigor.USUAL, file.store(), file.entry())
+            new Comparison(tasks, CompareMode.USUAL, file.store(), file.entry())
                 .checksum()
                 .whenDone(found::complete, found::completeExceptionally));
     return found;

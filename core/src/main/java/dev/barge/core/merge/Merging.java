@@ -1,6 +1,6 @@
 package dev.barge.core.merge;
 
-import dev.barge.core.match.Captures;
+import dev.barge.core.names.Captures;
 import dev.barge.store.Names;
 import dev.barge.store.StoreException;
 import org.jspecify.annotations.Nullable;

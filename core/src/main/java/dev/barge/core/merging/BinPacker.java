@@ -142,7 +142,7 @@ final class BinPacker {
     Item item = file.item();
     context
         .tasks()
-        .run(new FormatProbe(item, way(item, ""), context.doubtsHeaders(), whole))
+        .run(new FormatProbe(item, mode(item, ""), context.doubtsHeaders(), whole))
         .whenDone(
             found -> {
               catalog.holds(item.name(), found.stored(), found.access());
@@ -156,16 +156,16 @@ final class BinPacker {
             failure -> catalog.fail(item, failure));
   }
 
-  private Join.Way way(Item member, String likeness) {
+  private Join.Mode mode(Item member, String likeness) {
     if (likeness.startsWith(ParquetFooter.LIKENESS_START)) {
-      return Join.Way.PARQUET;
+      return Join.Mode.PARQUET;
     }
     if (merging.oneHeader() && !hasSuffix(member, HEADLESS)) {
-      return Join.Way.HEADED;
+      return Join.Mode.HEADED;
     }
     boolean asCompressed =
         context.codec() == null && Codec.of(member.entry().path()).concatenates();
-    return asCompressed && likeness.isEmpty() ? Join.Way.RAW : Join.Way.TEXT;
+    return asCompressed && likeness.isEmpty() ? Join.Mode.RAW : Join.Mode.TEXT;
   }
 
   private Codec codec(Item member, String likeness) {
@@ -197,7 +197,7 @@ final class BinPacker {
         apart,
         file.family(),
         codec(file.item(), likeness).label(),
-        way(file.item(), likeness).name(),
+        mode(file.item(), likeness).name(),
         likeness,
         "");
   }
@@ -242,9 +242,9 @@ final class BinPacker {
       throws StoreException {
     List<Item> members = files.stream().map(Catalog.File::item).toList();
     Item first = members.get(0);
-    Join.Way way = way(first, likeness);
+    Join.Mode mode = mode(first, likeness);
     Codec codec = codec(first, likeness);
-    String name = names.next(Objects.requireNonNull(files.get(0).family()), members, way, codec);
+    String name = names.next(Objects.requireNonNull(files.get(0).family()), members, mode, codec);
     for (String own : List.of(name, MergeNames.recordOf(name) + MergeNames.NEXT)) {
       String problem = context.target().nameProblem(context.placement().directory(), own);
       if (problem != null) {
@@ -262,7 +262,7 @@ final class BinPacker {
     int up = Names.depth(Names.parent(name).substring(base.length()));
     outputs.make(
         name,
-        new MergeRecord.Terms(Names.last(name), way, codec, up),
+        new MergeRecord.Terms(Names.last(name), mode, codec, up),
         members,
         member -> context.is(JobSpec.Kind.MOVE),
         null,

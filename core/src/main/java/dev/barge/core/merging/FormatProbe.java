@@ -24,11 +24,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * Finds out what a file holds.
  *
- * @param way how it would be joined if it is text; null if only its own first bytes matter
+ * @param mode how it would be joined if it is text; null if only its own first bytes matter
  * @param wary whether to look for a header or a title among the rows
  * @param whole whether to read all of it, to find any damage
  */
-record FormatProbe(Item file, Join.@Nullable Way way, boolean wary, boolean whole)
+record FormatProbe(Item file, Join.@Nullable Mode mode, boolean wary, boolean whole)
     implements ReadTask<FormatProbe.Finding> {
   private static final int FIRST_BYTES = 2 * TextStart.BYTES;
 
@@ -52,10 +52,10 @@ record FormatProbe(Item file, Join.@Nullable Way way, boolean wary, boolean whol
   @Override
   public Finding run(TaskGroup tasks, Meter meter) throws StoreException {
     Entry entry = file.entry();
-    long first = Math.min(entry.size(), way == null ? Format.TELLING_BYTES : FIRST_BYTES);
+    long first = Math.min(entry.size(), mode == null ? Format.TELLING_BYTES : FIRST_BYTES);
     byte[] head = InputFiles.range(tasks, file, new ByteRange(0, first));
     Format stored = Format.of(head, head.length);
-    if (way == null) {
+    if (mode == null) {
       return new Finding(stored, stored, null, 0, null, entry.access());
     }
     Access access = entry.access();
@@ -81,8 +81,8 @@ record FormatProbe(Item file, Join.@Nullable Way way, boolean wary, boolean whol
     }
     TextStart start =
         whole || Codec.of(entry.path()) != Codec.NONE
-            ? InputFiles.read(tasks, file, whole, in -> readText(in, way))
-            : TextStart.of(head, Math.min(head.length, TextStart.BYTES), way, wary);
+            ? InputFiles.read(tasks, file, whole, in -> readText(in, mode))
+            : TextStart.of(head, Math.min(head.length, TextStart.BYTES), mode, wary);
     boolean joins = start.format() == Format.TEXT || start.format() == Format.EMPTY;
     return new Finding(
         stored, start.format(), joins ? start.likeness() : null, 0, start.lead(), access);
@@ -98,7 +98,7 @@ record FormatProbe(Item file, Join.@Nullable Way way, boolean wary, boolean whol
     }
   }
 
-  private TextStart readText(InputStream raw, Join.Way joining) throws IOException {
+  private TextStart readText(InputStream raw, Join.Mode joining) throws IOException {
     try (InputStream in = Recompression.content(file, raw)) {
       byte[] head = in.readNBytes(TextStart.BYTES);
       TextStart start = TextStart.of(head, head.length, joining, wary);
@@ -112,7 +112,7 @@ record FormatProbe(Item file, Join.@Nullable Way way, boolean wary, boolean whol
         quoting.pass(buffer, 0, count);
       }
       boolean cutShort =
-          joining == Join.Way.HEADED && start.format() == Format.TEXT && quoting.isOpen();
+          joining == Join.Mode.HEADED && start.format() == Format.TEXT && quoting.isOpen();
       return cutShort ? new TextStart(Format.UNCLOSED, 0, "", null) : start;
     }
   }
@@ -127,7 +127,7 @@ record FormatProbe(Item file, Join.@Nullable Way way, boolean wary, boolean whol
     private final TaskGroup tasks;
     private final Item file;
     private final byte[] head;
-    private BufferPool.@Nullable Lease memory;
+    private BufferPool.@Nullable Reservation memory;
 
     Ranges(TaskGroup tasks, Item file, byte[] head) {
       this.tasks = tasks;
@@ -149,7 +149,7 @@ record FormatProbe(Item file, Join.@Nullable Way way, boolean wary, boolean whol
         System.arraycopy(head, (int) position, into, offset, count);
       } else {
         if (count > FIRST_BYTES && memory == null) {
-          memory = InputFiles.lease(tasks, file.uri(), 0, (long) ParquetFooter.GROWTH * count);
+          memory = InputFiles.reserve(tasks, file.uri(), 0, (long) ParquetFooter.GROWTH * count);
         }
         System.arraycopy(
             InputFiles.range(tasks, file, new ByteRange(position, count)), 0, into, offset, count);

@@ -3,7 +3,7 @@ package dev.barge.core.merging;
 import dev.barge.core.job.JobSpec;
 import dev.barge.core.list.Item;
 import dev.barge.core.list.Tree;
-import dev.barge.core.match.Selection;
+import dev.barge.core.names.Selection;
 import dev.barge.store.Entry;
 import dev.barge.store.Names;
 import dev.barge.store.StoreException;

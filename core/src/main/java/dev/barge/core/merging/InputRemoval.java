@@ -118,7 +118,7 @@ record InputRemoval(
     List<MergedFiles.Output> emptied = new ArrayList<>();
     TempDatabase.Scan<MergedFiles.Output> all = records.outputs(GoneInputs.ARE_IN_OUTPUT);
     for (MergedFiles.Output output = all.next(); output != null; output = all.next()) {
-      List<Audit.Claim> left = updater.audit().claimsOn(output);
+      List<MergeAudit.Claim> left = updater.audit().claimsOn(output);
       if (!records.gone.areAllTaken(output.name())) {
         updater.decide(output, left);
       } else if (!left.isEmpty()) {
@@ -132,7 +132,7 @@ record InputRemoval(
     context.tasks().await();
   }
 
-  private void makeAnew(MergedFiles.Output output, List<Audit.Claim> left, Deleter deleter)
+  private void makeAnew(MergedFiles.Output output, List<MergeAudit.Claim> left, Deleter deleter)
       throws StoreException {
     JobSpec job = context.job();
     Traits traits = context.target().traits();

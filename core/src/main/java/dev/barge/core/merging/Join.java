@@ -45,7 +45,7 @@ record Join(
   private static final int ARRAY_BYTES = 128 * 1024;
 
   /** Stored formats name these. */
-  enum Way {
+  enum Mode {
     /** Each file's content, ended by a line break. */
     TEXT,
     /** The same, with only the first file's first record. */
@@ -63,17 +63,17 @@ record Join(
   @Override
   public long workingBytes() {
     long content = Recompression.contentBytes(inputs);
-    return terms.way() == Way.PARQUET
+    return terms.mode() == Mode.PARQUET
         ? PARQUET_MEMORY_BYTES + ParquetFooter.GROWTH * Math.min(content, Formats.MAX_FOOTER_BYTES)
         : Codec.of(inputs.get(0).entry().path()).bytesToDecode()
-            + terms.codec().bytesToEncode(terms.way() == Way.RAW ? 1 : content);
+            + terms.codec().bytesToEncode(terms.mode() == Mode.RAW ? 1 : content);
   }
 
   @Override
   public void make(InputFiles files, OutputStream out, TaskGroup tasks) throws IOException {
-    if (terms.way() == Way.PARQUET) {
+    if (terms.mode() == Mode.PARQUET) {
       joinParquet(files, out);
-    } else if (terms.way() == Way.RAW) {
+    } else if (terms.mode() == Mode.RAW) {
       joinCompressed(files, out, tasks);
     } else {
       try (OutputStream encoder =
@@ -96,7 +96,7 @@ record Join(
         }
         int from = likeness == null ? 0 : start.headerEnd();
         likeness = start.likeness();
-        Quoting quoting = terms.way() == Way.HEADED ? new Quoting() : null;
+        Quoting quoting = terms.mode() == Mode.HEADED ? new Quoting() : null;
         if (!passOn(buffer, from, length, in, out, quoting)) {
           out.write('\n');
         }
@@ -139,7 +139,7 @@ record Join(
   private TextStart requireText(
       Item file, byte[] head, int length, @Nullable String likeness, Map<Long, Boolean> leads)
       throws StoreException {
-    TextStart start = TextStart.of(head, length, terms.way(), wary);
+    TextStart start = TextStart.of(head, length, terms.mode(), wary);
     boolean alike = likeness == null || likeness.equals(start.likeness());
     boolean empty = start.format() == Format.EMPTY && !start.likeness().equals(TextStart.MARKED);
     if (!empty && !(start.format() == Format.TEXT && alike)) {

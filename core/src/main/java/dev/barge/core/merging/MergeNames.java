@@ -13,9 +13,7 @@ final class MergeNames {
   /** Ends the name of a record whose file is about to replace another. */
   static final String NEXT = ".next";
 
-  /**
-   * In the catalog, what is outside the job's part of the target has this and its path for a name.
-   */
+  /** Starts the catalog's name for a path outside the job's part of the target. */
   static final String ABOVE = "\u0001above\u0001/";
 
   static final String RECORD = ".barge-merged-";

@@ -51,7 +51,7 @@ final class MergeRecord {
    * @param output its name, without the directory
    * @param up how many directories above the record the members' names start
    */
-  record Terms(String output, Join.Way way, Codec codec, int up) implements Serializable {
+  record Terms(String output, Join.Mode mode, Codec codec, int up) implements Serializable {
     /**
      * Where the members' names start, for a record of this name or path. Null if that is above its
      * root.
@@ -175,7 +175,7 @@ final class MergeRecord {
       json.writeStringField("output", terms.output());
       json.writeNumberField("size", header.size());
       json.writeStringField("crc32c", header.crc32c().hex());
-      json.writeStringField("way", terms.way().name().toLowerCase(Locale.ROOT));
+      json.writeStringField("way", terms.mode().name().toLowerCase(Locale.ROOT));
       json.writeStringField("codec", terms.codec().label());
 
       json.writeNumberField("up", terms.up());
@@ -261,7 +261,7 @@ final class MergeRecord {
     return new Header(
         new Terms(
             text(line, "output"),
-            Join.Way.valueOf(text(line, "way").toUpperCase(Locale.ROOT)),
+            Join.Mode.valueOf(text(line, "way").toUpperCase(Locale.ROOT)),
             Codec.valueOf(text(line, "codec").toUpperCase(Locale.ROOT)),
             (int) number(line, "up", Short.MAX_VALUE)),
         number(line, "size", Long.MAX_VALUE),

@@ -10,7 +10,7 @@ import dev.barge.core.lock.Locks;
 import dev.barge.core.lock.Role;
 import dev.barge.core.merge.Merging;
 import dev.barge.core.placement.Placement;
-import dev.barge.core.plan.Sides;
+import dev.barge.core.plan.DiffInput;
 import dev.barge.core.runtime.Progress;
 import dev.barge.store.Entry;
 import dev.barge.store.StoreException;
@@ -119,7 +119,7 @@ public final class MergeTransform implements TreeTransform, WriteGuard {
   }
 
   @Override
-  public Sides apply() throws StoreException {
+  public DiffInput apply() throws StoreException {
     if (outputs != null) {
       merge(outputs);
     }
@@ -146,7 +146,7 @@ public final class MergeTransform implements TreeTransform, WriteGuard {
 
   /** Merges, and gives every other file its name. */
   private void merge(OutputWriter writer) throws StoreException {
-    Audit audit = new Audit(context, catalog, records);
+    MergeAudit audit = new MergeAudit(context, catalog, records);
     audit.run();
     OutputUpdater updater = new OutputUpdater(context, catalog, records, audit, writer);
     if (context.is(JobSpec.Kind.MIRROR)) {

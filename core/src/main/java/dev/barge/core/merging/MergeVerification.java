@@ -2,7 +2,7 @@ package dev.barge.core.merging;
 
 import dev.barge.core.execute.TreeTransform;
 import dev.barge.core.list.Item;
-import dev.barge.core.plan.Sides;
+import dev.barge.core.plan.DiffInput;
 import dev.barge.core.report.Action;
 import dev.barge.core.report.Outcome;
 import dev.barge.store.StoreException;
@@ -25,13 +25,13 @@ public final class MergeVerification implements TreeTransform {
   }
 
   @Override
-  public Sides apply() throws StoreException {
+  public DiffInput apply() throws StoreException {
     CatalogLoader loader = new CatalogLoader(context, catalog);
     loader.listSources(context.progress());
     if (!context.restart().isRequested()) {
       loader.listTarget(context.placement().existing() != null);
       records.load();
-      Audit audit = new Audit(context, catalog, records);
+      MergeAudit audit = new MergeAudit(context, catalog, records);
       audit.run();
       records.outputs("1").forEach(output -> judge(output, audit.claimsOn(output)));
       unmerged.plan(/* untouched= */ false, directory -> {});
@@ -39,12 +39,14 @@ public final class MergeVerification implements TreeTransform {
     return unmerged.sides(context.placement());
   }
 
-  private void judge(MergedFiles.Output output, List<Audit.Claim> claims) throws StoreException {
+  private void judge(MergedFiles.Output output, List<MergeAudit.Claim> claims)
+      throws StoreException {
     Verification proof = output.proof();
     boolean faulty = proof == null;
-    for (Audit.Claim claim : claims) {
+    for (MergeAudit.Claim claim : claims) {
       boolean differs = proof == null || claim.verdict().differs();
-      boolean unchecked = proof == Verification.NONE || claim.verdict() == Audit.Finding.UNCHECKED;
+      boolean unchecked =
+          proof == Verification.NONE || claim.verdict() == MergeAudit.Finding.UNCHECKED;
       boolean reported =
           catalog.report(
               differs ? Action.DIFFERENT : unchecked ? Action.UNCHECKED : Action.MATCHED,

@@ -1,7 +1,7 @@
 package dev.barge.core.merging;
 
+import dev.barge.core.compare.CompareMode;
 import dev.barge.core.compare.Comparison;
-import dev.barge.core.compare.Rigor;
 import dev.barge.core.job.JobSpec;
 import dev.barge.core.list.Item;
 import dev.barge.core.read.Fingerprint;
@@ -33,9 +33,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The target's merge records: which files are merged ones, and which of the source's are in them.
- */
+/** The target's merge records: its merged files, and the sources that each holds. */
 final class MergedFiles {
 
   private static final int READ_AT_ONCE = 256;
@@ -150,7 +148,7 @@ final class MergedFiles {
     if (file == null || file.entry().size() != header.size()) {
       return false;
     }
-    return new Comparison(context.tasks(), Rigor.USUAL, file.store(), file.entry())
+    return new Comparison(context.tasks(), CompareMode.USUAL, file.store(), file.entry())
         .with(header.crc32c())
         .await()
         .isEqual();

@@ -15,9 +15,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The target's directories, for merged files, which are written ahead of the walk. For one thread.
- */
+/** Directories for merged files, which are written ahead of the walk. For one thread. */
 final class OutputDirectories {
   private static final int MAX_REMEMBERED = 10_000;
 

@@ -25,9 +25,10 @@ final class OutputNames {
     catalog.tables.update("DELETE FROM reserved");
   }
 
-  String next(String family, List<Item> members, Join.Way way, Codec codec) throws StoreException {
+  String next(String family, List<Item> members, Join.Mode mode, Codec codec)
+      throws StoreException {
     String first = members.get(0).name();
-    String suffix = way == Join.Way.PARQUET ? ".parquet" : MergeNames.dataSuffix(first);
+    String suffix = mode == Join.Mode.PARQUET ? ".parquet" : MergeNames.dataSuffix(first);
     boolean padded = merging.numbering() == Merging.Numbering.PADDED;
     String stem =
         home(family, first)
@@ -60,9 +61,7 @@ final class OutputNames {
     }
   }
 
-  /**
-   * Keeps the name apart from those of files that were compacted elsewhere, and come here later.
-   */
+  /** Keeps the name from clashing with files that were merged elsewhere and arrive later. */
   private static String mark(List<Item> members) {
     return Digest.of(
             members.stream()

@@ -18,10 +18,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Decides what becomes of the source files that earlier runs have merged. */
 record OutputUpdater(
-    MergeContext context, Catalog catalog, MergedFiles records, Audit audit, OutputWriter outputs) {
+    MergeContext context,
+    Catalog catalog,
+    MergedFiles records,
+    MergeAudit audit,
+    OutputWriter outputs) {
   void run() throws StoreException {
     records
-        .outputs(Audit.CONCERNED + " AND NOT " + GoneInputs.ARE_IN_OUTPUT)
+        .outputs(MergeAudit.CONCERNED + " AND NOT " + GoneInputs.ARE_IN_OUTPUT)
         .forEach(output -> decide(output, audit.claimsOn(output)));
     context.tasks().await();
   }
@@ -31,7 +35,7 @@ record OutputUpdater(
    * why it cannot be, or null.
    */
   @Nullable String postpone(MergedFiles.Output output, int gone) throws StoreException {
-    List<Audit.Claim> claims = audit.claimsOn(output);
+    List<MergeAudit.Claim> claims = audit.claimsOn(output);
     String bar = barToMakingAnew(output, claims, gone);
     if (bar == null) {
       claims.forEach(claim -> catalog.settle(claim.file().name(), Catalog.Fate.WAITING));
@@ -39,7 +43,7 @@ record OutputUpdater(
     return bar;
   }
 
-  void decide(MergedFiles.Output output, List<Audit.Claim> claims) throws StoreException {
+  void decide(MergedFiles.Output output, List<MergeAudit.Claim> claims) throws StoreException {
     if (claims.isEmpty()) {
       return;
     }
@@ -52,7 +56,7 @@ record OutputUpdater(
           claims,
           output,
           "is merged into %s, so its attributes cannot be kept. Leave out --preserve, or --exclude it.");
-    } else if (output.isAbove() && claims.stream().anyMatch(Audit.Claim::leaves)) {
+    } else if (output.isAbove() && claims.stream().anyMatch(MergeAudit.Claim::leaves)) {
       fail(
           claims,
           output,
@@ -103,14 +107,14 @@ record OutputUpdater(
   }
 
   /** {@code made} is run once the new file is under the name. */
-  void makeAnew(MergedFiles.Output output, List<Audit.Claim> claims, Runnable made)
+  void makeAnew(MergedFiles.Output output, List<MergeAudit.Claim> claims, Runnable made)
       throws StoreException {
     Set<String> moved =
         claims.stream()
             .filter(claim -> claim.leaves() || claim.was().moved())
             .map(claim -> claim.file().name())
             .collect(Collectors.toSet());
-    List<Item> members = claims.stream().map(Audit.Claim::file).toList();
+    List<Item> members = claims.stream().map(MergeAudit.Claim::file).toList();
     String stays = "The merged file " + output.file().uri() + " stays as it was.";
     outputs.make(
         output.name(),
@@ -127,7 +131,7 @@ record OutputUpdater(
    * among so many that are to go.
    */
   private @Nullable String barToMakingAnew(
-      MergedFiles.Output output, List<Audit.Claim> claims, int gone) {
+      MergedFiles.Output output, List<MergeAudit.Claim> claims, int gone) {
     if (output.isAbove() || output.terms().base(output.record()) == null) {
       return "it is of a directory above this job's target, or of one that the job leaves out";
     }
@@ -146,7 +150,7 @@ record OutputUpdater(
                 claim.isFromElsewhere() && (claim.verdict().differs() || output.proof() != null))) {
       return "it was made from another source";
     }
-    if (claims.stream().anyMatch(claim -> claim.verdict() == Audit.Finding.UNREADABLE)) {
+    if (claims.stream().anyMatch(claim -> claim.verdict() == MergeAudit.Finding.UNREADABLE)) {
       return "one of its inputs has failed";
     }
     if (context.job().existing() == Existing.KEEP) {
@@ -160,11 +164,12 @@ record OutputUpdater(
         : null;
   }
 
-  private void keep(MergedFiles.Output output, List<Audit.Claim> claims, @Nullable String bar) {
-    List<Audit.Claim> same =
-        claims.stream().filter(claim -> claim.verdict() == Audit.Finding.SAME).toList();
+  private void keep(
+      MergedFiles.Output output, List<MergeAudit.Claim> claims, @Nullable String bar) {
+    List<MergeAudit.Claim> same =
+        claims.stream().filter(claim -> claim.verdict() == MergeAudit.Finding.SAME).toList();
     Verification how = Objects.requireNonNull(output.proof());
-    for (Audit.Claim claim : claims) {
+    for (MergeAudit.Claim claim : claims) {
       if (claim.verdict().differs() && context.job().existing() == Existing.KEEP) {
         catalog.report(Action.KEPT, claim.file(), output.name(), Verification.NONE, null);
       } else if (claim.verdict().differs()) {
@@ -172,7 +177,7 @@ record OutputUpdater(
             List.of(claim),
             output,
             "has "
-                + (claim.verdict() == Audit.Finding.GROWN ? "grown" : "changed")
+                + (claim.verdict() == MergeAudit.Finding.GROWN ? "grown" : "changed")
                 + " since it was merged into %s. That is not made anew, since "
                 + bar
                 + ". To add the whole file as a new one, rename it; what was merged of it is then in the target twice.");
@@ -189,7 +194,7 @@ record OutputUpdater(
       same.forEach(claim -> catalog.fail(claim.file(), e));
       return;
     }
-    for (Audit.Claim claim : same) {
+    for (MergeAudit.Claim claim : same) {
       outputs.holds(
           Action.SKIPPED,
           claim.file(),
@@ -201,9 +206,10 @@ record OutputUpdater(
   }
 
   /** Notes a move before it deletes anything, and new versions so that they are not read again. */
-  private void update(MergedFiles.Output output, List<Audit.Claim> same) throws StoreException {
+  private void update(MergedFiles.Output output, List<MergeAudit.Claim> same)
+      throws StoreException {
     Map<String, MergeRecord.Source> news = new HashMap<>();
-    for (Audit.Claim claim : same) {
+    for (MergeAudit.Claim claim : same) {
       MergeRecord.Source now =
           MergeRecord.Source.of(claim.file(), claim.leaves() || claim.was().moved());
       if (!now.equals(claim.was()) && !claim.mayBeAnother()) {
@@ -215,9 +221,9 @@ record OutputUpdater(
     }
   }
 
-  private void fail(List<Audit.Claim> claims, MergedFiles.Output output, String reason) {
+  private void fail(List<MergeAudit.Claim> claims, MergedFiles.Output output, String reason) {
     String told = reason.replace("%s", output.file().uri());
-    for (Audit.Claim claim : claims) {
+    for (MergeAudit.Claim claim : claims) {
       catalog.fail(claim.file(), StoreException.conflict(claim.file().uri(), told));
     }
   }

@@ -152,8 +152,8 @@ final class OutputWriter {
         access != null && !home.startsWith(directory);
         directory = Names.parent(directory)) {
       Item source = catalog.inSource(directory);
-      Access gate = source == null ? null : source.entry().access();
-      access = gate == null ? access : access.behind(gate);
+      Access parentAccess = source == null ? null : source.entry().access();
+      access = parentAccess == null ? access : access.behind(parentAccess);
     }
     return new Item(
         member.name(),

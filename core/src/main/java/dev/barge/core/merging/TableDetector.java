@@ -2,8 +2,8 @@ package dev.barge.core.merging;
 
 import dev.barge.core.list.SortedEntries;
 import dev.barge.core.list.Tree;
-import dev.barge.core.match.Selection;
 import dev.barge.core.merge.Merging;
+import dev.barge.core.names.Selection;
 import dev.barge.store.Entry;
 import dev.barge.store.Names;
 import dev.barge.store.Store;
@@ -18,9 +18,7 @@ import java.util.function.BiConsumer;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Refuses to merge or recompress in or under a table whose metadata or file names carry meaning.
- */
+/** Refuses to merge or recompress in a table whose metadata or file names carry meaning. */
 final class TableDetector {
   private static final int PROBES_AT_ONCE = 256;
   private static final String ICEBERG = "an Iceberg table";
@@ -41,9 +39,7 @@ final class TableDetector {
   private static final Pattern SPARK_BUCKET =
       Pattern.compile("part-(?:r-)?\\d{5,}-[0-9a-f-]{36}_\\d{5}(?:\\..*)?");
 
-  /**
-   * Hive calls a task's file the same whether or not it is a bucket. One bucket alone is no harm.
-   */
+  /** Hive names buckets like any task's file. A single one is harmless. */
   private static final Pattern HIVE_BUCKET = Pattern.compile("(?!000000)0\\d{5}_\\d+(?:[_.].*)?");
 
   private static final String MAYBE_BUCKETS = "?";

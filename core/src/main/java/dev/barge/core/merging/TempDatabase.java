@@ -25,9 +25,7 @@ final class TempDatabase implements AutoCloseable {
   private final Sqlite sqlite;
   private @Nullable StoreException broken;
 
-  /**
-   * Rows in the order of a key, fetched a page at a time so that the table may change meanwhile.
-   */
+  /** Rows in key order, fetched by pages so that the table may change meanwhile. */
   interface Scan<T> {
     @Nullable T next() throws StoreException;
 

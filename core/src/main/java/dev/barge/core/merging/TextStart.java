@@ -40,16 +40,16 @@ record TextStart(Format format, int headerEnd, String likeness, @Nullable Lead l
    *
    * @param wary whether to look for a header or a title where the rows should start
    */
-  static TextStart of(byte[] head, int length, Join.Way way, boolean wary) {
+  static TextStart of(byte[] head, int length, Join.Mode mode, boolean wary) {
     Format format = Format.of(head, length);
     int start = Format.markBytes(head, length);
-    String likeness = start > 0 && way == Join.Way.RAW ? MARKED : "";
-    if (format != Format.TEXT || (!wary && way != Join.Way.HEADED)) {
+    String likeness = start > 0 && mode == Join.Mode.RAW ? MARKED : "";
+    if (format != Format.TEXT || (!wary && mode != Join.Mode.HEADED)) {
       return new TextStart(format, start, likeness, null);
     }
     Line first = lineAt(head, start, length);
     boolean doubted = false;
-    if (way == Join.Way.HEADED) {
+    if (mode == Join.Mode.HEADED) {
       if (first == null) {
         return new TextStart(Format.BINARY, start, "", null);
       }

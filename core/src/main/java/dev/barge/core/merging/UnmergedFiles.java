@@ -8,9 +8,9 @@ import dev.barge.core.list.Cursor;
 import dev.barge.core.list.Item;
 import dev.barge.core.list.Lookahead;
 import dev.barge.core.list.Tree;
-import dev.barge.core.match.Selection;
+import dev.barge.core.names.Selection;
 import dev.barge.core.placement.Placement;
-import dev.barge.core.plan.Sides;
+import dev.barge.core.plan.DiffInput;
 import dev.barge.core.state.IndexRow;
 import dev.barge.core.text.FileTally;
 import dev.barge.core.transform.Recompression;
@@ -111,9 +111,7 @@ final class UnmergedFiles {
         || (takesCodec(name, name) && !catalog.variants("target", name, "role = 'DATA'").isEmpty());
   }
 
-  /**
-   * Whether the walk must not take this directory for an empty one, now that its files are merged.
-   */
+  /** Whether this directory only looks empty, because its files were merged. */
   private boolean isEmptied(Item item) throws StoreException {
     String name = item.name();
     return item.entry().isDirectory()
@@ -289,8 +287,8 @@ final class UnmergedFiles {
   }
 
   /** The two sides, for the walk. */
-  Sides sides(Placement placement) {
-    return new Sides(
+  DiffInput sides(Placement placement) {
+    return new DiffInput(
         placement, new Lookahead(sources()), new Lookahead(counterparts()), this::transformOf);
   }
 

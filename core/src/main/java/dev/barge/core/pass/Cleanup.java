@@ -2,7 +2,7 @@ package dev.barge.core.pass;
 
 import dev.barge.core.delete.OverlapProbe;
 import dev.barge.core.execute.DirectoryHooks;
-import dev.barge.core.match.Selection;
+import dev.barge.core.names.Selection;
 import dev.barge.core.placement.Placement;
 import dev.barge.core.state.Journal;
 import dev.barge.core.write.Leftovers;
@@ -20,7 +20,7 @@ import java.util.function.Consumer;
 final class Cleanup {
   private final ResolvedJob resolved;
   private final PassContext context;
-  private final PairState state;
+  private final SessionState state;
   private final Journal journal;
   private final Store target;
   private final OutcomeRecorder recorder;
@@ -47,7 +47,7 @@ final class Cleanup {
           .placement
           .directoryCopies()
           .forEach(directory -> areas.add(new Journal.Area(directory, true)));
-      Optional.ofNullable(resolved.sideFiles.backupDirectory())
+      Optional.ofNullable(resolved.auxiliary.backupDirectory())
           .ifPresent(directory -> areas.add(new Journal.Area(directory, true)));
     }
     if (journal.has(Journal.UNTIDY, "")) {

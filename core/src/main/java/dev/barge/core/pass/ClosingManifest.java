@@ -8,8 +8,8 @@ import dev.barge.core.list.Tree;
 import dev.barge.core.manifest.ManifestHeader;
 import dev.barge.core.manifest.ManifestReader;
 import dev.barge.core.manifest.ManifestWriter;
-import dev.barge.core.match.KeyRange;
-import dev.barge.core.match.Selection;
+import dev.barge.core.names.KeyRange;
+import dev.barge.core.names.Selection;
 import dev.barge.core.placement.Placement;
 import dev.barge.core.report.Summary;
 import dev.barge.core.select.Filter;
@@ -42,7 +42,7 @@ final class ClosingManifest {
   }
 
   /** {@code oneForEach} says that the target should have a file for each of the source's. */
-  void write(Stores.Place spot, boolean oneForEach) throws StoreException {
+  void write(Stores.Lookup spot, boolean oneForEach) throws StoreException {
     Placement placement = includingMoved(resolved.whole);
     try (TempFile scratch = TempFile.create(Manifests.NO_ROOM);
         TempFile earlier = earlierProof()) {

@@ -6,7 +6,7 @@ import dev.barge.core.execute.DirectoryAttributes;
 import dev.barge.core.execute.DirectoryHooks;
 import dev.barge.core.job.JobSpec;
 import dev.barge.core.list.Stores;
-import dev.barge.core.match.Selection;
+import dev.barge.core.names.Selection;
 import dev.barge.core.placement.Placement;
 import dev.barge.core.plan.ScopeSource;
 import dev.barge.core.state.Sqlite;
@@ -26,7 +26,7 @@ final class CopyPass implements AutoCloseable {
   private final OutcomeRecorder recorder;
   private final DirectoryHooks directories;
   private final Cleanup cleanup;
-  private final Walks walks;
+  private final WalkRunner walks;
 
   private CopyPass(ResolvedJob resolved) throws StoreException {
     this.resolved = resolved;
@@ -48,7 +48,7 @@ final class CopyPass implements AutoCloseable {
                 job.dryRun(),
                 recorder::record);
     this.cleanup = new Cleanup(resolved, recorder, directories);
-    this.walks = new Walks(resolved, recorder, preservation, directories, cleanup);
+    this.walks = new WalkRunner(resolved, recorder, preservation, directories, cleanup);
   }
 
   /** Returns why not all of it was even tried, if so. */
@@ -125,7 +125,7 @@ final class CopyPass implements AutoCloseable {
       if (job.kind() == JobSpec.Kind.MIRROR) {
         resolved.committer.requireNoSurplus(context.summary().onlyInTarget());
       }
-      Stores.Place manifest = resolved.sideFiles.manifest();
+      Stores.Lookup manifest = resolved.auxiliary.manifest();
       if (context.summary().problems() > 0) {
         if (manifest != null) {
           context.notice("No manifest was written, since the tree is not finished.");

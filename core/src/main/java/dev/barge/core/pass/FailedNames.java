@@ -1,8 +1,8 @@
 package dev.barge.core.pass;
 
 import dev.barge.core.execute.Committer;
-import dev.barge.core.match.NameList;
-import dev.barge.core.match.Selection;
+import dev.barge.core.names.NameList;
+import dev.barge.core.names.Selection;
 import dev.barge.core.placement.Placement;
 import dev.barge.core.plan.ScopeSource;
 import dev.barge.core.select.Filter;
@@ -21,9 +21,7 @@ record FailedNames(PassContext context) implements ScopeSource {
   /** The filters with which a job began, and has not yet tried every file. */
   static final Fact<Boolean> UNFINISHED = Fact.flag("UNFINISHED");
 
-  /**
-   * For a job's filters, how many passes over some of its names began, and did not try them all.
-   */
+  /** For a job's filters, how many scoped passes did not try all of their names. */
   static final Fact<Long> UNFINISHED_PASSES = Fact.number("UNFINISHED_PASSES");
 
   static String subjectOf(Filter filter) {

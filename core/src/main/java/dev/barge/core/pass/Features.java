@@ -7,8 +7,8 @@ import dev.barge.core.delete.MirrorGuard;
 import dev.barge.core.execute.CommitOrder;
 import dev.barge.core.execute.Committer;
 import dev.barge.core.execute.DirectoryHooks;
-import dev.barge.core.execute.FileForFile;
 import dev.barge.core.execute.HadoopCommitOrder;
+import dev.barge.core.execute.IdentityTransform;
 import dev.barge.core.execute.Sender;
 import dev.barge.core.execute.TreeTransform;
 import dev.barge.core.execute.WriteGuard;
@@ -21,16 +21,16 @@ import dev.barge.core.list.DeniedAccess;
 import dev.barge.core.list.Lister;
 import dev.barge.core.list.Restart;
 import dev.barge.core.list.Stores;
-import dev.barge.core.match.KeyRange;
 import dev.barge.core.merging.Layout;
 import dev.barge.core.merging.MergeContext;
 import dev.barge.core.merging.MergeDetector;
 import dev.barge.core.merging.MergeTransform;
 import dev.barge.core.merging.MergeVerification;
+import dev.barge.core.names.KeyRange;
 import dev.barge.core.placement.Coverage;
 import dev.barge.core.placement.Placement;
+import dev.barge.core.plan.DiffInput;
 import dev.barge.core.plan.ScopeSource;
-import dev.barge.core.plan.Sides;
 import dev.barge.core.report.Outcome;
 import dev.barge.core.snapshot.SnapshotOptions;
 import dev.barge.core.state.FileIndex;
@@ -67,9 +67,7 @@ final class Features {
     }
   }
 
-  /**
-   * Removes what a ledger's jobs have written and not committed. Returns how many files there were.
-   */
+  /** Removes a ledger's uncommitted files, and returns how many there were. */
   static long discardUncommitted(Destination destination, Lister lister, Ledger ledger)
       throws StoreException {
     return AtomicCommitter.discard(destination, lister, ledger);
@@ -132,7 +130,7 @@ final class Features {
     try (Ledger ledger =
         options.to() != null
             ? null
-            : PairState.open(context, context::notice, context.tasks::abort).ledger) {
+            : SessionState.open(context, context::notice, context.tasks::abort).ledger) {
       return List.of(source.toVerify(ledger, context::notice));
     }
   }
@@ -212,7 +210,7 @@ final class Features {
         DeniedAccess.among(guided.open(placement.sources()), context.job.preserve(), context.tasks);
     if (phase != Committer.Phase.DIRECT) {
       // Merged files in a tree that is built or published whole are only copies of the source's.
-      return new FileForFile(
+      return new IdentityTransform(
           placement,
           sources,
           guided.open(placement.counterparts()),
@@ -222,7 +220,7 @@ final class Features {
         detector(
             mergeContext(
                 placement, coverage, guided, restart, resolved.notes, resolved.ledger, outcomes));
-    return new FileForFile(
+    return new IdentityTransform(
         placement, sources, detector.counterparts(resolved.deletesSurplus()), detector);
   }
 
@@ -237,7 +235,7 @@ final class Features {
       return new MergeVerification(merge);
     }
     MergeDetector detector = detector(merge);
-    return new FileForFile(
+    return new IdentityTransform(
         placement,
         detector.sources(),
         detector.counterparts(/* deletes= */ false),
@@ -278,10 +276,10 @@ final class Features {
   }
 
   /** The same sides, with the transform that the job's sources themselves call for. */
-  Sides withSourceTransform(Sides sides) {
+  DiffInput withSourceTransform(DiffInput sides) {
     return context.job.pipe() == null
         ? sides
-        : new Sides(
+        : new DiffInput(
             sides.placement(),
             sides.sources(),
             sides.targets(),

@@ -1,10 +1,9 @@
 package dev.barge.core.pass;
 
 import dev.barge.core.execute.CommitOrder;
-import dev.barge.core.match.KeyRange;
-import dev.barge.core.match.NameList;
-import dev.barge.core.match.Scope;
-import dev.barge.core.match.Selection;
+import dev.barge.core.names.NameList;
+import dev.barge.core.names.Scope;
+import dev.barge.core.names.Selection;
 import dev.barge.core.placement.Placement;
 import dev.barge.core.plan.ScopeSource;
 import dev.barge.core.state.TargetNotes;
@@ -34,7 +33,9 @@ record GivenScope(Scope scope, CommitOrder commitOrder) implements ScopeSource {
 
   @Override
   public Selection narrow(Placement whole, TargetNotes notes) {
-    return scope.isRange() ? new WholeCommits(scope.bounds(), commitOrder) : scope.selection();
+    return scope.isRange()
+        ? scope.bounds().and(Selection.of(this::hasAllItCommits, directory -> true))
+        : scope.selection();
   }
 
   @Override
@@ -47,22 +48,9 @@ record GivenScope(Scope scope, CommitOrder commitOrder) implements ScopeSource {
     return directory.isEmpty() && !scope.isAll();
   }
 
-  /** A range, less the commit markers that also stand for data outside it. */
-  private record WholeCommits(KeyRange range, CommitOrder commitOrder) implements Selection {
-    @Override
-    public boolean selects(String name) {
-      String committed = commitOrder.committedBy(name);
-      return range.selects(name) && (committed == null || range.covers(committed));
-    }
-
-    @Override
-    public boolean mayContain(String directory) {
-      return range.mayContain(directory);
-    }
-
-    @Override
-    public String prefix() {
-      return range.prefix();
-    }
+  /** False for a commit marker that also stands for data outside the range. */
+  private boolean hasAllItCommits(String name) {
+    String committed = commitOrder.committedBy(name);
+    return committed == null || scope.bounds().covers(committed);
   }
 }

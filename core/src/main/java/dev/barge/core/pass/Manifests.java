@@ -20,7 +20,7 @@ final class Manifests {
   private Manifests() {}
 
   /** Why a place cannot take a manifest, or null. Asked before the job spends days on its way. */
-  static @Nullable String problemWith(PassContext context, Stores.Place place)
+  static @Nullable String problemWith(PassContext context, Stores.Lookup place)
       throws StoreException {
     Entry there = place.entry();
     if (place.location().endsInSlash() || (there != null && !there.isFile())) {

@@ -10,9 +10,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/**
- * Records which sources a move may have taken away whole, so that only their absence is excused.
- */
+/** Records which sources a move may have removed, so that a rerun excuses only those. */
 final class MovedSources {
   /** A source that an unfinished move may have taken away. */
   private static final Fact<Boolean> MOVED = Fact.flag("MOVED");

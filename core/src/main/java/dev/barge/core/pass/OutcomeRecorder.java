@@ -5,7 +5,7 @@ import dev.barge.core.delete.MirrorGuard;
 import dev.barge.core.execute.Committer;
 import dev.barge.core.execute.Sender;
 import dev.barge.core.job.JobSpec;
-import dev.barge.core.match.Selection;
+import dev.barge.core.names.Selection;
 import dev.barge.core.placement.Placement;
 import dev.barge.core.plan.ScopeSource;
 import dev.barge.core.report.Action;
@@ -53,7 +53,7 @@ final class OutcomeRecorder {
     Store target = resolved.placement.target();
     journal.putSoon(Journal.TARGET_URI, "", target.uri(resolved.placement.directory()));
     journal.putSoon(Journal.TARGET_IDENTITY, "", target.identity());
-    for (String path : resolved.sideFiles.pathsIn(target)) {
+    for (String path : resolved.auxiliary.pathsIn(target)) {
       resolved.notes.addOwn(path);
     }
   }

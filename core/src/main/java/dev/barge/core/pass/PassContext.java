@@ -4,7 +4,7 @@ import dev.barge.core.job.JobSpec;
 import dev.barge.core.list.Lister;
 import dev.barge.core.list.Stores;
 import dev.barge.core.list.Tree;
-import dev.barge.core.match.Scope;
+import dev.barge.core.names.Scope;
 import dev.barge.core.placement.Coverage;
 import dev.barge.core.placement.OwnFiles;
 import dev.barge.core.placement.Placement;
@@ -119,7 +119,7 @@ public final class PassContext {
     tasks.retrier().cancel();
   }
 
-  PairState state() throws StoreException {
+  SessionState state() throws StoreException {
     return session.state(this);
   }
 
@@ -160,7 +160,7 @@ public final class PassContext {
    * directory.
    */
   Placement wholeTarget(String description) throws StoreException {
-    Stores.Place place = targetStores.lookUp(job.target());
+    Stores.Lookup place = targetStores.lookUp(job.target());
     Entry entry = place.entry();
     if (entry == null) {
       throw StoreException.notFound(

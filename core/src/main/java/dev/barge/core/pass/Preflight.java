@@ -3,7 +3,7 @@ package dev.barge.core.pass;
 import dev.barge.core.escape.EscapedStore;
 import dev.barge.core.job.JobSpec;
 import dev.barge.core.list.Tree;
-import dev.barge.core.match.Selection;
+import dev.barge.core.names.Selection;
 import dev.barge.core.placement.Coverage;
 import dev.barge.core.placement.Placement;
 import dev.barge.core.select.Filter;

@@ -1,6 +1,6 @@
 package dev.barge.core.pass;
 
-import dev.barge.core.match.KeyRange;
+import dev.barge.core.names.KeyRange;
 import dev.barge.core.runtime.TaskGroup;
 import dev.barge.store.StoreException;
 import dev.barge.store.Threads;

@@ -53,7 +53,7 @@ public final class RawCopies {
   }
 
   /** For a manifest or a log, which would lie in a zone with no key. */
-  public static void refusePlaintext(Stores.Place place) throws StoreException {
+  public static void refusePlaintext(Stores.Lookup place) throws StoreException {
     if (place.store().traits().ciphertext()) {
       throw StoreException.invalid(
           place.location().toString(),

@@ -4,10 +4,10 @@ import dev.barge.core.backup.Backups;
 import dev.barge.core.execute.Committer;
 import dev.barge.core.job.JobSpec;
 import dev.barge.core.lock.Locks;
-import dev.barge.core.match.Selection;
+import dev.barge.core.names.Selection;
 import dev.barge.core.placement.Coverage;
 import dev.barge.core.placement.Placement;
-import dev.barge.core.plan.History;
+import dev.barge.core.plan.RecordedState;
 import dev.barge.core.plan.ScopeSource;
 import dev.barge.core.state.Ledger;
 import dev.barge.core.state.MovedFiles;
@@ -34,7 +34,7 @@ final class ResolvedJob {
 
   final Ledger ledger;
   final Committer committer;
-  final SideFiles sideFiles;
+  final AuxiliaryPaths auxiliary;
   final TargetNotes notes;
 
   /** The names that the pass looks at. */
@@ -62,7 +62,7 @@ final class ResolvedJob {
     context.useWorkers(whole);
     this.ledger = context.ledger();
     this.committer = isAllMoved ? Committer.DIRECT : context.features.committer(preflight, whole);
-    this.sideFiles = SideFiles.admit(context, whole);
+    this.auxiliary = AuxiliaryPaths.admit(context, whole);
     Path state = context.state().directory;
     this.notes = context.openNotes(state, whole.target());
     this.names = isAllMoved ? Selection.ALL : scopeSource.narrow(whole, notes);
@@ -93,7 +93,7 @@ final class ResolvedJob {
             ledger,
             job.targetSettings(),
             context.session::tell);
-    String backupDirectory = sideFiles.backupDirectory();
+    String backupDirectory = auxiliary.backupDirectory();
     this.backups =
         backupDirectory == null
             ? null
@@ -113,12 +113,12 @@ final class ResolvedJob {
    * What a walk must know of earlier jobs. Where it meets every name that exists, it prunes the
    * index.
    */
-  History history() {
+  RecordedState recorded() {
     boolean meetsAll =
         context.job.filter().rules().isEmpty()
             && !preflight.lacksSources()
             && (names == Selection.ALL || context.scope.isRange());
-    return new History(
+    return new RecordedState(
         ledger.index().open(context.scope.bounds(), meetsAll ? names : null), notes, moved);
   }
 
@@ -140,7 +140,7 @@ final class ResolvedJob {
 
   /** Tells the listener that the pass starts, unless it has been told. */
   void announce(Placement current) throws StoreException {
-    PairState state = context.state();
+    SessionState state = context.state();
     context.start(current.description(), state.directory, state.name);
   }
 }

@@ -4,7 +4,7 @@ import dev.barge.core.cluster.ClusterOptions;
 import dev.barge.core.delete.MirrorGuard;
 import dev.barge.core.job.JobSpec;
 import dev.barge.core.list.Stores;
-import dev.barge.core.match.Scope;
+import dev.barge.core.names.Scope;
 import dev.barge.core.placement.Placement;
 import dev.barge.core.remote.Cluster;
 import dev.barge.core.runtime.Flow;
@@ -36,7 +36,7 @@ public final class SessionContext implements AutoCloseable {
   private boolean closed;
   private volatile boolean anyStarted;
   private volatile @Nullable StoreException journalFailure;
-  private @Nullable PairState state;
+  private @Nullable SessionState state;
   private @Nullable Cluster cluster;
 
   public SessionContext(JobSpec job, Callbacks callbacks) {
@@ -120,13 +120,13 @@ public final class SessionContext implements AutoCloseable {
   }
 
   /** The pair's state, which is held from here on. */
-  synchronized PairState state(PassContext pass) throws StoreException {
+  synchronized SessionState state(PassContext pass) throws StoreException {
     StoreException failure = journalFailure;
     if (failure != null) {
       throw failure;
     }
     if (state == null) {
-      state = PairState.open(pass, this::notice, this::journalFailed);
+      state = SessionState.open(pass, this::notice, this::journalFailed);
     }
     return state;
   }

@@ -1,6 +1,6 @@
 package dev.barge.core.pass;
 
-import dev.barge.core.execute.FileForFile;
+import dev.barge.core.execute.IdentityTransform;
 import dev.barge.core.execute.TreeTransform;
 import dev.barge.core.execute.WriteGuard;
 import dev.barge.core.job.JobSpec;
@@ -11,7 +11,7 @@ import dev.barge.core.manifest.ManifestReader;
 import dev.barge.core.placement.Coverage;
 import dev.barge.core.placement.Placement;
 import dev.barge.core.plan.Diff;
-import dev.barge.core.plan.History;
+import dev.barge.core.plan.RecordedState;
 import dev.barge.core.plan.VerifyPolicy;
 import dev.barge.core.select.Filter;
 import dev.barge.core.state.TargetNotes;
@@ -85,7 +85,7 @@ final class VerifyPass {
         job.filter(),
         job.checking().allowExtra() || header.covers() == ManifestHeader.Covers.SOME,
         (coverage, restart, notes) ->
-            new FileForFile(
+            new IdentityTransform(
                 placement,
                 ManifestReader.open(file, uri)
                     .within(job.filter().inTarget())
@@ -113,7 +113,7 @@ final class VerifyPass {
         new Diff(
                 tree.apply(),
                 coverage,
-                History.none(target),
+                RecordedState.none(target),
                 new VerifyPolicy(target, allowExtra),
                 verifier,
                 restart)

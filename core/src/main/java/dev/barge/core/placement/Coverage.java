@@ -1,7 +1,7 @@
 package dev.barge.core.placement;
 
 import dev.barge.core.list.Item;
-import dev.barge.core.match.Selection;
+import dev.barge.core.names.Selection;
 import dev.barge.core.select.Filter;
 import dev.barge.store.StoreException;
 import java.util.regex.Pattern;

@@ -5,10 +5,10 @@ import dev.barge.core.list.Lister;
 import dev.barge.core.list.Lookahead;
 import dev.barge.core.list.Restart;
 import dev.barge.core.list.Stores;
-import dev.barge.core.list.Stores.Place;
+import dev.barge.core.list.Stores.Lookup;
 import dev.barge.core.list.Stores.Source;
 import dev.barge.core.list.Tree;
-import dev.barge.core.match.Selection;
+import dev.barge.core.names.Selection;
 import dev.barge.core.runtime.TaskGroup;
 import dev.barge.core.select.Filter;
 import dev.barge.core.select.MisplacedGlobs;
@@ -50,9 +50,9 @@ public record Placer(
       List<Location> sourceLocations, Location targetLocation, boolean into, boolean contents)
       throws StoreException {
     Providers.ofScheme(targetLocation.scheme());
-    Future<Place> lookingUp = tasks.lookUp(() -> targetStores.lookUp(targetLocation));
+    Future<Lookup> lookingUp = tasks.lookUp(() -> targetStores.lookUp(targetLocation));
     List<Source> sources = findSources(sourceLocations);
-    Place target = awaitTarget(lookingUp, targetLocation, sources);
+    Lookup target = awaitTarget(lookingUp, targetLocation, sources);
     Source first = sources.get(0);
     boolean alone = sources.size() == 1 && !into && first.glob() == null;
     refuseUnfitFilter(sources, alone, contents);
@@ -90,9 +90,7 @@ public record Placer(
     return placement;
   }
 
-  /**
-   * A server that keeps keys in a tree takes a key below an object, and then loses one of the two.
-   */
+  /** Some servers accept a key below an object, and then lose one of the two. */
   private void refuseObjectAbove(Store store, String directory) throws StoreException {
     if (store.traits().realDirectories() || !store.traits().directoriesTakeNames()) {
       return;
@@ -113,13 +111,13 @@ public record Placer(
       if (!e.lacksRight() || !namesWillDo || !filter.listsNames() || locations.size() > 1) {
         throw e;
       }
-      Place place = sourceStores.assume(locations.get(0));
+      Lookup place = sourceStores.assume(locations.get(0));
       return List.of(
           new Source(place.location(), place.store(), Objects.requireNonNull(place.entry()), null));
     }
   }
 
-  private Place awaitTarget(Future<Place> lookingUp, Location location, List<Source> sources)
+  private Lookup awaitTarget(Future<Lookup> lookingUp, Location location, List<Source> sources)
       throws StoreException {
     try {
       return Threads.await(lookingUp);
@@ -133,7 +131,7 @@ public record Placer(
     }
   }
 
-  private static boolean isUnlisted(Place place) {
+  private static boolean isUnlisted(Lookup place) {
     return place.entry() != null && place.entry().isUnlisted();
   }
 
@@ -162,7 +160,7 @@ public record Placer(
     }
   }
 
-  private Placement asFile(Source source, Place target) throws StoreException {
+  private Placement asFile(Source source, Lookup target) throws StoreException {
     Store store = target.store();
     String name = Names.last(target.path());
     requireLegalName(target);
@@ -207,7 +205,7 @@ public record Placer(
   }
 
   private Placement inDirectory(
-      List<Source> sources, Place target, boolean together, boolean contents)
+      List<Source> sources, Lookup target, boolean together, boolean contents)
       throws StoreException {
     requireLegalName(target);
     Store store = target.store();
@@ -250,7 +248,7 @@ public record Placer(
             : describe(sources, trees.get(0), store.uri(directory)));
   }
 
-  private static void requireLegalName(Place target) throws StoreException {
+  private static void requireLegalName(Lookup target) throws StoreException {
     String problem = target.path().isEmpty() ? null : target.store().nameProblem("", target.path());
     // The JVM puts U+FFFD for bytes in an argument that it cannot decode.
     if (problem == null
@@ -278,7 +276,7 @@ public record Placer(
     return name;
   }
 
-  private List<Tree> lookUpCounterparts(Place target, Set<String> names, Selection selection)
+  private List<Tree> lookUpCounterparts(Lookup target, Set<String> names, Selection selection)
       throws StoreException {
     Store store = target.store();
     String directory = Names.asDirectory(target.path());

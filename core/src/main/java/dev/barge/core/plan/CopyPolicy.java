@@ -1,7 +1,7 @@
 package dev.barge.core.plan;
 
 import dev.barge.core.attributes.FileAttributes;
-import dev.barge.core.compare.Rigor;
+import dev.barge.core.compare.CompareMode;
 import dev.barge.core.escape.EscapedStore;
 import dev.barge.core.escape.Escapes;
 import dev.barge.core.list.Item;
@@ -49,7 +49,7 @@ public class CopyPolicy implements Policy {
         && !target.traits().ciphertext()) {
       return new Step.Refresh(match, /* proven= */ false);
     }
-    return mayBeEqual(match) ? new Step.Compare(match, rigor(match)) : new Step.Copy(match);
+    return mayBeEqual(match) ? new Step.Compare(match, mode(match)) : new Step.Copy(match);
   }
 
   /** The index vouches for the content, but perhaps not for the attributes. */
@@ -81,13 +81,13 @@ public class CopyPolicy implements Policy {
         || (rules.existing() == Existing.UPDATE && rules.preservation() != null);
   }
 
-  Rigor rigor(FileMatch match) {
+  CompareMode mode(FileMatch match) {
     if (rules.readsEarlierCopies() || match.suspect()) {
-      return Rigor.READING_COPY;
+      return CompareMode.READING_COPY;
     }
     return !match.isUnchanged() && (match.row() != null || rules.movesSources())
-        ? Rigor.SUSPICIOUS
-        : Rigor.USUAL;
+        ? CompareMode.SUSPICIOUS
+        : CompareMode.USUAL;
   }
 
   /** Why the file cannot be put under its name, or null. */

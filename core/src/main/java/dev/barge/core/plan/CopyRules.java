@@ -66,7 +66,7 @@ public record CopyRules(
     return !looks
         && row != null
         && row.status() != IndexRow.Status.MOVED
-        && row.defaultsNote().equals(DefaultAttributes.note(source, match.gate()));
+        && row.defaultsNote().equals(DefaultAttributes.note(source, match.parentAccess()));
   }
 
   /** What a write may replace: the file that was seen, or with --overwrite one that cannot be. */

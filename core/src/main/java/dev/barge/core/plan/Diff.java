@@ -20,13 +20,13 @@ import org.jspecify.annotations.Nullable;
  * under every name, has a policy turn that into a step, and gives the step to an executor.
  */
 public final class Diff {
-  private final Sides sides;
+  private final DiffInput sides;
   private final Placement placement;
   private final Store store;
   private final Lookahead sources;
   private final TargetView target;
   private final Coverage coverage;
-  private final History history;
+  private final RecordedState recorded;
   private final Policy policy;
   private final StepExecutor executor;
   private final Restart restart;
@@ -35,9 +35,9 @@ public final class Diff {
   private final Deque<DirectoryMatch> open = new ArrayDeque<>();
 
   public Diff(
-      Sides sides,
+      DiffInput sides,
       Coverage coverage,
-      History history,
+      RecordedState recorded,
       Policy policy,
       StepExecutor executor,
       Restart restart) {
@@ -47,7 +47,7 @@ public final class Diff {
     this.sources = sides.sources();
     this.target = new TargetView(sides.targets(), this::onlyInTarget);
     this.coverage = coverage;
-    this.history = history;
+    this.recorded = recorded;
     this.policy = policy;
     this.executor = executor;
     this.restart = restart;
@@ -70,7 +70,7 @@ public final class Diff {
       target.drain(restart);
     }
     if (!restart.isRequested()) {
-      history.index().finish();
+      recorded.index().finish();
       executor.finish();
     }
   }
@@ -87,11 +87,11 @@ public final class Diff {
       if (!coverage.ownsTarget()) {
         target.passUnknown(item.name());
       }
-      history.index().stopPruning();
+      recorded.index().stopPruning();
       emit(new Step.PassOver(item));
     } else if (item.entry().problem() != null) {
       target.passUnknown(item.name());
-      history.index().stopPruning();
+      recorded.index().stopPruning();
       emit(new Step.Fail(item, item.failure()));
     } else if (item.entry().isDirectory()) {
       Item following = sources.peek();
@@ -197,22 +197,22 @@ public final class Diff {
     }
     // The listing of the target may have ended early, and so not have claimed its rows.
     if (restart.isRequested()) {
-      history.index().stopPruning();
+      recorded.index().stopPruning();
     }
     FileMatch match =
         new FileMatch(
             source,
             existing,
-            isMarker ? null : history.index().at(name),
+            isMarker ? null : recorded.index().at(name),
             sides.transforms().of(source),
-            directory.access().gate(),
+            directory.access().parentAccess(),
             store.traits().directoriesTakeNames() ? sources.directoryNamed(name) : null,
             obstacleIn(directory, own),
-            existing != null && history.notes().differs(existing),
+            existing != null && recorded.notes().differs(existing),
             false);
     return existing != null
             && match.mayBeStale()
-            && history.moved().holds(existing.path(), match.row())
+            && recorded.moved().holds(existing.path(), match.row())
         ? match.over(existing, match.suspect(), true)
         : match;
   }
@@ -225,17 +225,17 @@ public final class Diff {
     if (item.isUnlisted()) {
       // Other users' trash and lost+found are closed by design, and hold nothing to delete.
       if (!coverage.sparesInTarget(item)) {
-        history.index().stopPruning();
+        recorded.index().stopPruning();
         emit(new Step.Unlisted(item));
       }
     } else if (coverage.coversInTarget(item)) {
       if (isFile) {
-        history.index().markOrphan(item.name());
+        recorded.index().markOrphan(item.name());
       }
       emit(policy.onlyInTarget(item));
     } else if (isFile) {
       // Its row stays, since a manifest of the target may want the checksum.
-      history.index().at(item.name());
+      recorded.index().at(item.name());
     }
   }
 }

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param target what the target has under its name
  * @param row what the index has under its name
  * @param transform null if it is copied as it is
- * @param gate what shields it in the source and will not shield its copy
+ * @param parentAccess what shields it in the source and will not shield its copy
  * @param collision the source's first item in a directory of the same name, if the target cannot
  *     have both
  * @param suspect a verification has found the target's file to differ
@@ -27,7 +27,7 @@ public record FileMatch(
     @Nullable Entry target,
     @Nullable IndexRow row,
     @Nullable Transform transform,
-    @Nullable Access gate,
+    @Nullable Access parentAccess,
     @Nullable Item collision,
     @Nullable Obstacle obstacle,
     boolean suspect,
@@ -36,7 +36,7 @@ public record FileMatch(
   /** The same source, with the target as it is now. */
   public FileMatch over(@Nullable Entry now, boolean isSuspect, boolean wasMoved) {
     return new FileMatch(
-        source, now, row, transform, gate, collision, obstacle, isSuspect, wasMoved);
+        source, now, row, transform, parentAccess, collision, obstacle, isSuspect, wasMoved);
   }
 
   public String transformId() {
@@ -66,9 +66,7 @@ public record FileMatch(
     return target != null && (transform != null || target.size() == source.entry().size());
   }
 
-  /**
-   * Whether the source is an empty object that only marks a directory, and does not become a file.
-   */
+  /** Whether the source is a directory marker, which does not become a file. */
   boolean marksDirectory(Store store) {
     return (source.isFolderMarker() && store.traits().realDirectories())
         || (collision != null && source.entry().size() == 0 && target == null);

@@ -8,6 +8,6 @@ public final class MovePolicy extends CopyPolicy {
 
   @Override
   Step unchanged(FileMatch match) {
-    return new Step.Compare(match, rigor(match));
+    return new Step.Compare(match, mode(match));
   }
 }

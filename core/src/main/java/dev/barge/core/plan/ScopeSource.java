@@ -1,6 +1,6 @@
 package dev.barge.core.plan;
 
-import dev.barge.core.match.Selection;
+import dev.barge.core.names.Selection;
 import dev.barge.core.placement.Placement;
 import dev.barge.core.report.Outcome;
 import dev.barge.core.state.Journal;
@@ -9,9 +9,7 @@ import dev.barge.store.Location;
 import dev.barge.store.StoreException;
 import java.util.List;
 
-/**
- * Says which names a pass looks at, and keeps on record what a later pass needs to go on from it.
- */
+/** Says which names a pass looks at, and records what the next pass needs to go on. */
 public interface ScopeSource extends AutoCloseable {
   /** What to read in place of the job's sources. */
   default List<Location> sources(List<Location> typed) throws StoreException {
@@ -34,9 +32,7 @@ public interface ScopeSource extends AutoCloseable {
     return false;
   }
 
-  /**
-   * Whether a source directory is not empty, though the narrowed listing may show nothing in it.
-   */
+  /** Whether a source directory holds more than the narrowed listing shows. */
   default boolean holdsMore(String directory) throws StoreException {
     return false;
   }

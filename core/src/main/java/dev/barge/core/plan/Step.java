@@ -1,6 +1,6 @@
 package dev.barge.core.plan;
 
-import dev.barge.core.compare.Rigor;
+import dev.barge.core.compare.CompareMode;
 import dev.barge.core.list.Item;
 import dev.barge.store.StoreException;
 import java.io.Serializable;
@@ -45,7 +45,7 @@ public sealed interface Step extends Serializable {
   record Copy(FileMatch match) implements OnFile {}
 
   /** Compare the contents, and send the file if they differ. */
-  record Compare(FileMatch match, Rigor rigor) implements OnFile {}
+  record Compare(FileMatch match, CompareMode mode) implements OnFile {}
 
   /**
    * Leave the content, and put the attributes right.

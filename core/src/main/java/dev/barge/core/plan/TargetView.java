@@ -16,9 +16,7 @@ public final class TargetView {
   private final Lookahead items;
   private final StoreConsumer<Item> passed;
 
-  /**
-   * Files and links already passed that only the target has, and that may be in a directory's way.
-   */
+  /** Files and links that only the target has, and that may block a later directory. */
   private final Deque<Item> obstacles = new ArrayDeque<>();
 
   private @Nullable String lastMatched;
@@ -39,9 +37,7 @@ public final class TargetView {
     return item.entry();
   }
 
-  /**
-   * Passes a name that the source cannot read, so that nothing there counts as the target's alone.
-   */
+  /** Skips a name that the source cannot read, so that nothing in it counts as stale. */
   public void passUnknown(String name) throws StoreException {
     at(name);
     if (name.endsWith("/")) {

@@ -70,9 +70,7 @@ public final class ChecksumRead {
         index -> tasks.run(new Range(file, range.piece(index, pieceBytes), wanted)));
   }
 
-  /**
-   * One checksum of the files taken together. It leases no memory, since its caller may hold all.
-   */
+  /** One checksum of all the files. It reserves no memory, since its caller may hold all. */
   public record InOrder(Store store, List<Entry> files, Algorithm algorithm)
       implements Task<Checksum> {
     @Override
@@ -113,7 +111,8 @@ public final class ChecksumRead {
       Attempt attempt)
       throws StoreException {
     long bufferBytes = Math.min(range.length(), RangeReader.STREAM_BUFFER_BYTES);
-    try (BufferPool.Lease buffer = attempt.excusing(() -> tasks.buffers().lease(bufferBytes, 0));
+    try (BufferPool.Reservation buffer =
+            attempt.excusing(() -> tasks.buffers().reserve(bufferBytes, 0));
         RangeReader reader = RangeReader.open(tasks, store, file, range, attempt)) {
       return reader.feed(hasher, buffer.arrays()).crc32c();
     }

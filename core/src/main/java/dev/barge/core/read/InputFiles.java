@@ -86,8 +86,8 @@ public final class InputFiles implements AutoCloseable {
   public static <T> T read(TaskGroup tasks, Item file, boolean whole, Reading<T> reading)
       throws StoreException {
     long window = whole ? windowFor(tasks, List.of(file)) : 0;
-    try (BufferPool.Lease unused =
-            lease(tasks, file.uri(), 0, window + Codec.of(file.entry().path()).bytesToDecode());
+    try (BufferPool.Reservation unused =
+            reserve(tasks, file.uri(), 0, window + Codec.of(file.entry().path()).bytesToDecode());
         InputFiles inputs = new InputFiles(tasks, List.of(file), window, 0)) {
       return reading.read(inputs.next());
     } catch (IOException e) {
@@ -103,10 +103,10 @@ public final class InputFiles implements AutoCloseable {
   }
 
   /** Waits for memory in a way that a stop ends. */
-  public static BufferPool.Lease lease(TaskGroup tasks, String uri, long bytes, long reserved)
-      throws StoreException {
+  public static BufferPool.Reservation reserve(
+      TaskGroup tasks, String uri, long bytes, long reserved) throws StoreException {
     return tasks.call(
-        uri, attempt -> attempt.excusing(() -> tasks.buffers().lease(bytes, reserved)));
+        uri, attempt -> attempt.excusing(() -> tasks.buffers().reserve(bytes, reserved)));
   }
 
   public static long windowFor(TaskGroup tasks, List<Item> files) {

@@ -37,12 +37,12 @@ public final class ReadAhead implements Download {
 
   /** A range being fetched into memory, which is freed once both its users are done with it. */
   private final class Piece implements Download {
-    private final BufferPool.Lease memory;
+    private final BufferPool.Reservation memory;
     private final AtomicInteger users = new AtomicInteger(2);
     private final Future<Checksums> fetched;
     private int position;
 
-    Piece(ByteRange span, BufferPool.Lease memory) {
+    Piece(ByteRange span, BufferPool.Reservation memory) {
       this.memory = memory;
       this.fetched = tasks.readAhead(() -> fetch(span));
     }
@@ -119,7 +119,7 @@ public final class ReadAhead implements Download {
     int depth = Math.min(MAX_PIECES_AHEAD, tasks.scheduler().spareStreamsPerTask());
     int end = Math.min(nextIndex + depth, range.pieceCount(PIECE_BYTES));
     for (int coming = nextIndex; coming < end; coming++) {
-      BufferPool.Lease memory =
+      BufferPool.Reservation memory =
           ahead.containsKey(coming) ? null : tasks.buffers().leaseSpare(PIECE_BYTES);
       if (memory != null) {
         ahead.put(coming, new Piece(range.piece(coming, PIECE_BYTES), memory));

@@ -331,9 +331,7 @@ public final class Cluster implements RemoteExecutor, Engine.Events {
     }
   }
 
-  /**
-   * The directories, as URIs, of the tasks that were stopped or lost halfway since the last call.
-   */
+  /** The directory URIs of tasks that were stopped or lost since the last call. */
   public Set<String> takeUntidyDirectories() {
     return dispatcher.takeUntidyDirectories();
   }

@@ -15,9 +15,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 
-/**
- * One side's stores in a worker, which acts in them as the client's user for as long as it runs.
- */
+/** One side's stores in a worker, which uses them as the client's user. */
 final class DelegatedStores implements AutoCloseable {
   private static final long MIN_WAIT_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
   private static final long WAIT_AFTER_FAILURE_NANOS = TimeUnit.SECONDS.toNanos(5);

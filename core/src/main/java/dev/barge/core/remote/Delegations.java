@@ -10,9 +10,7 @@ import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The client's delegations. All workers share one for each store, until it is time for a new one.
- */
+/** The client's delegations: one for each store, shared by all workers until renewed. */
 final class Delegations {
   private final Retrier retrier;
   private final Map<Key, Issued> issued = new HashMap<>();

@@ -15,9 +15,7 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The connection between a client and one worker. Messages go in batches, and sending never waits.
- */
+/** Connects a client and one worker. Messages go in batches, and sending never waits. */
 final class MessageChannel implements AutoCloseable {
   private static final int MAX_BATCH = 512;
   private static final int MAX_FRAME_BYTES = 256 << 20;

@@ -16,9 +16,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Runs tasks for one job's client, until it is shut down. See {@link Engine} for how it is started.
- */
+/** Runs a client's tasks until it is shut down. An {@link Engine} starts it. */
 public final class Worker {
   private static final int CONNECT_MILLIS = 10_000;
   private static final long HEARTBEAT_MILLIS = 250;

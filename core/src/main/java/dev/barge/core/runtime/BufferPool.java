@@ -27,11 +27,11 @@ public final class BufferPool {
   private long allocatedBytes;
 
   /** Arrays that are one user's until closed. */
-  public final class Lease implements AutoCloseable {
+  public final class Reservation implements AutoCloseable {
     private final List<byte[]> arrays = new ArrayList<>(1);
     private final int permits;
 
-    private Lease(long bytes, int permits) {
+    private Reservation(long bytes, int permits) {
       this.permits = permits;
       for (long left = bytes; left > 0; left -= SLAB_BYTES) {
         arrays.add(take(arrayBytes(left)));
@@ -73,19 +73,21 @@ public final class BufferPool {
    *
    * @param reservedBytes what a client library will allocate for the same work
    */
-  public Lease lease(long bytes, long reservedBytes) throws StoreException {
+  public Reservation reserve(long bytes, long reservedBytes) throws StoreException {
     // A library's streams take files and threads too, which a task may learn only once it has
     // begun.
     long least = reservedBytes == 0 ? 0 : budgetBytes / ResourceBudget.tasks() - bytes;
     int permits = permits(bytes, Math.max(reservedBytes, least));
     Threads.block(() -> free.acquire(permits));
-    return new Lease(bytes, permits);
+    return new Reservation(bytes, permits);
   }
 
   /** Memory that nobody is waiting for, or null. */
-  public @Nullable Lease leaseSpare(long bytes) {
+  public @Nullable Reservation leaseSpare(long bytes) {
     int permits = permits(bytes, 0);
-    return !free.hasQueuedThreads() && free.tryAcquire(permits) ? new Lease(bytes, permits) : null;
+    return !free.hasQueuedThreads() && free.tryAcquire(permits)
+        ? new Reservation(bytes, permits)
+        : null;
   }
 
   private int permits(long bytes, long reservedBytes) {

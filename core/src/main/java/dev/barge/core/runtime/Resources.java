@@ -9,9 +9,7 @@ import org.jspecify.annotations.Nullable;
 public final class Resources implements AutoCloseable {
   private static final int MAX_LOOKUPS_IN_FLIGHT = 32;
 
-  /**
-   * The further listing may run ahead of copying, the sooner the totals and time left are known.
-   */
+  /** The further the listing runs ahead, the sooner the totals and time left are known. */
   private static final long BUDGET_BYTES_PER_WAITING_FILE = 4096;
 
   final Tuning tuning;

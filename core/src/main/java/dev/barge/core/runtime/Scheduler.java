@@ -69,9 +69,7 @@ public final class Scheduler implements AutoCloseable {
 
   private record Taken(Queue queue, Runnable task) {}
 
-  /**
-   * The tasks of one pass. If one throws, the others are dropped, and its owner gets what it threw.
-   */
+  /** One pass's tasks. If one throws, the rest are dropped, and the owner gets the error. */
   public final class Queue {
     private final Deque<Batch> parts = new ArrayDeque<>();
     private final Deque<Runnable> files = new ArrayDeque<>();
@@ -137,9 +135,7 @@ public final class Scheduler implements AutoCloseable {
       return reading(() -> remote) > 0;
     }
 
-    /**
-     * How much more work may be sent to workers without the client's memory growing with the job.
-     */
+    /** How much more work may go to workers while the client's memory stays flat. */
     int roomForRemoteWork() {
       return reading(() -> maxRemote - remote - partsWaiting);
     }

@@ -120,9 +120,7 @@ public final class TaskGroup implements AutoCloseable {
     return remote != null;
   }
 
-  /**
-   * How many of one file's tasks to start together. Only here do they cost nothing while they wait.
-   */
+  /** How many of a file's tasks to start together. Waiting is free only in this process. */
   public int tasksAtOnce(int wanted) {
     return remote == null
         ? wanted

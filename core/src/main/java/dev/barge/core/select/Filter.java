@@ -2,8 +2,8 @@ package dev.barge.core.select;
 
 import dev.barge.core.list.Item;
 import dev.barge.core.list.Tree;
-import dev.barge.core.match.NameList;
-import dev.barge.core.match.Selection;
+import dev.barge.core.names.NameList;
+import dev.barge.core.names.Selection;
 import dev.barge.store.Entry;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;

@@ -1,6 +1,6 @@
 package dev.barge.core.select;
 
-import dev.barge.core.match.NameList;
+import dev.barge.core.names.NameList;
 import dev.barge.store.Names;
 import dev.barge.store.StoreException;
 import java.time.Clock;

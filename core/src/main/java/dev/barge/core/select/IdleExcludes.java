@@ -1,9 +1,9 @@
 package dev.barge.core.select;
 
 import dev.barge.core.list.Tree;
-import dev.barge.core.match.Glob;
-import dev.barge.core.match.Regex;
-import dev.barge.core.match.Selection;
+import dev.barge.core.names.Glob;
+import dev.barge.core.names.Regex;
+import dev.barge.core.names.Selection;
 import dev.barge.store.Names;
 import dev.barge.store.StoreException;
 import java.io.UncheckedIOException;

@@ -1,10 +1,10 @@
 package dev.barge.core.select;
 
-import dev.barge.core.match.Glob;
-import dev.barge.core.match.NameStarts;
-import dev.barge.core.match.Regex;
-import dev.barge.core.match.Selection;
-import dev.barge.core.match.TopLevel;
+import dev.barge.core.names.Glob;
+import dev.barge.core.names.NameStarts;
+import dev.barge.core.names.Regex;
+import dev.barge.core.names.Selection;
+import dev.barge.core.names.TopLevel;
 import dev.barge.store.StoreException;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.barge.core.select;
 
-import dev.barge.core.match.Glob;
+import dev.barge.core.names.Glob;
 import dev.barge.store.StoreException;
 import java.util.ArrayList;
 import java.util.List;

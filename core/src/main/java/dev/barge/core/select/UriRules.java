@@ -1,8 +1,8 @@
 package dev.barge.core.select;
 
 import dev.barge.core.list.Tree;
-import dev.barge.core.match.BoundedPattern;
-import dev.barge.core.match.Selection;
+import dev.barge.core.names.BoundedPattern;
+import dev.barge.core.names.Selection;
 import dev.barge.store.Names;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;

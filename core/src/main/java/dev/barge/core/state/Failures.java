@@ -5,9 +5,7 @@ import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Predicate;
 
-/**
- * The names that a pair's jobs failed on, and that none has put right since, as one pass sees them.
- */
+/** The names that a pair's jobs failed on and have not put right, as one pass sees them. */
 public final class Failures {
   private final Database database;
 

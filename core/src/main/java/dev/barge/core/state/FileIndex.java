@@ -1,7 +1,7 @@
 package dev.barge.core.state;
 
-import dev.barge.core.match.KeyRange;
-import dev.barge.core.match.Selection;
+import dev.barge.core.names.KeyRange;
+import dev.barge.core.names.Selection;
 import dev.barge.store.Checksum;
 import dev.barge.store.Names;
 import dev.barge.store.StoreException;

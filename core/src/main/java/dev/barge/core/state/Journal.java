@@ -30,9 +30,7 @@ public final class Journal extends Facts {
   public static final Fact<String> TARGET_URI = Fact.text("TARGET_URI");
   public static final Fact<String> TARGET_IDENTITY = Fact.text("TARGET_IDENTITY");
 
-  /**
-   * The state of the source that the target is known to hold. Empty once a pass has gone by none.
-   */
+  /** The snapshot that the target is known to hold. Empty after a pass with no snapshot. */
   public static final Fact<String> BASELINE = Fact.text("SNAPSHOT");
 
   /** Work files may be wherever the pair's jobs write, though no area says so. */

@@ -17,9 +17,7 @@ import org.sqlite.SQLiteErrorCode;
 import org.sqlite.SQLiteException;
 import org.sqlite.SQLiteJDBCLoader;
 
-/**
- * One connection to an SQLite file, which prepares each statement once. For one thread at a time.
- */
+/** A connection to an SQLite file, with cached statements. For one thread at a time. */
 public final class Sqlite implements AutoCloseable {
   private final Connection connection;
   private final Map<String, PreparedStatement> statements = new HashMap<>();

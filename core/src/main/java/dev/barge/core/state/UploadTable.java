@@ -11,9 +11,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A journal's unfinished uploads, by their paths in the target. Each change is committed at once.
- */
+/** A journal's unfinished uploads, by target path. Each change is committed at once. */
 public final class UploadTable {
   private final Database database;
 

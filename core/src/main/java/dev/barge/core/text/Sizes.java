@@ -7,9 +7,7 @@ import java.util.OptionalLong;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/**
- * Amounts of bytes as people type them. {@code M} and {@code MiB} are binary, {@code MB} is not.
- */
+/** Sizes as people type them. {@code M} and {@code MiB} are binary, {@code MB} is not. */
 public final class Sizes {
   /** For any amount or age. Reading a number takes time that grows with its length squared. */
   public static final int MAX_CHARACTERS = 100;

@@ -1,8 +1,8 @@
 package dev.barge.core.verify;
 
 import dev.barge.core.attributes.ObjectProperties;
+import dev.barge.core.compare.CompareMode;
 import dev.barge.core.compare.Comparison;
-import dev.barge.core.compare.Rigor;
 import dev.barge.core.compare.Verdict;
 import dev.barge.core.job.JobSpec;
 import dev.barge.core.list.Item;
@@ -96,8 +96,8 @@ public final class Verifier implements StepExecutor {
 
   private void carryOut(Step step) throws StoreException {
     if (step instanceof Step.Verify verify) {
-      Rigor rigor = nextRigor();
-      tasks.submit(() -> verify(verify.match(), rigor));
+      CompareMode mode = nextRigor();
+      tasks.submit(() -> verify(verify.match(), mode));
     } else if (step instanceof Step.Different different) {
       Entry copy = Objects.requireNonNull(different.match().target());
       if (copy.isFile()) {
@@ -125,23 +125,25 @@ public final class Verifier implements StepExecutor {
     }
   }
 
-  private synchronized Rigor nextRigor() {
-    return sampler.picksNext() ? Rigor.READING : options.sampled() ? Rigor.NO_READING : Rigor.USUAL;
+  private synchronized CompareMode nextRigor() {
+    return sampler.picksNext()
+        ? CompareMode.READING
+        : options.sampled() ? CompareMode.NO_READING : CompareMode.USUAL;
   }
 
-  private void verify(FileMatch match, Rigor rigor) {
-    Promise.start(() -> compare(match, rigor))
+  private void verify(FileMatch match, CompareMode mode) {
+    Promise.start(() -> compare(match, mode))
         .whenDone(this::finish, failure -> fail(match.source(), failure));
   }
 
-  private Promise<Outcome> compare(FileMatch match, Rigor rigor) {
+  private Promise<Outcome> compare(FileMatch match, CompareMode mode) {
     Item source = match.source();
     Entry copy = Objects.requireNonNull(match.target());
     Transform transform = match.transform();
     Promise<Verdict> compared;
     if (transform == null) {
-      compared = compareBytes(source, copy, rigor);
-    } else if (rigor == Rigor.NO_READING) {
+      compared = compareBytes(source, copy, mode);
+    } else if (mode == CompareMode.NO_READING) {
       compared = Promise.of(new Verdict(Verification.NONE, false));
     } else {
       compared = transform.compare(tasks, source, Item.unnamed(store, copy));
@@ -159,8 +161,8 @@ public final class Verifier implements StepExecutor {
         });
   }
 
-  private Promise<Verdict> compareBytes(Item source, Entry copy, Rigor rigor) {
-    Comparison comparison = new Comparison(tasks, rigor, store, copy);
+  private Promise<Verdict> compareBytes(Item source, Entry copy, CompareMode mode) {
+    Comparison comparison = new Comparison(tasks, mode, store, copy);
     Item found = Item.unnamed(store, copy);
     return (byManifest ? comparison.with(ManifestRow.checksumOf(source)) : comparison.with(source))
         .recover(

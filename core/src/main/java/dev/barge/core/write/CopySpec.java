@@ -26,9 +26,7 @@ public record CopySpec(Item item, WriteSpec write) implements Serializable {
     return write.target();
   }
 
-  /**
-   * The source's attributes as they came with its bytes, and its tags if the copy can have them.
-   */
+  /** The attributes that came with the bytes, and the tags if the copy can have them. */
   Attributes attributesIn(Details details) throws StoreException {
     return details.tagged()
             && Tagging.keepsTags(target())

@@ -5,9 +5,7 @@ import dev.barge.core.runtime.Meter;
 import dev.barge.core.runtime.Progress;
 import java.util.concurrent.atomic.AtomicLong;
 
-/**
- * Moves a pass's progress on for one file, but not past the file's size when bytes are sent again.
- */
+/** Counts one file's progress, but never past its size when bytes are sent again. */
 public final class FileMeter implements Meter {
   private final Progress progress;
   private final long size;

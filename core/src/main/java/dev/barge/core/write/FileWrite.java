@@ -1,8 +1,8 @@
 package dev.barge.core.write;
 
 import dev.barge.core.attributes.AttributePolicy;
+import dev.barge.core.compare.CompareMode;
 import dev.barge.core.compare.Comparison;
-import dev.barge.core.compare.Rigor;
 import dev.barge.core.list.Item;
 import dev.barge.core.runtime.Promise;
 import dev.barge.core.runtime.TaskGroup;
@@ -166,13 +166,14 @@ public final class FileWrite {
     if (ours) {
       onUnverified.accept(found);
     }
-    return readBack(found, mustRead ? Rigor.READING_COPY : Rigor.USUAL, () -> damaged(found, ours));
+    return readBack(
+        found, mustRead ? CompareMode.READING_COPY : CompareMode.USUAL, () -> damaged(found, ours));
   }
 
   private Promise<Receipt> readBack(
-      Entry found, Rigor rigor, Supplier<StoreException> ifDifferent) {
+      Entry found, CompareMode mode, Supplier<StoreException> ifDifferent) {
     return content
-        .compare(new Comparison(tasks, rigor, target, found))
+        .compare(new Comparison(tasks, mode, target, found))
         .map(
             verdict -> {
               if (!verdict.isEqual()) {
@@ -233,7 +234,7 @@ public final class FileWrite {
     if (found == null || found.size() != content.size() || !content.recognizesOthers()) {
       throw failure;
     }
-    return readBack(found, Rigor.READING_COPY, () -> failure);
+    return readBack(found, CompareMode.READING_COPY, () -> failure);
   }
 
   /** Returns the failure, which then also tells if a damaged file is left under the name. */

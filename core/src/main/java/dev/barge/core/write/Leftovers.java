@@ -17,9 +17,7 @@ import java.util.Set;
 import java.util.concurrent.Future;
 import java.util.function.Predicate;
 
-/**
- * Removes the uploads and work files that a ledger's jobs left in the target, and nobody else's.
- */
+/** Removes the uploads and work files that this ledger's jobs left, and no others. */
 public final class Leftovers {
   private static final int DIRECTORIES_AT_ONCE = 16;
 

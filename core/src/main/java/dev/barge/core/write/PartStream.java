@@ -27,7 +27,7 @@ final class PartStream extends ArrayOutput {
   private final boolean inSequence;
   private final Sender sender;
   private final Deque<Sending> sending = new ArrayDeque<>();
-  private final List<BufferPool.Lease> spares = new ArrayList<>();
+  private final List<BufferPool.Reservation> spares = new ArrayList<>();
   private final List<Part> parts = new ArrayList<>();
   private final Deque<Spool> idle = new ArrayDeque<>();
   private Spool current;
@@ -96,7 +96,7 @@ final class PartStream extends ArrayOutput {
     }
     // Parts that overflow to disk are few at a time.
     int most = bufferBytes < partBytes ? 2 : MAX_PARTS_IN_FLIGHT;
-    BufferPool.Lease spare =
+    BufferPool.Reservation spare =
         sending.size() < most && !sending.getFirst().part().isDone()
             ? tasks.buffers().leaseSpare(bufferBytes)
             : null;
@@ -153,7 +153,7 @@ final class PartStream extends ArrayOutput {
     }
     sending.clear();
     current.close();
-    spares.forEach(BufferPool.Lease::close);
+    spares.forEach(BufferPool.Reservation::close);
     spares.clear();
   }
 }

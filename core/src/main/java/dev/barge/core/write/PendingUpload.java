@@ -21,9 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
-/**
- * An upload from its beginning until it is published or aborted. It is in the journal in between.
- */
+/** An upload that is in the journal until it is published or aborted. */
 public final class PendingUpload {
   private final Destination destination;
   private final NewFile file;
@@ -151,9 +149,7 @@ public final class PendingUpload {
     hasParts = true;
   }
 
-  /**
-   * An upload knows only the parts that it was told of, or wrote itself. Call it when none runs.
-   */
+  /** Tells the upload of the parts that workers wrote. No part may be running. */
   void gatherParts() throws StoreException {
     if (!writtenElsewhere.isEmpty()) {
       upload = retrier().call(uri, attempt -> shared.resume(writtenElsewhere));

@@ -190,7 +190,7 @@ record ProduceTask(ProduceSpec spec, ProduceTask.@Nullable Begun begun, boolean 
       long reserved = window + producer.workingBytes() + queued;
       // Tasks that wait for memory hold turns, so each gets the streams that go with its memory.
       int streams = (int) (tasks.scheduler().limit() * tasks.buffers().share(buffer + reserved));
-      try (BufferPool.Lease memory = InputFiles.lease(tasks, uri(), buffer, reserved);
+      try (BufferPool.Reservation memory = InputFiles.reserve(tasks, uri(), buffer, reserved);
           InputFiles inputs = new InputFiles(tasks, files, window, streams);
           PartStream out =
               new PartStream(

@@ -83,7 +83,7 @@ public final class SmallFiles {
   }
 
   /** Copies a file to a private temporary one. */
-  public static TempFile download(Stores stores, Stores.Place from, String noRoom)
+  public static TempFile download(Stores stores, Stores.Lookup from, String noRoom)
       throws StoreException {
     TempFile file = TempFile.create(noRoom);
     try {
@@ -96,7 +96,7 @@ public final class SmallFiles {
   }
 
   /** Publishes a local file. The copy has no permission that the mode lacks. */
-  public static void upload(Stores stores, Path file, Stores.Place to, int mode)
+  public static void upload(Stores stores, Path file, Stores.Lookup to, int mode)
       throws StoreException {
     if (to.store().traits().realDirectories()) {
       stores.tasks().createDirectory(to.store(), Names.parent(to.path()), null);
@@ -105,7 +105,7 @@ public final class SmallFiles {
   }
 
   /** Outside any pass's counts. */
-  private static void copy(TaskGroup tasks, Stores.Place from, Stores.Place to, int mode)
+  private static void copy(TaskGroup tasks, Stores.Lookup from, Stores.Lookup to, int mode)
       throws StoreException {
     Entry file = from.entry();
     if (file == null || !file.isFile()) {

@@ -39,7 +39,7 @@ public final class SourcePayload implements Payload, AutoCloseable {
   private final ByteRange range;
   private final Attempt attempt;
   private final boolean buffered;
-  private final BufferPool.Lease memory;
+  private final BufferPool.Reservation memory;
   private final long queuedBytes;
   private @Nullable Download unread;
   private Algorithm wanted = Algorithm.CRC32C;
@@ -100,7 +100,7 @@ public final class SourcePayload implements Payload, AutoCloseable {
     long queued = copy.memoryToWrite(range.length(), layout);
     this.queuedBytes = queued;
     traffic.admit(range.length());
-    this.memory = attempt.excusing(() -> buffers.lease(bytes, queued));
+    this.memory = attempt.excusing(() -> buffers.reserve(bytes, queued));
     this.readStartMillis = System.currentTimeMillis();
   }
 

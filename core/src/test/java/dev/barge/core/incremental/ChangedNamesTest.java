@@ -2,7 +2,7 @@ package dev.barge.core.incremental;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.barge.core.match.Selection;
+import dev.barge.core.names.Selection;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;

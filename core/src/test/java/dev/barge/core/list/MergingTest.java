@@ -3,7 +3,7 @@ package dev.barge.core.list;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.barge.core.match.Selection;
+import dev.barge.core.names.Selection;
 import dev.barge.store.Entry;
 import dev.barge.store.Names;
 import dev.barge.store.Store;

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.barge.core.list.Item;
 import dev.barge.core.list.Restart;
-import dev.barge.core.match.KeyRange;
-import dev.barge.core.match.Selection;
+import dev.barge.core.names.KeyRange;
+import dev.barge.core.names.Selection;
 import dev.barge.core.state.IndexRow;
 import dev.barge.core.state.Ledger;
 import dev.barge.core.state.MovedFiles;
@@ -99,8 +99,8 @@ class DiffTest {
       for (String name : copies) {
         ledger.index().put(name, new IndexRow("s", "", "t", null, "", IndexRow.Status.CURRENT, ""));
       }
-      History history =
-          new History(
+      RecordedState history =
+          new RecordedState(
               ledger.index().open(KeyRange.ALL, Selection.ALL),
               notes,
               new MovedFiles(ledger, notes));

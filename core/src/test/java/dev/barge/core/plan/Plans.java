@@ -5,7 +5,7 @@ import dev.barge.core.list.Lister;
 import dev.barge.core.list.Lookahead;
 import dev.barge.core.list.Restart;
 import dev.barge.core.list.Tree;
-import dev.barge.core.match.Selection;
+import dev.barge.core.names.Selection;
 import dev.barge.core.placement.Coverage;
 import dev.barge.core.placement.OwnFiles;
 import dev.barge.core.placement.Placement;
@@ -57,7 +57,8 @@ final class Plans {
   /** Of the source's s/ and the target's t/. */
   static List<Step> plan(String command, MemorySite source, MemorySite target)
       throws StoreException {
-    return plan(command, source, target, History.none(target.store()), new Restart(), item -> item);
+    return plan(
+        command, source, target, RecordedState.none(target.store()), new Restart(), item -> item);
   }
 
   /** {@code listed} sees each item of the target as it is read. */
@@ -65,7 +66,7 @@ final class Plans {
       String command,
       MemorySite source,
       MemorySite target,
-      History history,
+      RecordedState history,
       Restart restart,
       StoreFunction<Item, Item> listed)
       throws StoreException {
@@ -77,12 +78,12 @@ final class Plans {
           List.of(new Tree(source.store(), source.store().stat("s/"), "", Selection.ALL));
       List<Tree> counterparts =
           top == null ? List.of() : List.of(new Tree(target.store(), top, "", Selection.ALL));
-      Sides sides =
-          new Sides(
+      DiffInput sides =
+          new DiffInput(
               new Placement(target.store(), "t/", top, sources, counterparts, true, ""),
               new Lookahead(lister.open(sources)),
               new Lookahead(lister.open(counterparts).map(listed)),
-              Sides.Transforms.NONE);
+              DiffInput.Transforms.NONE);
       Coverage coverage = new Coverage(Filter.ALL, new OwnFiles(), new OwnFiles(), null);
       new Diff(
               sides,
@@ -100,7 +101,7 @@ final class Plans {
   static String describe(Step step) {
     String kind = step.getClass().getSimpleName();
     if (step instanceof Step.Compare compare) {
-      return kind + " " + compare.rigor();
+      return kind + " " + compare.mode();
     }
     if (step instanceof Step.EnterDirectory directory) {
       return (directory.problem() != null ? "Blocked " : directory.exists() ? "Existing " : "New ")

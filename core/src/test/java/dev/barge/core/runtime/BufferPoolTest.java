@@ -17,8 +17,8 @@ class BufferPoolTest {
   @ParameterizedTest
   @ValueSource(ints = {0, 1, 16_385, SLAB - 1, SLAB, SLAB + 1, 3 * SLAB})
   void leaseHoldsWhatWasAskedFor(int bytes) throws StoreException {
-    try (BufferPool.Lease lease = pool.lease(bytes, 0)) {
-      assertThat(lease.arrays().stream().mapToInt(array -> array.length).sum())
+    try (BufferPool.Reservation memory = pool.reserve(bytes, 0)) {
+      assertThat(memory.arrays().stream().mapToInt(array -> array.length).sum())
           .isBetween(bytes, Math.max(16_384, 2 * bytes));
     }
   }
@@ -26,18 +26,18 @@ class BufferPoolTest {
   @Test
   void arraysAreReused() throws StoreException {
     byte[] first;
-    try (BufferPool.Lease lease = pool.lease(1000, 0)) {
-      first = lease.arrays().get(0);
+    try (BufferPool.Reservation memory = pool.reserve(1000, 0)) {
+      first = memory.arrays().get(0);
     }
-    try (BufferPool.Lease lease = pool.lease(2000, 0)) {
-      assertThat(lease.arrays().get(0)).isSameAs(first);
+    try (BufferPool.Reservation memory = pool.reserve(2000, 0)) {
+      assertThat(memory.arrays().get(0)).isSameAs(first);
     }
   }
 
   @Test
   void waiterGoesBeforeReadAheadAndWakesWhenMemoryIsFreed() throws Exception {
-    BufferPool.Lease held = pool.lease(SLAB, 2L * SLAB);
-    FutureTask<BufferPool.Lease> wanted = new FutureTask<>(() -> pool.lease(2L * SLAB, 0));
+    BufferPool.Reservation held = pool.reserve(SLAB, 2L * SLAB);
+    FutureTask<BufferPool.Reservation> wanted = new FutureTask<>(() -> pool.reserve(2L * SLAB, 0));
     Thread waiter = new Thread(wanted);
     waiter.start();
     while (waiter.getState() != Thread.State.WAITING) {
@@ -54,7 +54,7 @@ class BufferPoolTest {
 
   @Test
   void reservationBeyondTheBudgetRunsAlone() throws StoreException {
-    BufferPool.Lease all = pool.lease(1, 100L * SLAB);
+    BufferPool.Reservation all = pool.reserve(1, 100L * SLAB);
     assertThat(pool.leaseSpare(1)).isNull();
     all.close();
     assertThat(pool.leaseSpare(4L * SLAB)).isNotNull();

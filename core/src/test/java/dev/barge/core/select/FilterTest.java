@@ -3,7 +3,7 @@ package dev.barge.core.select;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.barge.core.match.Selection;
+import dev.barge.core.names.Selection;
 import dev.barge.core.text.Sizes;
 import dev.barge.store.Entry;
 import dev.barge.store.Names;

@@ -65,7 +65,7 @@ class ProduceTaskTest {
   @Test
   void aTaskThatHoldsAllMemoryCanReadAFileAgain() throws StoreException {
     try (TaskGroup tasks = new TaskGroup(new Tuning(Duration.ofMinutes(1), 1, 1, MIB));
-        BufferPool.Lease unused = tasks.buffers().lease(0, MIB)) {
+        BufferPool.Reservation unused = tasks.buffers().reserve(0, MIB)) {
       Entry file = Entry.file("f", 32, 0, "v", null);
 
       assertThat(

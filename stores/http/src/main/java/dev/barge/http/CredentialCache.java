@@ -12,14 +12,14 @@ public final class CredentialCache<T> {
   private final String sourceName;
   private final Source<T> source;
   private final long pauseMillis;
-  private final AtomicReference<@Nullable Lease<T>> held = new AtomicReference<>();
+  private final AtomicReference<@Nullable Expiring<T>> held = new AtomicReference<>();
   private final ReentrantLock fetching = new ReentrantLock();
   private @Nullable StoreException denial;
   private long pausedUntilMillis;
 
   /** Where leases come from. */
   public interface Source<T> {
-    Lease<T> obtain() throws StoreException;
+    Expiring<T> obtain() throws StoreException;
   }
 
   /** The pause keeps each of a million files from asking a source that has just failed. */
@@ -29,28 +29,30 @@ public final class CredentialCache<T> {
     this.pauseMillis = pauseMillis;
   }
 
-  public Lease<T> current() throws StoreException {
-    Lease<T> lease = held.get();
+  public Expiring<T> current() throws StoreException {
+    Expiring<T> credential = held.get();
     long now = System.currentTimeMillis();
-    if (lease != null && now < lease.renewAtMillis()) {
-      return lease;
+    if (credential != null && now < credential.renewAtMillis()) {
+      return credential;
     }
-    return lease != null && now < lease.expiresAtMillis() ? renewEarly(lease) : successorOf(lease);
+    return credential != null && now < credential.expiresAtMillis()
+        ? renewEarly(credential)
+        : successorOf(credential);
   }
 
-  public boolean holds(Predicate<Lease<T>> wanted) {
-    Lease<T> lease = held.get();
-    return lease != null && wanted.test(lease);
+  public boolean holds(Predicate<Expiring<T>> wanted) {
+    Expiring<T> credential = held.get();
+    return credential != null && wanted.test(credential);
   }
 
   /** Forgets what is held if the server has refused it, and returns whether this call did. */
-  public boolean drop(Predicate<Lease<T>> refused) {
-    Lease<T> lease = held.get();
-    return lease != null && refused.test(lease) && held.compareAndSet(lease, null);
+  public boolean drop(Predicate<Expiring<T>> refused) {
+    Expiring<T> credential = held.get();
+    return credential != null && refused.test(credential) && held.compareAndSet(credential, null);
   }
 
   /** While the old one still works, nobody waits for the new one or fails for want of it. */
-  private Lease<T> renewEarly(Lease<T> old) {
+  private Expiring<T> renewEarly(Expiring<T> old) {
     if (!fetching.tryLock()) {
       return old;
     }
@@ -63,7 +65,7 @@ public final class CredentialCache<T> {
     }
   }
 
-  private Lease<T> successorOf(@Nullable Lease<T> old) throws StoreException {
+  private Expiring<T> successorOf(@Nullable Expiring<T> old) throws StoreException {
     try {
       fetching.lockInterruptibly();
     } catch (InterruptedException e) {
@@ -71,7 +73,7 @@ public final class CredentialCache<T> {
       throw StoreException.unavailable(sourceName, "gave no credentials in time.", e);
     }
     try {
-      Lease<T> latest = held.get();
+      Expiring<T> latest = held.get();
       if (latest != null && !latest.equals(old)) {
         return latest;
       }
@@ -88,9 +90,9 @@ public final class CredentialCache<T> {
     return System.currentTimeMillis() < pausedUntilMillis;
   }
 
-  private Lease<T> fetch() throws StoreException {
+  private Expiring<T> fetch() throws StoreException {
     try {
-      Lease<T> fresh = source.obtain();
+      Expiring<T> fresh = source.obtain();
       denial = null;
       held.set(fresh);
       return fresh;

@@ -65,28 +65,29 @@ public final class SharedCredentials<T> {
       return fromClient();
     }
     CredentialCache<T> own = make.run();
-    offer(own::current, lease -> own.drop(lease::equals));
+    offer(own::current, credential -> own.drop(credential::equals));
     return own;
   }
 
   /** The answer has the times first, counted from now, since two machines' clocks may differ. */
-  public void offer(CredentialCache.Source<T> current, StoreConsumer<Lease<T>> onRefusal) {
+  public void offer(CredentialCache.Source<T> current, StoreConsumer<Expiring<T>> onRefusal) {
     settings
         .client()
         .offer(
             name,
             refused -> {
-              Lease<T> lease = current.obtain();
+              Expiring<T> credential = current.obtain();
               // Of all the workers that were refused with one lease, only the first has it
               // replaced.
-              if (codec.fields(lease.value()).toString().equals(refused)) {
-                onRefusal.accept(lease);
-                lease = current.obtain();
+              if (codec.fields(credential.value()).toString().equals(refused)) {
+                onRefusal.accept(credential);
+                credential = current.obtain();
               }
               List<String> answer =
                   new ArrayList<>(
-                      List.of(left(lease.renewAtMillis()), left(lease.expiresAtMillis())));
-              answer.addAll(codec.fields(lease.value()));
+                      List.of(
+                          left(credential.renewAtMillis()), left(credential.expiresAtMillis())));
+              answer.addAll(codec.fields(credential.value()));
               return answer;
             });
   }
@@ -108,13 +109,13 @@ public final class SharedCredentials<T> {
     private String last = "";
 
     @Override
-    public Lease<T> obtain() throws StoreException {
+    public Expiring<T> obtain() throws StoreException {
       String refused = leases.holds(any -> true) ? "" : last;
       List<String> answer = settings.client().<List<String>>query(name).ask(refused);
       long now = System.currentTimeMillis();
       List<String> fields = answer.subList(2, answer.size());
       last = fields.toString();
-      return new Lease<>(
+      return new Expiring<>(
           codec.value(fields, settings.secrets()),
           now + Long.parseLong(answer.get(0)),
           now + Long.parseLong(answer.get(1)));

@@ -2,10 +2,10 @@ package dev.barge.fuzz;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.barge.core.match.Captures;
-import dev.barge.core.match.Glob;
-import dev.barge.core.match.Regex;
-import dev.barge.core.match.Selection;
+import dev.barge.core.names.Captures;
+import dev.barge.core.names.Glob;
+import dev.barge.core.names.Regex;
+import dev.barge.core.names.Selection;
 import dev.barge.store.Names;
 import dev.barge.store.StoreException;
 import java.io.IOException;

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Set;
 
 /** Where DistCp puts things, which depends on what the target is at the time. */
-record DistCpPlacement(List<HadoopPaths.Found> sources, Stores.Place target, ParsedOptions words) {
+record DistCpPlacement(List<HadoopPaths.Found> sources, Stores.Lookup target, ParsedOptions words) {
   /** Whether the target is, or is to be, a directory. */
   boolean isIntoDirectory() {
     Entry existing = target.entry();

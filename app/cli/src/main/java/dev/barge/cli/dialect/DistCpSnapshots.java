@@ -8,7 +8,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** DistCp's {@code -diff} and {@code -rdiff}. */
-record DistCpSnapshots(String held, String wanted, boolean backwards, Stores.Place target) {
+record DistCpSnapshots(String held, String wanted, boolean backwards, Stores.Lookup target) {
   static @Nullable DistCpSnapshots of(ParsedOptions words, DistCpPlacement placement)
       throws StoreException {
     boolean backwards = words.isGiven("rdiff");
@@ -20,7 +20,7 @@ record DistCpSnapshots(String held, String wanted, boolean backwards, Stores.Pla
       throw words.invalid(option, "takes one source directory.");
     }
     HadoopPaths.Found source = placement.sources().get(0);
-    Stores.Place target = placement.target();
+    Stores.Lookup target = placement.target();
     List<String> names = words.values(option);
     if (source.store().identity().equals(target.store().identity())
         && source.entry().path().equals(Names.asDirectory(target.path()))) {

@@ -6,7 +6,7 @@ import dev.barge.core.list.Item;
 import dev.barge.core.list.SortedItems;
 import dev.barge.core.list.Stores;
 import dev.barge.core.list.Tree;
-import dev.barge.core.match.Selection;
+import dev.barge.core.names.Selection;
 import dev.barge.core.select.Filter;
 import dev.barge.core.select.FilterBuilder;
 import dev.barge.store.Entry;
@@ -41,7 +41,7 @@ record DistCpTracking(Invocation call, DistCpPlacement placement, Filter filter,
   /** Call it once the job has ended well. */
   void write() throws StoreException {
     ParsedOptions words = call.words();
-    Stores.Place target = call.targets().lookUp(placement.target().location());
+    Stores.Lookup target = call.targets().lookUp(placement.target().location());
     boolean isNew = placement.target().entry() == null;
     try (SortedItems sources = new SortedItems();
         SortedItems copies = new SortedItems()) {

@@ -1,7 +1,7 @@
 package dev.barge.cli.dialect;
 
 import dev.barge.core.list.Stores;
-import dev.barge.core.match.Glob;
+import dev.barge.core.names.Glob;
 import dev.barge.store.Entry;
 import dev.barge.store.Location;
 import dev.barge.store.Names;

@@ -223,7 +223,7 @@ final class S3DistCp implements Dialect {
     if (typed == null) {
       return List.of();
     }
-    Stores.Place root = call.sources().lookUp(call.location(source));
+    Stores.Lookup root = call.sources().lookUp(call.location(source));
     try {
       return call.readList(
           typed,
@@ -235,11 +235,11 @@ final class S3DistCp implements Dialect {
   }
 
   /** In a bucket it is any start of keys, and in a file system a directory's name is whole. */
-  private static String prefix(Invocation call, String line, Stores.Place root)
+  private static String prefix(Invocation call, String line, Stores.Lookup root)
       throws StoreException {
     Location location = call.location(call.source(line));
     boolean inBucket = !root.store().traits().realDirectories();
-    Stores.Place place = inBucket ? null : call.sources().lookUp(location);
+    Stores.Lookup place = inBucket ? null : call.sources().lookUp(location);
     String path = place == null ? location.path() : place.path();
     String directory = Names.asDirectory(root.path());
     boolean sameStore =

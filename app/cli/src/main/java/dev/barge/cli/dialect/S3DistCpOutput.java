@@ -61,7 +61,7 @@ final class S3DistCpOutput implements DialectOutput {
     if (manifestUri == null) {
       return;
     }
-    Stores.Place place = call.targets().lookUp(call.location(manifestUri));
+    Stores.Lookup place = call.targets().lookUp(call.location(manifestUri));
     Entry there = place.entry();
     String problem =
         there != null && !there.isFile()

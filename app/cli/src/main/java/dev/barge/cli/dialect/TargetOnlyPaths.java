@@ -17,10 +17,10 @@ final class TargetOnlyPaths {
   private TargetOnlyPaths() {}
 
   /** Globs for the outermost such files and directories. */
-  static List<String> globs(Invocation call, Location source, Stores.Place target, String snapshot)
+  static List<String> globs(Invocation call, Location source, Stores.Lookup target, String snapshot)
       throws StoreException {
-    Stores.Place oldSource = call.sources().inSnapshot(source, snapshot);
-    Stores.Place oldTarget = call.targets().inSnapshot(target.location(), snapshot);
+    Stores.Lookup oldSource = call.sources().inSnapshot(source, snapshot);
+    Stores.Lookup oldTarget = call.targets().inSnapshot(target.location(), snapshot);
     if (oldSource == null || oldTarget == null || target.entry() == null) {
       throw StoreException.invalid(
           (oldSource == null ? source : target.location()).toString(),

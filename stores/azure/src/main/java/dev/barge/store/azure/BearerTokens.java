@@ -1,7 +1,7 @@
 package dev.barge.store.azure;
 
 import dev.barge.http.CredentialCache;
-import dev.barge.http.Lease;
+import dev.barge.http.Expiring;
 import dev.barge.http.SharedCredentials;
 import dev.barge.http.objects.Request;
 import dev.barge.store.StoreException;
@@ -28,7 +28,7 @@ final class BearerTokens implements Credentials {
             : shared.share(() -> new CredentialCache<>(own.name(), own, PAUSE_MILLIS));
   }
 
-  private static String header(Lease<String> token) {
+  private static String header(Expiring<String> token) {
     return "Bearer " + token.value();
   }
 

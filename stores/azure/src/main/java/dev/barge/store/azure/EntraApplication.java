@@ -10,7 +10,7 @@ import com.microsoft.aad.msal4j.IAuthenticationResult;
 import com.microsoft.aad.msal4j.IClientCredential;
 import com.microsoft.aad.msal4j.IHttpResponse;
 import dev.barge.http.Body;
-import dev.barge.http.Lease;
+import dev.barge.http.Expiring;
 import dev.barge.http.Origin;
 import dev.barge.store.RequestGate;
 import dev.barge.store.StoreCall;
@@ -46,7 +46,7 @@ final class EntraApplication extends TokenService {
   /** Each call has a new client, whose cache cannot bring back a token that was refused. */
   @Override
   @SuppressWarnings({"JavaUtilDate", "deprecation"}) // The library has no other ways.
-  Lease<String> fetch() throws IOException {
+  Expiring<String> fetch() throws IOException {
     ClientCredentialParameters wanted =
         ClientCredentialParameters.builder(Set.of(RESOURCE + ".default"))
             // The first version of the endpoint, which is usual with ABFS, knows no scopes.
@@ -64,7 +64,7 @@ final class EntraApplication extends TokenService {
               .build()
               .acquireToken(wanted)
               .get();
-      return Lease.ofToken(result.accessToken(), result.expiresOnDate().getTime());
+      return Expiring.ofToken(result.accessToken(), result.expiresOnDate().getTime());
     } catch (ExecutionException e) {
       Throwable cause = e;
       while (!(cause instanceof IOException) && cause.getCause() != null) {

@@ -1,6 +1,6 @@
 package dev.barge.store.azure;
 
-import dev.barge.http.Lease;
+import dev.barge.http.Expiring;
 import dev.barge.http.Origin;
 import dev.barge.http.PercentEncoding;
 import dev.barge.http.Route;
@@ -34,7 +34,7 @@ final class ManagedIdentity extends TokenService {
   }
 
   @Override
-  Lease<String> fetch() throws IOException {
+  Expiring<String> fetch() throws IOException {
     long asked = System.currentTimeMillis();
     Reply reply = send(PercentEncoding.query(query), Map.of("metadata", "true"), null);
     long life = Long.parseLong(reply.fields().required("expires_in"));
@@ -44,7 +44,7 @@ final class ManagedIdentity extends TokenService {
       long now = reply.sentMillis() != 0 ? reply.sentMillis() : System.currentTimeMillis();
       life = Math.max(0, Math.min(life, Long.parseLong(end) - now / 1000));
     }
-    return Lease.ofToken(
+    return Expiring.ofToken(
         reply.fields().required("access_token"), asked + TimeUnit.SECONDS.toMillis(life));
   }
 }

@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.barge.http.Body;
 import dev.barge.http.CredentialCache;
+import dev.barge.http.Expiring;
 import dev.barge.http.HttpDates;
 import dev.barge.http.Json;
-import dev.barge.http.Lease;
 import dev.barge.http.Response;
 import dev.barge.http.Route;
 import dev.barge.store.Secrets;
@@ -34,14 +34,14 @@ abstract class TokenService implements CredentialCache.Source<String>, AutoClose
     this.secrets = secrets;
   }
 
-  abstract Lease<String> fetch() throws IOException;
+  abstract Expiring<String> fetch() throws IOException;
 
   String name() {
     return route.origin() + path;
   }
 
   @Override
-  public Lease<String> obtain() throws StoreException {
+  public Expiring<String> obtain() throws StoreException {
     try {
       return fetch();
     } catch (IOException | NumberFormatException e) {

@@ -2,7 +2,7 @@ package dev.barge.store.gcs;
 
 import com.google.auth.oauth2.AccessToken;
 import dev.barge.http.CredentialCache;
-import dev.barge.http.Lease;
+import dev.barge.http.Expiring;
 import dev.barge.http.SharedCredentials;
 import dev.barge.store.Secrets;
 import dev.barge.store.StoreException;
@@ -29,10 +29,11 @@ final class Tokens {
   }
 
   @SuppressWarnings("JavaUtilDate") // The library's choice.
-  private static Lease<String> hidden(AccessToken fresh, Secrets secrets) {
+  private static Expiring<String> hidden(AccessToken fresh, Secrets secrets) {
     secrets.add(fresh.getTokenValue());
     Date expiry = fresh.getExpirationTime();
-    return Lease.ofToken(fresh.getTokenValue(), expiry == null ? Lease.NEVER : expiry.getTime());
+    return Expiring.ofToken(
+        fresh.getTokenValue(), expiry == null ? Expiring.NEVER : expiry.getTime());
   }
 
   String current() throws StoreException {

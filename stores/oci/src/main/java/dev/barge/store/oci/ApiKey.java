@@ -1,6 +1,6 @@
 package dev.barge.store.oci;
 
-import dev.barge.http.Lease;
+import dev.barge.http.Expiring;
 import dev.barge.store.StoreException;
 import org.jspecify.annotations.Nullable;
 
@@ -36,7 +36,7 @@ final class ApiKey implements Credentials.Source {
   }
 
   @Override
-  public Lease<Signer> obtain() throws StoreException {
+  public Expiring<Signer> obtain() throws StoreException {
     PemKey pem = PemKey.read(file, passphrase);
     if (fingerprint != null && !fingerprint.equalsIgnoreCase(pem.fingerprint())) {
       throw StoreException.invalid(
@@ -45,7 +45,7 @@ final class ApiKey implements Credentials.Source {
               .formatted(pem.fingerprint(), fingerprint));
     }
     Signer signer = new Signer(tenancy + "/" + user + "/" + pem.fingerprint(), pem.key());
-    return new Lease<>(signer, Lease.NEVER, Lease.NEVER);
+    return new Expiring<>(signer, Expiring.NEVER, Expiring.NEVER);
   }
 
   @Override

@@ -1,6 +1,6 @@
 package dev.barge.store.oci;
 
-import dev.barge.http.Lease;
+import dev.barge.http.Expiring;
 import dev.barge.http.Origin;
 import dev.barge.http.PercentEncoding;
 import dev.barge.http.Response;
@@ -18,7 +18,7 @@ import dev.barge.store.StoreException.Kind;
 import org.jspecify.annotations.Nullable;
 
 /** One bucket, by the native API. */
-final class Bucket extends RestBucket<Lease<Signer>> {
+final class Bucket extends RestBucket<Expiring<Signer>> {
   private static final int MAX_NAME_BYTES = 1024;
 
   private final BucketName name;
@@ -70,7 +70,7 @@ final class Bucket extends RestBucket<Lease<Signer>> {
   }
 
   @Override
-  protected Lease<Signer> prepare(Request request) throws StoreException {
+  protected Expiring<Signer> prepare(Request request) throws StoreException {
     String problem = request.key == null ? null : nameProblem(request.key);
     if (problem != null) {
       throw StoreException.invalid(uri(request.subject), problem + ".");
@@ -82,7 +82,7 @@ final class Bucket extends RestBucket<Lease<Signer>> {
 
   /** A request's own path is that of one of the bucket's resources, such as its list of objects. */
   @Override
-  protected Response exchange(Request request, Lease<Signer> lease) throws StoreException {
+  protected Response exchange(Request request, Expiring<Signer> credential) throws StoreException {
     // Slashes are escaped too, so that nothing on the way can tidy "a//b" or "a/../b".
     String resource =
         request.key == null
@@ -92,7 +92,7 @@ final class Bucket extends RestBucket<Lease<Signer>> {
     String target =
         request.target("/n/" + name.namespace() + "/b/" + name.bucket() + "/" + resource);
     Response reply =
-        transmit(request, route, target, lease.value().sign(request, route.origin(), target));
+        transmit(request, route, target, credential.value().sign(request, route.origin(), target));
     if (reply.status() < 300) {
       credentials.accepted();
     }
@@ -101,14 +101,15 @@ final class Bucket extends RestBucket<Lease<Signer>> {
 
   @Override
   protected StoreException refusal(
-      Request request, Lease<Signer> lease, Response reply, byte[] body) throws StoreException {
+      Request request, Expiring<Signer> credential, Response reply, byte[] body)
+      throws StoreException {
     ServerError error = OciErrors.of(reply, body).needing(OciErrors.right(request));
     String uri = uri(request.subject);
     if (error.category() == ErrorCategory.KEYS_REFUSED) {
-      if (credentials.replace(lease)) {
+      if (credentials.replace(credential)) {
         return StoreException.unavailable(uri, "the credentials keep expiring.", error);
       }
-      if (System.currentTimeMillis() >= lease.expiresAtMillis()) {
+      if (System.currentTimeMillis() >= credential.expiresAtMillis()) {
         return error.explain(uri, Kind.DENIED, "the credentials have expired", credentials.cure);
       }
     }

@@ -1,7 +1,7 @@
 package dev.barge.store.oci;
 
 import dev.barge.http.CredentialCache;
-import dev.barge.http.Lease;
+import dev.barge.http.Expiring;
 import dev.barge.http.SharedCredentials;
 import dev.barge.store.Settings;
 import dev.barge.store.StoreException;
@@ -43,7 +43,7 @@ final class Credentials {
                         "OCI's source of keys", Objects.requireNonNull(source), PAUSE_MILLIS));
   }
 
-  Lease<Signer> current() throws StoreException {
+  Expiring<Signer> current() throws StoreException {
     return key.current();
   }
 
@@ -54,8 +54,8 @@ final class Credentials {
   }
 
   /** Returns whether there is now another key to try. */
-  boolean replace(Lease<Signer> refused) throws StoreException {
-    Predicate<Lease<Signer>> same = lease -> lease.value().isSameAs(refused.value());
+  boolean replace(Expiring<Signer> refused) throws StoreException {
+    Predicate<Expiring<Signer>> same = credential -> credential.value().isSameAs(refused.value());
     boolean renewing = failedRenewals.get() < MAX_FAILED_RENEWALS && key.drop(same);
     boolean replaced = !same.test(key.current());
     if (renewing && replaced) {

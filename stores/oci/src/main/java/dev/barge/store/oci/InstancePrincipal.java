@@ -2,8 +2,8 @@ package dev.barge.store.oci;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.barge.http.Expiring;
 import dev.barge.http.Json;
-import dev.barge.http.Lease;
 import dev.barge.http.Origin;
 import dev.barge.http.Response;
 import dev.barge.http.Route;
@@ -42,7 +42,7 @@ final class InstancePrincipal implements Credentials.Source {
 
   /** The certificates are rotated every few hours, so they are read each time. */
   @Override
-  public Lease<Signer> obtain() throws StoreException {
+  public Expiring<Signer> obtain() throws StoreException {
     try {
       X509Certificate leaf = certificate(CERTIFICATE);
       Signer instance = signer(leaf);
@@ -59,7 +59,7 @@ final class InstancePrincipal implements Credentials.Source {
       long now = System.currentTimeMillis();
       SecurityToken token =
           token(instance, Signer.withJson(Request.at("POST", "/v1/x509", ""), application));
-      return new Lease<>(
+      return new Expiring<>(
           token.signer(session.getPrivate()),
           now + token.lifetimeMillis * 3 / 4,
           now + token.lifetimeMillis);

@@ -1,6 +1,6 @@
 package dev.barge.store.oci;
 
-import dev.barge.http.Lease;
+import dev.barge.http.Expiring;
 import dev.barge.store.Secrets;
 import dev.barge.store.SmallFile;
 import dev.barge.store.StoreException;
@@ -22,7 +22,7 @@ final class SessionFiles implements Credentials.Source {
   }
 
   @Override
-  public Lease<Signer> obtain() throws StoreException {
+  public Expiring<Signer> obtain() throws StoreException {
     String text = SmallFile.text(tokenFile, "the session's token").strip();
     SecurityToken token;
     try {
@@ -30,8 +30,10 @@ final class SessionFiles implements Credentials.Source {
     } catch (IOException e) {
       throw StoreException.invalid(tokenFile, "is not a session's token. " + cure());
     }
-    return new Lease<>(
-        token.signer(PemKey.read(keyFile, passphrase).key()), Lease.NEVER, token.expiresAtMillis);
+    return new Expiring<>(
+        token.signer(PemKey.read(keyFile, passphrase).key()),
+        Expiring.NEVER,
+        token.expiresAtMillis);
   }
 
   @Override

@@ -3,7 +3,7 @@ package dev.barge.store.oci;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.barge.http.Lease;
+import dev.barge.http.Expiring;
 import dev.barge.store.Secrets;
 import dev.barge.store.Settings;
 import dev.barge.store.StoreException;
@@ -14,15 +14,15 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class OciCredentialsTest {
-  private static final long NEVER = Lease.NEVER;
+  private static final long NEVER = Expiring.NEVER;
 
-  private final Deque<Lease<Signer>> toCome = new ArrayDeque<>();
+  private final Deque<Expiring<Signer>> toCome = new ArrayDeque<>();
   private int asked;
   private final Credentials credentials =
       new Credentials(
           new Credentials.Source() {
             @Override
-            public Lease<Signer> obtain() throws StoreException {
+            public Expiring<Signer> obtain() throws StoreException {
               asked++;
               if (toCome.isEmpty()) {
                 throw new StoreException(Kind.UNAVAILABLE, "federation", "is down.");
@@ -39,7 +39,7 @@ class OciCredentialsTest {
           "oci://b@n/");
 
   private Signer willGive(String keyId, long renewAt, long expiresAt) {
-    toCome.add(new Lease<>(new Signer(keyId, null), renewAt, expiresAt));
+    toCome.add(new Expiring<>(new Signer(keyId, null), renewAt, expiresAt));
     return toCome.getLast().value();
   }
 

@@ -1,7 +1,7 @@
 package dev.barge.store.s3.auth;
 
 import dev.barge.http.CredentialCache;
-import dev.barge.http.Lease;
+import dev.barge.http.Expiring;
 import dev.barge.http.SharedCredentials;
 import dev.barge.store.Location;
 import dev.barge.store.Secrets;
@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Keys that are fetched again before they lapse: a machine's role's, or in a worker the client's.
  */
-public record RenewedKeys(CredentialCache<Optional<AccessKeys>> leases, @Nullable String user)
+public record RenewedKeys(CredentialCache<Optional<AccessKeys>> cache, @Nullable String user)
     implements KeySource {
   /** Sources do not tell when their keys lapse, but replace them at least a minute before. */
   private static final long FRESH_MILLIS = 30_000;
@@ -58,7 +58,7 @@ public record RenewedKeys(CredentialCache<Optional<AccessKeys>> leases, @Nullabl
         () -> {
           Optional<AccessKeys> keys = Optional.ofNullable(own.current());
           long now = System.currentTimeMillis();
-          return new Lease<>(keys, now + FRESH_MILLIS, now + 2 * FRESH_MILLIS);
+          return new Expiring<>(keys, now + FRESH_MILLIS, now + 2 * FRESH_MILLIS);
         },
         refused -> own.renew(refused.value().orElseThrow()));
     return own;
@@ -66,12 +66,12 @@ public record RenewedKeys(CredentialCache<Optional<AccessKeys>> leases, @Nullabl
 
   @Override
   public @Nullable AccessKeys current() throws StoreException {
-    return leases.current().value().orElse(null);
+    return cache.current().value().orElse(null);
   }
 
   @Override
   public boolean renew(AccessKeys expired) throws StoreException {
-    leases.drop(lease -> expired.sameAs(lease.value().orElse(null)));
+    cache.drop(credential -> expired.sameAs(credential.value().orElse(null)));
     return !expired.sameAs(current());
   }
 }

@@ -1,8 +1,8 @@
 package dev.barge.store.s3.osscos;
 
 import dev.barge.http.CredentialCache;
+import dev.barge.http.Expiring;
 import dev.barge.http.Json;
-import dev.barge.http.Lease;
 import dev.barge.http.Origin;
 import dev.barge.http.PercentEncoding;
 import dev.barge.store.Location;
@@ -75,9 +75,9 @@ final class InstanceRole implements CredentialCache.Source<Optional<AccessKeys>>
   }
 
   @Override
-  public Lease<Optional<AccessKeys>> obtain() throws StoreException {
+  public Expiring<Optional<AccessKeys>> obtain() throws StoreException {
     try {
-      Lease<Optional<AccessKeys>> fresh = service.within(TIME_LIMIT, this::ask);
+      Expiring<Optional<AccessKeys>> fresh = service.within(TIME_LIMIT, this::ask);
       hasAnswered = true;
       return fresh;
     } catch (IOException e) {
@@ -97,7 +97,7 @@ final class InstanceRole implements CredentialCache.Source<Optional<AccessKeys>>
             subject, "no keys are set, and " + reason + " " + protocol.ifAbsent());
   }
 
-  private Lease<Optional<AccessKeys>> ask() throws IOException {
+  private Expiring<Optional<AccessKeys>> ask() throws IOException {
     Map<String, String> session = service.session();
     String role = service.get(protocol.rolesPath(), session).lines().findFirst().orElse("");
     if (role.isEmpty()) {
@@ -115,6 +115,6 @@ final class InstanceRole implements CredentialCache.Source<Optional<AccessKeys>>
     Instant expires = Instant.parse(reply.required("Expiration"));
     Instant renewAt =
         Collections.max(List.of(expires.minus(RENEW_AHEAD), Instant.now().plus(LEAST_WAIT)));
-    return new Lease<>(Optional.of(keys), renewAt.toEpochMilli(), expires.toEpochMilli());
+    return new Expiring<>(Optional.of(keys), renewAt.toEpochMilli(), expires.toEpochMilli());
   }
 }

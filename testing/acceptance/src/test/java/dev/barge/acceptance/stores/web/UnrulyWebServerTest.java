@@ -11,7 +11,7 @@ import dev.barge.acceptance.support.Run;
 import dev.barge.core.Job;
 import dev.barge.core.Listener;
 import dev.barge.core.Session;
-import dev.barge.core.match.Scope;
+import dev.barge.core.names.Scope;
 import dev.barge.testkit.objectstore.Fault;
 import dev.barge.testkit.objectstore.Operation;
 import dev.barge.testkit.store.Site;

@@ -1,4 +1,4 @@
-package dev.barge.core.match;
+package dev.barge.core.names;
 
 /** The files that are in no directory. */
 public final class TopLevel implements Selection {

@@ -19,7 +19,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The state of one source and target pair, while a session holds it. */
-final class PairState implements AutoCloseable {
+final class SessionState implements AutoCloseable {
   final @Nullable Path directory;
   final String name;
   final Ledger ledger;
@@ -30,19 +30,19 @@ final class PairState implements AutoCloseable {
   /** How many passes have begun to write, and have not said what they left. */
   final AtomicInteger unaccounted = new AtomicInteger();
 
-  private PairState(@Nullable Path directory, String name, Ledger ledger) {
+  private SessionState(@Nullable Path directory, String name, Ledger ledger) {
     this.directory = directory;
     this.name = name;
     this.ledger = ledger;
     areasToClean.addAll(ledger.journal().areas());
   }
 
-  static PairState open(
+  static SessionState open(
       PassContext context, Consumer<String> notices, Consumer<StoreException> onFailure)
       throws StoreException {
     String name = nameOf(context);
     Path directory = context.openStateDirectory();
-    return new PairState(
+    return new SessionState(
         directory, name, Ledger.open(directory, name, context.job.dryRun(), notices, onFailure));
   }
 

@@ -3,20 +3,21 @@ package dev.barge.core.execute;
 import dev.barge.core.list.Cursor;
 import dev.barge.core.list.Lookahead;
 import dev.barge.core.placement.Placement;
-import dev.barge.core.plan.Sides;
+import dev.barge.core.plan.DiffInput;
 import dev.barge.store.StoreException;
 
 /**
  * The plain {@link TreeTransform}: each file keeps its name, and the listings go straight to the
  * walk.
  */
-public final class FileForFile implements TreeTransform {
-  private final Sides sides;
+public final class IdentityTransform implements TreeTransform {
+  private final DiffInput sides;
   private final WriteGuard guard;
 
-  public FileForFile(Placement placement, Cursor sources, Cursor targets, WriteGuard guard) {
+  public IdentityTransform(Placement placement, Cursor sources, Cursor targets, WriteGuard guard) {
     this.sides =
-        new Sides(placement, new Lookahead(sources), new Lookahead(targets), Sides.Transforms.NONE);
+        new DiffInput(
+            placement, new Lookahead(sources), new Lookahead(targets), DiffInput.Transforms.NONE);
     this.guard = guard;
   }
 
@@ -32,7 +33,7 @@ public final class FileForFile implements TreeTransform {
   }
 
   @Override
-  public Sides apply() {
+  public DiffInput apply() {
     return sides;
   }
 

@@ -1,4 +1,4 @@
-package dev.barge.core.match;
+package dev.barge.core.names;
 
 import java.util.regex.Pattern;
 
@@ -7,14 +7,14 @@ import java.util.regex.Pattern;
  * the matcher ask for the text's length, which can be counted. Groups that match nothing in several
  * ways, as {@code (|)(|)} does, would otherwise backtrack for ever without reading a character.
  */
-final class StepMarks {
+final class RegexInstrumenter {
   private static final String MARK = "(?=)";
 
   /** In quotes, comments and characters' names, a bracket is text. Those are left as they are. */
   private static final Pattern OTHER_SYNTAX =
       Pattern.compile("(?<!\\\\)(?:\\\\\\\\)*+\\\\[QN]|\\(\\?[a-zA-Z]*x");
 
-  private StepMarks() {}
+  private RegexInstrumenter() {}
 
   /** The expression must be valid. */
   static String add(String regex) {

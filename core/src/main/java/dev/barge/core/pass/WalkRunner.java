@@ -3,7 +3,7 @@ package dev.barge.core.pass;
 import dev.barge.core.attributes.Preservation;
 import dev.barge.core.delete.Deleter;
 import dev.barge.core.delete.Deletions;
-import dev.barge.core.delete.LateSources;
+import dev.barge.core.delete.ListingLagCheck;
 import dev.barge.core.delete.MirrorDeletions;
 import dev.barge.core.delete.MirrorGuard;
 import dev.barge.core.delete.MoveDeletions;
@@ -26,15 +26,15 @@ import dev.barge.core.list.Restart;
 import dev.barge.core.list.Tree;
 import dev.barge.core.lock.Locks;
 import dev.barge.core.lock.Role;
-import dev.barge.core.match.Selection;
+import dev.barge.core.names.Selection;
 import dev.barge.core.placement.Placement;
 import dev.barge.core.plan.CopyPolicy;
 import dev.barge.core.plan.CopyRules;
 import dev.barge.core.plan.Diff;
+import dev.barge.core.plan.DiffInput;
 import dev.barge.core.plan.MirrorPolicy;
 import dev.barge.core.plan.MovePolicy;
 import dev.barge.core.plan.Policy;
-import dev.barge.core.plan.Sides;
 import dev.barge.core.plan.StepExecutor;
 import dev.barge.core.report.Outcome;
 import dev.barge.core.state.Ledger;
@@ -50,7 +50,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /** Puts together each walk of a pass that writes: its listings, its policy and its executor. */
-final class Walks implements AutoCloseable {
+final class WalkRunner implements AutoCloseable {
   private final ResolvedJob resolved;
   private final PassContext context;
   private final JobSpec job;
@@ -64,7 +64,7 @@ final class Walks implements AutoCloseable {
   /** The last walk's. Its deletions may still need it. */
   private @Nullable TreeTransform transform;
 
-  Walks(
+  WalkRunner(
       ResolvedJob resolved,
       OutcomeRecorder recorder,
       @Nullable Preservation preservation,
@@ -144,8 +144,8 @@ final class Walks implements AutoCloseable {
             Features.COMMIT_ORDER,
             resolved.coverage.unseen(),
             resolved.skipped::passedOver);
-    Sides sides = context.features.withSourceTransform(tree.apply());
-    new Diff(sides, resolved.coverage, resolved.history(), policy, executor, restart)
+    DiffInput sides = context.features.withSourceTransform(tree.apply());
+    new Diff(sides, resolved.coverage, resolved.recorded(), policy, executor, restart)
         .run(context.progress);
   }
 
@@ -268,7 +268,7 @@ final class Walks implements AutoCloseable {
             deleter,
             mirrorGuard,
             renameCheck(placement),
-            new LateSources(
+            new ListingLagCheck(
                 context.features.transformsTree() ? List.of() : placement.sources(),
                 context::notice),
             resolved.ledger.failures()::add,

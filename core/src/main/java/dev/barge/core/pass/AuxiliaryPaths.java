@@ -15,9 +15,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Where a job's backups and manifest go, if it has any. Both must stay apart from the data. */
-record SideFiles(@Nullable String backupDirectory, Stores.@Nullable Place manifest) {
+record AuxiliaryPaths(@Nullable String backupDirectory, Stores.@Nullable Lookup manifest) {
   /** Refuses a place that will not do. Writes nothing. */
-  static SideFiles admit(PassContext context, Placement placement) throws StoreException {
+  static AuxiliaryPaths admit(PassContext context, Placement placement) throws StoreException {
     for (Path file : context.job.ownFiles()) {
       if (isCopiedTo(context, context.targetStores.lookUp(file), placement)) {
         throw StoreException.invalid(
@@ -25,7 +25,7 @@ record SideFiles(@Nullable String backupDirectory, Stores.@Nullable Place manife
             "cannot be a report or the log: part of the source goes there. Choose another name.");
       }
     }
-    return new SideFiles(admitBackups(context, placement), admitManifest(context, placement));
+    return new AuxiliaryPaths(admitBackups(context, placement), admitManifest(context, placement));
   }
 
   /** Those that are in the target's store. */
@@ -47,7 +47,7 @@ record SideFiles(@Nullable String backupDirectory, Stores.@Nullable Place manife
     if (location == null) {
       return null;
     }
-    Stores.Place place = context.targetStores.lookUp(location);
+    Stores.Lookup place = context.targetStores.lookUp(location);
     String path = Names.asDirectory(place.path());
     String problem = null;
     if (!place.store().identity().equals(placement.target().identity())) {
@@ -71,7 +71,7 @@ record SideFiles(@Nullable String backupDirectory, Stores.@Nullable Place manife
     return path;
   }
 
-  private static Stores.@Nullable Place admitManifest(PassContext context, Placement placement)
+  private static Stores.@Nullable Lookup admitManifest(PassContext context, Placement placement)
       throws StoreException {
     JobSpec job = context.job;
     Location location = job.manifest();
@@ -85,7 +85,7 @@ record SideFiles(@Nullable String backupDirectory, Stores.@Nullable Place manife
           "with %s needs one source directory and no filters, since the target's files get other names."
               .formatted(job.transforms().option()));
     }
-    Stores.Place place = context.targetStores.lookUp(location);
+    Stores.Lookup place = context.targetStores.lookUp(location);
     RawCopies.refusePlaintext(place);
     String problem =
         isCopiedTo(context, place, placement)
@@ -98,7 +98,7 @@ record SideFiles(@Nullable String backupDirectory, Stores.@Nullable Place manife
   }
 
   /** Whether a file or directory of a source is to be copied to this place. */
-  private static boolean isCopiedTo(PassContext context, Stores.Place place, Placement placement)
+  private static boolean isCopiedTo(PassContext context, Stores.Lookup place, Placement placement)
       throws StoreException {
     if (!place.store().identity().equals(placement.target().identity())
         || !place.path().startsWith(placement.directory())) {

@@ -1,4 +1,4 @@
-package dev.barge.core.match;
+package dev.barge.core.names;
 
 import dev.barge.store.Names;
 import java.util.Collection;

@@ -1,7 +1,7 @@
 package dev.barge.core.compare;
 
 /** How much it takes to call two files equal. */
-public enum Rigor {
+public enum CompareMode {
   /** Files are read only if their stored checksums disagree without proving a difference. */
   NO_READING,
   USUAL,

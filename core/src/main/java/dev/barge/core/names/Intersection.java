@@ -1,4 +1,4 @@
-package dev.barge.core.match;
+package dev.barge.core.names;
 
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -8,7 +8,7 @@ import dev.barge.store.StoreException;
 import org.jspecify.annotations.Nullable;
 
 /** The two listings that a walk compares, under the names that files have in the target. */
-public record Sides(
+public record DiffInput(
     Placement placement, Lookahead sources, Lookahead targets, Transforms transforms) {
   /** Says which files are not copied as they are. */
   public interface Transforms {

@@ -9,12 +9,12 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 
 /** Keeps a mirror from deleting the copy of a file that its source's listing does not show yet. */
-public final class LateSources {
+public final class ListingLagCheck {
   private final List<Tree> sources;
   private final Consumer<String> notices;
 
   /** Give only trees whose files keep their names in the target. */
-  public LateSources(List<Tree> sources, Consumer<String> notices) {
+  public ListingLagCheck(List<Tree> sources, Consumer<String> notices) {
     this.sources =
         sources.stream()
             .filter(tree -> tree.name().isEmpty() && tree.store().traits().listsLate())

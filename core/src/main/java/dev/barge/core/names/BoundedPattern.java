@@ -1,4 +1,4 @@
-package dev.barge.core.match;
+package dev.barge.core.names;
 
 import dev.barge.store.StoreException;
 import java.io.UncheckedIOException;
@@ -25,7 +25,7 @@ public final class BoundedPattern {
           "it is longer than " + MAX_CHARACTERS + " characters", typed, -1);
     }
     String valid = Pattern.compile(regex).pattern();
-    this.pattern = Pattern.compile(StepMarks.add(valid), Pattern.DOTALL);
+    this.pattern = Pattern.compile(RegexInstrumenter.add(valid), Pattern.DOTALL);
   }
 
   /** {@code advice} ends the refusal of an expression that is malformed. */

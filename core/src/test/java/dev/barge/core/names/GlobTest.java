@@ -1,4 +1,4 @@
-package dev.barge.core.match;
+package dev.barge.core.names;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;

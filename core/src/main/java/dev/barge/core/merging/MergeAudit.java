@@ -1,7 +1,7 @@
 package dev.barge.core.merging;
 
+import dev.barge.core.compare.CompareMode;
 import dev.barge.core.compare.Comparison;
-import dev.barge.core.compare.Rigor;
 import dev.barge.core.compare.Verdict;
 import dev.barge.core.job.JobSpec;
 import dev.barge.core.list.Item;
@@ -20,10 +20,8 @@ import java.util.Objects;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
 
-/**
- * Compares the target's records with the source's files and with the merged files. Writes nothing.
- */
-record Audit(MergeContext context, Catalog catalog, MergedFiles records) {
+/** Checks the merge records against the sources and the merged files. Writes nothing. */
+record MergeAudit(MergeContext context, Catalog catalog, MergedFiles records) {
   /** Merged files that hold a source file, or of which one may be a new version. */
   static final String CONCERNED =
       "EXISTS (SELECT 1 FROM members WHERE output = outputs.name AND verdict <> 'REUSED')";
@@ -202,9 +200,9 @@ record Audit(MergeContext context, Catalog catalog, MergedFiles records) {
     if (length == claim.file().entry().size()) {
       return Finding.SAME;
     }
-    Join.Way way = Objects.requireNonNull(records.output(claim.output())).terms().way();
+    Join.Mode mode = Objects.requireNonNull(records.output(claim.output())).terms().mode();
     // A member that had no records cannot be doubled.
-    boolean onlyHeader = way == Join.Way.HEADED && length <= found.firstLineBytes();
+    boolean onlyHeader = mode == Join.Mode.HEADED && length <= found.firstLineBytes();
     return length == 0 || onlyHeader ? Finding.CHANGED : Finding.GROWN;
   }
 
@@ -275,12 +273,12 @@ record Audit(MergeContext context, Catalog catalog, MergedFiles records) {
       prove(output, Verification.LEDGER);
       return;
     }
-    Rigor rigor =
+    CompareMode mode =
         doubted
                 || isSampled()
                 || (context.is(JobSpec.Kind.MOVE) && !context.job().deleting().trustChecksums())
-            ? Rigor.READING
-            : context.job().checking().sampled() ? Rigor.NO_READING : Rigor.USUAL;
+            ? CompareMode.READING
+            : context.job().checking().sampled() ? CompareMode.NO_READING : CompareMode.USUAL;
     Consumer<Verdict> judge =
         verdict -> {
           if (verdict.isEqual()) {
@@ -290,7 +288,7 @@ record Audit(MergeContext context, Catalog catalog, MergedFiles records) {
             prove(output, verdict.how());
           }
         };
-    Comparison comparison = new Comparison(context.tasks(), rigor, context.target(), entry);
+    Comparison comparison = new Comparison(context.tasks(), mode, context.target(), entry);
     Consumer<Exception> failed = failure -> unreadable(output, failure);
     context.tasks().submit(() -> comparison.with(output.header().crc32c()).whenDone(judge, failed));
   }

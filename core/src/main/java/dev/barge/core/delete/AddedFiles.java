@@ -14,7 +14,7 @@ import java.util.regex.Pattern;
  * What mirrors have added to the target since one was last allowed to delete. It is no part of the
  * target's size, or a wrong source could make the target's own files look few.
  */
-final class Additions {
+final class AddedFiles {
   /** For a filter: the files and the bytes. */
   private static final Fact<String> ADDED = Fact.text("ADDED");
 
@@ -28,7 +28,7 @@ final class Additions {
   private long files;
   private long bytes;
 
-  Additions(Ledger ledger, Filter filter) {
+  AddedFiles(Ledger ledger, Filter filter) {
     this.ledger = ledger;
     this.filter = filter;
     this.subject = Digest.of(List.of(filter.rules().toString()));
