@@ -88,6 +88,8 @@ class LogOptionTest {
   @CsvSource({
     "--log-file @absent/log, no such file",
     "--log-file @in, cannot be the log",
+    "--log-file @new/, must be a file",
+    "--log-file -, must be a file",
     "--log-file @in/a, holds something else",
     "--log-file s3://bucket/log, takes a local path",
     "--log-file @log --log-level loud, must be error",
@@ -128,6 +130,7 @@ class LogOptionTest {
     assertThat(run(2, "mv " + option + " @out/b.csv @in @out")).contains("part of the source goes");
 
     assertThat(source).hasContent("the only copy");
+    assertThat(directory.resolve("out")).isEmptyDirectory();
   }
 
   @Test

@@ -34,7 +34,7 @@ final class PassLog {
       LOG.warn(
           "{} {}",
           outcome.action().label(),
-          hide(job, error == null ? outcome.subject() : error.getMessage()));
+          hide(job, error == null ? outcome.target() : error.getMessage()));
     } else if (LOG.isDebugEnabled()) {
       LOG.debug("{} {}", outcome.action().label(), hide(job, outcome.subject()));
     }

@@ -64,6 +64,9 @@ public final class Console {
   public void openLog(String command, @Nullable String file, @Nullable String level)
       throws StoreException {
     if (log == null && file != null) {
+      if (file.equals("-") || file.endsWith("/")) {
+        throw StoreException.mustBe("--log-file", "a file, such as barge.log or /dev/stderr", file);
+      }
       log = LogFile.open(Arguments.localPath("--log-file", file), level, secrets, this::message);
       log(version() + " " + command);
     } else if (log == null && level != null) {
@@ -129,6 +132,10 @@ public final class Console {
   public void error(String line, @Nullable Throwable trace) {
     if (log != null) {
       log.write(Level.ERROR, LOGGER, line, trace);
+      if (trace instanceof StoreException refusal
+          && refusal.subject().equals(log.path().toString())) {
+        log.removeIfNew();
+      }
     }
     printError(line, trace);
   }

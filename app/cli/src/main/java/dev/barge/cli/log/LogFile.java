@@ -14,6 +14,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFileAttributeView;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -37,6 +38,7 @@ public final class LogFile implements AutoCloseable {
   private static final int START_BYTES = 64;
 
   private final Path path;
+  private final boolean isNew;
   private final Level threshold;
   private final Secrets secrets;
   private final Consumer<String> notices;
@@ -49,6 +51,7 @@ public final class LogFile implements AutoCloseable {
   private LogFile(Path path, Level threshold, Secrets secrets, Consumer<String> notices)
       throws IOException {
     this.path = path;
+    this.isNew = Files.notExists(path, LinkOption.NOFOLLOW_LINKS);
     this.threshold = threshold;
     this.secrets = secrets;
     this.notices = notices;
@@ -100,6 +103,13 @@ public final class LogFile implements AutoCloseable {
 
   public Path path() {
     return path;
+  }
+
+  /** For a log that is refused, since its name is one that the job needs. */
+  public void removeIfNew() {
+    if (isNew && !path.toFile().delete()) {
+      notices.accept(path + " could not be removed.");
+    }
   }
 
   /** Below a warning, libraries log keys and requests' headers. */
