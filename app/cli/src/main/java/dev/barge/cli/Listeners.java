@@ -6,9 +6,7 @@ import dev.barge.core.report.PartTimes;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Tells several listeners in turn. With loops, since each lambda would slow the start of every job.
- */
+/** Tells several listeners in turn. It uses loops, since lambdas slow the start. */
 record Listeners(List<Listener> all) implements Listener {
   @Override
   public void started(Listener.Start start) {

@@ -1,8 +1,6 @@
 package dev.barge.cli;
 
-/**
- * The smoothed rate of a count, from when it first moved, since a job's start says nothing of it.
- */
+/** The smoothed rate of a count, measured from its first change. */
 final class Rate {
   private static final double SMOOTHING_SECONDS = 10;
 

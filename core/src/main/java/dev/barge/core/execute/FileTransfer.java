@@ -53,6 +53,7 @@ final class FileTransfer {
   private final PendingStep.Transfer pending;
   private final FileMatch match;
   private final Item source;
+  private final String sourceUri;
   private final @Nullable Transform transform;
   private final CopyRules rules;
   private final Store target;
@@ -79,6 +80,7 @@ final class FileTransfer {
     this.pending = pending;
     this.match = pending.step().match();
     this.source = match.source();
+    this.sourceUri = source.uri();
     this.transform = match.transform();
     this.rules = runner.rules();
     this.target = rules.target();
@@ -106,10 +108,10 @@ final class FileTransfer {
 
   void start() {
     Promise.start(this::carryOut)
-        .recover(source.uri(), this::yieldToWhatCame)
+        .recover(sourceUri, this::yieldToWhatCame)
         .whenDone(
             this::finish,
-            failure -> finish(failure(StoreException.explaining(source.uri(), failure))));
+            failure -> finish(failure(StoreException.explaining(sourceUri, failure))));
   }
 
   private Promise<Outcome> carryOut() throws StoreException {
@@ -125,7 +127,7 @@ final class FileTransfer {
     // A source that is open may change unseen after it is read.
     if (tasks.isBeingWritten(source.store(), source.entry(), pending.plannedNanos())) {
       if (rules.movesSources()) {
-        throw StoreException.beingWritten(source.uri());
+        throw StoreException.beingWritten(sourceUri);
       }
       status = IndexRow.Status.DOUBTFUL;
     }
@@ -171,7 +173,7 @@ final class FileTransfer {
             : transform.compare(tasks, source, Item.unnamed(target, existing));
     return compared.then(
         verdict -> verdict.isEqual() ? equal(existing, verdict) : replace(existing, null),
-        source.uri(),
+        sourceUri,
         // Unverified is never equal, so a file that cannot be examined counts as different.
         reason -> comparison.failedOnCopy() ? replace(existing, reason) : Promise.failed(reason));
   }
@@ -316,7 +318,7 @@ final class FileTransfer {
     keptNote = null;
     if (rules.sealed()) {
       throw StoreException.changed(
-          source.uri(),
+          sourceUri,
           "is not in the tree that was published, or differs from its copy there. Run without --atomic to add it.");
     }
     runner.guard().permit(source, match.target());
@@ -397,7 +399,7 @@ final class FileTransfer {
     verified = copy;
     long size = transform != null && transform.isStream() ? copy.size() : source.entry().size();
     return Promise.of(
-        Outcome.of(action, source.name(), source.uri(), target.uri(copy.path()), size)
+        Outcome.of(action, source.name(), sourceUri, target.uri(copy.path()), size)
             .verified(receipt.verification(), receipt.checksum()));
   }
 
@@ -416,7 +418,7 @@ final class FileTransfer {
     Entry now = tasks.statFile(target, file.path());
     file.nowHas(now);
     return Promise.start(() -> now == null ? send() : replace(now, null))
-        .recover(source.uri(), this::yieldToWhatCame);
+        .recover(sourceUri, this::yieldToWhatCame);
   }
 
   private Promise<Outcome> kept() {
@@ -425,7 +427,7 @@ final class FileTransfer {
 
   private Outcome failure(StoreException reason) {
     return Outcome.failure(
-        source.name(), source.uri(), target.uri(file.path()), source.entry().size(), reason);
+        source.name(), sourceUri, target.uri(file.path()), source.entry().size(), reason);
   }
 
   private void finish(Outcome outcome) {

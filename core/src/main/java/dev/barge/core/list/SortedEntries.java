@@ -5,21 +5,24 @@ import dev.barge.store.Names;
 import dev.barge.store.Spool;
 import dev.barge.store.StoreException;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.PriorityQueue;
 import org.jspecify.annotations.Nullable;
 
 /** Sorts any number of entries by path, in runs on disk once they outgrow memory. */
 public final class SortedEntries implements AutoCloseable {
   private static final int RUN_ENTRIES = 100_000;
-  private static final Comparator<Entry> BY_PATH = (a, b) -> Names.compare(a.path(), b.path());
 
   private final int runEntries;
   private final List<Entry> held = new ArrayList<>();
   private final PriorityQueue<SpilledRun> runs =
-      new PriorityQueue<>((a, b) -> BY_PATH.compare(a.head(), b.head()));
+      new PriorityQueue<>((a, b) -> compare(a.head(), b.head()));
   private final Spool file = new Spool(List.of(), SpilledRun.FAILURE);
+
+  /** What all paths start with, so that comparing can skip it. */
+  private @Nullable String shared;
+
   private boolean reading;
   private int position;
 
@@ -32,14 +35,24 @@ public final class SortedEntries implements AutoCloseable {
   }
 
   public void addAll(List<Entry> entries) throws StoreException {
+    for (Entry entry : entries) {
+      shared = shared == null ? entry.path() : shared;
+      while (!entry.path().startsWith(shared)) {
+        shared = shared.substring(0, shared.length() - 1);
+      }
+    }
     held.addAll(entries);
     if (held.size() >= runEntries) {
       spill();
     }
   }
 
+  private int compare(Entry left, Entry right) {
+    return Names.compare(left.path(), right.path(), Objects.requireNonNull(shared).length());
+  }
+
   private void spill() throws StoreException {
-    held.sort(BY_PATH);
+    held.sort(this::compare);
 
     runs.add(SpilledRun.appendTo(file, held));
     held.clear();
@@ -52,7 +65,7 @@ public final class SortedEntries implements AutoCloseable {
       if (!runs.isEmpty() && !held.isEmpty()) {
         spill();
       }
-      held.sort(BY_PATH);
+      held.sort(this::compare);
     }
     if (position < held.size()) {
       return held.get(position++);

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * Error} is not taken for one file's failure. It has one next stage.
  */
 public final class Promise<T> {
-  private @Nullable T value;
+  private volatile @Nullable T value;
   private @Nullable Exception failure;
   private @Nullable Runnable next;
 
@@ -70,6 +70,10 @@ public final class Promise<T> {
   }
 
   public <R> Promise<R> then(StoreFunction<T, Promise<R>> stage) {
+    T kept = value;
+    if (kept != null) {
+      return start(() -> stage.apply(kept));
+    }
     Promise<R> after = new Promise<>();
     whenDone(result -> after.follow(() -> stage.apply(result)), after::fail);
     return after;
@@ -80,6 +84,9 @@ public final class Promise<T> {
       StoreFunction<T, Promise<R>> stage,
       String uri,
       StoreFunction<StoreException, Promise<R>> onFailure) {
+    if (value != null) {
+      return then(stage);
+    }
     Promise<R> after = new Promise<>();
     whenDone(
         result -> after.follow(() -> stage.apply(result)),
@@ -93,7 +100,7 @@ public final class Promise<T> {
 
   /** Goes on from a failure. One that no store foresaw is said to be about the URI. */
   public Promise<T> recover(String uri, StoreFunction<StoreException, Promise<T>> stage) {
-    return then(Promise::of, uri, stage);
+    return value != null ? this : then(Promise::of, uri, stage);
   }
 
   private void follow(Start<T> stage) {

@@ -10,7 +10,6 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -42,6 +41,7 @@ final class Database implements AutoCloseable {
   private final List<Change> waiting = new ArrayList<>();
   private @Nullable Sqlite sqlite;
   private @Nullable Thread committer;
+  private int waitingRows;
   private boolean inTransaction;
   private boolean setAside;
   private boolean existed;
@@ -70,7 +70,7 @@ final class Database implements AutoCloseable {
     void run(Sqlite sqlite) throws SQLException, StoreException;
   }
 
-  private record Change(String sql, List<Object> values) {}
+  private record Change(String sql, List<Object[]> rows) {}
 
   private Database(@Nullable Path file, Schema schema, boolean readOnly, Consumer<String> trouble) {
     this.file = file;
@@ -223,8 +223,11 @@ final class Database implements AutoCloseable {
   }
 
   synchronized void update(String sql, Object... values) {
-    waiting.add(new Change(sql, Arrays.asList(values)));
-    if (waiting.size() == CHANGES_AT_ONCE) {
+    if (waiting.isEmpty() || !waiting.get(waiting.size() - 1).sql().equals(sql)) {
+      waiting.add(new Change(sql, new ArrayList<>()));
+    }
+    waiting.get(waiting.size() - 1).rows().add(values);
+    if (++waitingRows == CHANGES_AT_ONCE) {
       applyChanges();
     }
   }
@@ -232,6 +235,7 @@ final class Database implements AutoCloseable {
   private void applyChanges() {
     List<Change> changes = List.copyOf(waiting);
     waiting.clear();
+    waitingRows = 0;
     changes.forEach(this::apply);
   }
 
@@ -244,7 +248,7 @@ final class Database implements AutoCloseable {
         sqlite.execute("BEGIN IMMEDIATE");
         inTransaction = true;
       }
-      sqlite.update(change.sql(), change.values().toArray());
+      sqlite.updateAll(change.sql(), change.rows());
     } catch (SQLException e) {
       recover(e);
     }

@@ -48,7 +48,7 @@ public final class EarlierNames {
     return !database.remembers()
         ? List.of()
         : database.query(
-            "SELECT * FROM earlier WHERE source = ? LIMIT " + MAX_COPIES,
+            FileIndex.SELECT + "earlier WHERE source = ? LIMIT " + MAX_COPIES,
             FileIndex::read,
             sourceVersion);
   }

@@ -29,6 +29,20 @@ public final class FileIndex extends Facts {
 
   static final String PUT_FILE = "REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?)";
 
+  /** What {@link #read} takes. The driver is slow for each column, so they come joined by NULs. */
+  static final String SELECT =
+      "SELECT name, "
+          + String.join(
+              " || char(0) || ",
+              "transform",
+              "target",
+              "checksum",
+              "attributes",
+              "status",
+              "carried",
+              "source")
+          + " FROM ";
+
   /** A row, with its name. */
   public record Named(String name, IndexRow row) {}
 
@@ -75,16 +89,17 @@ public final class FileIndex extends Facts {
   }
 
   static Named read(ResultSet row) throws SQLException {
+    String[] columns = Sqlite.text(row, 2).split("\0", 7);
     return new Named(
         Sqlite.nonEmpty(row, 1),
         new IndexRow(
-            Sqlite.nonEmpty(row, 2),
-            Sqlite.text(row, 3),
-            Sqlite.nonEmpty(row, 4),
-            Checksum.parse(Sqlite.text(row, 5)),
-            Sqlite.text(row, 6),
-            IndexRow.Status.of(Sqlite.text(row, 7)),
-            Sqlite.text(row, 8)));
+            Sqlite.nonEmpty(columns[6]),
+            columns[0],
+            Sqlite.nonEmpty(columns[1]),
+            Checksum.parse(columns[2]),
+            columns[3],
+            IndexRow.Status.of(columns[4]),
+            columns[5]));
   }
 
   /** Changes a row's status, if there is one. */
@@ -97,7 +112,7 @@ public final class FileIndex extends Facts {
 
   /** One row, for a caller that does not go by the order of names. */
   public @Nullable IndexRow at(String name) {
-    return database.first("SELECT * FROM files WHERE name = ?", row -> read(row).row(), name);
+    return database.first(SELECT + "files WHERE name = ?", row -> read(row).row(), name);
   }
 
   public void forget(String name) {
@@ -192,7 +207,8 @@ public final class FileIndex extends Facts {
         boolean goesOn = pruned != null && last != null;
         page.addAll(
             database.query(
-                "SELECT * FROM files WHERE name "
+                SELECT
+                    + "files WHERE name "
                     + (goesOn ? ">" : ">=")
                     + " ? AND name < ? ORDER BY name LIMIT "
                     + PAGE_ROWS,

@@ -59,6 +59,14 @@ public final class Sqlite implements AutoCloseable {
     return prepare(sql, values).executeUpdate();
   }
 
+  /** Runs one statement for each set of values, which costs far less than one by one. */
+  void updateAll(String sql, List<Object[]> rows) throws SQLException {
+    for (Object[] values : rows) {
+      prepare(sql, values).addBatch();
+    }
+    prepare(sql).executeBatch();
+  }
+
   public <T> List<T> query(String sql, Row<T> reader, Object... values) throws SQLException {
     List<T> rows = new ArrayList<>();
     forEach(sql, row -> rows.add(reader.read(row)), values);
@@ -73,7 +81,7 @@ public final class Sqlite implements AutoCloseable {
     }
   }
 
-  private PreparedStatement prepare(String sql, @Nullable Object[] values) throws SQLException {
+  private PreparedStatement prepare(String sql, @Nullable Object... values) throws SQLException {
     PreparedStatement statement = statements.get(sql);
     if (statement == null) {
       statement = connection.prepareStatement(sql);
@@ -100,7 +108,10 @@ public final class Sqlite implements AutoCloseable {
 
   /** Damage may leave an empty text, which must not pass for a version that a store cannot tell. */
   static String nonEmpty(ResultSet row, int column) throws SQLException {
-    String text = text(row, column);
+    return nonEmpty(text(row, column));
+  }
+
+  static String nonEmpty(String text) {
     return text.isEmpty() ? "?" : text;
   }
 

@@ -7,9 +7,7 @@ import java.util.Locale;
 
 /** A server's scheme, host and port. */
 public record Origin(boolean secure, String host, int port) {
-  /**
-   * Parses an HTTP URL whose scheme may be left out. The error omits it: it may hold a password.
-   */
+  /** Parses an HTTP URL, with or without a scheme. Errors omit it: it may hold a password. */
   public static URI parse(String url, boolean secureUnlessNamed, String what)
       throws StoreException {
     try {

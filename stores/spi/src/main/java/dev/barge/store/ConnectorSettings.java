@@ -25,9 +25,7 @@ public abstract class ConnectorSettings {
   /** The words that make a key one bucket's or one account's own. */
   protected abstract List<String> owners();
 
-  /**
-   * Lower is stronger. A side's settings come first, then a bucket's own, wherever those are set.
-   */
+  /** Lower is stronger. A side's settings come first, and then a bucket's own. */
   protected int rank(Value value) {
     return switch (value.origin()) {
       case SIDE -> isOwn(value) ? 0 : 1;

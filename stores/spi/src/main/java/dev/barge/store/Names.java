@@ -22,8 +22,13 @@ public final class Names {
 
   /** Unsigned UTF-8 order, which {@link String#compareTo} breaks for emoji and their like. */
   public static int compare(String left, String right) {
+    return compare(left, right, 0);
+  }
+
+  /** The same, for two that are known to be equal before an index. */
+  public static int compare(String left, String right, int from) {
     int shared = Math.min(left.length(), right.length());
-    for (int i = 0; i < shared; i++) {
+    for (int i = from; i < shared; i++) {
       char a = left.charAt(i);
       char b = right.charAt(i);
       if (a != b) {
@@ -82,9 +87,7 @@ public final class Names {
     return path.substring(parent(path).length());
   }
 
-  /**
-   * The same for names that some file systems take for one: by case, or by how accents are coded.
-   */
+  /** Equal for names that differ only in case or in Unicode normalization. */
   public static String folded(String name) {
     return Normalizer.normalize(name.toLowerCase(Locale.ROOT), Normalizer.Form.NFC);
   }
@@ -120,7 +123,8 @@ public final class Names {
       if (component.indexOf('\0') >= 0) {
         return "a file name cannot hold a NUL character";
       }
-      if (utf8Length(component) > MAX_COMPONENT_BYTES) {
+      if (3 * component.length() > MAX_COMPONENT_BYTES
+          && utf8Length(component) > MAX_COMPONENT_BYTES) {
         return "a file name is at most " + MAX_COMPONENT_BYTES + " bytes long";
       }
     }

@@ -10,9 +10,7 @@ public non-sealed interface Renaming extends Ability {
    */
   boolean rename(String from, String to) throws StoreException;
 
-  /**
-   * Whether {@link #rename} moves a directory to this path, with all that is in it, in one step.
-   */
+  /** Whether {@link #rename} moves a whole directory to this path in one step. */
   boolean renamesTrees(String path) throws StoreException;
 
   static boolean rename(Store store, String from, String to) throws StoreException {

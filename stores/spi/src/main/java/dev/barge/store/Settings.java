@@ -145,9 +145,7 @@ public final class Settings {
     return new Portable(side, shared);
   }
 
-  /**
-   * On a worker, fetches the variables that the client's stores read. Call it before opening one.
-   */
+  /** On a worker, fetches the client's environment. Call it before opening a store. */
   public void borrowEnvironment() throws StoreException {
     environment = client.<Map<String, String>>query(VARIABLES).ask("");
   }

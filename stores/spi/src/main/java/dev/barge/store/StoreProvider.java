@@ -12,9 +12,7 @@ import java.util.List;
 public interface StoreProvider {
   List<String> schemes();
 
-  /**
-   * Whether this provider opens the location, whichever has its scheme. It must be quick to say no.
-   */
+  /** Whether this provider opens the location, whatever its scheme. It must say no quickly. */
   default boolean claims(Location location, Settings settings) throws StoreException {
     return false;
   }

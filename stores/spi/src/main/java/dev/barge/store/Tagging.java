@@ -8,9 +8,7 @@ public non-sealed interface Tagging extends Ability {
   /** The tags of an object whose {@link Details#tagged} is set. Takes a request. */
   Map<String, String> tags(Entry file) throws StoreException;
 
-  /**
-   * Whether a new file gets its {@link Attributes#tags}, which the server may turn out to refuse.
-   */
+  /** Whether a new file gets its {@link Attributes#tags}. The server may yet refuse them. */
   boolean keepsTags();
 
   static Map<String, String> tags(Store store, Entry file) throws StoreException {

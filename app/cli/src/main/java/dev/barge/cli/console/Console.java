@@ -16,9 +16,7 @@ import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.event.Level;
 
-/**
- * All output, from any thread. Secrets are hidden, and no name can add a line or move the cursor.
- */
+/** All output, from any thread. It hides secrets and escapes control characters. */
 public final class Console {
   private static final String LOGGER = "dev.barge.cli";
   private static final String ERASE_LINE = "\r\u001b[K";

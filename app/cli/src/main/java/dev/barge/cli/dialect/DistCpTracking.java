@@ -16,9 +16,7 @@ import dev.barge.store.StoreException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/**
- * DistCp's -xtrack: sorted listings of both sides, from which a later step finds what to delete.
- */
+/** DistCp's -xtrack: sorted listings of both sides, for a later step to delete by. */
 record DistCpTracking(Invocation call, DistCpPlacement placement, Filter filter, String directory) {
   /** Null if none are to be written. */
   static @Nullable DistCpTracking of(

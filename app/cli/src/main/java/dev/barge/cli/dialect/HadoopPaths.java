@@ -16,9 +16,7 @@ import java.util.Map;
 final class HadoopPaths {
   private HadoopPaths() {}
 
-  /**
-   * Absolute, with no doubled or trailing slash. One with no scheme is in the default file system.
-   */
+  /** Absolute, with no doubled or trailing slash. No scheme means the default file system. */
   static String qualify(String typed, Map<String, String> side, Invocation call)
       throws StoreException {
     String text = typed.strip();

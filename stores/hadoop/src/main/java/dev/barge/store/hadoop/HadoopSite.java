@@ -204,9 +204,7 @@ public final class HadoopSite implements SiteFiles.Loader {
         error);
   }
 
-  /**
-   * A setting that decides where a job goes or as whom, so a diagnosis shows it. Empty if unset.
-   */
+  /** A setting that decides a job's cluster or user, for diagnoses. Empty if unset. */
   public static String traced(String key, Configuration configuration, Settings settings) {
     String value = configuration.getTrimmed(key, "");
     if (!value.isEmpty()) {

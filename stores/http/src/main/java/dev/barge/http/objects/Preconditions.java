@@ -49,9 +49,7 @@ public record Preconditions(ObjectStore store) {
     }
   }
 
-  /**
-   * Whether a server answered so because of a condition. A source's failure has another subject.
-   */
+  /** Whether the server refused over a precondition on the target, and not on a source. */
   public boolean isUnmet(StoreException failure, String key, Precondition precondition) {
     ServerError error = ServerError.causeOf(failure);
     boolean deleted =

@@ -10,9 +10,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The key that requests are signed with, fetched again before it expires and when it is refused.
- */
+/** The signing key, which is fetched again before it expires and when it is refused. */
 final class Credentials {
   /** If this many new keys in a row are refused, their age is not the reason. */
   private static final int MAX_FAILED_RENEWALS = 2;

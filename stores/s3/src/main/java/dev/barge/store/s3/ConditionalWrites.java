@@ -64,9 +64,7 @@ final class ConditionalWrites {
     return due ? probe(file, write, receipt) : receipt;
   }
 
-  /**
-   * Repeats a write that has just taken a free name. A server that allows it gets the same bytes.
-   */
+  /** Repeats a write to a name that it has just taken. If allowed, the bytes are the same. */
   private Receipt probe(NewFile file, Request.Sender<Receipt> write, Receipt first) {
     try {
       return write.send(bucket.service.condition(null));

@@ -15,9 +15,7 @@ import java.util.regex.Pattern;
 
 /** Deletes objects, many in a request where the server can. */
 final class S3Deletes {
-  /**
-   * XML cannot hold control characters, and a server that trims blanks would delete a neighbour.
-   */
+  /** XML cannot hold control characters, and trimmed blanks would name another key. */
   private static final Pattern SAFE_IN_XML =
       Pattern.compile("(?![\\s\\p{Z}])[^\\p{Cc}\\x{FFFE}\\x{FFFF}\\x{2028}]+(?<![\\s\\p{Z}])");
 

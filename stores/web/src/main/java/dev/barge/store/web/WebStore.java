@@ -148,9 +148,7 @@ final class WebStore extends ReadOnlyStore
     return children(prefix);
   }
 
-  /**
-   * By GET, since a signed link allows no HEAD. The first bytes are all there is of a small file.
-   */
+  /** By GET, since a signed link allows no HEAD. A small file then needs no more. */
   @Override
   public @Nullable Entry stat(String path) throws StoreException {
     if (path.isEmpty() || path.endsWith("/")) {

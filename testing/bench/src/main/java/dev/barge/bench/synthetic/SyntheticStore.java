@@ -36,6 +36,8 @@ public final class SyntheticStore implements Store {
 
   private static final int PAGE_ENTRIES = 1_000;
   private static final HexFormat HEX = HexFormat.of();
+  private static final Traits TRAITS =
+      Traits.fileSystem(Traits.Parts.of(Long.MAX_VALUE), Traits.Requests.NONE);
 
   /** The source has versions like those of HDFS, and the target like ETags. */
   public enum Side {
@@ -78,7 +80,7 @@ public final class SyntheticStore implements Store {
 
   @Override
   public Traits traits() {
-    return Traits.fileSystem(Traits.Parts.of(Long.MAX_VALUE), Traits.Requests.NONE);
+    return TRAITS;
   }
 
   @Override

@@ -68,9 +68,7 @@ record FsAttributes(FsAdapter fs, String root) {
     return after;
   }
 
-  /**
-   * Gives a file that was just written its time and what is preserved. Returns it as it is then.
-   */
+  /** Sets a new file's time and preserved attributes, and returns its new entry. */
   Entry applyToNew(NewFile file, Entry written) throws IOException {
     Preserved wanted = file.attributes().preserved();
     Long modified = file.attributes().modifiedMillis();

@@ -123,9 +123,7 @@ final class HadoopFsAdapter implements FsAdapter {
     }
   }
 
-  /**
-   * Listing a file tells in one call what a status and isFileClosed do, but with all its blocks.
-   */
+  /** One listing replaces a status and isFileClosed, but carries all the file's blocks. */
   @Override
   public @Nullable Entry restat(Entry file) throws IOException {
     if (isHdfs(file.path()) && file.size() <= WorkFiles.MIN_PART_BYTES) {

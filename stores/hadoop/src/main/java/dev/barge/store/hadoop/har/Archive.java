@@ -25,9 +25,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A directory named like an archive. Its index is read when needed, and kept while memory lasts.
- */
+/** A Hadoop archive. Its index is read when needed, and kept while memory lasts. */
 final class Archive {
   private static final String INDEX = "_index";
   private static final String MASTER_INDEX = "_masterindex";

@@ -11,9 +11,7 @@ import org.apache.hadoop.hdfs.protocol.ErasureCodingPolicy;
 import org.apache.hadoop.hdfs.protocol.SystemErasureCodingPolicies;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The block size, replication and erasure coding that a new file's preserved attributes ask for.
- */
+/** The block size, replication and erasure coding that preserved attributes ask for. */
 public final class Layouts {
   /** The NameNode's default limit on blocks, and a fair one on the files of one concat. */
   private static final long MAX_BLOCKS = 10_000;

@@ -53,9 +53,7 @@ public final class Versions {
     return !namesInode(file) && file.version().endsWith(":");
   }
 
-  /**
-   * Appending changes neither the listed length nor the time, so being open is part of the version.
-   */
+  /** An append shows in neither the listed length nor the time, so being open counts too. */
   public static Entry open(Entry file) {
     return file.identifiedBy(file.version() + Entry.OPEN);
   }

@@ -36,9 +36,7 @@ public interface FileOperations {
   /** Whether the file is reached through the router of a federation. */
   boolean isBehindRouter(String path) throws IOException;
 
-  /**
-   * Whether a router has these two names in one directory in different subclusters, or may have.
-   */
+  /** Whether a router may keep these two names of one directory in different subclusters. */
   boolean inOtherSubcluster(String work, String path) throws IOException;
 
   /** The CRC of the file's content, if the file system has one. */

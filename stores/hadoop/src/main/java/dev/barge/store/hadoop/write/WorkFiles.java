@@ -65,9 +65,7 @@ public abstract class WorkFiles {
   /** The length of the parts of an {@link AppendUpload}. */
   protected abstract long appendBytes(NewFile file) throws IOException;
 
-  /**
-   * Whether DataNodes check what {@link #append} adds, and it can land nowhere but in its range.
-   */
+  /** Whether DataNodes check what {@link #append} adds, and it stays within its range. */
   protected abstract boolean checksAppends();
 
   /** Whether every stored upload has its parts' indexes in their names. */

@@ -13,9 +13,7 @@ import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Keys that are fetched again before they lapse: a machine's role's, or in a worker the client's.
- */
+/** Keys that are renewed before they expire: an instance role's, or a worker's client's. */
 public record RenewedKeys(CredentialCache<Optional<AccessKeys>> cache, @Nullable String user)
     implements KeySource {
   /** Sources do not tell when their keys lapse, but replace them at least a minute before. */

@@ -3,9 +3,7 @@ package dev.barge.store.s3.aws;
 import java.util.ArrayList;
 import java.util.List;
 
-/**
- * Splits text at blanks, with a POSIX shell's quotes and backslashes but none of its expansions.
- */
+/** Splits words as a POSIX shell does, with quotes and backslashes but no expansions. */
 final class ShellWords {
   private ShellWords() {}
 

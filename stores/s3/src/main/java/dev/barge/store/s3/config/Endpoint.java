@@ -41,9 +41,7 @@ public record Endpoint(
     BINDING
   }
 
-  /**
-   * An endpoint in no region. Only an address, which has no subdomains, gets path-style requests.
-   */
+  /** An endpoint with no region. Requests are path-style only for an IP address. */
   public static Endpoint at(String url, boolean secure, String bucket, String what)
       throws StoreException {
     URI uri = Origin.parse(url, secure, what);
