@@ -6,14 +6,25 @@
   <includeBaseDirectory>false</includeBaseDirectory>
   <fileSets>
     <fileSet>
-      <directory>src/main/dist/bin</directory>
-      <outputDirectory>bin</outputDirectory>
+      <!-- Those in legacy have the names of the tools that Barge replaces. -->
+      <directory>src/main/dist</directory>
+      <outputDirectory>.</outputDirectory>
+      <includes>
+        <include>bin/*</include>
+        <include>legacy/*</include>
+      </includes>
+      <excludes>
+        <exclude>*/*.cmd</exclude>
+      </excludes>
       <fileMode>0755</fileMode>
     </fileSet>
     <fileSet>
-      <!-- Launchers with the names of the tools that Barge replaces. -->
-      <directory>src/main/dist/legacy</directory>
-      <outputDirectory>legacy</outputDirectory>
+      <directory>src/main/dist</directory>
+      <outputDirectory>.</outputDirectory>
+      <includes>
+        <include>*/*.cmd</include>
+      </includes>
+      <lineEnding>windows</lineEnding>
       <fileMode>0755</fileMode>
     </fileSet>
     <fileSet>

@@ -1,7 +1,7 @@
 package dev.barge.cli;
 
 import dev.barge.cli.console.Arguments;
-import dev.barge.cli.dialect.S3DistCpManifest;
+import dev.barge.cli.manifest.S3DistCpManifest;
 import dev.barge.core.browse.Browser;
 import dev.barge.core.select.Filter;
 import dev.barge.core.select.FilterBuilder;

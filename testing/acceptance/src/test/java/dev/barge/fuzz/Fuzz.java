@@ -1,6 +1,6 @@
 package dev.barge.fuzz;
 
-import dev.barge.cli.dialect.ManifestParsers;
+import dev.barge.cli.manifest.ManifestParsers;
 import dev.barge.history.records.RecordParsers;
 import dev.barge.store.hadoop.har.IndexParsers;
 import dev.barge.store.oci.KeyParsers;

@@ -1,6 +1,7 @@
 package dev.barge.cli.dialect;
 
 import dev.barge.cli.console.ExitCode;
+import dev.barge.cli.manifest.S3DistCpManifest;
 import dev.barge.core.list.Stores;
 import dev.barge.core.report.Outcome;
 import dev.barge.store.Entry;

@@ -1,4 +1,4 @@
-package dev.barge.cli.dialect;
+package dev.barge.cli.manifest;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import dev.barge.core.browse.Browser;

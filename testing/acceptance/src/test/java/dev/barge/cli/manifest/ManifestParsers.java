@@ -1,4 +1,4 @@
-package dev.barge.cli.dialect;
+package dev.barge.cli.manifest;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
