@@ -2,6 +2,7 @@ package dev.barge.cli;
 
 import dev.barge.cli.console.Console;
 import dev.barge.cli.console.ExitCode;
+import dev.barge.cli.log.LogFile;
 import dev.barge.core.Execution;
 import dev.barge.core.Job;
 import dev.barge.core.JobBuilder;
@@ -26,16 +27,22 @@ record JobCommand(CommonOptions options, Console console, @Nullable Listener dia
     JobOptions reader = new JobOptions(options, console);
     JobBuilder builder = reader.read();
     String address = options.value("--metrics");
+    LogFile log = console.logFile();
     try (Reports reports = options.reports(console);
         MetricsServer metrics = address == null ? null : new MetricsServer(address)) {
       for (Path file : reports.paths()) {
         builder.leaveAlone(file);
       }
-      Path log = console.logPath();
+
       if (log != null) {
-        builder.leaveAlone(log);
+        builder.leaveAlone(log.path());
       }
       return run(builder.build(), reports, metrics, reader);
+    } catch (StoreException refusal) {
+      if (log != null && refusal.subject().equals(log.path().toString())) {
+        log.removeIfNew();
+      }
+      throw refusal;
     }
   }
 

@@ -4,9 +4,8 @@ import dev.barge.core.report.Action;
 import dev.barge.core.report.Outcome;
 import dev.barge.core.select.Filter;
 import dev.barge.core.state.Fact;
+import dev.barge.core.state.Journal;
 import dev.barge.core.state.Ledger;
-import dev.barge.core.text.Digest;
-import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -31,7 +30,7 @@ final class AddedFiles {
   AddedFiles(Ledger ledger, Filter filter) {
     this.ledger = ledger;
     this.filter = filter;
-    this.subject = Digest.of(List.of(filter.rules().toString()));
+    this.subject = Journal.subjectOf(filter.rules());
     Matcher stored = STORED.matcher(String.valueOf(ledger.journal().get(ADDED, subject)));
     if (stored.matches()) {
       files = Long.parseLong(stored.group(1));
@@ -55,10 +54,6 @@ final class AddedFiles {
   }
 
   void forget() {
-    if (filter.rules().isEmpty()) {
-      ledger.journal().forgetAll(ADDED);
-    } else {
-      ledger.journal().forget(ADDED, subject);
-    }
+    ledger.journal().forgetWithin(ADDED, filter.rules());
   }
 }

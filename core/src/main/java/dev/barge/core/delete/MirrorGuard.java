@@ -80,9 +80,8 @@ public final class MirrorGuard {
       files += more.files;
       bytes += more.bytes;
       foreign += more.foreign;
-      names.addAll(more.names.stream().limit(NAMES_SHOWN - names.size()).toList());
-      foreignNames.addAll(
-          more.foreignNames.stream().limit(NAMES_SHOWN - foreignNames.size()).toList());
+      more.names.forEach(name -> sample(names, name));
+      more.foreignNames.forEach(name -> sample(foreignNames, name));
     }
 
     /** Whether the target's merged files count as their inputs. */
@@ -140,10 +139,10 @@ public final class MirrorGuard {
   void count(Item file, Loss loss) {
     loss.files++;
     loss.bytes += file.entry().size();
-    sample(loss.names, file);
+    sample(loss.names, file.name());
     if (loss.inputs.includes(file) ? loss.inputs.isForeign(file) : !wasCopied(file)) {
       loss.foreign++;
-      sample(loss.foreignNames, file);
+      sample(loss.foreignNames, file.name());
     }
   }
 
@@ -153,9 +152,9 @@ public final class MirrorGuard {
     return known != null && known.isOfTarget(file.entry());
   }
 
-  private static void sample(List<String> names, Item file) {
+  private static void sample(List<String> names, String name) {
     if (names.size() < NAMES_SHOWN) {
-      names.add(file.name());
+      names.add(name);
     }
   }
 

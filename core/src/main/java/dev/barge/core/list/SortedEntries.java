@@ -36,10 +36,7 @@ public final class SortedEntries implements AutoCloseable {
 
   public void addAll(List<Entry> entries) throws StoreException {
     for (Entry entry : entries) {
-      shared = shared == null ? entry.path() : shared;
-      while (!entry.path().startsWith(shared)) {
-        shared = shared.substring(0, shared.length() - 1);
-      }
+      shared = shared == null ? entry.path() : Names.commonPrefix(shared, entry.path());
     }
     held.addAll(entries);
     if (held.size() >= runEntries) {

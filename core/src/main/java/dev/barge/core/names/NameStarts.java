@@ -1,5 +1,6 @@
 package dev.barge.core.names;
 
+import dev.barge.store.Names;
 import java.util.List;
 import java.util.NavigableSet;
 import java.util.TreeSet;
@@ -36,10 +37,6 @@ public final class NameStarts implements Selection {
 
   @Override
   public String prefix() {
-    String shared = starts.isEmpty() ? "" : starts.first();
-    while (!shared.isEmpty() && !starts.last().startsWith(shared)) {
-      shared = shared.substring(0, shared.offsetByCodePoints(shared.length(), -1));
-    }
-    return shared;
+    return starts.isEmpty() ? "" : Names.commonPrefix(starts.first(), starts.last());
   }
 }

@@ -11,14 +11,12 @@ import dev.barge.core.plan.ScopeSource;
 import dev.barge.core.report.Action;
 import dev.barge.core.report.Outcome;
 import dev.barge.core.report.Summary;
-import dev.barge.core.state.Fact;
 import dev.barge.core.state.Journal;
 import dev.barge.core.state.Ledger;
 import dev.barge.core.transfer.Existing;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
 import dev.barge.store.Verification;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,6 +30,7 @@ final class OutcomeRecorder {
   private final Ledger ledger;
   private final Journal journal;
   private final ScopeSource scopeSource;
+  private final Unfinished unfinished;
   private final FailedDirectories failed = new FailedDirectories(Features.COMMIT_ORDER);
   private @Nullable MovedSources moved;
   private boolean accepted;
@@ -46,6 +45,7 @@ final class OutcomeRecorder {
     this.ledger = resolved.ledger;
     this.journal = ledger.journal();
     this.scopeSource = resolved.scopeSource;
+    this.unfinished = new Unfinished(journal, job.filter());
   }
 
   /** Records what a later run needs if this one is killed. */
@@ -60,8 +60,8 @@ final class OutcomeRecorder {
 
   /** From here on, a failure is no refusal. */
   void accept(Placement placement) throws StoreException {
-    if (!accepted) {
-      countUnfinishedPass(1);
+    if (!accepted && !context.scope.isAll()) {
+      unfinished.countScopedPass(1);
     }
     accepted = true;
     scopeSource.begin(journal, context.features.transformsTree());
@@ -69,16 +69,7 @@ final class OutcomeRecorder {
       moved = new MovedSources(journal, resolved.preflight.sources(), placement);
     }
     if (scopeSource.completesJob()) {
-      journal.put(FailedNames.UNFINISHED, FailedNames.subjectOf(job.filter()), true);
-    }
-  }
-
-  private void countUnfinishedPass(int change) {
-    if (!context.scope.isAll()) {
-      synchronized (journal) {
-        long count = FailedNames.unfinishedPasses(journal, job.filter()) + change;
-        journal.put(FailedNames.UNFINISHED_PASSES, FailedNames.subjectOf(job.filter()), count);
-      }
+      unfinished.beginJob();
     }
   }
 
@@ -162,8 +153,8 @@ final class OutcomeRecorder {
   /** Every one of these names has been copied or deleted, or is on record as failed. */
   void allTried(Selection goneOver) {
     ledger.failures().forgetEarlier(goneOver::selects);
-    if (accepted) {
-      countUnfinishedPass(-1);
+    if (accepted && !context.scope.isAll()) {
+      unfinished.countScopedPass(-1);
     }
     if (resolved.isStaging() || !scopeSource.completesJob()) {
       return;
@@ -173,13 +164,7 @@ final class OutcomeRecorder {
       scopeSource.allTried();
     }
     resolved.whole.directoryCopies().forEach(resolved.notes::forgetNameMismatchesBelow);
-    for (Fact<?> unfinished : List.of(FailedNames.UNFINISHED, FailedNames.UNFINISHED_PASSES)) {
-      if (job.filter().rules().isEmpty()) {
-        journal.forgetAll(unfinished);
-      } else {
-        journal.forget(unfinished, FailedNames.subjectOf(job.filter()));
-      }
-    }
+    unfinished.forget();
   }
 
   /** After a pass over all names, the sources and the target are like any others. */

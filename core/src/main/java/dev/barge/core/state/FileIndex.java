@@ -1,5 +1,7 @@
 package dev.barge.core.state;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.barge.core.names.KeyRange;
 import dev.barge.core.names.Selection;
 import dev.barge.store.Checksum;
@@ -13,6 +15,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,19 +32,26 @@ public final class FileIndex extends Facts {
 
   static final String PUT_FILE = "REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?)";
 
-  /** What {@link #read} takes. The driver is slow for each column, so they come joined by NULs. */
+  /** What {@link #read} takes after the name. Only the last may hold a NUL. */
+  private enum Column {
+    TRANSFORM,
+    TARGET,
+    CHECKSUM,
+    ATTRIBUTES,
+    STATUS,
+    CARRIED,
+    SOURCE;
+
+    String in(String[] values) {
+      return values[ordinal()];
+    }
+  }
+
+  /** The driver is slow for each column, so they come joined by NULs. */
   static final String SELECT =
-      "SELECT name, "
-          + String.join(
-              " || char(0) || ",
-              "transform",
-              "target",
-              "checksum",
-              "attributes",
-              "status",
-              "carried",
-              "source")
-          + " FROM ";
+      Stream.of(Column.values())
+          .map(Column::name)
+          .collect(joining(" || char(0) || ", "SELECT name, ", " FROM "));
 
   /** A row, with its name. */
   public record Named(String name, IndexRow row) {}
@@ -89,17 +99,17 @@ public final class FileIndex extends Facts {
   }
 
   static Named read(ResultSet row) throws SQLException {
-    String[] columns = Sqlite.text(row, 2).split("\0", 7);
+    String[] values = Sqlite.text(row, 2).split("\0", Column.SOURCE.ordinal() + 1);
     return new Named(
         Sqlite.nonEmpty(row, 1),
         new IndexRow(
-            Sqlite.nonEmpty(columns[6]),
-            columns[0],
-            Sqlite.nonEmpty(columns[1]),
-            Checksum.parse(columns[2]),
-            columns[3],
-            IndexRow.Status.of(columns[4]),
-            columns[5]));
+            Sqlite.nonEmpty(Column.SOURCE.in(values)),
+            Column.TRANSFORM.in(values),
+            Sqlite.nonEmpty(Column.TARGET.in(values)),
+            Checksum.parse(Column.CHECKSUM.in(values)),
+            Column.ATTRIBUTES.in(values),
+            IndexRow.Status.of(Column.STATUS.in(values)),
+            Column.CARRIED.in(values)));
   }
 
   /** Changes a row's status, if there is one. */

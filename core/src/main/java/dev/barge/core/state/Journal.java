@@ -1,8 +1,10 @@
 package dev.barge.core.state;
 
+import dev.barge.core.text.Digest;
 import dev.barge.store.StoreException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -76,6 +78,20 @@ public final class Journal extends Facts {
     StoreException reason = failure.get();
     if (reason != null) {
       throw reason;
+    }
+  }
+
+  /** The subject of a fact that is kept for each filter. */
+  public static String subjectOf(Map<String, List<String>> rules) {
+    return Digest.of(List.of(rules.toString()));
+  }
+
+  /** Forgets a filter's fact. One with no rules takes in every other. */
+  public void forgetWithin(Fact<?> fact, Map<String, List<String>> rules) {
+    if (rules.isEmpty()) {
+      forgetAll(fact);
+    } else {
+      forget(fact, subjectOf(rules));
     }
   }
 

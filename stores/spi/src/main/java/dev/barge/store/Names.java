@@ -68,6 +68,15 @@ public final class Names {
     return path.substring(0, path.lastIndexOf('/', path.length() - 2) + 1);
   }
 
+  /** The longest text that both start with. It splits no character. */
+  public static String commonPrefix(String one, String other) {
+    String shared = one;
+    while (!other.startsWith(shared)) {
+      shared = shared.substring(0, shared.offsetByCodePoints(shared.length(), -1));
+    }
+    return shared;
+  }
+
   /** The deepest directory that both paths are in. */
   public static String commonDirectory(String one, String other) {
     String directory = parent(one);

@@ -12,7 +12,6 @@ import java.io.OutputStream;
 import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.event.Level;
 
@@ -73,8 +72,8 @@ public final class Console {
   }
 
   /** Null unless the log is a file that a job could meet. */
-  public @Nullable Path logPath() {
-    return log != null && Files.isRegularFile(log.path()) ? log.path() : null;
+  public @Nullable LogFile logFile() {
+    return log != null && Files.isRegularFile(log.path()) ? log : null;
   }
 
   /** A line for the log alone. */
@@ -130,10 +129,6 @@ public final class Console {
   public void error(String line, @Nullable Throwable trace) {
     if (log != null) {
       log.write(Level.ERROR, LOGGER, line, trace);
-      if (trace instanceof StoreException refusal
-          && refusal.subject().equals(log.path().toString())) {
-        log.removeIfNew();
-      }
     }
     printError(line, trace);
   }
