@@ -17,7 +17,7 @@ import java.util.stream.Collectors;
 
 /**
  * A request's verified Signature Version 4, and then the chain of signatures on its chunks. It
- * shares no code with the SDK's signer, so that one mistake cannot be on both sides.
+ * shares no code with any client's signer, so that one mistake cannot be on both sides.
  */
 final class Signature {
   private static final Pattern AUTHORIZATION =

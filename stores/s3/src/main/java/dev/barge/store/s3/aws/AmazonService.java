@@ -21,6 +21,7 @@ import dev.barge.store.s3.config.BucketSettings;
 import dev.barge.store.s3.config.Endpoint;
 import dev.barge.store.s3.config.KnownSettings;
 import dev.barge.store.s3.config.ObjectOptions;
+import java.time.Instant;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +30,8 @@ import org.jspecify.annotations.Nullable;
 final class AmazonService implements Service {
   private static final Profile PROFILE =
       new Profile("S3", "x-amz-", 1024, 1L << 30, /* reportsCrc64= */ false, S3Listing.BY_TOKEN);
+
+  private final AwsSigner signer = new AwsSigner();
 
   @Override
   public Profile profile() {
@@ -74,7 +77,7 @@ final class AmazonService implements Service {
   @Override
   public Map<String, String> sign(
       Request request, Endpoint endpoint, String path, AccessKeys keys) {
-    return AwsSigner.sign(request, endpoint, path, keys);
+    return signer.sign(request, endpoint, path, keys, Instant.now());
   }
 
   @Override

@@ -1,63 +1,68 @@
 package dev.barge.store.s3.aws;
 
+import static dev.barge.store.s3.auth.SignatureV4.UNSIGNED;
+
+import dev.barge.http.PercentEncoding;
 import dev.barge.http.objects.Request;
 import dev.barge.store.s3.auth.AccessKeys;
+import dev.barge.store.s3.auth.SignatureV4;
 import dev.barge.store.s3.config.Endpoint;
-import java.util.HashMap;
+import java.time.Instant;
 import java.util.Locale;
 import java.util.Map;
+import java.util.StringJoiner;
+import java.util.TreeMap;
 import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
 import software.amazon.awssdk.auth.credentials.AwsCredentials;
 import software.amazon.awssdk.auth.credentials.AwsSessionCredentials;
-import software.amazon.awssdk.http.SdkHttpMethod;
-import software.amazon.awssdk.http.SdkHttpRequest;
-import software.amazon.awssdk.http.auth.aws.signer.AwsV4HttpSigner;
-import software.amazon.awssdk.http.auth.spi.signer.SignRequest;
 
-/** Amazon's signature. Bodies are covered by checksums, not by signing. */
+/** Amazon's signature. The SDK's own signer takes a tenth of a small file's CPU. */
 final class AwsSigner {
-  private static final AwsV4HttpSigner SIGNER = AwsV4HttpSigner.create();
+  private static final String ALGORITHM = "AWS4-HMAC-SHA256";
 
-  private AwsSigner() {}
+  private final SignatureV4 signature = new SignatureV4(ALGORITHM);
 
-  static Map<String, String> sign(
-      Request request, Endpoint endpoint, String path, AccessKeys keys) {
-    Map<String, String> headers = new HashMap<>(request.headers);
-    signed(request, endpoint, path, forSdk(keys))
-        .forEachHeader((name, values) -> headers.put(name.toLowerCase(Locale.ROOT), values.get(0)));
+  Map<String, String> sign(
+      Request request, Endpoint endpoint, String path, AccessKeys keys, Instant now) {
+    String time = SignatureV4.time(now);
+    Map<String, String> headers = new TreeMap<>();
+    request.headers.forEach((name, value) -> headers.put(name.toLowerCase(Locale.ROOT), value));
+    headers.put("host", endpoint.origin().authority());
+    headers.put("x-amz-date", time);
+    headers.put("x-amz-content-sha256", UNSIGNED);
+    if (keys.token() != null) {
+      headers.put("x-amz-security-token", keys.token().trim());
+    }
+    StringBuilder lines = new StringBuilder();
+    StringJoiner names = new StringJoiner(";");
+    headers.forEach(
+        (name, value) -> {
+          // Proxies rewrite it.
+          if (!name.equals("accept-encoding")) {
+            names.add(name);
+            lines.append(name).append(':').append(singleSpaced(value.trim())).append('\n');
+          }
+        });
+    String query = PercentEncoding.query(request.query).replace("?", "");
+    String canonical =
+        String.join("\n", request.method, path, query, lines, names.toString(), UNSIGNED);
+    String scope = time.substring(0, 8) + "/" + endpoint.region() + "/s3/aws4_request";
+    String credential = "Credential=" + keys.id().trim() + "/" + scope;
+    String signed = signature.of(canonical, time, scope, "AWS4" + keys.secret().trim());
+    headers.put(
+        "authorization",
+        ALGORITHM + " " + credential + ", SignedHeaders=" + names + ", Signature=" + signed);
     headers.remove("host");
     return headers;
+  }
+
+  private static String singleSpaced(String value) {
+    return value.contains("  ") || value.contains("\t") ? value.replaceAll("\\s+", " ") : value;
   }
 
   static AwsCredentials forSdk(AccessKeys keys) {
     return keys.token() == null
         ? AwsBasicCredentials.create(keys.id(), keys.secret())
         : AwsSessionCredentials.create(keys.id(), keys.secret(), keys.token());
-  }
-
-  private static SdkHttpRequest signed(
-      Request request, Endpoint endpoint, String path, AwsCredentials keys) {
-    SdkHttpRequest.Builder unsigned =
-        SdkHttpRequest.builder()
-            .method(SdkHttpMethod.valueOf(request.method))
-            .protocol(endpoint.origin().scheme())
-            .host(endpoint.origin().host())
-            .port(endpoint.port())
-            .encodedPath(path);
-    request.query.forEach(unsigned::putRawQueryParameter);
-    request.headers.forEach(unsigned::putHeader);
-    // Proxies rewrite it.
-    unsigned.removeHeader("accept-encoding");
-    return SIGNER
-        .sign(
-            SignRequest.builder(keys)
-                .request(unsigned.build())
-                .putProperty(AwsV4HttpSigner.SERVICE_SIGNING_NAME, "s3")
-                .putProperty(AwsV4HttpSigner.REGION_NAME, endpoint.region())
-                .putProperty(AwsV4HttpSigner.DOUBLE_URL_ENCODE, false)
-                .putProperty(AwsV4HttpSigner.NORMALIZE_PATH, false)
-                .putProperty(AwsV4HttpSigner.PAYLOAD_SIGNING_ENABLED, false)
-                .build())
-        .request();
   }
 }

@@ -4,6 +4,7 @@ import dev.barge.http.PercentEncoding;
 import dev.barge.http.objects.Request;
 import dev.barge.store.Algorithm;
 import dev.barge.store.s3.auth.AccessKeys;
+import dev.barge.store.s3.auth.Digests;
 import dev.barge.store.s3.config.Endpoint;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;

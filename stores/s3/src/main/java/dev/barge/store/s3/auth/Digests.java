@@ -1,4 +1,4 @@
-package dev.barge.store.s3.osscos;
+package dev.barge.store.s3.auth;
 
 import dev.barge.store.Algorithm;
 import java.nio.charset.StandardCharsets;
@@ -7,14 +7,14 @@ import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
 
 /** The hashes of text that signatures are made of. */
-final class Digests {
+public final class Digests {
   private Digests() {}
 
-  static String hex(Algorithm algorithm, String text) {
+  public static String hex(Algorithm algorithm, String text) {
     return algorithm.of(text.getBytes(StandardCharsets.UTF_8)).hex();
   }
 
-  static byte[] hmac(String algorithm, byte[] key, String text) {
+  public static byte[] hmac(String algorithm, byte[] key, String text) {
     try {
       Mac mac = Mac.getInstance(algorithm);
       mac.init(new SecretKeySpec(key, algorithm));
