@@ -27,6 +27,7 @@ import dev.barge.store.ServerSideCopy;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
 import dev.barge.store.Threads;
+import dev.barge.store.Traits.Flag;
 import dev.barge.store.Verification;
 import java.util.List;
 import java.util.Objects;
@@ -206,7 +207,7 @@ final class GrownFile {
     boolean canExtend =
         target.has(Appending.class)
             ? target.as(Appending.class).canAppendTo(copy)
-            : target.traits().copiesParts();
+            : target.traits().has(Flag.COPIES_PARTS);
     if (!canExtend || copy.version().isEmpty()) {
       return isInPlace()
           ? "the target's file system has no safe way to append."
@@ -224,7 +225,7 @@ final class GrownFile {
       return "its copy is open, as a killed run leaves it.";
     }
     FileAttributes preserving = targetFile.preserved();
-    if (target.traits().ciphertext()
+    if (target.traits().has(Flag.CIPHERTEXT)
         && preserving != null
         && preserving.changes(copy).contains(Attribute.XATTR)) {
       return "its copy may have another key.";

@@ -9,6 +9,7 @@ import dev.barge.store.Preserved;
 import dev.barge.store.ServerSideCopy;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
+import dev.barge.store.Traits.Flag;
 import java.io.Serializable;
 import java.util.EnumSet;
 import java.util.Set;
@@ -48,8 +49,9 @@ public final class FileAttributes implements Serializable {
   public boolean areListedAsNoted(String noted, Entry copy) {
     Preservation changeable = preservation.ofChangeable();
     try {
-      return (source.store().traits().versionCoversAttributes() || changeable.isListed(source))
-          && (target.traits().versionCoversAttributes() || changeable.isListed(copy))
+      return (source.store().traits().has(Flag.VERSION_COVERS_ATTRIBUTES)
+              || changeable.isListed(source))
+          && (target.traits().has(Flag.VERSION_COVERS_ATTRIBUTES) || changeable.isListed(copy))
           && areAsNoted(noted, copy);
     } catch (StoreException e) {
       // A worker will meet it again, and report it.
@@ -63,9 +65,9 @@ public final class FileAttributes implements Serializable {
     FileAttributes now =
         changeable == preservation ? this : new FileAttributes(changeable, source, target);
     return note.fits(noted)
-        && (source.store().traits().versionCoversAttributes()
+        && (source.store().traits().has(Flag.VERSION_COVERS_ATTRIBUTES)
             || note.of(now.wanted()).equals(noted))
-        && (target.traits().versionCoversAttributes()
+        && (target.traits().has(Flag.VERSION_COVERS_ATTRIBUTES)
             || note.isMetBy(noted, now.ofCopy(copy).preserved()));
   }
 

@@ -13,6 +13,7 @@ import dev.barge.store.Entry;
 import dev.barge.store.Preserved;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
+import dev.barge.store.Traits.Flag;
 import java.io.Serializable;
 import java.util.EnumSet;
 import java.util.LinkedHashSet;
@@ -61,7 +62,7 @@ public final class Preservation implements Serializable {
       }
       Set<Attribute> layouts = EnumSet.noneOf(Attribute.class);
       lacking.stream().filter(Attribute::isLayout).forEach(layouts::add);
-      if (everything && source.store().traits().mixedMounts()) {
+      if (everything && source.store().traits().has(Flag.MIXED_MOUNTS)) {
         remarks.add(
             "Not preserved, since the source's view mounts more than plain HDFS: "
                 + Attribute.labels(layouts)

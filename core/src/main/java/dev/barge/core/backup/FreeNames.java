@@ -6,6 +6,7 @@ import dev.barge.store.Entry;
 import dev.barge.store.Names;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
+import dev.barge.store.Traits.Flag;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -28,7 +29,8 @@ final class FreeNames {
   }
 
   boolean has(String path) throws StoreException {
-    FirstPage page = store.traits().directoriesTakeNames() ? null : firstPage(Names.parent(path));
+    FirstPage page =
+        store.traits().has(Flag.DIRECTORIES_TAKE_NAMES) ? null : firstPage(Names.parent(path));
     return (page == null || !page.isAll())
         ? tasks.stat(store, path) == null
         : !page.directories().contains(path + "/") && tasks.statFile(store, path) == null;

@@ -25,6 +25,7 @@ import dev.barge.store.ReadOnlyStore;
 import dev.barge.store.Settings;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
+import dev.barge.store.Traits.Flag;
 import java.nio.charset.StandardCharsets;
 import java.util.HexFormat;
 import java.util.List;
@@ -138,7 +139,7 @@ public final class Doctor {
   /** One that has bytes, since reading an empty one asks nothing of a DataNode. */
   private @Nullable Entry firstFile(Store store, Entry directory) throws StoreException {
     step = "list";
-    if (!store.traits().canList()) {
+    if (!store.traits().has(Flag.CAN_LIST)) {
       report("this store cannot be listed; name a file to try reading", null);
       return null;
     }

@@ -12,6 +12,7 @@ import dev.barge.store.Checksum;
 import dev.barge.store.Details;
 import dev.barge.store.Entry;
 import dev.barge.store.Store;
+import dev.barge.store.Traits.Flag;
 import dev.barge.store.Verification;
 import java.util.List;
 import java.util.Objects;
@@ -176,7 +177,8 @@ public final class Comparison {
       Item source, @Nullable Checksum ofSource, @Nullable Checksum ofCopy) {
     // Reading from a bucket is the slower, and is billed.
     boolean copyIsCheaper =
-        source.store().traits().slowStreams() && !copy.store().traits().slowStreams();
+        source.store().traits().has(Flag.SLOW_STREAMS)
+            && !copy.store().traits().has(Flag.SLOW_STREAMS);
     boolean readsCopy = ofSource != null && (ofCopy == null || copyIsCheaper);
     Checksum stored = readsCopy ? ofSource : ofCopy;
     if (stored == null) {

@@ -3,6 +3,7 @@ package dev.barge.core.delete;
 import dev.barge.core.list.Item;
 import dev.barge.core.list.Tree;
 import dev.barge.store.StoreException;
+import dev.barge.store.Traits.Flag;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -17,7 +18,7 @@ public final class ListingLagCheck {
   public ListingLagCheck(List<Tree> sources, Consumer<String> notices) {
     this.sources =
         sources.stream()
-            .filter(tree -> tree.name().isEmpty() && tree.store().traits().listsLate())
+            .filter(tree -> tree.name().isEmpty() && tree.store().traits().has(Flag.LISTS_LATE))
             .toList();
     this.notices = notices;
   }

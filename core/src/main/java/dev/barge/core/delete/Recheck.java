@@ -7,6 +7,7 @@ import dev.barge.store.Listing;
 import dev.barge.store.Names;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
+import dev.barge.store.Traits.Flag;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -51,12 +52,12 @@ final class Recheck {
     double toLook =
         goesByListing(store)
             ? toDelete / 2
-            : store.traits().listsLate() ? 1 : Math.max(0, toDelete - 1);
+            : store.traits().has(Flag.LISTS_LATE) ? 1 : Math.max(0, toDelete - 1);
     return (long) Math.ceil(files * toLook);
   }
 
   private static boolean goesByListing(Store store) {
-    return !store.traits().realDirectories() && !store.traits().listsLate();
+    return !store.traits().realDirectories() && !store.traits().has(Flag.LISTS_LATE);
   }
 
   private List<Entry> page(String first, String last) throws StoreException {

@@ -149,7 +149,7 @@ public final class EscapedStore
   @Override
   public Traits traits() {
     Traits traits = under.traits();
-    return traits.listsRanges() ? traits.without(Flag.LISTS_RANGES) : traits;
+    return traits.has(Flag.LISTS_RANGES) ? traits.without(Flag.LISTS_RANGES) : traits;
   }
 
   @Override

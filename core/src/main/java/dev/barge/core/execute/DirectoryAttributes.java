@@ -20,6 +20,7 @@ import dev.barge.store.Preserved;
 import dev.barge.store.Store;
 import dev.barge.store.StoreAction;
 import dev.barge.store.StoreException;
+import dev.barge.store.Traits.Flag;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HexFormat;
@@ -126,7 +127,7 @@ public final class DirectoryAttributes implements DirectoryHooks {
   @Override
   public void created(Directory directory) throws StoreException {
     Item source = directory.name().isEmpty() ? top : directory.source();
-    if (target.traits().ciphertext() && source != null && !dryRun) {
+    if (target.traits().has(Flag.CIPHERTEXT) && source != null && !dryRun) {
       Preserved xattrs = reader.read(source).preserved().only(Set.of(Attribute.XATTR));
       set(directory.path(), Attributes.only(xattrs), null);
     }

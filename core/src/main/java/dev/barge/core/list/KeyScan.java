@@ -6,6 +6,7 @@ import dev.barge.store.KeyAccess;
 import dev.barge.store.Listing;
 import dev.barge.store.Names;
 import dev.barge.store.StoreException;
+import dev.barge.store.Traits.Flag;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
@@ -47,8 +48,8 @@ final class KeyScan implements Cursor {
             : tree.store().as(KeyAccess.class).keys(root + prefix, "");
     // A scan that passes over most keys would have no use for the ranges.
     boolean sparse = oneLevel || tree.selection().bound() != null;
-    boolean pays = !sparse && tree.store().traits().listsRanges();
-    this.inOrder = !tree.store().traits().listsUnsorted();
+    boolean pays = !sparse && tree.store().traits().has(Flag.LISTS_RANGES);
+    this.inOrder = !tree.store().traits().has(Flag.LISTS_UNSORTED);
     this.ranges =
         new ParallelListing(
             tasks, tree, root + prefix, listing, pays ? splitPoints : SplitPoints.NONE);

@@ -96,7 +96,8 @@ final class ParallelListing implements AutoCloseable {
 
   private void fanOut() {
     while (ahead.size() < RANGES_AHEAD && !current.pager().hasEnded()) {
-      String from = latest(reached, (ahead.isEmpty() ? current : ahead.getLast()).after());
+      String from = (ahead.isEmpty() ? current : ahead.getLast()).after();
+      from = Names.compare(reached, from) < 0 ? from : reached;
       String name = splitPoints.after(tree.nameOf(from), RANGE_KEYS);
       if (name == null || !name.startsWith(tree.nameOf(prefix))) {
         splitPoints = SplitPoints.NONE;
@@ -110,10 +111,6 @@ final class ParallelListing implements AutoCloseable {
 
   private Range range(String after, Listing listing) {
     return new Range(after, listing, new Pager(tasks, tree.uri(), listing, 1));
-  }
-
-  private static String latest(String one, String other) {
-    return Names.compare(one, other) < 0 ? other : one;
   }
 
   /** No more is wanted of the directory in which the last keys ended. */

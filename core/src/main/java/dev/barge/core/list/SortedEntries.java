@@ -36,7 +36,7 @@ public final class SortedEntries implements AutoCloseable {
 
   public void addAll(List<Entry> entries) throws StoreException {
     for (Entry entry : entries) {
-      shared = shared == null ? entry.path() : Names.commonPrefix(shared, entry.path());
+      shared = Names.commonPrefix(shared == null ? entry.path() : shared, entry.path());
     }
     held.addAll(entries);
     if (held.size() >= runEntries) {

@@ -11,6 +11,7 @@ import dev.barge.store.ReadOnlyStore;
 import dev.barge.store.Settings;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
+import dev.barge.store.Traits.Flag;
 import dev.barge.store.Views;
 import java.nio.file.Path;
 import java.util.Collections;
@@ -109,7 +110,7 @@ public final class Stores implements AutoCloseable {
     try {
       return stat(store, path);
     } catch (StoreException e) {
-      if (!e.lacksRight() || !store.traits().canList() || path.isEmpty()) {
+      if (!e.lacksRight() || !store.traits().has(Flag.CAN_LIST) || path.isEmpty()) {
         throw e;
       }
       try {
@@ -216,7 +217,7 @@ public final class Stores implements AutoCloseable {
     if (store == null) {
       store = Providers.of(location, settings).open(location, settings);
       // A web server's names are not of our making.
-      if (store.traits().canList()
+      if (store.traits().has(Flag.CAN_LIST)
           && "true".equals(settings.overrides().get(EscapedStore.SETTING))) {
         store = new EscapedStore(store);
       }

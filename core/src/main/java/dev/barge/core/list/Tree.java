@@ -6,6 +6,7 @@ import dev.barge.store.Entry;
 import dev.barge.store.Names;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
+import dev.barge.store.Traits.Flag;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,7 +30,7 @@ public record Tree(Store store, Entry root, String name, Selection selection) {
   }
 
   boolean canList() {
-    return store.traits().canList() && !root.isUnlisted();
+    return store.traits().has(Flag.CAN_LIST) && !root.isUnlisted();
   }
 
   /** Whether this tree is in the directory, is it, or holds it. */

@@ -17,6 +17,7 @@ import dev.barge.store.Store;
 import dev.barge.store.StoreException;
 import dev.barge.store.StoreFunction;
 import dev.barge.store.Threads;
+import dev.barge.store.Traits.Flag;
 import java.nio.charset.StandardCharsets;
 import java.util.EnumSet;
 import java.util.Set;
@@ -62,7 +63,7 @@ final class Lease {
 
   /** Others find a lock by listing, so where listings lag it holds only once one shows it. */
   void awaitListed() throws StoreException {
-    if (!store.traits().listsLate()) {
+    if (!store.traits().has(Flag.LISTS_LATE)) {
       return;
     }
     long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(seconds);

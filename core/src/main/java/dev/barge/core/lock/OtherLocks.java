@@ -8,6 +8,7 @@ import dev.barge.store.Names;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
 import dev.barge.store.Threads;
+import dev.barge.store.Traits.Flag;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
@@ -78,7 +79,7 @@ final class OtherLocks {
 
   /** A listed lock as it is now, or null if it is gone. A late listing would make it look dead. */
   @Nullable LockFile current(Store store, LockFile listed) throws StoreException {
-    if (!store.traits().listsLate()) {
+    if (!store.traits().has(Flag.LISTS_LATE)) {
       return listed;
     }
     Entry now = tasks.statFile(store, listed.entry().path());
@@ -130,7 +131,7 @@ final class OtherLocks {
     String locks = Names.parent(lock);
     try {
       tasks.retrier().cleanUp(store.uri(lock), attempt -> store.delete(lock));
-      if (store.traits().directoriesTakeNames() && !removeIfEmpty(store, locks)) {
+      if (store.traits().has(Flag.DIRECTORIES_TAKE_NAMES) && !removeIfEmpty(store, locks)) {
         // A job that was killed as it renewed its lock has left a work file.
         for (Entry entry : children(store, locks)) {
           if (Names.isWorkFileOf(owner, entry.path())) {

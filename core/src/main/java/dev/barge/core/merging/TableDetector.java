@@ -8,6 +8,7 @@ import dev.barge.store.Entry;
 import dev.barge.store.Names;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
+import dev.barge.store.Traits.Flag;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -175,7 +176,9 @@ final class TableDetector {
   }
 
   private void queue(Spot spot) throws StoreException {
-    if (spot.store().traits().canList() && toProbe.add(spot) && toProbe.size() == PROBES_AT_ONCE) {
+    if (spot.store().traits().has(Flag.CAN_LIST)
+        && toProbe.add(spot)
+        && toProbe.size() == PROBES_AT_ONCE) {
       probeQueued();
     }
   }

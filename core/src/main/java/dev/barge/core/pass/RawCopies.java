@@ -8,6 +8,7 @@ import dev.barge.store.Attribute;
 import dev.barge.store.Location;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
+import dev.barge.store.Traits.Flag;
 import dev.barge.store.Views;
 import java.util.EnumSet;
 import java.util.Set;
@@ -23,22 +24,22 @@ public final class RawCopies {
     Store target = placement.target();
     String targetUri = target.uri(placement.directory());
     for (Tree source : placement.sources()) {
-      if (!target.traits().ciphertext()) {
+      if (!target.traits().has(Flag.CIPHERTEXT)) {
         refuseCiphertext(source.store(), source.uri(), targetUri);
-      } else if (!source.store().traits().ciphertext()) {
+      } else if (!source.store().traits().has(Flag.CIPHERTEXT)) {
         throw oneSided(targetUri, source.uri());
       }
     }
-    if (target.traits().ciphertext()
+    if (target.traits().has(Flag.CIPHERTEXT)
         && (!job.transforms().isPlain() || job.backupDirectory() != null)) {
       throw StoreException.invalid(
           job.transforms().isPlain() ? "--backup-dir" : job.transforms().option(),
           "is not for ciphertext, as in " + targetUri + ". Use the ordinary paths.");
     }
     Location work = job.writing().workDirectory();
-    if (target.traits().ciphertext()
+    if (target.traits().has(Flag.CIPHERTEXT)
         && work != null
-        && !Views.seenFrom(target, work).traits().ciphertext()) {
+        && !Views.seenFrom(target, work).traits().has(Flag.CIPHERTEXT)) {
       throw StoreException.invalid(
           work.toString(), "cannot be the --atomic-dir for ciphertext. Give its raw path.");
     }
@@ -47,14 +48,14 @@ public final class RawCopies {
 
   /** For a source whose bytes would go to a place that takes them for data. */
   static void refuseCiphertext(Store source, String uri, String place) throws StoreException {
-    if (source.traits().ciphertext()) {
+    if (source.traits().has(Flag.CIPHERTEXT)) {
       throw oneSided(uri, place);
     }
   }
 
   /** For a manifest or a log, which would lie in a zone with no key. */
   public static void refusePlaintext(Stores.Lookup place) throws StoreException {
-    if (place.store().traits().ciphertext()) {
+    if (place.store().traits().has(Flag.CIPHERTEXT)) {
       throw StoreException.invalid(
           place.location().toString(),
           "would not be encrypted under a raw path. Use the ordinary path.");
@@ -72,7 +73,7 @@ public final class RawCopies {
   static Set<Attribute> preserved(JobSpec job, Placement placement) {
     Set<Attribute> attributes = EnumSet.noneOf(Attribute.class);
     attributes.addAll(job.preserve());
-    if (placement.target().traits().ciphertext()) {
+    if (placement.target().traits().has(Flag.CIPHERTEXT)) {
       attributes.add(Attribute.XATTR);
     }
     return attributes;

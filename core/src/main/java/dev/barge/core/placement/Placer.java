@@ -20,6 +20,7 @@ import dev.barge.store.Providers;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
 import dev.barge.store.Threads;
+import dev.barge.store.Traits.Flag;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -92,7 +93,7 @@ public record Placer(
 
   /** Some servers accept a key below an object, and then lose one of the two. */
   private void refuseObjectAbove(Store store, String directory) throws StoreException {
-    if (store.traits().realDirectories() || !store.traits().directoriesTakeNames()) {
+    if (store.traits().realDirectories() || !store.traits().has(Flag.DIRECTORIES_TAKE_NAMES)) {
       return;
     }
     List<String> keys = new ArrayList<>();

@@ -11,6 +11,7 @@ import dev.barge.store.Entry;
 import dev.barge.store.Names;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
+import dev.barge.store.Traits.Flag;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -46,7 +47,7 @@ public class CopyPolicy implements Policy {
     // Ciphertext never passes, since its key would be set on bytes that nobody has compared.
     if (rules.existing().passes(match.source().entry(), copy)
         && !match.suspect()
-        && !target.traits().ciphertext()) {
+        && !target.traits().has(Flag.CIPHERTEXT)) {
       return new Step.Refresh(match, /* proven= */ false);
     }
     return mayBeEqual(match) ? new Step.Compare(match, mode(match)) : new Step.Copy(match);

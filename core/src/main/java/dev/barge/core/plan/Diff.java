@@ -11,6 +11,7 @@ import dev.barge.store.Entry;
 import dev.barge.store.Names;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
+import dev.barge.store.Traits.Flag;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import org.jspecify.annotations.Nullable;
@@ -206,7 +207,7 @@ public final class Diff {
             isMarker ? null : recorded.index().at(name),
             sides.transforms().of(source),
             directory.access().parentAccess(),
-            store.traits().directoriesTakeNames() ? sources.directoryNamed(name) : null,
+            store.traits().has(Flag.DIRECTORIES_TAKE_NAMES) ? sources.directoryNamed(name) : null,
             obstacleIn(directory, own),
             existing != null && recorded.notes().differs(existing),
             false);

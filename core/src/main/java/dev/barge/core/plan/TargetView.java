@@ -7,6 +7,7 @@ import dev.barge.store.Entry;
 import dev.barge.store.Names;
 import dev.barge.store.StoreConsumer;
 import dev.barge.store.StoreException;
+import dev.barge.store.Traits.Flag;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import org.jspecify.annotations.Nullable;
@@ -108,7 +109,7 @@ public final class TargetView {
       return;
     }
     // In a bucket, an empty object is one way to mark a directory.
-    if (item.store().traits().directoriesTakeNames() || item.entry().size() > 0) {
+    if (item.store().traits().has(Flag.DIRECTORIES_TAKE_NAMES) || item.entry().size() > 0) {
       dropObstaclesBefore(item.name());
       obstacles.addLast(item);
     }

@@ -4,6 +4,7 @@ import dev.barge.core.list.Item;
 import dev.barge.store.Entry;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
+import dev.barge.store.Traits.Flag;
 
 /**
  * Expects of the target what a copy would put there: the sources' files and their empty
@@ -20,7 +21,7 @@ public record VerifyPolicy(Store target, boolean allowExtra) implements Policy {
       return unlisted(match.source(), obstacle);
     }
     // A listing that lags proves no mismatch.
-    return target.traits().listsLate() ? new Step.Verify(match) : bySize(match);
+    return target.traits().has(Flag.LISTS_LATE) ? new Step.Verify(match) : bySize(match);
   }
 
   /** For a match that is up to date. */

@@ -11,6 +11,7 @@ import dev.barge.store.Entry;
 import dev.barge.store.Hasher;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
+import dev.barge.store.Traits.Flag;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
@@ -83,18 +84,14 @@ public final class RangeReader implements AutoCloseable {
 
   /** Reads the whole range for its checksums alone. */
   public Checksums skim(List<byte[]> buffer) throws StoreException {
-    return feed(null, buffer);
+    return passThrough(buffer, (array, count) -> {});
   }
 
   /** The same, and gives the bytes to a hasher that may have had others before. */
   Checksums feed(@Nullable Hasher hasher, List<byte[]> buffer) throws StoreException {
-    return passThrough(
-        buffer,
-        (array, count) -> {
-          if (hasher != null) {
-            hasher.update(array, 0, count);
-          }
-        });
+    return hasher == null
+        ? skim(buffer)
+        : passThrough(buffer, (array, count) -> hasher.update(array, 0, count));
   }
 
   private interface Chunks<E extends Exception> {
@@ -151,7 +148,7 @@ public final class RangeReader implements AutoCloseable {
   }
 
   private void confirmVersion() throws StoreException {
-    if (!store.traits().pinnedReads()) {
+    if (!store.traits().has(Flag.PINNED_READS)) {
       store.confirmUnchanged(file);
     }
   }

@@ -11,6 +11,7 @@ import dev.barge.store.SequentialReads;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
 import dev.barge.store.Threads;
+import dev.barge.store.Traits.Flag;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.Future;
@@ -91,7 +92,7 @@ public final class ReadAhead implements Download {
       TaskGroup tasks, Store store, Entry file, ByteRange range, Attempt attempt)
       throws StoreException {
     boolean pays =
-        store.traits().slowStreams()
+        store.traits().has(Flag.SLOW_STREAMS)
             && !SequentialReads.readsInOrder(store, file)
             && range.length() > 2L * PIECE_BYTES
             && (range.length() == file.size() || tasks.scheduler().spareStreamsPerTask() > 0);

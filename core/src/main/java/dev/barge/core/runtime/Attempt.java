@@ -13,9 +13,9 @@ public final class Attempt {
   /** The slowest that a server is expected to copy, join or sum up a file. */
   private static final long SERVER_BYTES_PER_SECOND = 10 << 20;
 
-  private final Thread thread = Thread.currentThread();
-  private final Retrier retrier;
-  private final boolean cancellable;
+  final Thread thread = Thread.currentThread();
+  final Retrier retrier;
+  final boolean cancellable;
   private final long timeoutNanos;
   private final LongConsumer throughput;
   private volatile long deadlineNanos;
@@ -68,18 +68,6 @@ public final class Attempt {
       deadlineNanos = nowNanos + timeoutNanos;
       interrupt();
     }
-  }
-
-  Retrier retrier() {
-    return retrier;
-  }
-
-  boolean isCancellable() {
-    return cancellable;
-  }
-
-  boolean isOn(Thread other) {
-    return thread.equals(other);
   }
 
   synchronized void interrupt() {

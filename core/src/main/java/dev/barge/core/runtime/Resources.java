@@ -65,13 +65,13 @@ public final class Resources implements AutoCloseable {
   /** Counts requests for this thread's pass. Those of no pass count for the latest. */
   public void requested(long ofSource, long ofTarget) {
     Attempt attempt = attempts.current();
-    Progress own = attempt == null ? null : attempt.retrier().progress();
+    Progress own = attempt == null ? null : attempt.retrier.progress;
     (own != null ? own : latest).requested(ofSource, ofTarget);
   }
 
   @Override
   public void close() {
-    attempts.interrupt(Attempt::isCancellable);
+    attempts.interrupt(attempt -> attempt.cancellable);
     attempts.close();
     scheduler.close();
     lookups.abandon();

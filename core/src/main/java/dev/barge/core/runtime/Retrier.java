@@ -35,7 +35,10 @@ public final class Retrier {
 
   private final Scheduler scheduler;
   private final Attempts attempts;
-  private final @Nullable Progress progress;
+
+  /** Where its requests are counted, if it is a pass's. */
+  final @Nullable Progress progress;
+
   private final Policy patient;
   private final Policy brief;
   private final Policy cleanup;
@@ -74,11 +77,6 @@ public final class Retrier {
     patient = new Policy(tuning.attempts(), STALLS, timeout, THROTTLING_NANOS, true);
     brief = new Policy(briefAttempts, 1, briefTimeout, BRIEF_THROTTLING_NANOS, true);
     cleanup = new Policy(briefAttempts, 1, briefTimeout, briefTimeout, false);
-  }
-
-  /** Where its requests are counted, if it is a pass's. */
-  @Nullable Progress progress() {
-    return progress;
   }
 
   /** Tells of the first operation that a store keeps putting off, which may go on for minutes. */
@@ -135,7 +133,7 @@ public final class Retrier {
           throw e;
         }
         if (e.kind() == Kind.THROTTLED || e.kind() == Kind.STALLED) {
-          scheduler.reportCongestion();
+          scheduler.throughput.congested();
         }
         if (e.kind() == Kind.THROTTLED && tries + 1 >= TRIES_BEFORE_NOTICE) {
           Optional.ofNullable(onLongThrottling.getAndSet(null))
@@ -149,7 +147,8 @@ public final class Retrier {
 
   private <T> T attempt(String uri, Policy policy, long timeoutNanos, Operation<T> operation)
       throws StoreException {
-    Attempt attempt = new Attempt(this, policy.cancellable(), timeoutNanos, scheduler::reportBytes);
+    Attempt attempt =
+        new Attempt(this, policy.cancellable(), timeoutNanos, scheduler.throughput::moved);
     try {
       return attempts.run(
           attempt,
@@ -200,13 +199,13 @@ public final class Retrier {
       return;
     }
     cancelled.countDown();
-    attempts.interrupt(attempt -> attempt.isCancellable() && attempt.retrier().equals(this));
+    attempts.interrupt(attempt -> attempt.cancellable && attempt.retrier.equals(this));
   }
 
   /** Like {@link #cancel}, for one thread's operations, until that thread calls {@link #goOn}. */
   public void recall(Thread thread) {
     recalled.add(thread);
-    attempts.interrupt(attempt -> attempt.isCancellable() && attempt.isOn(thread));
+    attempts.interrupt(attempt -> attempt.cancellable && attempt.thread.equals(thread));
   }
 
   public void goOn() {

@@ -30,7 +30,7 @@ public final class Scheduler implements AutoCloseable {
   private final int maxBacklog;
   private final ThreadPool threads;
   private final Set<Thread> workers = ConcurrentHashMap.newKeySet();
-  private final Throughput throughput = new Throughput();
+  final Throughput throughput = new Throughput();
   private final Thread ticker;
   private final ReentrantLock lock = new ReentrantLock();
   private final Condition roomOrIdle = lock.newCondition();
@@ -253,14 +253,6 @@ public final class Scheduler implements AutoCloseable {
   /** How many more streams each running task could use without going past the limit. */
   public int spareStreamsPerTask() {
     return reading(() -> Math.max(0, controller.limit() / Math.max(1, started) - 1));
-  }
-
-  void reportBytes(long count) {
-    throughput.moved(count);
-  }
-
-  void reportCongestion() {
-    throughput.congested();
   }
 
   /**

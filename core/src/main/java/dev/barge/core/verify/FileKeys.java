@@ -7,6 +7,7 @@ import dev.barge.store.AttributeAccess;
 import dev.barge.store.AttributeText;
 import dev.barge.store.Attributes;
 import dev.barge.store.StoreException;
+import dev.barge.store.Traits.Flag;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
@@ -16,7 +17,8 @@ final class FileKeys {
   private FileKeys() {}
 
   static boolean differ(TaskGroup tasks, Item source, Item copy) throws StoreException {
-    return source.store().traits().ciphertext() && !of(tasks, source).equals(of(tasks, copy));
+    return source.store().traits().has(Flag.CIPHERTEXT)
+        && !of(tasks, source).equals(of(tasks, copy));
   }
 
   private static String of(TaskGroup tasks, Item file) throws StoreException {

@@ -21,6 +21,7 @@ import dev.barge.store.Preserved;
 import dev.barge.store.RereadCheck;
 import dev.barge.store.StoreConsumer;
 import dev.barge.store.StoreException;
+import dev.barge.store.Traits.Flag;
 import dev.barge.store.UncheckedReads;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -67,7 +68,7 @@ public final class SourcePayload implements Payload, AutoCloseable {
         layout,
         meter,
         attempt,
-        copy.target().traits().checksumFirst() && tasks.buffers().fits(range.length()));
+        copy.target().traits().has(Flag.CHECKSUM_FIRST) && tasks.buffers().fits(range.length()));
   }
 
   /** One that is read whole and judged before the target gets any of it. */
@@ -93,14 +94,12 @@ public final class SourcePayload implements Payload, AutoCloseable {
     this.range = range;
     this.attempt = attempt;
 
-    BufferPool buffers = tasks.buffers();
     this.buffered = buffered;
     long bytes =
         buffered ? range.length() : Math.min(range.length(), RangeReader.STREAM_BUFFER_BYTES);
-    long queued = copy.memoryToWrite(range.length(), layout);
-    this.queuedBytes = queued;
+    this.queuedBytes = copy.memoryToWrite(range.length(), layout);
     traffic.admit(range.length());
-    this.memory = attempt.excusing(() -> buffers.reserve(bytes, queued));
+    this.memory = attempt.excusing(() -> tasks.buffers().reserve(bytes, queuedBytes));
     this.readStartMillis = System.currentTimeMillis();
   }
 

@@ -10,8 +10,8 @@ public non-sealed interface KeyAccess extends Ability {
 
   /**
    * The keys that start with the prefix and sort after the given text, which is empty for all.
-   * Unless the store has {@link Traits#listsRanges}, a listing that starts after some text may be
-   * inexact and end early, so it proves no absence.
+   * Unless the store has {@link Traits.Flag#LISTS_RANGES}, a listing that starts after some text
+   * may be inexact and end early, so it proves no absence.
    */
   Listing keys(String prefix, String after);
 }

@@ -70,20 +70,18 @@ public final class Names {
 
   /** The longest text that both start with. It splits no character. */
   public static String commonPrefix(String one, String other) {
-    String shared = one;
-    while (!other.startsWith(shared)) {
-      shared = shared.substring(0, shared.offsetByCodePoints(shared.length(), -1));
+    int end = 0;
+    while (end < Math.min(one.length(), other.length()) && one.charAt(end) == other.charAt(end)) {
+      end++;
     }
-    return shared;
+    return one.substring(
+        0, end > 0 && Character.isHighSurrogate(one.charAt(end - 1)) ? end - 1 : end);
   }
 
   /** The deepest directory that both paths are in. */
   public static String commonDirectory(String one, String other) {
-    String directory = parent(one);
-    while (!other.startsWith(directory)) {
-      directory = parent(directory);
-    }
-    return directory;
+    String shared = commonPrefix(parent(one), other);
+    return shared.substring(0, shared.lastIndexOf('/') + 1);
   }
 
   /** How many directories a path is in, its own included. */

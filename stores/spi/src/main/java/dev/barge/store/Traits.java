@@ -122,55 +122,11 @@ public record Traits(Set<Flag> flags, Parts parts, Requests requests, Set<Attrib
     return parts.bytesFor().applyAsLong(size);
   }
 
+  public boolean has(Flag flag) {
+    return flags.contains(flag);
+  }
+
   public boolean realDirectories() {
-    return flags.contains(Flag.REAL_DIRECTORIES);
-  }
-
-  public boolean directoriesTakeNames() {
-    return flags.contains(Flag.DIRECTORIES_TAKE_NAMES);
-  }
-
-  public boolean canList() {
-    return flags.contains(Flag.CAN_LIST);
-  }
-
-  public boolean listsRanges() {
-    return flags.contains(Flag.LISTS_RANGES);
-  }
-
-  public boolean listsUnsorted() {
-    return flags.contains(Flag.LISTS_UNSORTED);
-  }
-
-  public boolean listsLate() {
-    return flags.contains(Flag.LISTS_LATE);
-  }
-
-  public boolean pinnedReads() {
-    return flags.contains(Flag.PINNED_READS);
-  }
-
-  public boolean slowStreams() {
-    return flags.contains(Flag.SLOW_STREAMS);
-  }
-
-  public boolean checksumFirst() {
-    return flags.contains(Flag.CHECKSUM_FIRST);
-  }
-
-  public boolean copiesParts() {
-    return flags.contains(Flag.COPIES_PARTS);
-  }
-
-  public boolean versionCoversAttributes() {
-    return flags.contains(Flag.VERSION_COVERS_ATTRIBUTES);
-  }
-
-  public boolean mixedMounts() {
-    return flags.contains(Flag.MIXED_MOUNTS);
-  }
-
-  public boolean ciphertext() {
-    return flags.contains(Flag.CIPHERTEXT);
+    return has(Flag.REAL_DIRECTORIES);
   }
 }

@@ -18,6 +18,7 @@ import dev.barge.store.RequestGate;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
 import dev.barge.store.Traits;
+import dev.barge.store.Traits.Flag;
 import dev.barge.store.Upload;
 import dev.barge.store.Verification;
 import java.io.ByteArrayInputStream;
@@ -154,7 +155,8 @@ abstract class MemoryStore implements Store, AttributeAccess {
         request(
             Operation.READ,
             file.path(),
-            () -> traits().pinnedReads() ? files.listed(file) : files.existing(file.path()));
+            () ->
+                traits().has(Flag.PINNED_READS) ? files.listed(file) : files.existing(file.path()));
     ByteArrayInputStream in =
         new ByteArrayInputStream(node.bytes(), (int) range.offset(), (int) range.length());
     return new Download() {

@@ -32,6 +32,7 @@ import dev.barge.store.Secrets;
 import dev.barge.store.Settings;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
+import dev.barge.store.Traits.Flag;
 import dev.barge.store.Upload;
 import dev.barge.store.Verification;
 import java.io.IOException;
@@ -337,7 +338,7 @@ public abstract class StoreContract {
     write("f", "BBBB".getBytes(UTF_8));
     assertThat(stat("f").version()).isNotEqualTo(old.version());
     assertFails(StoreException.Kind.CHANGED, "f", () -> store.confirmUnchanged(old));
-    if (store.traits().pinnedReads()) {
+    if (store.traits().has(Flag.PINNED_READS)) {
       assertFails(StoreException.Kind.CHANGED, "f", () -> read(old, new ByteRange(1, 2)));
     }
   }

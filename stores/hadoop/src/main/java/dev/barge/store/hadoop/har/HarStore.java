@@ -79,7 +79,7 @@ final class HarStore extends ReadOnlyStore
 
   private static Store holder(Location location, Settings settings) throws StoreException {
     Store store = Providers.unwrapped(location, settings).open(location, settings);
-    if (!store.traits().canList()) {
+    if (!store.traits().has(Flag.CAN_LIST)) {
       store.close();
       throw StoreException.invalid(
           location.toString(),

@@ -34,6 +34,7 @@ import dev.barge.store.Snapshotting;
 import dev.barge.store.Store;
 import dev.barge.store.StoreException;
 import dev.barge.store.Traits;
+import dev.barge.store.Traits.Flag;
 import dev.barge.store.Trash;
 import dev.barge.store.Upload;
 import dev.barge.store.Views;
@@ -370,7 +371,7 @@ sealed class HdfsStore
 
   @Override
   public Store seenFrom(Location location) throws StoreException {
-    if (RawStore.holds(resolve(location.path())) && !traits().ciphertext()) {
+    if (RawStore.holds(resolve(location.path())) && !traits().has(Flag.CIPHERTEXT)) {
       return raw().seenFrom(location);
     }
     return location.query().isEmpty()
