@@ -15,7 +15,6 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,13 +42,15 @@ public final class FileIndex extends Facts {
     SOURCE;
 
     String in(String[] values) {
-      return values[ordinal()];
+      return values[COLUMNS.indexOf(this)];
     }
   }
 
+  private static final List<Column> COLUMNS = List.of(Column.values());
+
   /** The driver is slow for each column, so they come joined by NULs. */
   static final String SELECT =
-      Stream.of(Column.values())
+      COLUMNS.stream()
           .map(Column::name)
           .collect(joining(" || char(0) || ", "SELECT name, ", " FROM "));
 
@@ -99,7 +100,7 @@ public final class FileIndex extends Facts {
   }
 
   static Named read(ResultSet row) throws SQLException {
-    String[] values = Sqlite.text(row, 2).split("\0", Column.SOURCE.ordinal() + 1);
+    String[] values = Sqlite.text(row, 2).split("\0", COLUMNS.size());
     return new Named(
         Sqlite.nonEmpty(row, 1),
         new IndexRow(
