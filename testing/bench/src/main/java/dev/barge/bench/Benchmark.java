@@ -1,5 +1,7 @@
 package dev.barge.bench;
 
+import dev.barge.bench.tool.AwsCli;
+import dev.barge.bench.tool.BareLoop;
 import dev.barge.bench.tool.Barge;
 import dev.barge.bench.tool.Command;
 import dev.barge.bench.tool.DistCp;
@@ -30,7 +32,8 @@ import picocli.CommandLine.ParameterException;
 @CommandLine.Command(
     name = "testing/bench/run",
     sortOptions = false,
-    description = "Runs Barge beside tuned DistCp, rclone and s5cmd, and checks every result.",
+    description =
+        "Runs Barge beside tuned DistCp, rclone, s5cmd and the AWS command, and checks every result.",
     footer = "%nExits with 1 if a tool fails or its result is wrong, but not for a missed goal.")
 public final class Benchmark implements Callable<Integer> {
   @Option(
@@ -48,7 +51,8 @@ public final class Benchmark implements Callable<Integer> {
       names = "--tools",
       split = ",",
       paramLabel = "TOOL",
-      description = "Any of barge, distcp, rclone, s5cmd, api (default: all).")
+      description =
+          "Any of barge, distcp, rclone, rclone-unchecked, s5cmd, aws, floor, api (default: all).")
   private List<String> toolNames = new ArrayList<>();
 
   @Option(
@@ -125,7 +129,15 @@ public final class Benchmark implements Callable<Integer> {
     Barge barge = new Barge(checkout);
     List<Tool> chosen =
         choose(
-            List.of(barge, new DistCp(checkout), new Rclone(), new S5cmd(), new JavaApi(checkout)),
+            List.of(
+                barge,
+                new DistCp(checkout),
+                new Rclone(),
+                new Rclone().unchecked(),
+                new S5cmd(),
+                new AwsCli(checkout, work),
+                new BareLoop(),
+                new JavaApi(checkout)),
             Tool::name,
             toolNames);
     List<String> ids = choose(RowIds.ALL, id -> id, RowIds.expand(rowIds));
@@ -134,13 +146,7 @@ public final class Benchmark implements Callable<Integer> {
     List<String> bargeIds = chosen.contains(barge) && !serve ? ids : List.of();
     List<PlanRow> planRows = withIds(bargeIds, PlanRow.ALL, PlanRow::id).toList();
     List<StoreRow> storeRows = withIds(bargeIds, StoreRow.ALL, StoreRow::id).toList();
-    boolean bargeRunsAlone =
-        !planRows.isEmpty()
-            || !storeRows.isEmpty()
-            || bargeIds.contains(SnapshotRuns.ID)
-            || bargeIds.contains(DialectRuns.ID)
-            || bargeIds.contains(Reshapes.MERGE)
-            || bargeIds.contains(Reshapes.GZIP);
+    boolean bargeRunsAlone = bargeIds.size() > withIds(bargeIds, Rows.ALL, Row::id).count();
     if (rows.isEmpty() && !bargeRunsAlone) {
       throw refusal("None of these tools does any of these rows" + (serve ? " on servers" : ""));
     }
@@ -169,7 +175,8 @@ public final class Benchmark implements Callable<Integer> {
       System.err.println("Preparing " + tool.name());
       versions.add(tool.prepare());
     }
-    boolean relayed = !rows.isEmpty() || bargeIds.contains(Reshapes.MERGE);
+    boolean relayed =
+        !rows.isEmpty() || bargeIds.contains(Reshapes.MERGE) || bargeIds.contains(NameNodeLoad.ID);
     if (relayed) {
       versions.add(minioVersion());
     }
@@ -191,6 +198,9 @@ public final class Benchmark implements Callable<Integer> {
     if (bargeIds.contains(SnapshotRuns.ID)) {
       SnapshotRuns.run(new Barge(checkout), meter, conditions, report);
     }
+    if (bargeIds.contains(ListingRuns.ID)) {
+      new ListingRuns(new Barge(checkout), meter, conditions, report).run();
+    }
     Reshapes reshapes = new Reshapes(new Barge(checkout), meter, conditions, report);
     if (bargeIds.contains(Reshapes.GZIP)) {
       reshapes.gzip();
@@ -208,6 +218,9 @@ public final class Benchmark implements Callable<Integer> {
       }
       if (bargeIds.contains(Reshapes.MERGE)) {
         reshapes.merge(servers);
+      }
+      if (bargeIds.contains(NameNodeLoad.ID)) {
+        new NameNodeLoad(new Barge(checkout), servers, meter, conditions, report).run();
       }
     }
     publish(heading(versions, relayed, !storeRows.isEmpty()) + "\n\n" + report.markdown());
@@ -283,7 +296,13 @@ public final class Benchmark implements Callable<Integer> {
                 Rows.ALL.stream().map(Row::id),
                 PlanRow.ALL.stream().map(PlanRow::id),
                 StoreRow.ALL.stream().map(StoreRow::id),
-                Stream.of(SnapshotRuns.ID, Reshapes.MERGE, Reshapes.GZIP, DialectRuns.ID))
+                Stream.of(
+                    SnapshotRuns.ID,
+                    Reshapes.MERGE,
+                    Reshapes.GZIP,
+                    DialectRuns.ID,
+                    ListingRuns.ID,
+                    NameNodeLoad.ID))
             .flatMap(ids -> ids)
             .toList();
 

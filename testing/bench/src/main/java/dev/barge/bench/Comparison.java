@@ -42,10 +42,13 @@ record Comparison(Servers servers, Meter meter, List<Tool> tools, Conditions con
             case RERUN -> Reruns.fill(workload, row.among(tools), servers, meter, conditions);
             case RESUME -> new Resumes(workload, servers, meter, report);
           };
+      Cores.leaveOne(row.link() == Link.SINK);
       report.add(
-          row,
+          row.title(),
+          row.goals(),
           Size.of(workload.source().files()),
           Turns.take(row.among(tools), conditions.runs(), turn));
+      Cores.leaveOne(false);
       clear(workload);
       workload.source().remove();
     }
@@ -59,7 +62,8 @@ record Comparison(Servers servers, Meter meter, List<Tool> tools, Conditions con
           rows.stream().filter(row -> row.tools().contains(tool.name())).findFirst();
       if (first.isPresent()) {
         Row rehearsal =
-            Row.of("rehearsal", Dataset.ONE_KIB, first.get().from(), first.get().to(), Set.of());
+            Row.of("rehearsal", Dataset.ONE_KIB, first.get().from(), first.get().to(), Set.of())
+                .over(first.get().link());
         Workload workload = Workload.load(rehearsal, servers, conditions);
         copyAfresh(workload, tool, cluster, 0);
         workload.source().remove();

@@ -25,7 +25,7 @@ interface Goal {
 
     @Override
     public String description() {
-      String peer = (peers.size() > 1 ? "the faster of " : "") + String.join(" and ", peers);
+      String peer = (peers.size() > 1 ? "the fastest of " : "") + String.join(" and ", peers);
       return "speed at least " + Double.toString(times).replaceFirst("\\.0$", "") + "x " + peer;
     }
 
@@ -93,6 +93,45 @@ interface Goal {
     @Override
     public boolean isMetBy(double figure) {
       return figure <= most;
+    }
+  }
+
+  record RequestsWithin(int times, String peer) implements Goal {
+    @Override
+    public String description() {
+      return "at most " + times + "x the requests of " + peer;
+    }
+
+    @Override
+    public List<String> peers() {
+      return List.of(peer);
+    }
+
+    @Override
+    public double figure(Cost barge, List<Cost> peers, Size size) {
+      return barge.requests() / peers.get(0).requests();
+    }
+
+    @Override
+    public boolean isMetBy(double figure) {
+      return figure <= times;
+    }
+  }
+
+  record Resident(int mostMib) implements Goal {
+    @Override
+    public String description() {
+      return "under " + mostMib + " MiB resident";
+    }
+
+    @Override
+    public double figure(Cost barge, List<Cost> peers, Size size) {
+      return barge.peakMib();
+    }
+
+    @Override
+    public boolean isMetBy(double figure) {
+      return figure < mostMib;
     }
   }
 

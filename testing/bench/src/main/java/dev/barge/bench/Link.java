@@ -5,7 +5,7 @@ import java.time.Duration;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** What lies between a tool and MinIO. */
+/** What lies between a tool and its bucket, which is in MinIO unless it is the sink's. */
 enum Link {
   NEAR("", new Relay.Shape(Duration.ofMillis(30), 50_000_000)),
   /** The same TCP window carries a fifth as much over five times the delay. */
@@ -14,6 +14,7 @@ enum Link {
       ", 150 ms away at 200 Mbit/s",
       new Relay.Shape(Duration.ofMillis(150), 25_000_000, /* shared= */ true)),
   DIRECT(", no delay", null),
+  SINK(", on one core", null),
   THROTTLING(", throttled to " + Link.REQUESTS_A_SECOND + " requests a second", NEAR.shape());
 
   static final int REQUESTS_A_SECOND = 250;
@@ -32,7 +33,7 @@ enum Link {
     return inTitle;
   }
 
-  /** Of its relay, which {@link #DIRECT} does not have. */
+  /** Of its relay, which {@link #DIRECT} and {@link #SINK} do not have. */
   Relay.Shape shape() {
     return Objects.requireNonNull(shape);
   }

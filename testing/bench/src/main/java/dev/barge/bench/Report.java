@@ -32,10 +32,10 @@ final class Report {
   private final List<String> goalLines = new ArrayList<>();
   private boolean failed;
 
-  /** Adds a row, given each tool's runs of it. */
-  void add(Row row, Size size, Map<String, List<Outcome>> runsByTool) {
-    runsByTool.forEach((tool, runs) -> addCost(row.title(), tool, size.files(), runs));
-    row.goals().forEach(goal -> judge(row.title(), goal, size, runsByTool));
+  /** Adds a piece of work, given each tool's runs of it. */
+  void add(String work, List<Goal> goals, Size size, Map<String, List<Outcome>> runsByTool) {
+    runsByTool.forEach((tool, runs) -> addCost(work, tool, size.files(), runs));
+    goals.forEach(goal -> judge(work, goal, size, runsByTool));
   }
 
   void addCost(String work, String tool, long files, List<Outcome> runs) {

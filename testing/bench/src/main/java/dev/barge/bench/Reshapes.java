@@ -38,7 +38,9 @@ record Reshapes(Barge barge, Meter meter, Conditions conditions, Report report) 
     System.err.println("Loading " + MERGE);
     Tree source =
         new Tree(
-            servers.site(Row.Side.HDFS), "source/" + MERGE, conditions.files(Dataset.SMALL_LOGS));
+            servers.site(Row.Side.HDFS, Link.NEAR),
+            "source/" + MERGE,
+            conditions.files(Dataset.SMALL_LOGS));
     source.load();
     Turn merged = run -> copy(servers, source, run, true);
     // Untimed, so that neither side is the first to read the files.
@@ -56,11 +58,11 @@ record Reshapes(Barge barge, Meter meter, Conditions conditions, Report report) 
 
   private Outcome copy(Servers servers, Tree source, String run, boolean merging)
       throws IOException, InterruptedException {
-    Tree target = new Tree(servers.site(Row.Side.S3), Workload.TARGETS + "/" + run, source.files());
+    Tree target =
+        new Tree(
+            servers.site(Row.Side.S3, Link.NEAR), Workload.TARGETS + "/" + run, source.files());
     Command command =
-        barge.command(
-            new Copy(source.uri(), target.uri(), false, meter.scratch(run), false),
-            servers.s3Access());
+        barge.command(new Copy(source, target, meter.scratch(run), false), servers.s3Access());
     List<String> arguments = new ArrayList<>(command.arguments());
     if (merging) {
       arguments.add("--compact=128MiB");

@@ -2,6 +2,7 @@ package dev.barge.bench;
 
 import dev.barge.bench.data.Dataset;
 import dev.barge.bench.tool.Tool;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
@@ -53,6 +54,12 @@ record Row(
   /** A first copy over the usual link, with no goal. */
   static Row of(String id, Dataset data, Side from, Side to, Set<String> tools) {
     return new Row(id, data, from, to, Link.NEAR, Kind.COPY, tools, List.of());
+  }
+
+  Row with(String tool) {
+    Set<String> all = new HashSet<>(tools);
+    all.add(tool);
+    return new Row(id, data, from, to, link, kind, all, goals);
   }
 
   Row over(Link other) {

@@ -7,6 +7,7 @@ import dev.barge.bench.data.S3Site;
 import dev.barge.bench.data.Site;
 import dev.barge.bench.data.Tree;
 import dev.barge.bench.relay.Relay;
+import dev.barge.bench.sink.Sink;
 import dev.barge.bench.tool.S3Access;
 import dev.barge.testkit.HdfsCluster;
 import dev.barge.testkit.LoopbackCertificate;
@@ -20,12 +21,20 @@ import java.util.List;
 import java.util.Map;
 import software.amazon.awssdk.services.s3.S3Client;
 
-/** HDFS, a directory, and MinIO behind the relay of the usual link. */
+/** HDFS, a directory, the sink, and MinIO behind the relay of the usual link. */
 record Servers(
-    HdfsCluster hdfs, MinioServer minio, Relay relay, Path dir, Map<Link, S3Access> byLink) {
-  /** These only let the blocks of a removed target go at once. */
+    HdfsCluster hdfs,
+    MinioServer minio,
+    Sink sink,
+    Relay relay,
+    Path dir,
+    Map<Link, S3Access> byLink) {
   private static final Map<String, String> HDFS_SETTINGS =
       Map.of(
+          // Keeps the DataNode's calls out of the count of the clients'.
+          "dfs.namenode.servicerpc-address", "127.0.0.1:0",
+          // These only let the blocks of a removed target go at once.
+
           "dfs.block.invalidate.limit", "100000",
           "dfs.namenode.redundancy.interval.seconds", "1");
 
@@ -36,21 +45,23 @@ record Servers(
     return new Servers(
         HdfsCluster.start(dir.resolve("hdfs"), HDFS_SETTINGS),
         minio,
+        new Sink(dir.resolve("sink")),
         Relay.start(minio.endpoint().getPort(), Link.NEAR.shape()),
         dir,
         new EnumMap<>(Link.class));
   }
 
-  Site site(Row.Side side) {
+  Site site(Row.Side side, Link link) {
     return switch (side) {
       case HDFS -> new HdfsSite(hdfs);
       case DISK -> new LocalSite(dir.resolve("disk"));
-      case S3 -> new S3Site(minio, minio.client());
+      case S3 -> link == Link.SINK ? sink.site() : new S3Site(minio, minio.client());
     };
   }
 
-  RequestCounter requests() {
-    return new RequestCounter(minio);
+  Meter.Requests requests() {
+    RequestCounter ofMinio = new RequestCounter(minio);
+    return () -> ofMinio.total() + sink.requests();
   }
 
   S3Access s3Access() {
@@ -77,6 +88,7 @@ record Servers(
       case NEAR -> s3Access();
       case FAR, NARROW -> s3Access(Relay.start(port, link.shape()));
       case DIRECT -> s3Access(port, minio.certificate().orElseThrow());
+      case SINK -> S3Access.toAnyKeys(sink.port(), sink.certificate());
       case THROTTLING -> {
         NginxServer nginx = Throttle.start(dir.resolve("throttle"), minio.endpoint());
         Relay way = Relay.start(URI.create(nginx.secureUrl("")).getPort(), link.shape());
@@ -93,7 +105,7 @@ record Servers(
   /** Writes, lists and reads on each server, so that the first tool does not meet cold code. */
   void warmUp(Conditions conditions) throws IOException, InterruptedException {
     try (S3Client relayed = minio.newClient(s3Access().endpoint())) {
-      for (Site site : List.of(site(Row.Side.HDFS), new S3Site(minio, relayed))) {
+      for (Site site : List.of(site(Row.Side.HDFS, Link.NEAR), new S3Site(minio, relayed))) {
         Tree tree = new Tree(site, "warm-up", conditions.files(Dataset.WARM_UP));
         tree.load();
         tree.requireIntact();

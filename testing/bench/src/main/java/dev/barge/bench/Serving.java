@@ -33,6 +33,7 @@ record Serving(Servers servers, List<Tool> tools, Conditions conditions, Path wo
                     : workload.rerunCommand(tool, name, scratch.resolveSibling(name))));
       }
     }
+    Cores.leaveOne(rows.stream().anyMatch(row -> row.link() == Link.SINK));
     Files.writeString(script, text);
     script.toFile().deleteOnExit();
     System.out.print(text);
@@ -66,8 +67,9 @@ record Serving(Servers servers, List<Tool> tools, Conditions conditions, Path wo
     while (System.nanoTime() - start < LIMIT.toNanos() && !Files.exists(work.resolve("stop"))) {
       if (Files.exists(work.resolve("clear"))) {
         for (Row.Side side : Row.Side.values()) {
-          servers.site(side).remove(Workload.TARGETS);
+          servers.site(side, Link.NEAR).remove(Workload.TARGETS);
         }
+        servers.sink().site().remove(Workload.TARGETS);
         LocalTrees.delete(work.resolve("scratch"));
         Files.delete(work.resolve("clear"));
       }

@@ -18,14 +18,18 @@ record Workload(Row row, Tree source, Site targetSite, S3Access s3) {
   static Workload load(Row row, Servers servers, Conditions conditions)
       throws IOException, InterruptedException {
     Tree source =
-        new Tree(servers.site(row.from()), "source/" + row.id(), conditions.files(row.data()));
+        new Tree(
+            servers.site(row.from(), row.link()),
+            "source/" + row.id(),
+            conditions.files(row.data()));
     source.load();
     // Reading it back also leaves the caches as they will be for every later run. Before a rerun,
     // the fill does that.
     if (row.kind() != Row.Kind.RERUN) {
       source.requireIntact();
     }
-    return new Workload(row, source, servers.site(row.to()), servers.s3Access(row.link()));
+    return new Workload(
+        row, source, servers.site(row.to(), row.link()), servers.s3Access(row.link()));
   }
 
   Tree target(String run) {
@@ -33,11 +37,11 @@ record Workload(Row row, Tree source, Site targetSite, S3Access s3) {
   }
 
   Command command(Tool tool, String run, Path scratch) {
-    return tool.command(copy(run, scratch, false), s3);
+    return command(tool, new Copy(source, target(run), scratch, /* rerun= */ false));
   }
 
   Command rerunCommand(Tool tool, String run, Path scratch) {
-    return tool.command(copy(run, scratch, true), s3);
+    return command(tool, new Copy(source, target(run), scratch, /* rerun= */ true));
   }
 
   /** Names a target or a log. */
@@ -54,7 +58,8 @@ record Workload(Row row, Tree source, Site targetSite, S3Access s3) {
     return new Workload(row, source, targetSite, other);
   }
 
-  private Copy copy(String run, Path scratch, boolean rerun) {
-    return new Copy(source.uri(), target(run).uri(), source.isOneFile(), scratch, rerun);
+  private Command command(Tool tool, Copy copy) {
+    Command command = tool.command(copy, s3);
+    return row.link() == Link.SINK ? Cores.onOne(command) : command;
   }
 }

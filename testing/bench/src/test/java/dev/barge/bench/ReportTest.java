@@ -11,8 +11,8 @@ class ReportTest {
 
   @Test
   void judgesTheMedianAgainstTheFasterPeer() {
-    report.add(
-        row("small-down"),
+    add(
+        "small-down",
         new Size(10, 0),
         Map.of(
             "Barge", List.of(took(90), took(4), took(5)),
@@ -25,15 +25,15 @@ class ReportTest {
 
   @Test
   void judgesOnlyGoalsWhoseToolsRan() {
-    report.add(row("small-up"), new Size(10, 0), Map.of("Barge", List.of(took(1))));
+    add("small-up", new Size(10, 0), Map.of("Barge", List.of(took(1))));
 
     assertThat(report.markdown()).contains("DistCp | | not measured |", "a file | 1.10 | yes |");
   }
 
   @Test
   void oneWrongRunVoidsTheToolsFigures() {
-    report.add(
-        row("tiny-up"),
+    add(
+        "tiny-up",
         new Size(1, 0),
         Map.of(
             "Barge", List.of(took(1), new Outcome.Failure("WRONG"), took(1)),
@@ -43,8 +43,9 @@ class ReportTest {
     assertThat(report.hasFailures()).isTrue();
   }
 
-  private static Row row(String id) {
-    return Rows.ALL.stream().filter(row -> row.id().equals(id)).findFirst().orElseThrow();
+  private void add(String id, Size size, Map<String, List<Outcome>> runs) {
+    Row row = Rows.ALL.stream().filter(one -> one.id().equals(id)).findFirst().orElseThrow();
+    report.add(row.title(), row.goals(), size, runs);
   }
 
   private static Outcome took(double seconds) {

@@ -2,6 +2,7 @@ package dev.barge.bench.data;
 
 import java.time.LocalDate;
 import java.util.ArrayList;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import java.util.SplittableRandom;
@@ -16,7 +17,7 @@ public enum Dataset {
   MANY_TINY("100,000 files of 1-2 KiB", random -> random.longs(100_000, kib(1), kib(2) + 1)),
   FLAT("5,000 small files in one directory", random -> random.longs(5_000, kib(1), kib(32) + 1)),
   DEEP("5,000 small files in a tree 12 deep", random -> random.longs(5_000, kib(1), kib(32) + 1)),
-  EMPTY("5,000 empty files", random -> LongStream.generate(() -> 0).limit(5_000)),
+  EMPTY("5,000 empty files", random -> empty(5_000)),
   NEAR_PART_SIZE(
       "64 files within a byte of 8, 16 or 24 MiB",
       random -> random.longs(64, 1, 4).map(parts -> mib(8 * parts) + random.nextLong(-1, 2))),
@@ -27,6 +28,8 @@ public enum Dataset {
   EIGHT_GIB("Eight 1 GiB files", random -> LongStream.generate(() -> mib(1024)).limit(8)),
   SMALL_LOGS("20,000 small text files", random -> random.longs(20_000, kib(1), kib(8) + 1)),
   LARGE_LOG("1 GiB of text", random -> LongStream.of(mib(1024))),
+  UNEVEN_KEYS("300,000 keys in 10,000 uneven partitions", random -> empty(300_000)),
+  HASHED_KEYS("300,000 hashes in one directory", random -> empty(300_000)),
   ONE_KIB("One 1 KiB file", random -> LongStream.of(kib(1))),
   WARM_UP(
       "Files of both kinds",
@@ -35,7 +38,8 @@ public enum Dataset {
               random.longs(3_000, kib(1), kib(32)), random.longs(8, mib(32), mib(64))));
 
   private static final int DEPTH = 12;
-  private static final int FILES_A_PARTITION = 25;
+  private static final int FILES_A_PARTITION = 20;
+  private static final int UNEVEN_PARTITIONS = 10_000;
   private static final int LOGS_A_PARTITION = 200;
 
   @SuppressWarnings("ImmutableEnumChecker") // The functions hold no state.
@@ -60,21 +64,37 @@ public enum Dataset {
     boolean text = this == SMALL_LOGS || this == LARGE_LOG;
     int together = text ? LOGS_A_PARTITION : FILES_A_PARTITION;
     for (int i = 0; i < fileSizes.length; i++) {
-      String directory =
-          fileSizes.length == 1 || this == FLAT
-              ? ""
-              : this == DEEP ? branch(i / 2) : partition(i / together);
       String name =
-          String.format(
-              Locale.ROOT,
-              "%spart-%05d-%08x.%s",
-              directory,
-              i % together,
-              random.nextInt(),
-              text ? "log" : "parquet");
+          this == HASHED_KEYS
+              ? HexFormat.of().toHexDigits(random.nextLong()).repeat(2)
+              : String.format(
+                  Locale.ROOT,
+                  "%spart-%05d-%08x.%s",
+                  fileSizes.length == 1 ? "" : directory(i, together, random),
+                  i % together,
+                  random.nextInt(),
+                  text ? "log" : "parquet");
       files.add(new DataFile(name, fileSizes[i], random.nextLong(), text));
     }
     return List.copyOf(files);
+  }
+
+  private String directory(int index, int together, SplittableRandom random) {
+    return switch (this) {
+      case FLAT -> "";
+      case DEEP -> branch(index / 2);
+      case UNEVEN_KEYS -> partition(index < UNEVEN_PARTITIONS ? index : skewedPartition(random));
+      default -> partition(index / together);
+    };
+  }
+
+  /** A tenth of the partitions get over half of the keys, and are scattered among the others. */
+  private static int skewedPartition(SplittableRandom random) {
+    return (int) (Math.pow(random.nextDouble(), 4) * UNEVEN_PARTITIONS) * 7919 % UNEVEN_PARTITIONS;
+  }
+
+  private static LongStream empty(int count) {
+    return LongStream.generate(() -> 0).limit(count);
   }
 
   /** A leaf of a binary tree. */

@@ -22,6 +22,13 @@ public interface Site {
 
   InputStream open(String path) throws IOException;
 
+  /** Whether a file that is listed with the right size has the right content. */
+  default boolean holds(String directory, DataFile file) throws IOException {
+    try (InputStream in = open(directory + "/" + file.name())) {
+      return file.matches(in);
+    }
+  }
+
   /** Removes a tree, if it is there, and returns only when the server has no work left from it. */
   void remove(String directory) throws IOException, InterruptedException;
 }

@@ -1,7 +1,6 @@
 package dev.barge.bench.data;
 
 import java.io.IOException;
-import java.io.InputStream;
 import java.net.URI;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -71,10 +70,8 @@ public record Tree(Site site, String directory, List<DataFile> files) {
     inParallel(
         toRead,
         file -> {
-          try (InputStream in = site.open(directory + "/" + file.name())) {
-            if (!file.matches(in)) {
-              differences.add(file.name() + " has other content");
-            }
+          if (!site.holds(directory, file)) {
+            differences.add(file.name() + " has other content");
           }
         });
     return differences.stream().sorted().toList();

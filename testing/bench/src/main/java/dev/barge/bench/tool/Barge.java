@@ -6,11 +6,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
-/** This checkout's Barge, with default settings and a 512 MiB heap. */
+/** This checkout's Barge, with default settings . */
 public final class Barge implements Tool {
   public static final String NAME = "Barge";
-
-  static final int HEAP_MIB = 512;
 
   private final String launcher;
 
@@ -50,7 +48,7 @@ public final class Barge implements Tool {
   private Command command(List<String> options, Copy copy, S3Access s3) {
     List<String> arguments = new ArrayList<>(options);
     arguments.addAll(List.of(copy.source().toString(), copy.target().toString()));
-    return cp(launcher, HEAP_MIB, copy.scratch(), arguments.toArray(String[]::new))
+    return job(launcher, "cp", copy.scratch(), arguments.toArray(String[]::new))
         .with(s3.awsVariables());
   }
 
@@ -58,35 +56,30 @@ public final class Barge implements Tool {
   public Command copy(String source, String target, List<String> options, Path state) {
     List<String> arguments = new ArrayList<>(options);
     arguments.addAll(List.of("--json", source, target));
-    return cp(launcher, HEAP_MIB, state, arguments.toArray(String[]::new));
+    return job(launcher, "cp", state, arguments.toArray(String[]::new));
   }
 
   /** The same for a mirror. */
   public Command mirror(String source, String target, List<String> options, Path state) {
     List<String> arguments = new ArrayList<>(options);
     arguments.addAll(List.of("--json", source, target));
-    return job(launcher, "mirror", HEAP_MIB, state, arguments.toArray(String[]::new));
+    return job(launcher, "mirror", state, arguments.toArray(String[]::new));
   }
 
   /** Any command, from its name on. */
   public Command any(List<String> words, Path state) {
     return job(
-        launcher,
-        words.get(0),
-        HEAP_MIB,
-        state,
-        words.subList(1, words.size()).toArray(String[]::new));
+        launcher, words.get(0), state, words.subList(1, words.size()).toArray(String[]::new));
   }
 
-  static Command cp(String launcher, int heapMib, Path state, String... arguments) {
-    return job(launcher, "cp", heapMib, state, arguments);
+  public Command list(Copy copy, S3Access s3) {
+    return any(List.of("ls", "-R", copy.source().toString()), copy.scratch())
+        .with(s3.awsVariables());
   }
 
-  private static Command job(
-      String launcher, String command, int heapMib, Path state, String... arguments) {
-    String options = "-Xmx" + heapMib + "m " + System.getenv().getOrDefault("BARGE_OPTS", "");
+  static Command job(String launcher, String command, Path state, String... arguments) {
     return Command.of(arguments)
         .under(launcher, command)
-        .with(Map.of("BARGE_STATE_DIR", state.toString(), "BARGE_OPTS", options.strip()));
+        .with(Map.of("BARGE_STATE_DIR", state.toString()));
   }
 }

@@ -9,7 +9,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 
-/** A program that calls Barge's API, in a JVM with no options but the heap's size. */
+/** A program that calls Barge's API, in a JVM with no options. */
 public final class JavaApi implements Tool {
   public static final String NAME = "API";
 
@@ -34,7 +34,6 @@ public final class JavaApi implements Tool {
     String program = Program.class.getProtectionDomain().getCodeSource().getLocation().getPath();
     return Command.of(
             Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-            "-Xmx" + Barge.HEAP_MIB + "m",
             "-cp",
             checkout.resolve("app/cli/target/barge/lib/*") + File.pathSeparator + program,
             Program.class.getName(),

@@ -10,6 +10,8 @@ import java.util.Map;
 public final class Rclone implements Tool {
   public static final String NAME = "rclone";
 
+  public static final String UNCHECKED = "rclone-unchecked";
+
   private static final List<String> TUNING =
       List.of(
           "--transfers=128",
@@ -40,13 +42,40 @@ public final class Rclone implements Tool {
 
   @Override
   public Command command(Copy copy, S3Access s3) {
+    return copy(copy, s3);
+  }
+
+  /** With its checksums off, which spares it an MD5 of every byte. */
+  public Tool unchecked() {
+    return runAs(
+        UNCHECKED, (copy, s3) -> copy(copy, s3, "--ignore-checksum", "--s3-disable-checksum"));
+  }
+
+  private Command copy(Copy copy, S3Access s3, String... options) {
+    List<String> words =
+        new ArrayList<>(
+            List.of(
+                copy.oneFile() ? "copyto" : "copy", remote(copy.source()), remote(copy.target())));
+    words.addAll(TUNING);
+    words.addAll(List.of(options));
+    if (copy.rerun()) {
+      // The server's time is that of the upload, so it can only be asked to be the later one.
+      words.add("--update");
+    }
+    return run(words, copy, s3);
+  }
+
+  public Command list(Copy copy, S3Access s3, String... options) {
+    List<String> words = new ArrayList<>(List.of("lsf", "-R", remote(copy.source())));
+    words.addAll(List.of(options));
+    return run(words, copy, s3);
+  }
+
+  private Command run(List<String> words, Copy copy, S3Access s3) {
     List<String> arguments =
         new ArrayList<>(
             List.of(
                 program,
-                copy.oneFile() ? "copyto" : "copy",
-                remote(copy.source()),
-                remote(copy.target()),
                 "--config=/dev/null",
                 "--cache-dir=" + copy.scratch(),
                 "--ca-cert=" + s3.certificate().pemFile(),
@@ -54,11 +83,7 @@ public final class Rclone implements Tool {
                 "--s3-endpoint=" + s3.endpoint(),
                 "--s3-region=" + s3.region(),
                 "--hdfs-username=" + System.getProperty("user.name")));
-    arguments.addAll(TUNING);
-    if (copy.rerun()) {
-      // The server's time is that of the upload, so it can only be asked to be the later one.
-      arguments.add("--update");
-    }
+    arguments.addAll(words);
     return new Command(
         Map.of(
             "RCLONE_S3_ACCESS_KEY_ID", s3.accessKey(),

@@ -8,7 +8,12 @@ import java.util.Map;
 /** How a tool reaches S3. */
 public record S3Access(
     URI endpoint, String accessKey, String secretKey, LoopbackCertificate certificate) {
-  Map<String, String> awsVariables() {
+  /** For a server that checks no signature. */
+  public static S3Access toAnyKeys(int port, LoopbackCertificate certificate) {
+    return new S3Access(URI.create("https://127.0.0.1:" + port), "any", "any", certificate);
+  }
+
+  public Map<String, String> awsVariables() {
     return Map.of(
         "AWS_ENDPOINT_URL",
         endpoint.toString(),

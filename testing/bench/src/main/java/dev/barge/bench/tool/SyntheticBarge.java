@@ -6,6 +6,7 @@ import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.util.Map;
 
 /** A copy of the built Barge, launcher and all, with the synthetic store among its libraries. */
 public final class SyntheticBarge {
@@ -34,7 +35,11 @@ public final class SyntheticBarge {
   }
 
   public Command command(String source, String target, Path state) {
-    return Barge.cp(launcher, HEAP_MIB, state, "--json", source, target);
+    return Barge.job(launcher, "cp", state, "--json", source, target)
+        .with(
+            Map.of(
+                "BARGE_OPTS",
+                "-Xmx" + HEAP_MIB + "m " + System.getenv().getOrDefault("BARGE_OPTS", "")));
   }
 
   private static void copyFiles(Path from, Path to) throws IOException {

@@ -16,11 +16,16 @@ public interface Tool {
 
   /** The same tool, started in another way. */
   default Tool runAs(BiFunction<Copy, S3Access, Command> commands) {
+    return runAs(name(), commands);
+  }
+
+  /** The same, under a name of its own. */
+  default Tool runAs(String name, BiFunction<Copy, S3Access, Command> commands) {
     Tool tool = this;
     return new Tool() {
       @Override
       public String name() {
-        return tool.name();
+        return name;
       }
 
       @Override
