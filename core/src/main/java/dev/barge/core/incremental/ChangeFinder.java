@@ -247,7 +247,7 @@ final class ChangeFinder {
     String name = "";
     int samples = 0;
     for (int rows = 0; rows < MAX_ROWS_TO_PASS && samples < MAX_SAMPLES; rows++) {
-      name = ledger.index().nameAfter(name, 1);
+      name = ledger.index().nameAfter(name);
       if (name == null) {
         return samples == 0 ? null : sampleByListing();
       }

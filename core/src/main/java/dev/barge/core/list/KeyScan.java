@@ -2,14 +2,12 @@ package dev.barge.core.list;
 
 import dev.barge.core.runtime.TaskGroup;
 import dev.barge.store.Entry;
-import dev.barge.store.KeyAccess;
-import dev.barge.store.Listing;
-import dev.barge.store.Names;
 import dev.barge.store.StoreException;
 import dev.barge.store.Traits.Flag;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
@@ -28,31 +26,21 @@ final class KeyScan implements Cursor {
   private @Nullable SortedEntries sorted;
   private @Nullable String lastKey;
   private boolean inOrder;
-  private String lastSkipped = "";
 
   KeyScan(
-      TaskGroup tasks,
-      Tree tree,
-      @Nullable AtomicBoolean disorderSeen,
-      @Nullable Restart restart,
-      SplitPoints splitPoints) {
+      TaskGroup tasks, Tree tree, @Nullable AtomicBoolean disorderSeen, @Nullable Restart restart) {
     this.restart = restart;
     this.tree = tree;
     this.disorderSeen = disorderSeen;
     String root = tree.root().path();
     String prefix = tree.name().isEmpty() ? tree.selection().prefix() : "";
     this.oneLevel = tree.selection().topLevelOnly() && prefix.isEmpty();
-    Listing listing =
-        oneLevel
-            ? tree.store().children(root)
-            : tree.store().as(KeyAccess.class).keys(root + prefix, "");
-    // A scan that passes over most keys would have no use for the ranges.
-    boolean sparse = oneLevel || tree.selection().bound() != null;
-    boolean pays = !sparse && tree.store().traits().has(Flag.LISTS_RANGES);
     this.inOrder = !tree.store().traits().has(Flag.LISTS_UNSORTED);
     this.ranges =
         new ParallelListing(
-            tasks, tree, root + prefix, listing, pays ? splitPoints : SplitPoints.NONE);
+            tasks,
+            new BucketKeys(tree, root + prefix, oneLevel),
+            inOrder && (disorderSeen == null || !disorderSeen.get()));
   }
 
   @Override
@@ -78,10 +66,10 @@ final class KeyScan implements Cursor {
         return null;
       }
       if (oneLevel) {
-        // A page has its prefixes after its keys, which would pass for disorder.
+
         fetched = fetched.stream().filter(this::isAtTop).toList();
       }
-      inOrder = inOrder && isInOrder(fetched);
+      inOrder = inOrder && ParallelListing.rises(Objects.requireNonNullElse(lastKey, ""), fetched);
       if (mustSort()) {
         if (lastKey == null) {
           sorted = ranges.sortAll(fetched);
@@ -90,12 +78,7 @@ final class KeyScan implements Cursor {
         }
       } else if (!fetched.isEmpty()) {
         lastKey = fetched.get(fetched.size() - 1).path();
-        // Skipping ahead in any other order would pass over keys that are wanted.
-        if (inOrder) {
-          ranges.reached(lastKey);
-          skipUnwantedDirectory(lastKey);
-        }
-        ranges.start();
+
         page = fetched.iterator();
       }
     }
@@ -124,31 +107,6 @@ final class KeyScan implements Cursor {
     }
     abandoned = true;
     restart.request(new Restart.Request("A listing came out of order", /* routine= */ false));
-  }
-
-  private boolean isInOrder(List<Entry> fetched) {
-    String previous = lastKey;
-    for (Entry entry : fetched) {
-      if (previous != null && Names.compare(previous, entry.path()) > 0) {
-        return false;
-      }
-      previous = entry.path();
-    }
-    return true;
-  }
-
-  private void skipUnwantedDirectory(String key) {
-    int slash = key.indexOf('/', tree.root().path().length());
-    for (; slash >= 0; slash = key.indexOf('/', slash + 1)) {
-      String directory = key.substring(0, slash + 1);
-      if (!tree.selection().mayContain(tree.nameOf(directory))) {
-        if (!directory.equals(lastSkipped)) {
-          lastSkipped = directory;
-          ranges.skip(directory);
-        }
-        return;
-      }
-    }
   }
 
   @Override

@@ -20,7 +20,6 @@ import org.jspecify.annotations.Nullable;
 public record Lister(
     TaskGroup tasks,
     AtomicBoolean disorderSeen,
-    SplitPoints splitPoints,
     List<Tree> watched,
     StoreConsumer<Item> witness,
     @Nullable Restart restart) {
@@ -28,17 +27,12 @@ public record Lister(
   private static final int MAX_LOOKUPS = 1000;
 
   public Lister(TaskGroup tasks) {
-    this(tasks, new AtomicBoolean(), SplitPoints.NONE, List.of(), item -> {}, null);
-  }
-
-  /** The same, but listing a bucket in several ranges at once. */
-  public Lister guidedBy(SplitPoints known) {
-    return new Lister(tasks, disorderSeen, known, watched, witness, restart);
+    this(tasks, new AtomicBoolean(), List.of(), item -> {}, null);
   }
 
   /** The same, but telling of all that is read from these trees when they are opened together. */
   public Lister telling(List<Tree> trees, StoreConsumer<Item> told) {
-    return new Lister(tasks, disorderSeen, splitPoints, trees, told, restart);
+    return new Lister(tasks, disorderSeen, trees, told, restart);
   }
 
   /**
@@ -46,7 +40,7 @@ public record Lister(
    * was used, it asks for that and ends, where it would otherwise fail. The next listing is sorted.
    */
   public Lister restartingBy(Restart request) {
-    return new Lister(tasks, disorderSeen, splitPoints, watched, witness, request);
+    return new Lister(tasks, disorderSeen, watched, witness, request);
   }
 
   /** The items of all the trees as one stream. Two files of one name are an error. */
@@ -83,7 +77,15 @@ public record Lister(
 
   /** The entries directly in a directory, sorted. */
   public SortedEntries children(Store store, String directory) throws StoreException {
-    return new Pager(tasks, store.uri(directory), store.children(directory), 1).sortAll();
+    if (store.traits().realDirectories()) {
+      return new Pager(tasks, store.uri(directory), store.children(directory), 1).sortAll();
+    }
+    BucketKeys level =
+        new BucketKeys(
+            Tree.below(store, directory, Selection.ALL), directory, /* oneLevel= */ true);
+    try (ParallelListing listing = new ParallelListing(tasks, level, /* inOrder= */ true)) {
+      return listing.sortAll(List.of());
+    }
   }
 
   private Cursor open(Tree tree, boolean checkOrder) {
@@ -117,6 +119,6 @@ public record Lister(
     }
     return tree.store().traits().realDirectories()
         ? new DirectoryWalk(tasks, tree)
-        : new KeyScan(tasks, tree, checkOrder ? disorderSeen : null, restart, splitPoints);
+        : new KeyScan(tasks, tree, checkOrder ? disorderSeen : null, restart);
   }
 }

@@ -46,19 +46,12 @@ final class Pager implements AutoCloseable {
     return batch.entries();
   }
 
-  boolean hasEnded() {
-    return ended;
-  }
-
   /** Everything that is left. Closes the pager. */
   SortedEntries sortAll() throws StoreException {
-    return sortAll(List.of());
-  }
 
-  SortedEntries sortAll(List<Entry> taken) throws StoreException {
     SortedEntries sorted = new SortedEntries();
     try {
-      for (List<Entry> batch = taken; batch != null; batch = next()) {
+      for (List<Entry> batch = next(); batch != null; batch = next()) {
         start();
         sorted.addAll(batch);
       }

@@ -1,145 +1,328 @@
 package dev.barge.core.list;
 
+import dev.barge.core.runtime.Resources;
 import dev.barge.core.runtime.TaskGroup;
 import dev.barge.store.Entry;
-import dev.barge.store.KeyAccess;
 import dev.barge.store.Listing;
 import dev.barge.store.Names;
 import dev.barge.store.StoreException;
+import dev.barge.store.Threads;
+import dev.barge.store.Traits.Flag;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.Future;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One listing of keys, sped up by further ones that start at split points ahead of it. It changes
- * over to such a range only where the two overlap, so no key is lost, in whatever order the store
- * lists.
+ * One listing of keys, sped up by further ones that start at guessed points ahead of it. It changes
+ * over to such a range only where the two overlap, so a bad guess costs a request and never a key.
+ * There are no more guesses than pages, so it makes at most twice the requests of one scan.
  */
 final class ParallelListing implements AutoCloseable {
-  /** A little under a page, so that a range mostly ends just inside the next. */
-  private static final int RANGE_KEYS = 900;
-
-  private static final int RANGES_AHEAD = 8;
+  private static final long MAX_KEYS_AHEAD =
+      Math.min(100_000, Runtime.getRuntime().maxMemory() / 8192);
 
   private final TaskGroup tasks;
-  private final Tree tree;
-  private final String prefix;
-  private final Deque<Range> ahead = new ArrayDeque<>();
-  private SplitPoints splitPoints;
-  private Range current;
+  private final BucketKeys keys;
+  private final SplitPoints splitPoints = new SplitPoints();
 
-  /** The last key that the reader has had, if all have been in order; otherwise empty. */
-  private String reached = "";
+  /** In order. The reader is in the first. */
+  private final List<Range> ranges = new ArrayList<>();
 
-  private record Range(String after, Listing listing, Pager pager) {}
+  private boolean inOrder;
+  private boolean splits;
+  private int pageKeys;
+  private long pagesAskedFor;
+  private long keysFound;
+  private long guesses;
 
-  ParallelListing(
-      TaskGroup tasks, Tree tree, String prefix, Listing first, SplitPoints splitPoints) {
-    this.tasks = tasks;
-    this.tree = tree;
-    this.prefix = prefix;
-    this.splitPoints = splitPoints;
-    this.current = range(prefix, first);
-  }
+  /** Change-overs that were made, less those that found no overlap. */
+  private long overlaps;
 
-  /** Has the next keys fetched in the background. */
-  void start() {
-    if (!hasPassedSplitPoint()) {
-      current.pager().start();
+  private static final class Range {
+    final String after;
+    final Listing listing;
+    final Deque<List<Entry>> unread = new ArrayDeque<>();
+
+    /** It has nothing more to list up to here. */
+    String reached;
+
+    List<Entry> lastPage = List.of();
+    String skipped = "";
+    boolean maySplit;
+    volatile boolean ended;
+    @Nullable Future<Boolean> fetching;
+    @Nullable StoreException failure;
+
+    Range(String after, Listing listing) {
+      this.after = after;
+      this.reached = after;
+      this.listing = listing;
     }
-    fanOut();
+
+    boolean hasPassed(@Nullable Range next) {
+      return next != null && Names.compare(reached, next.after) > 0;
+    }
+
+    long keysHeld(int pageKeys) {
+      return (long) pageKeys * (unread.size() + (fetching == null ? 0 : 1));
+    }
+
+    void close() {
+      ended = true;
+
+      listing.close();
+    }
   }
 
-  /** The keys so far were in order, and this was the last of them. */
-  void reached(String key) {
-    reached = key;
+  /** Only a listing that may be {@code inOrder} skips directories, or is split. */
+  ParallelListing(TaskGroup tasks, BucketKeys keys, boolean inOrder) {
+    this.tasks = tasks;
+    this.keys = keys;
+    this.inOrder = inOrder;
+    // A scan that passes over most keys would have no use for the ranges.
+    this.splits =
+        keys.tree().store().traits().has(Flag.LISTS_RANGES)
+            && keys.tree().selection().bound() == null;
+    ranges.add(new Range("", keys.after("")));
+  }
+
+  /** Has the next page fetched in the background. */
+  synchronized void start() {
+    Range first = ranges.get(0);
+    if (first.unread.isEmpty() && wantsPage(0)) {
+      fetch(first);
+    }
   }
 
   /** The next keys, or null. */
   @Nullable List<Entry> next() throws StoreException {
-    while (hasPassedSplitPoint()) {
-      List<Entry> beyond = changeOver(ahead.removeFirst());
-      if (beyond != null) {
-        reached = "";
-        return beyond;
-      }
+    synchronized (this) {
+      pagesAskedFor++;
     }
-    reached = "";
-    return current.pager().next();
-  }
-
-  private boolean hasPassedSplitPoint() {
-    return !ahead.isEmpty()
-        && !current.pager().hasEnded()
-        && Names.compare(ahead.getFirst().after(), reached) < 0;
-  }
-
-  /** What the range has beyond the overlap, or null if there is no overlap. */
-  private @Nullable List<Entry> changeOver(Range range) {
-    try {
-      List<Entry> keys = range.pager().next();
-      for (int i = 0; keys != null && i < keys.size(); i++) {
-        if (keys.get(i).path().equals(reached)) {
-          current.pager().close();
-          current = range;
-          return keys.subList(i + 1, keys.size());
+    while (true) {
+      Future<Boolean> awaited;
+      synchronized (this) {
+        Range first = ranges.get(0);
+        List<Entry> page = first.unread.pollFirst();
+        if (page == null && first.failure != null) {
+          throw first.failure;
         }
+        advance();
+        if (page != null || first.ended) {
+          return page;
+        }
+        awaited = first.fetching != null ? first.fetching : changeOver(first);
       }
-    } catch (StoreException e) {
-      // The store may not take a starting key. The current range will meet any other fault itself.
-      dropRangesAhead();
+      if (awaited != null) {
+        Threads.await(awaited);
+      }
     }
-    range.pager().close();
+  }
+
+  /** Goes on in the last range that the first has passed, or returns what that must wait for. */
+  private @Nullable Future<Boolean> changeOver(Range first) {
+    while (first.hasPassed(following(1))) {
+      ranges.remove(1).close();
+    }
+    Range next = ranges.get(1);
+    if (next.unread.isEmpty() && wantsPageItself(next)) {
+      fetch(next);
+    }
+    if (next.unread.isEmpty() && next.fetching != null) {
+      return next.fetching;
+    }
+    List<Entry> rest = beyond(first.lastPage, next.unread.pollFirst());
+    overlaps += rest == null ? -1 : 1;
+    if (rest != null) {
+      next.unread.addFirst(rest);
+    }
+    ranges.remove(rest == null ? 1 : 0).close();
+    // The store may not take a starting key. The first range will meet any other fault itself.
+    if (overlaps < 0) {
+      stopSplitting();
+    }
     return null;
   }
 
-  private void fanOut() {
-    while (ahead.size() < RANGES_AHEAD && !current.pager().hasEnded()) {
-      String from = (ahead.isEmpty() ? current : ahead.getLast()).after();
-      from = Names.compare(reached, from) < 0 ? from : reached;
-      String name = splitPoints.after(tree.nameOf(from), RANGE_KEYS);
-      if (name == null || !name.startsWith(tree.nameOf(prefix))) {
-        splitPoints = SplitPoints.NONE;
-        return;
+  /** What a page has after the end of an earlier one. Null unless it repeats just that end. */
+  private static @Nullable List<Entry> beyond(List<Entry> earlier, @Nullable List<Entry> page) {
+    Set<String> given = earlier.stream().map(Entry::path).collect(Collectors.toSet());
+    String last = earlier.get(earlier.size() - 1).path();
+    for (int i = 0; page != null && i < page.size() && given.contains(page.get(i).path()); i++) {
+      if (page.get(i).path().equals(last)) {
+        return page.subList(i + 1, page.size());
       }
-      String after = tree.pathOf(name);
-      ahead.add(range(after, tree.store().as(KeyAccess.class).keys(prefix, after)));
-      ahead.getLast().pager().start();
+    }
+    return null;
+  }
+
+  /** Fetches what there is room for, the nearest first. A reader of one page gets only one more. */
+  private void advance() {
+    start();
+    if (pagesAskedFor < 2 || !splits || !inOrder) {
+      return;
+    }
+    long free = Resources.lookupsAtOnce() - ranges.stream().filter(r -> r.fetching != null).count();
+    long all = ranges.stream().mapToLong(range -> range.keysHeld(pageKeys)).sum();
+    long nearer = 0;
+    // A dense stretch is split even though the ranges beyond it hold their share.
+    for (int i = 0; i < ranges.size() && nearer < MAX_KEYS_AHEAD && all < 2 * MAX_KEYS_AHEAD; i++) {
+      Range range = ranges.get(i);
+      if (range.maySplit) {
+        split(i);
+      }
+      if (free > 0 && wantsPage(i)) {
+        fetch(range);
+        free--;
+        all += pageKeys;
+      }
+      nearer += range.keysHeld(pageKeys);
     }
   }
 
-  private Range range(String after, Listing listing) {
-    return new Range(after, listing, new Pager(tasks, tree.uri(), listing, 1));
-  }
-
-  /** No more is wanted of the directory in which the last keys ended. */
-  void skip(String directory) {
-    current.listing().skip(directory);
-    // Going on from a range would undo the jump.
-    while (!ahead.isEmpty()
-        && Names.compare(
-                ahead.getFirst().after(), directory + Character.toString(Character.MAX_CODE_POINT))
-            < 0) {
-      ahead.removeFirst().pager().close();
+  private void split(int index) {
+    Range range = ranges.get(index);
+    Range next = following(index);
+    range.maySplit = false;
+    long most = Math.min(keysFound / pageKeys - guesses, Resources.lookupsAtOnce());
+    if (most > 0 && !range.hasPassed(next)) {
+      List<String> points =
+          splitPoints.between(range.reached, next == null ? null : next.after, most).stream()
+              .filter(point -> point.startsWith(keys.prefix()))
+              .toList();
+      guesses += points.size();
+      ranges.addAll(
+          index + 1, points.stream().map(point -> new Range(point, keys.after(point))).toList());
     }
   }
 
-  /** These keys and all that are left. Only before {@link #reached}. */
+  private @Nullable Range following(int index) {
+    return index + 1 < ranges.size() ? ranges.get(index + 1) : null;
+  }
+
+  private boolean wantsPage(int index) {
+    Range range = ranges.get(index);
+    return wantsPageItself(range) && !range.hasPassed(following(index));
+  }
+
+  private static boolean wantsPageItself(Range range) {
+    return range.fetching == null && !range.ended && range.failure == null;
+  }
+
+  private void fetch(Range range) {
+    range.fetching =
+        tasks.lookUp(
+            () -> {
+              try {
+                List<Entry> page =
+                    range.ended ? null : tasks.nextPage(keys.tree().uri(), range.listing);
+                arrived(range, page == null ? null : keys.arrange(page));
+              } catch (StoreException e) {
+                failed(range, e);
+              }
+              return true;
+            });
+  }
+
+  private synchronized void failed(Range range, StoreException failure) {
+    range.fetching = null;
+    range.failure = failure;
+  }
+
+  private synchronized void arrived(Range range, @Nullable List<Entry> page) throws StoreException {
+    range.fetching = null;
+    int index = ranges.indexOf(range);
+    if (index < 0 || range.ended) {
+      return;
+    }
+    if (page == null) {
+      range.ended = true;
+    } else if (!page.isEmpty()) {
+      range.unread.addLast(page);
+      inOrder = inOrder && rises(range.reached, page);
+      if (inOrder) {
+        goPast(page, range, following(index));
+      } else {
+        stopSplitting();
+      }
+    }
+    if (pagesAskedFor > 1) {
+      advance();
+    }
+  }
+
+  private void goPast(List<Entry> page, Range range, @Nullable Range next) throws StoreException {
+    range.lastPage = page;
+    range.reached = page.get(page.size() - 1).path();
+    String unwanted = keys.unwantedAround(range.reached);
+    if (unwanted != null) {
+      skip(range, unwanted);
+    } else if (splits) {
+      pageKeys = Math.max(pageKeys, page.size());
+      keysFound +=
+          next == null || !range.hasPassed(next)
+              ? page.size()
+              : page.stream().filter(key -> Names.compare(key.path(), next.after) <= 0).count();
+      range.maySplit = page.size() == pageKeys;
+      if (range.maySplit) {
+        splitPoints.learn(page);
+      }
+    }
+  }
+
+  /** Going on from a range in the directory would undo the jump. */
+  private void skip(Range range, String directory) {
+    if (!directory.equals(range.skipped)) {
+      range.skipped = directory;
+      range.listing.skip(directory);
+    }
+    int index = ranges.indexOf(range);
+    while (index + 1 < ranges.size() && ranges.get(index + 1).after.startsWith(directory)) {
+      ranges.remove(index + 1).close();
+    }
+  }
+
+  /** Whether a page is in order, and none of it is before the text. */
+  static boolean rises(String from, List<Entry> page) {
+    String previous = from;
+    for (Entry entry : page) {
+      if (Names.compare(previous, entry.path()) > 0) {
+        return false;
+      }
+      previous = entry.path();
+    }
+    return true;
+  }
+
+  /** These keys and all that are left. */
   SortedEntries sortAll(List<Entry> taken) throws StoreException {
-    dropRangesAhead();
-    return current.pager().sortAll(taken);
+    SortedEntries sorted = new SortedEntries();
+    try {
+      for (List<Entry> page = taken; page != null; page = next()) {
+        sorted.addAll(page);
+      }
+      return sorted;
+    } catch (StoreException e) {
+      sorted.close();
+      throw e;
+    }
   }
 
-  private void dropRangesAhead() {
-    splitPoints = SplitPoints.NONE;
-    ahead.forEach(range -> range.pager().close());
-    ahead.clear();
+  private void stopSplitting() {
+    splits = false;
+    while (ranges.size() > 1) {
+      ranges.remove(ranges.size() - 1).close();
+    }
   }
 
   @Override
-  public void close() {
-    dropRangesAhead();
-    current.pager().close();
+  public synchronized void close() {
+    stopSplitting();
+    ranges.get(0).close();
   }
 }

@@ -36,7 +36,9 @@ public final class SortedEntries implements AutoCloseable {
 
   public void addAll(List<Entry> entries) throws StoreException {
     for (Entry entry : entries) {
-      shared = Names.commonPrefix(shared == null ? entry.path() : shared, entry.path());
+      if (shared == null || !entry.path().startsWith(shared)) {
+        shared = Names.commonPrefix(shared == null ? entry.path() : shared, entry.path());
+      }
     }
     held.addAll(entries);
     if (held.size() >= runEntries) {

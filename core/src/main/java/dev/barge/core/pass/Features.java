@@ -205,21 +205,21 @@ final class Features {
           deletions,
           resolved.locks);
     }
-    Lister guided = lister.guidedBy(resolved.ledger.index()::nameAfter);
+
     Cursor sources =
-        DeniedAccess.among(guided.open(placement.sources()), context.job.preserve(), context.tasks);
+        DeniedAccess.among(lister.open(placement.sources()), context.job.preserve(), context.tasks);
     if (phase != Committer.Phase.DIRECT) {
       // Merged files in a tree that is built or published whole are only copies of the source's.
       return new IdentityTransform(
           placement,
           sources,
-          guided.open(placement.counterparts()),
+          lister.open(placement.counterparts()),
           MergeDetector.ofSourcesAlone(context.job.filter()));
     }
     MergeDetector detector =
         detector(
             mergeContext(
-                placement, coverage, guided, restart, resolved.notes, resolved.ledger, outcomes));
+                placement, coverage, lister, restart, resolved.notes, resolved.ledger, outcomes));
     return new IdentityTransform(
         placement, sources, detector.counterparts(resolved.deletesSurplus()), detector);
   }

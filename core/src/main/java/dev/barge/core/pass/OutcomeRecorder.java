@@ -60,8 +60,8 @@ final class OutcomeRecorder {
 
   /** From here on, a failure is no refusal. */
   void accept(Placement placement) throws StoreException {
-    if (!accepted && !context.scope.isAll()) {
-      unfinished.countScopedPass(1);
+    if (!accepted) {
+      countScopedPass(1);
     }
     accepted = true;
     scopeSource.begin(journal, context.features.transformsTree());
@@ -70,6 +70,12 @@ final class OutcomeRecorder {
     }
     if (scopeSource.completesJob()) {
       unfinished.beginJob();
+    }
+  }
+
+  private void countScopedPass(int change) {
+    if (!context.scope.isAll()) {
+      unfinished.countScopedPass(change);
     }
   }
 
@@ -153,8 +159,8 @@ final class OutcomeRecorder {
   /** Every one of these names has been copied or deleted, or is on record as failed. */
   void allTried(Selection goneOver) {
     ledger.failures().forgetEarlier(goneOver::selects);
-    if (accepted && !context.scope.isAll()) {
-      unfinished.countScopedPass(-1);
+    if (accepted) {
+      countScopedPass(-1);
     }
     if (resolved.isStaging() || !scopeSource.completesJob()) {
       return;

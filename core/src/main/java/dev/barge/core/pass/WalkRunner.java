@@ -284,7 +284,7 @@ final class WalkRunner implements AutoCloseable {
             placement.sources(),
             resolved.coverage,
             context.tasks,
-            context.lister.guidedBy(ledger.index()::nameAfter),
+            context.lister,
             ledger,
             Features.COMMIT_ORDER);
   }

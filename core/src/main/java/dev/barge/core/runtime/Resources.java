@@ -12,6 +12,8 @@ public final class Resources implements AutoCloseable {
   /** The further the listing runs ahead, the sooner the totals and time left are known. */
   private static final long BUDGET_BYTES_PER_WAITING_FILE = 4096;
 
+  private static final int MAX_WAITING_FILES = 32_768;
+
   final Tuning tuning;
   final Attempts attempts = new Attempts();
   final BufferPool buffers;
@@ -28,7 +30,11 @@ public final class Resources implements AutoCloseable {
         new Scheduler(
             new ConcurrencyController(
                 () -> Math.min(tuning.maxConcurrency(), ResourceBudget.tasks())),
-            (int) Math.max(2, tuning.memoryBytes() / BUDGET_BYTES_PER_WAITING_FILE),
+            (int)
+                Math.max(
+                    2,
+                    Math.min(
+                        MAX_WAITING_FILES, tuning.memoryBytes() / BUDGET_BYTES_PER_WAITING_FILE)),
             Threads.named("worker"));
     this.traffic = new Traffic(attempts, bandwidth, sharedLimits);
     this.buffers = new BufferPool(tuning.memoryBytes());

@@ -133,7 +133,7 @@ public final class Retrier {
           throw e;
         }
         if (e.kind() == Kind.THROTTLED || e.kind() == Kind.STALLED) {
-          scheduler.throughput.congested();
+          scheduler.reportCongestion();
         }
         if (e.kind() == Kind.THROTTLED && tries + 1 >= TRIES_BEFORE_NOTICE) {
           Optional.ofNullable(onLongThrottling.getAndSet(null))
@@ -147,8 +147,7 @@ public final class Retrier {
 
   private <T> T attempt(String uri, Policy policy, long timeoutNanos, Operation<T> operation)
       throws StoreException {
-    Attempt attempt =
-        new Attempt(this, policy.cancellable(), timeoutNanos, scheduler.throughput::moved);
+    Attempt attempt = new Attempt(this, policy.cancellable(), timeoutNanos, scheduler::reportBytes);
     try {
       return attempts.run(
           attempt,

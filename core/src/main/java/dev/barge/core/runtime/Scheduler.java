@@ -30,7 +30,7 @@ public final class Scheduler implements AutoCloseable {
   private final int maxBacklog;
   private final ThreadPool threads;
   private final Set<Thread> workers = ConcurrentHashMap.newKeySet();
-  final Throughput throughput = new Throughput();
+  private final Throughput throughput = new Throughput();
   private final Thread ticker;
   private final ReentrantLock lock = new ReentrantLock();
   private final Condition roomOrIdle = lock.newCondition();
@@ -212,6 +212,14 @@ public final class Scheduler implements AutoCloseable {
     this.maxBacklog = maxBacklog;
     this.controller = controller;
     this.ticker = Threads.every(TICK_MILLIS, "tuner", () -> locked(this::tick));
+  }
+
+  void reportBytes(long count) {
+    throughput.moved(count);
+  }
+
+  void reportCongestion() {
+    throughput.congested();
   }
 
   Queue newQueue() {

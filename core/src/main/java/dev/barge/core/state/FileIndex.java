@@ -15,6 +15,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,16 +42,17 @@ public final class FileIndex extends Facts {
     CARRIED,
     SOURCE;
 
+    @SuppressWarnings("EnumOrdinal") // The query names them in this order.
     String in(String[] values) {
-      return values[COLUMNS.indexOf(this)];
+      return values[ordinal()];
     }
   }
 
-  private static final List<Column> COLUMNS = List.of(Column.values());
+  private static final int COLUMNS = Column.values().length;
 
   /** The driver is slow for each column, so they come joined by NULs. */
   static final String SELECT =
-      COLUMNS.stream()
+      Stream.of(Column.values())
           .map(Column::name)
           .collect(joining(" || char(0) || ", "SELECT name, ", " FROM "));
 
@@ -100,7 +102,7 @@ public final class FileIndex extends Facts {
   }
 
   static Named read(ResultSet row) throws SQLException {
-    String[] values = Sqlite.text(row, 2).split("\0", COLUMNS.size());
+    String[] values = Sqlite.text(row, 2).split("\0", COLUMNS);
     return new Named(
         Sqlite.nonEmpty(row, 1),
         new IndexRow(
@@ -130,13 +132,12 @@ public final class FileIndex extends Facts {
     database.update("DELETE FROM files WHERE name = ?", name);
   }
 
-  /** The name that comes so many after this one, or null if fewer do. */
-  public @Nullable String nameAfter(String name, int distance) {
+  /** The name that comes after this one, or null. */
+  public @Nullable String nameAfter(String name) {
     return database.first(
-        "SELECT name FROM files WHERE name > ? ORDER BY name LIMIT 1 OFFSET ?",
+        "SELECT name FROM files WHERE name > ? ORDER BY name LIMIT 1 ",
         row -> Sqlite.nonEmpty(row, 1),
-        name,
-        distance - 1);
+        name);
   }
 
   /** Up to so many names that have an ASCII letter. */

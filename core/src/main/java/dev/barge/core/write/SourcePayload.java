@@ -28,8 +28,9 @@ import java.io.OutputStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One range of a source on its way to a target, for one attempt. It is held in memory when the
- * target needs the checksum first, and streamed otherwise. One too large to hold is read twice.
+ * One range of a source on its way to a target, for one attempt. It is held in memory when it is
+ * small or the target needs the checksum first, and streamed otherwise. One too large to hold is
+ * read twice.
  */
 public final class SourcePayload implements Payload, AutoCloseable {
 
@@ -68,7 +69,9 @@ public final class SourcePayload implements Payload, AutoCloseable {
         layout,
         meter,
         attempt,
-        copy.target().traits().has(Flag.CHECKSUM_FIRST) && tasks.buffers().fits(range.length()));
+        range.length() <= HELD_BYTES
+            || (copy.target().traits().has(Flag.CHECKSUM_FIRST)
+                && tasks.buffers().fits(range.length())));
   }
 
   /** One that is read whole and judged before the target gets any of it. */

@@ -1,7 +1,8 @@
 package dev.barge.http;
 
+import com.fasterxml.aalto.stax.InputFactoryImpl;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.io.StringReader;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -9,7 +10,6 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import javax.xml.stream.XMLInputFactory;
 import javax.xml.stream.XMLStreamConstants;
@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** An element of a reply. */
 public final class Xml {
   private static final String NOT_XML = "The reply is not the store's XML; check the endpoint";
-  private static final Pattern ROOT_OR_TYPE = Pattern.compile("<(?:[^?!]|(!DOCTYPE))");
+  private static final XMLInputFactory PARSERS = new InputFactoryImpl();
   private static final Pattern UNPARSABLE =
       Pattern.compile("<(Key|Location)>[^<]*</\\1>|[\\p{Cntrl}&&[^\\t\\r\\n]]");
 
@@ -28,7 +28,7 @@ public final class Xml {
   private static final int MAX_ELEMENTS = 1_000_000;
 
   public final String name;
-  private final List<Xml> children = new ArrayList<>(0);
+  private List<Xml> children = List.of();
   private String text = "";
   private Map<String, String> attributes = Map.of();
 
@@ -43,18 +43,14 @@ public final class Xml {
     while (start < document.length && Character.isWhitespace(document[start])) {
       start++;
     }
-    XMLInputFactory factory = XMLInputFactory.newDefaultFactory();
-    factory.setProperty(XMLInputFactory.SUPPORT_DTD, false);
-    factory.setProperty(XMLInputFactory.IS_COALESCING, true);
-    // Given bytes, the JDK's parser would print its own errors.
-    String text = new String(document, start, document.length - start, StandardCharsets.UTF_8);
-    // It would print those of a document type too, which only a web page has.
-    Matcher first = ROOT_OR_TYPE.matcher(text);
-    if (first.find() && first.group(1) != null) {
-      throw new IOException(NOT_XML);
-    }
     try {
-      return read(factory.createXMLStreamReader(new StringReader(text)));
+      XMLStreamReader reader =
+          PARSERS.createXMLStreamReader(
+              new ByteArrayInputStream(document, start, document.length - start));
+      Xml root = read(reader);
+      // Gives its buffers and names to the next.
+      reader.close();
+      return root;
     } catch (XMLStreamException | RuntimeException e) {
       throw new IOException(NOT_XML, e);
     }
@@ -88,9 +84,12 @@ public final class Xml {
         text.setLength(0);
         open.addLast(new Xml(reader.getLocalName()));
         open.getLast().readAttributes(reader);
-      } else if (event == XMLStreamConstants.CHARACTERS && !open.isEmpty()) {
+      } else if (event == XMLStreamConstants.DTD) {
+        // Only a web page has one.
+        throw new IOException(NOT_XML);
+      } else if (event == XMLStreamConstants.CHARACTERS || event == XMLStreamConstants.CDATA) {
         // A comment splits it.
-        text.append(reader.getText());
+        text.append(reader.getTextCharacters(), reader.getTextStart(), reader.getTextLength());
       } else if (event == XMLStreamConstants.END_ELEMENT) {
         Xml done = open.removeLast();
         done.text = text.toString();
@@ -98,9 +97,14 @@ public final class Xml {
         if (open.isEmpty()) {
           return done;
         }
-        open.getLast().children.add(done);
+        open.getLast().add(done);
       }
     }
+  }
+
+  private void add(Xml child) {
+    children = children.isEmpty() ? new ArrayList<>() : children;
+    children.add(child);
   }
 
   private void readAttributes(XMLStreamReader reader) {

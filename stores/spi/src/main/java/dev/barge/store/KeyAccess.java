@@ -14,4 +14,9 @@ public non-sealed interface KeyAccess extends Ability {
    * may be inexact and end early, so it proves no absence.
    */
   Listing keys(String prefix, String after);
+
+  /** The same for one level, as {@link Store#children} gives it. Needs that flag. */
+  default Listing children(String directory, String after) {
+    throw new UnsupportedOperationException("This store lists no ranges");
+  }
 }

@@ -7,6 +7,9 @@ import java.io.OutputStream;
 public interface Payload {
   Payload EMPTY = of(new byte[0]);
 
+  /** One of up to this length is in memory, so it costs nothing to ask for its checksum first. */
+  int HELD_BYTES = 256 * 1024;
+
   static Payload of(byte[] bytes) {
     return new Payload() {
       @Override

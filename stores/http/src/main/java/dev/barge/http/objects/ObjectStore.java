@@ -127,7 +127,12 @@ public abstract class ObjectStore
 
   @Override
   public Listing children(String directory) {
-    return new KeyListing(this, directory, true, "", pageKeys);
+    return children(directory, "");
+  }
+
+  @Override
+  public Listing children(String directory, String after) {
+    return new KeyListing(this, directory, true, after, pageKeys);
   }
 
   @Override

@@ -42,7 +42,20 @@ final class Crc32cUploader extends Uploader {
   }
 
   @Override
+  boolean takesChecksumLast() {
+    return support == Support.CRC32C && knowsTrailers();
+  }
+
+  /** A server that does not know the framing would store it, so only two are trusted with it. */
+  private boolean knowsTrailers() {
+    return bucket.isAmazon() || bucket.isRecentMinio();
+  }
+
+  @Override
   S3Upload upload(NewFile file, OpenUpload open) {
+    if (open.crc32cConfirmed() && knowsTrailers()) {
+      support = Support.CRC32C;
+    }
     return new Crc32cUpload(this, file, open);
   }
 
@@ -79,16 +92,26 @@ final class Crc32cUploader extends Uploader {
   Result send(Request request, Payload content, boolean withCrc32c, boolean withMd5)
       throws StoreException {
     Checksum md5 = withMd5 ? content.checksum(Algorithm.MD5) : null;
-    String crc32c = withCrc32c ? content.checksum(Algorithm.CRC32C).base64() : null;
     request
         .header("content-md5", md5 == null ? null : md5.base64())
-        .header(ObjectHeaders.CRC32C, crc32c)
-        .headers(bucket.options.customerKey())
-        .body(content);
+        .headers(bucket.options.customerKey());
+    // The framing would get among an object's own encodings.
+    if (withCrc32c
+        && !withMd5
+        && takesChecksumLast()
+        && content.length() > Payload.HELD_BYTES
+        && !request.headers.containsKey("content-encoding")) {
+      TrailedBody.attach(request, content);
+    } else {
+      request
+          .header(
+              ObjectHeaders.CRC32C, withCrc32c ? content.checksum(Algorithm.CRC32C).base64() : null)
+          .body(content);
+    }
     Map<String, String> reply = bucket.call(request);
     String etag = reply.getOrDefault("etag", "");
-    String echoed = reply.get(ObjectHeaders.CRC32C);
-    if (crc32c != null && crc32c.equals(echoed)) {
+    if (withCrc32c
+        && content.checksum(Algorithm.CRC32C).base64().equals(reply.get(ObjectHeaders.CRC32C))) {
       return new Result(etag, Verification.SERVER_CRC32C);
     }
     boolean md5Agrees = md5 != null && md5.equals(bucket.headers.md5InEtag(reply));

@@ -88,6 +88,11 @@ final class Crc64Uploader extends Uploader {
   }
 
   @Override
+  boolean takesChecksumLast() {
+    return false;
+  }
+
+  @Override
   boolean mayKnowCrc32c() {
     return false;
   }

@@ -11,6 +11,7 @@ import dev.barge.store.Details;
 import dev.barge.store.s3.config.ObjectOptions;
 import java.math.BigInteger;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
@@ -30,9 +31,16 @@ record ObjectHeaders(String prefix) {
   static final String CRC32C = "x-amz-checksum-crc32c";
 
   private static final Pattern DECIMAL = Pattern.compile("-?\\d{1,20}");
-  private static final Pattern MD5 = Pattern.compile("[0-9a-fA-F]{32}");
+  private static final int MD5_DIGITS = 32;
+  private static final Map<Algorithm, String> CHECKSUM_NAMES = new EnumMap<>(Algorithm.class);
   private static final Pattern CHECKSUM =
       Pattern.compile("(?:[A-Za-z0-9+/]{4})*(?:[A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)");
+
+  static {
+    for (Algorithm algorithm : Algorithm.values()) {
+      CHECKSUM_NAMES.put(algorithm, "x-amz-checksum-" + algorithm.name().toLowerCase(Locale.ROOT));
+    }
+  }
 
   Details details(Map<String, String> headers) {
     Map<String, String> stored =
@@ -53,12 +61,13 @@ record ObjectHeaders(String prefix) {
   List<Checksum> checksums(Map<String, String> headers) {
     List<Checksum> checksums = new ArrayList<>();
     if (!"COMPOSITE".equals(headers.get("x-amz-checksum-type"))) {
-      for (Algorithm algorithm : Algorithm.values()) {
-        String value = headers.get("x-amz-checksum-" + algorithm.name().toLowerCase(Locale.ROOT));
-        if (value != null && CHECKSUM.matcher(value).matches()) {
-          checksums.add(Checksum.ofBase64(algorithm, value));
-        }
-      }
+      CHECKSUM_NAMES.forEach(
+          (algorithm, name) -> {
+            String value = headers.get(name);
+            if (value != null && CHECKSUM.matcher(value).matches()) {
+              checksums.add(Checksum.ofBase64(algorithm, value));
+            }
+          });
     }
     Stream.of(crc64(headers), md5InEtag(headers)).filter(Objects::nonNull).forEach(checksums::add);
     return checksums;
@@ -93,7 +102,7 @@ record ObjectHeaders(String prefix) {
   }
 
   static boolean isMd5(String etag) {
-    return MD5.matcher(etag).matches();
+    return etag.length() == MD5_DIGITS && etag.chars().allMatch(HexFormat::isHexDigit);
   }
 
   /** Only Amazon is sure to keep a redirect, and an Expires that is no date. */
@@ -112,7 +121,10 @@ record ObjectHeaders(String prefix) {
     if (!s3) {
       headers.remove(ObjectMetadata.REDIRECT);
     }
-    return headers;
+    // Azure and Google keep the case of metadata's names.
+    Map<String, String> lowerCase = new HashMap<>();
+    headers.forEach((name, value) -> lowerCase.put(name.toLowerCase(Locale.ROOT), value));
+    return lowerCase;
   }
 
   Map<String, String> tagging(Attributes attributes) {

@@ -30,6 +30,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** One bucket of a service that speaks S3's protocol. */
@@ -43,6 +44,7 @@ public final class S3Store extends ObjectStore implements ServerSideCopy {
   private final Traits traits;
   private final Traits ofSeaweed;
   private final Traits ofMinio;
+  private final Map<Boolean, Traits> streaming = new ConcurrentHashMap<>();
   private final S3Reader reader;
   private final Uploader uploader;
 
@@ -96,7 +98,11 @@ public final class S3Store extends ObjectStore implements ServerSideCopy {
 
   @Override
   public Traits traits() {
-    return bucket.isSeaweed() ? ofSeaweed : bucket.isMinio() ? ofMinio : traits;
+    Traits ofServer = bucket.isSeaweed() ? ofSeaweed : bucket.isMinio() ? ofMinio : traits;
+    return uploader.takesChecksumLast()
+        ? streaming.computeIfAbsent(
+            bucket.isMinio(), unused -> ofServer.without(Flag.CHECKSUM_FIRST))
+        : ofServer;
   }
 
   @Override

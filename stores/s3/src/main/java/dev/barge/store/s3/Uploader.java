@@ -23,5 +23,8 @@ abstract class Uploader {
   /** Whether a new multipart upload should ask for CRC32C checks. */
   abstract boolean mayKnowCrc32c();
 
+  /** Whether it can send bytes whose checksum is not yet known. */
+  abstract boolean takesChecksumLast();
+
   abstract S3Upload upload(NewFile file, OpenUpload open);
 }

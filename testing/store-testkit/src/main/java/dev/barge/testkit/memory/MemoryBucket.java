@@ -47,6 +47,11 @@ final class MemoryBucket extends MemoryStore implements KeyAccess, BulkDelete, C
   }
 
   @Override
+  public Listing children(String directory, String after) {
+    return listing(directory, after, true);
+  }
+
+  @Override
   public void deleteVersion(Entry file) throws StoreException {
     change(
         Operation.DELETE,

@@ -1,5 +1,6 @@
 package dev.barge.store.hadoop.hdfs;
 
+import dev.barge.store.ByteRange;
 import dev.barge.store.Checksum;
 import dev.barge.store.Delegation;
 import dev.barge.store.Entry;
@@ -67,6 +68,9 @@ final class HdfsClient extends DFSClient {
           // The memory budget is the limit, and this one would block writers.
           "dfs.client.write.byte-array-manager.count-limit",
           "1000000");
+
+  /** Hadoop takes no blocks as an argument, but asks for them in methods that can be overridden. */
+  private static final ThreadLocal<@Nullable LocatedBlocks> NEXT_BLOCKS = new ThreadLocal<>();
 
   private final NameNodes nameNodes;
   private final HadoopLogin login;
@@ -230,6 +234,48 @@ final class HdfsClient extends DFSClient {
     }
   }
 
+  /** The blocks of a range of a file that is closed. */
+  LocatedBlocks locate(Entry file, ByteRange range) throws StoreException {
+    LocatedBlocks blocks =
+        callOnListed(
+                file,
+                () ->
+                    Optional.ofNullable(
+                        getLocatedBlocks(
+                            absolute(file.path()),
+                            range.offset(),
+                            Math.max(1, Math.min(range.length(), getConf().getPrefetchSize())))))
+            .orElse(null);
+    if (blocks == null) {
+      throw StoreException.vanished(uri(file.path()));
+    }
+    return blocks;
+  }
+
+  /** Has work that begins by asking for a file's blocks take these. It asks again if they fail. */
+  <T> T withBlocks(Entry file, LocatedBlocks blocks, Call<T> work) throws StoreException {
+    NEXT_BLOCKS.set(blocks);
+    try {
+      return login.run(work::run);
+    } catch (IOException | RuntimeException e) {
+      throw HadoopErrors.translate(uri(file.path()), e).vanishedIfMissing(uri(file.path()));
+    } finally {
+      NEXT_BLOCKS.set(null);
+    }
+  }
+
+  private static @Nullable LocatedBlocks takeNextBlocks() {
+    LocatedBlocks blocks = NEXT_BLOCKS.get();
+    NEXT_BLOCKS.set(null);
+    return blocks;
+  }
+
+  @Override
+  protected LocatedBlocks getBlockLocations(String source, long length) throws IOException {
+    LocatedBlocks known = takeNextBlocks();
+    return known != null ? known : super.getBlockLocations(source, length);
+  }
+
   /** For a work file, whose failures the caller reports as those of the file that it is for. */
   <T> T callUntranslated(Call<T> call) throws IOException {
     gate.pass(1);
@@ -291,7 +337,7 @@ final class HdfsClient extends DFSClient {
     if (!hasCompositeCrcs) {
       return null;
     }
-    expectCalls(1);
+    expectCalls(NEXT_BLOCKS.get() == null ? 1 : 0);
     try {
       return CompositeCrcs.from(getFileChecksumWithCombineMode(absolute(path), Long.MAX_VALUE));
     } catch (IOException | RuntimeException e) {
@@ -363,13 +409,18 @@ final class HdfsClient extends DFSClient {
   /** Every open passes here, so this refuses an unfinished file at no extra call. */
   @Override
   public LocatedBlocks getLocatedBlocks(String source, long start, long length) throws IOException {
-    LocatedBlocks blocks = super.getLocatedBlocks(source, start, length);
+    LocatedBlocks known = takeNextBlocks();
+    LocatedBlocks blocks = known != null ? known : super.getLocatedBlocks(source, start, length);
     if (blocks != null && blocks.isUnderConstruction()) {
-      throw StoreException.changed(
-          uri(source.substring(1)),
-          "is still open for writing. Run again once its writer has closed it"
-              + " (if the writer is dead: hdfs debug recoverLease -path PATH).");
+      throw stillOpen(source.substring(1));
     }
     return blocks;
+  }
+
+  StoreException stillOpen(String path) {
+    return StoreException.changed(
+        uri(path),
+        "is still open for writing. Run again once its writer has closed it"
+            + " (if the writer is dead: hdfs debug recoverLease -path PATH).");
   }
 }

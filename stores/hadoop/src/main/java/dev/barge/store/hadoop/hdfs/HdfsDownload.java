@@ -7,6 +7,7 @@ import dev.barge.store.Entry;
 import dev.barge.store.StoreException;
 import dev.barge.store.hadoop.HadoopErrors;
 import java.io.IOException;
+import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.hadoop.fs.ChecksumException;
 import org.apache.hadoop.hdfs.DFSInputStream;
@@ -46,11 +47,26 @@ final class HdfsDownload implements Download {
     this.end = range.end();
   }
 
-  static HdfsDownload open(HdfsClient client, Entry file, ByteRange range, Details details)
+  static HdfsDownload open(
+      HdfsClient client, Entry file, ByteRange range, LocatedBlocks blocks, Details details)
       throws StoreException {
     String path = HdfsClient.absolute(file.path());
-    return client.callOnListed(
-        file, () -> new HdfsDownload(client, file, client.open(path), range, details));
+    return client.withBlocks(
+        file,
+        endingAt(range.end(), blocks),
+        () -> new HdfsDownload(client, file, client.open(path), range, details));
+  }
+
+  /**
+   * A stream has the DataNode send the rest of the block, wanted or not, so the block is cut short.
+   */
+  private static LocatedBlocks endingAt(long end, LocatedBlocks blocks) {
+    List<LocatedBlock> all = blocks.getLocatedBlocks();
+    LocatedBlock last = all.isEmpty() ? null : all.get(all.size() - 1);
+    if (last != null && !last.isStriped() && last.getStartOffset() < end) {
+      last.getBlock().setNumBytes(Math.min(last.getBlockSize(), end - last.getStartOffset()));
+    }
+    return blocks;
   }
 
   @Override
@@ -58,10 +74,7 @@ final class HdfsDownload implements Download {
     return details;
   }
 
-  /**
-   * A streaming read makes the DataNode send the rest of the block, wanted or not. A positioned one
-   * gets exact bytes and keeps the connection, but costs a request, so it suits large buffers.
-   */
+  /** A positioned read costs a request, so it suits only large buffers. */
   @Override
   public int read(byte[] buffer, int offset, int length) throws StoreException {
     try {

@@ -57,6 +57,7 @@ import org.apache.hadoop.fs.Options;
 import org.apache.hadoop.fs.PathIsNotEmptyDirectoryException;
 import org.apache.hadoop.fs.permission.FsPermission;
 import org.apache.hadoop.hdfs.protocol.HdfsFileStatus;
+import org.apache.hadoop.hdfs.protocol.LocatedBlocks;
 import org.apache.hadoop.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -83,6 +84,7 @@ sealed class HdfsStore
   private final HdfsTrash trash;
   private final Map<String, Store> views = new ConcurrentHashMap<>();
   private final BlockHosts hosts;
+  private final SmallFileReads smallFiles;
   private @Nullable RawStore raw;
 
   HdfsStore(HdfsClient client) {
@@ -97,6 +99,7 @@ sealed class HdfsStore
     this.writer = new HdfsWriter(client, files);
     this.trash = new HdfsTrash(client);
 
+    this.smallFiles = new SmallFileReads(client);
     this.hosts = new BlockHosts(this::locate);
   }
 
@@ -159,12 +162,29 @@ sealed class HdfsStore
         () -> entry.isFile() && files.isOpen(path) ? Versions.open(entry) : entry);
   }
 
-  /** One call, where {@link #stat} takes two. A read has already refused a file that is open. */
+  /** One call at most, where {@link #stat} takes two. */
   @Override
   public void confirmUnchanged(Entry file) throws StoreException {
-    if (!FileStatuses.version(present(file)).equals(file.version())) {
+    if (!FileStatuses.version(afterRead(file)).equals(file.version())) {
       throw StoreException.changed(uri(file.path()));
     }
+  }
+
+  /**
+   * The NameNode has opened any other file than a small one, and so has refused one that is open.
+   */
+  private HdfsFileStatus afterRead(Entry file) throws StoreException {
+    if (!ListedBlock.isSmall(file.size()) || client.router.isPresent()) {
+      return present(file);
+    }
+    HdfsFileStatus status = smallFiles.end(file);
+    if (status == null) {
+      return present(file);
+    }
+    if (FileStatuses.isOpen(status)) {
+      throw client.stillOpen(file.path());
+    }
+    return status;
   }
 
   @Override
@@ -174,7 +194,7 @@ sealed class HdfsStore
 
   @Override
   public Listing children(String directory) {
-    return new HdfsListing(client, directory);
+    return new HdfsListing(client, directory, smallFiles);
   }
 
   @Override
@@ -196,16 +216,23 @@ sealed class HdfsStore
 
   @Override
   public Details provenDetails(Entry file) throws StoreException {
-    HdfsFileStatus status = present(file);
+    LocatedBlocks listed = smallFiles.begin(file);
+    Checksum checksum =
+        listed == null || file.size() == 0
+            ? null
+            : client
+                .withBlocks(
+                    file, listed, () -> Optional.ofNullable(client.compositeCrc(file.path())))
+                .orElse(null);
+    HdfsFileStatus status = listed == null ? present(file) : afterRead(file);
     if (status.getLen() != file.size()
         || !file.version().startsWith(FileStatuses.version(status))) {
       throw StoreException.changed(uri(file.path()));
     }
     // In an encryption zone the stored CRCs cover ciphertext.
-    Checksum checksum =
-        status.getLen() == 0 || status.getFileEncryptionInfo() != null
-            ? null
-            : client.compositeCrc(file.path());
+    if (listed == null && status.getLen() > 0 && status.getFileEncryptionInfo() == null) {
+      checksum = client.compositeCrc(file.path());
+    }
     List<Checksum> checksums = checksum == null ? List.of() : List.of(checksum);
     // Until it is read, a file's access time is that of its creation, which a given time precedes.
     return status.getModificationTime() < status.getAccessTime()
@@ -215,8 +242,11 @@ sealed class HdfsStore
 
   @Override
   public Download read(Entry file, ByteRange range) throws StoreException {
+    boolean whole = range.length() == file.size();
+    Details details = whole ? details(file) : Details.of(file);
+    LocatedBlocks listed = whole ? smallFiles.begin(file) : null;
     return HdfsDownload.open(
-        client, file, range, range.length() == file.size() ? details(file) : Details.of(file));
+        client, file, range, listed != null ? listed : client.locate(file, range), details);
   }
 
   @Override

@@ -54,9 +54,14 @@ public final class FileStatuses {
     }
 
     Entry file = Entry.file(path, status.getLen(), modified, version, access).listing(listed);
+    return status instanceof HdfsFileStatus inode && isOpen(inode) ? Versions.open(file) : file;
+  }
+
+  /** Only a status with locations tells. */
+  public static boolean isOpen(HdfsFileStatus status) {
     LocatedBlocks blocks =
         status instanceof HdfsLocatedFileStatus located ? located.getLocatedBlocks() : null;
-    return blocks != null && blocks.isUnderConstruction() ? Versions.open(file) : file;
+    return blocks != null && blocks.isUnderConstruction();
   }
 
   /**

@@ -15,10 +15,14 @@ public final class Digests {
   }
 
   public static byte[] hmac(String algorithm, byte[] key, String text) {
+    return mac(algorithm, key).doFinal(text.getBytes(StandardCharsets.UTF_8));
+  }
+
+  static Mac mac(String algorithm, byte[] key) {
     try {
       Mac mac = Mac.getInstance(algorithm);
       mac.init(new SecretKeySpec(key, algorithm));
-      return mac.doFinal(text.getBytes(StandardCharsets.UTF_8));
+      return mac;
     } catch (GeneralSecurityException e) {
       throw new IllegalStateException("Every Java runtime has " + algorithm, e);
     }

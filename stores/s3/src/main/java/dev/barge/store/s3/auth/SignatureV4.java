@@ -1,15 +1,18 @@
 package dev.barge.store.s3.auth;
 
-import dev.barge.store.Algorithm;
-import java.nio.charset.StandardCharsets;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.barge.store.MessageDigests;
+import java.security.MessageDigest;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.HexFormat;
 import java.util.Locale;
+import javax.crypto.Mac;
 import org.jspecify.annotations.Nullable;
 
-/** The last steps of a signature of version 4, which Amazon and OSS share. */
+/** The steps of a signature of version 4 that Amazon and OSS share. */
 public final class SignatureV4 {
   /** Bodies are covered by checksums, not by signing. */
   public static final String UNSIGNED = "UNSIGNED-PAYLOAD";
@@ -18,33 +21,59 @@ public final class SignatureV4 {
   private static final DateTimeFormatter TIME =
       DateTimeFormatter.ofPattern("uuuuMMdd'T'HHmmss'Z'", Locale.ROOT).withZone(ZoneOffset.UTC);
 
+  /** Making these costs more than using them. */
+  private static final ThreadLocal<@Nullable DerivedKey> LATEST_KEY = new ThreadLocal<>();
+
+  private static volatile Second latestSecond = new Second(Long.MIN_VALUE, "");
+
   private final String algorithm;
-  private volatile @Nullable DerivedKey latest;
+  private final String secretPrefix;
+  private final String scopeSuffix;
 
-  @SuppressWarnings("ArrayRecordComponent") // Never compared.
-  private record DerivedKey(String secret, String scope, byte[] bytes) {}
+  private record Second(long sinceEpoch, String text) {}
 
-  public SignatureV4(String algorithm) {
+  private record DerivedKey(String secret, String scope, Mac mac, MessageDigest sha256) {}
+
+  /** The two fields that every authorization has. */
+  public record Signed(String credential, String signature) {}
+
+  public SignatureV4(String algorithm, String secretPrefix, String scopeSuffix) {
     this.algorithm = algorithm;
+    this.secretPrefix = secretPrefix;
+    this.scopeSuffix = scopeSuffix;
   }
 
   public static String time(Instant now) {
-    return TIME.format(now);
+    Second second = latestSecond;
+    if (second.sinceEpoch != now.getEpochSecond()) {
+      second = new Second(now.getEpochSecond(), TIME.format(now));
+      latestSecond = second;
+    }
+    return second.text;
   }
 
-  /** {@code secret} has the service's prefix. */
-  public String of(String canonicalRequest, String time, String scope, String secret) {
-    DerivedKey key = latest;
+  public Signed sign(String canonicalRequest, String time, String region, AccessKeys keys) {
+    String scope = time.substring(0, 8) + "/" + region + scopeSuffix;
+    DerivedKey key = derive(secretPrefix + keys.secret().trim(), scope);
+    String hash = HexFormat.of().formatHex(key.sha256.digest(canonicalRequest.getBytes(UTF_8)));
+    byte[] signature =
+        key.mac.doFinal(String.join("\n", algorithm, time, scope, hash).getBytes(UTF_8));
+    return new Signed(
+        algorithm + " Credential=" + keys.id().trim() + "/" + scope,
+        "Signature=" + HexFormat.of().formatHex(signature));
+  }
+
+  private static DerivedKey derive(String secret, String scope) {
+    DerivedKey key = LATEST_KEY.get();
     if (key == null || !key.secret.equals(secret) || !key.scope.equals(scope)) {
-      byte[] bytes = secret.getBytes(StandardCharsets.UTF_8);
+      byte[] bytes = secret.getBytes(UTF_8);
       for (String step : scope.split("/", -1)) {
         bytes = Digests.hmac(HMAC, bytes, step);
       }
-      key = new DerivedKey(secret, scope, bytes);
-      latest = key;
+      key =
+          new DerivedKey(secret, scope, Digests.mac(HMAC, bytes), MessageDigests.named("SHA-256"));
+      LATEST_KEY.set(key);
     }
-    String hash = Digests.hex(Algorithm.SHA256, canonicalRequest);
-    return HexFormat.of()
-        .formatHex(Digests.hmac(HMAC, key.bytes, String.join("\n", algorithm, time, scope, hash)));
+    return key;
   }
 }

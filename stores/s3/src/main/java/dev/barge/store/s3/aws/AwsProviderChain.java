@@ -199,7 +199,7 @@ record AwsProviderChain(
   }
 
   private AwsCredentialsProvider fixed(AccessKeys keys) {
-    AwsCredentials same = AwsSigner.forSdk(keys.hiddenBy(settings.secrets()));
+    AwsCredentials same = AwsProviders.forSdk(keys.hiddenBy(settings.secrets()));
     return () -> same;
   }
 

@@ -4,6 +4,7 @@ import dev.barge.http.Origin;
 import dev.barge.http.Proxy;
 import dev.barge.http.TrustedCertificates;
 import dev.barge.store.StoreException;
+import dev.barge.store.s3.auth.AccessKeys;
 import dev.barge.store.s3.config.BucketSettings;
 import dev.barge.store.s3.config.Partition;
 import java.net.URI;
@@ -16,7 +17,10 @@ import java.util.Objects;
 import javax.net.ssl.TrustManager;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.auth.credentials.AnonymousCredentialsProvider;
+import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
+import software.amazon.awssdk.auth.credentials.AwsCredentials;
 import software.amazon.awssdk.auth.credentials.AwsCredentialsProvider;
+import software.amazon.awssdk.auth.credentials.AwsSessionCredentials;
 import software.amazon.awssdk.auth.credentials.InstanceProfileCredentialsProvider;
 import software.amazon.awssdk.awscore.client.builder.AwsClientBuilder;
 import software.amazon.awssdk.awscore.client.builder.AwsSyncClientBuilder;
@@ -204,5 +208,11 @@ record AwsProviders(BucketSettings settings, AwsProfile profile, String region) 
         .socketTimeout(TIMEOUT)
         .tlsTrustManagersProvider(() -> trust)
         .proxyConfiguration(route.build());
+  }
+
+  static AwsCredentials forSdk(AccessKeys keys) {
+    return keys.token() == null
+        ? AwsBasicCredentials.create(keys.id(), keys.secret())
+        : AwsSessionCredentials.create(keys.id(), keys.secret(), keys.token());
   }
 }

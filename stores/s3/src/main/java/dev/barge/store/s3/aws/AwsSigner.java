@@ -8,28 +8,24 @@ import dev.barge.store.s3.auth.AccessKeys;
 import dev.barge.store.s3.auth.SignatureV4;
 import dev.barge.store.s3.config.Endpoint;
 import java.time.Instant;
-import java.util.Locale;
 import java.util.Map;
 import java.util.StringJoiner;
 import java.util.TreeMap;
-import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
-import software.amazon.awssdk.auth.credentials.AwsCredentials;
-import software.amazon.awssdk.auth.credentials.AwsSessionCredentials;
 
 /** Amazon's signature. The SDK's own signer takes a tenth of a small file's CPU. */
 final class AwsSigner {
-  private static final String ALGORITHM = "AWS4-HMAC-SHA256";
+  private static final String BODY_HASH = "x-amz-content-sha256";
 
-  private final SignatureV4 signature = new SignatureV4(ALGORITHM);
+  private final SignatureV4 signature =
+      new SignatureV4("AWS4-HMAC-SHA256", "AWS4", "/s3/aws4_request");
 
   Map<String, String> sign(
       Request request, Endpoint endpoint, String path, AccessKeys keys, Instant now) {
     String time = SignatureV4.time(now);
-    Map<String, String> headers = new TreeMap<>();
-    request.headers.forEach((name, value) -> headers.put(name.toLowerCase(Locale.ROOT), value));
+    Map<String, String> headers = new TreeMap<>(request.headers);
     headers.put("host", endpoint.origin().authority());
     headers.put("x-amz-date", time);
-    headers.put("x-amz-content-sha256", UNSIGNED);
+    headers.putIfAbsent(BODY_HASH, UNSIGNED);
     if (keys.token() != null) {
       headers.put("x-amz-security-token", keys.token().trim());
     }
@@ -45,24 +41,17 @@ final class AwsSigner {
         });
     String query = PercentEncoding.query(request.query).replace("?", "");
     String canonical =
-        String.join("\n", request.method, path, query, lines, names.toString(), UNSIGNED);
-    String scope = time.substring(0, 8) + "/" + endpoint.region() + "/s3/aws4_request";
-    String credential = "Credential=" + keys.id().trim() + "/" + scope;
-    String signed = signature.of(canonical, time, scope, "AWS4" + keys.secret().trim());
+        String.join(
+            "\n", request.method, path, query, lines, names.toString(), headers.get(BODY_HASH));
+    SignatureV4.Signed signed = signature.sign(canonical, time, endpoint.region(), keys);
     headers.put(
         "authorization",
-        ALGORITHM + " " + credential + ", SignedHeaders=" + names + ", Signature=" + signed);
+        signed.credential() + ", SignedHeaders=" + names + ", " + signed.signature());
     headers.remove("host");
     return headers;
   }
 
   private static String singleSpaced(String value) {
     return value.contains("  ") || value.contains("\t") ? value.replaceAll("\\s+", " ") : value;
-  }
-
-  static AwsCredentials forSdk(AccessKeys keys) {
-    return keys.token() == null
-        ? AwsBasicCredentials.create(keys.id(), keys.secret())
-        : AwsSessionCredentials.create(keys.id(), keys.secret(), keys.token());
   }
 }

@@ -189,7 +189,7 @@ final class ProfileCredentials {
             required(section, ID),
             required(section, "aws_secret_access_key"),
             token.isEmpty() ? null : token);
-    return StaticCredentialsProvider.create(AwsSigner.forSdk(keys));
+    return StaticCredentialsProvider.create(AwsProviders.forSdk(keys));
   }
 
   private String required(Map<String, String> section, String property) throws StoreException {

@@ -15,9 +15,8 @@ import java.util.TreeMap;
 
 /** OSS's signature, version 4. New accounts and buckets no longer take version 1. */
 final class OssSigner {
-  private static final String ALGORITHM = "OSS4-HMAC-SHA256";
-
-  private final SignatureV4 signature = new SignatureV4(ALGORITHM);
+  private final SignatureV4 signature =
+      new SignatureV4("OSS4-HMAC-SHA256", "aliyun_v4", "/oss/aliyun_v4_request");
 
   Map<String, String> sign(Request request, Endpoint endpoint, AccessKeys keys) {
     String time = SignatureV4.time(Instant.now());
@@ -27,16 +26,10 @@ final class OssSigner {
     if (keys.token() != null) {
       headers.put("x-oss-security-token", keys.token());
     }
-    String scope = time.substring(0, 8) + "/" + endpoint.region() + "/oss/aliyun_v4_request";
-    String signed =
-        signature.of(
-            canonical(request, endpoint.bucket(), headers),
-            time,
-            scope,
-            "aliyun_v4" + keys.secret());
-    headers.put(
-        "authorization",
-        ALGORITHM + " Credential=" + keys.id() + "/" + scope + ",Signature=" + signed);
+    SignatureV4.Signed signed =
+        signature.sign(
+            canonical(request, endpoint.bucket(), headers), time, endpoint.region(), keys);
+    headers.put("authorization", signed.credential() + "," + signed.signature());
     return headers;
   }
 

@@ -67,7 +67,7 @@ class AwsSignerTest {
     Map<String, String> headers = new TreeMap<>(request.headers);
     AwsV4HttpSigner.create()
         .sign(
-            SignRequest.builder(AwsSigner.forSdk(keys))
+            SignRequest.builder(AwsProviders.forSdk(keys))
                 .request(unsigned.build())
                 .putProperty(AwsV4HttpSigner.SERVICE_SIGNING_NAME, "s3")
                 .putProperty(AwsV4HttpSigner.REGION_NAME, endpoint.region())

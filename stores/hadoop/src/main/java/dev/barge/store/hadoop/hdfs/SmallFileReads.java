@@ -1,0 +1,147 @@
+package dev.barge.store.hadoop.hdfs;
+
+import dev.barge.store.BoundedCache;
+import dev.barge.store.ByteRange;
+import dev.barge.store.Entry;
+import dev.barge.store.Lazy;
+import dev.barge.store.Names;
+import dev.barge.store.OrNull;
+import dev.barge.store.StoreException;
+import dev.barge.store.hadoop.router.DirectoryPages;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.hadoop.hdfs.protocol.HdfsFileStatus;
+import org.apache.hadoop.hdfs.protocol.LocatedBlocks;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Spares the NameNode the two calls that a small file would take: its block is where the listing
+ * found it, and one more listing confirms it with its neighbours.
+ */
+final class SmallFileReads {
+  /** Somewhat more than a plan runs ahead of its copies. */
+  private static final int MAX_ENTRIES = 50_000;
+
+  /** Blocks move, and a read that finds none waits seconds before it asks again. */
+  private static final long MAX_AGE_NANOS = TimeUnit.MINUTES.toNanos(10);
+
+  private final HdfsClient client;
+  private final ReadOrder order = new ReadOrder();
+  private final Map<String, ListedDirectory> oldestFirst = new LinkedHashMap<>();
+  private final BoundedCache<String, Unlisted> unlisted = new BoundedCache<>(1000);
+
+  /**
+   * A listing does not check that a file may be read, so the NameNode must have opened one with the
+   * same rights. Where it gives out tokens, it opens every file.
+   */
+  private final Set<String> readableRights = ConcurrentHashMap.newKeySet();
+
+  private int entries;
+
+  /** A directory that another process has listed, as in a worker. */
+  private record Unlisted(AtomicInteger reads, Lazy<Boolean> listed) {}
+
+  SmallFileReads(HdfsClient client) {
+    this.client = client;
+  }
+
+  /** Takes a page of a listing. A router's may lack names, and its file ids repeat. */
+  void listed(String directory, List<DirectoryPages.Child> page, boolean isFirst) {
+    if (client.router.isPresent()) {
+      return;
+    }
+    ListedDirectory files = makeRoom(directory, page.size(), isFirst);
+    if (files != null) {
+      page.forEach(child -> files.add(child.name(), ListedBlock.of(child.status())));
+    }
+  }
+
+  /** Null if the directory alone has filled it. */
+  private synchronized @Nullable ListedDirectory makeRoom(
+      String directory, int count, boolean anew) {
+    ListedDirectory earlier = anew ? oldestFirst.remove(directory) : null;
+    entries -= earlier == null ? 0 : earlier.room;
+    ListedDirectory files = anew ? new ListedDirectory(order) : oldestFirst.get(directory);
+    if (files == null || files.room >= MAX_ENTRIES / 2) {
+      return null;
+    }
+    oldestFirst.put(directory, files);
+    files.room += count + 1;
+    entries += count + 1;
+    for (Iterator<ListedDirectory> oldest = oldestFirst.values().iterator();
+        entries > MAX_ENTRIES;
+        oldest.remove()) {
+      entries -= oldest.next().room;
+    }
+    return files;
+  }
+
+  private synchronized @Nullable ListedDirectory holding(Entry file) {
+    ListedDirectory files = oldestFirst.get(Names.parent(file.path()));
+    return files != null && System.nanoTime() - files.listedNanos < MAX_AGE_NANOS ? files : null;
+  }
+
+  /**
+   * The blocks of a whole file, or null if no listing has told of it. Follow it with {@link #end}.
+   */
+  @Nullable LocatedBlocks begin(Entry file) throws StoreException {
+    if (!ListedBlock.isSmall(file.size()) || file.isOpen()) {
+      return null;
+    }
+    ListedDirectory files = holding(file);
+    files = files != null ? files : listForSeveral(file);
+    ListedBlock block = files == null ? null : files.beginRead(Names.last(file.path()));
+    if (files == null || block == null) {
+      return null;
+    }
+    order.began(files);
+    if (readableRights.contains(block.rights()) && block.version().equals(file.version())) {
+      return block.located();
+    }
+    LocatedBlocks opened = client.locate(file, ByteRange.whole(file));
+    if (opened.locatedBlockCount() > 0
+        && opened.get(0).getBlockToken().getIdentifier().length == 0) {
+      readableRights.add(block.rights());
+    }
+    return opened;
+  }
+
+  private @Nullable ListedDirectory listForSeveral(Entry file) throws StoreException {
+    String directory = Names.parent(file.path());
+    Unlisted state = unlisted.get(directory, () -> new Unlisted(new AtomicInteger(), new Lazy<>()));
+    if (state.reads().incrementAndGet() < 3 || client.router.isPresent()) {
+      return null;
+    }
+    state
+        .listed()
+        .get(() -> OrNull.ifRefused(new HdfsListing(client, directory, this)::nextPage) != null);
+    return holding(file);
+  }
+
+  /** A small file as it is now, with the locations that tell if it is open. Null if it is gone. */
+  @Nullable HdfsFileStatus end(Entry file) throws StoreException {
+    ListedDirectory files = holding(file);
+    HdfsFileStatus shared =
+        files == null
+            ? null
+            : files.endRead(Names.last(file.path()), () -> list(Names.parent(file.path())));
+    return shared != null ? shared : HdfsListing.statusOfFile(client, file.path());
+  }
+
+  private Map<String, HdfsFileStatus> list(String directory) throws StoreException {
+    DirectoryPages pages = client.router.list(HdfsClient.absolute(directory));
+    List<DirectoryPages.Child> page = OrNull.ifRefused(() -> client.call(directory, pages::next));
+    Map<String, HdfsFileStatus> byName = new HashMap<>();
+    if (page != null) {
+      page.forEach(child -> byName.put(child.name(), child.status()));
+    }
+    return byName;
+  }
+}
