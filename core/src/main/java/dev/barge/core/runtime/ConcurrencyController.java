@@ -12,6 +12,14 @@ final class ConcurrencyController {
   private static final int PROBING_FLOOR = 16;
   private static final int MIN_WINDOWS_BETWEEN_PROBES = 6;
   private static final int MAX_WINDOWS_BETWEEN_PROBES = 24;
+
+  /** Enough for the files of a usual directory to be in flight together. */
+  private static final int BUSY_FLOOR =
+      Math.max(24, 4 * Runtime.getRuntime().availableProcessors());
+
+  /** Starting Java keeps the processors busy for a while too. */
+  private static final int BUSY_WINDOWS_TO_SHRINK = 6;
+
   private static final double RISING = 1.15;
 
   // As shares of the gain that a step up would give if nothing else limited throughput.
@@ -32,6 +40,7 @@ final class ConcurrencyController {
   private boolean probing;
   private boolean growing = true;
   private int windowsToWait;
+  private int busyWindows;
   private int windowsBetweenProbes = MIN_WINDOWS_BETWEEN_PROBES;
 
   /** The limit at which a store last pushed back, or 0. */
@@ -44,8 +53,10 @@ final class ConcurrencyController {
    * @param prompt tasks that took hardly longer than the job's quickest, and so met no queue
    * @param congested operations that were throttled or stalled
    * @param saturated whether work was waiting throughout
+   * @param busy whether this process used all of its processors
    */
-  record Window(double rate, long completed, long prompt, long congested, boolean saturated) {}
+  record Window(
+      double rate, long completed, long prompt, long congested, boolean saturated, boolean busy) {}
 
   ConcurrencyController(IntSupplier max) {
     this.max = max;
@@ -67,10 +78,13 @@ final class ConcurrencyController {
 
   void observe(Window window) {
     limit = limit();
+    busyWindows = window.busy() ? busyWindows + 1 : 0;
     if (window.congested() > TOLERATED_CONGESTION * window.completed()) {
       backOff(window);
     } else if (!window.saturated()) {
       probing = false;
+    } else if (window.busy()) {
+      spareProcessors();
     } else if (onlyDistanceHoldsBack(window)) {
       probe(window.rate());
     } else if (windowsToWait > 0) {
@@ -88,6 +102,15 @@ final class ConcurrencyController {
   private boolean onlyDistanceHoldsBack(Window window) {
     // The first tasks all wait alike, for connections and for code to load.
     return opening && lastRate > 0 && window.prompt() >= limit / 2;
+  }
+
+  /** More tasks cannot help, and each pushes the others out of the processors' caches. */
+  private void spareProcessors() {
+    probing = false;
+    if (busyWindows >= BUSY_WINDOWS_TO_SHRINK) {
+      limit = Math.max(Math.min(limit, BUSY_FLOOR), limit * 3 / 4);
+      rest(true, 1);
+    }
   }
 
   /** By the share that was refused, so that the store is left with what it did take. */

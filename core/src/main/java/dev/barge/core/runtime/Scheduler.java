@@ -31,6 +31,7 @@ public final class Scheduler implements AutoCloseable {
   private final ThreadPool threads;
   private final Set<Thread> workers = ConcurrentHashMap.newKeySet();
   private final Throughput throughput = new Throughput();
+  private final ProcessorLoad load = new ProcessorLoad();
   private final Thread ticker;
   private final ReentrantLock lock = new ReentrantLock();
   private final Condition roomOrIdle = lock.newCondition();
@@ -48,6 +49,7 @@ public final class Scheduler implements AutoCloseable {
   private int aside;
   private int maxRemote = 1;
   private boolean starved;
+  private volatile boolean busy;
 
   /** A wait during which a worker leaves its place to others. */
   interface Pause {
@@ -211,7 +213,7 @@ public final class Scheduler implements AutoCloseable {
     this.threads = new ThreadPool(factory, () -> Integer.MAX_VALUE);
     this.maxBacklog = maxBacklog;
     this.controller = controller;
-    this.ticker = Threads.every(TICK_MILLIS, "tuner", () -> locked(this::tick));
+    this.ticker = Threads.every(TICK_MILLIS, "tuner", this::tick);
   }
 
   void reportBytes(long count) {
@@ -258,9 +260,12 @@ public final class Scheduler implements AutoCloseable {
     return reading(controller::limit);
   }
 
-  /** How many more streams each running task could use without going past the limit. */
+  /**
+   * How many more streams each running task could use without going past the limit. None while the
+   * processors are what holds it back.
+   */
   public int spareStreamsPerTask() {
-    return reading(() -> Math.max(0, controller.limit() / Math.max(1, started) - 1));
+    return busy ? 0 : reading(() -> Math.max(0, controller.limit() / Math.max(1, started) - 1));
   }
 
   /**
@@ -398,13 +403,17 @@ public final class Scheduler implements AutoCloseable {
   }
 
   private void tick() {
-    if (throughput.isOverdue()) {
-      adjust();
-    }
+    busy = load.isBusy();
+    locked(
+        () -> {
+          if (throughput.isOverdue()) {
+            adjust();
+          }
+        });
   }
 
   private void adjust() {
-    controller.observe(throughput.end(!starved && hasWork()));
+    controller.observe(throughput.end(!starved && hasWork(), busy));
     starved = !hasWork();
     turn.signalAll();
     dispatch();

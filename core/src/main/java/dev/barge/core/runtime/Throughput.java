@@ -47,7 +47,7 @@ public final class Throughput {
     return System.nanoTime() - startNanos >= limitNanos;
   }
 
-  ConcurrencyController.Window end(boolean saturated) {
+  ConcurrencyController.Window end(boolean saturated, boolean busy) {
     long now = System.nanoTime();
     double work = (double) (bytes.sumThenReset() + completed * BYTES_PER_TASK);
     ConcurrencyController.Window window =
@@ -56,7 +56,8 @@ public final class Throughput {
             completed,
             prompt,
             congestion.sumThenReset(),
-            saturated);
+            saturated,
+            busy);
     startNanos = now;
     completed = 0;
     prompt = 0;

@@ -17,7 +17,7 @@ class ConcurrencyControllerTest {
     for (int i = 0; i < windows; i++) {
       double rate =
           Math.min(controller.limit(), streamsToFill) * (0.99 + 0.02 * jitter.nextDouble());
-      controller.observe(new ConcurrencyController.Window(rate, 1000, 0, 0, true));
+      controller.observe(new ConcurrencyController.Window(rate, 1000, 0, 0, true, false));
       limits.add(controller.limit());
     }
     return limits;
@@ -40,6 +40,23 @@ class ConcurrencyControllerTest {
   }
 
   @Test
+  void shrinksOnceTheProcessorsStayBusyAndGrowsWhenTheyAreNot() {
+    ConcurrencyController.Window busy =
+        new ConcurrencyController.Window(1, 1000, 1000, 0, true, true);
+    run(10, 10_000);
+    for (int i = 0; i < 5; i++) {
+      controller.observe(busy);
+    }
+    assertThat(controller.limit()).isEqualTo(512);
+    for (int i = 0; i < 20; i++) {
+      controller.observe(busy);
+    }
+    assertThat(controller.limit())
+        .isEqualTo(Math.min(512, Math.max(24, 4 * Runtime.getRuntime().availableProcessors())));
+    assertThat(run(20, 10_000)).endsWith(512);
+  }
+
+  @Test
   void staysLowOnASaturatedLink() {
     run(50, 4);
     assertThat(run(200, 4)).allMatch(limit -> limit <= 32);
@@ -48,7 +65,7 @@ class ConcurrencyControllerTest {
   @Test
   void backsOffWhileThrottledAndRecovers() {
     for (int i = 0; i < 10; i++) {
-      controller.observe(new ConcurrencyController.Window(0, 10, 0, 10, true));
+      controller.observe(new ConcurrencyController.Window(0, 10, 0, 10, true, false));
     }
     assertThat(controller.limit()).isOne();
     assertThat(run(25, 10_000)).endsWith(512);
@@ -58,7 +75,7 @@ class ConcurrencyControllerTest {
   void fillsALongLinkWithinAFewRounds() {
     for (int round = 0; round < 4; round++) {
       int limit = controller.limit();
-      controller.observe(new ConcurrencyController.Window(limit, limit, limit, 0, true));
+      controller.observe(new ConcurrencyController.Window(limit, limit, limit, 0, true, false));
     }
 
     assertThat(controller.limit()).isEqualTo(512);
@@ -66,8 +83,8 @@ class ConcurrencyControllerTest {
 
   @Test
   void takesBackAQuickStepThatOnlyMadeAQueue() {
-    controller.observe(new ConcurrencyController.Window(64, 64, 64, 0, true));
-    controller.observe(new ConcurrencyController.Window(64, 64, 64, 0, true));
+    controller.observe(new ConcurrencyController.Window(64, 64, 64, 0, true, false));
+    controller.observe(new ConcurrencyController.Window(64, 64, 64, 0, true, false));
 
     assertThat(run(2, 64)).containsExactly(128, 64);
   }
@@ -82,7 +99,7 @@ class ConcurrencyControllerTest {
       int over = controller.limit() - served;
       taken += served;
       refused += over;
-      controller.observe(new ConcurrencyController.Window(served, served, 0, over, true));
+      controller.observe(new ConcurrencyController.Window(served, served, 0, over, true, false));
     }
 
     assertThat(taken).isGreaterThan(200 * allowed * 95 / 100);
@@ -92,7 +109,7 @@ class ConcurrencyControllerTest {
   @Test
   void toleratesAFewThrottledRequests() {
     int before = controller.limit();
-    controller.observe(new ConcurrencyController.Window(1, 1000, 0, 5, true));
+    controller.observe(new ConcurrencyController.Window(1, 1000, 0, 5, true, false));
     assertThat(controller.limit()).isGreaterThanOrEqualTo(before);
   }
 
@@ -100,7 +117,7 @@ class ConcurrencyControllerTest {
   void learnsNothingWhileWorkIsShort() {
     int before = controller.limit();
     for (int i = 1; i < 20; i++) {
-      controller.observe(new ConcurrencyController.Window(i * i, 1000, 0, 0, false));
+      controller.observe(new ConcurrencyController.Window(i * i, 1000, 0, 0, false, false));
     }
     assertThat(controller.limit()).isEqualTo(before);
   }

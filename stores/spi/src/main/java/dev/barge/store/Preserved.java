@@ -35,8 +35,8 @@ public record Preserved(String text) implements Serializable {
   /** A new map, in the attributes' order. */
   public Map<Attribute, String> values() {
     Map<Attribute, String> values = new EnumMap<>(Attribute.class);
-    String[] fields = text.split(" ", -1);
-    for (int i = 0; i < ORDER.length; i++) {
+    String[] fields = isEmpty() ? new String[0] : text.split(" ", -1);
+    for (int i = 0; i < fields.length && i < ORDER.length; i++) {
       if (!fields[i].isEmpty()) {
         values.put(ORDER[i], fields[i]);
       }
@@ -49,7 +49,13 @@ public record Preserved(String text) implements Serializable {
   }
 
   public @Nullable String get(Attribute attribute) {
-    return isEmpty() ? null : values().get(attribute);
+    int start = 0;
+    for (int i = 0; ORDER[i] != attribute; i++) {
+      start = text.indexOf(' ', start) + 1;
+    }
+    int end = text.indexOf(' ', start);
+    String value = text.substring(start, end < 0 ? text.length() : end);
+    return value.isEmpty() ? null : value;
   }
 
   public boolean has(Attribute attribute) {

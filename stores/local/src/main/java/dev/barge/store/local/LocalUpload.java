@@ -5,12 +5,12 @@ import dev.barge.store.Algorithm;
 import dev.barge.store.Attribute;
 import dev.barge.store.Checksum;
 import dev.barge.store.Entry;
+import dev.barge.store.Hasher;
 import dev.barge.store.NewFile;
 import dev.barge.store.Part;
 import dev.barge.store.Payload;
 import dev.barge.store.Preserved;
 import dev.barge.store.Receipt;
-import dev.barge.store.RequestGate;
 import dev.barge.store.StoreException;
 import dev.barge.store.Threads;
 import dev.barge.store.Upload;
@@ -18,7 +18,7 @@ import dev.barge.store.Verification;
 import java.io.FilterOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.nio.channels.Channels;
+import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -28,11 +28,15 @@ import java.nio.file.StandardOpenOption;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.function.UnaryOperator;
+import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
 /** Positioned writes to a hidden file, each synced and read back, then one rename. */
 final class LocalUpload implements Upload {
   static final long PART_BYTES = 16 << 20;
+
+  private static final ThreadLocal<ByteBuffer> READ_BACK_BUFFER =
+      ThreadLocal.withInitial(() -> ByteBuffer.allocateDirect(64 * 1024));
 
   private final NewFile file;
   private final String workPath;
@@ -90,7 +94,7 @@ final class LocalUpload implements Upload {
   public boolean holds(int index, Part part) throws StoreException {
     try (FileChannel channel =
         FileChannel.open(work, StandardOpenOption.READ, LinkOption.NOFOLLOW_LINKS)) {
-      return readBack(channel.position(index * PART_BYTES), part.length()).equals(part.crc32c());
+      return readBack(channel, index * PART_BYTES, part.length()).equals(part.crc32c());
     } catch (IOException e) {
       throw translate(e);
     }
@@ -180,15 +184,26 @@ final class LocalUpload implements Upload {
     out.finish();
     channel.force(false);
     Checksum sent = content.checksum(Algorithm.CRC32C);
-    Checksum found = readBack(channel.position(offset), content.length());
+    Checksum found = readBack(channel, offset, content.length());
     if (!found.equals(sent)) {
       throw StoreException.damaged(uri(), sent, found);
     }
     return sent;
   }
 
-  private static Checksum readBack(FileChannel channel, long length) throws IOException {
-    return Checksum.crc32cOf(Channels.newInputStream(channel), length, RequestGate.OPEN);
+  private static Checksum readBack(FileChannel channel, long offset, long length)
+      throws IOException {
+    CRC32C crc = new CRC32C();
+    ByteBuffer buffer = READ_BACK_BUFFER.get();
+    for (long left = length; left > 0; left -= buffer.limit()) {
+      if (channel.read(
+              buffer.clear().limit((int) Math.min(left, buffer.capacity())), offset + length - left)
+          < 0) {
+        break;
+      }
+      crc.update(buffer.flip());
+    }
+    return Hasher.of(Algorithm.CRC32C, crc).finish();
   }
 
   private Receipt rename() throws IOException {

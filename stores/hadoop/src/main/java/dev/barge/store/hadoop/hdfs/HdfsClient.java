@@ -256,7 +256,7 @@ final class HdfsClient extends DFSClient {
   <T> T withBlocks(Entry file, LocatedBlocks blocks, Call<T> work) throws StoreException {
     NEXT_BLOCKS.set(blocks);
     try {
-      return login.run(work::run);
+      return work.run();
     } catch (IOException | RuntimeException e) {
       throw HadoopErrors.translate(uri(file.path()), e).vanishedIfMissing(uri(file.path()));
     } finally {
