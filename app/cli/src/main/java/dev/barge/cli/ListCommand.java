@@ -8,6 +8,8 @@ import dev.barge.store.Entry;
 import dev.barge.store.Location;
 import dev.barge.store.StoreException;
 import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
 import java.util.Map;
 import java.util.Objects;
 
@@ -18,12 +20,14 @@ final class ListCommand {
 
   private final CommonOptions options;
   private final Console console;
+  private final boolean json;
   private boolean begun;
   private boolean incomplete;
 
   ListCommand(CommonOptions options, Console console) {
     this.options = options;
     this.console = console;
+    this.json = options.json();
   }
 
   int run() throws StoreException {
@@ -53,11 +57,8 @@ final class ListCommand {
       return true;
     }
     String type = entry.isFile() ? "file" : entry.isDirectory() ? "directory" : "other";
-    String time =
-        entry.modifiedMillis() == 0
-            ? null
-            : Instant.ofEpochSecond(Math.floorDiv(entry.modifiedMillis(), 1000)).toString();
-    if (options.json()) {
+    String time = entry.modifiedMillis() == 0 ? null : time(entry.modifiedMillis());
+    if (json) {
       console.printJson(
           new JsonObject()
               .put("name", name)
@@ -75,6 +76,13 @@ final class ListCommand {
     }
     // As when the output is piped to head.
     return !console.outputFailed();
+  }
+
+  /** As {@link Instant} writes it, which is slow. */
+  private static String time(long millis) {
+    LocalDateTime time =
+        LocalDateTime.ofEpochSecond(Math.floorDiv(millis, 1000), 0, ZoneOffset.UTC);
+    return time + (time.getSecond() == 0 ? ":00Z" : "Z");
   }
 
   private static String padded(String text, int columns) {

@@ -73,7 +73,8 @@ public final class Xml {
 
   private static Xml read(XMLStreamReader reader) throws XMLStreamException, IOException {
     Deque<Xml> open = new ArrayDeque<>();
-    StringBuilder text = new StringBuilder();
+    // A comment splits a text.
+    List<String> text = new ArrayList<>();
     int elements = 0;
     while (true) {
       int event = reader.next();
@@ -81,19 +82,18 @@ public final class Xml {
         if (++elements > MAX_ELEMENTS) {
           throw new IOException("The reply has more than " + MAX_ELEMENTS + " elements");
         }
-        text.setLength(0);
+        text.clear();
         open.addLast(new Xml(reader.getLocalName()));
         open.getLast().readAttributes(reader);
       } else if (event == XMLStreamConstants.DTD) {
         // Only a web page has one.
         throw new IOException(NOT_XML);
       } else if (event == XMLStreamConstants.CHARACTERS || event == XMLStreamConstants.CDATA) {
-        // A comment splits it.
-        text.append(reader.getTextCharacters(), reader.getTextStart(), reader.getTextLength());
+        text.add(reader.getText());
       } else if (event == XMLStreamConstants.END_ELEMENT) {
         Xml done = open.removeLast();
-        done.text = text.toString();
-        text.setLength(0);
+        done.text = text.size() == 1 ? text.get(0) : String.join("", text);
+        text.clear();
         if (open.isEmpty()) {
           return done;
         }

@@ -98,7 +98,7 @@ public final class Console {
   }
 
   private synchronized void write(String line) {
-    out.print(line + "\n");
+    out.writeBytes((line + "\n").getBytes(StandardCharsets.UTF_8));
     if (terminal) {
       flush();
     }

@@ -1,5 +1,6 @@
 package dev.barge.store.gcs;
 
+import dev.barge.http.HttpDates;
 import dev.barge.http.Json;
 import dev.barge.http.Response;
 import dev.barge.http.objects.ObjectDownload;
@@ -14,7 +15,6 @@ import dev.barge.store.Names;
 import dev.barge.store.OrNull;
 import dev.barge.store.StoreException;
 import java.io.IOException;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -106,7 +106,7 @@ record GcsReader(Bucket bucket, DefaultCacheControl defaults) {
     return Page.entry(
         object.required("name"),
         Long.parseLong(object.required("size")),
-        Instant.parse(object.required("timeCreated")).toEpochMilli(),
+        HttpDates.isoMillis(object.required("timeCreated")),
         object.required("generation"));
   }
 }

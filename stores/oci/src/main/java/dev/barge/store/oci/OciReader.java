@@ -1,5 +1,6 @@
 package dev.barge.store.oci;
 
+import dev.barge.http.HttpDates;
 import dev.barge.http.Json;
 import dev.barge.http.Response;
 import dev.barge.http.objects.ErrorCategory;
@@ -15,7 +16,6 @@ import dev.barge.store.Entry;
 import dev.barge.store.OrNull;
 import dev.barge.store.StoreException;
 import java.io.IOException;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -103,7 +103,7 @@ record OciReader(Bucket bucket) {
           Page.entry(
               object.required("name"),
               Long.parseLong(object.required("size")),
-              Instant.parse(object.required("timeModified")).toEpochMilli(),
+              HttpDates.isoMillis(object.required("timeModified")),
               Etags.unquote(object.required("etag"))));
     }
     return new Page(entries, result.texts("prefixes"), result.text("nextStartWith"));

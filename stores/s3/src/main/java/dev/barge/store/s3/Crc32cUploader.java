@@ -11,6 +11,7 @@ import dev.barge.store.Receipt;
 import dev.barge.store.StoreException;
 import dev.barge.store.Verification;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Sends bytes with a checksum for the server to check. A server that does not know CRC32C ignores
@@ -18,6 +19,8 @@ import java.util.Map;
  */
 final class Crc32cUploader extends Uploader {
   private volatile Support support = Support.UNKNOWN;
+
+  private volatile boolean trailerRefused;
 
   private enum Support {
     UNKNOWN,
@@ -43,7 +46,7 @@ final class Crc32cUploader extends Uploader {
 
   @Override
   boolean takesChecksumLast() {
-    return support == Support.CRC32C && knowsTrailers();
+    return support == Support.CRC32C && knowsTrailers() && !trailerRefused;
   }
 
   /** A server that does not know the framing would store it, so only two are trusted with it. */
@@ -84,6 +87,20 @@ final class Crc32cUploader extends Uploader {
     }
   }
 
+  /** Null if the server turns out not to take it. */
+  private @Nullable Map<String, String> sendChecksumLast(Request request, Payload content)
+      throws StoreException {
+    try {
+      return bucket.call(TrailedBody.in(request, content));
+    } catch (StoreException e) {
+      if (!refusesChecksums(e)) {
+        throw e;
+      }
+      trailerRefused = true;
+      return null;
+    }
+  }
+
   static boolean refusesChecksums(StoreException failure) {
     ServerError error = ServerError.causeOf(failure);
     return error != null && S3Errors.isUnsupported(error);
@@ -96,19 +113,20 @@ final class Crc32cUploader extends Uploader {
         .header("content-md5", md5 == null ? null : md5.base64())
         .headers(bucket.options.customerKey());
     // The framing would get among an object's own encodings.
-    if (withCrc32c
-        && !withMd5
-        && takesChecksumLast()
-        && content.length() > Payload.HELD_BYTES
-        && !request.headers.containsKey("content-encoding")) {
-      TrailedBody.attach(request, content);
-    } else {
+    boolean trails =
+        withCrc32c
+            && !withMd5
+            && takesChecksumLast()
+            && content.length() > Payload.HELD_BYTES
+            && !request.headers.containsKey("content-encoding");
+    Map<String, String> reply = trails ? sendChecksumLast(request, content) : null;
+    if (reply == null) {
       request
           .header(
               ObjectHeaders.CRC32C, withCrc32c ? content.checksum(Algorithm.CRC32C).base64() : null)
           .body(content);
+      reply = bucket.call(request);
     }
-    Map<String, String> reply = bucket.call(request);
     String etag = reply.getOrDefault("etag", "");
     if (withCrc32c
         && content.checksum(Algorithm.CRC32C).base64().equals(reply.get(ObjectHeaders.CRC32C))) {

@@ -1,5 +1,6 @@
 package dev.barge.store.s3;
 
+import dev.barge.http.HttpDates;
 import dev.barge.http.Xml;
 import dev.barge.http.objects.Etags;
 import dev.barge.http.objects.Page;
@@ -11,7 +12,6 @@ import dev.barge.store.StoreException;
 import java.io.IOException;
 import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -73,7 +73,7 @@ public enum S3Listing {
     return Page.entry(
         key,
         Long.parseLong(element.required("Size")),
-        Instant.parse(element.required("LastModified")).toEpochMilli(),
+        HttpDates.isoMillis(element.required("LastModified")),
         Etags.unquote(element.text("ETag")));
   }
 

@@ -25,15 +25,17 @@ final class TrailedBody extends ArrayOutput {
     this.length = length;
   }
 
-  /** The content must not be empty. */
-  static void attach(Request request, Payload content) {
+  /** A copy of the request with this content, which must not be empty. */
+  static Request in(Request request, Payload content) {
     long length = content.length();
     long fullChunks = (length - 1) / CHUNK_BYTES;
     long framing =
         fullChunks * (header(CHUNK_BYTES).length() + 2)
             + header(length - fullChunks * CHUNK_BYTES).length()
             + trailer(Algorithm.CRC32C.newHasher().finish().base64()).length();
-    request
+    return Request.object(request.method, request.subject)
+        .query(request.query)
+        .headers(request.headers)
         .header("content-encoding", "aws-chunked")
         .header("x-amz-content-sha256", "STREAMING-UNSIGNED-PAYLOAD-TRAILER")
         .header("x-amz-decoded-content-length", Long.toString(length))

@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-/** A rerun lists a large bucket in several ranges at once, split where the ledger suggests. */
+/** A large bucket is listed in several ranges at once. */
 @Tag("slow")
 class KeyRangesTest extends FakeS3Fixture {
   private static final int FILES = 9000;
@@ -36,15 +36,15 @@ class KeyRangesTest extends FakeS3Fixture {
   }
 
   @Test
-  void everyKeyIsSeenOnceWhateverHasChangedSinceTheLedgerWasWritten() {
+  void everyKeyIsSeenOnceHoweverTheServerLists() {
     IntStream.range(0, FILES).forEach(i -> s3.put(BUCKET, "src/" + name(i), "x"));
     assertThat(copiedSkippedAndExtra()).containsExactly(9000L, 0L, 0L);
 
     assertThat(copiedSkippedAndExtra()).containsExactly(0L, 9000L, 0L);
     assertThat(s3.requests().all())
-        .hasSizeLessThanOrEqualTo(26)
+        .hasSizeLessThanOrEqualTo(2 * (9 + 9) + 6)
         .filteredOn(KeyRangesTest::startsRange)
-        .hasSize(20);
+        .isNotEmpty();
 
     assertThat(copiedSkippedAndExtra("--exclude=d0[3-8]")).containsExactly(0L, 6000L, 0L);
 

@@ -1,0 +1,96 @@
+package dev.barge.acceptance.stores.hadoop;
+
+import static dev.barge.testkit.objectstore.Operation.PUT_OBJECT;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.barge.acceptance.support.FakeS3Fixture;
+import dev.barge.acceptance.support.HdfsDirectory;
+import dev.barge.acceptance.support.Run;
+import dev.barge.testkit.objectstore.Fault;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.concurrent.atomic.AtomicReference;
+import org.apache.hadoop.fs.permission.FsPermission;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** Small files are read from their listing, and confirmed by another. */
+class SmallFileCallsTest extends FakeS3Fixture {
+  private static final int FILES = 20;
+
+  private HdfsDirectory hdfs;
+
+  @BeforeEach
+  void makeSource() throws IOException {
+    hdfs = HdfsDirectory.create();
+  }
+
+  private void fill(int directories) throws IOException {
+    for (int i = 0; i < directories * FILES; i++) {
+      hdfs.write("d%02d/f%02d".formatted(i / FILES, i % FILES), ("file " + i).getBytes(UTF_8));
+    }
+  }
+
+  @Test
+  void copyingAndVerifyingTakeFewerCallsThanThereAreFiles() throws IOException {
+    fill(15);
+
+    Run copy = cp(hdfs.uri(""), "s3://data/").exits(0);
+    Run verify = barge.run("verify", "--json", hdfs.uri(""), "s3://data/").exits(0);
+
+    assertThat(s3.text(BUCKET, "d14/f19")).isEqualTo("file 299");
+    assertThat(copy.count("copied")).isEqualTo(300);
+    assertThat(copy.count("sourceRequests")).isLessThan(250);
+    assertThat(verify.count("sourceRequests")).isLessThan(250);
+  }
+
+  @Test
+  void whatChangesAfterTheListingFailsAlone() throws IOException {
+    fill(2);
+    AtomicReference<OutputStream> writer = new AtomicReference<>();
+    Fault.Callback change =
+        request -> {
+          writer.set(hdfs.client().append(hdfs.path("d00/f15")));
+          try (OutputStream out = hdfs.client().append(hdfs.path("d00/f16"))) {
+            out.write('+');
+          }
+          hdfs.write("d00/f17", "FILE 17".getBytes(UTF_8));
+          hdfs.client().delete(hdfs.path("d00/f18"), false);
+        };
+    s3.faults()
+        .on(PUT_OBJECT)
+        .where(put -> put.key().equals("d00/f02"))
+        .inject(Fault.before(change));
+
+    Run run =
+        cp(
+                "-Dbarge.concurrency.max=1",
+                "-Ddfs.client.retry.window.base=1",
+                hdfs.uri(""),
+                "s3://data/")
+            .exits(1);
+    writer.get().close();
+
+    assertThat(run.err())
+        .contains("f15: is still open", "f16: changed", "f17: changed", "f18: vanished");
+    assertThat(s3.keys(BUCKET))
+        .hasSize(2 * FILES - 4)
+        .doesNotContain("d00/f15", "d00/f16", "d00/f17", "d00/f18");
+  }
+
+  @Test
+  void aFileThatMayOnlyBeListedIsNotRead() throws IOException {
+    fill(1);
+    hdfs.client().setPermission(hdfs.path("d00/f15"), new FsPermission("600"));
+
+    Run run =
+        barge
+            .with("HADOOP_USER_NAME", "guest")
+            .run("cp", "-Dbarge.concurrency.max=1", hdfs.uri(""), "s3://data/")
+            .exits(1);
+
+    assertThat(run.err()).contains("f15: permission denied");
+    assertThat(s3.keys(BUCKET)).hasSize(FILES - 1).doesNotContain("d00/f15");
+  }
+}
