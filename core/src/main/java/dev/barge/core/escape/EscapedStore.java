@@ -206,6 +206,14 @@ public final class EscapedStore
   }
 
   @Override
+  public Listing children(String directory, String after) {
+    return new EscapedListing(
+        this,
+        under.as(KeyAccess.class).children(stored(directory), escapes.storedPrefix(after)),
+        "");
+  }
+
+  @Override
   public Listing keys(String prefix, String after) {
     return new EscapedListing(
         this,

@@ -20,11 +20,11 @@ import org.jspecify.annotations.Nullable;
 record BucketKeys(Tree tree, String prefix, boolean oneLevel) {
   /** Those that sort after the text, which is empty for all. */
   Listing after(String text) {
-    KeyAccess bucket = tree.store().as(KeyAccess.class);
-    if (!oneLevel) {
-      return bucket.keys(prefix, text);
+    if (oneLevel && text.isEmpty()) {
+      return tree.store().children(prefix);
     }
-    return text.isEmpty() ? tree.store().children(prefix) : bucket.children(prefix, text);
+    KeyAccess bucket = tree.store().as(KeyAccess.class);
+    return oneLevel ? bucket.children(prefix, text) : bucket.keys(prefix, text);
   }
 
   /** A page of one level has its directories after its keys, which would pass for disorder. */

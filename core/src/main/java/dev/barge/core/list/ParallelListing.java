@@ -26,6 +26,9 @@ final class ParallelListing implements AutoCloseable {
   private static final long MAX_KEYS_AHEAD =
       Math.min(100_000, Runtime.getRuntime().maxMemory() / 8192);
 
+  /** A shorter listing would be over before a guess had paid. */
+  private static final int MIN_PAGES_TO_SPLIT = 3;
+
   private final TaskGroup tasks;
   private final BucketKeys keys;
   private final SplitPoints splitPoints = new SplitPoints();
@@ -189,8 +192,9 @@ final class ParallelListing implements AutoCloseable {
     Range range = ranges.get(index);
     Range next = following(index);
     range.maySplit = false;
-    long most = Math.min(keysFound / pageKeys - guesses, Resources.lookupsAtOnce());
-    if (most > 0 && !range.hasPassed(next)) {
+    long pages = keysFound / pageKeys;
+    long most = pages - guesses;
+    if (pages >= MIN_PAGES_TO_SPLIT && most > 0 && !range.ended && !range.hasPassed(next)) {
       List<String> points =
           splitPoints.between(range.reached, next == null ? null : next.after, most).stream()
               .filter(point -> point.startsWith(keys.prefix()))

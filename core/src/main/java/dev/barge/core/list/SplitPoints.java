@@ -14,9 +14,14 @@ final class SplitPoints {
   /** Each range repeats part of a page, so shorter ones would waste more requests. */
   private static final int PAGES_A_RANGE = 3;
 
+  /** Guesses that fall in one gap all find the same page, so few are made before one is tried. */
+  private static final int MOST_AT_THE_END = 12;
+
+  private static final int MOST_BETWEEN_RANGES = 4;
   private static final int SAMPLES_A_PAGE = 8;
   private static final int PAGES_SAMPLED = 64;
-  private static final int PAGES_MEASURED = 5;
+  private static final int PAGES_FOR_MEAN = 16;
+  private static final int PAGES_FOR_MEDIAN = 5;
   private static final int PAGES_KEPT = 256;
 
   /** By their last keys. */
@@ -51,26 +56,43 @@ final class SplitPoints {
       return points;
     }
     KeySpace space = new KeySpace(near.stream().flatMap(page -> page.samples().stream()).toList());
-    // The median, since a page that crosses from one tree to the next is wider than any other.
-    List<BigInteger> widths =
-        near.stream()
-            .limit(PAGES_MEASURED)
-            .map(page -> space.number(page.last()).subtract(space.number(page.first())))
-            .sorted()
-            .toList();
     BigInteger stride =
-        widths.get((widths.size() - 1) / 2).multiply(BigInteger.valueOf(PAGES_A_RANGE));
+        width(near, space, limit == null).multiply(BigInteger.valueOf(PAGES_A_RANGE));
+    long count = Math.min(most, limit == null ? MOST_AT_THE_END : MOST_BETWEEN_RANGES);
     BigInteger at = space.number(from).add(stride);
-    for (String last = from; points.size() < most; at = at.add(stride)) {
+    for (String last = from; points.size() < count; at = at.add(stride)) {
       String point = space.key(at);
+      // A range of less than half a stride is not worth its request.
       if (Names.compare(point, last) <= 0
-          || (limit != null && Names.compare(space.key(at.add(stride.shiftRight(1))), limit) >= 0)
-          || (limit != null && Names.compare(point, limit) >= 0)) {
+          || reaches(point, limit)
+          || reaches(space.key(at.add(stride.shiftRight(1))), limit)) {
         break;
       }
       points.add(point);
       last = point;
     }
     return points;
+  }
+
+  private static boolean reaches(String key, @Nullable String limit) {
+    return limit != null && Names.compare(key, limit) >= 0;
+  }
+
+  /**
+   * A page that crosses from one tree to the next is far wider than others. It counts only for
+   * reaching the trees ahead.
+   */
+  private static BigInteger width(List<Page> near, KeySpace space, boolean openEnded) {
+    List<BigInteger> widths =
+        near.stream()
+            .limit(openEnded ? PAGES_FOR_MEAN : PAGES_FOR_MEDIAN)
+            .map(page -> space.number(page.last()).subtract(space.number(page.first())))
+            .sorted()
+            .toList();
+    return openEnded
+        ? widths.stream()
+            .reduce(BigInteger.ZERO, BigInteger::add)
+            .divide(BigInteger.valueOf(widths.size()))
+        : widths.get((widths.size() - 1) / 2);
   }
 }

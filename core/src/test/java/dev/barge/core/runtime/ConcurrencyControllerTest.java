@@ -53,7 +53,7 @@ class ConcurrencyControllerTest {
     }
     assertThat(controller.limit())
         .isEqualTo(Math.min(512, Math.max(24, 4 * Runtime.getRuntime().availableProcessors())));
-    assertThat(run(20, 10_000)).endsWith(512);
+    assertThat(run(12, 10_000)).endsWith(512);
   }
 
   @Test

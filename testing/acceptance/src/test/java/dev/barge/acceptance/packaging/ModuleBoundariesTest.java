@@ -47,7 +47,7 @@ class ModuleBoundariesTest {
     "dev.barge.store, ''",
     "dev.barge.store.local.., ''",
     "dev.barge.store.hadoop.., org.apache.hadoop.. dev.barge.http.. org.ietf.jgss.. com.sun.security.auth.module",
-    "dev.barge.http.., org.apache.hc.. org.conscrypt.. com.fasterxml.jackson..",
+    "dev.barge.http.., org.apache.hc.. org.conscrypt.. com.fasterxml.jackson.. com.fasterxml.aalto..",
     "dev.barge.store.s3.., dev.barge.http.. software.amazon.awssdk..",
     "dev.barge.store.oci.., dev.barge.http.. org.bouncycastle..",
     "dev.barge.store.web.., dev.barge.http..",

@@ -63,7 +63,8 @@ record ListedBlock(
       DatanodeInfoWithStorage replica = replicas[i];
       replicas[i] = STORAGES.get(replica.getStorageID() + replica.getXferAddr(), () -> replica);
     }
-    return only.isCorrupt() || replicas.length == 0
+    // In a snapshot, the block may have grown since.
+    return only.isCorrupt() || replicas.length == 0 || only.getBlockSize() != file.getLen()
         ? null
         : new ListedBlock(FileStatuses.version(file), rights, only.getBlock(), List.of(replicas));
   }

@@ -22,7 +22,8 @@ public final class SignatureV4 {
       DateTimeFormatter.ofPattern("uuuuMMdd'T'HHmmss'Z'", Locale.ROOT).withZone(ZoneOffset.UTC);
 
   /** Making these costs more than using them. */
-  private static final ThreadLocal<@Nullable DerivedKey> LATEST_KEY = new ThreadLocal<>();
+  @SuppressWarnings("ThreadLocalUsage") // Each bucket has its own keys.
+  private final ThreadLocal<@Nullable DerivedKey> latestKey = new ThreadLocal<>();
 
   private static volatile Second latestSecond = new Second(Long.MIN_VALUE, "");
 
@@ -63,8 +64,8 @@ public final class SignatureV4 {
         "Signature=" + HexFormat.of().formatHex(signature));
   }
 
-  private static DerivedKey derive(String secret, String scope) {
-    DerivedKey key = LATEST_KEY.get();
+  private DerivedKey derive(String secret, String scope) {
+    DerivedKey key = latestKey.get();
     if (key == null || !key.secret.equals(secret) || !key.scope.equals(scope)) {
       byte[] bytes = secret.getBytes(UTF_8);
       for (String step : scope.split("/", -1)) {
@@ -72,7 +73,7 @@ public final class SignatureV4 {
       }
       key =
           new DerivedKey(secret, scope, Digests.mac(HMAC, bytes), MessageDigests.named("SHA-256"));
-      LATEST_KEY.set(key);
+      latestKey.set(key);
     }
     return key;
   }

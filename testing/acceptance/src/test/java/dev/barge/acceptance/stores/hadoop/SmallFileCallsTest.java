@@ -90,7 +90,7 @@ class SmallFileCallsTest extends FakeS3Fixture {
             .run("cp", "-Dbarge.concurrency.max=1", hdfs.uri(""), "s3://data/")
             .exits(1);
 
-    assertThat(run.err()).contains("f15: permission denied");
+    assertThat(run.err()).contains("f15: Permission denied");
     assertThat(s3.keys(BUCKET)).hasSize(FILES - 1).doesNotContain("d00/f15");
   }
 }
