@@ -73,7 +73,7 @@ class ParallelListingTest {
       }
 
       assertThat(found).isEqualTo(names);
-      long oneScan = names.size() / PAGE_KEYS + 1;
+      long oneScan = names.size() / PAGE_KEYS + 1L;
       assertThat(site.count(Operation.LIST)).isBetween(oneScan + 1, 2 * oneScan);
     }
   }

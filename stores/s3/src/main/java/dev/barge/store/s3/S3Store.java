@@ -30,7 +30,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** One bucket of a service that speaks S3's protocol. */
@@ -44,7 +43,8 @@ public final class S3Store extends ObjectStore implements ServerSideCopy {
   private final Traits traits;
   private final Traits ofSeaweed;
   private final Traits ofMinio;
-  private final Map<Boolean, Traits> streaming = new ConcurrentHashMap<>();
+  private final Traits streaming;
+  private final Traits ofMinioStreaming;
   private final S3Reader reader;
   private final Uploader uploader;
 
@@ -78,6 +78,8 @@ public final class S3Store extends ObjectStore implements ServerSideCopy {
     // listing by itself, and gives no CRC for a part that it copies.
     this.ofMinio =
         traits.with(Flag.DIRECTORIES_TAKE_NAMES).without(Flag.LISTS_RANGES, Flag.COPIES_PARTS);
+    this.streaming = traits.without(Flag.CHECKSUM_FIRST);
+    this.ofMinioStreaming = ofMinio.without(Flag.CHECKSUM_FIRST);
     this.shortRetention = new ShortRetention(bucket);
     this.reader = new S3Reader(bucket);
     this.normalization = new KeyNormalization(bucket);
@@ -98,11 +100,10 @@ public final class S3Store extends ObjectStore implements ServerSideCopy {
 
   @Override
   public Traits traits() {
-    Traits ofServer = bucket.isSeaweed() ? ofSeaweed : bucket.isMinio() ? ofMinio : traits;
-    return uploader.takesChecksumLast()
-        ? streaming.computeIfAbsent(
-            bucket.isMinio(), unused -> ofServer.without(Flag.CHECKSUM_FIRST))
-        : ofServer;
+    if (uploader.takesChecksumLast()) {
+      return bucket.isMinio() ? ofMinioStreaming : streaming;
+    }
+    return bucket.isSeaweed() ? ofSeaweed : bucket.isMinio() ? ofMinio : traits;
   }
 
   @Override

@@ -90,7 +90,8 @@ public enum Dataset {
 
   /** A tenth of the partitions get over half of the keys, and are scattered among the others. */
   private static int skewedPartition(SplittableRandom random) {
-    return (int) (Math.pow(random.nextDouble(), 4) * UNEVEN_PARTITIONS) * 7919 % UNEVEN_PARTITIONS;
+    int rank = (int) (Math.pow(random.nextDouble(), 4) * UNEVEN_PARTITIONS);
+    return rank * 7919 % UNEVEN_PARTITIONS;
   }
 
   private static LongStream empty(int count) {
