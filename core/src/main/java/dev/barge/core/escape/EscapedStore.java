@@ -227,6 +227,11 @@ public final class EscapedStore
   }
 
   @Override
+  public int requestsToRead(Entry file) {
+    return under.requestsToRead(stored(file));
+  }
+
+  @Override
   public Details details(Entry file) throws StoreException {
     return under.details(stored(file));
   }

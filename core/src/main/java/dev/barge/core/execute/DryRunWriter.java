@@ -35,7 +35,8 @@ public record DryRunWriter(Store target, Progress progress) implements TargetWri
     long parts = split ? ByteRange.whole(source.entry()).pieceCount(to.partBytes(size)) : 1;
     // A file in parts is looked at, or begun and published, before and after them.
     progress.requested(
-        (byServer ? 0 : parts * from.requests().toRead()) + (split && from.isRemote() ? 2 : 0),
+        (byServer ? 0 : parts * source.store().requestsToRead(source.entry()))
+            + (split && from.isRemote() ? 2 : 0),
         parts * to.requests().toWrite() + (split && to.isRemote() ? 2 : 0));
     return Promise.of(NOTHING);
   }
@@ -49,7 +50,7 @@ public record DryRunWriter(Store target, Progress progress) implements TargetWri
             + (producer.hasCompanion() ? 1 : 0);
     progress.requested(
         producer.inputs().stream()
-            .mapToLong(input -> input.store().traits().requests().toRead())
+            .mapToLong(input -> input.store().requestsToRead(input.entry()))
             .sum(),
         writes * to.requests().toWrite());
     return Promise.of(

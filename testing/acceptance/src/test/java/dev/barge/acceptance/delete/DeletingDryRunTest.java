@@ -49,7 +49,11 @@ class DeletingDryRunTest extends SiteFixture {
   @CsvSource({"mirror,HDFS,FAKE", "mirror,FAKE,HDFS", "mv,HDFS,FAKE", "mv,FAKE,HDFS"})
   void theRequestsAreAboutThoseOfTheRealRun(String name, Site.Type from, Site.Type to)
       throws IOException {
-    Site source = site(from).with("", serialNames("f", 40));
+    Site source = site(from);
+    for (String file : serialNames("f", 40)) {
+      // Smaller ones in HDFS share their calls.
+      source.put(file, new byte[from == Site.Type.HDFS ? (1 << 20) + 1 : 1]);
+    }
     Site target = site(to).with("", serialNames("stale", 40));
     Run dry = barge().run(command(name, "--dry-run", source.uri(""), target.uri(""))).exits(0);
     Run real = barge().run(command(name, source.uri(""), target.uri(""))).exits(0);

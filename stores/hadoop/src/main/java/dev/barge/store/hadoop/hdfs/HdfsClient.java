@@ -24,6 +24,7 @@ import dev.barge.store.hadoop.metadata.CompositeCrcs;
 import dev.barge.store.hadoop.router.Router;
 import java.io.IOException;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -41,6 +42,7 @@ import org.apache.hadoop.hdfs.DFSOutputStream;
 import org.apache.hadoop.hdfs.client.HdfsDataInputStream;
 import org.apache.hadoop.hdfs.client.HdfsDataOutputStream;
 import org.apache.hadoop.hdfs.protocol.HdfsFileStatus;
+import org.apache.hadoop.hdfs.protocol.LocatedBlock;
 import org.apache.hadoop.hdfs.protocol.LocatedBlocks;
 import org.apache.hadoop.io.IOUtils;
 import org.apache.hadoop.io.Text;
@@ -234,22 +236,26 @@ final class HdfsClient extends DFSClient {
     }
   }
 
-  /** The blocks of a range of a file that is closed. */
+  /**
+   * The first blocks of a file that is closed, and those of a range. After a failure, a stream
+   * takes any other first ones than it had for a changed file.
+   */
   LocatedBlocks locate(Entry file, ByteRange range) throws StoreException {
-    LocatedBlocks blocks =
-        callOnListed(
-                file,
-                () ->
-                    Optional.ofNullable(
-                        getLocatedBlocks(
-                            absolute(file.path()),
-                            range.offset(),
-                            Math.max(1, Math.min(range.length(), getConf().getPrefetchSize())))))
-            .orElse(null);
-    if (blocks == null) {
-      throw StoreException.vanished(uri(file.path()));
+    LocatedBlocks blocks = blocksFrom(file, 0);
+    List<LocatedBlock> all = blocks.getLocatedBlocks();
+    LocatedBlock last = all.isEmpty() ? null : all.get(all.size() - 1);
+    if (last != null && range.offset() >= last.getStartOffset() + last.getBlockSize()) {
+      blocksFrom(file, range.offset()).getLocatedBlocks().stream()
+          .filter(block -> block.getStartOffset() > last.getStartOffset())
+          .forEach(all::add);
     }
     return blocks;
+  }
+
+  private LocatedBlocks blocksFrom(Entry file, long offset) throws StoreException {
+    return callOnListed(
+            file, () -> Optional.ofNullable(getLocatedBlocks(absolute(file.path()), offset)))
+        .orElseThrow(() -> StoreException.vanished(uri(file.path())));
   }
 
   /** Has work that begins by asking for a file's blocks take these. It asks again if they fail. */

@@ -7,7 +7,6 @@ import dev.barge.store.Entry;
 import dev.barge.store.StoreException;
 import dev.barge.store.hadoop.HadoopErrors;
 import java.io.IOException;
-import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.hadoop.fs.ChecksumException;
 import org.apache.hadoop.hdfs.DFSInputStream;
@@ -61,10 +60,10 @@ final class HdfsDownload implements Download {
    * A stream has the DataNode send the rest of the block, wanted or not, so the block is cut short.
    */
   private static LocatedBlocks endingAt(long end, LocatedBlocks blocks) {
-    List<LocatedBlock> all = blocks.getLocatedBlocks();
-    LocatedBlock last = all.isEmpty() ? null : all.get(all.size() - 1);
-    if (last != null && !last.isStriped() && last.getStartOffset() < end) {
-      last.getBlock().setNumBytes(Math.min(last.getBlockSize(), end - last.getStartOffset()));
+    for (LocatedBlock block : blocks.getLocatedBlocks()) {
+      if (!block.isStriped() && block.getStartOffset() < end) {
+        block.getBlock().setNumBytes(Math.min(block.getBlockSize(), end - block.getStartOffset()));
+      }
     }
     return blocks;
   }

@@ -206,6 +206,11 @@ sealed class HdfsStore
   }
 
   @Override
+  public int requestsToRead(Entry file) {
+    return smallFiles.callsToRead(file);
+  }
+
+  @Override
   public Details details(Entry file) throws StoreException {
     return new Details(List.of(), Attributes.of(inode(file.path()).access(file)));
   }

@@ -52,7 +52,16 @@ final class ListedDirectory {
     }
   }
 
-  synchronized int entries() {
+  synchronized boolean isUnread(String name) {
+    return unread.containsKey(name);
+  }
+
+  /** Whether its files are confirmed one by one. */
+  synchronized boolean isLarge() {
+    return entries > MAX_ENTRIES_TO_WAIT;
+  }
+
+  private synchronized int entries() {
     return entries;
   }
 
@@ -75,7 +84,7 @@ final class ListedDirectory {
     Round round;
     boolean leads;
     synchronized (this) {
-      if (!reading.remove(name) || entries > MAX_ENTRIES_TO_WAIT) {
+      if (!reading.remove(name) || isLarge()) {
         return null;
       }
       leads = gathering == null;

@@ -13,12 +13,13 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.hadoop.hdfs.protocol.HdfsFileStatus;
+import org.apache.hadoop.hdfs.protocol.LocatedBlock;
 import org.apache.hadoop.hdfs.protocol.LocatedBlocks;
+import org.apache.hadoop.security.SecurityUtil;
+import org.apache.hadoop.security.UserGroupInformation.AuthenticationMethod;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,7 +42,7 @@ final class SmallFileReads {
    * A listing does not check that a file may be read, so the NameNode must have opened one with the
    * same rights. Where it gives out tokens, it opens every file.
    */
-  private final Set<String> readableRights = ConcurrentHashMap.newKeySet();
+  private final BoundedCache<String, Lazy<Boolean>> readableByRights = new BoundedCache<>();
 
   private int entries;
 
@@ -102,15 +103,34 @@ final class SmallFileReads {
       return null;
     }
     order.began(files);
-    if (readableRights.contains(block.rights()) && block.version().equals(file.version())) {
-      return block.located();
+    return block.version().equals(file.version()) && isReadableAsListed(file, block)
+        ? block.located()
+        : client.locate(file, ByteRange.whole(file));
+  }
+
+  private boolean isReadableAsListed(Entry file, ListedBlock block) throws StoreException {
+    Lazy<Boolean> readable = readableByRights.get(block.rights(), Lazy::new);
+    // Only a block would show a token.
+    if (file.size() == 0) {
+      return Boolean.TRUE.equals(readable.peek());
     }
-    LocatedBlocks opened = client.locate(file, ByteRange.whole(file));
-    if (opened.locatedBlockCount() > 0
-        && opened.get(0).getBlockToken().getIdentifier().length == 0) {
-      readableRights.add(block.rights());
+    return readable.get(
+        () -> {
+          List<LocatedBlock> opened = client.locate(file, ByteRange.whole(file)).getLocatedBlocks();
+          return !opened.isEmpty() && opened.get(0).getBlockToken().getIdentifier().length == 0;
+        });
+  }
+
+  /** About how many calls of its own it will take to open and to confirm a file. */
+  int callsToRead(Entry file) {
+    ListedDirectory files = holding(file);
+    if (files == null || !files.isUnread(Names.last(file.path()))) {
+      return 2;
     }
-    return opened;
+    return (SecurityUtil.getAuthenticationMethod(client.settings) == AuthenticationMethod.SIMPLE
+            ? 0
+            : 1)
+        + (files.isLarge() ? 1 : 0);
   }
 
   private @Nullable ListedDirectory listForSeveral(Entry file) throws StoreException {

@@ -46,6 +46,15 @@ class SmallFileCallsTest extends FakeS3Fixture {
   }
 
   @Test
+  void aDryRunCountsOnlyTheListingsOfTheWalk() throws IOException {
+    fill(2);
+
+    long foretold = cp("--dry-run", hdfs.uri(""), "s3://data/").exits(0).count("sourceRequests");
+
+    assertThat(foretold).isBetween(3L, 8L);
+  }
+
+  @Test
   void whatChangesAfterTheListingFailsAlone() throws IOException {
     fill(2);
     AtomicReference<OutputStream> writer = new AtomicReference<>();
