@@ -35,6 +35,7 @@ import dev.barge.store.Renaming;
 import dev.barge.store.RereadCheck;
 import dev.barge.store.SequentialReads;
 import dev.barge.store.ServerSideCopy;
+import dev.barge.store.SharedReads;
 import dev.barge.store.SinglePutFallback;
 import dev.barge.store.Snapshots;
 import dev.barge.store.Snapshotting;
@@ -61,6 +62,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class EscapedStore
     implements Store,
+        SharedReads,
         Appending,
         AttributeAccess,
         BufferedWrites,
@@ -228,7 +230,7 @@ public final class EscapedStore
 
   @Override
   public int requestsToRead(Entry file) {
-    return under.requestsToRead(stored(file));
+    return SharedReads.requestsToRead(under, stored(file));
   }
 
   @Override

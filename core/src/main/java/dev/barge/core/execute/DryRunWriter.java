@@ -9,6 +9,7 @@ import dev.barge.store.ByteRange;
 import dev.barge.store.Entry;
 import dev.barge.store.Receipt;
 import dev.barge.store.ServerSideCopy;
+import dev.barge.store.SharedReads;
 import dev.barge.store.Store;
 import dev.barge.store.Traits;
 import dev.barge.store.Verification;
@@ -35,7 +36,7 @@ public record DryRunWriter(Store target, Progress progress) implements TargetWri
     long parts = split ? ByteRange.whole(source.entry()).pieceCount(to.partBytes(size)) : 1;
     // A file in parts is looked at, or begun and published, before and after them.
     progress.requested(
-        (byServer ? 0 : parts * source.store().requestsToRead(source.entry()))
+        (byServer ? 0 : parts * SharedReads.requestsToRead(source.store(), source.entry()))
             + (split && from.isRemote() ? 2 : 0),
         parts * to.requests().toWrite() + (split && to.isRemote() ? 2 : 0));
     return Promise.of(NOTHING);
@@ -50,7 +51,7 @@ public record DryRunWriter(Store target, Progress progress) implements TargetWri
             + (producer.hasCompanion() ? 1 : 0);
     progress.requested(
         producer.inputs().stream()
-            .mapToLong(input -> input.store().requestsToRead(input.entry()))
+            .mapToLong(input -> SharedReads.requestsToRead(input.store(), input.entry()))
             .sum(),
         writes * to.requests().toWrite());
     return Promise.of(

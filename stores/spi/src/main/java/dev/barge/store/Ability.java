@@ -24,6 +24,7 @@ public sealed interface Ability
         Renaming,
         SequentialReads,
         ServerSideCopy,
+        SharedReads,
         SinglePutFallback,
         Snapshotting,
         Tagging,

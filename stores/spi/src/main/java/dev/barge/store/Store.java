@@ -68,11 +68,6 @@ public interface Store extends AutoCloseable {
   /** Reads a range. Unless reads are pinned, follow it with {@link #confirmUnchanged}. */
   Download read(Entry file, ByteRange range) throws StoreException;
 
-  /** About how many requests it takes to read a range of a listed file, and to confirm it. */
-  default int requestsToRead(Entry file) {
-    return traits().requests().toRead();
-  }
-
   /** Fails unless the file is still the version that was listed. */
   default void confirmUnchanged(Entry file) throws StoreException {
     Entry now = stat(file.path());

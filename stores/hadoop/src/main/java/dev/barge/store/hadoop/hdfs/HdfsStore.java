@@ -29,6 +29,7 @@ import dev.barge.store.Preserved;
 import dev.barge.store.Probes;
 import dev.barge.store.Receipt;
 import dev.barge.store.Renaming;
+import dev.barge.store.SharedReads;
 import dev.barge.store.Snapshots;
 import dev.barge.store.Snapshotting;
 import dev.barge.store.Store;
@@ -64,6 +65,7 @@ import org.jspecify.annotations.Nullable;
 /** One HDFS namespace. */
 sealed class HdfsStore
     implements Store,
+        SharedReads,
         Views,
         FileIds,
         BufferedWrites,
