@@ -14,6 +14,7 @@ import dev.barge.store.Locality;
 import dev.barge.store.Mounts;
 import dev.barge.store.Names;
 import dev.barge.store.ReadOnlyStore;
+import dev.barge.store.SharedReads;
 import dev.barge.store.StoreException;
 import dev.barge.store.Traits;
 import java.util.List;
@@ -26,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * versions, so ledgers and reports do not depend on which snapshot was read.
  */
 final class SnapshotView extends ReadOnlyStore
-    implements Mounts, AttributeAccess, Delegating, Locality {
+    implements Mounts, AttributeAccess, Delegating, Locality, SharedReads {
 
   private final HdfsClient client;
   private final HdfsStore live;
@@ -124,6 +125,12 @@ final class SnapshotView extends ReadOnlyStore
   @Override
   public Details provenDetails(Entry file) throws StoreException {
     return live.provenDetails(inside(file));
+  }
+
+  /** One more, which asks whether it is closed. */
+  @Override
+  public int requestsToRead(Entry file) {
+    return live.requestsToRead(inside(file)) + 1;
   }
 
   @Override
