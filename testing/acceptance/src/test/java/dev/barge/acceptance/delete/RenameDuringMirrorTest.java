@@ -43,7 +43,7 @@ class RenameDuringMirrorTest extends SiteFixture {
     return mirror(option, source.uri(""), target.uri(""));
   }
 
-  /** The one side that is a bucket holds the other back. */
+  /** The side that is a bucket holds the other back, until its third page lets it be split. */
   private void midway(Fault.Callback change) {
     AtomicInteger pages = new AtomicInteger();
     fake()
@@ -53,7 +53,7 @@ class RenameDuringMirrorTest extends SiteFixture {
             request ->
                 !(request.parameter("continuation-token") + request.parameter("start-after"))
                         .isEmpty()
-                    && pages.incrementAndGet() == 4)
+                    && pages.incrementAndGet() == 2)
         .inject(Fault.before(change));
   }
 
