@@ -31,6 +31,7 @@ import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.permission.FsPermission;
+import org.apache.hadoop.hdfs.BlockMissingException;
 import org.apache.hadoop.security.UserGroupInformation;
 import org.apache.hadoop.util.DataChecksum;
 import org.apache.hadoop.util.Progressable;
@@ -93,6 +94,10 @@ public class ShelfFileSystem extends FileSystem {
   public FSDataInputStream open(Path path, int bufferSize) throws IOException {
     RandomAccessFile file = new RandomAccessFile(local(path).toFile(), "r");
     log("open " + path.getName());
+    if (strikes("lose-block")) {
+      file.close();
+      throw new BlockMissingException(path.toString(), "No block", 0);
+    }
     return new FSDataInputStream(
         new FSInputStream() {
           @Override

@@ -7,7 +7,6 @@ import dev.barge.history.text.JsonObject;
 import dev.barge.store.Entry;
 import dev.barge.store.Location;
 import dev.barge.store.StoreException;
-import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.util.Map;
@@ -78,7 +77,7 @@ final class ListCommand {
     return !console.outputFailed();
   }
 
-  /** As {@link Instant} writes it, which is slow. */
+  /** As {@code Instant} writes it, which is slow. */
   private static String time(long millis) {
     LocalDateTime time =
         LocalDateTime.ofEpochSecond(Math.floorDiv(millis, 1000), 0, ZoneOffset.UTC);

@@ -72,7 +72,7 @@ final class KeyScan implements Cursor {
       inOrder = inOrder && ParallelListing.rises(Objects.requireNonNullElse(lastKey, ""), fetched);
       if (mustSort()) {
         if (lastKey == null) {
-          sorted = ranges.sortAll(fetched);
+          sorted = SortedEntries.of(fetched, ranges::next);
         } else {
           abandon();
         }

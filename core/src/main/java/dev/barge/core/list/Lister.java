@@ -84,7 +84,7 @@ public record Lister(
         new BucketKeys(
             Tree.below(store, directory, Selection.ALL), directory, /* oneLevel= */ true);
     try (ParallelListing listing = new ParallelListing(tasks, level, /* inOrder= */ true)) {
-      return listing.sortAll(List.of());
+      return SortedEntries.of(List.of(), listing::next);
     }
   }
 

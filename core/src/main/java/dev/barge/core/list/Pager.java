@@ -49,16 +49,14 @@ final class Pager implements AutoCloseable {
   /** Everything that is left. Closes the pager. */
   SortedEntries sortAll() throws StoreException {
 
-    SortedEntries sorted = new SortedEntries();
     try {
-      for (List<Entry> batch = next(); batch != null; batch = next()) {
-        start();
-        sorted.addAll(batch);
-      }
-      return sorted;
-    } catch (StoreException e) {
-      sorted.close();
-      throw e;
+      return SortedEntries.of(
+          List.of(),
+          () -> {
+            List<Entry> batch = next();
+            start();
+            return batch;
+          });
     } finally {
       close();
     }

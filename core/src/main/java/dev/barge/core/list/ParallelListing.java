@@ -303,20 +303,6 @@ final class ParallelListing implements AutoCloseable {
     return true;
   }
 
-  /** These keys and all that are left. */
-  SortedEntries sortAll(List<Entry> taken) throws StoreException {
-    SortedEntries sorted = new SortedEntries();
-    try {
-      for (List<Entry> page = taken; page != null; page = next()) {
-        sorted.addAll(page);
-      }
-      return sorted;
-    } catch (StoreException e) {
-      sorted.close();
-      throw e;
-    }
-  }
-
   private void stopSplitting() {
     splits = false;
     while (ranges.size() > 1) {

@@ -2,6 +2,7 @@ package dev.barge.core.list;
 
 import dev.barge.store.Entry;
 import dev.barge.store.Names;
+import dev.barge.store.OrNull;
 import dev.barge.store.Spool;
 import dev.barge.store.StoreException;
 import java.util.ArrayList;
@@ -32,6 +33,20 @@ public final class SortedEntries implements AutoCloseable {
 
   SortedEntries(int runEntries) {
     this.runEntries = runEntries;
+  }
+
+  /** These entries, and every page that is left of a listing. */
+  static SortedEntries of(List<Entry> taken, OrNull.Call<List<Entry>> rest) throws StoreException {
+    SortedEntries sorted = new SortedEntries();
+    try {
+      for (List<Entry> page = taken; page != null; page = rest.run()) {
+        sorted.addAll(page);
+      }
+      return sorted;
+    } catch (StoreException e) {
+      sorted.close();
+      throw e;
+    }
   }
 
   public void addAll(List<Entry> entries) throws StoreException {

@@ -135,7 +135,7 @@ public final class FileIndex extends Facts {
   /** The name that comes after this one, or null. */
   public @Nullable String nameAfter(String name) {
     return database.first(
-        "SELECT name FROM files WHERE name > ? ORDER BY name LIMIT 1 ",
+        "SELECT name FROM files WHERE name > ? ORDER BY name LIMIT 1",
         row -> Sqlite.nonEmpty(row, 1),
         name);
   }

@@ -3,7 +3,6 @@ package dev.barge.store;
 import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
 import java.util.Base64;
-import java.util.HexFormat;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.StringJoiner;
@@ -35,15 +34,7 @@ public final class AttributeText {
 
   /** A name of a user, group, policy or extended attribute, with percent escapes. */
   public static String ofName(String name) {
-    StringBuilder text = new StringBuilder(name.length());
-    for (byte unit : name.getBytes(StandardCharsets.UTF_8)) {
-      if (unit > 0 && (Character.isLetterOrDigit(unit) || "_.@-".indexOf(unit) >= 0)) {
-        text.append((char) unit);
-      } else {
-        text.append('%').append(HexFormat.of().withUpperCase().toHexDigits(unit));
-      }
-    }
-    return text.toString();
+    return Names.percentEncoded(name, "_.@-");
   }
 
   public static String name(String text) {

@@ -141,4 +141,17 @@ public final class Names {
   public static int utf8Length(String text) {
     return text.getBytes(StandardCharsets.UTF_8).length;
   }
+
+  /** Escapes every byte of the text's UTF-8 but ASCII's letters and digits, and these signs. */
+  public static String percentEncoded(String text, String signs) {
+    StringBuilder encoded = new StringBuilder(text.length() + 16);
+    for (byte unit : text.getBytes(StandardCharsets.UTF_8)) {
+      if (unit > 0 && (Character.isLetterOrDigit(unit) || signs.indexOf(unit) >= 0)) {
+        encoded.append((char) unit);
+      } else {
+        HexFormat.of().withUpperCase().toHexDigits(encoded.append('%'), unit);
+      }
+    }
+    return encoded.toString();
+  }
 }

@@ -36,7 +36,7 @@ public record Preserved(String text) implements Serializable {
   public Map<Attribute, String> values() {
     Map<Attribute, String> values = new EnumMap<>(Attribute.class);
     String[] fields = isEmpty() ? new String[0] : text.split(" ", -1);
-    for (int i = 0; i < fields.length && i < ORDER.length; i++) {
+    for (int i = 0; i < fields.length; i++) {
       if (!fields[i].isEmpty()) {
         values.put(ORDER[i], fields[i]);
       }

@@ -114,7 +114,10 @@ final class Rows {
     return withPeers(id, Dataset.MANY_SMALL, from, to)
         .with(Rclone.UNCHECKED)
         .over(Link.SINK)
-        .aimingAt(new Goal.CpuWithin(0.5, peers(from, to)), LITTLE_MEMORY);
+        .aimingAt(
+            new Goal.CpuWithin(0.5, peers(from, to)),
+            new Goal.CpuWithin(0.5, List.of(Rclone.UNCHECKED)),
+            LITTLE_MEMORY);
   }
 
   private static Row largeOnOneCore(String id, Side from, Side to) {
@@ -124,6 +127,7 @@ final class Rows {
         .over(Link.SINK)
         .aimingAt(
             new Goal.CpuWithin(1, peers(from, to)),
+            new Goal.CpuWithin(1, List.of(Rclone.UNCHECKED)),
             new Goal.CpuWithin(1.3, List.of(BareLoop.NAME)),
             LITTLE_MEMORY);
   }

@@ -5,7 +5,9 @@ import dev.barge.bench.data.LocalSite;
 import dev.barge.bench.data.S3Site;
 import dev.barge.bench.data.Site;
 import dev.barge.store.Algorithm;
+import dev.barge.store.Checksum;
 import dev.barge.store.MessageDigests;
+import dev.barge.store.RequestGate;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -64,7 +66,7 @@ record SinkSite(NavigableMap<String, Stored> objects, Path root) implements Site
   public boolean holds(String directory, DataFile file) throws IOException {
     Stored object = objects.get(directory + "/" + file.name());
     return object != null
-        && object.crc32c().equals(Stored.drain(file.open(), file.size()).crc32c());
+        && object.crc32c().equals(Checksum.crc32cOf(file.open(), file.size(), RequestGate.OPEN));
   }
 
   @Override

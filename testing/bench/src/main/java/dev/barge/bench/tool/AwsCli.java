@@ -46,14 +46,12 @@ public final class AwsCli implements Tool {
   @Override
   public Command command(Copy copy, S3Access s3) {
     return Command.of(
-            program.toString(),
-            "s3",
-            "cp",
-            copy.oneFile() ? "--no-progress" : "--recursive",
             "--only-show-errors",
             "--no-guess-mime-type",
             operand(copy.source()),
             operand(copy.target()))
+        .under(copy.oneFile() ? new String[0] : new String[] {"--recursive"})
+        .under(program.toString(), "s3", "cp")
         .with(s3.awsVariables())
         .with(Map.of("AWS_CONFIG_FILE", settings.toString()));
   }

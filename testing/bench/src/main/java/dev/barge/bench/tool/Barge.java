@@ -6,7 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
-/** This checkout's Barge, with default settings . */
+/** This checkout's Barge, with default settings. */
 public final class Barge implements Tool {
   public static final String NAME = "Barge";
 

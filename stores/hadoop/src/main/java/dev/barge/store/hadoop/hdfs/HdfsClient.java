@@ -340,10 +340,19 @@ final class HdfsClient extends DFSClient {
 
   /** The CRC of what a file stores, folded from the CRCs of its blocks. Null if HDFS has none. */
   @Nullable Checksum compositeCrc(String path) throws StoreException {
+    expectCalls(hasCompositeCrcs ? 1 : 0);
+    return askForCrc(path);
+  }
+
+  /** The same, at no call to the NameNode. */
+  @Nullable Checksum compositeCrc(Entry file, LocatedBlocks blocks) throws StoreException {
+    return withBlocks(file, blocks, () -> Optional.ofNullable(askForCrc(file.path()))).orElse(null);
+  }
+
+  private @Nullable Checksum askForCrc(String path) {
     if (!hasCompositeCrcs) {
       return null;
     }
-    expectCalls(NEXT_BLOCKS.get() == null ? 1 : 0);
     try {
       return CompositeCrcs.from(getFileChecksumWithCombineMode(absolute(path), Long.MAX_VALUE));
     } catch (IOException | RuntimeException e) {

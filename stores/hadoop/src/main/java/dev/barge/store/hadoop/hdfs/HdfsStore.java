@@ -224,23 +224,19 @@ sealed class HdfsStore
   @Override
   public Details provenDetails(Entry file) throws StoreException {
     LocatedBlocks listed = smallFiles.begin(file);
-    Checksum checksum =
-        listed == null || file.size() == 0
-            ? null
-            : client
-                .withBlocks(
-                    file, listed, () -> Optional.ofNullable(client.compositeCrc(file.path())))
-                .orElse(null);
+    Checksum checksum = null;
+    if (file.size() > 0) {
+      checksum =
+          listed == null ? client.compositeCrc(file.path()) : client.compositeCrc(file, listed);
+    }
     HdfsFileStatus status = listed == null ? present(file) : afterRead(file);
     if (status.getLen() != file.size()
         || !file.version().startsWith(FileStatuses.version(status))) {
       throw StoreException.changed(uri(file.path()));
     }
     // In an encryption zone the stored CRCs cover ciphertext.
-    if (listed == null && status.getLen() > 0 && status.getFileEncryptionInfo() == null) {
-      checksum = client.compositeCrc(file.path());
-    }
-    List<Checksum> checksums = checksum == null ? List.of() : List.of(checksum);
+    List<Checksum> checksums =
+        checksum == null || status.getFileEncryptionInfo() != null ? List.of() : List.of(checksum);
     // Until it is read, a file's access time is that of its creation, which a given time precedes.
     return status.getModificationTime() < status.getAccessTime()
         ? Details.dated(checksums, file)

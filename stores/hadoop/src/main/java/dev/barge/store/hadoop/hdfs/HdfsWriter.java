@@ -9,6 +9,7 @@ import dev.barge.store.Entry;
 import dev.barge.store.FileTimes;
 import dev.barge.store.Names;
 import dev.barge.store.NewFile;
+import dev.barge.store.OrNull;
 import dev.barge.store.Payload;
 import dev.barge.store.Precondition;
 import dev.barge.store.Preserved;
@@ -30,17 +31,22 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.util.EnumSet;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
+import org.apache.hadoop.crypto.CryptoProtocolVersion;
 import org.apache.hadoop.fs.CreateFlag;
 import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.permission.FsCreateModes;
 import org.apache.hadoop.fs.permission.FsPermission;
+import org.apache.hadoop.hdfs.DFSClient;
 import org.apache.hadoop.hdfs.DFSOutputStream;
 import org.apache.hadoop.hdfs.client.HdfsDataOutputStream;
 import org.apache.hadoop.hdfs.protocol.ErasureCodingPolicy;
 import org.apache.hadoop.hdfs.protocol.HdfsFileStatus;
+import org.apache.hadoop.io.EnumSetWritable;
 import org.apache.hadoop.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -60,6 +66,7 @@ final class HdfsWriter extends WorkFiles {
   private final AtomicLong writesStarted = new AtomicLong();
   private final AtomicInteger writesOpen = new AtomicInteger();
   private final Queue<String> leftovers = new ConcurrentLinkedQueue<>();
+  private final OneBlockOutput.ReportDelay reportDelay = new OneBlockOutput.ReportDelay();
 
   HdfsWriter(HdfsClient client, HdfsOperations files) {
     super(files, client.uri(""), client.gate);
@@ -109,6 +116,74 @@ final class HdfsWriter extends WorkFiles {
     return Layouts.memoryToWrite(Math.min(length, QUEUE_BYTES), layouts.coding(path, layout));
   }
 
+  @Override
+  protected Checked write(NewFile file, String work, Payload content) throws IOException {
+    OneBlockOutput out = fitsOneBlock(file, content.length()) ? createOneBlock(file, work) : null;
+    if (out == null) {
+      return super.write(file, work, content);
+    }
+    fill(
+        file,
+        out,
+        () -> client.createWrappedOutputStream(out, null),
+        content.length(),
+        content::writeTo);
+    Entry closed = out.closedAt(work, content.length());
+    if (closed == null) {
+      throw StoreException.damaged(uri(file), content.length() + " bytes", "an unfinished file");
+    }
+    return new Checked(closed, Verification.DATANODE_CRC);
+  }
+
+  /** It must also be about to get a time, since that of its closing will not be known. */
+  private boolean fitsOneBlock(NewFile file, long length) throws StoreException {
+    Long time = givenTime(file);
+    return length < Math.min(MIN_BULK_BYTES, layouts.blockBytes(file))
+        && time != null
+        && time >= 0
+        && !client.router.isPresent()
+        && layouts.coding(file.path(), file.attributes().preserved()) == null;
+  }
+
+  /** Null if Hadoop's own stream must deal with the NameNode's answer. */
+  private @Nullable OneBlockOutput createOneBlock(NewFile file, String work) throws IOException {
+    discardLeftovers();
+    DFSClient writer = client.writer(/* bulk= */ false, file.attributes().preserved());
+    String path = HdfsClient.absolute(work);
+    FsPermission permission =
+        FsCreateModes.applyUMask(permission(file), writer.getConf().getUMask());
+    EnumSet<CreateFlag> flags = creationFlags(file);
+    short replication = layouts.replication(file);
+    long blockBytes = layouts.blockBytes(file);
+    HdfsFileStatus created =
+        OrNull.ifRefused(
+            () ->
+                client.call(
+                    file.path(),
+                    () ->
+                        writer
+                            .getNamenode()
+                            .create(
+                                path,
+                                permission,
+                                writer.getClientName(),
+                                new EnumSetWritable<>(flags),
+                                /* createParent= */ false,
+                                replication,
+                                blockBytes,
+                                CryptoProtocolVersion.supported(),
+                                /* ecPolicyName= */ null,
+                                /* storagePolicy= */ null)));
+    if (created == null) {
+      return null;
+    }
+    if (created.getErasureCodingPolicy() != null) {
+      delete(work);
+      return null;
+    }
+    return new OneBlockOutput(writer, path, created, flags, reportDelay);
+  }
+
   /** DataNodes refuse any packet that fails its CRC. */
   @Override
   protected Verification create(NewFile file, String work, Payload content) throws StoreException {
@@ -143,11 +218,8 @@ final class HdfsWriter extends WorkFiles {
     Preserved preserved = file.attributes().preserved();
     long blockBytes = layouts.blockBytes(file);
     short replication = layouts.replication(file);
-    FsPermission permission = new FsPermission((short) Access.fileMode(file.attributes().access()));
-    EnumSet<CreateFlag> flags = flags(file, CreateFlag.CREATE);
-    if (Layouts.mustReplicate(preserved)) {
-      flags.add(CreateFlag.SHOULD_REPLICATE);
-    }
+    FsPermission permission = permission(file);
+    EnumSet<CreateFlag> flags = creationFlags(file);
     try {
       return client.call(
           file.path(),
@@ -194,6 +266,18 @@ final class HdfsWriter extends WorkFiles {
           uri(file), "another attempt wrote to its work file meanwhile.");
     }
     fill(file, opened, () -> opened, range.length(), content);
+  }
+
+  private static FsPermission permission(NewFile file) {
+    return new FsPermission((short) Access.fileMode(file.attributes().access()));
+  }
+
+  private static EnumSet<CreateFlag> creationFlags(NewFile file) {
+    EnumSet<CreateFlag> flags = flags(file, CreateFlag.CREATE);
+    if (Layouts.mustReplicate(file.attributes().preserved())) {
+      flags.add(CreateFlag.SHOULD_REPLICATE);
+    }
+    return flags;
   }
 
   private static EnumSet<CreateFlag> flags(NewFile file, CreateFlag mode) {
@@ -272,10 +356,13 @@ final class HdfsWriter extends WorkFiles {
     return new Receipt(Verification.DATANODE_CRC, Versions.withTime(written.version(), modified));
   }
 
+  private static @Nullable Long givenTime(NewFile file) {
+    Long preserved = file.attributes().preserved().number(Attribute.TIMES);
+    return preserved != null ? preserved : file.attributes().modifiedMillis();
+  }
+
   private static long wantedTime(NewFile file, Entry written) {
-    Long modified = file.attributes().preserved().number(Attribute.TIMES);
-    modified = modified != null ? modified : file.attributes().modifiedMillis();
-    return modified != null ? modified : written.modifiedMillis();
+    return Objects.requireNonNullElse(givenTime(file), written.modifiedMillis());
   }
 
   /** Returns the time that the work file has then, which is part of its version. */
@@ -294,7 +381,9 @@ final class HdfsWriter extends WorkFiles {
         if (e.kind() != StoreException.Kind.DENIED && e.kind() != StoreException.Kind.INVALID) {
           throw e;
         }
-        modified = written.modifiedMillis();
+        modified =
+            translating(file, () -> requireLength(file, written.path(), written.size()))
+                .modifiedMillis();
       }
     }
     if (!preserved.has(Attribute.MODE)) {

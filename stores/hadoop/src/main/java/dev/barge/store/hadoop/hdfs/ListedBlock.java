@@ -14,7 +14,8 @@ import org.apache.hadoop.hdfs.protocol.LocatedBlocks;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where a listing found the bytes of a small file, in a tenth of the memory that Hadoop takes.
+ * Where a listing found the bytes of a small file. Unlike Hadoop's status, it shares what files
+ * have in common.
  *
  * @param rights equal for files that the same users may read
  * @param block null if the file is empty
@@ -47,7 +48,7 @@ record ListedBlock(
       return null;
     }
     LocatedBlocks blocks = file.getLocatedBlocks();
-    if (blocks == null || blocks.isUnderConstruction() || blocks.locatedBlockCount() > 1) {
+    if (blocks == null || FileStatuses.isOpen(file) || blocks.locatedBlockCount() > 1) {
       return null;
     }
     String text = file.getOwner() + "/" + file.getGroup() + "/" + file.getPermission().toShort();

@@ -15,6 +15,7 @@ import dev.barge.store.StoreException;
 import dev.barge.store.Upload;
 import dev.barge.store.Verification;
 import dev.barge.store.hadoop.Call;
+import dev.barge.store.hadoop.HadoopErrors;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Map;
@@ -195,6 +196,12 @@ public abstract class WorkFiles {
     try (InputStream in =
         range.length() == 0 ? InputStream.nullInputStream() : files.open(file, range)) {
       return Checksum.crc32cOf(in, range.length(), gate).equals(crc32c);
+    } catch (IOException e) {
+      // It can be written again, as after a router has given it a block of another subcluster.
+      if (HadoopErrors.lacksBlocks(e)) {
+        return false;
+      }
+      throw e;
     }
   }
 

@@ -125,6 +125,18 @@ class FileSystemsTest extends SiteFixture {
     assertThat(back.tree("")).isEqualTo(source.tree(""));
   }
 
+  @Test
+  void aWorkFileThatHasLostItsBlockIsWrittenAgain() throws IOException {
+    Site target = adopt(shelf.site(""));
+    source.with("f");
+    shelf.inject("lose-block", 1);
+
+    assertCounts(cp(source.uri(""), target.uri("")), 1, 0, 0);
+
+    assertThat(shelf.left("lose-block")).isZero();
+    assertThat(target.tree("")).isEqualTo(source.tree(""));
+  }
+
   @ParameterizedTest
   @CsvSource({"'', damage-write", "crc, damage-write", "'', refuse-publish", "'', break-publish"})
   void theOldFileOutlivesAFailedReplacement(String features, String fault) throws IOException {

@@ -46,6 +46,21 @@ class SmallFileCallsTest extends FakeS3Fixture {
   }
 
   @Test
+  void writingTakesFiveCallsAndKeepsTheTime() throws IOException {
+    fill(5);
+    HdfsDirectory target = HdfsDirectory.create();
+
+    Run copy = cp(hdfs.uri(""), target.uri("")).exits(0);
+    Run again = cp(hdfs.uri(""), target.uri("")).exits(0);
+
+    assertThat(copy.count("targetRequests")).isBetween(500L, 560L);
+    assertThat(target.client().getFileStatus(target.path("d04/f19")).getModificationTime())
+        .isEqualTo(hdfs.client().getFileStatus(hdfs.path("d04/f19")).getModificationTime());
+    assertThat(again.count("skipped")).isEqualTo(100);
+    assertThat(again.count("targetRequests")).isLessThan(50);
+  }
+
+  @Test
   void aDryRunCountsOnlyTheListingsOfTheWalk() throws IOException {
     fill(2);
 
