@@ -11,6 +11,11 @@
   <artifactId>barge-dist</artifactId>
   <description>Makes the archives, with their man page, completion and notices.</description>
 
+  <properties>
+    <!-- The JDK from which the archive's own Java is cut. -->
+    <runtime.home>${java.home}</runtime.home>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.barge</groupId>
@@ -50,7 +55,7 @@
                   <goal>exec</goal>
                 </goals>
                 <configuration>
-                  <executable>${java.home}/bin/java</executable>
+                  <executable>${runtime.home}/bin/java</executable>
                   <arguments>
                     <argument>-XX:TieredStopAtLevel=1</argument>
                     <argument>-cp</argument>

@@ -35,6 +35,12 @@ public final class ReadAhead implements Download {
   private int nextIndex;
   private @Nullable Download current;
   private long leftInCurrent;
+  private int depth;
+
+  /** Since the current piece began. */
+  private long pieceStartNanos;
+
+  private long waitedNanos;
 
   /** A range being fetched into memory, which is freed once both its users are done with it. */
   private final class Piece implements Download {
@@ -108,17 +114,32 @@ public final class ReadAhead implements Download {
 
   @Override
   public int read(byte[] buffer, int offset, int length) throws StoreException {
-    Download piece = current != null && leftInCurrent > 0 ? current : nextPiece();
+    if (current != null && leftInCurrent == 0) {
+      closeCurrent();
+      adjustDepth();
+    }
+    long startNanos = System.nanoTime();
+    Download piece = current != null ? current : nextPiece();
     int count = piece.read(buffer, offset, (int) Math.min(length, leftInCurrent));
     leftInCurrent -= Math.max(count, 0);
+    waitedNanos += System.nanoTime() - startNanos;
     return count;
   }
 
+  /** Pieces that wait for a slower writer would only take memory. */
+  private void adjustDepth() {
+    boolean starved = 2 * waitedNanos > System.nanoTime() - pieceStartNanos;
+    depth = starved ? Math.min(MAX_PIECES_AHEAD, 2 * depth + 1) : Math.max(0, depth - 1);
+  }
+
   private Download nextPiece() throws StoreException {
-    closeCurrent();
+    pieceStartNanos = System.nanoTime();
+    waitedNanos = 0;
     int index = nextIndex++;
-    int depth = Math.min(MAX_PIECES_AHEAD, tasks.scheduler().spareStreamsPerTask());
-    int end = Math.min(nextIndex + depth, range.pieceCount(PIECE_BYTES));
+    int end =
+        Math.min(
+            nextIndex + Math.min(depth, tasks.scheduler().spareStreamsPerTask()),
+            range.pieceCount(PIECE_BYTES));
     for (int coming = nextIndex; coming < end; coming++) {
       BufferPool.Reservation memory =
           ahead.containsKey(coming) ? null : tasks.buffers().leaseSpare(PIECE_BYTES);

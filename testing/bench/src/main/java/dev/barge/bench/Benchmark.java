@@ -43,7 +43,7 @@ public final class Benchmark implements Callable<Integer> {
       completionCandidates = RowIds.class,
       description = {
         "Any of ${COMPLETION-CANDIDATES} (default: all). Up is to S3.",
-        "'" + RowIds.STORES + "' is every store row. Each brings store-s3, its baseline."
+        "'" + RowIds.STORES + "' is every store row. Each brings its baseline."
       })
   private List<String> rowIds = new ArrayList<>();
 

@@ -10,16 +10,15 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
 
-/** Sets Barge's cost on each store against its cost on S3 in the same run. */
+/** Sets Barge's cost on each store against its cost on a baseline in the same run. */
 record StoreComparison(Barge barge, Meter meter, Conditions conditions, Report report) {
   private static final Goal FEW_REQUESTS = new Goal.RequestsAFile(1.1);
-  private static final Goal CPU_NEAR_S3 =
-      new Goal.CpuWithin(1.3, List.of(StoreRow.BASELINE.name()));
+
   private static final int REHEARSAL_SHRINK = 4;
 
   void run(List<StoreRow> chosen) throws IOException, InterruptedException {
     List<StoreRow> rows =
-        Stream.concat(Stream.of(StoreRow.BASELINE), chosen.stream()).distinct().toList();
+        chosen.stream().flatMap(row -> Stream.of(row.baseline(), row)).distinct().toList();
     Path data = meter.work().resolve("store-data");
     rehearse(data);
     RoundTrips trips = RoundTrips.load(barge, meter, conditions, data);
@@ -34,7 +33,12 @@ record StoreComparison(Barge barge, Meter meter, Conditions conditions, Report r
     LocalTrees.delete(data);
     for (int i = 0; i < rows.size(); i++) {
       for (Leg leg : rows.get(i).legs()) {
-        add(rows.get(i), leg, runsOf(leg, roundsByRow.get(i)), runsOf(leg, roundsByRow.get(0)));
+        int baseline = rows.indexOf(rows.get(i).baseline());
+        add(
+            rows.get(i),
+            leg,
+            runsOf(leg, roundsByRow.get(i)),
+            baseline < 0 ? List.of() : runsOf(leg, roundsByRow.get(baseline)));
       }
     }
   }
@@ -55,13 +59,14 @@ record StoreComparison(Barge barge, Meter meter, Conditions conditions, Report r
   void add(StoreRow row, Leg leg, List<Outcome> runs, List<Outcome> baseline) {
     String work = leg.title(row.name());
     Size size = Size.of(conditions.files(leg.load().data));
-    Map<String, List<Outcome>> both = Map.of(Barge.NAME, runs, StoreRow.BASELINE.name(), baseline);
+    Map<String, List<Outcome>> both = Map.of(Barge.NAME, runs, row.baseline().name(), baseline);
     report.addCost(work, Barge.NAME, size.files(), runs);
-    if (leg.load() == Leg.Load.SMALL && row.kind() != StoreRow.Kind.FILE_SYSTEM) {
+    if (leg.load() == Leg.Load.SMALL
+        && (row.kind() == StoreRow.Kind.OBJECT_STORE || row.kind() == StoreRow.Kind.SOURCE)) {
       report.judge(work, FEW_REQUESTS, size, both);
     }
-    if (!row.equals(StoreRow.BASELINE)) {
-      report.judge(work, CPU_NEAR_S3, size, both);
+    if (!row.equals(StoreRow.BASELINE) && !row.equals(StoreRow.HDFS)) {
+      report.judge(work, new Goal.CpuWithin(1.3, List.of(row.baseline().name())), size, both);
     }
   }
 }

@@ -10,18 +10,23 @@ import dev.barge.bench.store.WebServer;
 import java.util.List;
 import java.util.Locale;
 
-/** A store whose cost to the client is set against that of S3. */
+/** A store whose cost to the client is set against that of a baseline. */
 record StoreRow(String name, Kind kind, StoreServer.Starter starter) {
   enum Kind {
     OBJECT_STORE,
     /** Barge cannot write it. */
     SOURCE,
     /** A file takes several calls, whatever the client. */
-    FILE_SYSTEM
+    FILE_SYSTEM,
+    /** Another way to the same HDFS. */
+    HDFS_ALIAS
   }
 
   static final StoreRow BASELINE =
       new StoreRow("S3", Kind.OBJECT_STORE, (dir, barge) -> FakeCloud.s3(dir));
+
+  static final StoreRow HDFS =
+      new StoreRow("HDFS", Kind.FILE_SYSTEM, (dir, barge) -> HdfsAlias.direct(dir));
 
   static final List<StoreRow> ALL =
       List.of(
@@ -34,13 +39,18 @@ record StoreRow(String name, Kind kind, StoreServer.Starter starter) {
           new StoreRow(
               "HAR", Kind.SOURCE, (dir, barge) -> new Archives(FakeCloud.s3(dir), dir, barge)),
           new StoreRow("Azure", Kind.OBJECT_STORE, (dir, barge) -> AzureContainer.start(dir)),
-          new StoreRow("viewfs", Kind.FILE_SYSTEM, (dir, barge) -> HdfsAlias.view(dir)),
-          new StoreRow("WebHDFS", Kind.FILE_SYSTEM, (dir, barge) -> HdfsAlias.web(dir)),
+          HDFS,
+          new StoreRow("viewfs", Kind.HDFS_ALIAS, (dir, barge) -> HdfsAlias.view(dir)),
+          new StoreRow("WebHDFS", Kind.HDFS_ALIAS, (dir, barge) -> HdfsAlias.web(dir)),
           new StoreRow(
               "OSS-HDFS (stand-in)", Kind.FILE_SYSTEM, (dir, barge) -> OssHdfsStandIn.start(dir)));
 
   String id() {
     return "store-" + name.toLowerCase(Locale.ROOT).replaceFirst(" .*", "");
+  }
+
+  StoreRow baseline() {
+    return kind == Kind.HDFS_ALIAS ? HDFS : BASELINE;
   }
 
   /** The copies that are timed. */

@@ -1,6 +1,7 @@
 package dev.barge.acceptance.packaging;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.barge.acceptance.support.Barge;
 import dev.barge.acceptance.support.Run;
@@ -16,6 +17,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /**
@@ -30,7 +32,7 @@ class LauncherTest {
       done
       case $* in
         *-Xshare:dump*) [ -z "$INTERRUPT" ] || { kill -INT "$INTERRUPT"; exit 130; } ;;
-        *cli.Main*) umask >"$DUMPS.umask" ;;
+        *cli.Main*) umask >"$DUMPS.umask"; echo "$*" >"$DUMPS.options" ;;
       esac
       case $* in
         *-Xshare:dump*) echo >>"$DUMPS"; echo half >"$archive"; [ -z "$FULL" ] && echo whole >"$archive" ;;
@@ -120,6 +122,23 @@ class LauncherTest {
 
     assertThat(launch()).contains("opt/cache/");
     assertThat(scratch.resolve(".cache")).doesNotExist();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"2, false, gc.options", "8, true, gc.options", "64, true, UseG1GC"})
+  void theCompilerAndTheCollectorSuitTheCores(int cores, boolean optimises, String collector)
+      throws IOException {
+    Path quota = Path.of("/sys/fs/cgroup/cpu.max");
+    assumeTrue(!Files.exists(quota) || Files.readString(quota).startsWith("max"));
+    Path nproc = Files.writeString(scratch.resolve("jdk/bin/nproc"), "#!/bin/sh\necho " + cores);
+    assertThat(nproc.toFile().setExecutable(true)).isTrue();
+    user.with("PATH", nproc.getParent() + ":" + System.getenv("PATH"));
+
+    launch();
+
+    String options = Files.readString(scratch.resolve("dumps.options"));
+    assertThat(options.contains("TieredStopAtLevel=4")).isEqualTo(optimises);
+    assertThat(options).contains(collector);
   }
 
   @Test

@@ -52,8 +52,20 @@ public record LocalSite(Path root) implements Site {
     return Files.newInputStream(root.resolve(path));
   }
 
+  /**
+   * Only empties the files and moves them away: for a minute after many deletes, ext4 searches long
+   * for each new inode.
+   */
   @Override
   public void remove(String directory) throws IOException {
-    LocalTrees.delete(root.resolve(directory));
+    Path top = root.resolve(directory);
+    if (Files.exists(top)) {
+      try (Stream<Path> paths = Files.walk(top)) {
+        for (Path file : paths.filter(Files::isRegularFile).toList()) {
+          Files.write(file, new byte[0]);
+        }
+      }
+      Files.move(top, Files.createTempDirectory(root, "spent").resolve("tree"));
+    }
   }
 }

@@ -12,8 +12,13 @@ import java.nio.file.Path;
 import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
 
-/** An HDFS that Barge reaches by another scheme than {@code hdfs}. */
+/** An HDFS that Barge reaches by one of its schemes. */
 public record HdfsAlias(HdfsCluster hdfs, Place root) implements StoreServer {
+  public static HdfsAlias direct(Path dir) throws IOException {
+    HdfsCluster hdfs = HdfsCluster.start(dir, Map.of());
+    return new HdfsAlias(hdfs, Place.of(hdfs.uri().toString(), Map.of(), Map.of()));
+  }
+
   public static HdfsAlias view(Path dir) throws IOException {
     HdfsCluster hdfs = HdfsCluster.start(dir, Map.of());
     Map<String, String> table = Map.of("fs.viewfs.mounttable.bench.link./data", hdfs.uri() + "/");
