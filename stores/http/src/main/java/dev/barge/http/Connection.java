@@ -26,8 +26,10 @@ final class Connection extends DefaultBHttpClientConnection {
   private static final int MAX_HEAD_CHARACTERS = 1 << 20;
 
   private final SocketChannel channel;
+  private final Runnable release;
 
-  private Connection(SocketChannel channel, InputStream in, OutputStream out) throws IOException {
+  private Connection(SocketChannel channel, InputStream in, OutputStream out, Runnable release)
+      throws IOException {
     super(
         LIMITS,
         StandardCharsets.UTF_8.newDecoder().onMalformedInput(CodingErrorAction.REPLACE),
@@ -38,6 +40,7 @@ final class Connection extends DefaultBHttpClientConnection {
         // The default one has limits of its own, which an object with much metadata passes.
         new DefaultHttpResponseParserFactory(LIMITS));
     this.channel = channel;
+    this.release = release;
     bind(
         new SocketHolder(channel.socket()) {
           @Override
@@ -67,7 +70,7 @@ final class Connection extends DefaultBHttpClientConnection {
       }
       TlsStreams streams =
           TlsStreams.handshake(channel, tls.newEngine(origin.host(), origin.port()));
-      return new Connection(channel, streams.input(), streams.output());
+      return new Connection(channel, streams.input(), streams.output(), streams::release);
     } catch (IOException | HttpException | RuntimeException e) {
       channel.close();
       throw e;
@@ -76,7 +79,7 @@ final class Connection extends DefaultBHttpClientConnection {
 
   private static Connection plain(SocketChannel channel) throws IOException {
     return new Connection(
-        channel, channel.socket().getInputStream(), channel.socket().getOutputStream());
+        channel, channel.socket().getInputStream(), channel.socket().getOutputStream(), () -> {});
   }
 
   private void tunnel(String authority, Proxy proxy) throws IOException, HttpException {
@@ -151,5 +154,6 @@ final class Connection extends DefaultBHttpClientConnection {
     } catch (IOException ignored) {
       // Nothing more is wanted from it.
     }
+    release.run();
   }
 }

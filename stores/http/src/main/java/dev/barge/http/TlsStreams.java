@@ -1,12 +1,17 @@
 package dev.barge.http;
 
+import dev.barge.store.ArrayInput;
 import dev.barge.store.ArrayOutput;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
+import java.nio.channels.ClosedChannelException;
 import java.nio.channels.SocketChannel;
+import java.util.Objects;
+import java.util.Queue;
+import java.util.concurrent.ArrayBlockingQueue;
 import javax.net.ssl.SSLEngine;
 import javax.net.ssl.SSLEngineResult;
 import javax.net.ssl.SSLEngineResult.HandshakeStatus;
@@ -21,16 +26,27 @@ final class TlsStreams {
   private static final int RECORD_BYTES = 17 * 1024;
   private static final int BATCH_BYTES = 5 * RECORD_BYTES;
 
+  /**
+   * Only a collection frees a direct buffer, and some servers take a connection for each request.
+   */
+  private static final Queue<ByteBuffer> SPARE = new ArrayBlockingQueue<>(256);
+
   private final SocketChannel channel;
   private final SSLEngine engine;
 
+  private final ByteBuffer memory =
+      Objects.requireNonNullElseGet(
+          SPARE.poll(), () -> ByteBuffer.allocateDirect(2 * BATCH_BYTES + 2 * RECORD_BYTES));
+
   /** Ready to be filled. */
-  private final ByteBuffer sending = ByteBuffer.allocateDirect(BATCH_BYTES);
+  private final ByteBuffer sending = memory.slice(0, BATCH_BYTES);
 
   /** Both ready to be drained. */
-  private final ByteBuffer received = ByteBuffer.allocateDirect(BATCH_BYTES).limit(0);
+  private final ByteBuffer received = memory.slice(BATCH_BYTES, BATCH_BYTES).limit(0);
 
-  private final ByteBuffer plain = ByteBuffer.allocateDirect(RECORD_BYTES * 2).limit(0);
+  private final ByteBuffer plain = memory.slice(2 * BATCH_BYTES, 2 * RECORD_BYTES).limit(0);
+
+  private boolean released;
 
   private TlsStreams(SocketChannel channel, SSLEngine engine) {
     this.channel = channel;
@@ -50,23 +66,10 @@ final class TlsStreams {
   }
 
   InputStream input() {
-    return new InputStream() {
-      @Override
-      public int read() throws IOException {
-        return fill() ? plain.get() & 0xff : -1;
-      }
-
+    return new ArrayInput() {
       @Override
       public int read(byte[] buffer, int offset, int length) throws IOException {
-        if (length == 0) {
-          return 0;
-        }
-        if (!fill()) {
-          return -1;
-        }
-        int count = Math.min(length, plain.remaining());
-        plain.get(buffer, offset, count);
-        return count;
+        return length == 0 ? 0 : take(buffer, offset, length);
       }
     };
   }
@@ -75,12 +78,7 @@ final class TlsStreams {
     return new ArrayOutput() {
       @Override
       public void write(byte[] buffer, int offset, int length) throws IOException {
-        ByteBuffer source = ByteBuffer.wrap(buffer, offset, length);
-        while (source.hasRemaining()) {
-          if (wrap(source).bytesProduced() == 0) {
-            throw new SSLException("The TLS session takes no more data");
-          }
-        }
+        put(ByteBuffer.wrap(buffer, offset, length));
       }
 
       @Override
@@ -88,6 +86,46 @@ final class TlsStreams {
         send();
       }
     };
+  }
+
+  /** Close the channel first, which ends a call that is blocked. */
+  synchronized void release() {
+    if (!released) {
+      released = true;
+      SPARE.offer(memory);
+      // BoringSSL's memory would wait for a finalizer.
+      engine.closeOutbound();
+      try {
+        engine.closeInbound();
+      } catch (SSLException ignored) {
+        // The peer's goodbye was not waited for.
+      }
+    }
+  }
+
+  private void requireMemory() throws IOException {
+    if (released) {
+      throw new ClosedChannelException();
+    }
+  }
+
+  private synchronized int take(byte[] buffer, int offset, int length) throws IOException {
+    requireMemory();
+    if (!fill()) {
+      return -1;
+    }
+    int count = Math.min(length, plain.remaining());
+    plain.get(buffer, offset, count);
+    return count;
+  }
+
+  private synchronized void put(ByteBuffer source) throws IOException {
+    requireMemory();
+    while (source.hasRemaining()) {
+      if (wrap(source).bytesProduced() == 0) {
+        throw new SSLException("The TLS session takes no more data");
+      }
+    }
   }
 
   private boolean fill() throws IOException {
@@ -151,7 +189,8 @@ final class TlsStreams {
     return engine.wrap(source, sending);
   }
 
-  private void send() throws IOException {
+  private synchronized void send() throws IOException {
+    requireMemory();
     sending.flip();
     try {
       while (sending.hasRemaining()) {

@@ -19,12 +19,14 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
 import java.util.regex.Pattern;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.viewfs.ConfigUtil;
+import org.apache.hadoop.hdfs.DistributedFileSystem;
 import org.apache.hadoop.io.IOUtils;
 import org.apache.hadoop.util.ReflectionUtils;
 import org.jspecify.annotations.Nullable;
@@ -53,6 +55,7 @@ final class FileSystems {
   private final Configuration configuration;
   private final Settings settings;
   private final HadoopLogin user;
+  private final boolean hasUsualHdfs;
   private final List<String> brokenServices = new ArrayList<>();
 
   /** Makes a store, and may first change the user's settings through {@link #configuration}. */
@@ -81,6 +84,8 @@ final class FileSystems {
         settings.secrets().add(Objects.toString(configuration.getTrimmed(setting.getKey()), ""));
       }
     }
+    String hdfs = DistributedFileSystem.class.getName();
+    this.hasUsualHdfs = configuration.getTrimmed(classKey("hdfs"), hdfs).equals(hdfs);
     DEFAULTS.forEach(configuration::setIfUnset);
     ClientTuning.apply(configuration);
     ClientJvm.shareTrustStore(settings);
@@ -172,6 +177,17 @@ final class FileSystems {
       }
       throw e;
     }
+  }
+
+  /**
+   * Barge's own store for a root. Empty unless that is HDFS, and the user has chosen no class for
+   * it.
+   */
+  Optional<Store> openDirectly(String root) throws StoreException {
+    Location location = Location.parse(root, settings.secrets());
+    return hasUsualHdfs && location.scheme().equals("hdfs")
+        ? Optional.of(Providers.of(location, settings).open(location, settings))
+        : Optional.empty();
   }
 
   HadoopFsAdapter adapter(FileSystem files) {

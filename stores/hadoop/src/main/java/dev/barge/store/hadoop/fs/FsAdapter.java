@@ -7,6 +7,7 @@ import dev.barge.store.Entry;
 import dev.barge.store.Payload;
 import dev.barge.store.Preserved;
 import dev.barge.store.Probes;
+import dev.barge.store.Store;
 import dev.barge.store.StoreException;
 import dev.barge.store.Verification;
 import dev.barge.store.hadoop.metadata.Inode;
@@ -122,6 +123,11 @@ public interface FsAdapter extends FileOperations, Closeable {
    * @param root the file system's URI, with its slash
    */
   record Mounted(FsAdapter fs, String root, String path) {}
+
+  /** For a view: the same file in a store that reads it in fewer calls, if there is one. */
+  default Store.@Nullable Place direct(String file) throws IOException {
+    return null;
+  }
 
   /** For a view: what shows at or below the path, by the path at which it shows. */
   default Map<String, Mounted> mounts(String path) throws IOException {

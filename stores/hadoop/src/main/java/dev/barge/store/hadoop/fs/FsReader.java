@@ -7,12 +7,15 @@ import dev.barge.store.Details;
 import dev.barge.store.Download;
 import dev.barge.store.Entry;
 import dev.barge.store.RereadCheck;
+import dev.barge.store.Store;
 import dev.barge.store.StoreException;
 import dev.barge.store.hadoop.Call;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
+import java.util.Optional;
 import org.apache.hadoop.io.IOUtils;
+import org.jspecify.annotations.Nullable;
 
 /** Reads a file system's files, and the checksums that it has of them. */
 record FsReader(FsAdapter fs, String root, RereadCheck reread) {
@@ -36,11 +39,19 @@ record FsReader(FsAdapter fs, String root, RereadCheck reread) {
     if (file.isOpen()) {
       throw stillOpen(file);
     }
+    Store.Place direct = direct(file);
+    if (direct != null) {
+      return direct.store().read(file.at(direct.path()), range);
+    }
     Details details = range.length() == file.size() ? details(file) : Details.of(file);
     Download first = download(file, range, details);
     return fs.isUnprotected(file, range)
         ? reread.checking(uri(file), first, range.length(), () -> download(file, range, details))
         : first;
+  }
+
+  Store.@Nullable Place direct(Entry file) throws StoreException {
+    return reading(file, () -> Optional.ofNullable(fs.direct(file.path()))).orElse(null);
   }
 
   private Download download(Entry file, ByteRange range, Details details) throws StoreException {

@@ -237,6 +237,10 @@ public final class FsStore
 
   @Override
   public Details provenDetails(Entry file) throws StoreException {
+    Place direct = reader.direct(file);
+    if (direct != null) {
+      return direct.store().provenDetails(file.at(direct.path()));
+    }
     List<Checksum> stored = reader.crc(file);
     if (!stored.isEmpty()) {
       confirmUnchanged(file);
@@ -251,6 +255,11 @@ public final class FsStore
 
   @Override
   public void confirmUnchanged(Entry file) throws StoreException {
+    Place direct = reader.direct(file);
+    if (direct != null) {
+      direct.store().confirmUnchanged(file.at(direct.path()));
+      return;
+    }
     Entry now = stat(file.path(), () -> Optional.ofNullable(fs.restat(file)));
     if (now == null) {
       throw StoreException.vanished(uri(file.path()));

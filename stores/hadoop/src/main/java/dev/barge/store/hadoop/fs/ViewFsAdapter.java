@@ -9,6 +9,7 @@ import dev.barge.store.Entry;
 import dev.barge.store.Lazy;
 import dev.barge.store.Names;
 import dev.barge.store.Payload;
+import dev.barge.store.Store;
 import dev.barge.store.StoreException;
 import dev.barge.store.Verification;
 import dev.barge.store.hadoop.HadoopPaths;
@@ -51,6 +52,7 @@ final class ViewFsAdapter implements FsAdapter {
   private final List<String> replicated = new ArrayList<>();
 
   private final Map<String, HadoopFsAdapter> mounted = new HashMap<>();
+  private final Map<String, Optional<Store>> direct = new HashMap<>();
   private final BoundedCache<String, Lazy<Mounted>> directories = new BoundedCache<>();
 
   ViewFsAdapter(ViewFileSystem table, FileSystems fileSystems) {
@@ -122,6 +124,21 @@ final class ViewFsAdapter implements FsAdapter {
   }
 
   @Override
+  public Store.@Nullable Place direct(String file) throws IOException {
+    Mounted real = file(file);
+    return storeOf(real).map(store -> new Store.Place(store, real.path())).orElse(null);
+  }
+
+  private synchronized Optional<Store> storeOf(Mounted real) throws StoreException {
+    Optional<Store> store = direct.get(real.root());
+    if (store == null) {
+      store = fileSystems.openDirectly(real.root());
+      direct.put(real.root(), store);
+    }
+    return store;
+  }
+
+  @Override
   public Map<String, Mounted> mounts(String path) throws IOException {
     Map<String, Mounted> found = new LinkedHashMap<>();
     found.put(path, nearest(path));
@@ -188,7 +205,9 @@ final class ViewFsAdapter implements FsAdapter {
               mountPoints.stream()
                   .anyMatch(at -> at.startsWith(directory) && !at.equals(directory));
           Mounted real = mountsBelow ? inView(directory) : directory(directory);
-          pages = real.fs().list(real.path());
+          Store store = storeOf(real).orElse(null);
+          pages =
+              store == null ? real.fs().list(real.path()) : store.children(real.path())::nextPage;
         }
         List<Entry> page = pages.next();
         return page == null
@@ -354,6 +373,7 @@ final class ViewFsAdapter implements FsAdapter {
 
   @Override
   public synchronized void close() throws IOException {
+    direct.values().forEach(store -> store.ifPresent(Store::close));
     mounted.values().forEach(IOUtils::closeStream);
     view.close();
   }

@@ -46,6 +46,19 @@ class SmallFileCallsTest extends FakeS3Fixture {
   }
 
   @Test
+  void aMountTableTakesAsFew() throws IOException {
+    fill(15);
+    String table = "-Dfs.viewfs.mounttable.lake.link./data=" + hdfs.uri("");
+
+    Run copy = cp(table, "viewfs://lake/data", "s3://data/").exits(0);
+    Run verify = barge.run("verify", "--json", table, "viewfs://lake/data", "s3://data/").exits(0);
+
+    assertThat(s3.text(BUCKET, "d14/f19")).isEqualTo("file 299");
+    assertThat(copy.count("sourceRequests")).isLessThan(250);
+    assertThat(verify.count("sourceRequests")).isLessThan(250);
+  }
+
+  @Test
   void writingTakesFiveCallsAndKeepsTheTime() throws IOException {
     fill(5);
     HdfsDirectory target = HdfsDirectory.create();
