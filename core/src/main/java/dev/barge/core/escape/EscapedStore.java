@@ -125,13 +125,7 @@ public final class EscapedStore
   }
 
   private NewFile stored(NewFile file) {
-    return new NewFile(
-        stored(file.path()),
-        file.size(),
-        file.attributes(),
-        file.owner(),
-        file.durable(),
-        file.precondition());
+    return file.at(stored(file.path()));
   }
 
   /**

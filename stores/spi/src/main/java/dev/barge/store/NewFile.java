@@ -24,6 +24,10 @@ public record NewFile(
     this(path, size, attributes, owner, durable, Precondition.NONE);
   }
 
+  public NewFile at(String other) {
+    return new NewFile(other, size, attributes, owner, durable, precondition);
+  }
+
   /** A hidden name beside the file, which no other part or attempt will use. */
   public String newWorkFile() {
     return Names.workFile(Names.parent(path), owner, ThreadLocalRandom.current().nextLong());

@@ -218,6 +218,15 @@ public final class StoreException extends IOException {
     return longer;
   }
 
+  /** The same failure, with the subject by another of its names. */
+  public StoreException about(String name) {
+    StoreException renamed = new StoreException(kind, name, reason, getCause());
+    renamed.addition = addition;
+    renamed.expiry = expiry;
+    renamed.forbidden = forbidden;
+    return renamed;
+  }
+
   /** A file that was listed, and is not found, has vanished. Any other failure stays as it is. */
   public StoreException vanishedIfMissing(String uri) {
     return kind == Kind.NOT_FOUND ? vanished(uri) : this;

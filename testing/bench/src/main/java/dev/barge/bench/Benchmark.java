@@ -176,7 +176,10 @@ public final class Benchmark implements Callable<Integer> {
       versions.add(tool.prepare());
     }
     boolean relayed =
-        !rows.isEmpty() || bargeIds.contains(Reshapes.MERGE) || bargeIds.contains(NameNodeLoad.ID);
+        !rows.isEmpty()
+            || bargeIds.contains(Reshapes.MERGE)
+            || bargeIds.contains(NameNodeLoad.ID)
+            || bargeIds.contains(Chores.ID);
     if (relayed) {
       versions.add(minioVersion());
     }
@@ -218,6 +221,9 @@ public final class Benchmark implements Callable<Integer> {
       }
       if (bargeIds.contains(Reshapes.MERGE)) {
         reshapes.merge(servers);
+      }
+      if (bargeIds.contains(Chores.ID)) {
+        new Chores(new Barge(checkout), servers, meter, conditions, report).run();
       }
       if (bargeIds.contains(NameNodeLoad.ID)) {
         new NameNodeLoad(new Barge(checkout), servers, meter, conditions, report).run();
@@ -302,7 +308,8 @@ public final class Benchmark implements Callable<Integer> {
                     Reshapes.GZIP,
                     DialectRuns.ID,
                     ListingRuns.ID,
-                    NameNodeLoad.ID))
+                    NameNodeLoad.ID,
+                    Chores.ID))
             .flatMap(ids -> ids)
             .toList();
 

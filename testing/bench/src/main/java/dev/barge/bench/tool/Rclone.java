@@ -52,10 +52,13 @@ public final class Rclone implements Tool {
   }
 
   private Command copy(Copy copy, S3Access s3, String... options) {
+    return any(copy.oneFile() ? "copyto" : "copy", copy, s3, options);
+  }
+
+  /** A command that takes a source and a target. */
+  public Command any(String verb, Copy copy, S3Access s3, String... options) {
     List<String> words =
-        new ArrayList<>(
-            List.of(
-                copy.oneFile() ? "copyto" : "copy", remote(copy.source()), remote(copy.target())));
+        new ArrayList<>(List.of(verb, remote(copy.source()), remote(copy.target())));
     words.addAll(TUNING);
     words.addAll(List.of(options));
     if (copy.rerun()) {

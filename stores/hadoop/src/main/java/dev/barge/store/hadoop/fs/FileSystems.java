@@ -19,7 +19,6 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
 import java.util.regex.Pattern;
@@ -180,14 +179,14 @@ final class FileSystems {
   }
 
   /**
-   * Barge's own store for a root. Empty unless that is HDFS, and the user has chosen no class for
+   * Barge's own store for a root. Null unless that is HDFS, and the user has chosen no class for
    * it.
    */
-  Optional<Store> openDirectly(String root) throws StoreException {
+  @Nullable Store openDirectly(String root) throws StoreException {
     Location location = Location.parse(root, settings.secrets());
     return hasUsualHdfs && location.scheme().equals("hdfs")
-        ? Optional.of(Providers.of(location, settings).open(location, settings))
-        : Optional.empty();
+        ? Providers.of(location, settings).open(location, settings)
+        : null;
   }
 
   HadoopFsAdapter adapter(FileSystem files) {

@@ -7,7 +7,6 @@ import dev.barge.store.Entry;
 import dev.barge.store.Payload;
 import dev.barge.store.Preserved;
 import dev.barge.store.Probes;
-import dev.barge.store.Store;
 import dev.barge.store.StoreException;
 import dev.barge.store.Verification;
 import dev.barge.store.hadoop.metadata.Inode;
@@ -124,8 +123,8 @@ public interface FsAdapter extends FileOperations, Closeable {
    */
   record Mounted(FsAdapter fs, String root, String path) {}
 
-  /** For a view: the same file in a store that reads it in fewer calls, if there is one. */
-  default Store.@Nullable Place direct(String file) throws IOException {
+  /** For a view: the file in a store of its own, if it has one. */
+  default @Nullable DirectPath direct(String file) throws IOException {
     return null;
   }
 

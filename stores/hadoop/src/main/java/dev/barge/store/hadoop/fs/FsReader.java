@@ -7,7 +7,6 @@ import dev.barge.store.Details;
 import dev.barge.store.Download;
 import dev.barge.store.Entry;
 import dev.barge.store.RereadCheck;
-import dev.barge.store.Store;
 import dev.barge.store.StoreException;
 import dev.barge.store.hadoop.Call;
 import java.io.IOException;
@@ -39,9 +38,9 @@ record FsReader(FsAdapter fs, String root, RereadCheck reread) {
     if (file.isOpen()) {
       throw stillOpen(file);
     }
-    Store.Place direct = direct(file);
+    DirectPath direct = direct(file);
     if (direct != null) {
-      return direct.store().read(file.at(direct.path()), range);
+      return direct.read(file, range);
     }
     Details details = range.length() == file.size() ? details(file) : Details.of(file);
     Download first = download(file, range, details);
@@ -50,7 +49,7 @@ record FsReader(FsAdapter fs, String root, RereadCheck reread) {
         : first;
   }
 
-  Store.@Nullable Place direct(Entry file) throws StoreException {
+  @Nullable DirectPath direct(Entry file) throws StoreException {
     return reading(file, () -> Optional.ofNullable(fs.direct(file.path()))).orElse(null);
   }
 

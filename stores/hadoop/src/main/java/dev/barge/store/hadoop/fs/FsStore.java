@@ -237,9 +237,9 @@ public final class FsStore
 
   @Override
   public Details provenDetails(Entry file) throws StoreException {
-    Place direct = reader.direct(file);
+    DirectPath direct = reader.direct(file);
     if (direct != null) {
-      return direct.store().provenDetails(file.at(direct.path()));
+      return direct.provenDetails(file);
     }
     List<Checksum> stored = reader.crc(file);
     if (!stored.isEmpty()) {
@@ -255,9 +255,9 @@ public final class FsStore
 
   @Override
   public void confirmUnchanged(Entry file) throws StoreException {
-    Place direct = reader.direct(file);
+    DirectPath direct = reader.direct(file);
     if (direct != null) {
-      direct.store().confirmUnchanged(file.at(direct.path()));
+      direct.confirmUnchanged(file);
       return;
     }
     Entry now = stat(file.path(), () -> Optional.ofNullable(fs.restat(file)));
@@ -308,7 +308,10 @@ public final class FsStore
 
   @Override
   public Receipt write(NewFile file, Payload content) throws StoreException {
-    return workFiles.writeWhole(file, content);
+    DirectPath direct =
+        translating(uri(file.path()), () -> Optional.ofNullable(fs.direct(file.path())))
+            .orElse(null);
+    return direct != null ? direct.write(file, content) : workFiles.writeWhole(file, content);
   }
 
   @Override

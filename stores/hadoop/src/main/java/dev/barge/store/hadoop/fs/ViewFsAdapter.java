@@ -52,7 +52,7 @@ final class ViewFsAdapter implements FsAdapter {
   private final List<String> replicated = new ArrayList<>();
 
   private final Map<String, HadoopFsAdapter> mounted = new HashMap<>();
-  private final Map<String, Optional<Store>> direct = new HashMap<>();
+  private final Map<String, @Nullable Store> stores = new HashMap<>();
   private final BoundedCache<String, Lazy<Mounted>> directories = new BoundedCache<>();
 
   ViewFsAdapter(ViewFileSystem table, FileSystems fileSystems) {
@@ -124,18 +124,17 @@ final class ViewFsAdapter implements FsAdapter {
   }
 
   @Override
-  public Store.@Nullable Place direct(String file) throws IOException {
-    Mounted real = file(file);
-    return storeOf(real).map(store -> new Store.Place(store, real.path())).orElse(null);
+  public @Nullable DirectPath direct(String file) throws IOException {
+    return direct(file(file), file);
   }
 
-  private synchronized Optional<Store> storeOf(Mounted real) throws StoreException {
-    Optional<Store> store = direct.get(real.root());
-    if (store == null) {
-      store = fileSystems.openDirectly(real.root());
-      direct.put(real.root(), store);
+  private synchronized @Nullable DirectPath direct(Mounted real, String shown)
+      throws StoreException {
+    if (!stores.containsKey(real.root())) {
+      stores.put(real.root(), fileSystems.openDirectly(real.root()));
     }
-    return store;
+    Store store = stores.get(real.root());
+    return store == null ? null : new DirectPath(store, real.path(), root(table.getUri()) + shown);
   }
 
   @Override
@@ -205,9 +204,8 @@ final class ViewFsAdapter implements FsAdapter {
               mountPoints.stream()
                   .anyMatch(at -> at.startsWith(directory) && !at.equals(directory));
           Mounted real = mountsBelow ? inView(directory) : directory(directory);
-          Store store = storeOf(real).orElse(null);
-          pages =
-              store == null ? real.fs().list(real.path()) : store.children(real.path())::nextPage;
+          DirectPath direct = direct(real, directory);
+          pages = direct != null ? direct.list() : real.fs().list(real.path());
         }
         List<Entry> page = pages.next();
         return page == null
@@ -373,7 +371,7 @@ final class ViewFsAdapter implements FsAdapter {
 
   @Override
   public synchronized void close() throws IOException {
-    direct.values().forEach(store -> store.ifPresent(Store::close));
+    stores.values().stream().filter(Objects::nonNull).forEach(Store::close);
     mounted.values().forEach(IOUtils::closeStream);
     view.close();
   }

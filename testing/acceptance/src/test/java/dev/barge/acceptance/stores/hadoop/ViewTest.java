@@ -125,8 +125,8 @@ class ViewTest extends SiteFixture {
     Run down = cp(view.uri("viewed"), local().uri("")).exits(0);
 
     assertThat(up.err()).contains("datanode-crc");
-    assertThat(up.count("targetRequests") / 20).isEqualTo(6);
-    assertThat(down.count("sourceRequests") / 20).isEqualTo(2);
+    assertThat(up.count("targetRequests") / 20).isEqualTo(5);
+    assertThat(down.count("sourceRequests") / 20).isLessThan(2);
   }
 
   @Test
