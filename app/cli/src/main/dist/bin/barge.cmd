@@ -16,6 +16,7 @@ if errorlevel 1 goto no_java
 set barge_gc="@%barge_root%\lib\gc.options"
 set "barge_given=%BARGE_OPTS% %JAVA_TOOL_OPTIONS% %JDK_JAVA_OPTIONS% "
 set "barge_given=%barge_given:"=%"
+if "%barge_given%" == "   " set barge_gc=%barge_gc% -Xms96m
 for %%C in (Serial Parallel G1 Z Shenandoah) do call :unless_named Use%%CGC
 
 "%barge_java%" "@%barge_root%\lib\jvm.options" %barge_gc% "-Dbarge.stores=%barge_root%\lib\stores" %BARGE_OPTS% -cp "%barge_root%\lib\*" dev.barge.cli.Main %*

@@ -66,7 +66,6 @@ final class KeyScan implements Cursor {
         return null;
       }
       if (oneLevel) {
-
         fetched = fetched.stream().filter(this::isAtTop).toList();
       }
       inOrder = inOrder && ParallelListing.rises(Objects.requireNonNullElse(lastKey, ""), fetched);
@@ -78,7 +77,6 @@ final class KeyScan implements Cursor {
         }
       } else if (!fetched.isEmpty()) {
         lastKey = fetched.get(fetched.size() - 1).path();
-
         page = fetched.iterator();
       }
     }

@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  * There are no more guesses than pages, so it makes at most twice the requests of one scan.
  */
 final class ParallelListing implements AutoCloseable {
+  /** For each of two listings. More than two share as much. */
   private static final long MAX_KEYS_AHEAD =
       Math.min(100_000, Runtime.getRuntime().maxMemory() / 8192);
 
@@ -38,6 +39,7 @@ final class ParallelListing implements AutoCloseable {
 
   private boolean inOrder;
   private boolean splits;
+  private boolean runsAhead;
   private int pageKeys;
   private long pagesAskedFor;
   private long keysFound;
@@ -77,7 +79,6 @@ final class ParallelListing implements AutoCloseable {
 
     void close() {
       ended = true;
-
       listing.close();
     }
   }
@@ -170,11 +171,16 @@ final class ParallelListing implements AutoCloseable {
     if (pagesAskedFor < 2 || !splits || !inOrder) {
       return;
     }
+    if (!runsAhead) {
+      runsAhead = true;
+      tasks.listingsAhead().incrementAndGet();
+    }
+    long share = 2 * MAX_KEYS_AHEAD / Math.max(2, tasks.listingsAhead().get());
     long free = Resources.lookupsAtOnce() - ranges.stream().filter(r -> r.fetching != null).count();
     long all = ranges.stream().mapToLong(range -> range.keysHeld(pageKeys)).sum();
     long nearer = 0;
     // A dense stretch is split even though the ranges beyond it hold their share.
-    for (int i = 0; i < ranges.size() && nearer < MAX_KEYS_AHEAD && all < 2 * MAX_KEYS_AHEAD; i++) {
+    for (int i = 0; i < ranges.size() && nearer < share && all < 2 * share; i++) {
       Range range = ranges.get(i);
       if (range.maySplit) {
         split(i);
@@ -262,12 +268,12 @@ final class ParallelListing implements AutoCloseable {
 
   private void goPast(List<Entry> page, Range range, @Nullable Range next) throws StoreException {
     range.lastPage = page;
+    pageKeys = Math.max(pageKeys, page.size());
     range.reached = page.get(page.size() - 1).path();
     String unwanted = keys.unwantedAround(range.reached);
     if (unwanted != null) {
       skip(range, unwanted);
     } else if (splits) {
-      pageKeys = Math.max(pageKeys, page.size());
       keysFound +=
           next == null || !range.hasPassed(next)
               ? page.size()
@@ -305,6 +311,10 @@ final class ParallelListing implements AutoCloseable {
 
   private void stopSplitting() {
     splits = false;
+    if (runsAhead) {
+      runsAhead = false;
+      tasks.listingsAhead().decrementAndGet();
+    }
     while (ranges.size() > 1) {
       ranges.remove(ranges.size() - 1).close();
     }

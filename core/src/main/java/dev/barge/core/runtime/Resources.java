@@ -3,6 +3,7 @@ package dev.barge.core.runtime;
 import dev.barge.core.run.Bandwidth;
 import dev.barge.store.ResourceBudget;
 import dev.barge.store.Threads;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /** The threads, memory and limits that all the passes of a session share. */
@@ -17,6 +18,7 @@ public final class Resources implements AutoCloseable {
   final Tuning tuning;
   final Attempts attempts = new Attempts();
   final BufferPool buffers;
+  final AtomicInteger listingsAhead = new AtomicInteger();
   final ThreadPool lookups = new ThreadPool(Threads.named("list"), Resources::lookupsAtOnce);
   final ThreadPool helpers = new ThreadPool(Threads.named("read"), Resources::helpersAtOnce);
   private final Scheduler scheduler;

@@ -23,6 +23,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
@@ -59,6 +60,11 @@ public final class TaskGroup implements AutoCloseable {
 
   public BufferPool buffers() {
     return resources.buffers;
+  }
+
+  /** Counts the listings that hold keys ahead of their readers, and share the memory for that. */
+  public AtomicInteger listingsAhead() {
+    return resources.listingsAhead;
   }
 
   public Traffic traffic() {

@@ -25,6 +25,7 @@ import dev.barge.store.Traits.Flag;
 import dev.barge.store.UncheckedReads;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,9 +41,13 @@ public final class SourcePayload implements Payload, AutoCloseable {
   private final Traffic traffic;
   private final ByteRange range;
   private final Attempt attempt;
-  private final boolean buffered;
   private final BufferPool.Reservation memory;
   private final long queuedBytes;
+  private boolean buffered;
+
+  /** Holds a range that was to be streamed, until the target asked for its checksum first. */
+  private BufferPool.@Nullable Reservation spare;
+
   private @Nullable Download unread;
   private Algorithm wanted = Algorithm.CRC32C;
   private StoreConsumer<Checksums> check = sums -> {};
@@ -136,12 +141,20 @@ public final class SourcePayload implements Payload, AutoCloseable {
   /** Reads the source unless that has been done. */
   public Checksums sums() throws StoreException {
     if (sums == null) {
+      if (!buffered && tasks.buffers().fits(range.length())) {
+        spare = tasks.buffers().leaseSpare(range.length());
+        buffered = spare != null;
+      }
       // What is not held is read again to be sent, and the two reads are compared then.
       try (RangeReader reader = reader(wanted, /* onlyRead= */ buffered)) {
-        return accept(buffered ? reader.readInto(memory.arrays()) : reader.skim(memory.arrays()));
+        return accept(buffered ? reader.readInto(arrays()) : reader.skim(memory.arrays()));
       }
     }
     return sums;
+  }
+
+  private List<byte[]> arrays() {
+    return (spare != null ? spare : memory).arrays();
   }
 
   private Checksums accept(Checksums read) throws StoreException {
@@ -193,7 +206,7 @@ public final class SourcePayload implements Payload, AutoCloseable {
     }
     Hasher hasher = algorithm.newHasher();
     long left = range.length();
-    for (byte[] array : memory.arrays()) {
+    for (byte[] array : arrays()) {
       hasher.update(array, 0, (int) Math.min(left, array.length));
       left -= array.length;
     }
@@ -206,7 +219,7 @@ public final class SourcePayload implements Payload, AutoCloseable {
     if (buffered) {
       long left = sums().length();
       writeStartMillis = System.currentTimeMillis();
-      for (byte[] array : memory.arrays()) {
+      for (byte[] array : arrays()) {
         out.write(array, 0, (int) Math.min(left, array.length));
         left -= array.length;
       }
@@ -260,6 +273,9 @@ public final class SourcePayload implements Payload, AutoCloseable {
       unread.close();
     }
     memory.close();
+    if (spare != null) {
+      spare.close();
+    }
     traffic.unused(Math.max(0, range.length() - written));
   }
 }

@@ -8,6 +8,7 @@ import dev.barge.core.runtime.Tuning;
 import dev.barge.store.Entry;
 import dev.barge.store.Names;
 import dev.barge.store.StoreException;
+import dev.barge.store.Threads;
 import dev.barge.testkit.memory.MemorySite;
 import dev.barge.testkit.memory.Operation;
 import java.io.IOException;
@@ -18,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -92,6 +94,30 @@ class ParallelListingTest {
 
       assertThat(found)
           .isEqualTo(names.stream().map(name -> name.replaceFirst("/.*", "/")).distinct().toList());
+    }
+  }
+
+  @Test
+  void aReaderThatStallsHoldsBackAListingThatSkips() throws IOException {
+    try (MemorySite site = MemorySite.objectStore().withPageSize(1000);
+        TaskGroup tasks = new TaskGroup(Tuning.from(Map.of()))) {
+      for (int i = 0; i < 230_000; i++) {
+        site.put("p%03d/%s".formatted(i / 1000, i % 1000 == 0 ? "a" : "tmp/" + i), new byte[0]);
+      }
+      Selection wanted =
+          Selection.of(name -> !name.contains("tmp/"), name -> !name.contains("tmp/"));
+      BucketKeys keys = new BucketKeys(Tree.below(site.store(), "", wanted), "", false);
+      site.clearRequests();
+
+      try (ParallelListing listing = new ParallelListing(tasks, keys, true)) {
+        listing.next();
+        listing.next();
+        for (long seen = -1; seen != site.count(Operation.LIST); Threads.sleep(300)) {
+          seen = site.count(Operation.LIST);
+        }
+      }
+
+      assertThat(site.count(Operation.LIST)).isLessThanOrEqualTo(203);
     }
   }
 

@@ -15,7 +15,10 @@ public non-sealed interface KeyAccess extends Ability {
    */
   Listing keys(String prefix, String after);
 
-  /** The same for one level, as {@link Store#children} gives it. Needs that flag. */
+  /**
+   * The same for one level, as {@link Store#children} gives it. Only with {@link
+   * Traits.Flag#LISTS_RANGES}.
+   */
   default Listing children(String directory, String after) {
     throw new UnsupportedOperationException("This store lists no ranges");
   }

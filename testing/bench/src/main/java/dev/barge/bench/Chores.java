@@ -81,7 +81,8 @@ record Chores(Barge barge, Servers servers, Meter meter, Conditions conditions, 
 
   private Command command(Tool tool, Chore chore) throws IOException, InterruptedException {
     S3Access s3 = servers.s3Access(Link.NEAR);
-    Path state = meter.scratch(ID);
+    // A mirror would spare what the same state knows to have been moved.
+    Path state = meter.scratch(chore.title());
     if (tool instanceof Rclone rclone) {
       List<String> words = List.of(chore.rclone().split(" ", -1));
       return rclone.any(

@@ -87,7 +87,7 @@ final class Crc32cUploader extends Uploader {
     }
   }
 
-  /** Null if the server turns out not to take it. */
+  /** Null if the server may not take it. */
   private @Nullable Map<String, String> sendChecksumLast(Request request, Payload content)
       throws StoreException {
     try {
@@ -96,7 +96,6 @@ final class Crc32cUploader extends Uploader {
       if (!refusesChecksums(e)) {
         throw e;
       }
-      trailerRefused = true;
       return null;
     }
   }
@@ -126,6 +125,10 @@ final class Crc32cUploader extends Uploader {
               ObjectHeaders.CRC32C, withCrc32c ? content.checksum(Algorithm.CRC32C).base64() : null)
           .body(content);
       reply = bucket.call(request);
+      // Only now is it plain that the trailer was at fault.
+      if (trails) {
+        trailerRefused = true;
+      }
     }
     String etag = reply.getOrDefault("etag", "");
     if (withCrc32c

@@ -128,8 +128,10 @@ class LauncherTest {
   @CsvSource({"2, false, gc.options", "8, true, gc.options", "64, true, UseG1GC"})
   void theCompilerAndTheCollectorSuitTheCores(int cores, boolean optimises, String collector)
       throws IOException {
-    Path quota = Path.of("/sys/fs/cgroup/cpu.max");
-    assumeTrue(!Files.exists(quota) || Files.readString(quota).startsWith("max"));
+    for (String name : List.of("cpu.max", "cpu/cpu.cfs_quota_us")) {
+      Path quota = Path.of("/sys/fs/cgroup", name);
+      assumeTrue(!Files.exists(quota) || !Character.isDigit(Files.readString(quota).charAt(0)));
+    }
     Path nproc = Files.writeString(scratch.resolve("jdk/bin/nproc"), "#!/bin/sh\necho " + cores);
     assertThat(nproc.toFile().setExecutable(true)).isTrue();
     user.with("PATH", nproc.getParent() + ":" + System.getenv("PATH"));

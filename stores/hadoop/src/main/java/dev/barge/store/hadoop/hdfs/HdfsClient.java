@@ -123,6 +123,7 @@ final class HdfsClient extends DFSClient {
   static HdfsClient connect(Location location, Configuration configuration, Settings settings)
       throws StoreException {
     ClientTuning.apply(configuration);
+    requireValid(configuration, SmallFileReads.SETTING, "(?i)true|false", "true or false");
     requireValid(configuration, "dfs.replication", "[1-9]\\d{0,2}", "a number from 1 up");
     requireValid(configuration, "dfs.blocksize", "[1-9]\\d{0,12}[kmgKMG]?", "a size such as 128m");
     // A Hadoop 2.7 NameNode does not tell of its key server, and its site files have the old name.
@@ -237,8 +238,8 @@ final class HdfsClient extends DFSClient {
   }
 
   /**
-   * The first blocks of a file that is closed, and those of a range. After a failure, a stream
-   * takes any other first ones than it had for a changed file.
+   * The blocks of a range of a closed file. Its first blocks come too: after a failure, a stream
+   * fetches those again, and takes a difference for a changed file.
    */
   LocatedBlocks locate(Entry file, ByteRange range) throws StoreException {
     LocatedBlocks blocks = blocksFrom(file, 0);

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class HdfsLayouts {
   private final HdfsClient client;
-  private final BoundedCache<String, Optional<ErasureCodingPolicy>> inherited =
+  private final BoundedCache<String, Lazy<Optional<ErasureCodingPolicy>>> inherited =
       new BoundedCache<>();
   private final Lazy<Defaults> defaults = new Lazy<>();
   private final Lazy<List<ErasureCodingPolicyInfo>> policies = new Lazy<>();
@@ -64,8 +64,8 @@ final class HdfsLayouts {
     return name != null
         ? enabled(path, name)
         : inherited
-            .get(
-                directory, () -> Optional.ofNullable(FileStatuses.coding(client.status(directory))))
+            .get(directory, Lazy::new)
+            .get(() -> Optional.ofNullable(FileStatuses.coding(client.status(directory))))
             .orElse(null);
   }
 

@@ -58,7 +58,6 @@ import org.apache.hadoop.fs.Options;
 import org.apache.hadoop.fs.PathIsNotEmptyDirectoryException;
 import org.apache.hadoop.fs.permission.FsPermission;
 import org.apache.hadoop.hdfs.protocol.HdfsFileStatus;
-import org.apache.hadoop.hdfs.protocol.LocatedBlocks;
 import org.apache.hadoop.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -95,7 +94,7 @@ sealed class HdfsStore
     this.traits =
         Traits.fileSystem(
                 new Traits.Parts(WorkFiles.MIN_PART_BYTES, 0, size -> partBytes),
-                new Traits.Requests(2, 6, 3))
+                new Traits.Requests(2, 5, 3))
             .preserving(Set.of(Attribute.values()));
     this.files = new HdfsOperations(client);
     this.writer = new HdfsWriter(client, files);
@@ -186,6 +185,11 @@ sealed class HdfsStore
     if (FileStatuses.isOpen(status)) {
       throw client.stillOpen(file.path());
     }
+    if (!file.listed().isEmpty()
+        && !file.listed().equals(FileStatuses.listed((FileStatus) status))) {
+      // Its rights may have changed, and only an open checks them.
+      client.locate(file, ByteRange.whole(file));
+    }
     return status;
   }
 
@@ -223,22 +227,31 @@ sealed class HdfsStore
 
   @Override
   public Details provenDetails(Entry file) throws StoreException {
-    LocatedBlocks listed = smallFiles.begin(file);
-    Checksum checksum = null;
-    if (file.size() > 0) {
-      checksum =
-          listed == null ? client.compositeCrc(file.path()) : client.compositeCrc(file, listed);
+    SmallFileReads.Begun listed = smallFiles.begin(file);
+    if (listed != null) {
+      Checksum crc = file.size() == 0 ? null : client.compositeCrc(file, listed.blocks());
+      requireSame(file, afterRead(file));
+      return proven(file, crc, listed.isDated());
     }
-    HdfsFileStatus status = listed == null ? present(file) : afterRead(file);
+    // The status comes first, since asking for the CRC moves the access time.
+    HdfsFileStatus status = requireSame(file, present(file));
+    // In an encryption zone the stored CRCs cover ciphertext.
+    boolean hasCrc = file.size() > 0 && status.getFileEncryptionInfo() == null;
+    return proven(
+        file, hasCrc ? client.compositeCrc(file.path()) : null, FileStatuses.isDated(status));
+  }
+
+  private HdfsFileStatus requireSame(Entry file, HdfsFileStatus status) throws StoreException {
     if (status.getLen() != file.size()
         || !file.version().startsWith(FileStatuses.version(status))) {
       throw StoreException.changed(uri(file.path()));
     }
-    // In an encryption zone the stored CRCs cover ciphertext.
-    List<Checksum> checksums =
-        checksum == null || status.getFileEncryptionInfo() != null ? List.of() : List.of(checksum);
-    // Until it is read, a file's access time is that of its creation, which a given time precedes.
-    return status.getModificationTime() < status.getAccessTime()
+    return status;
+  }
+
+  private static Details proven(Entry file, @Nullable Checksum crc, boolean isDated) {
+    List<Checksum> checksums = crc == null ? List.of() : List.of(crc);
+    return isDated
         ? Details.dated(checksums, file)
         : new Details(checksums, Attributes.of(file.access()));
   }
@@ -247,9 +260,13 @@ sealed class HdfsStore
   public Download read(Entry file, ByteRange range) throws StoreException {
     boolean whole = range.length() == file.size();
     Details details = whole ? details(file) : Details.of(file);
-    LocatedBlocks listed = whole ? smallFiles.begin(file) : null;
+    SmallFileReads.Begun listed = whole ? smallFiles.begin(file) : null;
     return HdfsDownload.open(
-        client, file, range, listed != null ? listed : client.locate(file, range), details);
+        client,
+        file,
+        range,
+        listed != null ? listed.blocks() : client.locate(file, range),
+        details);
   }
 
   @Override

@@ -18,11 +18,13 @@ import org.jspecify.annotations.Nullable;
  * have in common.
  *
  * @param rights equal for files that the same users may read
+ * @param isDated see {@link FileStatuses#isDated}
  * @param block null if the file is empty
  */
 record ListedBlock(
     String version,
     String rights,
+    boolean isDated,
     @Nullable ExtendedBlock block,
     List<DatanodeInfoWithStorage> replicas) {
   /** Beyond this, a call costs nothing beside the bytes. */
@@ -55,7 +57,8 @@ record ListedBlock(
     String rights = RIGHTS.get(text, () -> text);
     if (blocks.locatedBlockCount() == 0) {
       return file.getLen() == 0
-          ? new ListedBlock(FileStatuses.version(file), rights, null, List.of())
+          ? new ListedBlock(
+              FileStatuses.version(file), rights, FileStatuses.isDated(file), null, List.of())
           : null;
     }
     LocatedBlock only = blocks.get(0);
@@ -67,7 +70,12 @@ record ListedBlock(
     // In a snapshot, the block may have grown since.
     return only.isCorrupt() || replicas.length == 0 || only.getBlockSize() != file.getLen()
         ? null
-        : new ListedBlock(FileStatuses.version(file), rights, only.getBlock(), List.of(replicas));
+        : new ListedBlock(
+            FileStatuses.version(file),
+            rights,
+            FileStatuses.isDated(file),
+            only.getBlock(),
+            List.of(replicas));
   }
 
   LocatedBlocks located() {

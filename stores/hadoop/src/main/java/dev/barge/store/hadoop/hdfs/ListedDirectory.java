@@ -27,8 +27,8 @@ final class ListedDirectory {
 
   final long listedNanos = System.nanoTime();
 
-  /** What it counts for among those that are kept. Their keeper guards it. */
-  int room;
+  /** Its share of the entries that {@link SmallFileReads} keeps, which guards this. */
+  int countedEntries;
 
   private final ReadOrder order;
   private final Map<String, ListedBlock> unread = new HashMap<>();
@@ -74,6 +74,7 @@ final class ListedDirectory {
     return block;
   }
 
+  /** Has those that wait for more of its files look again. */
   synchronized void wake() {
     notifyAll();
   }

@@ -7,6 +7,7 @@ import dev.barge.store.Lazy;
 import dev.barge.store.Names;
 import dev.barge.store.OrNull;
 import dev.barge.store.StoreException;
+import dev.barge.store.hadoop.metadata.FileStatuses;
 import dev.barge.store.hadoop.router.DirectoryPages;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -27,6 +28,8 @@ import org.jspecify.annotations.Nullable;
  * found it, and one more listing confirms it with its neighbours.
  */
 final class SmallFileReads {
+  static final String SETTING = "fs.barge.share.calls";
+
   /** Somewhat more than a plan runs ahead of its copies. */
   private static final int MAX_ENTRIES = 50_000;
 
@@ -34,6 +37,7 @@ final class SmallFileReads {
   private static final long MAX_AGE_NANOS = TimeUnit.MINUTES.toNanos(10);
 
   private final HdfsClient client;
+  private final boolean isWanted;
   private final ReadOrder order = new ReadOrder();
   private final Map<String, ListedDirectory> oldestFirst = new LinkedHashMap<>();
   private final BoundedCache<String, Unlisted> unlisted = new BoundedCache<>(1000);
@@ -49,13 +53,22 @@ final class SmallFileReads {
   /** A directory that another process has listed, as in a worker. */
   private record Unlisted(AtomicInteger reads, Lazy<Boolean> listed) {}
 
+  /** A file's blocks, and whether its listing showed it {@link FileStatuses#isDated dated}. */
+  record Begun(LocatedBlocks blocks, boolean isDated) {}
+
   SmallFileReads(HdfsClient client) {
     this.client = client;
+    this.isWanted = client.settings.getBoolean(SETTING, true);
   }
 
-  /** Takes a page of a listing. A router's may lack names, and its file ids repeat. */
+  /** A router's listing may lack names, and its file ids repeat. */
+  private boolean isOn() {
+    return isWanted && !client.router.isPresent();
+  }
+
+  /** Takes a page of a listing. */
   void listed(String directory, List<DirectoryPages.Child> page, boolean isFirst) {
-    if (client.router.isPresent()) {
+    if (!isOn()) {
       return;
     }
     ListedDirectory files = makeRoom(directory, page.size(), isFirst);
@@ -68,23 +81,23 @@ final class SmallFileReads {
   private synchronized @Nullable ListedDirectory makeRoom(
       String directory, int count, boolean anew) {
     ListedDirectory earlier = anew ? oldestFirst.remove(directory) : null;
-    entries -= earlier == null ? 0 : earlier.room;
+    entries -= earlier == null ? 0 : earlier.countedEntries;
     ListedDirectory files = anew ? new ListedDirectory(order) : oldestFirst.get(directory);
-    if (files == null || files.room >= MAX_ENTRIES / 2) {
+    if (files == null || files.countedEntries >= MAX_ENTRIES / 2) {
       return null;
     }
     oldestFirst.put(directory, files);
-    files.room += count + 1;
+    files.countedEntries += count + 1;
     entries += count + 1;
     for (Iterator<ListedDirectory> oldest = oldestFirst.values().iterator();
         entries > MAX_ENTRIES;
         oldest.remove()) {
-      entries -= oldest.next().room;
+      entries -= oldest.next().countedEntries;
     }
     return files;
   }
 
-  private synchronized @Nullable ListedDirectory holding(Entry file) {
+  private synchronized @Nullable ListedDirectory recentListingOf(Entry file) {
     ListedDirectory files = oldestFirst.get(Names.parent(file.path()));
     return files != null && System.nanoTime() - files.listedNanos < MAX_AGE_NANOS ? files : null;
   }
@@ -92,20 +105,20 @@ final class SmallFileReads {
   /**
    * The blocks of a whole file, or null if no listing has told of it. Follow it with {@link #end}.
    */
-  @Nullable LocatedBlocks begin(Entry file) throws StoreException {
+  @Nullable Begun begin(Entry file) throws StoreException {
     if (!ListedBlock.isSmall(file.size()) || file.isOpen()) {
       return null;
     }
-    ListedDirectory files = holding(file);
+    ListedDirectory files = recentListingOf(file);
     files = files != null ? files : listForSeveral(file);
     ListedBlock block = files == null ? null : files.beginRead(Names.last(file.path()));
     if (files == null || block == null) {
       return null;
     }
     order.began(files);
-    return block.version().equals(file.version()) && isReadableAsListed(file, block)
-        ? block.located()
-        : client.locate(file, ByteRange.whole(file));
+    boolean usable = block.version().equals(file.version()) && isReadableAsListed(file, block);
+    return new Begun(
+        usable ? block.located() : client.locate(file, ByteRange.whole(file)), block.isDated());
   }
 
   private boolean isReadableAsListed(Entry file, ListedBlock block) throws StoreException {
@@ -123,7 +136,7 @@ final class SmallFileReads {
 
   /** About how many calls of its own it will take to open and to confirm a file. */
   int callsToRead(Entry file) {
-    ListedDirectory files = holding(file);
+    ListedDirectory files = recentListingOf(file);
     if (files == null || !files.isUnread(Names.last(file.path()))) {
       return 2;
     }
@@ -136,18 +149,18 @@ final class SmallFileReads {
   private @Nullable ListedDirectory listForSeveral(Entry file) throws StoreException {
     String directory = Names.parent(file.path());
     Unlisted state = unlisted.get(directory, () -> new Unlisted(new AtomicInteger(), new Lazy<>()));
-    if (state.reads().incrementAndGet() < 3 || client.router.isPresent()) {
+    if (state.reads().incrementAndGet() < 3 || !isOn()) {
       return null;
     }
     state
         .listed()
         .get(() -> OrNull.ifRefused(new HdfsListing(client, directory, this)::nextPage) != null);
-    return holding(file);
+    return recentListingOf(file);
   }
 
   /** A small file as it is now, with the locations that tell if it is open. Null if it is gone. */
   @Nullable HdfsFileStatus end(Entry file) throws StoreException {
-    ListedDirectory files = holding(file);
+    ListedDirectory files = recentListingOf(file);
     HdfsFileStatus shared =
         files == null
             ? null

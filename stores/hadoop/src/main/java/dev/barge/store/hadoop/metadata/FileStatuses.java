@@ -57,6 +57,14 @@ public final class FileStatuses {
     return status instanceof HdfsFileStatus inode && isOpen(inode) ? Versions.open(file) : file;
   }
 
+  /**
+   * Whether a file's time may be one that it was given. Until it is opened, its access time is that
+   * of its creation, which a given time precedes.
+   */
+  public static boolean isDated(HdfsFileStatus status) {
+    return status.getModificationTime() < status.getAccessTime();
+  }
+
   /** Only a status with locations tells. */
   public static boolean isOpen(HdfsFileStatus status) {
     LocatedBlocks blocks =

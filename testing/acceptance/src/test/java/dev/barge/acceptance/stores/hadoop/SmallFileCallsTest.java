@@ -10,10 +10,14 @@ import dev.barge.acceptance.support.Run;
 import dev.barge.testkit.objectstore.Fault;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
 import org.apache.hadoop.fs.permission.FsPermission;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Small files are read from their listing, and confirmed by another. */
 class SmallFileCallsTest extends FakeS3Fixture {
@@ -114,6 +118,50 @@ class SmallFileCallsTest extends FakeS3Fixture {
     assertThat(s3.keys(BUCKET))
         .hasSize(2 * FILES - 4)
         .doesNotContain("d00/f15", "d00/f16", "d00/f17", "d00/f18");
+  }
+
+  @Test
+  void aFileThatIsClosedOffAfterTheListingIsNotCopied() throws IOException {
+    fill(1);
+    Fault.Callback change =
+        request -> hdfs.client().setPermission(hdfs.path("d00/f15"), new FsPermission("600"));
+    s3.faults()
+        .on(PUT_OBJECT)
+        .where(put -> put.key().equals("d00/f02"))
+        .inject(Fault.before(change));
+
+    Run run =
+        barge
+            .with("HADOOP_USER_NAME", "guest")
+            .run("cp", "-Dbarge.concurrency.max=1", hdfs.uri(""), "s3://data/")
+            .exits(1);
+
+    assertThat(run.err()).contains("f15: Permission denied");
+    assertThat(s3.keys(BUCKET)).hasSize(FILES - 1);
+  }
+
+  @Test
+  void theNameNodeCanBeMadeToOpenEveryFile() throws IOException {
+    fill(2);
+
+    Run copy = cp("-Dfs.barge.share.calls=false", hdfs.uri(""), "s3://data/").exits(0);
+
+    assertThat(copy.count("sourceRequests")).isGreaterThan(2 * 2 * FILES);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {10, 2 << 20})
+  void askingForAChecksumDoesNotMakeAnotherToolsCopyLookDated(int size) throws IOException {
+    long hour = Duration.ofHours(1).toMillis();
+    for (String name : List.of("from/f", "to/f")) {
+      hdfs.write(name, new byte[size]);
+    }
+    hdfs.client().setTimes(hdfs.path("from/f"), 5 * hour, 4 * hour);
+    hdfs.client().setTimes(hdfs.path("to/f"), 7 * hour, 6 * hour);
+
+    Run verify = barge.run("verify", hdfs.uri("from"), hdfs.uri("to")).exits(0);
+
+    assertThat(verify.err()).contains("1 by stored-checksums");
   }
 
   @Test
