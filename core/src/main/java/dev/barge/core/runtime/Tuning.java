@@ -26,7 +26,8 @@ public record Tuning(Duration stallTimeout, int attempts, int maxConcurrency, lo
           MAX_CONCURRENCY,
           Settings.SITE_DIRECTORY,
           Settings.PRINCIPAL,
-          Settings.KEYTAB);
+          Settings.KEYTAB,
+          Settings.SHARE_CALLS);
   private static final long MAX_MEMORY_BYTES = 1L << 30;
 
   /** The defaults, with any {@code barge.*} settings applied. */

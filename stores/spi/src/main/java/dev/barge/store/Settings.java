@@ -29,6 +29,9 @@ public final class Settings {
   /** The key for the local file that holds the principal's keys. */
   public static final String KEYTAB = "barge.kerberos.keytab";
 
+  /** The switch that lets small files in HDFS share their calls to the NameNode. */
+  public static final String SHARE_CALLS = "barge.hdfs.share.calls";
+
   /** The key behind {@code --libjars}. */
   public static final String LIBJARS = "fs.barge.libjars";
 

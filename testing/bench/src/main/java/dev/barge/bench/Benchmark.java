@@ -263,7 +263,7 @@ public final class Benchmark implements Callable<Integer> {
             .formatted(
                 Link.NEAR.shape().replyDelay().toMillis(),
                 Link.NEAR.shape().bytesPerSecond() / 1_000_000);
-    return "%s; Java %s; %d cores.\n%s%sseed %d; %s."
+    return "%s; the servers on Java %s; %d cores.\n%s%sseed %d; %s."
         .formatted(
             String.join("; ", versions),
             System.getProperty("java.version"),

@@ -88,6 +88,7 @@ final class HdfsClient extends DFSClient {
   private volatile boolean hasCompositeCrcs = true;
 
   final Configuration settings;
+  final boolean sharesCalls;
   private final CallLimiter calls = new CallLimiter();
 
   private HdfsClient(
@@ -99,6 +100,7 @@ final class HdfsClient extends DFSClient {
     this.nameNodes = nameNodes;
     this.login = login;
     this.settings = configuration;
+    this.sharesCalls = configuration.getBoolean(Settings.SHARE_CALLS, true);
     this.delegationTokens = new DelegationTokens(login, configuration, this::addTokens);
     this.router = new Router(this, nameNodes.uri(), configuration, gate);
   }
@@ -123,7 +125,7 @@ final class HdfsClient extends DFSClient {
   static HdfsClient connect(Location location, Configuration configuration, Settings settings)
       throws StoreException {
     ClientTuning.apply(configuration);
-    requireValid(configuration, SmallFileReads.SETTING, "(?i)true|false", "true or false");
+    configuration.setBoolean(Settings.SHARE_CALLS, settings.isOn(Settings.SHARE_CALLS));
     requireValid(configuration, "dfs.replication", "[1-9]\\d{0,2}", "a number from 1 up");
     requireValid(configuration, "dfs.blocksize", "[1-9]\\d{0,12}[kmgKMG]?", "a size such as 128m");
     // A Hadoop 2.7 NameNode does not tell of its key server, and its site files have the old name.

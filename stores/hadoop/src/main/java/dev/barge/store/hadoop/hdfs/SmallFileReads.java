@@ -28,7 +28,6 @@ import org.jspecify.annotations.Nullable;
  * found it, and one more listing confirms it with its neighbours.
  */
 final class SmallFileReads {
-  static final String SETTING = "fs.barge.share.calls";
 
   /** Somewhat more than a plan runs ahead of its copies. */
   private static final int MAX_ENTRIES = 50_000;
@@ -37,7 +36,7 @@ final class SmallFileReads {
   private static final long MAX_AGE_NANOS = TimeUnit.MINUTES.toNanos(10);
 
   private final HdfsClient client;
-  private final boolean isWanted;
+
   private final ReadOrder order = new ReadOrder();
   private final Map<String, ListedDirectory> oldestFirst = new LinkedHashMap<>();
   private final BoundedCache<String, Unlisted> unlisted = new BoundedCache<>(1000);
@@ -58,12 +57,11 @@ final class SmallFileReads {
 
   SmallFileReads(HdfsClient client) {
     this.client = client;
-    this.isWanted = client.settings.getBoolean(SETTING, true);
   }
 
   /** A router's listing may lack names, and its file ids repeat. */
   private boolean isOn() {
-    return isWanted && !client.router.isPresent();
+    return client.sharesCalls && !client.router.isPresent();
   }
 
   /** Takes a page of a listing. */

@@ -144,7 +144,7 @@ class SmallFileCallsTest extends FakeS3Fixture {
   void theNameNodeCanBeMadeToOpenEveryFile() throws IOException {
     fill(2);
 
-    Run copy = cp("-Dfs.barge.share.calls=false", hdfs.uri(""), "s3://data/").exits(0);
+    Run copy = cp("-Dbarge.hdfs.share.calls=false", hdfs.uri(""), "s3://data/").exits(0);
 
     assertThat(copy.count("sourceRequests")).isGreaterThan(2 * 2 * FILES);
   }
