@@ -48,7 +48,6 @@ final class Pager implements AutoCloseable {
 
   /** Everything that is left. Closes the pager. */
   SortedEntries sortAll() throws StoreException {
-
     try {
       return SortedEntries.of(
           List.of(),

@@ -28,7 +28,6 @@ import org.jspecify.annotations.Nullable;
  * found it, and one more listing confirms it with its neighbours.
  */
 final class SmallFileReads {
-
   /** Somewhat more than a plan runs ahead of its copies. */
   private static final int MAX_ENTRIES = 50_000;
 
@@ -36,7 +35,6 @@ final class SmallFileReads {
   private static final long MAX_AGE_NANOS = TimeUnit.MINUTES.toNanos(10);
 
   private final HdfsClient client;
-
   private final ReadOrder order = new ReadOrder();
   private final Map<String, ListedDirectory> oldestFirst = new LinkedHashMap<>();
   private final BoundedCache<String, Unlisted> unlisted = new BoundedCache<>(1000);
