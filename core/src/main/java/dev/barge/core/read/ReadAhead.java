@@ -91,6 +91,8 @@ public final class ReadAhead implements Download {
     this.file = file;
     this.range = range;
     this.attempt = attempt;
+    // Where few files are in flight, a wrong guess costs little memory.
+    this.depth = Math.min(MAX_PIECES_AHEAD, tasks.scheduler().spareStreamsPerTask() / 8);
   }
 
   /** Opens a range, reading ahead only where that can pay. */

@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.hadoop.fs.FileUtil;
 
 /**
  * A standalone Spark master and two workers on 127.0.0.1, each executor in a process of its own.
@@ -175,5 +176,9 @@ public final class SparkCluster implements AutoCloseable {
       daemon.getOutputStream().close();
     }
     daemons.forEach(daemon -> daemon.onExit().join());
+    // Each application leaves a copy of the workers' archive.
+    for (int i = 0; i < WORKERS; i++) {
+      FileUtil.fullyDelete(dir.resolve("work" + i).toFile());
+    }
   }
 }

@@ -21,6 +21,7 @@ import java.util.jar.JarOutputStream;
 import java.util.jar.Manifest;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileUtil;
 
 /**
  * YARN with two NodeManagers and a history server, in a process of its own on 127.0.0.1. Containers
@@ -303,5 +304,7 @@ public final class YarnCluster implements AutoCloseable {
     List<ProcessHandle> containers = process.descendants().toList();
     process.destroyForcibly().onExit().orTimeout(1, TimeUnit.MINUTES).join();
     containers.forEach(ProcessHandle::destroyForcibly);
+    // The nodes keep every container's files, for tests to look at.
+    FileUtil.fullyDelete(home.resolve("target").toFile());
   }
 }

@@ -53,7 +53,7 @@ class KerberosTest extends SiteFixture {
   private static final Duration SHORT = Duration.ofSeconds(5);
 
   /** Two parts. */
-  private static final byte[] LARGE = Site.noise(17 * MIB);
+  private static final byte[] LARGE = Site.noise(19 * MIB);
 
   private static SecuredCluster cluster;
 
