@@ -38,7 +38,7 @@ record StoreComparison(Barge barge, Meter meter, Conditions conditions, Report r
             rows.get(i),
             leg,
             runsOf(leg, roundsByRow.get(i)),
-            baseline < 0 ? List.of() : runsOf(leg, roundsByRow.get(baseline)));
+            runsOf(leg, roundsByRow.get(baseline)));
       }
     }
   }
@@ -65,7 +65,7 @@ record StoreComparison(Barge barge, Meter meter, Conditions conditions, Report r
         && (row.kind() == StoreRow.Kind.OBJECT_STORE || row.kind() == StoreRow.Kind.SOURCE)) {
       report.judge(work, FEW_REQUESTS, size, both);
     }
-    if (!row.equals(StoreRow.BASELINE) && !row.equals(StoreRow.HDFS)) {
+    if (!row.equals(row.baseline())) {
       report.judge(work, new Goal.CpuWithin(1.3, List.of(row.baseline().name())), size, both);
     }
   }

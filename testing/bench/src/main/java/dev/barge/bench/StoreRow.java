@@ -49,8 +49,9 @@ record StoreRow(String name, Kind kind, StoreServer.Starter starter) {
     return "store-" + name.toLowerCase(Locale.ROOT).replaceFirst(" .*", "");
   }
 
+  /** A baseline is its own. */
   StoreRow baseline() {
-    return kind == Kind.HDFS_ALIAS ? HDFS : BASELINE;
+    return kind == Kind.HDFS_ALIAS || equals(HDFS) ? HDFS : BASELINE;
   }
 
   /** The copies that are timed. */

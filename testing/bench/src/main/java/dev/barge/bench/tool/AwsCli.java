@@ -4,6 +4,8 @@ import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 
 /** The AWS command with its native client, which sends and checks checksums too. */
@@ -45,13 +47,17 @@ public final class AwsCli implements Tool {
 
   @Override
   public Command command(Copy copy, S3Access s3) {
-    return Command.of(
+    List<String> words = new ArrayList<>(List.of(program.toString(), "s3", "cp"));
+    if (!copy.oneFile()) {
+      words.add("--recursive");
+    }
+    words.addAll(
+        List.of(
             "--only-show-errors",
             "--no-guess-mime-type",
             operand(copy.source()),
-            operand(copy.target()))
-        .under(copy.oneFile() ? new String[0] : new String[] {"--recursive"})
-        .under(program.toString(), "s3", "cp")
+            operand(copy.target())));
+    return Command.of(words.toArray(String[]::new))
         .with(s3.awsVariables())
         .with(Map.of("AWS_CONFIG_FILE", settings.toString()));
   }

@@ -130,14 +130,7 @@ class SmallFileCallsTest extends FakeS3Fixture {
         .where(put -> put.key().equals("d00/f02"))
         .inject(Fault.before(change));
 
-    Run run =
-        barge
-            .with("HADOOP_USER_NAME", "guest")
-            .run("cp", "-Dbarge.concurrency.max=1", hdfs.uri(""), "s3://data/")
-            .exits(1);
-
-    assertThat(run.err()).contains("f15: Permission denied");
-    assertThat(s3.keys(BUCKET)).hasSize(FILES - 1);
+    assertOnlyF15IsDeniedToAGuest();
   }
 
   @Test
@@ -169,6 +162,10 @@ class SmallFileCallsTest extends FakeS3Fixture {
     fill(1);
     hdfs.client().setPermission(hdfs.path("d00/f15"), new FsPermission("600"));
 
+    assertOnlyF15IsDeniedToAGuest();
+  }
+
+  private void assertOnlyF15IsDeniedToAGuest() {
     Run run =
         barge
             .with("HADOOP_USER_NAME", "guest")
